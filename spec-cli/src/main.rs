@@ -1,0 +1,2 @@
+//! The casewise command line.
+fn main() {}

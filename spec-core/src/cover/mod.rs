@@ -1,0 +1,5 @@
+//! Covering arrays over integers.
+
+mod problem;
+
+pub(crate) use problem::*;

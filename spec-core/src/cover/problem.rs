@@ -1,0 +1,87 @@
+//! What the search is asked, and what it answers.
+
+use std::time::Instant;
+
+use crate::logic::{Circuit, Gate, Index};
+use crate::options::{Effort, Monitor};
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Problem {
+    pub columns: Vec<Column>,
+    pub circuit: Circuit,
+    /// Gates that hold on every row.
+    pub constraints: Vec<Gate>,
+    /// What to cover. Groups may overlap.
+    pub groups: Vec<Group>,
+    /// Rows that the answer starts with, in this order. Their open cells are filled in.
+    pub seeds: Vec<Vec<Cell>>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Column {
+    /// The number of values, at least one.
+    pub size: Index,
+    /// The values below this owe combinations. The rest are spares, there to satisfy constraints.
+    pub owed: Index,
+    /// Empty, or how often each owed value should be picked where any of them would do.
+    pub weights: Vec<u32>,
+}
+
+/// Every allowed combination of owed values in `strength` of these columns must be in a row.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Group {
+    /// Sorted, and each with at least one owed value.
+    pub columns: Vec<usize>,
+    /// From 1 to the number of columns. It is above 6 only where it equals that number.
+    pub strength: usize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Cell {
+    Open,
+    Value(Index),
+    /// A value from outside the column, which covers nothing. Every column that a chain of
+    /// constraints links to this one is then set too, and those constraints are known to hold.
+    Foreign,
+}
+
+/// Stands in a row where its seed has [`Cell::Foreign`].
+pub(crate) const FOREIGN: Index = Index::MAX;
+
+pub(crate) struct Settings<'a> {
+    pub effort: Effort,
+    pub seed: u64,
+    /// Threads schedule the work and never change the rows.
+    pub threads: usize,
+    /// Search until then, in place of the effort's step budget.
+    pub deadline: Option<Instant>,
+    /// The steps after which to give up with [`Failure::TooManySteps`].
+    pub step_limit: Option<u64>,
+    pub monitor: Option<&'a dyn Monitor>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Array {
+    pub rows: Vec<Vec<Index>>,
+    /// No complete array has fewer rows.
+    pub lower_bound: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Failure {
+    /// No row satisfies the constraints.
+    Contradiction,
+    /// No allowed row completes this seed.
+    Seed(usize),
+    /// The count, saturating, is above [`MAX_COMBINATIONS`].
+    TooManyCombinations(u128),
+    /// At least this many rows are needed, which is above [`MAX_ROWS`].
+    TooManyRows(u128),
+    SolverBudget,
+    TooManySteps,
+    /// The monitor asked to stop before any complete array existed.
+    Stopped,
+}
+
+pub(crate) const MAX_COMBINATIONS: u128 = 500_000_000;
+pub(crate) const MAX_ROWS: u128 = 1_000_000;

@@ -1,0 +1,170 @@
+//! One mistake or warning: as it is collected, and as it is shown.
+
+use std::fmt;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use super::{Error, Source, Span};
+
+/// More than this helps nobody, and costs a pass over the source each.
+const MOST_SHOWN: usize = 100;
+
+/// One mistake or warning.
+#[derive(Debug, Clone)]
+pub struct Diagnostic {
+    is_error: bool,
+    message: String,
+    hint: String,
+    file: Option<String>,
+    place: Option<(usize, usize)>,
+    rendered: String,
+}
+
+impl Diagnostic {
+    /// Whether this is a mistake, rather than a warning.
+    pub fn is_error(&self) -> bool {
+        self.is_error
+    }
+
+    /// What is wrong.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// What to do about it.
+    pub fn hint(&self) -> &str {
+        &self.hint
+    }
+
+    /// The file that it is in, where the text came from one.
+    pub fn file(&self) -> Option<&str> {
+        self.file.as_deref()
+    }
+
+    /// Its line and column, counted from 1, where it has a place.
+    pub fn place(&self) -> Option<(usize, usize)> {
+        self.place
+    }
+}
+
+/// Shows the message, the line that it is about, and the hint.
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.rendered)
+    }
+}
+
+/// A [`Diagnostic`] that has not met its source yet.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Note {
+    pub is_error: bool,
+    pub span: Option<Span>,
+    pub message: String,
+    pub hint: String,
+}
+
+impl Note {
+    pub fn error(span: Span, message: impl Into<String>, hint: impl Into<String>) -> Note {
+        Note { span: Some(span), ..Note::unplaced(message, hint) }
+    }
+
+    pub fn unplaced(message: impl Into<String>, hint: impl Into<String>) -> Note {
+        Note { is_error: true, span: None, message: message.into(), hint: hint.into() }
+    }
+
+    pub fn into_warning(self) -> Note {
+        Note { is_error: false, ..self }
+    }
+
+    pub fn into_error(self, source: &Source) -> Error {
+        Error { diagnostics: vec![self.locate(source)] }
+    }
+
+    pub fn locate(self, source: &Source) -> Diagnostic {
+        let level = if self.is_error { Level::ERROR } else { Level::WARNING };
+        let mut group = Group::with_title(level.primary_title(&self.message));
+        let mut place = None;
+        if let Some(span) = self.span {
+            let text = &source.text;
+            let start = text.floor_char_boundary(span.start);
+            let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
+            let line = text[line_start..].lines().next().unwrap_or_default();
+            let number = text[..line_start].matches('\n').count() + 1;
+            // A span of several lines is shown by its first.
+            let from = (start - line_start).min(line.len());
+            let to = line.ceil_char_boundary(span.end.saturating_sub(line_start).max(from));
+            place = Some((number, line[..from].chars().count() + 1));
+            group = group.element(
+                Snippet::source(line)
+                    .line_start(number)
+                    .path(source.name.as_deref().unwrap_or("spec"))
+                    .annotation(AnnotationKind::Primary.span(from..to)),
+            );
+        }
+        if !self.hint.is_empty() {
+            group = group.element(Level::HELP.message(&self.hint));
+        }
+        let rendered = Renderer::plain().term_width(120).render(&[group]);
+        Diagnostic {
+            is_error: self.is_error,
+            file: source.name.clone(),
+            message: self.message,
+            hint: self.hint,
+            place,
+            rendered,
+        }
+    }
+}
+
+/// Collects notes, so that one run shows every mistake.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Notes(Vec<Note>);
+
+impl Notes {
+    pub fn push(&mut self, note: Note) {
+        self.0.push(note);
+    }
+
+    pub fn error(&mut self, span: Span, message: impl Into<String>, hint: impl Into<String>) {
+        self.push(Note::error(span, message, hint));
+    }
+
+    pub fn warn(&mut self, span: Span, message: impl Into<String>, hint: impl Into<String>) {
+        self.push(Note::error(span, message, hint).into_warning());
+    }
+
+    /// Keeps the note of a failure, and goes on.
+    pub fn keep<T>(&mut self, result: Result<T, Note>) -> Option<T> {
+        result.map_err(|note| self.push(note)).ok()
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.0.iter().any(|note| note.is_error)
+    }
+
+    /// The warnings, or everything if there is an error among them.
+    pub fn finish(self, source: &Source) -> Result<Vec<Diagnostic>, Error> {
+        if self.has_errors() {
+            return Err(self.into_error(source));
+        }
+        Ok(self.locate(source))
+    }
+
+    pub fn into_error(self, source: &Source) -> Error {
+        Error { diagnostics: self.locate(source) }
+    }
+
+    fn locate(self, source: &Source) -> Vec<Diagnostic> {
+        let mut notes: Vec<Note> = itertools::Itertools::unique(self.0.into_iter()).collect();
+        notes.sort_by_key(|note| !note.is_error);
+        let rest = notes.split_off(notes.len().min(MOST_SHOWN));
+        notes.sort_by_key(|note| (note.span.is_none(), note.span));
+        if let Some(first) = rest.first() {
+            notes.push(Note {
+                is_error: first.is_error,
+                ..Note::unplaced(format!("{} more are not shown", rest.len()), "")
+            });
+        }
+        notes.into_iter().map(|note| note.locate(source)).collect()
+    }
+}

@@ -1,0 +1,39 @@
+//! A text that a user wrote, and places in it.
+
+use std::ops::Range;
+
+/// A range of bytes in a [`Source`].
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Span {
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Span {
+    pub fn to(self, last: Span) -> Span {
+        Span::from(self.start.min(last.start)..self.end.max(last.end))
+    }
+}
+
+impl From<Range<usize>> for Span {
+    fn from(Range { start, end }: Range<usize>) -> Span {
+        Span { start, end }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Source {
+    /// How messages name it: its path, if it has one.
+    pub name: Option<String>,
+    pub text: String,
+}
+
+impl Source {
+    pub fn nameless(text: &str) -> Source {
+        Source { name: None, text: text.trim_start_matches('\u{feff}').to_owned() }
+    }
+
+    pub fn slice(&self, span: Span) -> &str {
+        self.text.get(span.start..span.end).unwrap_or_default()
+    }
+}

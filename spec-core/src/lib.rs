@@ -1,0 +1,12 @@
+//! Generates small, complete test suites from a description of a function's inputs.
+
+#[macro_use]
+mod keywords;
+
+mod cover;
+mod error;
+mod logic;
+mod options;
+
+pub use error::{Diagnostic, Error};
+pub use options::{Effort, Monitor, Negatives, Options, Strength};

@@ -1,0 +1,184 @@
+//! What a caller may choose about generation.
+
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::error::Error;
+
+/// The highest strength short of every combination.
+pub(crate) const MAX_STRENGTH: u8 = 6;
+
+/// Settings for [`Spec::generate`](crate::Spec::generate).
+///
+/// What is left unset comes from the lock, then from the spec, then from the defaults.
+///
+/// ```
+/// use casewise::{Negatives, Options, Strength};
+///
+/// let options = Options::default().strength(Strength::Of(3)).negatives(Negatives::None).seed(7);
+/// ```
+#[derive(Clone, Default)]
+#[must_use]
+pub struct Options {
+    pub(crate) choices: Choices,
+    pub(crate) time_limit: Option<Duration>,
+    pub(crate) threads: Option<usize>,
+    pub(crate) step_limit: Option<u64>,
+    pub(crate) monitor: Option<Arc<dyn Monitor>>,
+}
+
+/// The settings that decide which cases there are. A spec and a lock hold them too.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Choices {
+    pub strength: Option<Strength>,
+    pub negatives: Option<Negatives>,
+    pub effort: Option<Effort>,
+    pub seed: Option<u64>,
+}
+
+impl Choices {
+    pub fn or(self, fallback: Choices) -> Choices {
+        Choices {
+            strength: self.strength.or(fallback.strength),
+            negatives: self.negatives.or(fallback.negatives),
+            effort: self.effort.or(fallback.effort),
+            seed: self.seed.or(fallback.seed),
+        }
+    }
+}
+
+impl Options {
+    /// Sets how many columns' values must meet in a case.
+    pub fn strength(mut self, strength: Strength) -> Self {
+        self.choices.strength = Some(strength);
+        self
+    }
+
+    /// Sets how invalid values are combined.
+    pub fn negatives(mut self, negatives: Negatives) -> Self {
+        self.choices.negatives = Some(negatives);
+        self
+    }
+
+    /// Sets how hard to search for a small suite.
+    pub fn effort(mut self, effort: Effort) -> Self {
+        self.choices.effort = Some(effort);
+        self
+    }
+
+    /// Picks another suite with the same coverage.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.choices.seed = Some(seed);
+        self
+    }
+
+    /// Searches for this long instead of a fixed number of steps, so runs may differ.
+    pub fn time_limit(mut self, limit: Duration) -> Self {
+        self.time_limit = Some(limit);
+        self
+    }
+
+    /// Caps the threads, which never change the result. The default is every core.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = Some(threads.max(1));
+        self
+    }
+
+    /// Reports progress to `monitor`, which may also end the search early.
+    pub fn monitor(mut self, monitor: Arc<dyn Monitor>) -> Self {
+        self.monitor = Some(monitor);
+        self
+    }
+
+    /// Refuses a search longer than this. For the macro, which runs unoptimised.
+    #[doc(hidden)]
+    pub fn step_limit(mut self, steps: u64) -> Self {
+        self.step_limit = Some(steps);
+        self
+    }
+}
+
+impl fmt::Debug for Options {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Options")
+            .field("choices", &self.choices)
+            .field("time_limit", &self.time_limit)
+            .field("threads", &self.threads)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Watches a search. Its methods may be called from any thread.
+pub trait Monitor: Send + Sync {
+    /// A complete set of `cases` cases was found, and none can have fewer than `lower_bound`.
+    fn improved(&self, cases: usize, lower_bound: usize) {
+        let _ = (cases, lower_bound);
+    }
+
+    /// Return `true` to end the search with the best complete suite so far.
+    fn should_stop(&self) -> bool {
+        false
+    }
+}
+
+/// How many columns' values must meet in a case.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Strength {
+    /// Every combination of values in this many columns, from 1 to 6. Two is pairwise.
+    Of(u8),
+    /// Every combination of all the columns.
+    All,
+}
+
+impl FromStr for Strength {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        match text.parse() {
+            Ok(number @ 1..=MAX_STRENGTH) => Ok(Strength::Of(number)),
+            _ if text == "all" => Ok(Strength::All),
+            _ => Err(Error::plain(
+                format!("`{text}` is not a strength"),
+                format!("use a number from 1 to {MAX_STRENGTH}, or `all`"),
+            )),
+        }
+    }
+}
+
+impl fmt::Display for Strength {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Strength::Of(number) => write!(f, "{number}"),
+            Strength::All => f.write_str("all"),
+        }
+    }
+}
+
+keywords! {
+    /// How invalid values are combined.
+    pub enum Negatives("a kind of negatives") {
+        /// No invalid cases.
+        None = "none",
+        /// One case for each invalid value.
+        Single = "single",
+        /// Each invalid value meets every valid value of the other columns.
+        Pairwise = "pairwise",
+        /// Every combination, with several faults at once too.
+        All = "all",
+    }
+}
+
+keywords! {
+    /// How hard to search for a small suite. Coverage is complete at every effort.
+    pub enum Effort("an effort") {
+        /// Build a suite and stop.
+        Fast = "fast",
+        /// Shrink it for a moment. This is the default.
+        Normal = "normal",
+        /// Shrink it for some seconds, on every core.
+        Max = "max",
+    }
+}
