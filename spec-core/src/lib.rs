@@ -7,6 +7,7 @@ mod cover;
 mod error;
 mod logic;
 mod options;
+mod text;
 
 pub use error::{Diagnostic, Error};
 pub use options::{Effort, Monitor, Negatives, Options, Strength};

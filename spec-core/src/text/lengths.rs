@@ -1,0 +1,98 @@
+//! Strings on both sides of each length limit.
+
+use super::query::Query;
+use super::regex::UNBOUNDED;
+use super::{Found, MAX_TESTED_LENGTH, Sample, Shape};
+
+/// The slug and note of a length that lies on a limit or next to one, on either side.
+pub(super) fn reason(shape: &Shape, length: usize) -> Option<(&'static str, String)> {
+    let characters = |count| match count {
+        1 => "one character".to_owned(),
+        _ => format!("{count} characters"),
+    };
+    Some(match (shape.min_length, shape.max_length) {
+        (Some(min), _) if length < min => {
+            let gap = characters(min - length);
+            ("below_min_length", format!("is {gap} shorter than the minimum {min}"))
+        }
+        (_, Some(max)) if length > max => {
+            let gap = characters(length - max);
+            ("above_max_length", format!("is {gap} longer than the maximum {max}"))
+        }
+        (Some(min), _) if length == min => {
+            ("min_length", format!("is at the minimum length {min}"))
+        }
+        (_, Some(max)) if length == max => {
+            ("max_length", format!("is at the maximum length {max}"))
+        }
+        (Some(min), _) if length - 1 == min => {
+            ("above_min_length", format!("is one character longer than the minimum {min}"))
+        }
+        (_, Some(max)) if length + 1 == max => {
+            ("below_max_length", format!("is one character shorter than the maximum {max}"))
+        }
+        _ => return None,
+    })
+}
+
+/// Valid strings on each limit and one step inside it, or as near as the rest of the shape allows.
+pub(super) fn valid(shape: &Shape) -> Vec<Sample> {
+    let query = Query::valid(shape);
+    let mut samples = Vec::new();
+    let mut add = |found: Found, slug, note: &str| {
+        let text = found.text()?;
+        let length = text.chars().count();
+        let (slug, note) = reason(shape, length).unwrap_or((slug, note.to_owned()));
+        samples.push(Sample { text, slug, note });
+        Some(length)
+    };
+    match shape.min_length {
+        Some(min) => {
+            if add(query.shortest(), "shortest", "is the shortest that could be made") == Some(min)
+            {
+                add(query.within(min + 1, min + 1).shortest(), "", "");
+            }
+        }
+        None if query.admits("") => _ = add(Found::Text(String::new()), "empty", "is empty"),
+        None => {}
+    }
+    if let Some(max @ ..=MAX_TESTED_LENGTH) = shape.max_length
+        && add(query.longest(), "longest", "is the longest that could be made") == Some(max)
+        && let Some(below) = max.checked_sub(1)
+    {
+        add(query.within(below, below).shortest(), "", "");
+    }
+    samples
+}
+
+/// The nearest strings beyond each limit that has strings beyond it.
+pub(super) fn invalid(shape: &Shape, ordinary: &str) -> Vec<Sample> {
+    let query = Query::any_length(shape);
+    let below = shape.min_length.and_then(|min| min.checked_sub(1));
+    let above = shape.max_length.filter(|&max| max <= MAX_TESTED_LENGTH).map(|max| max + 1);
+    let too_short = below.map(|length| (length, query.within(0, length).longest()));
+    let too_long = above.map(|length| (length, query.within(length, UNBOUNDED).shortest()));
+    let texts = too_short.into_iter().chain(too_long).filter_map(|(length, found)| match found {
+        Found::Text(text) => Some(text),
+        Found::Impossible => None,
+        Found::Unknown => resized(ordinary, length).min_by_key(|text| shape.flaws(text).len()),
+    });
+    texts.filter_map(|text| labelled(shape, text)).collect()
+}
+
+pub(super) fn labelled(shape: &Shape, text: String) -> Option<Sample> {
+    reason(shape, text.chars().count()).map(|(slug, note)| Sample { text, slug, note })
+}
+
+/// Ways to bring a text to a length, by cutting a piece out or by repeating one character.
+pub(super) fn resized(text: &str, length: usize) -> impl Iterator<Item = String> {
+    let chars: Vec<char> = if text.is_empty() { vec!['a'] } else { text.chars().collect() };
+    let kept = chars.len().min(length);
+    let places = if length > 4096 { 4 } else { 32 };
+    (0..=kept).rev().step_by(kept / places + 1).map(move |at| {
+        let head: String = chars[..at].iter().collect();
+        let filler = chars[at.saturating_sub(1)].to_string().repeat(length - kept);
+        let tail: String = chars[chars.len() - (kept - at)..].iter().collect();
+        head + &filler + &tail
+    })
+}

@@ -1,0 +1,239 @@
+//! Finds one string that meets a set of demands.
+
+use std::ops::ControlFlow;
+
+use itertools::Either;
+
+use super::alphabet::{Repertoire, is_plain};
+use super::regex::UNBOUNDED;
+use super::search::{Demand, Exhausted, Path, Search};
+use super::{Found, MAX_TESTED_LENGTH, Pattern, Shape, TextFormat, draft};
+
+/// Steps for a search whose failure would cost a limit its test.
+pub(super) const FULL_BUDGET: usize = 300_000;
+
+/// Steps for a search that only adds variety.
+const SMALL_BUDGET: usize = 4_000;
+
+const ORDINARY_LENGTH: usize = 8;
+
+/// Automata can be loose, so a path may fail the real check. This many are tried at each length.
+const PATHS_PER_LENGTH: usize = 8;
+
+/// Which of the possible lengths is wanted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Aim {
+    Shortest,
+    Longest,
+    /// A short one, with a string that reads well.
+    Natural,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Query<'a> {
+    pub demands: Vec<Demand<'a>>,
+    pub format: Option<TextFormat>,
+    pub min: usize,
+    pub max: usize,
+    is_thorough: bool,
+}
+
+impl<'a> Query<'a> {
+    pub fn valid(shape: &'a Shape) -> Self {
+        let (min, max) = shape.lengths();
+        let demands = shape.patterns.iter().map(|pattern| (pattern, true)).collect();
+        Self { demands, format: shape.format, min, max, is_thorough: true }
+    }
+
+    /// For strings that are valid but for their length.
+    pub fn any_length(shape: &'a Shape) -> Self {
+        Self { min: 0, max: UNBOUNDED, ..Self::valid(shape) }
+    }
+
+    pub fn within(&self, min: usize, max: usize) -> Self {
+        Self { min: self.min.max(min), max: self.max.min(max), ..self.clone() }
+    }
+
+    /// A cheap search for a plain string that also matches `guide`.
+    pub fn guided_by(&self, guide: &Pattern) -> Option<String> {
+        let mut query: Query = Query { is_thorough: false, ..self.clone() };
+        query.demands.push((guide, true));
+        query.shortest().text()
+    }
+
+    /// Whether the text meets the demands, and no validator would doubt its format.
+    pub fn admits(&self, text: &str) -> bool {
+        (self.min..=self.max).contains(&text.chars().count())
+            && self.demands.iter().all(|(pattern, wanted)| pattern.is_match(text) == *wanted)
+            && self.format.is_none_or(|format| {
+                format.valid_examples().iter().any(|example| example.0 == text)
+                    || format.accepts(text) && format.cautious_pattern().is_match(text)
+            })
+    }
+
+    pub fn shortest(&self) -> Found {
+        self.find(Aim::Shortest)
+    }
+
+    pub fn longest(&self) -> Found {
+        self.find(Aim::Longest)
+    }
+
+    /// A string as a person might type it, away from the length limits where there is room.
+    pub fn ordinary(&self) -> Found {
+        let examples = self.format.iter().flat_map(|format| format.valid_examples());
+        let mut ready: Vec<_> = examples.map(|example| example.0.to_owned()).collect();
+        ready.extend(self.required().filter_map(|pattern| draft::ordinary(pattern.root())));
+        let (min, max) = (self.min.saturating_add(2), self.max.saturating_sub(2));
+        let length = match self.min.checked_add(self.max) {
+            _ if min <= max => ORDINARY_LENGTH.clamp(min, max),
+            sum => sum.map_or(self.min, |sum| sum.div_ceil(2)),
+        };
+        ready
+            .extend(self.format.and_then(|format| format.of_length(length.min(MAX_TESTED_LENGTH))));
+        ready.retain(|text| !text.is_empty() && is_plain(text) && self.admits(text));
+        if let Some(text) = ready.into_iter().next() {
+            return Found::Text(text);
+        }
+        let longer = self.within(length, UNBOUNDED).find(Aim::Natural);
+        if matches!(&longer, Found::Text(text) if is_plain(text)) {
+            return longer;
+        }
+        match (longer, self.within(0, length.saturating_sub(1)).longest()) {
+            (Found::Text(text), Found::Text(shorter)) if shorter.is_empty() => Found::Text(text),
+            (_, Found::Text(text)) | (Found::Text(text), _) => Found::Text(text),
+            (Found::Impossible, Found::Impossible) => Found::Impossible,
+            _ => Found::Unknown,
+        }
+    }
+
+    /// The demands that a search must meet, the format's among them.
+    pub fn search_demands(&self) -> Vec<Demand<'a>> {
+        let format = self.format.map(|format| (format.cautious_pattern(), true));
+        self.demands.iter().copied().chain(format).collect()
+    }
+
+    /// The length limits, narrowed by those of the patterns and the format.
+    pub fn lengths(&self) -> (usize, usize) {
+        let bounds = self.required().map(Pattern::lengths).chain(self.format.map(|f| f.lengths()));
+        bounds.fold((self.min, self.max), |a, b| (a.0.max(b.0), a.1.min(b.1)))
+    }
+
+    fn required(&self) -> impl Iterator<Item = &'a Pattern> {
+        self.demands.iter().filter(|demand| demand.1).map(|demand| demand.0)
+    }
+
+    fn find(&self, aim: Aim) -> Found {
+        let (min, max) = self.lengths();
+        if min > max {
+            return Found::Impossible;
+        }
+        if min > MAX_TESTED_LENGTH {
+            return Found::Unknown;
+        }
+        let query = self.within(min, max.min(MAX_TESTED_LENGTH));
+        if let Some(text) = query.stretched(if aim == Aim::Longest { query.max } else { min }) {
+            return Found::Text(text);
+        }
+        let plain = self.search(aim, Repertoire::Plain);
+        if matches!(plain, Found::Text(_)) || !self.is_thorough {
+            return plain;
+        }
+        if self.format.is_some() {
+            // The cautious pattern leaves valid strings out, so only the rest can give a proof.
+            let rest = Self { format: None, ..self.within(min, max) };
+            let is_proved = rest.shortest() == Found::Impossible;
+            return if is_proved { Found::Impossible } else { Found::Unknown };
+        }
+        match self.search(aim, Repertoire::Unicode(1)) {
+            Found::Unknown => query.spelled(aim).map_or(Found::Unknown, Found::Text),
+            found => found,
+        }
+    }
+
+    fn stretched(&self, length: usize) -> Option<String> {
+        self.format?.of_length(length).filter(|text| self.admits(text))
+    }
+
+    /// Spelling follows the backreferences and large counts that automata only approximate.
+    fn spelled(&self, aim: Aim) -> Option<String> {
+        let irregular = self.required().filter(|pattern| !pattern.is_regular());
+        let drafts = irregular.flat_map(|pattern| draft::sized(pattern.root(), self.min, self.max));
+        let admitted = drafts.filter(|text| self.admits(text));
+        match aim {
+            Aim::Longest => admitted.max_by_key(String::len),
+            Aim::Shortest | Aim::Natural => admitted.min_by_key(String::len),
+        }
+    }
+
+    /// `Impossible` speaks only of the repertoire, and of the cautious part of the format.
+    fn search(&self, aim: Aim, repertoire: Repertoire) -> Found {
+        let budget = if self.is_thorough { FULL_BUDGET } else { SMALL_BUDGET };
+        let mut search = Search::new(&self.search_demands(), repertoire, budget);
+        let (own, automata) = (self.lengths(), search.lengths());
+        let (min, max) = (own.0.max(automata.0), own.1.min(automata.1));
+        // A loose automaton that must refuse loses strings, and properties are only sampled.
+        let is_complete = self.demands.iter().all(|(pattern, wanted)| {
+            (*wanted || pattern.is_regular()) && !pattern.sets().iter().any(|s| s.has_properties())
+        });
+        match self.scan(&mut search, min, max, aim) {
+            Ok(Some(text)) => Found::Text(text),
+            Ok(None) if is_complete || min > max => Found::Impossible,
+            _ => Found::Unknown,
+        }
+    }
+
+    /// `None` means that the automata have no path of any of the lengths.
+    fn scan(
+        &self,
+        search: &mut Search,
+        min: usize,
+        max: usize,
+        aim: Aim,
+    ) -> Result<Option<String>, Exhausted> {
+        let tested = min..=max.min(MAX_TESTED_LENGTH);
+        let lengths = match aim {
+            Aim::Longest => Either::Left(tested.rev()),
+            Aim::Shortest | Aim::Natural => Either::Right(tested),
+        };
+        let mut is_conclusive = max <= MAX_TESTED_LENGTH || min > max;
+        for (tried, length) in lengths.enumerate() {
+            if tried == 4 && search.is_empty()? {
+                return Ok(None);
+            }
+            let mut refused = 0;
+            let found = search.paths(length, |path| {
+                let text = self.realize(path, aim == Aim::Natural && length <= 64);
+                refused += usize::from(text.is_none());
+                if text.is_some() || refused == PATHS_PER_LENGTH {
+                    return ControlFlow::Break(text);
+                }
+                ControlFlow::Continue(())
+            });
+            match found {
+                Ok(Some(Some(text))) => return Ok(Some(text)),
+                Ok(_) => search.spend(1 + refused * (length + 100))?,
+                Err(exhausted) => return Err(exhausted),
+            }
+            is_conclusive &= refused == 0;
+        }
+        if is_conclusive { Ok(None) } else { Err(Exhausted) }
+    }
+
+    /// A string of the path: in runs, or with its letters varied, whichever passes.
+    fn realize(&self, path: &Path, prefers_varied: bool) -> Option<String> {
+        let spell = |is_varied| {
+            let mut text = String::new();
+            for &(class, count) in path {
+                if is_varied {
+                    let alike = class.iter().take_while(|c| c.is_alphanumeric()).count().max(1);
+                    text.extend(class[..alike].iter().cycle().skip(text.len() % alike).take(count));
+                } else {
+                    text.push_str(&class[0].encode_utf8(&mut [0; 4]).repeat(count));
+                }
+            }
+            text
+        };
+        [prefers_varied, !prefers_varied].into_iter().map(spell).find(|text| self.admits(text))
+    }
+}

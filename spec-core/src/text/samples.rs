@@ -1,0 +1,63 @@
+//! Assembles the values that test a shape.
+
+use itertools::Itertools;
+
+use super::query::Query;
+use super::{Found, MAX_TESTED_LENGTH, Sample, Shape, lengths, near_misses, variety};
+
+pub(super) fn all(shape: &Shape) -> Result<Vec<Sample>, String> {
+    let query = Query::valid(shape);
+    let ordinary = match query.ordinary() {
+        Found::Text(text) => text,
+        failure => return Err(explain(shape, &failure)),
+    };
+    let mut samples = vec![first(shape, &ordinary)];
+    let on_limits = lengths::valid(shape).into_iter();
+    samples
+        .extend(on_limits.filter(|sample| sample.text.chars().count() != ordinary.chars().count()));
+    let examples = shape.format.iter().flat_map(|format| format.valid_examples());
+    let examples = examples.filter(|example| query.admits(example.0));
+    samples.extend(examples.map(|&(text, slug, note)| Sample::new(text, slug, note)));
+    for pattern in &shape.patterns {
+        samples.extend(variety::samples(&query, pattern, &ordinary));
+    }
+
+    samples.extend(lengths::invalid(shape, &ordinary));
+    samples.extend(near_misses::of_format(shape, &ordinary));
+    for index in 0..shape.patterns.len() {
+        samples.extend(near_misses::of_pattern(shape, index, &ordinary));
+    }
+    Ok(samples.into_iter().unique_by(|sample| sample.text.clone()).collect())
+}
+
+/// The ordinary string also stands for its length, where that is one to test.
+fn first(shape: &Shape, ordinary: &str) -> Sample {
+    lengths::labelled(shape, ordinary.to_owned()).unwrap_or_else(|| {
+        let note = match shape.format {
+            Some(format) => format.valid_examples()[0].2,
+            None if shape.patterns.is_empty() => "is an ordinary string",
+            None => "is an ordinary match for the pattern",
+        };
+        Sample::new(ordinary, "ordinary", note)
+    })
+}
+
+fn explain(shape: &Shape, failure: &Found) -> String {
+    let (min, max) = shape.lengths();
+    if min > max {
+        return format!("the minimum length {min} is above the maximum {max}");
+    }
+    let mut limits = Vec::new();
+    limits.extend(shape.patterns.iter().map(|p| format!("matches `{}`", p.source())));
+    limits.extend(shape.format.map(|format| format!("has the format `{format}`")));
+    limits.extend(shape.min_length.map(|min| format!("has a length of at least {min}")));
+    limits.extend(shape.max_length.map(|max| format!("has a length of at most {max}")));
+    let limits = limits.join(" and ");
+    if *failure == Found::Impossible {
+        format!("no string {limits}")
+    } else if Query::valid(shape).lengths().0 > MAX_TESTED_LENGTH {
+        format!("a string that {limits} is over the limit of {MAX_TESTED_LENGTH} characters")
+    } else {
+        format!("could not generate a string that {limits}")
+    }
+}
