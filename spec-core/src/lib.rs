@@ -3,6 +3,7 @@
 #[macro_use]
 mod keywords;
 
+mod audit;
 mod cover;
 mod error;
 mod logic;

@@ -1,5 +1,24 @@
 //! Covering arrays over integers.
 
+mod bound;
+mod build;
+mod draft;
+mod greedy;
+mod limits;
+mod listing;
+mod meter;
+mod missing;
+mod numbering;
+mod plan;
+mod polish;
 mod problem;
+mod random;
+#[cfg(test)]
+pub(crate) mod samples;
+#[cfg(test)]
+mod tests;
 
+pub(crate) use build::cover;
+pub(crate) use limits::forecast;
+pub(crate) use meter::MACRO_STEP_LIMIT;
 pub(crate) use problem::*;

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use crate::logic::{Circuit, Gate, Index};
+use crate::logic::{Circuit, Domain, Gate, Index, OutOfBudget, Solver};
 use crate::options::{Effort, Monitor};
 
 #[derive(Debug, Clone, Default)]
@@ -15,6 +15,14 @@ pub(crate) struct Problem {
     pub groups: Vec<Group>,
     /// Rows that the answer starts with, in this order. Their open cells are filled in.
     pub seeds: Vec<Vec<Cell>>,
+}
+
+impl Problem {
+    /// A new solver for the constraints.
+    pub fn solver(&self) -> Solver<'_> {
+        let domains = self.columns.iter().map(|&Column { size, owed, .. }| Domain { size, owed });
+        Solver::new(&self.circuit, &self.constraints, domains.collect())
+    }
 }
 
 #[derive(Debug, Clone, Default)]
@@ -34,6 +42,19 @@ pub(crate) struct Group {
     pub columns: Vec<usize>,
     /// From 1 to the number of columns. It is above 6 only where it equals that number.
     pub strength: usize,
+}
+
+impl Group {
+    /// Whether it asks for every combination of all its columns.
+    pub fn is_exhaustive(&self) -> bool {
+        self.strength == self.columns.len()
+    }
+
+    /// Whether it asks for each of the other's sets of columns.
+    pub fn includes(&self, other: &Group) -> bool {
+        self.strength == other.strength
+            && other.columns.iter().all(|column| self.columns.binary_search(column).is_ok())
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -81,6 +102,12 @@ pub(crate) enum Failure {
     TooManySteps,
     /// The monitor asked to stop before any complete array existed.
     Stopped,
+}
+
+impl From<OutOfBudget> for Failure {
+    fn from(_: OutOfBudget) -> Self {
+        Failure::SolverBudget
+    }
 }
 
 pub(crate) const MAX_COMBINATIONS: u128 = 500_000_000;

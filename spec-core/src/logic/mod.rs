@@ -1,7 +1,14 @@
 //! Conditions over columns of small integers, and a solver for them.
 
 mod circuit;
+mod combinations;
+mod compile;
+mod diagram;
+mod parts;
 mod sat;
+mod solver;
 
 pub(crate) use circuit::{Circuit, Gate, Index, Node};
+pub(crate) use combinations::{Combinations, count_combinations};
 pub(crate) use sat::{Answer, Sat};
+pub(crate) use solver::{ANY_OWED, Domain, OPEN, OutOfBudget, Solver};

@@ -1,8 +1,10 @@
 //! Decides whether gates can hold together, with a SAT solver.
 
+use std::ops::Range;
+
 use batsat::{Callbacks, ClauseKind, Lit, Solver, SolverInterface, lbool};
 
-use super::{Circuit, Gate, Index, Node};
+use super::{Circuit, Gate, Index, Node, OutOfBudget};
 
 /// The conflicts that one question may cost.
 const CONFLICT_BUDGET: u32 = 200_000;
@@ -84,6 +86,45 @@ impl Sat {
         } else {
             Answer::OutOfBudget
         }
+    }
+
+    /// Whether the columns can keep within these ranges. A wish for a value is dropped if it
+    /// stands in the way.
+    pub(super) fn solve_within(
+        &mut self,
+        ranges: impl Iterator<Item = (usize, Range<Index>)>,
+        wishes: &[(usize, Index)],
+    ) -> Result<bool, OutOfBudget> {
+        let mut assumed = Vec::new();
+        for (column, range) in ranges {
+            let literals = &self.columns[column];
+            if range.len() == 1 {
+                assumed.push(literals[usize::from(range.start)]);
+            } else {
+                let outside = (0..).zip(literals).filter(|(value, _)| !range.contains(value));
+                assumed.extend(outside.map(|(_, &literal)| !literal));
+            }
+        }
+        let required = assumed.len();
+        assumed.extend(wishes.iter().map(|&(column, value)| self.columns[column][value as usize]));
+        self.solver.cb_mut().conflicts = 0;
+        loop {
+            let result = self.solver.solve_limited(&assumed);
+            if result == lbool::TRUE {
+                return Ok(true);
+            } else if result != lbool::FALSE {
+                return Err(OutOfBudget);
+            }
+            let core = self.solver.unsat_core();
+            match assumed[required..].iter().rposition(|&wish| core.contains(&!wish)) {
+                Some(blamed) => assumed.remove(required + blamed),
+                None => return Ok(false),
+            };
+        }
+    }
+
+    pub(super) fn propagations(&self) -> u64 {
+        self.solver.num_propagations()
     }
 
     /// The column's value in the last `Yes`.

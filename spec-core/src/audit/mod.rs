@@ -1,0 +1,4 @@
+//! Counts what a set of cases covers.
+
+mod recount;
+mod sweep;

@@ -1,0 +1,165 @@
+//! Completes an array one column at a time: IPOG (Lei et al., ECBS 2007), with a solver.
+
+use std::collections::VecDeque;
+
+use super::Failure;
+use super::draft::{Row, try_place};
+use super::meter::Meter;
+use super::missing::{Cursor, Missing};
+use super::plan::Plan;
+use super::random::Random;
+use crate::logic::{Index, OPEN, Solver};
+
+/// The rows that one combination is offered to before it gets its own.
+const MAX_OFFERS: usize = 2_000;
+/// What offering a combination to a row costs, in steps.
+const OFFER_STEPS: u64 = 8;
+
+pub(super) struct Greedy<'a, 'p, 'm> {
+    pub plan: &'a Plan,
+    pub solver: &'a mut Solver<'p>,
+    pub random: &'a mut Random,
+    pub meter: &'a mut Meter<'m>,
+}
+
+impl Greedy<'_, '_, '_> {
+    /// Sets open cells and adds rows until every allowed combination is held. Cells that nothing
+    /// needs stay open.
+    pub fn extend(&mut self, rows: &mut Vec<Row>) -> Result<(), Failure> {
+        for (done, &column) in self.plan.order.iter().enumerate() {
+            let owed = usize::from(self.solver.domains()[column].owed);
+            let mut missing = Missing::all(self.plan, column, owed);
+            for row in rows.iter() {
+                missing.strike(row);
+                self.charge(&mut missing, 1)?;
+            }
+            self.grow_across(rows, column, &mut missing)?;
+            if missing.len > 0 {
+                self.grow_down(rows, &self.plan.order[..done], column, &mut missing)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn charge(&mut self, missing: &mut Missing, steps: u64) -> Result<(), Failure> {
+        self.meter.spend(steps + std::mem::take(&mut missing.steps) + self.solver.take_steps())
+    }
+
+    /// Gives each row the value that covers most, and among equals the one used least.
+    fn grow_across(
+        &mut self,
+        rows: &mut [Row],
+        column: usize,
+        missing: &mut Missing,
+    ) -> Result<(), Failure> {
+        let owed = usize::from(self.solver.domains()[column].owed);
+        let (mut gains, mut uses) = (vec![0; owed], vec![0; owed]);
+        for row in rows.iter_mut().filter(|row| row[column] == OPEN) {
+            if missing.len == 0 {
+                break;
+            }
+            gains.fill(0);
+            missing.add_gains(row, &mut gains);
+            while let Some(value) = best_value(&gains, &uses, self.random.below(owed)) {
+                row[column] = value as Index;
+                let part = self.solver.part_of(column);
+                if part.map_or(Ok(true), |part| self.solver.allows(part, row))? {
+                    uses[value] += 1;
+                    missing.strike(row);
+                    break;
+                }
+                row[column] = OPEN;
+                gains[value] = 0;
+            }
+            self.charge(missing, 2 * owed as u64 + OFFER_STEPS)?;
+        }
+        Ok(())
+    }
+
+    /// Puts each remaining combination in the first row with room for it, or in a new row.
+    fn grow_down(
+        &mut self,
+        rows: &mut Vec<Row>,
+        earlier: &[usize],
+        column: usize,
+        missing: &mut Missing,
+    ) -> Result<(), Failure> {
+        let owed = usize::from(self.solver.domains()[column].owed);
+        let has_room = |row: &Row| earlier.iter().any(|&column| row[column] == OPEN);
+        // The rows with room, by their value in this column. The last queue has those without one.
+        let mut queues = vec![VecDeque::new(); owed + 1];
+        for (number, row) in rows.iter().enumerate() {
+            if row[column] == OPEN {
+                queues[owed].push_back(number);
+            } else if usize::from(row[column]) < owed && has_room(row) {
+                queues[usize::from(row[column])].push_back(number);
+            }
+        }
+
+        let mut blank = vec![OPEN; self.solver.domains().len()];
+        let mut cursor = Cursor::default();
+        while let Some(combination) = missing.pop(&mut cursor) {
+            self.charge(missing, 4 * OFFER_STEPS)?;
+            let cells = combination.cells();
+            if !try_place(self.solver, &mut blank, cells)? {
+                continue;
+            }
+            let value = usize::from(blank[column]);
+            let number = if let Some(at) = self.offer(rows, &queues[value], cells)? {
+                let number = queues[value][at];
+                if !has_room(&rows[number]) {
+                    queues[value].remove(at);
+                }
+                number
+            } else {
+                let taken = self.offer(rows, &queues[owed], cells)?;
+                let number = taken.and_then(|at| queues[owed].remove(at)).unwrap_or_else(|| {
+                    rows.push(blank.clone());
+                    rows.len() - 1
+                });
+                if has_room(&rows[number]) {
+                    queues[value].push_back(number);
+                }
+                number
+            };
+            missing.strike(&rows[number]);
+            for &(column, _) in cells {
+                blank[column] = OPEN;
+            }
+        }
+        Ok(())
+    }
+
+    /// Places the cells in one of the queue's latest rows, and returns its place in the queue.
+    fn offer(
+        &mut self,
+        rows: &mut [Row],
+        queue: &VecDeque<usize>,
+        cells: &[(usize, Index)],
+    ) -> Result<Option<usize>, Failure> {
+        let first = queue.len().saturating_sub(MAX_OFFERS);
+        let mut taken = None;
+        for (at, &row) in (first..).zip(queue.range(first..)) {
+            if try_place(self.solver, &mut rows[row], cells)? {
+                taken = Some(at);
+                break;
+            }
+        }
+        self.meter.spend((taken.unwrap_or(queue.len()) - first) as u64 * OFFER_STEPS)?;
+        Ok(taken)
+    }
+}
+
+/// `None` if no value gains anything. Full ties go to the first value from `start` on.
+fn best_value(gains: &[u32], uses: &[u32], start: usize) -> Option<usize> {
+    let (mut best, mut value) = (start, start);
+    loop {
+        value = if value + 1 == gains.len() { 0 } else { value + 1 };
+        if value == start {
+            return (gains[best] > 0).then_some(best);
+        }
+        if gains[value] > gains[best] || (gains[value] == gains[best] && uses[value] < uses[best]) {
+            best = value;
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Lists and counts the allowed combinations of owed values in some columns.
+
+use super::{Index, OPEN, OutOfBudget, Solver};
+
+/// The steps that counting may spend on a part that has no diagram.
+const COUNT_BUDGET: u64 = 30_000_000;
+
+/// Steps through the allowed combinations in order, with the last column changing fastest.
+/// The constraints must be satisfiable.
+pub(crate) struct Combinations<'a> {
+    columns: &'a [usize],
+    pattern: Vec<Index>,
+    started: bool,
+}
+
+impl<'a> Combinations<'a> {
+    /// `columns` is not empty.
+    pub fn new(solver: &Solver, columns: &'a [usize]) -> Self {
+        Combinations { columns, pattern: vec![OPEN; solver.domains().len()], started: false }
+    }
+
+    /// The next combination, as a row that is open in the other columns.
+    pub fn next(&mut self, solver: &mut Solver) -> Result<Option<&[Index]>, OutOfBudget> {
+        let last = self.columns.len() - 1;
+        let mut depth = if std::mem::replace(&mut self.started, true) { last } else { 0 };
+        loop {
+            let column = self.columns[depth];
+            let value = if self.pattern[column] == OPEN { 0 } else { self.pattern[column] + 1 };
+            if value == solver.domains()[column].owed {
+                self.pattern[column] = OPEN;
+                if depth == 0 {
+                    return Ok(None);
+                }
+                depth -= 1;
+                continue;
+            }
+            self.pattern[column] = value;
+            if let Some(part) = solver.part_of(column)
+                && !solver.allows(part, &self.pattern)?
+            {
+                continue;
+            }
+            if depth == last {
+                return Ok(Some(&self.pattern));
+            }
+            depth += 1;
+        }
+    }
+}
+
+/// A lower bound on the number of allowed combinations, exact unless the constraints are hard.
+pub(crate) fn count_combinations(solver: &Solver, columns: &[usize]) -> Result<u128, OutOfBudget> {
+    let domains = solver.domains();
+    let mut by_part = vec![Vec::new(); solver.parts()];
+    let mut total = 1_u128;
+    for &column in columns {
+        match solver.part_of(column) {
+            Some(part) => by_part[part].push(column),
+            None => total = total.saturating_mul(domains[column].owed.into()),
+        }
+    }
+    for (part, columns) in by_part.iter().enumerate().filter(|(_, columns)| !columns.is_empty()) {
+        let count = match solver.diagram(part) {
+            Some(diagram) => {
+                diagram.count(solver.columns(part), domains, |column| columns.contains(&column))
+            }
+            None => count_by_listing(&mut solver.fork(), columns)?,
+        };
+        total = total.saturating_mul(count);
+    }
+    Ok(total)
+}
+
+fn count_by_listing(solver: &mut Solver, columns: &[usize]) -> Result<u128, OutOfBudget> {
+    let mut combinations = Combinations::new(solver, columns);
+    let (mut count, mut steps) = (0, 0);
+    while steps < COUNT_BUDGET && combinations.next(solver)?.is_some() {
+        count += 1;
+        steps += solver.take_steps();
+    }
+    Ok(count)
+}
