@@ -5,10 +5,25 @@ mod keywords;
 
 mod audit;
 mod cover;
+mod emit;
 mod error;
+mod expr;
+mod front;
+mod judge;
 mod logic;
 mod options;
+mod partition;
+mod plan;
+mod read;
+mod spec;
+mod suite;
 mod text;
+mod value;
 
+pub use audit::Coverage;
+pub use emit::Format;
 pub use error::{Diagnostic, Error};
+pub use front::Spec;
 pub use options::{Effort, Monitor, Negatives, Options, Strength};
+pub use suite::{Case, Suite};
+pub use value::{Number, Value};

@@ -26,6 +26,7 @@ pub struct Options {
     pub(crate) time_limit: Option<Duration>,
     pub(crate) threads: Option<usize>,
     pub(crate) step_limit: Option<u64>,
+    pub(crate) is_for_lock: bool,
     pub(crate) monitor: Option<Arc<dyn Monitor>>,
 }
 
@@ -92,10 +93,16 @@ impl Options {
         self
     }
 
-    /// Refuses a search longer than this. For the macro, which runs unoptimised.
+    /// Says that the lock is about to be written or checked, so a stale one needs no warning.
+    pub fn for_lock(mut self) -> Self {
+        self.is_for_lock = true;
+        self
+    }
+
+    /// Refuses a long search. For the macro, which runs unoptimised.
     #[doc(hidden)]
-    pub fn step_limit(mut self, steps: u64) -> Self {
-        self.step_limit = Some(steps);
+    pub fn for_macro(mut self) -> Self {
+        self.step_limit = Some(crate::cover::MACRO_STEP_LIMIT);
         self
     }
 }
@@ -160,7 +167,7 @@ impl fmt::Display for Strength {
 keywords! {
     /// How invalid values are combined.
     pub enum Negatives("a kind of negatives") {
-        /// No invalid cases.
+        /// No invalid values. A rule is still broken once.
         None = "none",
         /// One case for each invalid value.
         Single = "single",

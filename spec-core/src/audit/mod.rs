@@ -1,4 +1,7 @@
 //! Counts what a set of cases covers.
 
+mod coverage;
 mod recount;
 mod sweep;
+
+pub use coverage::Coverage;

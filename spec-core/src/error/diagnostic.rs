@@ -3,6 +3,7 @@
 use std::fmt;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use itertools::Itertools;
 
 use super::{Error, Source, Span};
 
@@ -118,11 +119,15 @@ impl Note {
 
 /// Collects notes, so that one run shows every mistake.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Notes(Vec<Note>);
+pub(crate) struct Notes {
+    notes: Vec<Note>,
+    error_count: usize,
+}
 
 impl Notes {
     pub fn push(&mut self, note: Note) {
-        self.0.push(note);
+        self.error_count += usize::from(note.is_error);
+        self.notes.push(note);
     }
 
     pub fn error(&mut self, span: Span, message: impl Into<String>, hint: impl Into<String>) {
@@ -139,7 +144,11 @@ impl Notes {
     }
 
     pub fn has_errors(&self) -> bool {
-        self.0.iter().any(|note| note.is_error)
+        self.error_count > 0
+    }
+
+    pub fn error_count(&self) -> usize {
+        self.error_count
     }
 
     /// The warnings, or everything if there is an error among them.
@@ -155,7 +164,7 @@ impl Notes {
     }
 
     fn locate(self, source: &Source) -> Vec<Diagnostic> {
-        let mut notes: Vec<Note> = itertools::Itertools::unique(self.0.into_iter()).collect();
+        let mut notes: Vec<Note> = self.notes.into_iter().unique().collect();
         notes.sort_by_key(|note| !note.is_error);
         let rest = notes.split_off(notes.len().min(MOST_SHOWN));
         notes.sort_by_key(|note| (note.span.is_none(), note.span));

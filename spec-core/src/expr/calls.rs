@@ -1,0 +1,162 @@
+//! The type check of the built-in functions.
+
+use itertools::Itertools;
+
+use super::check::{Checked, Checker, numeric};
+use super::parse::{Form, Syntax};
+use super::{Cond, Measure, Num, Part, Precision, Relation, Rounding, Term, Test, Type, Walk};
+use crate::error::{Span, suggest};
+use crate::text::Pattern;
+use crate::value::{Exact, Scale, Value};
+
+/// Each function, with how it is called.
+const FUNCTIONS: [(&str, &str); 14] = [
+    ("len", "len(x)"),
+    ("present", "present(column)"),
+    ("matches", "matches(x, 'pattern')"),
+    ("min", "min(a, b)"),
+    ("max", "max(a, b)"),
+    ("abs", "abs(x)"),
+    ("floor", "floor(x)"),
+    ("ceil", "ceil(x)"),
+    ("round", "round(x, 2)"),
+    ("round_even", "round_even(x, 2)"),
+    ("days", "days(end - start)"),
+    ("hours", "hours(end - start)"),
+    ("minutes", "minutes(end - start)"),
+    ("seconds", "seconds(end - start)"),
+];
+
+const MAX_PLACES: u32 = 20;
+
+impl Checker<'_> {
+    pub(super) fn call(
+        &self,
+        name: &str,
+        arguments: &[Syntax],
+        span: Span,
+    ) -> Checked<(Term, Type)> {
+        let called = match (name, arguments) {
+            ("len", [subject]) => Some(self.length(subject)?),
+            ("present", [Syntax { form: Form::Name(name), span: at }]) => {
+                let test = Cond::Test(self.site(span), self.column(name, *at)?, Test::Present);
+                Some((Term::Cond(test), Type::Bool))
+            }
+            (
+                "matches",
+                [subject, Syntax { form: Form::Literal(Value::String(source)), span: at }],
+            ) => Some((Term::Cond(self.matches(subject, source, *at, span)?), Type::Bool)),
+            ("min", [_, _, ..]) => Some(self.extreme(Relation::Less, arguments, span)?),
+            ("max", [_, _, ..]) => Some(self.extreme(Relation::Greater, arguments, span)?),
+            ("abs", [inner]) => {
+                let (number, precision) = self.number(inner)?;
+                let sides = Box::new([number.clone(), number.negated()]);
+                Some(numeric(Num::Extreme(self.site(span), Relation::Greater, sides), precision))
+            }
+            ("floor", _) => self.round(Rounding::Down, arguments, span)?,
+            ("ceil", _) => self.round(Rounding::Up, arguments, span)?,
+            ("round", _) => self.round(Rounding::HalfAway, arguments, span)?,
+            ("round_even", _) => self.round(Rounding::HalfEven, arguments, span)?,
+            ("days", [between]) => self.duration(between, 86_400)?,
+            ("hours", [between]) => self.duration(between, 3_600)?,
+            ("minutes", [between]) => self.duration(between, 60)?,
+            ("seconds", [between]) => self.duration(between, 1)?,
+            _ => None,
+        };
+        called.ok_or_else(|| match FUNCTIONS.iter().find(|(known, _)| *known == name) {
+            Some((_, usage)) => self.error(
+                span,
+                format!("`{name}` is not called like this"),
+                format!("write `{usage}`"),
+            ),
+            None => {
+                let hint = suggest(name, FUNCTIONS.map(|(known, _)| known));
+                self.error(span, format!("there is no function `{name}`"), hint)
+            }
+        })
+    }
+
+    fn length(&self, subject: &Syntax) -> Checked<(Term, Type)> {
+        let subject = self.check(subject)?;
+        let measure = match subject.ty {
+            Type::Text => Measure::Characters,
+            Type::Array => Measure::Items,
+            _ => {
+                return Err(self.mismatch(
+                    &subject,
+                    "a string or an array",
+                    "only they have a length",
+                ));
+            }
+        };
+        let mut is_joined = false;
+        subject.term.walk(&mut |part| is_joined |= matches!(part, Part::Term(Term::Concat(_))));
+        if is_joined {
+            return Err(self.untestable(subject.span));
+        }
+        Ok(numeric(subject.term.measured(measure), Precision::Integer))
+    }
+
+    fn matches(&self, subject: &Syntax, source: &str, at: Span, span: Span) -> Checked<Cond> {
+        let subject = self.check(subject)?;
+        if subject.ty != Type::Text {
+            return Err(self.mismatch(&subject, "a string", "only strings match patterns"));
+        }
+        let pattern = Pattern::parse(source).map_err(|why| {
+            self.error(at, format!("this pattern cannot be read: {why}"), "patterns are ECMAScript")
+        })?;
+        self.test(subject.term, &Test::Matches(pattern), span)
+    }
+
+    fn extreme(
+        &self,
+        relation: Relation,
+        arguments: &[Syntax],
+        span: Span,
+    ) -> Checked<(Term, Type)> {
+        let arguments = arguments.iter().map(|argument| self.check(argument));
+        let arguments: Vec<_> = arguments.collect::<Checked<_>>()?;
+        let types = arguments.iter().map(|argument| argument.ty).filter(|ty| ty.scale().is_some());
+        let ty = types.reduce(Type::or).unwrap_or(Type::Mixed);
+        let scale = ty.scale().unwrap_or(Scale::Number);
+        let points = arguments.into_iter().map(|argument| self.to_point(argument, scale));
+        let points: Vec<Num> = points.collect::<Checked<_>>()?;
+        let choose = |a, b| Num::Extreme(self.site(span), relation, Box::new([a, b]));
+        let extreme = points.into_iter().tree_reduce(choose);
+        Ok((Term::Num(extreme.unwrap_or(Num::Constant(None)), scale), ty))
+    }
+
+    fn round(
+        &self,
+        rounding: Rounding,
+        arguments: &[Syntax],
+        span: Span,
+    ) -> Checked<Option<(Term, Type)>> {
+        let (inner, places) = match arguments {
+            [inner] => (inner, Some(0)),
+            [inner, Syntax { form: Form::Literal(places), .. }] => (inner, places.as_i64()),
+            _ => return Ok(None),
+        };
+        let Some(places) = places.filter(|places| places.unsigned_abs() <= MAX_PLACES.into())
+        else {
+            return Ok(None);
+        };
+        let (number, precision) = self.number(inner)?;
+        let precision =
+            if places <= 0 { Precision::Integer } else { precision.min(Precision::Decimal) };
+        let unit = Exact::from_integer(10).pow(-places as i32);
+        Ok(Some(numeric(Num::Round(self.site(span), rounding, unit, Box::new(number)), precision)))
+    }
+
+    fn duration(&self, between: &Syntax, seconds: i128) -> Checked<Option<(Term, Type)>> {
+        let Form::Sum(terms) = &between.form else { return Ok(None) };
+        let [(false, end), (true, start)] = &terms[..] else { return Ok(None) };
+        let (end, start) = (self.check(end)?, self.check(start)?);
+        let ((Type::Moment(scale), _) | (_, Type::Moment(scale))) = (end.ty, start.ty) else {
+            return Ok(None);
+        };
+        let distance = self.to_point(end, scale)?.minus(self.to_point(start, scale)?);
+        let per_unit = Exact::new(scale.seconds().into(), seconds);
+        Ok(Some(numeric(distance.times(per_unit), Precision::Float)))
+    }
+}

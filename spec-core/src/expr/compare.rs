@@ -1,0 +1,194 @@
+//! The type check of comparisons and of `in`.
+
+use super::check::{Checked, Checker, Typed};
+use super::parse::{Form, Syntax};
+use super::{ColumnId, Cond, Relation, Term, Test, Type};
+use crate::error::{Note, Span, suggest};
+use crate::value::Value;
+
+impl Checker<'_> {
+    pub(super) fn compare(
+        &self,
+        relation: Relation,
+        left: Typed,
+        right: Typed,
+        span: Span,
+    ) -> Checked<Cond> {
+        if matches!(left.term, Term::Literal(_)) && !matches!(right.term, Term::Literal(_)) {
+            let is_numeric = !relation.is_equality() && right.ty.scale().is_some();
+            if !is_numeric {
+                return self.compare(relation.mirrored(), right, left, span);
+            }
+        }
+        if relation.is_equality()
+            && let Term::Literal(Some(value)) = &right.term
+            && (*value == Value::Null || self.is_discrete(&left))
+        {
+            let equal = self.one_of(left, vec![right], span)?;
+            return Ok(if relation == Relation::Equal { equal } else { equal.negated() });
+        }
+        let is_mixed = left.ty == Type::Mixed || right.ty == Type::Mixed;
+        if let Some(scale) = left.ty.scale().or(right.ty.scale()).filter(|_| !is_mixed) {
+            let sides = [self.to_point(left, scale)?, self.to_point(right, scale)?];
+            return Ok(Cond::Compare(self.site(span), relation, Box::new(sides)));
+        }
+        if left.ty != right.ty && !is_mixed {
+            return Err(self.mismatch(&right, left.ty.noun(), "compare like with like"));
+        }
+        let ty = left.ty.or(right.ty);
+        if !relation.is_equality() && ty != Type::Text {
+            let unordered = if left.ty == ty { &left } else { &right };
+            return Err(self.mismatch(
+                unordered,
+                "a number, a date or a string",
+                "use `==` or `!=`",
+            ));
+        }
+        if ty == Type::Bool {
+            let differs = self.to_cond(left)?.differs(self.to_cond(right)?);
+            return Ok(if relation == Relation::Equal { differs.negated() } else { differs });
+        }
+        self.relate(relation, left.term, right.term, ty, span)
+    }
+
+    /// Whether equality with a literal is a test for a value, rather than a point on a line.
+    fn is_discrete(&self, typed: &Typed) -> bool {
+        match (&typed.term, typed.ty) {
+            (Term::Column(column), Type::Number(_)) => self.category(*column).is_some(),
+            (_, ty) => ty.scale().is_none(),
+        }
+    }
+
+    fn category(&self, column: ColumnId) -> Option<&[Value]> {
+        self.scope.symbols[column.0].category.as_deref()
+    }
+
+    fn relate(
+        &self,
+        relation: Relation,
+        left: Term,
+        right: Term,
+        ty: Type,
+        span: Span,
+    ) -> Checked<Cond> {
+        match (left, right) {
+            (Term::Column(left), Term::Column(right)) => {
+                Ok(Cond::Relate(self.site(span), relation, [left, right], ty))
+            }
+            (Term::If(condition, branches), right) => {
+                let [then, otherwise] = (*branches)
+                    .map(|branch| self.relate(relation, branch, right.clone(), ty, span));
+                Ok(condition.choose(then?, otherwise?))
+            }
+            (left, Term::Literal(Some(Value::String(text)))) if !relation.is_equality() => {
+                self.test(left, &Test::Sorts(relation, text), span)
+            }
+            (left, Term::Literal(Some(value))) => {
+                let equal = self.test(left, &Test::OneOf(vec![value], ty), span)?;
+                Ok(if relation == Relation::Equal { equal } else { equal.negated() })
+            }
+            (_, Term::Literal(None)) => Ok(Cond::Constant(None)),
+            (left @ Term::Literal(_), right) | (left, right @ Term::If(..)) => {
+                self.relate(relation.mirrored(), right, left, ty, span)
+            }
+            _ => Err(self.untestable(span)),
+        }
+    }
+
+    pub(super) fn test(&self, term: Term, test: &Test, span: Span) -> Checked<Cond> {
+        match term {
+            Term::Column(column) => Ok(Cond::Test(self.site(span), column, test.clone())),
+            Term::Literal(value) => Ok(Cond::Constant(test.eval(value.as_ref()))),
+            Term::If(condition, branches) => {
+                let [then, otherwise] = (*branches).map(|branch| self.test(branch, test, span));
+                Ok(condition.choose(then?, otherwise?))
+            }
+            _ if matches!(test, Test::IsNull) => Ok(Cond::Constant(Some(false))),
+            Term::Cond(condition) => {
+                let [then, otherwise] =
+                    [true, false].map(|truth| Cond::Constant(test.eval(Some(&Value::Bool(truth)))));
+                Ok(condition.choose(then, otherwise))
+            }
+            Term::Num(..) | Term::Concat(_) => Err(self.untestable(span)),
+        }
+    }
+
+    pub(super) fn untestable(&self, span: Span) -> Note {
+        let message = "a joined string, or a computed value among other types, cannot be tested";
+        self.error(span, message, "test the columns that it is made of")
+    }
+
+    pub(super) fn membership(&self, item: &Syntax, list: &Syntax, span: Span) -> Checked<Cond> {
+        let item = self.check(item)?;
+        let Form::List(members) = &list.form else {
+            let array = self.check(list)?;
+            return match (&item.term, array.ty) {
+                (Term::Literal(Some(value)), Type::Array) => {
+                    self.test(array.term, &Test::Contains(value.clone()), span)
+                }
+                (_, Type::Array) => {
+                    let message = "only a written value can be looked for in an array";
+                    Err(self.error(item.span, message, "write `'gift' in tags`"))
+                }
+                _ => Err(self.mismatch(&array, "a list", "write `x in ['a', 'b']`")),
+            };
+        };
+        let members = members.iter().map(|member| self.check(member));
+        let members: Vec<Typed> = members.collect::<Checked<_>>()?;
+        let is_literal = |member: &Typed| matches!(member.term, Term::Literal(_));
+        if self.is_discrete(&item) && members.iter().all(is_literal) {
+            return self.one_of(item, members, span);
+        }
+        let equal = |member| self.compare(Relation::Equal, item.clone(), member, span);
+        Ok(Cond::Any(members.into_iter().map(equal).collect::<Checked<_>>()?))
+    }
+
+    fn one_of(&self, subject: Typed, literals: Vec<Typed>, span: Span) -> Checked<Cond> {
+        let (mut values, mut tests) = (Vec::new(), Vec::new());
+        let mut ty = subject.ty;
+        for literal in literals {
+            match &literal.term {
+                Term::Literal(Some(Value::Null)) => {
+                    tests.push(self.test(subject.term.clone(), &Test::IsNull, span)?);
+                }
+                Term::Literal(Some(value)) => {
+                    self.check_is_among(&subject, value, &literal)?;
+                    // Naming a listed value of another type asks for that very value.
+                    ty = ty.or(literal.ty);
+                    values.push(value.clone());
+                }
+                _ => {}
+            }
+        }
+        if !values.is_empty() {
+            tests.push(self.test(subject.term, &Test::OneOf(values, ty), span)?);
+        }
+        Ok(if tests.len() == 1 { tests.remove(0) } else { Cond::Any(tests) })
+    }
+
+    fn check_is_among(&self, subject: &Typed, value: &Value, literal: &Typed) -> Checked<()> {
+        let category = match subject.term {
+            Term::Column(column) => self.category(column),
+            _ => None,
+        };
+        match category {
+            Some(values) if values.contains(value) => Ok(()),
+            Some(values) => {
+                let known: Vec<String> = values.iter().map(as_literal).collect();
+                let (written, column) = (as_literal(value), self.written(subject.span));
+                let message = format!("{written} is not one of the values of `{column}`");
+                Err(self.error(
+                    literal.span,
+                    message,
+                    suggest(&written, known.iter().map(|k| &**k)),
+                ))
+            }
+            None if subject.ty.admits(value) => Ok(()),
+            None => Err(self.mismatch(literal, subject.ty.noun(), "compare like with like")),
+        }
+    }
+}
+
+fn as_literal(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.brief(), |text| format!("'{text}'"))
+}

@@ -1,0 +1,18 @@
+//! The expression language: text to syntax, syntax to typed trees, trees to values.
+
+mod calls;
+mod check;
+mod compare;
+mod eval;
+mod lex;
+mod parse;
+mod scope;
+mod tree;
+mod walk;
+
+pub(crate) use check::{Checker, Typed};
+pub(crate) use eval::{Cells, Gap};
+pub(crate) use parse::{Syntax, parse};
+pub(crate) use scope::{Scope, Symbol};
+pub(crate) use tree::*;
+pub(crate) use walk::{Part, Walk};

@@ -1,0 +1,99 @@
+//! The way into the library.
+
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::sync::Arc;
+
+use crate::error::{Diagnostic, Error, Notes, Source};
+use crate::options::Options;
+use crate::partition::{Values, partition};
+use crate::read::{self, Node, Reading};
+use crate::spec::Model;
+use crate::suite::{self, Suite};
+
+/// A description of a subject's inputs, free of mistakes.
+///
+/// ```
+/// let spec = casewise::Spec::from_str(r#"{
+///     "name": "Age",
+///     "columns": [{ "name": "age", "values": { "min": 18, "max": 120 } }]
+/// }"#)?;
+/// assert_eq!(spec.generate(&Default::default())?.cases().len(), 7);
+/// # Ok::<(), casewise::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Spec {
+    pub(crate) model: Arc<Model>,
+    values: Arc<[Values]>,
+    document: Arc<Node>,
+    notes: Notes,
+    warnings: Vec<Diagnostic>,
+    path: Option<PathBuf>,
+}
+
+impl Spec {
+    /// Reads a file, whose format is told from its content. Generation honours its lock.
+    pub fn from_path(path: impl AsRef<Path>) -> Result<Spec, Error> {
+        let path = path.as_ref();
+        let spec = Spec::new(read::read(read::read_file(path)?)?)?;
+        Ok(Spec { path: Some(path.to_owned()), ..spec })
+    }
+
+    /// Reads a text, whose format is told from its content.
+    #[allow(clippy::should_implement_trait, reason = "it does, and this saves the import")]
+    pub fn from_str(text: &str) -> Result<Spec, Error> {
+        Spec::from_bytes(text.as_bytes())
+    }
+
+    /// Reads UTF-8, or UTF-16 with a byte-order mark.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Spec, Error> {
+        Spec::new(read::read(read::decode(bytes, None)?)?)
+    }
+
+    pub(crate) fn new(Reading { model, document, mut notes }: Reading) -> Result<Spec, Error> {
+        let values = partition(&model, &mut notes).into();
+        let warnings = notes.clone().finish(&model.source)?;
+        Ok(Spec {
+            model: model.into(),
+            values,
+            document: document.into(),
+            notes,
+            warnings,
+            path: None,
+        })
+    }
+
+    /// The spec's `name`.
+    pub fn name(&self) -> &str {
+        &self.model.name
+    }
+
+    /// What was odd about the source, but no mistake.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// Where the lock of a spec from a file belongs, whether or not there is one.
+    pub fn lock_path(&self) -> Option<PathBuf> {
+        self.path.as_ref().map(|path| path.with_added_extension("lock"))
+    }
+
+    /// The source as a spec to edit, which gives the same cases.
+    pub fn to_json(&self) -> Result<String, Error> {
+        let source: &Source = &self.model.source;
+        Ok(self.document.to_value().map_err(|note| note.into_error(source))?.pretty())
+    }
+
+    /// Finds the cases. The same spec and options give the same suite on any machine.
+    pub fn generate(&self, options: &Options) -> Result<Suite, Error> {
+        suite::generate(&self.model, &self.values, options, None, self.notes.clone())
+    }
+}
+
+impl FromStr for Spec {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Spec, Error> {
+        Spec::from_str(text)
+    }
+}

@@ -1,0 +1,173 @@
+//! What is wrong with one value.
+
+use std::collections::HashSet;
+
+use crate::expr::Cells;
+use crate::spec::{ArrayForm, Column, Field, Form, Ranges};
+use crate::text::{self, Shape};
+use crate::value::Value;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Flaw {
+    /// For a case's id.
+    pub slug: &'static str,
+    /// Completes a sentence that starts with the value.
+    pub note: String,
+    /// The `error` of the array's items or of their field, where the flaw is in one.
+    pub error: Option<String>,
+}
+
+fn flaw(slug: &'static str, note: impl Into<String>) -> Vec<Flaw> {
+    vec![Flaw { slug, note: note.into(), error: None }]
+}
+
+/// The column's own flaw. An object's fields are columns themselves.
+pub(super) fn column_flaw(column: &Column, cell: Option<&Value>, cells: &Cells) -> Option<Flaw> {
+    let field = &column.field;
+    let mut found = match (cell, &field.form, &column.formula) {
+        (Some(value @ Value::Object(_)), Form::Object(_), _) if !field.invalid.contains(value) => {
+            return None;
+        }
+        (None, _, Some(formula)) if formula.term.eval(cells).is_err() => return None,
+        (Some(value), _, Some(formula))
+            if !field.valid.contains(value) && !field.invalid.contains(value) =>
+        {
+            match formula.term.eval(cells) {
+                _ if *value == Value::Null && field.nullable.is_some() => flaws(field, cell),
+                Ok(expected) if expected != *value => flaw(
+                    "off_formula",
+                    format!("is not {}, which its formula gives", expected.brief()),
+                ),
+                _ => return None,
+            }
+        }
+        _ => flaws(field, cell),
+    };
+    found.truncate(1);
+    found.pop()
+}
+
+/// Everything that is wrong with a value, or with its absence.
+pub(crate) fn flaws(field: &Field, cell: Option<&Value>) -> Vec<Flaw> {
+    let Some(value) = cell else {
+        return if field.optional == Some(true) {
+            Vec::new()
+        } else {
+            flaw("missing", "is missing")
+        };
+    };
+    let value = field.unaliased(value);
+    if field.valid.contains(value) || (*value == Value::Null && field.nullable == Some(true)) {
+        return Vec::new();
+    }
+    if field.invalid.contains(value) {
+        return flaw("invalid", "is listed as invalid");
+    }
+    let wrong_type = |noun: &str| flaw("wrong_type", format!("is not {noun}"));
+    match (&field.form, value) {
+        (_, Value::Null) => flaw("not_nullable", "is not allowed"),
+        (Form::Listed, _) => flaw("unlisted", "is not one of the valid values"),
+        (Form::Formula, _) => Vec::new(),
+        (Form::Ranges(ranges), _) => match ranges.scale.point(value) {
+            Some(point) => range_flaws(ranges, point),
+            None => wrong_type(ranges.scale.noun()),
+        },
+        (Form::Text(shape), Value::String(text)) => text_flaws(shape, text),
+        (Form::Text(_), _) => wrong_type("a string"),
+        (Form::Array(form), Value::Array(items)) => array_flaws(form, items),
+        (Form::Array(_), _) => wrong_type("an array"),
+        (Form::Object(fields), Value::Object(_)) => {
+            let inner = |field: &std::sync::Arc<Field>| {
+                let cell = value.get(&field.name);
+                inner_flaws(field, cell, |shown| format!("has a field {} {shown}that", field.name))
+            };
+            fields.iter().flat_map(inner).collect()
+        }
+        (Form::Object(_), _) => wrong_type("an object"),
+    }
+}
+
+fn inner_flaws(field: &Field, cell: Option<&Value>, lead: impl Fn(&str) -> String) -> Vec<Flaw> {
+    let mut found = flaws(field, cell);
+    for flaw in &mut found {
+        let is_scalar = |value: &&Value| !matches!(value, Value::Object(_) | Value::Array(_));
+        let shown = cell.filter(is_scalar).map(|value| format!("{} ", value.brief()));
+        flaw.note = format!("{} {}", lead(&shown.unwrap_or_default()), flaw.note);
+        flaw.error = flaw.error.take().or_else(|| field.error.clone());
+    }
+    found
+}
+
+fn range_flaws(ranges: &Ranges, point: rust_decimal::Decimal) -> Vec<Flaw> {
+    if ranges.is_whole && point.scale() > 0 {
+        return flaw("not_whole", "is not a whole number");
+    }
+    if ranges.contains(point) {
+        return Vec::new();
+    }
+    let before = ranges.intervals.iter().filter(|interval| interval.ends_before(point));
+    let before = before.filter_map(|interval| interval.high).max_by_key(|high| high.at);
+    let after = ranges.intervals.iter().find(|interval| interval.starts_after(point));
+    match (before, after.and_then(|interval| interval.low)) {
+        (Some(high), Some(low)) => flaw(
+            "in_gap",
+            format!("is in the gap between {} and {}", ranges.show(high.at), ranges.show(low.at)),
+        ),
+        (None, Some(low)) => {
+            let relation = if low.is_exclusive { "not above" } else { "below the minimum" };
+            flaw("below_min", format!("is {relation} {}", ranges.show(low.at)))
+        }
+        (Some(high), None) => {
+            let relation = if high.is_exclusive { "not below" } else { "above the maximum" };
+            flaw("above_max", format!("is {relation} {}", ranges.show(high.at)))
+        }
+        (None, None) => flaw("out_of_range", "is out of range"),
+    }
+}
+
+fn text_flaws(shape: &Shape, text: &str) -> Vec<Flaw> {
+    let describe = |found| match found {
+        text::Flaw::TooShort => flaw(
+            "too_short",
+            format!("is shorter than the minimum length {}", shape.min_length.unwrap_or(0)),
+        ),
+        text::Flaw::TooLong => flaw(
+            "too_long",
+            format!("is longer than the maximum length {}", shape.max_length.unwrap_or(0)),
+        ),
+        text::Flaw::Pattern(at) => {
+            flaw("no_match", format!("does not match {}", shape.patterns[at].source()))
+        }
+        text::Flaw::Format => flaw(
+            "bad_format",
+            format!("is not a valid {}", shape.format.map_or("", |format| format.as_str())),
+        ),
+    };
+    shape.flaws(text).into_iter().flat_map(describe).collect()
+}
+
+fn array_flaws(form: &ArrayForm, items: &[Value]) -> Vec<Flaw> {
+    let mut found = Vec::new();
+    if items.len() < form.min_items {
+        found.extend(flaw(
+            "too_few",
+            format!("has fewer items than the minimum {}", form.min_items),
+        ));
+    }
+    if let Some(max) = form.max_items.filter(|&max| items.len() > max) {
+        found.extend(flaw("too_many", format!("has more items than the maximum {max}")));
+    }
+    let distinct: Vec<&Value> = {
+        let mut seen = HashSet::new();
+        items.iter().filter(|&item| seen.insert(item)).collect()
+    };
+    if form.is_unique && distinct.len() < items.len() {
+        found.extend(flaw("duplicate", "has an item twice"));
+    }
+    for item in distinct {
+        found.extend(inner_flaws(&form.items, Some(item), |shown| {
+            format!("has an item {shown}that")
+        }));
+    }
+    found
+}

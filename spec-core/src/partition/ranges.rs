@@ -1,0 +1,102 @@
+//! Boundary values of numbers, dates and times.
+
+use rust_decimal::Decimal;
+
+use super::Proposal;
+use crate::spec::{Interval, Ranges};
+use crate::value::Scale;
+
+/// How many steps from its one bound the ordinary value of an open range lies.
+const FAR: i64 = 100;
+
+/// 2024-02-29 in days: a date that is ordinary to any calendar but a faulty one.
+const LEAP_DAY: i64 = 19_782;
+const NOON: i64 = 43_200;
+
+pub(super) fn propose(ranges: &Ranges) -> Vec<Proposal> {
+    let step = ranges.step;
+    let mut points: Vec<(Option<Decimal>, &str)> = Vec::new();
+    let mut ordinary = None;
+    let mut reach = None;
+    for interval in &ranges.intervals {
+        let (first, last) = (interval.first(step), interval.last(step));
+        let inside = middle(ranges, interval);
+        ordinary = ordinary.or(inside.filter(|&point| ranges.contains(point)));
+        // Where a point has several roles, the first one named is its reason.
+        points.extend([
+            (first, "is the minimum"),
+            (last, "is the maximum"),
+            (first.and_then(|at| at.checked_add(step)), "is one step above the minimum"),
+            (last.and_then(|at| at.checked_sub(step)), "is one step below the maximum"),
+            (inside, "is well inside the range"),
+            (first.and_then(|at| at.checked_sub(step)), "is one step below a range"),
+            (last.and_then(|at| at.checked_add(step)), "is one step above a range"),
+        ]);
+        if let (Some(end), Some(start)) = (reach, first) {
+            let gap = halfway(end, start, step).filter(|&point| !ranges.contains(point));
+            points.push((gap, "is in a gap"));
+        }
+        reach = reach.max(last);
+        if first.is_none() && last.is_none() {
+            points.extend(landmarks(ranges));
+        }
+    }
+    let mut points: Vec<_> =
+        points.into_iter().filter_map(|(at, note)| Some((at?, note))).collect();
+    points.sort_by_key(|&(at, _)| at);
+    let propose = |(at, note): (Decimal, &str)| {
+        Some(Proposal {
+            is_ordinary: Some(at) == ordinary,
+            ..Proposal::new(ranges.scale.value(at)?, note)
+        })
+    };
+    points.into_iter().filter_map(propose).collect()
+}
+
+/// Rounded down to a whole number of steps from `low`.
+fn halfway(low: Decimal, high: Decimal, step: Decimal) -> Option<Decimal> {
+    let width = high.checked_sub(low)?;
+    let steps = width.checked_sub(width.checked_rem(step.checked_mul(Decimal::TWO)?)?)?;
+    low.checked_add(steps / Decimal::TWO)
+}
+
+fn middle(ranges: &Ranges, interval: &Interval) -> Option<Decimal> {
+    let step = ranges.step;
+    let far = step.checked_mul(FAR.into());
+    let is_time = matches!(ranges.scale, Scale::Time(_));
+    match (interval.first(step), interval.last(step)) {
+        (Some(first), Some(last)) => halfway(first, last, step),
+        (Some(first), None) if is_time => halfway(first, (2 * NOON).into(), step),
+        (None, Some(last)) if is_time => halfway(Decimal::ZERO, last, step),
+        (Some(first), None) => first.checked_add(far?),
+        // Subjects seldom expect a negative number below a positive maximum.
+        (None, Some(last))
+            if ranges.scale == Scale::Number && last >= step.checked_mul(4.into())? =>
+        {
+            last.checked_sub(halfway(Decimal::ZERO, last, step)?)
+        }
+        (None, Some(last)) => last.checked_sub(far?),
+        (None, None) => Some(match ranges.scale {
+            Scale::Number => step.checked_mul(7.into())?,
+            Scale::Date => LEAP_DAY.into(),
+            Scale::Time(_) => NOON.into(),
+            Scale::DateTime(_) => (LEAP_DAY * 2 * NOON + NOON).into(),
+        }),
+    }
+}
+
+/// With no bounds to test, these are where code most often goes wrong.
+fn landmarks(ranges: &Ranges) -> Vec<(Option<Decimal>, &'static str)> {
+    let last_day = LEAP_DAY + 306;
+    let last_moment = |day: i64| Some(Decimal::from((day + 1) * 2 * NOON) - ranges.scale.unit());
+    match ranges.scale {
+        Scale::Number => {
+            vec![(Some(Decimal::ZERO), "is zero"), (Some(-ranges.step), "is negative")]
+        }
+        Scale::Date => vec![(Some(last_day.into()), "ends a year")],
+        Scale::Time(_) => {
+            vec![(Some(Decimal::ZERO), "starts the day"), (last_moment(0), "ends the day")]
+        }
+        Scale::DateTime(_) => vec![(last_moment(last_day), "ends a year")],
+    }
+}

@@ -1,0 +1,42 @@
+//! Turns files and bytes into text.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use crate::error::{Error, Note, Source, Span};
+
+const MAX_BYTES: usize = 16 << 20;
+
+/// The file's bytes, up to `limit` of them.
+pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(limit).read_to_end(&mut bytes));
+    read.map(|_| bytes).map_err(|error| {
+        Error::plain(format!("cannot read {}: {error}", path.display()), "check the path")
+    })
+}
+
+pub(crate) fn read_file(path: &Path) -> Result<Source, Error> {
+    decode(&read_bytes(path, MAX_BYTES as u64 + 1)?, Some(path.display().to_string()))
+}
+
+/// Reads UTF-8, or UTF-16 with a byte-order mark.
+pub(crate) fn decode(bytes: &[u8], name: Option<String>) -> Result<Source, Error> {
+    if bytes.len() > MAX_BYTES {
+        let on_disk = name.as_ref().and_then(|name| std::fs::metadata(name).ok());
+        let size = on_disk.map_or(0, |file| file.len()).max(bytes.len() as u64);
+        let message = format!("the spec has {size} bytes, and the limit is {MAX_BYTES} (16 MiB)");
+        return Err(Error::plain(message, "split it into one spec for each subject"));
+    }
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    let source = Source { name, text: text.into_owned() };
+    match source.text.find(|c| c == '\0' || (is_malformed && c == char::REPLACEMENT_CHARACTER)) {
+        Some(at) => {
+            let hint = "save the file as UTF-8, or as UTF-16 with a byte-order mark";
+            let note = Note::error(Span::from(at..at + 1), "this is not UTF-8 text", hint);
+            Err(note.into_error(&source))
+        }
+        None => Ok(source),
+    }
+}

@@ -1,0 +1,104 @@
+//! A JSON-like tree whose nodes know their place in the source.
+
+use crate::error::{Note, Span};
+use crate::value::{Value, parse_decimal};
+
+pub(crate) const MAX_DEPTH: usize = 64;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Node {
+    pub span: Span,
+    pub data: Data,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Data {
+    Null,
+    Bool(bool),
+    /// As it was written.
+    Number(String),
+    String(String),
+    Array(Vec<Node>),
+    Object(Vec<Entry>),
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Entry {
+    pub key: String,
+    pub key_span: Span,
+    pub value: Node,
+}
+
+impl Node {
+    /// A value that a reader made from the text at `span`.
+    pub fn of(value: &Value, span: Span) -> Node {
+        let data = match value {
+            Value::Null => Data::Null,
+            Value::Bool(truth) => Data::Bool(*truth),
+            Value::Number(number) => Data::Number(number.to_string()),
+            Value::String(text) => Data::String(text.clone()),
+            Value::Array(items) => Data::Array(items.iter().map(|v| Node::of(v, span)).collect()),
+            Value::Object(entries) => {
+                return Node::object(span, entries.iter().map(|(k, v)| (&**k, Node::of(v, span))));
+            }
+        };
+        Node { span, data }
+    }
+
+    pub fn object<'k>(span: Span, entries: impl IntoIterator<Item = (&'k str, Node)>) -> Node {
+        let entry =
+            |(key, value): (&str, Node)| Entry { key: key.into(), key_span: value.span, value };
+        Node { span, data: Data::Object(entries.into_iter().map(entry).collect()) }
+    }
+
+    /// An object's entries. Anything else has none.
+    pub fn entries(&self) -> &[Entry] {
+        match &self.data {
+            Data::Object(entries) => entries,
+            _ => &[],
+        }
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.entries().iter().find(|entry| entry.key == key).map(|entry| &entry.value)
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        match &self.data {
+            Data::String(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn to_value(&self) -> Result<Value, Note> {
+        Ok(match &self.data {
+            Data::Null => Value::Null,
+            Data::Bool(truth) => Value::Bool(*truth),
+            Data::Number(text) => Value::number(parse_decimal(text).ok_or_else(|| {
+                let hint = "numbers are exact, with up to 28 digits in all; use a shorter one";
+                Note::error(self.span, "this number has too many digits", hint)
+            })?),
+            Data::String(text) => Value::text(text),
+            Data::Array(items) => {
+                Value::Array(items.iter().map(Node::to_value).collect::<Result<_, _>>()?)
+            }
+            Data::Object(entries) => {
+                let entries = entries.iter().map(|e| Ok((e.key.clone(), e.value.to_value()?)));
+                Value::Object(entries.collect::<Result<_, Note>>()?)
+            }
+        })
+    }
+
+    /// The mistake of finding this where `wanted` belongs.
+    pub fn mismatch(&self, wanted: &str, hint: impl Into<String>) -> Note {
+        let found = match self.data {
+            Data::Null => "null",
+            Data::Bool(_) => "a boolean",
+            Data::Number(_) => "a number",
+            Data::String(_) => "a string",
+            Data::Array(_) => "a list",
+            Data::Object(_) => "an object",
+        };
+        Note::error(self.span, format!("expected {wanted}, found {found}"), hint)
+    }
+}

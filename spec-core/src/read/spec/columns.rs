@@ -1,0 +1,171 @@
+//! Lays nested columns out in one list, and checks their formulas and `when`s.
+
+use super::Reader;
+use super::expressions::Expressions;
+use super::field::Draft;
+use crate::error::Source;
+use crate::expr::{ColumnId, Cond, Precision, Scope, Symbol, Term, Test, Type};
+use crate::read::Node;
+use crate::spec::{Column, Field, Form, Formula, Kind, MAX_COLUMNS};
+use crate::value::{Scale, Value};
+
+#[derive(Default)]
+struct Layout<'a> {
+    columns: Vec<Column>,
+    scope: Scope,
+    whens: Vec<(ColumnId, &'a Node)>,
+    formulas: Vec<(ColumnId, &'a Node)>,
+}
+
+pub(super) fn flatten(
+    drafts: Vec<Draft>,
+    source: &Source,
+    reader: &mut Reader,
+) -> (Vec<Column>, Scope) {
+    let mut layout = Layout::default();
+    for draft in drafts {
+        layout.add(draft, None, reader);
+    }
+    if let Some(first_extra) = layout.columns.get(MAX_COLUMNS) {
+        let message =
+            format!("there are {} columns, and the limit is {MAX_COLUMNS}", layout.columns.len());
+        reader.notes.error(
+            first_extra.field.span,
+            message,
+            "split the spec, or leave out columns that do not interact",
+        );
+    }
+    layout.derive(source, reader);
+    let Layout { mut columns, scope, whens, .. } = layout;
+    for (id, node) in whens {
+        let expressions = Expressions { scope: &scope, source };
+        let when = expressions.condition(reader, node, within(&columns, id));
+        if when.as_ref().is_some_and(|when| when.columns.contains(&id)) {
+            let hint = "`when` says whether the column is there; limit its values under `values` or `rules`";
+            reader.notes.error(node.span, "this `when` reads its own column", hint);
+        }
+        columns[id.0].when = when;
+    }
+    (columns, scope)
+}
+
+/// The path of the object that the column is a field of.
+fn within(columns: &[Column], id: ColumnId) -> &str {
+    columns[id.0].parent.map_or("", |parent| &columns[parent.0].path)
+}
+
+impl<'a> Layout<'a> {
+    fn add(&mut self, draft: Draft<'a>, parent: Option<ColumnId>, reader: &mut Reader) {
+        let (id, field) = (ColumnId(self.columns.len()), draft.field);
+        let path = match parent {
+            Some(parent) => format!("{}.{}", self.columns[parent.0].path, field.name),
+            None => field.name.clone(),
+        };
+        if self.scope.symbols.contains_key(&path) {
+            return reader.notes.error(
+                field.span,
+                format!("two columns have the path `{path}`"),
+                "rename one",
+            );
+        }
+        let ty = type_of(&field);
+        let is_category = matches!(field.form, Form::Listed);
+        let category =
+            is_category.then(|| field.valid.iter().chain(&field.invalid).cloned().collect());
+        let symbol = Symbol { ty, category, formula: None, is_faulty: draft.is_faulty };
+        self.scope.symbols.insert(path.clone(), symbol);
+        self.whens.extend(draft.when.map(|node| (id, node)));
+        self.formulas.extend(draft.formula.map(|node| (id, node)));
+        if let Some(parent) = parent {
+            self.columns[parent.0].children.push(id);
+        }
+        self.columns.push(Column {
+            field,
+            path,
+            parent,
+            children: Vec::new(),
+            ty,
+            when: None,
+            formula: None,
+        });
+        for child in draft.children {
+            self.add(child, Some(id), reader);
+        }
+    }
+
+    /// Checks each formula after the ones that it reads.
+    fn derive(&mut self, source: &Source, reader: &mut Reader) {
+        let mut waiting: Vec<(ColumnId, &Node, Vec<ColumnId>)> = (self.formulas.iter())
+            .map(|&(id, node)| {
+                let expressions = Expressions { scope: &self.scope, source };
+                (id, node, expressions.columns_named(node, within(&self.columns, id)))
+            })
+            .collect();
+        let mut is_waiting = vec![false; self.columns.len()];
+        waiting.iter().for_each(|(id, ..)| is_waiting[id.0] = true);
+        while let Some(next) =
+            waiting.iter().position(|(.., reads)| reads.iter().all(|id| !is_waiting[id.0]))
+        {
+            let (id, node, _) = waiting.remove(next);
+            is_waiting[id.0] = false;
+            let expressions = Expressions { scope: &self.scope, source };
+            match expressions.formula(reader, node, within(&self.columns, id)) {
+                Some(formula) => self.set_formula(id, formula),
+                None => self.scope.symbols[id.0].is_faulty = true,
+            }
+        }
+        for (id, node, _) in waiting {
+            self.scope.symbols[id.0].is_faulty = true;
+            let message = "this formula depends on a circle of formulas";
+            reader.notes.error(node.span, message, "give one of those columns values of its own");
+        }
+    }
+
+    fn set_formula(&mut self, id: ColumnId, formula: Formula) {
+        let is_conditional = self.whens.iter().any(|&(other, _)| other == id);
+        let column = &mut self.columns[id.0];
+        column.ty = match (formula.ty, column.field.kind) {
+            (Type::Number(_), Some(Kind::Decimal)) => Type::Number(Precision::Decimal),
+            (ty, _) => ty,
+        };
+        let field = &column.field;
+        let mut term = formula.term.clone();
+        // Where the column is absent or holds a listed value, that is what expressions must see.
+        let may_lapse =
+            field.optional.is_some() || field.nullable.is_some() || !field.valid.is_empty();
+        if is_conditional || may_lapse || column.parent.is_some() {
+            let listed =
+                Cond::test(id, Test::OneOf(field.valid.iter().cloned().collect(), Type::Mixed));
+            term = Term::If(listed.negated().surely(), Box::new([term, Term::Column(id)]));
+        }
+        let symbol = &mut self.scope.symbols[id.0];
+        (symbol.ty, symbol.formula) = (column.ty, Some(term));
+        column.formula = Some(formula);
+    }
+}
+
+fn type_of(field: &Field) -> Type {
+    let ty = match &field.form {
+        Form::Ranges(ranges) if ranges.scale != Scale::Number => Type::Moment(ranges.scale),
+        Form::Ranges(ranges) if ranges.is_whole => Type::Number(Precision::Integer),
+        Form::Ranges(_) => Type::Number(Precision::Float),
+        Form::Text(_) => Type::Text,
+        Form::Array(_) => Type::Array,
+        Form::Object(_) => Type::Object,
+        Form::Formula => Type::Mixed,
+        Form::Listed => {
+            let is_dated = matches!(field.kind, Some(Kind::Date | Kind::Time | Kind::DateTime));
+            let type_of = |value: &Value| {
+                let moment = value.as_str().filter(|_| is_dated).and_then(Scale::of_text);
+                moment.map_or(Type::of(value), |(scale, _)| Type::Moment(scale))
+            };
+            Some(field.valid.iter().map(type_of).fold(Type::Null, Type::or))
+                .filter(|&ty| ty != Type::Null)
+                .unwrap_or(Type::Mixed)
+        }
+    };
+    match (ty, field.kind) {
+        (Type::Number(_), Some(Kind::Decimal)) => Type::Number(Precision::Decimal),
+        _ => ty,
+    }
+}

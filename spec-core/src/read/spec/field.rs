@@ -1,0 +1,117 @@
+//! Reads one column's own keys.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::Reader;
+use super::scalars::{placed, unknown_keys};
+use crate::error::{Note, nearest};
+use crate::read::Node;
+use crate::read::document::Data;
+use crate::spec::{Field, Kind};
+
+const KEYS: &[&str] = &[
+    "name",
+    "type",
+    "values",
+    "valueType",
+    "optional",
+    "nullable",
+    "negatives",
+    "when",
+    "error",
+    "description",
+];
+
+/// A field whose expressions wait until every column is known.
+#[derive(Default)]
+pub(super) struct Draft<'a> {
+    pub field: Arc<Field>,
+    pub when: Option<&'a Node>,
+    pub formula: Option<&'a Node>,
+    pub children: Vec<Draft<'a>>,
+    /// It has a mistake, so expressions that read it cannot be checked.
+    pub is_faulty: bool,
+}
+
+/// A column's `valueType`. Specs that give one may come from a tool that ignores much.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum ValueType {
+    Continuous,
+    Category,
+}
+
+impl Reader<'_> {
+    pub(super) fn fields<'a>(&mut self, list: &'a Node) -> Vec<Draft<'a>> {
+        if matches!(&list.data, Data::Array(items) if items.is_empty()) {
+            let hint = r#"add one, such as {"name": "age", "values": {"min": 0, "max": 120}}"#;
+            self.notes.error(list.span, "there are no columns", hint);
+        }
+        let mut names = HashSet::new();
+        self.each(Some(list), |reader, node| {
+            let mut draft = reader.field(node)?;
+            let name = reader.required(node, "name", "give the column the name of its argument")?;
+            let text = reader.name(name)?;
+            if !names.insert(text) {
+                reader.notes.error(
+                    name.span,
+                    format!("two columns are named `{text}`"),
+                    "rename one",
+                );
+                return None;
+            }
+            let field = Arc::make_mut(&mut draft.field);
+            (field.name, field.span) = (text.to_owned(), name.span);
+            Some(draft)
+        })
+    }
+
+    pub(super) fn field<'a>(&mut self, node: &'a Node) -> Option<Draft<'a>> {
+        if !matches!(node.data, Data::Object(_)) {
+            return self.refuse(node, "an object", r#"a column is {"name": …, "values": …}"#);
+        }
+        let errors_before = self.notes.error_count();
+        let value_type = node.get("valueType").and_then(|node| {
+            let word = self.word(node, &["continues", "continuous", "category"])?;
+            Some(if word == "category" { ValueType::Category } else { ValueType::Continuous })
+        });
+        for (entry, mut note) in
+            node.entries().iter().filter(|e| !KEYS.contains(&&*e.key)).zip(unknown_keys(node, KEYS))
+        {
+            if nearest(&entry.key, super::forms::keys()) == Some(&entry.key) {
+                note.hint = format!(r#"move it inside `values`: "values": {{"{}": …}}"#, entry.key);
+            }
+            self.overlook(note, value_type);
+        }
+        let mut field = Field {
+            span: node.span,
+            kind: node.get("type").and_then(|node| self.kind(node, value_type)),
+            optional: node.get("optional").and_then(|node| self.flag(node)),
+            nullable: node.get("nullable").and_then(|node| self.flag(node)),
+            skips_invalid: node.get("negatives").and_then(|n| self.word(n, &["none"])).is_some(),
+            error: self.text_at(node, "error"),
+            ..Field::default()
+        };
+        let mut draft = Draft { when: node.get("when"), ..Draft::default() };
+        // Without `values`, a column that is already wrong would only be told so twice.
+        if node.get("values").is_some() || self.notes.error_count() == errors_before {
+            self.values(node, value_type, &mut field, &mut draft);
+        }
+        draft.field = Arc::new(field);
+        draft.is_faulty = self.notes.error_count() > errors_before;
+        Some(draft)
+    }
+
+    /// An error, but only a warning in a column with `valueType`.
+    pub(super) fn overlook(&mut self, note: Note, value_type: Option<ValueType>) {
+        self.notes.push(match value_type {
+            Some(_) => Note { message: note.message + ", so it is ignored", ..note }.into_warning(),
+            None => note,
+        });
+    }
+
+    fn kind(&mut self, node: &Node, value_type: Option<ValueType>) -> Option<Kind> {
+        let kind = self.string(node)?.parse();
+        kind.map_err(|error| self.overlook(placed(&error, node), value_type)).ok()
+    }
+}

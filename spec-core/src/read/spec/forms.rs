@@ -1,0 +1,201 @@
+//! Reads a column's `values`, in whichever form they are given.
+
+use std::sync::Arc;
+
+use super::Reader;
+use super::field::{Draft, ValueType};
+use super::scalars::unknown_keys;
+use crate::error::Note;
+use crate::read::Node;
+use crate::read::document::Data;
+use crate::spec::{ArrayForm, Field, Form, Kind};
+use crate::text::{Pattern, Shape};
+use crate::value::Value;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Family {
+    Ranges,
+    Text,
+    Array,
+    Object,
+    Formula,
+}
+
+const LISTS: &[&str] = &["valid", "invalid", "aliases", "weights"];
+const FAMILIES: [(Family, &[&str]); 5] = [
+    (Family::Ranges, &["min", "max", "exclusiveMin", "exclusiveMax", "step", "ranges"]),
+    (Family::Text, &["minLength", "maxLength", "pattern", "format"]),
+    (Family::Array, &["minItems", "maxItems", "uniqueItems", "items"]),
+    (Family::Object, &["columns"]),
+    (Family::Formula, &["formula"]),
+];
+
+/// Every key that `values` may have.
+pub(super) fn keys() -> impl Iterator<Item = &'static str> {
+    FAMILIES.iter().flat_map(|(_, keys)| *keys).chain(LISTS).copied()
+}
+
+impl Family {
+    fn of(kind: Kind) -> Option<Family> {
+        match kind {
+            Kind::String => Some(Family::Text),
+            Kind::Array => Some(Family::Array),
+            Kind::Object => Some(Family::Object),
+            Kind::Boolean => None,
+            _ => Some(Family::Ranges),
+        }
+    }
+}
+
+impl Reader<'_> {
+    pub(super) fn values<'a>(
+        &mut self,
+        column: &'a Node,
+        value_type: Option<ValueType>,
+        field: &mut Field,
+        draft: &mut Draft<'a>,
+    ) {
+        let values = column.get("values").unwrap_or(column);
+        let mut family = None;
+        if column.get("values").is_some() {
+            if !matches!(values.data, Data::Object(_) | Data::Array(_)) {
+                let hint =
+                    r#"write {"min": 1, "max": 9}, ["a", "b"] or {"valid": […], "invalid": […]}"#;
+                return self.notes.push(values.mismatch("an object or a list", hint));
+            }
+            for note in unknown_keys(values, &keys().collect::<Vec<_>>()) {
+                self.overlook(note, value_type);
+            }
+            self.listed(values, field);
+            family = self.family(values, value_type);
+        }
+        let lists_valid = matches!(values.data, Data::Array(_)) || values.get("valid").is_some();
+        if let (Some(family), Some(kind), Some(at)) = (family, field.kind, column.get("type"))
+            && family != Family::Formula
+            && Family::of(kind) != Some(family)
+        {
+            let hint = match kind {
+                Kind::String => "a string's limits are `minLength` and `maxLength`",
+                Kind::Array => "an array's limits are `minItems` and `maxItems`",
+                _ => "change the type, or the keys of `values`",
+            };
+            let message = format!("the type `{kind}` does not fit these `values`");
+            self.overlook(Note::error(at.span, message, hint), value_type);
+            field.kind = None;
+        }
+        let form = match family.or(field.kind.and_then(Family::of).filter(|_| !lists_valid)) {
+            Some(Family::Ranges) => self.ranges(values, value_type, field).map(Form::Ranges),
+            Some(Family::Text) => Some(Form::Text(self.shape(values))),
+            Some(Family::Array) => self.array(values).map(Form::Array),
+            Some(Family::Object) => {
+                let list = self.required(
+                    values,
+                    "columns",
+                    r#"an object's "values" are {"columns": […]}"#,
+                );
+                draft.children = list.map_or_else(Vec::new, |list| self.fields(list));
+                Some(Form::Object(draft.children.iter().map(|child| child.field.clone()).collect()))
+            }
+            Some(Family::Formula) => {
+                draft.formula = values.get("formula");
+                Some(Form::Formula)
+            }
+            None => {
+                if field.kind == Some(Kind::Boolean) && !lists_valid {
+                    let both = [true, false].map(Value::Bool).into_iter();
+                    field.valid = both.filter(|value| !field.invalid.contains(value)).collect();
+                }
+                if field.valid.is_empty() {
+                    let hint = r#"give "values" a range, such as {"min": 1, "max": 9}, or a list"#;
+                    self.notes.error(values.span, "this column has no valid values", hint);
+                }
+                None
+            }
+        };
+        field.form = form.unwrap_or_default();
+    }
+
+    fn family(&mut self, values: &Node, value_type: Option<ValueType>) -> Option<Family> {
+        let mut found: Option<(Family, &str)> = None;
+        for entry in values.entries() {
+            let key = entry.key.as_str();
+            let Some(&(family, _)) = FAMILIES.iter().find(|(_, keys)| keys.contains(&key)) else {
+                continue;
+            };
+            let is_category =
+                value_type == Some(ValueType::Category) && values.get("valid").is_some();
+            let (message, hint) = match found {
+                _ if is_category && family == Family::Ranges => {
+                    (format!("`{key}` does not apply to a category"), "remove it, or `valueType`")
+                }
+                Some((first, other)) if first != family => (
+                    format!("`{key}` does not go with `{other}`"),
+                    "a column has one form of values",
+                ),
+                _ => {
+                    found = found.or(Some((family, key)));
+                    continue;
+                }
+            };
+            self.overlook(Note::error(entry.key_span, message, hint), value_type);
+        }
+        found.map(|(family, _)| family)
+    }
+
+    fn limits(&mut self, values: &Node, low: &str, high: &str) -> (Option<usize>, Option<usize>) {
+        let mut limit = |key| {
+            self.count::<u64>(values.get(key)?).map(|n| usize::try_from(n).unwrap_or(usize::MAX))
+        };
+        let limits = (limit(low), limit(high));
+        if let ((Some(min), Some(max)), Some(node)) = (limits, values.get(low))
+            && min > max
+        {
+            self.notes.error(
+                node.span,
+                format!("`{low}` {min} is above `{high}` {max}"),
+                "swap them",
+            );
+        }
+        limits
+    }
+
+    fn shape(&mut self, values: &Node) -> Shape {
+        let (min_length, max_length) = self.limits(values, "minLength", "maxLength");
+        let pattern = |reader: &mut Self, node: &Node| {
+            let parsed = Pattern::parse(reader.string(node)?).map_err(|why| {
+                let message = format!("this pattern cannot be read: {why}");
+                Note::error(node.span, message, "patterns are ECMAScript, without the slashes")
+            });
+            reader.notes.keep(parsed)
+        };
+        let patterns = match values.get("pattern") {
+            list @ (None | Some(Node { data: Data::Array(_), .. })) => self.each(list, pattern),
+            Some(node) => pattern(self, node).into_iter().collect(),
+        };
+        let format = values.get("format").and_then(|node| self.keyword(node));
+        Shape { min_length, max_length, patterns, format }
+    }
+
+    fn array(&mut self, values: &Node) -> Option<ArrayForm> {
+        let (min_items, max_items) = self.limits(values, "minItems", "maxItems");
+        let is_unique = values.get("uniqueItems").and_then(|node| self.flag(node)) == Some(true);
+        let hint = r#"say what the array holds: "values": {"items": {"type": "string"}}"#;
+        let items = self.required(values, "items", hint)?;
+        let items = self.field(items)?;
+        self.refuse_expressions(&items);
+        Some(ArrayForm {
+            min_items: min_items.unwrap_or(0),
+            max_items,
+            is_unique,
+            items: Arc::clone(&items.field),
+        })
+    }
+
+    fn refuse_expressions(&mut self, draft: &Draft) {
+        for node in draft.when.iter().chain(&draft.formula) {
+            let message = "an array's items cannot have `when` or `formula`";
+            self.notes.error(node.span, message, "list whole items under `valid` and `invalid`");
+        }
+        draft.children.iter().for_each(|child| self.refuse_expressions(child));
+    }
+}

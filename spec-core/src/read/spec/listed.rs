@@ -1,0 +1,85 @@
+//! Reads the values that a column lists one by one.
+
+use indexmap::IndexSet;
+
+use super::Reader;
+use crate::read::Node;
+use crate::read::document::Data;
+use crate::spec::{Field, Kind, MAX_VALUES};
+use crate::value::{Value, parse_decimal};
+
+impl Reader<'_> {
+    pub(super) fn listed(&mut self, values: &Node, field: &mut Field) {
+        let is_plain = matches!(values.data, Data::Array(_));
+        let valid = if is_plain { Some(values) } else { values.get("valid") };
+        field.valid = self.value_set(valid, field, true);
+        field.invalid = self.value_set(values.get("invalid"), field, false);
+        field.aliases = self.each(values.get("aliases"), |reader, node| reader.alias(node, field));
+        if let Some(list) = values.get("weights") {
+            field.weights = self.each(Some(list), Self::count);
+            if field.weights.len() != field.valid.len() || field.weights.contains(&0) {
+                let hint = "give each valid value a weight, from 1";
+                self.notes.error(list.span, "these weights do not fit the valid values", hint);
+            }
+        }
+    }
+
+    fn value_set(&mut self, list: Option<&Node>, field: &Field, is_valid: bool) -> IndexSet<Value> {
+        let mut set = IndexSet::new();
+        let items = list.and_then(|list| self.list(list)).unwrap_or_default();
+        if let Some(first_extra) = items.get(MAX_VALUES) {
+            let message =
+                format!("this list has {} values, and the limit is {MAX_VALUES}", items.len());
+            self.notes.error(
+                first_extra.span,
+                message,
+                "list one value of each class, or give a range",
+            );
+        }
+        for node in items.iter().take(MAX_VALUES) {
+            let Some(mut value) = self.value(node) else { continue };
+            // JavaScript clients can only keep a decimal's digits in a string.
+            if field.kind == Some(Kind::Decimal) {
+                value = value.as_str().and_then(parse_decimal).map_or(value, Value::number);
+            }
+            let is_flagged = value == Value::Null && field.nullable == Some(!is_valid);
+            if is_flagged || (!is_valid && field.valid.contains(&value)) {
+                let message = format!("{} is both valid and invalid", value.brief());
+                let hint = if is_flagged {
+                    "remove it here, or `nullable`"
+                } else {
+                    "remove it from one list"
+                };
+                self.notes.error(node.span, message, hint);
+            } else if set.contains(&value) {
+                self.notes.warn(
+                    node.span,
+                    format!("{} is listed twice", value.brief()),
+                    "remove one",
+                );
+            } else {
+                set.insert(value);
+            }
+        }
+        set
+    }
+
+    fn alias(&mut self, node: &Node, field: &Field) -> Option<Vec<Value>> {
+        let names = self.each(Some(node), Self::value);
+        let is_listed = |value| field.valid.contains(value) || field.invalid.contains(value);
+        match names.split_first() {
+            Some((first, others)) if is_listed(first) && !others.iter().any(is_listed) => {
+                Some(names)
+            }
+            _ => {
+                let hint = r#"write [["a", "its other name"]], where only "a" is a listed value"#;
+                self.notes.error(
+                    node.span,
+                    "an alias is a listed value and then its other names",
+                    hint,
+                );
+                None
+            }
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! Makes the model from a spec document, noting every mistake on the way.
+
+mod columns;
+mod expressions;
+mod field;
+mod forms;
+mod include;
+mod listed;
+mod outcomes;
+mod ranges;
+mod scalars;
+mod settings;
+mod targets;
+
+use super::document::Node;
+use crate::error::{Notes, Source};
+use crate::spec::{Model, Origin};
+use expressions::Expressions;
+pub(crate) use scalars::Reader;
+
+const KEYS: &[&str] = &[
+    "name",
+    "columns",
+    "constraints",
+    "rules",
+    "outcomes",
+    "known",
+    "include",
+    "strength",
+    "groups",
+    "submodels",
+    "negatives",
+    "effort",
+    "seed",
+    "targets",
+    "dialect",
+    "type",
+    "description",
+    "$schema",
+];
+
+/// The model is fit for use only if no error was noted.
+pub(super) fn read(source: Source, origin: Origin, root: &Node, notes: &mut Notes) -> Model {
+    let mut reader = Reader { notes };
+    let mut name = None;
+    let mut drafts = Vec::new();
+    if reader.object(root, KEYS, r#"a spec is {"name": …, "columns": […]}"#) {
+        let node = reader.required(root, "name", r#"add "name": "MyFunction""#);
+        name = node.and_then(|node| reader.name(node));
+        let hint = r#"add "columns": [{"name": "age", "values": {"min": 0, "max": 120}}]"#;
+        drafts = reader.required(root, "columns", hint).map_or_else(Vec::new, |n| reader.fields(n));
+    }
+    let (columns, scope) = columns::flatten(drafts, &source, &mut reader);
+    let expressions = Expressions { scope: &scope, source: &source };
+    Model {
+        name: name.unwrap_or_default().to_owned(),
+        constraints: reader
+            .each(root.get("constraints"), |r, node| expressions.condition(r, node, "")),
+        rules: reader.each(root.get("rules"), |r, node| expressions.rule(r, node)),
+        outcomes: reader.each(root.get("outcomes"), |r, node| expressions.outcome(r, node)),
+        known: reader.each(root.get("known"), |r, node| expressions.known(r, node)),
+        include: reader.include(root.get("include"), &columns, &scope),
+        groups: reader.each(root.get("groups"), |r, node| r.group(node, true, &columns, &scope)),
+        submodels: reader
+            .each(root.get("submodels"), |r, node| r.group(node, false, &columns, &scope)),
+        choices: reader.choices(root),
+        follows_pict: root.get("dialect").and_then(|node| reader.word(node, &["pict"])).is_some(),
+        targets: root.get("targets").map(|node| reader.targets(node)).unwrap_or_default(),
+        columns,
+        origin,
+        source,
+    }
+}

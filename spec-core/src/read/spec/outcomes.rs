@@ -1,0 +1,75 @@
+//! Reads what valid cases return.
+
+use super::Reader;
+use super::expressions::Expressions;
+use crate::expr::{Term, Type};
+use crate::read::Node;
+use crate::read::document::Data;
+use crate::spec::{Formula, Outcome, Returns, Tolerance};
+
+const RESULTS: [&str; 3] = ["returns", "formula", "contains"];
+const EXAMPLE: &str =
+    r#"an outcome is {"when": "express", "returns": 12} or {"formula": "weight * 1.5"}"#;
+
+impl Expressions<'_> {
+    pub fn outcome(&self, reader: &mut Reader, node: &Node) -> Option<Outcome> {
+        let keys = [&["when", "tolerance"][..], &RESULTS].concat();
+        reader.object(node, &keys, EXAMPLE).then_some(())?;
+        let when = node.get("when").map(|when| self.condition(reader, when, ""));
+        let tolerance = node.get("tolerance").and_then(|node| tolerance(reader, node));
+        let returns = match RESULTS.map(|key| node.get(key)) {
+            [Some(value), None, None] => Returns::Whole(literal(reader, value)?),
+            [None, Some(formula), None] if !matches!(formula.data, Data::Object(_)) => {
+                Returns::Whole(self.formula(reader, formula, "")?)
+            }
+            [None, formulas, literals] if formulas.or(literals).is_some() => {
+                let mut keys = each_key(reader, literals, literal);
+                keys.extend(each_key(reader, formulas, |reader, node| {
+                    self.formula(reader, node, "")
+                }));
+                Returns::Keys(keys)
+            }
+            _ => {
+                let message = "an outcome needs one of `returns`, `formula` and `contains`";
+                reader.notes.error(node.span, message, EXAMPLE);
+                return None;
+            }
+        };
+        let when = match when {
+            Some(checked) => Some(checked?),
+            None => None,
+        };
+        Some(Outcome { when, returns, tolerance, span: node.span })
+    }
+}
+
+fn literal(reader: &mut Reader, node: &Node) -> Option<Formula> {
+    let value = reader.value(node)?;
+    Some(Formula { ty: Type::of(&value), term: Term::Literal(Some(value)), span: node.span })
+}
+
+fn each_key(
+    reader: &mut Reader,
+    object: Option<&Node>,
+    read: impl Fn(&mut Reader, &Node) -> Option<Formula>,
+) -> Vec<(String, Formula)> {
+    let Some(object) = object else { return Vec::new() };
+    if object.entries().is_empty() {
+        let hint = r#"write {"status": "ok"}; `returns` compares a whole result"#;
+        reader.notes.error(object.span, "expected an object with the keys to compare", hint);
+    }
+    let keys = object.entries().iter();
+    keys.filter_map(|entry| Some((entry.key.clone(), read(reader, &entry.value)?))).collect()
+}
+
+fn tolerance(reader: &mut Reader, node: &Node) -> Option<Tolerance> {
+    let hint = r#"write the largest difference, such as 0.005, or {"relative": 1e-6}"#;
+    let is_relative =
+        matches!(node.data, Data::Object(_)) && reader.object(node, &["relative"], hint);
+    let amount = if is_relative { reader.required(node, "relative", hint)? } else { node };
+    let size = reader.decimal(amount)?;
+    if size.is_sign_negative() {
+        reader.notes.error(amount.span, "a tolerance cannot be negative", hint);
+    }
+    Some(if is_relative { Tolerance::Relative(size) } else { Tolerance::Absolute(size) })
+}

@@ -1,0 +1,74 @@
+//! Reads how each language calls the subject.
+
+use super::Reader;
+use crate::error::Note;
+use crate::read::Node;
+use crate::read::document::Data;
+use crate::spec::{Rejects, Target, Targets};
+
+const CALL_KEYS: [&str; 5] = ["module", "function", "arguments", "rejects", "error"];
+const EXAMPLE: &str = r#"write {"module": "shop.shipping", "function": "fee"}"#;
+
+impl Reader<'_> {
+    pub(super) fn targets(&mut self, node: &Node) -> Targets {
+        self.object(node, &["vitest", "jest", "pytest", "rust"], r#"write {"pytest": {…}}"#);
+        let mut target = |format| self.target(node.get(format)?);
+        Targets {
+            vitest: target("vitest"),
+            jest: target("jest"),
+            pytest: target("pytest"),
+            rust: target("rust"),
+        }
+    }
+
+    fn target(&mut self, node: &Node) -> Option<Target> {
+        self.object(node, &[&CALL_KEYS[..], &["adapter"]].concat(), EXAMPLE).then_some(())?;
+        if node.get("adapter").is_some() {
+            for entry in node.entries().iter().filter(|entry| CALL_KEYS.contains(&&*entry.key)) {
+                let message = format!("`{}` has no effect beside `adapter`", entry.key);
+                self.notes.error(entry.key_span, message, "remove it: the adapter makes the call");
+            }
+        }
+        Some(Target {
+            span: node.span,
+            module: self.text_at(node, "module"),
+            function: self.text_at(node, "function"),
+            arguments: node.get("arguments").and_then(|node| self.keyword(node)),
+            rejects: node.get("rejects").and_then(|node| self.rejects(node)),
+            error: self.text_at(node, "error"),
+            adapter: node.get("adapter").and_then(|node| self.adapter(node)),
+        })
+    }
+
+    fn rejects(&mut self, node: &Node) -> Option<Rejects> {
+        let hint = r#"write "throws", false, null or {"field": "error"}"#;
+        match &node.data {
+            Data::Bool(false) => Some(Rejects::False),
+            Data::Null => Some(Rejects::Null),
+            Data::String(_) => {
+                Some(match self.word(node, &["throws", "false", "null", "Err"])? {
+                    "false" => Rejects::False,
+                    "null" => Rejects::Null,
+                    _ => Rejects::Throws,
+                })
+            }
+            _ => {
+                self.object(node, &["field"], hint).then_some(())?;
+                self.required(node, "field", hint)?;
+                self.text_at(node, "field").map(Rejects::Field)
+            }
+        }
+    }
+
+    fn adapter(&mut self, node: &Node) -> Option<(String, String)> {
+        let parts = self.string(node)?.rsplit_once(':');
+        let parts = parts.filter(|(module, name)| !module.is_empty() && !name.is_empty());
+        self.notes.keep(parts.map(|(module, name)| (module.into(), name.into())).ok_or_else(|| {
+            Note::error(
+                node.span,
+                "an adapter is written MODULE:NAME",
+                r#"write "./adapter.js:run""#,
+            )
+        }))
+    }
+}

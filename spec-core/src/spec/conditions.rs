@@ -1,0 +1,77 @@
+//! What a spec says across columns.
+
+use std::collections::BTreeSet;
+
+use rust_decimal::Decimal;
+
+use crate::error::Span;
+use crate::expr::{ColumnId, Cond, Term, Type};
+
+#[derive(Debug, Clone)]
+pub(crate) struct Condition {
+    /// With each derived column replaced by its formula.
+    pub cond: Cond,
+    pub columns: BTreeSet<ColumnId>,
+    pub text: String,
+    pub span: Span,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Rule {
+    pub require: Condition,
+    /// Reads derived columns as a case gives them, so that a wrong one breaks the rule.
+    pub as_written: Condition,
+    pub name: Option<String>,
+    pub error: Option<String>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Formula {
+    pub term: Term,
+    pub ty: Type,
+    pub span: Span,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Outcome {
+    pub when: Option<Condition>,
+    pub returns: Returns,
+    pub tolerance: Option<Tolerance>,
+    pub span: Span,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Returns {
+    Whole(Formula),
+    /// An object with at least these keys.
+    Keys(Vec<(String, Formula)>),
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Tolerance {
+    Absolute(Decimal),
+    Relative(Decimal),
+}
+
+/// A bug that is not yet fixed.
+#[derive(Debug, Clone)]
+pub(crate) struct Known {
+    pub when: Condition,
+    pub reason: String,
+}
+
+impl Rule {
+    pub fn title(&self) -> String {
+        format!("`{}`", self.name.as_ref().unwrap_or(&self.require.text))
+    }
+}
+
+impl Outcome {
+    /// Each formula, with its key unless it gives the whole result.
+    pub fn formulas(&self) -> Vec<(Option<&str>, &Formula)> {
+        match &self.returns {
+            Returns::Whole(formula) => vec![(None, formula)],
+            Returns::Keys(keys) => keys.iter().map(|(key, f)| (Some(key.as_str()), f)).collect(),
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! The model that every source is read into. One that exists is free of input errors.
+
+mod column;
+mod conditions;
+mod ranges;
+mod target;
+
+pub(crate) use column::{ArrayForm, Column, Field, Form, Kind, Pick, Pins};
+pub(crate) use conditions::{Condition, Formula, Known, Outcome, Returns, Rule, Tolerance};
+pub(crate) use ranges::{Bound, Interval, Ranges};
+pub(crate) use target::{Arguments, Rejects, Target, Targets};
+
+use crate::error::{Source, Span};
+use crate::expr::ColumnId;
+use crate::options::{Choices, Strength};
+
+pub(crate) const MAX_COLUMNS: usize = 2_000;
+pub(crate) const MAX_VALUES: usize = 10_000;
+
+#[derive(Debug)]
+pub(crate) struct Model {
+    pub source: Source,
+    pub origin: Origin,
+    pub name: String,
+    pub columns: Vec<Column>,
+    pub constraints: Vec<Condition>,
+    pub rules: Vec<Rule>,
+    pub outcomes: Vec<Outcome>,
+    pub known: Vec<Known>,
+    pub include: Vec<(Span, Pins)>,
+    pub groups: Vec<Group>,
+    /// Groups whose rows then act as the values of one column, as in PICT.
+    pub submodels: Vec<Group>,
+    pub choices: Choices,
+    /// PICT's meaning: constraints bind invalid values too, and each invalid value meets every
+    /// combination of one fewer valid values than the strength.
+    pub follows_pict: bool,
+    pub targets: Targets,
+}
+
+/// The format that the user wrote.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Origin {
+    Spec,
+    Pict,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Group {
+    pub columns: Vec<ColumnId>,
+    /// A sub-model without one takes the suite's.
+    pub strength: Option<Strength>,
+}
+
+impl Model {
+    pub fn column(&self, id: ColumnId) -> &Column {
+        &self.columns[id.0]
+    }
+
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = ColumnId> + Clone + use<> {
+        (0..self.columns.len()).map(ColumnId)
+    }
+
+    /// The columns that are no object's field.
+    pub fn top_level(&self) -> impl Iterator<Item = ColumnId> + Clone {
+        self.ids().filter(|&id| self.column(id).parent.is_none())
+    }
+
+    /// Whether a case may lack the column and still be valid.
+    pub fn may_be_absent(&self, id: ColumnId) -> bool {
+        self.column(id).field.optional == Some(true) || self.may_not_apply(id)
+    }
+
+    /// Whether a `when`, or an object that is not there, can rule the column out.
+    pub fn may_not_apply(&self, id: ColumnId) -> bool {
+        let column = self.column(id);
+        column.when.is_some()
+            || column.parent.is_some_and(|parent| {
+                let field = &self.column(parent).field;
+                self.may_be_absent(parent)
+                    || field.nullable == Some(true)
+                    || !field.valid.is_empty()
+            })
+    }
+}

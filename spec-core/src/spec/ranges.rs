@@ -1,0 +1,66 @@
+//! The valid stretches of a line of numbers, dates or times.
+
+use rust_decimal::Decimal;
+
+use crate::value::Scale;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Ranges {
+    pub scale: Scale,
+    /// The distance to a neighbouring value. Values between steps are valid too.
+    pub step: Decimal,
+    pub is_whole: bool,
+    /// In the order of their lower ends. They may touch or overlap.
+    pub intervals: Vec<Interval>,
+}
+
+/// A side without a bound is open.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Interval {
+    pub low: Option<Bound>,
+    pub high: Option<Bound>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Bound {
+    pub at: Decimal,
+    pub is_exclusive: bool,
+}
+
+impl Interval {
+    pub fn starts_after(&self, point: Decimal) -> bool {
+        self.low.is_some_and(|low| point < low.at || (low.is_exclusive && point == low.at))
+    }
+
+    pub fn ends_before(&self, point: Decimal) -> bool {
+        self.high.is_some_and(|high| point > high.at || (high.is_exclusive && point == high.at))
+    }
+
+    pub fn contains(&self, point: Decimal) -> bool {
+        !self.starts_after(point) && !self.ends_before(point)
+    }
+
+    /// The lowest value that is tested as valid.
+    pub fn first(&self, step: Decimal) -> Option<Decimal> {
+        self.low.map(|low| if low.is_exclusive { low.at.saturating_add(step) } else { low.at })
+    }
+
+    /// The highest value that is tested as valid.
+    pub fn last(&self, step: Decimal) -> Option<Decimal> {
+        self.high.map(|high| if high.is_exclusive { high.at.saturating_sub(step) } else { high.at })
+    }
+}
+
+impl Ranges {
+    pub fn contains(&self, point: Decimal) -> bool {
+        self.intervals.iter().any(|interval| interval.contains(point))
+    }
+
+    /// A point as a message shows it.
+    pub fn show(&self, point: Decimal) -> String {
+        match self.scale.value(point) {
+            Some(value) => value.as_str().map_or_else(|| value.to_string(), str::to_owned),
+            None => point.to_string(),
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! One case: its inputs, and what the judge says of them.
+
+use heck::ToSnakeCase;
+use sha2::{Digest, Sha256};
+
+use crate::judge::Expected;
+use crate::value::Value;
+
+const HASH_BYTES: usize = 6;
+const READABLE_LENGTH: usize = 48;
+
+/// One value for each column, and what the subject must do with them.
+#[derive(Debug, Clone)]
+pub struct Case {
+    pub(crate) id: String,
+    pub(crate) inputs: Value,
+    pub(crate) is_valid: bool,
+    pub(crate) reason: String,
+    pub(crate) expected: Option<Expected>,
+    pub(crate) error: Option<String>,
+    pub(crate) known: Option<String>,
+    /// The columns that hold an invalid value.
+    pub(crate) invalid_columns: Vec<crate::expr::ColumnId>,
+}
+
+impl Case {
+    /// A readable part and 12 hex digits of a hash of the inputs, such as
+    /// `age_17_below_min_3fa91c07be52`. The hash alone is the identity.
+    ///
+    /// It is ASCII, and an identifier in every language that Casewise writes.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// Whether the subject must accept the inputs.
+    pub fn is_valid(&self) -> bool {
+        self.is_valid
+    }
+
+    /// An object with a key for each column that is present.
+    pub fn inputs(&self) -> &Value {
+        &self.inputs
+    }
+
+    /// Why the case is there, such as `age 17 is below the minimum 18`.
+    pub fn reason(&self) -> &str {
+        &self.reason
+    }
+
+    /// What a valid case returns, where an outcome says so.
+    pub fn returns(&self) -> Option<&Value> {
+        self.expected.as_ref().map(|expected| &expected.value)
+    }
+
+    /// Text that the rejection of an invalid case must contain.
+    pub fn error(&self) -> Option<&str> {
+        self.error.as_deref()
+    }
+
+    /// The known bug that makes the case fail for now.
+    pub fn known(&self) -> Option<&str> {
+        self.known.as_deref()
+    }
+}
+
+/// The first bytes of the text's SHA-256, in hex.
+pub(crate) fn short_hash(text: &str) -> String {
+    Sha256::digest(text)[..HASH_BYTES].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// Joins as many of the phrases as fit, and the hash of the inputs.
+pub(super) fn make_id(phrases: impl IntoIterator<Item = String>, inputs: &Value) -> String {
+    let mut readable = String::new();
+    for phrase in phrases {
+        let phrase = phrase.replace(|c: char| !c.is_ascii_alphanumeric(), "_").to_snake_case();
+        if !readable.is_empty() && readable.len() + phrase.len() > READABLE_LENGTH {
+            break;
+        }
+        if !phrase.is_empty() {
+            readable += &phrase;
+            readable.push('_');
+        }
+    }
+    if !readable.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        readable.insert_str(0, "case_");
+    }
+    readable.truncate(2 * READABLE_LENGTH);
+    format!("{}_{}", readable.trim_end_matches('_'), short_hash(&inputs.canonical()))
+}
+
+/// A value as a few words of an id.
+pub(super) fn words(cell: Option<&Value>) -> String {
+    match cell {
+        None => "absent".into(),
+        Some(Value::Number(number)) => number.to_string().replace('-', "minus "),
+        Some(Value::String(text)) if text.is_empty() => "empty".into(),
+        Some(Value::String(text)) if text.len() > 20 => format!("length {}", text.chars().count()),
+        Some(Value::String(text)) => text.to_ascii_lowercase(),
+        Some(Value::Array(items)) => format!("size {}", items.len()),
+        Some(Value::Object(_)) => String::new(),
+        Some(other) => other.to_string(),
+    }
+}

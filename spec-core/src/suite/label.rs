@@ -1,0 +1,130 @@
+//! Makes cases of inputs, by asking the judge.
+
+use itertools::Itertools;
+
+use super::case::{Case, make_id, words};
+use crate::error::{Note, Notes, Span};
+use crate::expr::{Cells, ColumnId};
+use crate::judge::{self, Expected, Fault, Verdict};
+use crate::partition::Values;
+use crate::plan::{Boundary, gap_note};
+use crate::spec::Model;
+use crate::value::Value;
+
+/// The values that a valid case's reason names.
+const MOST_NAMED: usize = 3;
+
+pub(super) struct Labeller<'a> {
+    pub model: &'a Model,
+    pub values: &'a [Values],
+    pub boundaries: &'a [Boundary],
+    pub notes: &'a mut Notes,
+    /// The places that have been reported, so that each is named with one case.
+    pub reported: Vec<Span>,
+}
+
+impl Labeller<'_> {
+    pub fn label(&mut self, inputs: Value) -> Case {
+        let model = self.model;
+        let cells = judge::cells(model, &inputs);
+        let verdict = judge::judge(model, &cells);
+        let boundary = self.boundaries.iter().find(|boundary| boundary.explains(&cells, &verdict));
+        let id = make_id(self.phrases(&cells, &verdict, boundary), &inputs);
+        let known = model.known.iter().find(|known| known.when.cond.holds(&cells));
+        Case {
+            is_valid: verdict.is_valid(),
+            reason: self.reason(&cells, &verdict, boundary),
+            expected: if verdict.is_valid() { self.expected(&id, &cells) } else { None },
+            error: verdict.error(model).map(str::to_owned),
+            known: known.map(|known| known.reason.clone()),
+            invalid_columns: verdict.invalid_columns().collect(),
+            id,
+            inputs,
+        }
+    }
+
+    /// The columns that tell one valid case from another.
+    fn varying(&self) -> impl Iterator<Item = ColumnId> {
+        let any_varies = self.values.iter().any(|values| values.valid.len() > 1);
+        self.model.ids().filter(move |id| !any_varies || self.values[id.0].valid.len() > 1)
+    }
+
+    fn phrases(
+        &self,
+        cells: &Cells,
+        verdict: &Verdict,
+        boundary: Option<&Boundary>,
+    ) -> Vec<String> {
+        let model = self.model;
+        let phrase = |id: ColumnId| format!("{} {}", model.column(id).path, words(cells[id.0]));
+        let fault_phrases = |fault: &Fault| match fault {
+            Fault::Value(id, flaw) if cells[id.0].is_none() => {
+                vec![format!("{} {}", model.column(*id).path, flaw.slug)]
+            }
+            Fault::Value(id, flaw) => vec![format!("{} {}", phrase(*id), flaw.slug)],
+            Fault::Rule(at) => {
+                let rule = &model.rules[*at];
+                let name = rule.name.clone().unwrap_or_else(|| format!("rule {}", at + 1));
+                [format!("breaks {name}")]
+                    .into_iter()
+                    .chain(rule.as_written.columns.iter().map(|&id| phrase(id)))
+                    .collect()
+            }
+        };
+        if !verdict.faults.is_empty() {
+            return verdict.faults.iter().take(MOST_NAMED).flat_map(fault_phrases).collect();
+        }
+        let first = boundary.into_iter().flat_map(|boundary| boundary.columns.iter().copied());
+        first.chain(self.varying()).unique().take(MOST_NAMED).map(phrase).collect()
+    }
+
+    fn reason(&self, cells: &Cells, verdict: &Verdict, boundary: Option<&Boundary>) -> String {
+        let model = self.model;
+        if !verdict.faults.is_empty() {
+            return verdict.faults.iter().map(|fault| fault.describe(model, cells)).join("; ");
+        }
+        if let Some(boundary) = boundary {
+            let values = judge::describe_cells(model, boundary.columns.iter().copied(), cells);
+            return format!("{values} {}", boundary.note);
+        }
+        let describe = |id: ColumnId| {
+            let column = model.column(id);
+            let note =
+                self.values[id.0].valid.get(&column.field.pick(cells[id.0])).cloned().flatten();
+            match (cells[id.0], note) {
+                (None, _) => format!("{} is left out", column.path),
+                (Some(value), Some(note)) => format!("{} {} {note}", column.path, value.brief()),
+                (Some(value), None) => format!("{} is {}", column.path, value.brief()),
+            }
+        };
+        let more = if self.varying().nth(MOST_NAMED).is_some() { "; …" } else { "" };
+        self.varying().take(MOST_NAMED).map(describe).join("; ") + more
+    }
+
+    fn expected(&mut self, id: &str, cells: &Cells) -> Option<Expected> {
+        let model = self.model;
+        let last = model.outcomes.last()?;
+        let case = || {
+            format!("the case {id} ({})", judge::describe_cells(model, model.top_level(), cells))
+        };
+        let note = match judge::first_match(model, cells)
+            .map(|at| judge::expect(&model.outcomes[at], cells))
+        {
+            Some(Ok(expected)) => return Some(expected),
+            Some(Err((span, gap))) => gap_note(span, gap, &case()),
+            None => {
+                let message =
+                    format!("no outcome matches {}, so its result is not checked", case());
+                Note::error(last.span, message, "end the outcomes with one that has no `when`")
+                    .into_warning()
+            }
+        };
+        if let Some(span) = note.span.filter(|span| {
+            !self.reported.contains(span) || (note.is_error && !self.notes.has_errors())
+        }) {
+            self.reported.push(span);
+            self.notes.push(note);
+        }
+        None
+    }
+}

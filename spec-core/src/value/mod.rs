@@ -1,0 +1,139 @@
+//! The data that cases hold: JSON values with exact numbers.
+
+mod json;
+mod number;
+mod scale;
+
+use std::hash::{Hash, Hasher};
+
+pub(crate) use json::quote;
+pub use number::Number;
+pub(crate) use number::{Exact, parse_decimal, to_decimal, to_exact};
+pub(crate) use scale::Scale;
+
+/// A JSON value. `Display` writes it as JSON, so any JSON library can take it from there.
+///
+/// Dates and times are ISO strings. Objects keep their keys in order, and are equal in any order.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub enum Value {
+    /// `null`.
+    Null,
+    /// `true` or `false`.
+    Bool(bool),
+    /// An exact number.
+    Number(Number),
+    /// A string.
+    String(String),
+    /// An array.
+    Array(Vec<Value>),
+    /// An object's keys and values.
+    Object(Vec<(String, Value)>),
+}
+
+impl Value {
+    /// The value of an object's key.
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        self.entries().iter().find(|(name, _)| name == key).map(|(_, value)| value)
+    }
+
+    /// The text, if this is a string.
+    pub fn as_str(&self) -> Option<&str> {
+        match self {
+            Value::String(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The truth, if this is a boolean.
+    pub fn as_bool(&self) -> Option<bool> {
+        match self {
+            Value::Bool(truth) => Some(*truth),
+            _ => None,
+        }
+    }
+
+    /// The number, if this is a whole one that fits.
+    pub fn as_i64(&self) -> Option<i64> {
+        self.as_number()?.as_i128()?.try_into().ok()
+    }
+
+    /// The nearest float, if this is a number.
+    pub fn as_f64(&self) -> Option<f64> {
+        Some(self.as_number()?.to_f64())
+    }
+
+    pub(crate) fn as_number(&self) -> Option<Number> {
+        match self {
+            Value::Number(number) => Some(*number),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn number(number: impl Into<rust_decimal::Decimal>) -> Value {
+        Value::Number(Number::new(number.into()))
+    }
+
+    pub(crate) fn text(text: impl Into<String>) -> Value {
+        Value::String(text.into())
+    }
+
+    pub(crate) fn object<'k>(entries: impl IntoIterator<Item = (&'k str, Value)>) -> Value {
+        Value::Object(entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
+    }
+
+    /// An object's entries. Anything else has none.
+    pub(crate) fn entries(&self) -> &[(String, Value)] {
+        match self {
+            Value::Object(entries) => entries,
+            _ => &[],
+        }
+    }
+
+    /// The code points of a string, or the items of an array.
+    pub(crate) fn length(&self) -> Option<usize> {
+        match self {
+            Value::String(text) => Some(text.chars().count()),
+            Value::Array(items) => Some(items.len()),
+            _ => None,
+        }
+    }
+
+    fn sorted_entries(&self) -> Vec<&(String, Value)> {
+        let mut entries: Vec<_> = self.entries().iter().collect();
+        entries.sort_by(|a, b| a.0.cmp(&b.0));
+        entries
+    }
+}
+
+impl PartialEq for Value {
+    fn eq(&self, other: &Value) -> bool {
+        match (self, other) {
+            (Value::Null, Value::Null) => true,
+            (Value::Bool(a), Value::Bool(b)) => a == b,
+            (Value::Number(a), Value::Number(b)) => a == b,
+            (Value::String(a), Value::String(b)) => a == b,
+            (Value::Array(a), Value::Array(b)) => a == b,
+            (Value::Object(a), Value::Object(b)) => {
+                a.len() == b.len() && (a == b || self.sorted_entries() == other.sorted_entries())
+            }
+            _ => false,
+        }
+    }
+}
+
+impl Eq for Value {}
+
+impl Hash for Value {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        std::mem::discriminant(self).hash(state);
+        match self {
+            Value::Null => {}
+            Value::Bool(truth) => truth.hash(state),
+            Value::Number(number) => number.hash(state),
+            Value::String(text) => text.hash(state),
+            Value::Array(items) => items.hash(state),
+            Value::Object(_) => self.sorted_entries().hash(state),
+        }
+    }
+}
