@@ -3,7 +3,11 @@
 mod json;
 mod stamp;
 
+use std::path::Path;
+use std::sync::Arc;
+
 use crate::error::Error;
+use crate::spec::{Name, Targets};
 use crate::suite::Suite;
 
 keywords! {
@@ -28,7 +32,42 @@ keywords! {
     }
 }
 
+impl Format {
+    /// The format that a file's extension stands for. TypeScript stands for Vitest.
+    pub fn from_path(path: &Path) -> Option<Format> {
+        Some(match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "ts" | "mts" | "cts" | "tsx" => Format::Vitest,
+            "py" => Format::Pytest,
+            "rs" => Format::Rust,
+            "json" => Format::Json,
+            "csv" => Format::Csv,
+            "tsv" => Format::Tsv,
+            "md" | "markdown" => Format::Markdown,
+            _ => return None,
+        })
+    }
+}
+
 impl Suite {
+    /// Makes emitted tests call `MODULE:FUNCTION`, in place of the module and function or the
+    /// adapter in the spec's `targets`.
+    pub fn with_target(mut self, target: &str) -> Result<Suite, Error> {
+        let (module, function) = Name::pair(target, None).ok_or_else(|| {
+            Error::plain(
+                format!("the target `{}` is not MODULE:FUNCTION", target.escape_debug()),
+                "write ./shipping.js:fee, shop.shipping:fee or shop::shipping:fee",
+            )
+        })?;
+        let Targets { vitest, jest, pytest, rust } = &mut Arc::make_mut(&mut self.model).targets;
+        for target in [vitest, jest, pytest, rust] {
+            let target = target.get_or_insert_default();
+            target.module = Some(module.clone());
+            target.function = Some(function.clone());
+            target.adapter = None;
+        }
+        Ok(self)
+    }
+
     /// The suite as the text of one file.
     pub fn emit(&self, format: Format) -> Result<String, Error> {
         match format {

@@ -21,7 +21,7 @@ impl From<Range<usize>> for Span {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Source {
     /// How messages name it: its path, if it has one.
     pub name: Option<String>,

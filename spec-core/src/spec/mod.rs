@@ -8,7 +8,7 @@ mod target;
 pub(crate) use column::{ArrayForm, Column, Field, Form, Kind, Pick, Pins};
 pub(crate) use conditions::{Condition, Formula, Known, Outcome, Returns, Rule, Tolerance};
 pub(crate) use ranges::{Bound, Interval, Ranges};
-pub(crate) use target::{Arguments, Rejects, Target, Targets};
+pub(crate) use target::{Arguments, Name, Rejects, Target, Targets};
 
 use crate::error::{Source, Span};
 use crate::expr::ColumnId;
@@ -17,7 +17,7 @@ use crate::options::{Choices, Strength};
 pub(crate) const MAX_COLUMNS: usize = 2_000;
 pub(crate) const MAX_VALUES: usize = 10_000;
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Model {
     pub source: Source,
     pub origin: Origin,

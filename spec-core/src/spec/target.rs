@@ -14,14 +14,32 @@ pub(crate) struct Targets {
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Target {
     pub span: Span,
-    pub module: Option<String>,
-    pub function: Option<String>,
+    pub module: Option<Name>,
+    pub function: Option<Name>,
     pub arguments: Option<Arguments>,
     pub rejects: Option<Rejects>,
     /// The class of the exception that rejects an input.
-    pub error: Option<String>,
+    pub error: Option<Name>,
     /// The module and name of a function that stands in for all the above.
-    pub adapter: Option<(String, String)>,
+    pub adapter: Option<(Name, Name)>,
+}
+
+/// Text that becomes part of the code, once the language's emitter has checked it.
+#[derive(Debug, Clone)]
+pub(crate) struct Name {
+    pub text: String,
+    /// None where it is not from the spec.
+    pub span: Option<Span>,
+}
+
+impl Name {
+    /// Splits `MODULE:NAME` at the last colon that is not half of Rust's `::`.
+    pub fn pair(text: &str, span: Option<Span>) -> Option<(Name, Name)> {
+        let is_lone = |&at: &usize| !text[..at].ends_with(':') && !text[at + 1..].starts_with(':');
+        let at = text.rmatch_indices(':').map(|(at, _)| at).find(is_lone)?;
+        let name = |text: &str| (!text.is_empty()).then(|| Name { text: text.into(), span });
+        name(&text[..at]).zip(name(&text[at + 1..]))
+    }
 }
 
 keywords! {
@@ -32,11 +50,11 @@ keywords! {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone)]
 pub(crate) enum Rejects {
     Throws,
     False,
     Null,
     /// The result carries its error in this field.
-    Field(String),
+    Field(Name),
 }

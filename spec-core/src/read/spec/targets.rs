@@ -4,7 +4,7 @@ use super::Reader;
 use crate::error::Note;
 use crate::read::Node;
 use crate::read::document::Data;
-use crate::spec::{Rejects, Target, Targets};
+use crate::spec::{Name, Rejects, Target, Targets};
 
 const CALL_KEYS: [&str; 5] = ["module", "function", "arguments", "rejects", "error"];
 const EXAMPLE: &str = r#"write {"module": "shop.shipping", "function": "fee"}"#;
@@ -31,11 +31,11 @@ impl Reader<'_> {
         }
         Some(Target {
             span: node.span,
-            module: self.text_at(node, "module"),
-            function: self.text_at(node, "function"),
+            module: self.name_at(node, "module"),
+            function: self.name_at(node, "function"),
             arguments: node.get("arguments").and_then(|node| self.keyword(node)),
             rejects: node.get("rejects").and_then(|node| self.rejects(node)),
-            error: self.text_at(node, "error"),
+            error: self.name_at(node, "error"),
             adapter: node.get("adapter").and_then(|node| self.adapter(node)),
         })
     }
@@ -55,20 +55,20 @@ impl Reader<'_> {
             _ => {
                 self.object(node, &["field"], hint).then_some(())?;
                 self.required(node, "field", hint)?;
-                self.text_at(node, "field").map(Rejects::Field)
+                self.name_at(node, "field").map(Rejects::Field)
             }
         }
     }
 
-    fn adapter(&mut self, node: &Node) -> Option<(String, String)> {
-        let parts = self.string(node)?.rsplit_once(':');
-        let parts = parts.filter(|(module, name)| !module.is_empty() && !name.is_empty());
-        self.notes.keep(parts.map(|(module, name)| (module.into(), name.into())).ok_or_else(|| {
-            Note::error(
-                node.span,
-                "an adapter is written MODULE:NAME",
-                r#"write "./adapter.js:run""#,
-            )
+    fn name_at(&mut self, node: &Node, key: &str) -> Option<Name> {
+        Some(Name { text: self.text_at(node, key)?, span: node.get(key).map(|node| node.span) })
+    }
+
+    fn adapter(&mut self, node: &Node) -> Option<(Name, Name)> {
+        let pair = Name::pair(self.string(node)?, Some(node.span));
+        self.notes.keep(pair.ok_or_else(|| {
+            let hint = r#"write "./adapter.js:run""#;
+            Note::error(node.span, "an adapter is written MODULE:NAME", hint)
         }))
     }
 }
