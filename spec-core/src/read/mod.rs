@@ -1,18 +1,23 @@
 //! Reads sources. Each format becomes a spec document, and one reader makes that the model.
 
 mod decode;
+mod detect;
 mod document;
 mod json;
+mod pict;
 mod rows;
 mod spec;
 
 pub(crate) use decode::{decode, read_file};
 pub(crate) use document::{Data, Node};
 pub(crate) use json::parse_json;
+pub use pict::PictSyntax;
+pub(crate) use pict::read as read_pict;
 pub(crate) use rows::Rows;
 
 use crate::error::{Error, Notes, Source};
 use crate::spec::{Model, Origin};
+use detect::Language;
 
 /// A model, the spec document that it was made from, and the warnings on the way.
 pub(crate) struct Reading {
@@ -24,8 +29,12 @@ pub(crate) struct Reading {
 /// Tells the format from the content.
 pub(crate) fn read(source: Source) -> Result<Reading, Error> {
     let mut notes = Notes::default();
-    match parse_json(&source.text, &mut notes) {
-        Some(document) => read_document(source, Origin::Spec, document, notes),
+    match detect::detect(&source.text, &mut notes) {
+        Some(Language::Json) => match parse_json(&source.text, &mut notes) {
+            Some(document) => read_document(source, Origin::Spec, document, notes),
+            None => Err(notes.into_error(&source)),
+        },
+        Some(Language::Pict) => pict::read(source, PictSyntax::default(), notes),
         None => Err(notes.into_error(&source)),
     }
 }

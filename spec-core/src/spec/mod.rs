@@ -42,7 +42,10 @@ pub(crate) struct Model {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Origin {
     Spec,
-    Pict,
+    /// Its tables mark invalid values with this prefix.
+    Pict {
+        negative_prefix: char,
+    },
 }
 
 #[derive(Debug, Clone)]

@@ -1,0 +1,70 @@
+//! Reads PICT models, by translating them into a spec document whose spans point into the model.
+
+mod absent;
+mod document;
+mod formula;
+mod lex;
+mod lines;
+mod mistakes;
+mod parameter;
+mod parse;
+mod scalar;
+mod syntax;
+mod translate;
+
+use std::path::Path;
+
+pub use syntax::PictSyntax;
+
+use super::{Node, Reading, read_document};
+use crate::error::{Error, Notes, Source, Span};
+use crate::spec::Origin;
+use document::{list, number, text};
+use lines::Lines;
+use parameter::Parameters;
+
+pub(crate) fn read(source: Source, syntax: PictSyntax, mut notes: Notes) -> Result<Reading, Error> {
+    let document = to_document(&source, syntax, &mut notes);
+    if notes.has_errors() {
+        return Err(notes.into_error(&source));
+    }
+    let origin = Origin::Pict { negative_prefix: syntax.negative_prefix };
+    read_document(source, origin, document, notes)
+}
+
+fn to_document(source: &Source, syntax: PictSyntax, notes: &mut Notes) -> Node {
+    let span = Span::default();
+    let lines = Lines::of(&source.text);
+    if lines.parameters.is_empty() {
+        notes.error(span, "this model has no parameters", "start with one, such as `Size: 1, 10`");
+        return Node::object(span, []);
+    }
+    let parameters = Parameters::read(&lines.parameters, syntax, notes);
+    let submodels = lines.submodels.iter();
+    let submodels: Vec<Node> =
+        submodels.filter_map(|&line| document::submodel(line, &parameters, notes)).collect();
+    let constraints = parse::constraints(&lines.constraints, source, notes);
+    let constraints = translate::translate(&constraints, &parameters, &lines.comments, notes);
+
+    let mut entries = vec![
+        ("name", text(name(source), span)),
+        ("strength", number(2, span)),
+        ("negatives", text("pairwise", span)),
+    ];
+    if parameters.all.values().flat_map(|each| &each.choices).any(|choice| choice.is_negative) {
+        entries.push(("dialect", text("pict", span)));
+    }
+    entries.push(("columns", list(parameters.all.values().map(document::column), span)));
+    for (key, items) in [("submodels", submodels), ("constraints", constraints)] {
+        if !items.is_empty() {
+            entries.push((key, list(items, span)));
+        }
+    }
+    Node::object(span, entries)
+}
+
+/// A model has no name of its own, so it takes its file's.
+fn name(source: &Source) -> &str {
+    let stem = source.name.as_ref().and_then(|path| Path::new(path).file_stem()?.to_str());
+    stem.filter(|stem| !stem.trim().is_empty()).unwrap_or("Model")
+}
