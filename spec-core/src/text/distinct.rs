@@ -4,25 +4,28 @@ use std::ops::ControlFlow;
 
 use indexmap::IndexSet;
 
-use super::alphabet::Repertoire;
+use super::alphabet::{Repertoire, is_plain};
 use super::query::{FULL_BUDGET, Query};
 use super::search::{Path, Search};
 use super::{MAX_TESTED_LENGTH, Shape};
 
-/// How many proposals may be refused, beyond one for each string asked for.
+/// A source is given up after this many useless proposals in a row, beyond those that earlier
+/// sources account for.
 const SPARE_REFUSALS: usize = 2_000;
 
 pub(super) fn strings(shape: &Shape, count: usize) -> Vec<String> {
     let query = Query::valid(shape);
     let Some(ordinary) = query.ordinary().text().filter(|_| count > 0) else { return Vec::new() };
     let length = ordinary.chars().count();
+    let unicode = (!is_plain(&ordinary)).then_some(Repertoire::Unicode(count.min(4096)));
     let mut pool = Pool { query, count, refusals: 0, found: IndexSet::from([ordinary]) };
     if let Some(format) = shape.format {
         pool.refusals = SPARE_REFUSALS;
         _ = (1..u32::MAX).try_for_each(|number| pool.offer(format.numbered(number)));
     }
-    let unicode = Repertoire::Unicode(count.min(4096));
-    for repertoire in [Repertoire::Alphanumeric, Repertoire::Plain, unicode] {
+
+    let repertoires = [Repertoire::Alphanumeric, Repertoire::Plain].into_iter().chain(unicode);
+    for repertoire in repertoires {
         if pool.found.len() < count {
             pool.enumerate(repertoire, length);
         }
@@ -43,7 +46,9 @@ impl Pool<'_> {
         if self.found.len() >= self.count || self.refusals == 0 {
             return ControlFlow::Break(());
         }
-        if !(self.query.admits(&text) && self.found.insert(text)) {
+        if self.query.admits(&text) && self.found.insert(text) {
+            self.refusals = self.refusals.max(SPARE_REFUSALS);
+        } else {
             self.refusals -= 1;
         }
         ControlFlow::Continue(())

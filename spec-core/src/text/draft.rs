@@ -4,17 +4,21 @@
 //! is only a proposal.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
 
-use super::MAX_TESTED_LENGTH;
 use super::alphabet::{by_preference, plainest};
 use super::regex::{CharSet, Kind, Node, UNBOUNDED};
+use super::shape::MAX_BUILT_LENGTH;
 
-/// Longer repeats of one class are a run of one character, which emitters can write briefly.
-pub(super) const MAX_VARIED_RUN: usize = 24;
+/// A repeat longer than this copies its first round, so that emitters can write it briefly.
+const MAX_VARIED_RUN: usize = 64;
+
+const MAX_STEPS: usize = 50_000;
 
 /// The decisions that a walk meets.
 pub(super) trait Chooser {
-    fn branch(&mut self, _branches: &[std::sync::Arc<Node>]) -> usize {
+    fn branch(&mut self, _branches: &[Arc<Node>]) -> usize {
         0
     }
 
@@ -27,7 +31,8 @@ pub(super) trait Chooser {
 
 /// `None` if a class is empty, or the text would be too long.
 pub(super) fn spell(root: &Node, chooser: &mut impl Chooser) -> Option<String> {
-    let mut walk = Walk { text: String::new(), captures: BTreeMap::new(), steps: 100_000, chooser };
+    let mut walk =
+        Walk { text: String::new(), captures: BTreeMap::new(), steps: MAX_STEPS, chooser };
     walk.visit(root)?;
     Some(walk.text)
 }
@@ -42,24 +47,20 @@ pub(super) fn uniform(root: &Node, rounds: usize) -> Option<String> {
     spell(root, &mut Uniform(rounds))
 }
 
-/// Drafts whose lengths come close to `min` and `max`.
-pub(super) fn sized(root: &Node, min: usize, max: usize) -> Vec<String> {
+/// Drafts whose lengths lie to both sides of `target`.
+pub(super) fn sized(root: &Node, target: usize) -> impl Iterator<Item = String> {
     let length = |rounds| uniform(root, rounds).map_or(UNBOUNDED, |text| text.chars().count());
-    let mut drafts = Vec::new();
-    for target in [min, max] {
-        let (mut low, mut high) = (0, target);
-        while low < high {
-            let middle = low.midpoint(high);
-            (low, high) = if length(middle) < target { (middle + 1, high) } else { (low, middle) };
-        }
-        drafts.extend((low.saturating_sub(1)..=low + 1).filter_map(|rounds| uniform(root, rounds)));
+    let (mut low, mut high) = (0, target);
+    while low < high {
+        let middle = low.midpoint(high);
+        (low, high) = if length(middle) < target { (middle + 1, high) } else { (low, middle) };
     }
-    drafts
+    (low.saturating_sub(1)..=low + 1).filter_map(|rounds| uniform(root, rounds))
 }
 
 struct Walk<'a, C> {
     text: String,
-    captures: BTreeMap<usize, std::ops::Range<usize>>,
+    captures: BTreeMap<usize, Range<usize>>,
     steps: usize,
     chooser: &'a mut C,
 }
@@ -76,7 +77,7 @@ impl<C: Chooser> Walk<'_, C> {
             }
             Kind::Repeat { body, min, max, .. } => {
                 let count = self.chooser.count(node, *min, *max);
-                if count <= MAX_VARIED_RUN {
+                if count.saturating_mul(body.width().0.max(1)) <= MAX_VARIED_RUN || count == 1 {
                     return (0..count).try_for_each(|_| self.visit(body));
                 }
                 let start = self.text.len();
@@ -91,14 +92,17 @@ impl<C: Chooser> Walk<'_, C> {
             Kind::Backreference(number) => {
                 self.copy(self.captures.get(number).cloned().unwrap_or_default(), 1)?;
             }
+            Kind::Look { body, behind: true, negated: false } if self.text.is_empty() => {
+                self.visit(body)?;
+            }
             Kind::Start | Kind::End | Kind::WordBoundary { .. } | Kind::Look { .. } => {}
         }
         Some(())
     }
 
-    fn copy(&mut self, part: std::ops::Range<usize>, times: usize) -> Option<()> {
+    fn copy(&mut self, part: Range<usize>, times: usize) -> Option<()> {
         let length = part.len().checked_mul(times)?.checked_add(self.text.len())?;
-        (length <= MAX_TESTED_LENGTH + 1).then(|| {
+        (length <= MAX_BUILT_LENGTH).then(|| {
             let copies = self.text[part].repeat(times);
             self.text.push_str(&copies);
         })
@@ -119,8 +123,9 @@ struct Ordinary {
 
 impl Chooser for Ordinary {
     fn count(&mut self, node: &Node, min: usize, max: usize) -> usize {
-        let is_class = node.children().iter().all(|body| matches!(body.kind, Kind::Set(_)));
-        if is_class && max > 1 {
+        let is_class =
+            |body: &Arc<Node>| matches!(&body.kind, Kind::Set(set) if set.only().is_none());
+        if node.children().iter().all(is_class) && max > 1 {
             min.saturating_add(2).max(3).min(min.midpoint(max)).max(1)
         } else {
             min

@@ -2,10 +2,10 @@
 
 use super::query::Query;
 use super::regex::UNBOUNDED;
-use super::{Found, MAX_TESTED_LENGTH, Sample, Shape};
+use super::{Found, MAX_TESTED_LENGTH, Sample, Shape, TextFormat};
 
 /// The slug and note of a length that lies on a limit or next to one, on either side.
-pub(super) fn reason(shape: &Shape, length: usize) -> Option<(&'static str, String)> {
+fn reason(shape: &Shape, length: usize) -> Option<(&'static str, String)> {
     let characters = |count| match count {
         1 => "one character".to_owned(),
         _ => format!("{count} characters"),
@@ -39,28 +39,25 @@ pub(super) fn reason(shape: &Shape, length: usize) -> Option<(&'static str, Stri
 pub(super) fn valid(shape: &Shape) -> Vec<Sample> {
     let query = Query::valid(shape);
     let mut samples = Vec::new();
-    let mut add = |found: Found, slug, note: &str| {
-        let text = found.text()?;
-        let length = text.chars().count();
-        let (slug, note) = reason(shape, length).unwrap_or((slug, note.to_owned()));
-        samples.push(Sample { text, slug, note });
-        Some(length)
+    let exactly = |length| {
+        // One step inside a limit is not worth a string that is odd for its format.
+        let mut query = query.within(length, length);
+        query.demands.extend(shape.format.and_then(TextFormat::usual_pattern).map(|p| (p, true)));
+        labelled(shape, query.shortest().text()?)
     };
-    match shape.min_length {
-        Some(min) => {
-            if add(query.shortest(), "shortest", "is the shortest that could be made") == Some(min)
-            {
-                add(query.within(min + 1, min + 1).shortest(), "", "");
-            }
-        }
-        None if query.admits("") => _ = add(Found::Text(String::new()), "empty", "is empty"),
-        None => {}
+    let nearest = |found: Found, slug, note| {
+        let text = found.text()?;
+        labelled(shape, text.clone()).or(Some(Sample::new(text, slug, note)))
+    };
+    if let Some(min) = shape.min_length {
+        samples.extend(nearest(query.shortest(), "shortest", "is the shortest that could be made"));
+        samples.extend(min.checked_add(1).and_then(exactly));
+    } else if query.admits("") {
+        samples.push(Sample::new("", "empty", "is empty"));
     }
-    if let Some(max @ ..=MAX_TESTED_LENGTH) = shape.max_length
-        && add(query.longest(), "longest", "is the longest that could be made") == Some(max)
-        && let Some(below) = max.checked_sub(1)
-    {
-        add(query.within(below, below).shortest(), "", "");
+    if let Some(max @ ..=MAX_TESTED_LENGTH) = shape.max_length {
+        samples.extend(nearest(query.longest(), "longest", "is the longest that could be made"));
+        samples.extend(max.checked_sub(1).and_then(exactly));
     }
     samples
 }
@@ -75,7 +72,10 @@ pub(super) fn invalid(shape: &Shape, ordinary: &str) -> Vec<Sample> {
     let texts = too_short.into_iter().chain(too_long).filter_map(|(length, found)| match found {
         Found::Text(text) => Some(text),
         Found::Impossible => None,
-        Found::Unknown => resized(ordinary, length).min_by_key(|text| shape.flaws(text).len()),
+        // Beyond the limit, it is enough that the RFC allows the string.
+        Found::Unknown => resized(ordinary, length)
+            .chain(shape.format.and_then(|format| format.of_length(length)))
+            .min_by_key(|text| shape.flaws(text).len()),
     });
     texts.filter_map(|text| labelled(shape, text)).collect()
 }

@@ -4,6 +4,7 @@
 //! and only [`Shape::flaws`] decides what they are.
 
 mod alphabet;
+mod breach;
 mod distinct;
 mod draft;
 mod format;

@@ -1,37 +1,24 @@
 //! Invalid strings that are one small step from a valid one, so that widening a limit fails a test.
 
-use std::sync::Arc;
-
 use itertools::Itertools;
 
-use super::alphabet::{by_preference, is_plain};
-use super::probe::{Place, Prober, places, quote};
-use super::query::Query;
-use super::regex::{CharSet, Kind, Node, PRINTABLE, UNBOUNDED};
-use super::{Flaw, MAX_TESTED_LENGTH, Pattern, Sample, Shape, lengths};
+use super::alphabet::is_plain;
+use super::breach::{Worth, breaches};
+use super::probe::{Prober, places, quote};
+use super::query::{MODEST_BUDGET, Query};
+use super::{Flaw, MAX_TESTED_LENGTH, Sample, Shape, lengths};
 
-const MAX_SAMPLES: usize = 10;
-const MAX_ATTEMPTS: usize = 40;
+const MAX_ATTEMPTS: usize = 48;
 const MAX_SEARCHES: usize = 16;
 
-/// The kinds of step, in the order in which they get their turns.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Step {
-    Lookaround,
-    Anchor,
-    Fewer,
-    More,
-    Class,
-    Literal,
-}
-
-/// One way to break a pattern at one place.
-struct Breach<'a> {
-    step: Step,
-    place: &'a Place<'a>,
-    replacement: Arc<Node>,
-    slug: &'static str,
-    note: String,
+/// A breach is tried only while the pattern has fewer near misses than this.
+fn room(worth: Worth) -> usize {
+    match worth {
+        Worth::Rule | Worth::Count => 16,
+        Worth::Part => 12,
+        Worth::Detail => 10,
+        Worth::Letter => 5,
+    }
 }
 
 /// Strings whose only flaw is that they fail the pattern with this index.
@@ -39,148 +26,41 @@ pub(super) fn of_pattern(shape: &Shape, index: usize, ordinary: &str) -> Vec<Sam
     let pattern = &shape.patterns[index];
     let mut query = Query::valid(shape);
     query.demands[index].1 = false;
+    let mut searches = MAX_SEARCHES;
+    if shape.format.is_some() {
+        // Most breaches break the format too, and a search would only confirm it.
+        (query.budget, searches) = (MODEST_BUDGET, 0);
+    }
     let places = places(pattern.root());
-    // Beside a format, most steps break that too, and a search would only confirm it.
-    let searches = if shape.format.is_some() { 0 } else { MAX_SEARCHES };
     let mut prober = Prober::new(&query, pattern, ordinary, searches);
-    let mut samples: Vec<_> = in_turns(places.iter().flat_map(|place| breaches(pattern, place)))
-        .take(MAX_ATTEMPTS)
-        .filter_map(|breach| {
-            let text = prober.force(breach.place, &breach.replacement)?;
-            Some(Sample::new(text, breach.slug, breach.note))
-        })
-        .unique_by(|sample| sample.text.clone())
-        .take(MAX_SAMPLES)
-        .collect();
+    let mut samples: Vec<Sample> = Vec::new();
+    for breach in breaches(pattern, &places).into_iter().take(MAX_ATTEMPTS) {
+        if samples.len() < room(breach.worth)
+            && let Some(text) = prober.force(breach.place, &breach.replacement)
+            && samples.iter().all(|sample| sample.text != text)
+        {
+            samples.push(Sample::new(text, breach.slug, breach.note));
+        }
+    }
+    if samples.is_empty() {
+        // What is left may be a rule against white space, which the breaches avoid.
+        let padded = [
+            (format!(" {ordinary}"), "leading_space", "starts with a space"),
+            (format!("{ordinary} "), "trailing_space", "ends with a space"),
+            (format!("{ordinary}\n{ordinary}"), "line_break", "has a line break"),
+        ];
+        let padded = padded.into_iter().filter(|(text, ..)| query.admits(text));
+        samples.extend(padded.map(|(text, slug, note)| Sample::new(text, slug, note)));
+    }
     if samples.is_empty() {
         let text = query.ordinary().text().filter(|text| !text.ends_with('\n'));
         let note = format!("does not match {}", quote(pattern, pattern.root()));
         samples.extend(text.map(|text| Sample::new(text, "no_match", note)));
     }
     if samples.is_empty() {
-        samples.extend(edits(shape, ordinary, Flaw::Pattern(index)));
+        samples = edits(shape, ordinary, Flaw::Pattern(index));
     }
     samples
-}
-
-/// Every lookaround and the outer anchors, then one of each kind in turn.
-fn in_turns<'a>(breaches: impl Iterator<Item = Breach<'a>>) -> impl Iterator<Item = Breach<'a>> {
-    let mut taken = [0; Step::Literal as usize + 1];
-    let with_turns = breaches.map(|breach| {
-        let earlier = taken[breach.step as usize];
-        taken[breach.step as usize] += 1;
-        let turn = match breach.step {
-            Step::Lookaround => 0,
-            Step::Anchor => earlier / 2,
-            Step::Fewer | Step::More | Step::Class => earlier,
-            Step::Literal => 2 * earlier + 1,
-        };
-        (turn, breach)
-    });
-    with_turns.sorted_by_key(|(turn, breach)| (*turn, breach.step)).map(|(_, breach)| breach)
-}
-
-fn breaches<'a>(pattern: &Pattern, place: &'a Place<'a>) -> Vec<Breach<'a>> {
-    let node = place.node;
-    let part = || quote(pattern, node);
-    let mut found = Vec::new();
-    let mut add = |step, replacement, slug, note| {
-        found.push(Breach { step, place, replacement, slug, note });
-    };
-    match &node.kind {
-        Kind::Look { body, behind, negated } => {
-            let opposite =
-                Kind::Look { body: Arc::clone(body), behind: *behind, negated: !negated };
-            let (slug, note) = match negated {
-                true => ("forbidden_part", format!("has what {} forbids", part())),
-                false => (lack_slug(body), format!("lacks what {} asks for", part())),
-            };
-            add(Step::Lookaround, Node::new(opposite), slug, note);
-        }
-        Kind::WordBoundary { negated } => {
-            let opposite = Node::new(Kind::WordBoundary { negated: !negated });
-            add(Step::Anchor, opposite, "word_boundary", format!("does not meet {}", part()));
-        }
-        Kind::Start | Kind::End if !place.is_in_lookahead => {
-            let mut nodes = vec![Node::literal(junk(pattern)), Arc::clone(node)];
-            let (slug, note) = if matches!(node.kind, Kind::Start) {
-                nodes.reverse();
-                ("junk_before", "has an extra character before the match")
-            } else {
-                ("junk_after", "has an extra character after the match")
-            };
-            add(Step::Anchor, Node::new(Kind::Sequence(nodes)), slug, note.to_owned());
-        }
-        Kind::Repeat { body, min, max, .. } => {
-            if let Some(count) = min.checked_sub(1) {
-                let note = format!("has one repeat too few for {}", part());
-                add(Step::Fewer, Node::repeat(body, count, count), "too_few_repeats", note);
-            }
-            if *max != UNBOUNDED {
-                let note = format!("has one repeat too many for {}", part());
-                add(Step::More, Node::repeat(body, max + 1, max + 1), "too_many_repeats", note);
-            }
-        }
-        Kind::Set(set) if !place.is_in_lookahead => match set.only() {
-            Some(c) => {
-                let other = if c == 'x' { 'y' } else { 'x' };
-                let note = format!("has {other:?} in place of {c:?}");
-                add(Step::Literal, Node::literal(other), "wrong_character", note);
-            }
-            None => {
-                for c in outsiders(set) {
-                    let note = format!("has {c:?}, which is outside {}", part());
-                    add(Step::Class, Node::literal(c), "outside_class", note);
-                }
-            }
-        },
-        Kind::Backreference(_) => {
-            let note = format!("does not repeat the text that {} refers to", part());
-            add(Step::Lookaround, Node::literal('z'), "not_repeated", note);
-        }
-        _ => {}
-    }
-    found
-}
-
-/// Names what a lookahead asks for, where that is one of the usual classes.
-fn lack_slug(body: &Arc<Node>) -> &'static str {
-    let wanted = places(body).into_iter().rev().find_map(|place| match &place.node.kind {
-        Kind::Set(set) if by_preference(!set.ascii()).nth(1).is_some() => Some(set.ascii()),
-        _ => None,
-    });
-    let all = |test: fn(&char) -> bool| wanted.is_some_and(|m| by_preference(m).all(|c| test(&c)));
-    match () {
-        () if all(char::is_ascii_digit) => "no_digit",
-        () if all(char::is_ascii_lowercase) => "no_lowercase",
-        () if all(char::is_ascii_uppercase) => "no_uppercase",
-        () if all(char::is_ascii_alphabetic) => "no_letter",
-        () if all(|c| !c.is_ascii_alphanumeric()) => "no_symbol",
-        () => "lookaround_unmet",
-    }
-}
-
-/// A character that as few parts of the pattern accept as possible.
-fn junk(pattern: &Pattern) -> char {
-    let takers = |c: &char| pattern.sets().iter().filter(|set| set.contains(*c)).count();
-    "!#~,;x1".chars().min_by_key(takers).unwrap_or('!')
-}
-
-/// Characters that a class is most likely to be widened to: the neighbours of its ranges, and the
-/// plainest of all that it lacks.
-fn outsiders(set: &CharSet) -> Vec<char> {
-    let (inside, outside) = (set.ascii() & PRINTABLE, !set.ascii() & PRINTABLE);
-    let above = by_preference(inside << 1 & outside).next();
-    let below = by_preference(inside >> 1 & outside).next();
-    // Not a letter or a digit, on whose place in `\w` and `\d` the dialects disagree.
-    let foreign = Some('€').filter(|&c| outside == 0 && !set.contains(c));
-    above
-        .into_iter()
-        .chain(by_preference(outside).next())
-        .chain(below)
-        .chain(foreign)
-        .unique()
-        .collect()
 }
 
 /// Malformed strings that every validator of the format refuses.
@@ -188,8 +68,7 @@ pub(super) fn of_format(shape: &Shape, ordinary: &str) -> Vec<Sample> {
     let Some(format) = shape.format else { return Vec::new() };
     let listed = format.invalid_examples().iter();
     let listed = listed.map(|&(text, slug, note)| Sample::new(text, slug, note)).collect_vec();
-    let spoiled = format.spoiled(ordinary).into_iter();
-    let spoiled = spoiled.map(|(text, slug, note)| Sample::new(text, slug, note)).collect_vec();
+    let spoiled = format.spoiled(ordinary);
     // A pattern that restates the format, as Zod's do, leaves no string that breaks the format alone.
     let tests: [fn(&[Flaw]) -> bool; 2] = [
         |flaws| flaws == [Flaw::Format],

@@ -13,6 +13,7 @@ pub(super) struct Place<'a> {
     pub node: &'a Arc<Node>,
     /// The index of the child taken at each level.
     route: Vec<usize>,
+    pub is_alternative: bool,
     pub is_in_lookahead: bool,
 }
 
@@ -20,7 +21,12 @@ pub(super) struct Place<'a> {
 /// negative lookahead is not among them.
 pub(super) fn places(root: &Arc<Node>) -> Vec<Place<'_>> {
     let mut found = Vec::new();
-    let mut pending = vec![Place { node: root, route: Vec::new(), is_in_lookahead: false }];
+    let mut pending = vec![Place {
+        node: root,
+        route: Vec::new(),
+        is_alternative: false,
+        is_in_lookahead: false,
+    }];
     while let Some(place) = pending.pop() {
         let children = match place.node.kind {
             Kind::Look { behind, negated, .. } if behind || negated => &[],
@@ -30,7 +36,8 @@ pub(super) fn places(root: &Arc<Node>) -> Vec<Place<'_>> {
         let is_in_lookahead = place.is_in_lookahead || matches!(place.node.kind, Kind::Look { .. });
         for (index, node) in children.iter().enumerate().rev() {
             let route = [&place.route[..], &[index]].concat();
-            pending.push(Place { node, route, is_in_lookahead });
+            let is_alternative = matches!(place.node.kind, Kind::Choice(_));
+            pending.push(Place { node, route, is_alternative, is_in_lookahead });
         }
         found.push(place);
     }

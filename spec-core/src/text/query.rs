@@ -5,20 +5,27 @@ use std::ops::ControlFlow;
 use itertools::Either;
 
 use super::alphabet::{Repertoire, is_plain};
-use super::regex::UNBOUNDED;
+use super::regex::{CharSet, UNBOUNDED};
 use super::search::{Demand, Exhausted, Path, Search};
-use super::{Found, MAX_TESTED_LENGTH, Pattern, Shape, TextFormat, draft};
+use super::shape::MAX_BUILT_LENGTH;
+use super::{Found, Pattern, Shape, TextFormat, draft};
 
 /// Steps for a search whose failure would cost a limit its test.
 pub(super) const FULL_BUDGET: usize = 300_000;
 
+/// Steps for a search that has something to fall back on.
+pub(super) const MODEST_BUDGET: usize = 20_000;
+
 /// Steps for a search that only adds variety.
-const SMALL_BUDGET: usize = 4_000;
+const SMALL_BUDGET: usize = 5_000;
 
 const ORDINARY_LENGTH: usize = 8;
 
 /// Automata can be loose, so a path may fail the real check. This many are tried at each length.
 const PATHS_PER_LENGTH: usize = 8;
+
+/// The real check may backtrack, at a cost that grows with each length tried.
+const MAX_LENGTHS_REFUSED: usize = 4;
 
 /// Which of the possible lengths is wanted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -35,14 +42,14 @@ pub(super) struct Query<'a> {
     pub format: Option<TextFormat>,
     pub min: usize,
     pub max: usize,
-    is_thorough: bool,
+    pub budget: usize,
 }
 
 impl<'a> Query<'a> {
     pub fn valid(shape: &'a Shape) -> Self {
         let (min, max) = shape.lengths();
         let demands = shape.patterns.iter().map(|pattern| (pattern, true)).collect();
-        Self { demands, format: shape.format, min, max, is_thorough: true }
+        Self { demands, format: shape.format, min, max, budget: FULL_BUDGET }
     }
 
     /// For strings that are valid but for their length.
@@ -56,9 +63,11 @@ impl<'a> Query<'a> {
 
     /// A cheap search for a plain string that also matches `guide`.
     pub fn guided_by(&self, guide: &Pattern) -> Option<String> {
-        let mut query: Query = Query { is_thorough: false, ..self.clone() };
+        // Each lookahead doubles the number of states.
+        let budget = SMALL_BUDGET << guide.lookaheads().saturating_sub(4).min(6);
+        let mut query: Query = Query { budget, ..self.clone() };
         query.demands.push((guide, true));
-        query.shortest().text()
+        query.plain(Aim::Shortest)
     }
 
     /// Whether the text meets the demands, and no validator would doubt its format.
@@ -83,14 +92,15 @@ impl<'a> Query<'a> {
     pub fn ordinary(&self) -> Found {
         let examples = self.format.iter().flat_map(|format| format.valid_examples());
         let mut ready: Vec<_> = examples.map(|example| example.0.to_owned()).collect();
-        ready.extend(self.required().filter_map(|pattern| draft::ordinary(pattern.root())));
+        let drafts = self.required().filter_map(|pattern| draft::ordinary(pattern.root()));
+        let (shortest, longest) = self.lengths();
+        ready.extend(drafts.filter(|text| text.len() > self.min || shortest == longest));
         let (min, max) = (self.min.saturating_add(2), self.max.saturating_sub(2));
         let length = match self.min.checked_add(self.max) {
             _ if min <= max => ORDINARY_LENGTH.clamp(min, max),
             sum => sum.map_or(self.min, |sum| sum.div_ceil(2)),
         };
-        ready
-            .extend(self.format.and_then(|format| format.of_length(length.min(MAX_TESTED_LENGTH))));
+        ready.extend(self.format.and_then(|format| format.of_length(length.min(MAX_BUILT_LENGTH))));
         ready.retain(|text| !text.is_empty() && is_plain(text) && self.admits(text));
         if let Some(text) = ready.into_iter().next() {
             return Found::Text(text);
@@ -128,57 +138,71 @@ impl<'a> Query<'a> {
         if min > max {
             return Found::Impossible;
         }
-        if min > MAX_TESTED_LENGTH {
-            return Found::Unknown;
-        }
-        let query = self.within(min, max.min(MAX_TESTED_LENGTH));
-        if let Some(text) = query.stretched(if aim == Aim::Longest { query.max } else { min }) {
+        if let Some(text) = self.plain(aim) {
             return Found::Text(text);
         }
-        let plain = self.search(aim, Repertoire::Plain);
-        if matches!(plain, Found::Text(_)) || !self.is_thorough {
-            return plain;
+        if self.format.is_none() {
+            return self.search(&self.demands, aim, Repertoire::Unicode(1));
         }
-        if self.format.is_some() {
-            // The cautious pattern leaves valid strings out, so only the rest can give a proof.
-            let rest = Self { format: None, ..self.within(min, max) };
-            let is_proved = rest.shortest() == Found::Impossible;
-            return if is_proved { Found::Impossible } else { Found::Unknown };
-        }
-        match self.search(aim, Repertoire::Unicode(1)) {
-            Found::Unknown => query.spelled(aim).map_or(Found::Unknown, Found::Text),
-            found => found,
+        // The cautious pattern leaves valid strings out, so only the rest can give a proof.
+        match (Self { format: None, ..self.within(min, max) }).shortest() {
+            Found::Impossible => Found::Impossible,
+            Found::Text(_) | Found::Unknown => Found::Unknown,
         }
     }
 
-    fn stretched(&self, length: usize) -> Option<String> {
-        self.format?.of_length(length).filter(|text| self.admits(text))
-    }
-
-    /// Spelling follows the backreferences and large counts that automata only approximate.
-    fn spelled(&self, aim: Aim) -> Option<String> {
+    /// Tries each way of making a string, short of a search through all of Unicode.
+    fn plain(&self, aim: Aim) -> Option<String> {
+        let (min, max) = self.lengths();
+        let max = max.min(MAX_BUILT_LENGTH);
+        if min > max {
+            return None;
+        }
+        let target = if aim == Aim::Longest { max } else { min };
+        let stretched = self.format.and_then(|format| format.of_length(target));
+        if let Some(text) = stretched.filter(|text| self.admits(text)) {
+            return Some(text);
+        }
+        if let Some(usual) = self.format.and_then(TextFormat::usual_pattern) {
+            let demands = [self.search_demands(), vec![(usual, true)]].concat();
+            if let Found::Text(text) = self.search(&demands, aim, Repertoire::Plain) {
+                return Some(text);
+            }
+        }
+        // Spelling follows the backreferences and large counts that automata only approximate.
         let irregular = self.required().filter(|pattern| !pattern.is_regular());
-        let drafts = irregular.flat_map(|pattern| draft::sized(pattern.root(), self.min, self.max));
-        let admitted = drafts.filter(|text| self.admits(text));
+        let drafts = irregular.flat_map(|pattern| draft::sized(pattern.root(), target));
+        let mut texts: Vec<_> = drafts.filter(|text| self.admits(text)).collect();
+        let mut demands = self.search_demands();
+        let mut found = self.search(&demands, aim, Repertoire::Plain).text();
+        // A loose automaton that must refuse loses strings. Without it, only the real check is left.
+        if found.is_none() && demands.iter().any(loses_strings) {
+            demands.retain(|demand| !loses_strings(demand));
+            found = self.search(&demands, aim, Repertoire::Plain).text();
+        }
+        texts.extend(found);
         match aim {
-            Aim::Longest => admitted.max_by_key(String::len),
-            Aim::Shortest | Aim::Natural => admitted.min_by_key(String::len),
+            Aim::Longest => texts.into_iter().max_by_key(|text| text.chars().count()),
+            Aim::Shortest | Aim::Natural => {
+                texts.into_iter().min_by_key(|text| text.chars().count())
+            }
         }
     }
 
     /// `Impossible` speaks only of the repertoire, and of the cautious part of the format.
-    fn search(&self, aim: Aim, repertoire: Repertoire) -> Found {
-        let budget = if self.is_thorough { FULL_BUDGET } else { SMALL_BUDGET };
-        let mut search = Search::new(&self.search_demands(), repertoire, budget);
+    fn search(&self, demands: &[Demand], aim: Aim, repertoire: Repertoire) -> Found {
+        // Where paths may fail the real check, going on for long seldom helps.
+        let is_exact = self.demands.iter().all(|(pattern, _)| pattern.is_regular());
+        let budget = if is_exact { self.budget } else { self.budget.min(MODEST_BUDGET) };
+        let mut search = Search::new(demands, repertoire, budget);
         let (own, automata) = (self.lengths(), search.lengths());
         let (min, max) = (own.0.max(automata.0), own.1.min(automata.1));
-        // A loose automaton that must refuse loses strings, and properties are only sampled.
-        let is_complete = self.demands.iter().all(|(pattern, wanted)| {
-            (*wanted || pattern.is_regular()) && !pattern.sets().iter().any(|s| s.has_properties())
-        });
+        // The alphabet holds only samples of each Unicode property.
+        let mut sets = demands.iter().flat_map(|(pattern, _)| pattern.sets());
+        let is_complete = !demands.iter().any(loses_strings) && !sets.any(CharSet::has_properties);
         match self.scan(&mut search, min, max, aim) {
             Ok(Some(text)) => Found::Text(text),
-            Ok(None) if is_complete || min > max => Found::Impossible,
+            Ok(None) if is_complete => Found::Impossible,
             _ => Found::Unknown,
         }
     }
@@ -191,14 +215,17 @@ impl<'a> Query<'a> {
         max: usize,
         aim: Aim,
     ) -> Result<Option<String>, Exhausted> {
-        let tested = min..=max.min(MAX_TESTED_LENGTH);
+        let tested = min..=max.min(MAX_BUILT_LENGTH);
         let lengths = match aim {
             Aim::Longest => Either::Left(tested.rev()),
             Aim::Shortest | Aim::Natural => Either::Right(tested),
         };
-        let mut is_conclusive = max <= MAX_TESTED_LENGTH || min > max;
+        let mut lengths_refused = 0;
         for (tried, length) in lengths.enumerate() {
             if tried == 4 && search.is_empty()? {
+                return Ok(None);
+            }
+            if aim != Aim::Longest && lengths_refused == 0 && search.rules_out_longer(tried)? {
                 return Ok(None);
             }
             let mut refused = 0;
@@ -210,14 +237,17 @@ impl<'a> Query<'a> {
                 }
                 ControlFlow::Continue(())
             });
-            match found {
-                Ok(Some(Some(text))) => return Ok(Some(text)),
-                Ok(_) => search.spend(1 + refused * (length + 100))?,
-                Err(exhausted) => return Err(exhausted),
+            if let Some(text) = found?.flatten() {
+                return Ok(Some(text));
             }
-            is_conclusive &= refused == 0;
+            search.spend(1 + refused * (length + 100))?;
+            lengths_refused += usize::from(refused > 0);
+            if lengths_refused == MAX_LENGTHS_REFUSED && self.format.is_none() {
+                return Err(Exhausted);
+            }
         }
-        if is_conclusive { Ok(None) } else { Err(Exhausted) }
+        let is_covered = max <= MAX_BUILT_LENGTH || min > max;
+        if lengths_refused == 0 && is_covered { Ok(None) } else { Err(Exhausted) }
     }
 
     /// A string of the path: in runs, or with its letters varied, whichever passes.
@@ -236,4 +266,8 @@ impl<'a> Query<'a> {
         };
         [prefers_varied, !prefers_varied].into_iter().map(spell).find(|text| self.admits(text))
     }
+}
+
+fn loses_strings(&(pattern, wanted): &Demand) -> bool {
+    !wanted && !pattern.is_regular()
 }

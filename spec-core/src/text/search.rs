@@ -1,5 +1,6 @@
 //! Searches the product of several automata for strings of a given length.
 
+use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
 use indexmap::IndexSet;
@@ -125,20 +126,46 @@ impl Search {
 
     /// Whether no string of any length meets the demands.
     pub fn is_empty(&mut self) -> Result<bool, Exhausted> {
-        let mut joint = Self::START;
-        while joint < self.joints.len() {
-            let Joint { accepts, min, max, .. } = self.joints[joint];
-            if accepts {
-                return Ok(false);
-            }
-            if min <= max {
-                for class in 0..self.classes.len() {
-                    self.step(joint, class)?;
+        let mut seen = FxHashSet::default();
+        let mut pending = VecDeque::from([(Self::START, true)]);
+        while let Some((joint, is_first)) = pending.pop_front() {
+            for class in 0..self.classes.len() {
+                let fits_edge = self.fits_edge(class);
+                if is_first && !fits_edge {
+                    continue;
+                }
+                let next = self.step(joint, class)?;
+                let Joint { accepts, min, max, .. } = self.joints[next];
+                if accepts && fits_edge {
+                    return Ok(false);
+                }
+                if min <= max && seen.insert(next) {
+                    pending.push_back((next, false));
                 }
             }
-            joint += 1;
+        }
+        Ok(!self.joints[Self::START].accepts)
+    }
+
+    /// Whether so many lengths in a row without a string rule out all greater ones. By the pumping
+    /// lemma, a longer string could be cut down in steps no larger than the number of joints.
+    pub fn rules_out_longer(&mut self, gap: usize) -> Result<bool, Exhausted> {
+        for joint in Self::START.. {
+            // The two extra keep the first and last characters out of the cuts.
+            if gap <= self.joints.len() + 2 {
+                return Ok(false);
+            }
+            let Some(&Joint { min, max, .. }) = self.joints.get(joint) else { break };
+            for class in (0..self.classes.len()).filter(|_| min <= max) {
+                self.step(joint, class)?;
+            }
         }
         Ok(true)
+    }
+
+    /// Whether a string may start or end with the class.
+    fn fits_edge(&self, class: usize) -> bool {
+        self.allows_padding || self.classes[class][0] != ' '
     }
 
     /// Each class gives two moves: a long run where it leads back to the same joint, and one step.
@@ -159,7 +186,7 @@ impl Search {
             let is_at_edge = here.remaining == length || remaining == 0;
             if min <= remaining
                 && remaining <= max
-                && (self.allows_padding || !is_at_edge || self.classes[class][0] != ' ')
+                && (!is_at_edge || self.fits_edge(class))
                 && !self.barren.contains(&(next, remaining))
             {
                 return Ok(Some((next, (class, count))));

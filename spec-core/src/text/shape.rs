@@ -7,6 +7,9 @@ use super::{Pattern, TextFormat, distinct, near_misses, samples};
 /// No longer string is generated, so a limit above this is left untested.
 pub(crate) const MAX_TESTED_LENGTH: usize = 1_048_576;
 
+/// Leaves room for the first match beyond the highest limit that is tested.
+pub(super) const MAX_BUILT_LENGTH: usize = MAX_TESTED_LENGTH + 1024;
+
 /// What a valid string looks like. Lengths count code points.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(crate) struct Shape {

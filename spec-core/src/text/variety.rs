@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::alphabet::by_preference;
-use super::draft::{self, Chooser, MAX_VARIED_RUN};
+use super::alphabet::{by_preference, plainest};
+use super::draft::{self, Chooser};
 use super::probe::{Place, Prober, places, quote};
 use super::query::Query;
 use super::regex::{CharSet, Kind, Node, PRINTABLE, UNBOUNDED, ascii_members};
@@ -15,6 +15,7 @@ const MAX_SAMPLES: usize = 6;
 const MAX_ALTERNATIVES: usize = 16;
 const MAX_SEARCHES: usize = 8;
 const MAX_ATTEMPTS: usize = 16;
+const MAX_ENDS_AT_ONCE: usize = 24;
 
 /// Something that a valid string should show at a node.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -65,19 +66,17 @@ fn branches(node: &Node) -> &[Arc<Node>] {
 
 /// Alternatives first, then counts, then the ends of classes.
 fn goals<'a>(places: &'a [Place<'a>], max_length: usize) -> Vec<Goal<'a>> {
-    let alternatives: Vec<_> = places.iter().flat_map(|place| branches(place.node)).collect();
     let (mut taken, mut counts, mut characters) = (Vec::new(), Vec::new(), Vec::new());
     for place in places {
-        let is_branch = alternatives.iter().any(|branch| Arc::ptr_eq(branch, place.node));
-        if is_branch && !place.node.span.is_empty() {
+        if place.is_alternative && !place.node.span.is_empty() {
             taken.push((place, Edge::Branch));
         }
         match place.node.kind {
             Kind::Repeat { min: 0, max: UNBOUNDED, .. } if place.is_in_lookahead => {}
             Kind::Repeat { min, max, .. } if min < max => {
                 let most = if max == UNBOUNDED { Edge::Beyond(min) } else { Edge::Count(max) };
-                counts.push((place, Edge::Count(min)));
                 counts.extend((max == UNBOUNDED || max <= max_length).then_some((place, most)));
+                counts.push((place, Edge::Count(min)));
             }
             Kind::Set(ref set) if !place.is_in_lookahead && set.only().is_none() => {
                 characters.extend(ends(set).into_iter().map(|c| (place, Edge::Character(c))));
@@ -121,7 +120,7 @@ fn alone(prober: &mut Prober, open: &mut Vec<Goal>) -> Option<String> {
                 Edge::Character(c) if Arc::ptr_eq(goal.0.node, place.node) => Some(c),
                 _ => None,
             };
-            let others: Vec<_> = open.iter().filter_map(same_class).take(MAX_VARIED_RUN).collect();
+            let others: Vec<_> = open.iter().map_while(same_class).take(MAX_ENDS_AT_ONCE).collect();
             let run = std::iter::once(c).chain(others.iter().copied()).map(Node::literal).collect();
             if let Some(text) = prober.force(place, &Node::new(Kind::Sequence(run))) {
                 open.drain(..others.len());
@@ -159,7 +158,11 @@ fn lookahead_ends(prober: &mut Prober, root: &Arc<Node>, places: &[Place]) -> Ve
         let allowed = Node::new(Kind::Set(allowed.fold(CharSet::default(), CharSet::union)));
         let whole = Node::repeat(&allowed, root.width().0.min(1), UNBOUNDED);
         let tree = Kind::Sequence(vec![Node::new(Kind::Start), whole, Node::new(Kind::End)]);
-        samples.extend(prober.search(Node::new(tree)).map(|text| Sample::new(text, slug, note)));
+        let Some(text) = prober.search(Node::new(tree)) else { continue };
+        // A search meets lookaheads at the end of a string; one sample should do so at the start.
+        let reversed: String = text.chars().rev().collect();
+        let text = if is_high && prober.admits(&reversed) { reversed } else { text };
+        samples.push(Sample::new(text, slug, note));
     }
     samples
 }
@@ -218,22 +221,18 @@ impl Chooser for Packer<'_> {
     fn count(&mut self, node: &Node, min: usize, max: usize) -> usize {
         let Some(body) = node.children().first() else { return min };
         let is_class = matches!(body.kind, Kind::Set(_));
-        let inside = self.open_within(&body.span).min(if is_class { MAX_VARIED_RUN } else { 2 });
-        // Optional parts come first present, so that their insides are met early.
-        let edge = self
-            .take(node, |edge| edge != Edge::Branch && (edge != Edge::Count(0) || max > 1))
-            .or_else(|| self.take(node, |edge| edge == Edge::Count(0)));
-        match edge {
+        let inside = self.open_within(&body.span).min(if is_class { MAX_ENDS_AT_ONCE } else { 2 });
+        match self.take(node, |edge| edge != Edge::Branch) {
             Some(Edge::Count(count)) => count,
             Some(_) => inside.max(min.max(1) + 1),
-            None => inside.clamp(min, max.min(min.max(MAX_VARIED_RUN))),
+            None => inside.clamp(min, max),
         }
     }
 
     fn character(&mut self, node: &Node, set: &CharSet) -> Option<char> {
         match self.take(node, |edge| matches!(edge, Edge::Character(_))) {
             Some(Edge::Character(c)) => Some(c),
-            _ => super::alphabet::plainest(set),
+            _ => plainest(set),
         }
     }
 }

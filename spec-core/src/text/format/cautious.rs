@@ -1,12 +1,12 @@
 //! The part of each format that Zod, Pydantic, Ajv and Python's jsonschema all accept.
 
 use std::net::{Ipv4Addr, Ipv6Addr};
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 use super::TextFormat;
 use crate::text::Pattern;
 
-const LABEL: &str = "[a-zA-Z0-9](?:-?[a-zA-Z0-9])*";
+const LABEL: &str = r"(?![\w-]{64})[a-zA-Z0-9](?:-?[a-zA-Z0-9])*";
 const DATE: &str = r"(?:19|2\d)\d\d-(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31)";
 const TIME: &str = r"(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,6})?(?:Z|[+-](?:0\d|1[0-2]):[03]0)";
 const OCTET: &str = r"(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)";
@@ -20,20 +20,30 @@ impl TextFormat {
     pub(in crate::text) fn cautious_pattern(self) -> &'static Pattern {
         static PATTERNS: [OnceLock<Pattern>; TextFormat::ALL.len()] =
             [const { OnceLock::new() }; TextFormat::ALL.len()];
-        PATTERNS[self as usize].get_or_init(|| {
-            Pattern::parse(&format!("^(?:{})$", self.cautious_source()))
-                .expect("the built-in patterns are well formed")
-        })
+        PATTERNS[self as usize]
+            .get_or_init(|| built_in(&format!("^(?:{})$", self.cautious_source())))
+    }
+
+    /// What to match unless the shape forbids it. Pydantic's `HttpUrl` has the format `uri`, and
+    /// its schema does not mention the scheme; Zod takes offsets from UTC only when asked to.
+    pub(in crate::text) fn usual_pattern(self) -> Option<&'static Pattern> {
+        static WEB: LazyLock<Pattern> = LazyLock::new(|| built_in("^https?:"));
+        static UTC: LazyLock<Pattern> = LazyLock::new(|| built_in("Z$"));
+        match self {
+            Self::Uri => Some(&WEB),
+            Self::DateTime => Some(&UTC),
+            _ => None,
+        }
     }
 
     fn cautious_source(self) -> String {
         match self {
             Self::Email => format!(
-                r"[a-zA-Z0-9](?:[._+-]?[a-zA-Z0-9])*@(?:{LABEL}\.)+(?!(?:{SPECIAL_USE})$)[a-z]{{2,}}"
+                r"(?![^@]{{65}})[a-zA-Z0-9](?:[._+-]?[a-zA-Z0-9])*@(?:{LABEL}\.)+(?!(?:{SPECIAL_USE})$)[a-z]{{2,24}}"
             ),
             Self::Uri => {
                 let rest = r"(?:[/?][\w.~/=&?:@+-]*)?(?:#[\w-]+)?";
-                format!(r"[a-z][a-z0-9+]+://(?:{LABEL}\.)+[a-z]{{2,}}(?::[1-9]\d{{1,3}})?{rest}")
+                format!(r"[a-z][a-z0-9+]+://(?:{LABEL}\.)+[a-z]{{2,24}}(?::[1-9]\d{{1,3}})?{rest}")
             }
             Self::Uuid => {
                 format!("{HEX}{{8}}-{HEX}{{4}}-[1-8]{HEX}{{3}}-[89abAB]{HEX}{{3}}-{HEX}{{12}}")
@@ -47,7 +57,7 @@ impl TextFormat {
                 let few = format!("(?:{group}(?::{group}){{0,2}})?");
                 format!("{group}(?::{group}){{7}}|{few}::{few}")
             }
-            Self::Hostname => format!(r"(?:{LABEL}\.)*[a-zA-Z](?:-?[a-zA-Z0-9])*"),
+            Self::Hostname => format!(r"(?:{LABEL}\.)*(?!\d){LABEL}"),
         }
     }
 
@@ -67,11 +77,18 @@ impl TextFormat {
                 None => Some(format!("https://{}", domain(length.checked_sub(8)?)?)),
             },
             Self::Hostname => domain(length),
+            Self::Time => {
+                let digits = length.checked_sub("12:30:45.Z".len()).filter(|&digits| digits > 0)?;
+                Some(format!("12:30:45.{}Z", "5".repeat(digits)))
+            }
+            Self::DateTime => {
+                Some(format!("2024-06-15T{}", Self::Time.of_length(length.checked_sub(11)?)?))
+            }
             _ => None,
         }
     }
 
-    /// The texts of an endless series, different as far as the format has room.
+    /// One of a series of texts, which differ as far as the format has room.
     pub(in crate::text) fn numbered(self, number: u32) -> String {
         let clock = || {
             let (hour, minute, second) = (number / 3600 % 24, number / 60 % 60, number % 60);
@@ -94,6 +111,10 @@ impl TextFormat {
             Self::Hostname => format!("host{number}.example.com"),
         }
     }
+}
+
+fn built_in(source: &str) -> Pattern {
+    Pattern::parse(source).expect("the built-in patterns are well formed")
 }
 
 /// A domain of this length, under `example.com` where there is room.

@@ -4,6 +4,7 @@
 //! plain `datetime` without a zone; jsonschema takes any email address that has an `@`.
 
 use super::TextFormat;
+use crate::text::Sample;
 
 /// A text, its slug and its note.
 pub(in crate::text) type Example = (&'static str, &'static str, &'static str);
@@ -101,20 +102,24 @@ impl TextFormat {
     }
 
     /// Edits that keep the length of a valid text and make every validator refuse it.
-    pub(in crate::text) fn spoiled(self, valid: &str) -> Vec<(String, &'static str, &'static str)> {
-        let starting_with = |c: char| std::iter::once(c).chain(valid.chars().skip(1)).collect();
-        let ending_with = |c: char| {
-            let mut text = valid.to_owned();
-            text.pop();
-            text + c.encode_utf8(&mut [0; 4])
-        };
+    pub(in crate::text) fn spoiled(self, valid: &str) -> Vec<Sample> {
         match self {
-            Self::Email => vec![(valid.replace('@', "."), "no_at_sign", "has no @")],
-            Self::Uri => vec![(valid.replace(':', "."), "no_scheme", "has no scheme")],
+            Self::Email => vec![Sample::new(valid.replace('@', "."), "no_at_sign", "has no @")],
+            Self::Uri => vec![Sample::new(valid.replace(':', "."), "no_scheme", "has no scheme")],
             _ => {
-                let stray = if self == Self::Hostname { '!' } else { 'x' };
-                let texts = [starting_with(stray), ending_with(stray)];
-                texts.map(|text| (text, "stray_character", "has a stray character")).into()
+                let stray = if self == Self::Hostname { "!" } else { "x" };
+                let (mut tail, mut head) = (valid.chars(), valid.chars());
+                tail.next();
+                head.next_back();
+                [[stray, tail.as_str()], [head.as_str(), stray]]
+                    .map(|parts| {
+                        Sample::new(
+                            parts.concat(),
+                            "stray_character",
+                            format!("has a stray {stray}"),
+                        )
+                    })
+                    .into()
             }
         }
     }

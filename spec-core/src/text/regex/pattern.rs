@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::parse::parse;
-use super::program::Program;
+use super::program::{Op, Program};
 use super::{Automaton, CharSet, Kind, Node, UNBOUNDED};
 
 const MAX_SOURCE_BYTES: usize = 65_536;
@@ -66,6 +66,10 @@ impl Pattern {
     /// Whether the automaton is exact. If not, it accepts some texts that do not match.
     pub(in crate::text) fn is_regular(&self) -> bool {
         !self.0.program.is_loosened
+    }
+
+    pub(in crate::text) fn lookaheads(&self) -> usize {
+        self.0.program.ops.iter().filter(|op| matches!(op, Op::Ahead { .. })).count()
     }
 
     /// Bounds on the length of a text that matches.

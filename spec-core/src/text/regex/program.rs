@@ -8,6 +8,9 @@ use super::{CharSet, Kind, Node, UNBOUNDED};
 /// Each value of a count costs a state.
 const MAX_COUNT: usize = 1024;
 
+/// The same for the product of counts that are inside each other.
+const MAX_NESTED_COUNT: usize = 20_000;
+
 pub(super) type OpId = usize;
 
 #[derive(Debug)]
@@ -73,9 +76,9 @@ pub(super) struct Program {
 impl Program {
     pub fn new(root: &Node) -> Self {
         let mut program = Self::default();
-        program.root = program.compile(root, true);
+        program.root = program.compile(root, root, true);
         if !root.always_passes(|kind| matches!(kind, Kind::Start)) {
-            let skip = program.any_text();
+            let skip = program.run_of(&CharSet::any());
             program.root = program.add(Op::Then(skip, program.root));
         }
         program
@@ -117,50 +120,51 @@ impl Program {
         })
     }
 
-    fn any_text(&mut self) -> OpId {
-        let any = self.set(&CharSet::any());
-        let body = self.add(Op::Char(any));
+    fn run_of(&mut self, set: &CharSet) -> OpId {
+        let set = self.set(set);
+        let body = self.add(Op::Char(set));
         self.add(Op::Repeat { body, min: 0, max: UNBOUNDED })
     }
 
     /// `widen` is the direction in which to loosen; each negative lookahead reverses it.
-    fn compile(&mut self, node: &Node, widen: bool) -> OpId {
+    fn compile(&mut self, root: &Node, node: &Node, widen: bool) -> OpId {
         let op = match &node.kind {
             Kind::Set(set) => Op::Char(self.set(set)),
             Kind::Start => Op::Start,
             Kind::End => Op::End,
             Kind::WordBoundary { negated } => self.word_boundary(*negated),
-            Kind::Capture { body, .. } => return self.compile(body, widen),
+            Kind::Capture { body, .. } => return self.compile(root, body, widen),
             Kind::Sequence(nodes) => {
-                let ops: Vec<_> = nodes.iter().map(|node| self.compile(node, widen)).collect();
+                let ops: Vec<_> =
+                    nodes.iter().map(|node| self.compile(root, node, widen)).collect();
                 let chain = ops.into_iter().rev().reduce(|rest, op| self.add(Op::Then(op, rest)));
                 return chain.unwrap_or_else(|| self.add(Op::Empty));
             }
             Kind::Choice(nodes) => {
-                Op::Choice(nodes.iter().map(|node| self.compile(node, widen)).collect())
+                Op::Choice(nodes.iter().map(|node| self.compile(root, node, widen)).collect())
             }
             Kind::Repeat { body, min, max, .. } => {
-                let (body, min, max) = (self.compile(body, widen), *min, *max);
-                if min <= MAX_COUNT && (max <= MAX_COUNT || max == UNBOUNDED) {
-                    Op::Repeat { body, min, max }
+                let (body, min, max) = (self.compile(root, body, widen), *min, *max);
+                let is_nested = node.children().iter().any(|body| body.rounds(|_| true) > 1);
+                let is_too_deep = is_nested && node.rounds(|_| true) > MAX_NESTED_COUNT;
+                if min > MAX_COUNT || is_too_deep {
+                    self.loosen(widen, Op::Repeat { body, min: min.min(1), max: UNBOUNDED })
+                } else if max > MAX_COUNT && max != UNBOUNDED {
+                    self.loosen(widen, Op::Repeat { body, min, max: UNBOUNDED })
                 } else {
-                    let wider = Op::Repeat {
-                        body,
-                        min: if min > MAX_COUNT { 1 } else { min },
-                        max: UNBOUNDED,
-                    };
-                    self.loosen(widen, wider)
+                    Op::Repeat { body, min, max }
                 }
             }
             Kind::Look { body, behind: false, negated } => {
-                Op::Ahead { body: self.compile(body, widen != *negated), negated: *negated }
+                Op::Ahead { body: self.compile(root, body, widen != *negated), negated: *negated }
             }
             Kind::Look { body, behind: true, negated } => match &body.kind {
                 Kind::Set(set) => self.behind(set, *negated),
                 _ => self.loosen(widen, Op::Empty),
             },
-            Kind::Backreference(_) => {
-                let wider = Op::Choice(vec![self.any_text()]);
+            Kind::Backreference(number) => {
+                let characters = root.capture(*number).map_or_else(CharSet::any, Node::characters);
+                let wider = Op::Choice(vec![self.run_of(&characters)]);
                 self.loosen(widen, wider)
             }
         };

@@ -92,6 +92,40 @@ impl Node {
         }
     }
 
+    /// The largest product of counts that are inside each other, of repeats whose bodies pass the test.
+    pub fn rounds(&self, test: fn(&Self) -> bool) -> usize {
+        let inner = self.children().iter().map(|child| child.rounds(test)).max().unwrap_or(1);
+        match &self.kind {
+            Kind::Repeat { body, min, max, .. } if test(body) => {
+                let rounds = if *max == UNBOUNDED { *min } else { *max };
+                inner.saturating_mul(rounds.max(1))
+            }
+            _ => inner,
+        }
+    }
+
+    /// The inside of the capturing group with this number.
+    pub fn capture(&self, wanted: usize) -> Option<&Self> {
+        match &self.kind {
+            Kind::Capture { body, number } if *number == wanted => Some(body),
+            _ => self.children().iter().find_map(|child| child.capture(wanted)),
+        }
+    }
+
+    /// A set that holds every character that a match can take up.
+    pub fn characters(&self) -> CharSet {
+        match &self.kind {
+            Kind::Set(set) if !set.has_properties() => set.clone(),
+            Kind::Set(_) | Kind::Backreference(_) => CharSet::any(),
+            Kind::Look { .. } => CharSet::default(),
+            _ => self
+                .children()
+                .iter()
+                .map(|c| c.characters())
+                .fold(CharSet::default(), CharSet::union),
+        }
+    }
+
     /// Bounds on the number of characters that a match takes up.
     pub fn width(&self) -> (usize, usize) {
         let widths = self.children().iter().map(|child| child.width());

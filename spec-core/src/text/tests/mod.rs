@@ -1,9 +1,33 @@
 //! Tests of the module through its front.
 
-use super::*;
+mod formats;
+mod matching;
+mod properties;
+mod samples;
 
-#[test]
-fn an_unconstrained_shape_gives_an_ordinary_string_and_the_empty_one() {
-    let samples = Shape::default().samples().unwrap();
-    assert_eq!(samples.iter().map(|s| s.text.as_str()).collect::<Vec<_>>(), ["abcdefgh", ""]);
+use super::{Flaw, Pattern, Shape};
+
+fn pattern(source: &str) -> Pattern {
+    Pattern::parse(source).unwrap_or_else(|problem| panic!("{source}: {problem}"))
+}
+
+fn matching(source: &str) -> Shape {
+    Shape { patterns: vec![pattern(source)], ..Shape::default() }
+}
+
+fn limited(min: usize, max: usize, shape: Shape) -> Shape {
+    Shape { min_length: Some(min), max_length: Some(max), ..shape }
+}
+
+/// The samples that have exactly these flaws.
+fn texts_with(shape: &Shape, flaws: &[Flaw]) -> Vec<String> {
+    let texts = shape.samples().unwrap().into_iter().map(|sample| sample.text);
+    texts.filter(|text| shape.flaws(text) == flaws).collect()
+}
+
+fn lengths_with(shape: &Shape, flaws: &[Flaw]) -> Vec<usize> {
+    let mut lengths: Vec<_> = texts_with(shape, flaws).iter().map(|t| t.chars().count()).collect();
+    lengths.sort_unstable();
+    lengths.dedup();
+    lengths
 }

@@ -11,6 +11,9 @@ use super::{CharSet, Kind, Node, UNBOUNDED};
 
 const MAX_DEPTH: usize = 64;
 
+/// A matcher goes through all of these at every character.
+const MAX_EMPTY_ROUNDS: usize = 10_000;
+
 type Parsed<T> = Result<T, String>;
 
 pub(super) fn parse(source: &str) -> Parsed<Arc<Node>> {
@@ -115,7 +118,12 @@ impl<'a> Parser<'a> {
             return self.fail(start, "has its counts the wrong way round");
         }
         let lazy = self.eat("?");
-        Ok(self.node(start, Kind::Repeat { body, min, max, lazy }))
+        let repeat = self.node(start, Kind::Repeat { body, min, max, lazy });
+        if repeat.rounds(|body| body.width().0 == 0) > MAX_EMPTY_ROUNDS {
+            let problem = format!("repeats what may be empty over {MAX_EMPTY_ROUNDS} times");
+            return self.fail(start, &problem);
+        }
+        Ok(repeat)
     }
 
     fn quantifier(&mut self) -> Option<(usize, usize)> {
