@@ -1,6 +1,5 @@
 //! Sets of code points.
 
-use std::fmt;
 use std::sync::Arc;
 
 /// The characters from the space to `~`, one bit each.
@@ -184,18 +183,5 @@ impl CharSet {
     /// The first visible member beyond ASCII. It takes a scan.
     pub fn property_member(&self) -> Option<char> {
         ('\u{a1}'..='\u{1ffff}').find(|&c| self.contains(c))
-    }
-}
-
-impl fmt::Display for CharSet {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if self.negated { "[^" } else { "[" })?;
-        for (low, high) in &self.ranges {
-            write!(f, r"\u{{{low:x}}}-\u{{{high:x}}}")?;
-        }
-        for property in &self.properties {
-            f.write_str(&property.source)?;
-        }
-        f.write_str("]")
     }
 }

@@ -1,6 +1,7 @@
 //! ECMAScript patterns: their syntax, and an automaton that serves both matching and searching.
 
 mod automaton;
+mod backtrack;
 mod charset;
 mod parse;
 mod pattern;

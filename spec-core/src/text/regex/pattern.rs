@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::{Arc, Mutex, OnceLock};
 
+use super::backtrack::Backtracker;
 use super::parse::parse;
 use super::program::{Op, Program};
 use super::{Automaton, CharSet, Kind, Node, UNBOUNDED};
@@ -21,7 +22,7 @@ struct Compiled {
     root: Arc<Node>,
     program: Arc<Program>,
     /// Has the last word where the program is loosened.
-    backtracker: OnceLock<Result<regress::Regex, regress::Error>>,
+    backtracker: OnceLock<Backtracker>,
     idle: Mutex<Vec<Automaton>>,
 }
 
@@ -31,11 +32,7 @@ impl Pattern {
         if source.len() > MAX_SOURCE_BYTES {
             return Err(format!("it has {} bytes; the limit is {MAX_SOURCE_BYTES}", source.len()));
         }
-        let pattern = Self::compile(source, parse(source)?);
-        if !pattern.is_regular() {
-            pattern.backtracker().as_ref().map_err(|error| error.to_string().to_lowercase())?;
-        }
-        Ok(pattern)
+        Ok(Self::compile(source, parse(source)?))
     }
 
     pub fn source(&self) -> &str {
@@ -44,10 +41,9 @@ impl Pattern {
 
     /// Whether the pattern matches somewhere in the text, read by code points.
     pub fn is_match(&self, text: &str) -> bool {
-        // The automaton goes first, since it is on texts that fail that backtracking blows up.
-        self.lease().accepts(text)
-            && (self.is_regular()
-                || self.backtracker().as_ref().is_ok_and(|regex| regex.find(text).is_some()))
+        let backtracker = || self.0.backtracker.get_or_init(|| Backtracker::new(self.root()));
+        // The automaton goes first, since backtracking is slowest on texts that fail.
+        self.lease().accepts(text) && (self.is_regular() || backtracker().is_match(text))
     }
 
     /// A pattern without a source, to steer a search.
@@ -94,10 +90,6 @@ impl Pattern {
             backtracker: OnceLock::new(),
             idle: Mutex::default(),
         }))
-    }
-
-    fn backtracker(&self) -> &Result<regress::Regex, regress::Error> {
-        self.0.backtracker.get_or_init(|| regress::Regex::with_flags(&self.root().to_string(), "u"))
     }
 }
 

@@ -1,10 +1,7 @@
 //! The syntax tree of a pattern.
 
-use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
-
-use itertools::Itertools;
 
 use super::CharSet;
 
@@ -80,6 +77,12 @@ impl Node {
         test(&self.kind) || self.children().iter().any(|child| child.any(test))
     }
 
+    /// The group numbers that `pick` finds in this node and those below it.
+    pub fn numbers(&self, pick: fn(&Kind) -> Option<usize>) -> Vec<usize> {
+        let below = self.children().iter().flat_map(|child| child.numbers(pick));
+        pick(&self.kind).into_iter().chain(below).collect()
+    }
+
     /// Whether every match passes an anchor for which the test holds.
     pub fn always_passes(&self, is_anchor: fn(&Kind) -> bool) -> bool {
         match &self.kind {
@@ -141,30 +144,6 @@ impl Node {
                 let (shortest, longest) = body.width();
                 (shortest.saturating_mul(*min), longest.saturating_mul(*max))
             }
-        }
-    }
-}
-
-/// Strict syntax for the `u` flag, whatever liberties the source took.
-impl fmt::Display for Node {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.kind {
-            Kind::Set(set) => set.fmt(f),
-            Kind::Start => f.write_str("^"),
-            Kind::End => f.write_str("$"),
-            Kind::WordBoundary { negated } => f.write_str(if *negated { r"\B" } else { r"\b" }),
-            Kind::Sequence(nodes) => write!(f, "(?:{})", nodes.iter().format("")),
-            Kind::Choice(nodes) => write!(f, "(?:{})", nodes.iter().format("|")),
-            Kind::Repeat { body, min, max, lazy } => {
-                let max = if *max == UNBOUNDED { String::new() } else { max.to_string() };
-                write!(f, "(?:{body}){{{min},{max}}}{}", if *lazy { "?" } else { "" })
-            }
-            Kind::Look { body, behind, negated } => {
-                let direction = if *behind { "<" } else { "" };
-                write!(f, "(?{direction}{}{body})", if *negated { '!' } else { '=' })
-            }
-            Kind::Capture { body, .. } => write!(f, "({body})"),
-            Kind::Backreference(number) => write!(f, r"(?:\{number})"),
         }
     }
 }

@@ -16,6 +16,10 @@ fn patterns_mean_what_they_do_in_ecmascript() {
         (r"^(?<x>[ab])\k<x>\1$", "bbb", "bba"),
         (r"^\2(a)(b)$", "ab", "bab"),
         (r"(?<=ab)c", "abc", "bbc"),
+        (r"(?<=\1(a+))b", "aab", "ab"),
+        (r"^(?=(a+))\1a?b", "aab", "b"),
+        (r"^(?=(a+?))\1b", "ab", "aab"),
+        (r"^(?:(a)|b)+\1$", "ab", "ba"),
         (r"(?<!-)$", "a", "a-"),
         (r"^(?!.*(.)\1)", "abab", "abba"),
         (r"^a+?b??$", "aab", "b"),
@@ -76,6 +80,14 @@ fn patterns_that_ruin_a_backtracker_are_decided() {
     let text = format!("{}!", "a".repeat(2000));
     for source in ["^(a+)+$", "^(a|aa)*$", r"^(\w{1,50} ?){1,50}$", r"^(a+)+\1$", "^(?=(a*)*$)"] {
         assert!(!pattern(source).is_match(&text), "{source}");
+    }
+}
+
+#[test]
+fn nested_repeats_before_a_backreference_are_decided() {
+    for source in [r"^((?:(?:.?)*)?)\1$", r"^((?:(?:[a-z]+)+)+?)\1$"] {
+        assert!(!pattern(source).is_match(&format!("{}b", "a".repeat(29))), "{source}");
+        assert!(pattern(source).is_match(&"a".repeat(30)), "{source}");
     }
 }
 
