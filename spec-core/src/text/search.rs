@@ -24,6 +24,9 @@ pub(super) type Path<'a> = [(&'a Class, usize)];
 
 type JointId = usize;
 
+/// The index of a class, and how many characters to take from it.
+type Run = (usize, usize);
+
 /// One state of each automaton.
 struct Joint {
     accepts: bool,
@@ -37,8 +40,8 @@ struct Joint {
 struct Visit {
     joint: JointId,
     remaining: usize,
-    /// The class and length of the run that led here.
-    run: (usize, usize),
+    /// The run that led here.
+    run: Run,
     moves_tried: usize,
     is_fruitful: bool,
 }
@@ -173,7 +176,7 @@ impl Search {
         &mut self,
         here: &mut Visit,
         length: usize,
-    ) -> Result<Option<(JointId, (usize, usize))>, Exhausted> {
+    ) -> Result<Option<(JointId, Run)>, Exhausted> {
         while here.remaining > 0 && here.moves_tried < 2 * self.classes.len() {
             let class = here.moves_tried / 2;
             let next = self.step(here.joint, class)?;
