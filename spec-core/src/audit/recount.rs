@@ -147,6 +147,14 @@ mod tests {
     }
 
     #[test]
+    fn a_foreign_row_makes_nothing_else_possible() {
+        let mut problem = plain(&[2, 2, 2], 2);
+        problem.constraints.push(problem.circuit.is(0, 0));
+        let count = recount(&problem, &[vec![1, FOREIGN, 0]], 0).unwrap();
+        assert_eq!((count.covered, count.impossible, count.missed), (1, 3, 8));
+    }
+
+    #[test]
     fn wide_columns_are_counted() {
         let rows = [vec![0, 0, 0], vec![299, 0, 199], vec![299, 0, FOREIGN]];
         let count = recount(&plain(&[300, 100, 200], 2), &rows, 1).unwrap();

@@ -18,8 +18,6 @@ pub(super) struct Sweep<'a, 'p> {
     keep_missing: usize,
     /// Each column's first bit, and then the end of the last.
     offsets: Vec<usize>,
-    /// The column and value of each bit.
-    cells: Vec<(usize, Index)>,
     /// Each row's bitset, end to end. Empty where the columns are too wide for that to pay.
     row_bits: Vec<u64>,
     /// The values of the columns that a constraint reads.
@@ -41,12 +39,11 @@ impl<'a, 'p> Sweep<'a, 'p> {
         keep_missing: usize,
     ) -> Self {
         let width = solver.domains().len();
-        let (mut offsets, mut cells) = (vec![0], Vec::new());
+        let mut offsets = vec![0];
         for (column, domain) in solver.domains().iter().enumerate() {
-            cells.extend((0..domain.owed).map(|value| (column, value)));
-            offsets.push(cells.len());
+            offsets.push(offsets[column] + usize::from(domain.owed));
         }
-        let words = cells.len().div_ceil(BITS);
+        let words = offsets[width].div_ceil(BITS);
         let mut row_bits = vec![0; if words * 2 <= width { words * rows.len() } else { 0 }];
         for (bits, row) in row_bits.chunks_mut(words).zip(rows) {
             mark_row(bits, &offsets, row, 0);
@@ -57,7 +54,6 @@ impl<'a, 'p> Sweep<'a, 'p> {
             count,
             keep_missing,
             offsets,
-            cells,
             row_bits,
             constrained: Vec::new(),
             seen: vec![0; words],
@@ -80,6 +76,11 @@ impl<'a, 'p> Sweep<'a, 'p> {
             self.extend_stem(scope, group.strength - 1, &rows, true)?;
         }
         Ok(())
+    }
+
+    fn cell(&self, bit: usize) -> (usize, Index) {
+        let column = self.offsets.partition_point(|&offset| offset <= bit) - 1;
+        (column, (bit - self.offsets[column]) as Index)
     }
 
     fn mask(&self, columns: impl Iterator<Item = usize>) -> Vec<u64> {
@@ -127,9 +128,11 @@ impl<'a, 'p> Sweep<'a, 'p> {
     }
 
     /// Counts the combinations that end the stem with one more cell.
-    fn settle(&mut self, scope: Scope, rows: &[usize], possible: bool) -> Result<(), Failure> {
+    fn settle(&mut self, scope: Scope, rows: &[usize], mut possible: bool) -> Result<(), Failure> {
         let first = self.offsets[scope.columns[0]];
         self.unite(rows, scope.columns[0]);
+        // A row with a foreign value may hold a stem that no row of listed values can.
+        let mut in_doubt = !rows.is_empty();
         for word in first / BITS..self.seen.len() {
             let later = u64::MAX << first.saturating_sub(word * BITS);
             let wanted = scope.counted.iter().fold(scope.mask[word] & later, |w, m| w & !m[word]);
@@ -138,9 +141,12 @@ impl<'a, 'p> Sweep<'a, 'p> {
             if unseen == 0 {
                 continue;
             }
+            if std::mem::take(&mut in_doubt) {
+                possible = self.is_stem_allowed()?;
+            }
             let mut missed = if possible { unseen } else { 0 };
             for bit in ones(missed & self.constrained[word]) {
-                let (column, value) = self.cells[word * BITS + bit];
+                let (column, value) = self.cell(word * BITS + bit);
                 if !self.can_add(column, value)? {
                     missed ^= 1 << bit;
                 }
@@ -148,9 +154,7 @@ impl<'a, 'p> Sweep<'a, 'p> {
             self.count.missed += u64::from(missed.count_ones());
             self.count.impossible += u64::from((unseen ^ missed).count_ones());
             for bit in ones(missed).take(self.keep_missing - self.count.missing.len()) {
-                self.count
-                    .missing
-                    .push([&self.stem[..], &[self.cells[word * BITS + bit]]].concat());
+                self.count.missing.push([&self.stem[..], &[self.cell(word * BITS + bit)]].concat());
             }
         }
         Ok(())
@@ -172,7 +176,18 @@ impl<'a, 'p> Sweep<'a, 'p> {
         }
     }
 
-    /// Whether the stem, which is possible, still is with this cell.
+    fn is_stem_allowed(&mut self) -> Result<bool, Failure> {
+        for &(column, _) in &self.stem {
+            if let Some(part) = self.solver.part_of(column)
+                && !self.solver.allows(part, &self.pattern)?
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Whether the constraints on this cell's column allow it with the stem.
     fn can_add(&mut self, column: usize, value: Index) -> Result<bool, Failure> {
         let Some(part) = self.solver.part_of(column) else { return Ok(true) };
         let linked = self.stem.iter().filter(|cell| self.solver.part_of(cell.0) == Some(part));

@@ -2,7 +2,7 @@
 
 use super::random::Random;
 use super::{Cell, Column, FOREIGN, Failure, Problem};
-use crate::logic::{Index, OPEN, Solver};
+use crate::logic::{Index, Leeway, OPEN, Solver};
 
 pub(super) type Row = Vec<Index>;
 
@@ -29,14 +29,19 @@ pub(super) fn from_seeds(problem: &Problem, solver: &mut Solver) -> Result<Vec<R
     Ok(rows)
 }
 
-/// Writes `cells` to the row if it is open or equal there and can still be completed.
+/// Writes `cells` to the row if it is open or equal there and can still be completed. A row that
+/// is asked again and again brings its `leeway`.
 pub(super) fn try_place(
     solver: &mut Solver,
     row: &mut [Index],
     cells: &[(usize, Index)],
+    leeway: Option<&mut Leeway>,
 ) -> Result<bool, Failure> {
-    if cells.iter().any(|&(column, value)| row[column] != value && row[column] != OPEN) {
-        return Ok(false);
+    for &(column, value) in cells {
+        let is_refused = || leeway.as_ref().is_some_and(|l| l.refuses(solver, column, value));
+        if row[column] != value && (row[column] != OPEN || is_refused()) {
+            return Ok(false);
+        }
     }
     let opened: Vec<(usize, Index)> =
         cells.iter().copied().filter(|&(column, _)| row[column] == OPEN).collect();
@@ -49,6 +54,9 @@ pub(super) fn try_place(
         if checked.replace(part) != Some(part) && !solver.allows(part, row)? {
             for &(column, _) in &opened {
                 row[column] = OPEN;
+            }
+            if let Some(leeway) = leeway {
+                leeway.update(solver, part, row);
             }
             return Ok(false);
         }

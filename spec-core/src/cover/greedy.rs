@@ -8,24 +8,40 @@ use super::meter::Meter;
 use super::missing::{Cursor, Missing};
 use super::plan::Plan;
 use super::random::Random;
-use crate::logic::{Index, OPEN, Solver};
+use crate::logic::{Index, Leeway, OPEN, Solver};
 
+/// About the least that building an array costs.
+pub(super) const STEPS_PER_COMBINATION: u64 = 4;
 /// The rows that one combination is offered to before it gets its own.
 const MAX_OFFERS: usize = 2_000;
-/// What offering a combination to a row costs, in steps.
-const OFFER_STEPS: u64 = 8;
+/// What placing a combination in a row costs, in steps.
+const PLACE_STEPS: u64 = 30;
+/// From this many values on, it pays to look for a perfect one before weighing them all.
+const MANY_VALUES: usize = 64;
 
 pub(super) struct Greedy<'a, 'p, 'm> {
     pub plan: &'a Plan,
     pub solver: &'a mut Solver<'p>,
     pub random: &'a mut Random,
     pub meter: &'a mut Meter<'m>,
+    /// One for each row.
+    leeways: Vec<Leeway>,
 }
 
-impl Greedy<'_, '_, '_> {
+impl<'a, 'p, 'm> Greedy<'a, 'p, 'm> {
+    pub fn new(
+        plan: &'a Plan,
+        solver: &'a mut Solver<'p>,
+        random: &'a mut Random,
+        meter: &'a mut Meter<'m>,
+    ) -> Self {
+        Greedy { plan, solver, random, meter, leeways: Vec::new() }
+    }
+
     /// Sets open cells and adds rows until every allowed combination is held. Cells that nothing
-    /// needs stay open.
-    pub fn extend(&mut self, rows: &mut Vec<Row>) -> Result<(), Failure> {
+    /// needs stay open. Gives up, with `false`, once there are `limit` rows.
+    pub fn extend(&mut self, rows: &mut Vec<Row>, limit: usize) -> Result<bool, Failure> {
+        self.leeways = vec![Leeway::default(); rows.len()];
         for (done, &column) in self.plan.order.iter().enumerate() {
             let owed = usize::from(self.solver.domains()[column].owed);
             let mut missing = Missing::all(self.plan, column, owed);
@@ -37,8 +53,11 @@ impl Greedy<'_, '_, '_> {
             if missing.len > 0 {
                 self.grow_down(rows, &self.plan.order[..done], column, &mut missing)?;
             }
+            if rows.len() >= limit {
+                return Ok(false);
+            }
         }
-        Ok(())
+        Ok(true)
     }
 
     fn charge(&mut self, missing: &mut Missing, steps: u64) -> Result<(), Failure> {
@@ -54,24 +73,32 @@ impl Greedy<'_, '_, '_> {
     ) -> Result<(), Failure> {
         let owed = usize::from(self.solver.domains()[column].owed);
         let (mut gains, mut uses) = (vec![0; owed], vec![0; owed]);
-        for row in rows.iter_mut().filter(|row| row[column] == OPEN) {
+        for (number, row) in rows.iter_mut().enumerate().filter(|(_, row)| row[column] == OPEN) {
             if missing.len == 0 {
                 break;
             }
-            gains.fill(0);
-            missing.add_gains(row, &mut gains);
-            while let Some(value) = best_value(&gains, &uses, self.random.below(owed)) {
-                row[column] = value as Index;
-                let part = self.solver.part_of(column);
-                if part.map_or(Ok(true), |part| self.solver.allows(part, row))? {
-                    uses[value] += 1;
-                    missing.strike(row);
-                    break;
+            let start = self.random.below(owed);
+            let mut place = |row: &mut Row, value: usize| {
+                let leeway = Some(&mut self.leeways[number]);
+                try_place(self.solver, row, &[(column, value as Index)], leeway)
+            };
+            let perfect = (owed >= MANY_VALUES).then(|| missing.perfect_value(row, start));
+            if !perfect.flatten().map_or(Ok(false), |value| place(row, value))? {
+                gains.fill(0);
+                missing.add_gains(row, &mut gains);
+                while let Some(value) = best_value(&gains, &uses, start) {
+                    missing.steps += owed as u64;
+                    if place(row, value)? {
+                        break;
+                    }
+                    gains[value] = 0;
                 }
-                row[column] = OPEN;
-                gains[value] = 0;
             }
-            self.charge(missing, 2 * owed as u64 + OFFER_STEPS)?;
+            if let Some(uses) = uses.get_mut(usize::from(row[column])) {
+                *uses += 1;
+                missing.strike(row);
+            }
+            self.charge(missing, PLACE_STEPS)?;
         }
         Ok(())
     }
@@ -99,9 +126,9 @@ impl Greedy<'_, '_, '_> {
         let mut blank = vec![OPEN; self.solver.domains().len()];
         let mut cursor = Cursor::default();
         while let Some(combination) = missing.pop(&mut cursor) {
-            self.charge(missing, 4 * OFFER_STEPS)?;
+            self.charge(missing, PLACE_STEPS)?;
             let cells = combination.cells();
-            if !try_place(self.solver, &mut blank, cells)? {
+            if !try_place(self.solver, &mut blank, cells, None)? {
                 continue;
             }
             let value = usize::from(blank[column]);
@@ -115,6 +142,7 @@ impl Greedy<'_, '_, '_> {
                 let taken = self.offer(rows, &queues[owed], cells)?;
                 let number = taken.and_then(|at| queues[owed].remove(at)).unwrap_or_else(|| {
                     rows.push(blank.clone());
+                    self.leeways.push(Leeway::default());
                     rows.len() - 1
                 });
                 if has_room(&rows[number]) {
@@ -140,12 +168,12 @@ impl Greedy<'_, '_, '_> {
         let first = queue.len().saturating_sub(MAX_OFFERS);
         let mut taken = None;
         for (at, &row) in (first..).zip(queue.range(first..)) {
-            if try_place(self.solver, &mut rows[row], cells)? {
+            if try_place(self.solver, &mut rows[row], cells, Some(&mut self.leeways[row]))? {
                 taken = Some(at);
                 break;
             }
         }
-        self.meter.spend((taken.unwrap_or(queue.len()) - first) as u64 * OFFER_STEPS)?;
+        self.meter.spend((taken.unwrap_or(queue.len()) - first) as u64 * 2)?;
         Ok(taken)
     }
 }

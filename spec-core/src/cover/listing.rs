@@ -42,7 +42,7 @@ pub(super) fn list(
         if offers > 0 {
             let cells: Vec<_> = columns.iter().map(|&column| (column, pattern[column])).collect();
             for at in (open.len() - offers..open.len()).rev() {
-                if try_place(solver, &mut rows[open[at]], &cells)? {
+                if try_place(solver, &mut rows[open[at]], &cells, None)? {
                     open.remove(at);
                     continue 'listing;
                 }

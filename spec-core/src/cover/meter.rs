@@ -4,7 +4,7 @@ use super::{Failure, Settings};
 use crate::options::Monitor;
 
 /// About 15 seconds of unoptimised work. A step is one look at one combination, or its like.
-pub(crate) const MACRO_STEP_LIMIT: u64 = 1_000_000_000;
+pub(crate) const MACRO_STEP_LIMIT: u64 = 500_000_000;
 
 /// The steps between two questions to the monitor.
 pub(super) const POLL_INTERVAL: u64 = 200_000;
@@ -20,6 +20,10 @@ impl<'a> Meter<'a> {
     pub fn new(settings: &Settings<'a>) -> Self {
         let limit = settings.step_limit.unwrap_or(u64::MAX);
         Meter { spent: 0, next_poll: 0, limit, monitor: settings.monitor }
+    }
+
+    pub fn spent(&self) -> u64 {
+        self.spent
     }
 
     /// Fails now if this much more work would fail later.

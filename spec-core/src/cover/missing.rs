@@ -1,6 +1,6 @@
 //! The combinations that end in one column and that no row holds yet.
 
-use super::numbering::{Combination, Numbering, Run};
+use super::numbering::{Combination, Numbering};
 use super::plan::Plan;
 use crate::logic::Index;
 
@@ -50,11 +50,11 @@ impl<'a> Missing<'a> {
         for Table { group, position, bits } in &self.tables {
             let bits = &bits[..];
             group.runs(row, *position, *position, &mut |run| {
-                self.steps += (run.varying.len() * words) as u64;
-                each_stem(&run, row, |stem| {
+                self.steps += run.steps() * words as u64;
+                run.each(row, |offset, _| {
                     let mut word = 0;
                     while word < words {
-                        let mut values = bits[stem * words + word];
+                        let mut values = bits[(run.base + offset) * words + word];
                         while values != 0 {
                             gains[word * BITS + values.trailing_zeros() as usize] += 1;
                             values &= values - 1;
@@ -64,6 +64,22 @@ impl<'a> Missing<'a> {
                 });
             });
         }
+    }
+
+    /// A value that is missing with every stem of the row, at or soon after `start`.
+    pub fn perfect_value(&mut self, row: &[Index], start: usize) -> Option<usize> {
+        let mut stems: Vec<&[u32]> = Vec::new();
+        for Table { group, position, bits } in &self.tables {
+            group.runs(row, *position, *position, &mut |run| {
+                run.each(row, |offset, _| stems.push(&bits[(run.base + offset) * self.words..]));
+            });
+        }
+        let (first, others) = stems.split_first()?;
+        (start / BITS..self.words).chain(0..start / BITS).find_map(|word| {
+            self.steps += stems.len() as u64;
+            let values = others.iter().fold(first[word], |values, stem| values & stem[word]);
+            (values != 0).then(|| word * BITS + values.trailing_zeros() as usize)
+        })
     }
 
     /// Strikes out what the row holds.
@@ -76,10 +92,10 @@ impl<'a> Missing<'a> {
         for Table { group, position, bits } in &mut self.tables {
             let bits = &mut bits[..];
             group.runs(row, *position, *position, &mut |run| {
-                self.steps += run.varying.len() as u64;
+                self.steps += run.steps();
                 let mut struck = 0;
-                each_stem(&run, row, |stem| {
-                    let values = &mut bits[stem * words + word];
+                run.each(row, |offset, _| {
+                    let values = &mut bits[(run.base + offset) * words + word];
                     struck += (*values >> shift) & 1;
                     *values &= !(1 << shift);
                 });
@@ -106,18 +122,5 @@ impl<'a> Missing<'a> {
             return Some(combination);
         }
         None
-    }
-}
-
-/// A `while` loop, because the macro runs this unoptimised, where iterators cost several calls.
-#[inline(always)]
-fn each_stem(run: &Run, row: &[Index], mut visit: impl FnMut(usize)) {
-    let mut terms = run.varying;
-    while let [term, rest @ ..] = terms {
-        let value = row[term.column as usize] as u32;
-        if value < term.owed {
-            visit(run.base + (term.start + value * term.stride) as usize);
-        }
-        terms = rest;
     }
 }

@@ -1,9 +1,12 @@
 //! Covering arrays over integers.
 
+mod algebra;
 mod bound;
+mod budget;
 mod build;
 mod draft;
 mod greedy;
+mod lanes;
 mod limits;
 mod listing;
 mod meter;
@@ -15,6 +18,9 @@ mod problem;
 mod random;
 #[cfg(test)]
 pub(crate) mod samples;
+mod search;
+mod start;
+mod tally;
 #[cfg(test)]
 mod tests;
 

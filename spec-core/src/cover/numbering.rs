@@ -3,6 +3,8 @@
 //! This is the combinatorial number system, widened to columns of several values: a combination's
 //! number is a sum with one term for each of its cells.
 
+use std::ops::Range;
+
 use crate::logic::{Domain, Index};
 use crate::options::MAX_STRENGTH;
 
@@ -24,6 +26,11 @@ impl Combination {
     pub fn cells(&self) -> &[(usize, Index)] {
         &self.cells[..self.len]
     }
+
+    /// Whether the two share a cell.
+    pub fn meets(&self, other: &Combination) -> bool {
+        self.cells().iter().any(|cell| other.cells().contains(cell))
+    }
 }
 
 /// What a column adds to a combination's number: `start + value * stride`.
@@ -44,6 +51,37 @@ pub(super) struct Run<'a> {
     pub base: usize,
     /// One term for each combination. At strength 1 it names the pivot's column and adds nothing.
     pub varying: &'a [Term],
+}
+
+impl Run<'_> {
+    /// The base with the pivot's term added, unless the value owes nothing.
+    pub fn base_with(&self, value: Index) -> Option<usize> {
+        let Term { owed, start, stride, .. } = self.pivot;
+        if (value as u32) < owed {
+            Some(self.base + (start + value as u32 * stride) as usize)
+        } else {
+            None
+        }
+    }
+
+    /// Visits the term and the column of each varying cell that holds an owed value.
+    ///
+    /// The macro runs this unoptimised, where an iterator would cost several calls a turn.
+    #[inline(always)]
+    pub fn each(&self, row: &[Index], mut visit: impl FnMut(usize, usize)) {
+        let mut terms = self.varying;
+        while let [term, rest @ ..] = terms {
+            let value = row[term.column as usize] as u32;
+            if value < term.owed {
+                visit((term.start + value * term.stride) as usize, term.column as usize);
+            }
+            terms = rest;
+        }
+    }
+
+    pub fn steps(&self) -> u64 {
+        self.varying.len() as u64 + 4
+    }
 }
 
 #[derive(Debug)]
@@ -85,6 +123,12 @@ impl Numbering {
         self.terms[self.strength - 1][position].stride as usize
     }
 
+    /// The numbers of the combinations whose last column is at `position`.
+    pub fn ending_at(&self, position: usize) -> Range<usize> {
+        let Term { owed, start, stride, .. } = self.terms[self.strength - 1][position];
+        start as usize..(start + owed * stride) as usize
+    }
+
     pub fn combination(&self, number: usize) -> Combination {
         self.decode(number, self.strength)
     }
@@ -106,7 +150,7 @@ impl Numbering {
     }
 
     /// Visits the row's combinations that hold the column at `pivot` and otherwise only positions
-    /// before `end`, which is at least `pivot`. Callers skip varying cells that owe nothing.
+    /// before `end`, which is at least `pivot`.
     pub fn runs(&self, row: &[Index], pivot: usize, end: usize, visit: &mut impl FnMut(Run)) {
         if self.strength == 1 {
             let pivot = self.terms[0][pivot];

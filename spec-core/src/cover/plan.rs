@@ -80,11 +80,8 @@ impl Plan {
             columns.sort_by_key(rank);
             Numbering::new(columns, group.strength, domains)
         });
-        Plan::index(order, groups.collect(), domains.len())
-    }
-
-    fn index(order: Vec<usize>, groups: Vec<Numbering>, width: usize) -> Self {
-        let mut places = vec![Vec::new(); width];
+        let groups: Vec<Numbering> = groups.collect();
+        let mut places = vec![Vec::new(); domains.len()];
         for (number, group) in groups.iter().enumerate() {
             for (position, &column) in group.columns.iter().enumerate() {
                 places[column].push((number, position));

@@ -2,9 +2,41 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Failure;
-use super::draft::Row;
+use super::draft::{Row, any_value};
+use super::plan::Plan;
+use super::random::Random;
+use super::tally::Tally;
+use super::{Column, Failure};
 use crate::logic::{ANY_OWED, Index, OPEN, Solver};
+
+/// Draws again, by weight, the cells that a search left with nothing of their own to cover.
+pub(super) fn follow_weights(
+    columns: &[Column],
+    plan: &Plan,
+    fixed: &[Row],
+    solver: &mut Solver,
+    random: &mut Random,
+    rows: &mut [Row],
+) {
+    let weighted = || columns.iter().enumerate().filter(|(_, column)| !column.weights.is_empty());
+    let Some(mut tally) = weighted().next().and_then(|_| Tally::new(plan, rows, |_| true)) else {
+        return;
+    };
+    for (number, row) in rows.iter_mut().enumerate() {
+        for (at, column) in weighted() {
+            let is_fixed = fixed.get(number).is_some_and(|fixed| fixed[at] != OPEN);
+            if is_fixed || tally.losses[number * columns.len() + at] > 0 {
+                continue;
+            }
+            let before = std::mem::replace(&mut row[at], any_value(column, random));
+            if solver.part_of(at).is_none_or(|part| solver.holds(part, row)) {
+                tally.set(number, at, row[at]);
+            } else {
+                row[at] = before;
+            }
+        }
+    }
+}
 
 /// Swaps spare values for owed ones where the constraints allow, except in the cells of `seed`.
 pub(super) fn drop_spares(

@@ -5,10 +5,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 
 use super::random::Random;
-use super::{Cell, Column, Group, Problem};
+use super::{Cell, Column, Group, Problem, Settings};
 use crate::logic::{Circuit, Gate, Index};
+use crate::options::Effort;
 
 pub(crate) type Cells = Vec<(usize, Index)>;
+type Join = fn(&mut Circuit, usize, Vec<Gate>) -> Gate;
+
+pub(crate) fn settings(effort: Effort) -> Settings<'static> {
+    Settings { effort, seed: 1, threads: 1, deadline: None, step_limit: None, monitor: None }
+}
 
 /// Unconstrained columns of these sizes, in one group.
 pub(crate) fn plain(sizes: &[Index], strength: usize) -> Problem {
@@ -85,7 +91,7 @@ fn random_gate(problem: &mut Problem, width: usize, depth: usize, random: &mut R
     let mut inputs = |problem: &mut Problem, count: Index| -> Vec<Gate> {
         (0..count).map(|_| random_gate(problem, width, depth - 1, random)).collect()
     };
-    let (inputs, join): (_, fn(&mut Circuit, usize, Vec<Gate>) -> Gate) = match kind {
+    let (inputs, join): (_, Join) = match kind {
         0 => return problem.circuit.is_in(column, (0..size).filter(|_| random.below(3) > 0)),
         1 => {
             let columns: Vec<usize> = (0..width).filter(|_| random.below(3) > 0).collect();

@@ -1,13 +1,15 @@
+use std::sync::Mutex;
+use std::time::Instant;
+
 use itertools::Itertools;
 
-use super::samples::{allowed_rows, fits, held, is_allowed, plain, random_problem, sum};
+use super::random::Random;
+use super::samples::{
+    allowed_rows, column_sets, fits, held, is_allowed, plain, random_problem, settings, sum,
+};
 use super::*;
 use crate::logic::Index;
-use crate::options::Effort;
-
-fn settings(effort: Effort) -> Settings<'static> {
-    Settings { effort, seed: 1, threads: 1, deadline: None, step_limit: None, monitor: None }
-}
+use crate::options::{Effort, Monitor};
 
 fn check_against_brute_force(problem: &Problem, settings: &Settings) {
     let allowed = allowed_rows(problem);
@@ -78,4 +80,119 @@ fn limits_are_judged_on_counts() {
     let gate = sum(&mut half, &Vec::from_iter(0..41), |total| total <= 20);
     half.constraints.push(gate);
     assert_eq!(cover(&half, &settings(Effort::Fast)).unwrap_err(), Failure::TooManyRows(1 << 40));
+}
+
+/// Large enough for the search to have work to do, and small enough for brute force.
+fn constrained_problem(seed: u64) -> Problem {
+    let random = &mut Random::new(seed, 0);
+    let sizes: Vec<Index> = (0..7).map(|_| 2 + random.below(3) as Index).collect();
+    let mut problem = plain(&sizes, 2);
+    let target = 2 + random.below(3);
+    let gate = sum(&mut problem, &[3, 0, 2, 1], |total| total == target || total > 6);
+    problem.constraints.push(gate);
+    for _ in 0..3 {
+        let cells = [0; 2].map(|_| problem.circuit.is(random.below(7), random.below(2) as Index));
+        let both = problem.circuit.and(cells);
+        problem.constraints.push(problem.circuit.not(both));
+    }
+    problem.columns[random.below(7)].owed -= 1;
+    problem.columns[6].weights = (0..problem.columns[6].owed).map(|v| 1 + u32::from(v)).collect();
+    problem.groups.push(Group { columns: vec![1, 3, 4, 5], strength: 1 + random.below(4) });
+    for _ in 0..random.below(3) {
+        let mut seed = vec![Cell::Open; 7];
+        seed[random.below(7)] = Cell::Value(1);
+        problem.seeds.push(seed);
+    }
+    problem
+}
+
+#[test]
+fn searched_problems_agree_with_brute_force() {
+    for seed in 0..30 {
+        check_against_brute_force(&constrained_problem(seed), &settings(Effort::Normal));
+    }
+}
+
+#[test]
+fn threads_never_change_the_rows() {
+    // The first reaches its lower bound, which calls lanes off. The second never does.
+    for sizes in [&[5, 5, 4, 4, 4, 3, 3, 3, 3][..], &[3, 3, 3, 3, 3]] {
+        let mut problem = plain(sizes, 2);
+        let gate = sum(&mut problem, &[2, 3, 4], |total| total != 1);
+        problem.constraints.push(gate);
+        let on = |threads| cover(&problem, &Settings { threads, ..settings(Effort::Max) });
+        let rows = on(1).unwrap().rows;
+        assert!(rows.len() < cover(&problem, &settings(Effort::Fast)).unwrap().rows.len());
+        assert_eq!(on(2).unwrap().rows, rows);
+        assert_eq!(on(4).unwrap().rows, rows);
+    }
+}
+
+#[test]
+fn known_optima_are_reached_and_proved() {
+    let optima: [(&[Index], _, _); 6] = [
+        (&[3; 4], 2, 9),
+        (&[7; 8], 2, 49),
+        (&[2; 100], 2, 10),
+        (&[5; 6], 3, 125),
+        (&[70, 66, 65, 2], 2, 70 * 66),
+        (&[200, 100, 3], 1, 200),
+    ];
+    for (sizes, strength, optimum) in optima {
+        let array = cover(&plain(sizes, strength), &settings(Effort::Normal)).unwrap();
+        assert_eq!((array.rows.len(), array.lower_bound), (optimum, optimum), "{sizes:?}");
+    }
+}
+
+#[test]
+fn free_cells_follow_the_weights() {
+    for effort in [Effort::Fast, Effort::Normal] {
+        let mut problem = plain(&[10, 10, 10, 10, 2], 2);
+        problem.columns[4].weights = vec![1, 100];
+        let rows = cover(&problem, &settings(effort)).unwrap().rows;
+        let light = rows.iter().filter(|row| row[4] == 0).count();
+        assert!((10..rows.len() / 4).contains(&light), "{light} of {}", rows.len());
+    }
+}
+
+/// Asks to stop once it has heard of this many arrays.
+struct Impatient(usize, Mutex<Vec<usize>>);
+
+impl Monitor for Impatient {
+    fn improved(&self, cases: usize, _: usize) {
+        self.1.lock().unwrap().push(cases);
+    }
+
+    fn should_stop(&self) -> bool {
+        self.1.lock().unwrap().len() >= self.0
+    }
+}
+
+#[test]
+fn a_stopped_search_gives_the_best_array_so_far() {
+    let problem = plain(&[7, 6, 6, 6, 5, 5, 5, 4, 4, 4, 4, 4], 2);
+    let stopping = |monitor| Settings { monitor: Some(monitor), ..settings(Effort::Max) };
+    let (at_once, soon) = (Impatient(0, Mutex::default()), Impatient(2, Mutex::default()));
+    assert_eq!(cover(&problem, &stopping(&at_once)).unwrap_err(), Failure::Stopped);
+
+    let rows = cover(&problem, &stopping(&soon)).unwrap().rows;
+    let sizes = soon.1.lock().unwrap();
+    assert!(sizes.len() >= 2 && sizes.is_sorted_by(|before, after| before > after));
+    assert_eq!(sizes.last(), Some(&rows.len()));
+    assert_eq!(held(&problem, &rows).len() as u64, column_sets(&problem).values().sum());
+}
+
+#[test]
+fn a_deadline_in_the_past_still_gives_a_complete_array() {
+    let settings = Settings { deadline: Some(Instant::now()), threads: 2, ..settings(Effort::Max) };
+    check_against_brute_force(&constrained_problem(1), &settings);
+}
+
+#[test]
+fn the_step_limit_refuses_but_never_changes_the_rows() {
+    let limited = Settings { step_limit: Some(MACRO_STEP_LIMIT), ..settings(Effort::Normal) };
+    assert_eq!(cover(&plain(&[5; 200], 3), &limited).unwrap_err(), Failure::TooManySteps);
+    let problem = plain(&[5, 5, 4, 4, 4, 3, 3], 2);
+    let free = cover(&problem, &settings(Effort::Normal)).unwrap();
+    assert_eq!(cover(&problem, &limited).unwrap().rows, free.rows);
 }

@@ -64,7 +64,7 @@ pub(crate) fn count_combinations(solver: &Solver, columns: &[usize]) -> Result<u
             Some(diagram) => {
                 diagram.count(solver.columns(part), domains, |column| columns.contains(&column))
             }
-            None => count_by_listing(&mut solver.fork(), columns)?,
+            None => count_by_listing(&mut solver.forks()(), columns)?,
         };
         total = total.saturating_mul(count);
     }

@@ -7,8 +7,11 @@ use super::diagram::{Diagram, NO, YES};
 use super::parts::{Part, gates_under};
 use super::{Circuit, Domain, Gate, Node};
 
-/// The work allowed before a part is left to the SAT solver, in edges.
-const BUDGET: usize = 8_000_000;
+/// The work allowed before a part is left to the SAT solver, in edges: a base, and a multiple of
+/// the size of its gates, since a long sum is large without being hard.
+const BASE_BUDGET: usize = 1_500_000;
+const BUDGET_FACTOR: usize = 30;
+const MAX_BUDGET: usize = 16_000_000;
 /// What looking up a node costs beside its edges.
 const NODE_COST: usize = 16;
 
@@ -34,28 +37,34 @@ pub(super) fn compile(
     part: &Part,
     domains: &[Domain],
 ) -> (Option<Diagram>, usize) {
+    let gates = gates_under(circuit, &part.constraints);
+    let edges = gates.iter().map(|&gate| match circuit.node(gate) {
+        Node::In { column, .. } | Node::Switch { column, .. } => domains[*column].size.into(),
+        _ => 0_usize,
+    });
+    let budget = MAX_BUDGET.min(BASE_BUDGET + edges.sum::<usize>().saturating_mul(BUDGET_FACTOR));
     let bottom = part.columns.len() as u32;
     let mut compiler = Compiler {
         sizes: part.columns.iter().map(|&column| usize::from(domains[column].size)).collect(),
         nodes: [NO, YES].into_iter().map(|leaf| Box::from([bottom, leaf])).collect(),
         results: FxHashMap::default(),
-        budget: BUDGET,
+        budget,
     };
-    let root = compiler.conjoin(circuit, part);
+    let root = compiler.conjoin(circuit, part, &gates);
     let diagram = root.map(|root| {
         Diagram::new(root, &part.columns, |node| {
             let node = &compiler.nodes[node as usize];
             (node[0] as usize, &node[1..])
         })
     });
-    (diagram, BUDGET - compiler.budget)
+    (diagram, budget - compiler.budget)
 }
 
 impl Compiler {
-    fn conjoin(&mut self, circuit: &Circuit, part: &Part) -> Option<u32> {
+    fn conjoin(&mut self, circuit: &Circuit, part: &Part, gates: &[Gate]) -> Option<u32> {
         let levels: FxHashMap<usize, u32> = part.columns.iter().copied().zip(0..).collect();
         let mut built: FxHashMap<Gate, u32> = FxHashMap::default();
-        for gate in gates_under(circuit, &part.constraints) {
+        for &gate in gates {
             let nodes_of = |gates: &[Gate]| gates.iter().map(|gate| built[gate]).collect();
             let node = match circuit.node(gate) {
                 Node::Constant(value) => u32::from(*value),

@@ -18,7 +18,8 @@ pub(super) struct Diagram {
     /// Nodes end to end, each named by its offset. Every node but [`NO`] leads to [`YES`].
     words: Vec<u32>,
     root: u32,
-    nodes: usize,
+    /// Each node's level, by its ordinal.
+    levels: Vec<usize>,
 }
 
 /// Remembers the dead ends of one search, so that no node is tried twice.
@@ -27,6 +28,28 @@ pub(super) struct Trail {
     last_visits: Vec<u64>,
     search: u64,
     pub steps: u64,
+}
+
+impl Trail {
+    /// Takes two marks: `search` for a dead end, and the next for a node that leads on.
+    fn begin(&mut self, nodes: usize) {
+        if self.last_visits.len() < nodes {
+            self.last_visits.resize(nodes, 0);
+        }
+        self.search += 2;
+    }
+}
+
+/// A search for every path that fits a pattern.
+struct Survey<'a> {
+    diagram: &'a Diagram,
+    domains: &'a [Domain],
+    pattern: &'a [Index],
+    trail: &'a mut Trail,
+    /// For each level, the values that a path takes there.
+    taken: Vec<Vec<bool>>,
+    /// For each level, the furthest level to which a path jumps on reaching it.
+    jumps: Vec<usize>,
 }
 
 struct Search<'a> {
@@ -55,14 +78,14 @@ impl Diagram {
         };
         let root = place(root, &mut order);
         let mut words = vec![0; HEADER];
-        let mut nodes = 0;
-        while let Some(&node) = order.get(nodes) {
+        let mut levels = Vec::new();
+        while let Some(&node) = order.get(levels.len()) {
             let (level, children) = read(node);
-            words.extend([columns[level] as u32, nodes as u32]);
+            words.extend([columns[level] as u32, levels.len() as u32]);
             words.extend(children.iter().map(|&child| place(child, &mut order)));
-            nodes += 1;
+            levels.push(level);
         }
-        Diagram { words, root, nodes }
+        Diagram { words, root, levels }
     }
 
     pub fn holds(&self, row: &[Index]) -> bool {
@@ -83,10 +106,7 @@ impl Diagram {
         row: &mut [Index],
         trail: &mut Trail,
     ) -> bool {
-        if trail.last_visits.len() < self.nodes {
-            trail.last_visits.resize(self.nodes, 0);
-        }
-        trail.search += 1;
+        trail.begin(self.levels.len());
         let mut search = Search {
             words: &self.words,
             domains,
@@ -99,6 +119,33 @@ impl Diagram {
         let found = search.descend(self.root);
         trail.steps += search.steps;
         found
+    }
+
+    /// The values of the open cells that lie on no path that fits `pattern`.
+    pub fn refusals(
+        &self,
+        columns: &[usize],
+        domains: &[Domain],
+        pattern: &[Index],
+        trail: &mut Trail,
+    ) -> Vec<(usize, Index)> {
+        trail.begin(self.levels.len());
+        let taken =
+            columns.iter().map(|&column| vec![false; domains[column].size.into()]).collect();
+        let jumps = vec![0; columns.len() + 1];
+        let mut survey = Survey { diagram: self, domains, pattern, trail, taken, jumps };
+        survey.follow(self.root, 0);
+        let mut refusals = Vec::new();
+        let mut jumped_to = 0;
+        for (level, &column) in columns.iter().enumerate() {
+            jumped_to = survey.jumps[level].max(jumped_to);
+            if pattern[column] == OPEN && jumped_to <= level {
+                let refused = (0..).zip(&survey.taken[level]).filter(|(_, taken)| !**taken);
+                refusals.extend(refused.map(|(value, _)| (column, value)));
+            }
+        }
+        trail.steps += 8 * columns.len() as u64 + refusals.len() as u64;
+        refusals
     }
 
     /// Counts the allowed combinations of owed values in the columns that `counted` picks from
@@ -144,6 +191,46 @@ impl Diagram {
     }
 }
 
+impl Survey<'_> {
+    /// Whether an edge to `node`, from just above `from_level`, is on a path.
+    fn follow(&mut self, node: u32, from_level: usize) -> bool {
+        let (live, level) = match node {
+            NO => return false,
+            YES => (true, self.taken.len()),
+            _ => {
+                let ordinal = self.diagram.words[node as usize + 1] as usize;
+                let level = self.diagram.levels[ordinal];
+                if self.trail.last_visits[ordinal] < self.trail.search {
+                    let live = self.explore(node as usize, level);
+                    self.trail.last_visits[ordinal] = self.trail.search + u64::from(live);
+                }
+                (self.trail.last_visits[ordinal] > self.trail.search, level)
+            }
+        };
+        if live && level > self.jumps[from_level] {
+            self.jumps[from_level] = level;
+        }
+        live
+    }
+
+    fn explore(&mut self, node: usize, level: usize) -> bool {
+        let column = self.diagram.words[node] as usize;
+        let values = match self.pattern[column] {
+            OPEN => 0..self.domains[column].size as usize,
+            value => value as usize..value as usize + 1,
+        };
+        self.trail.steps += 2 * values.len() as u64;
+        let mut live = false;
+        for value in values {
+            if self.follow(self.diagram.words[node + HEADER + value], level + 1) {
+                self.taken[level][value] = true;
+                live = true;
+            }
+        }
+        live
+    }
+}
+
 impl Search<'_> {
     fn descend(&mut self, mut node: u32) -> bool {
         while node > YES {
@@ -170,15 +257,18 @@ impl Search<'_> {
         let first = if self.row[column] < owed { self.row[column] } else { 0 };
         let mut turn = 0;
         while turn < end {
-            let value = if turn < owed { (first + turn) % owed } else { turn };
+            let mut value = turn;
+            if turn < owed {
+                value = if turn < owed - first { first + turn } else { turn - (owed - first) };
+            }
             let child = self.words[children + value as usize];
             if child != NO && self.descend(child) {
                 self.row[column] = value;
                 return true;
             }
             turn += 1;
+            self.steps += 1;
         }
-        self.steps += u64::from(end);
         false
     }
 }

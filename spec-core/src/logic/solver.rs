@@ -35,6 +35,8 @@ struct Compiled {
     domains: Vec<Domain>,
     parts: Vec<(Part, Option<Diagram>)>,
     part_of: Vec<Option<usize>>,
+    /// For each column and for the end, the values in the constrained columns before it.
+    first_bits: Vec<usize>,
 }
 
 /// A *pattern* is a row whose cells may be [`OPEN`] or [`ANY_OWED`].
@@ -52,13 +54,8 @@ impl<'a> Solver<'a> {
         Self::with_diagrams(circuit, constraints, domains, true)
     }
 
-    /// Leaves every part to the SAT solver, which small problems never reach otherwise.
-    #[cfg(test)]
-    pub fn sat_only(circuit: &'a Circuit, constraints: &[Gate], domains: Vec<Domain>) -> Self {
-        Self::with_diagrams(circuit, constraints, domains, false)
-    }
-
-    fn with_diagrams(
+    /// Without diagrams, tests reach the SAT solver with problems small enough for brute force.
+    pub(super) fn with_diagrams(
         circuit: &'a Circuit,
         constraints: &[Gate],
         domains: Vec<Domain>,
@@ -76,14 +73,21 @@ impl<'a> Solver<'a> {
             steps += work as u64 * COMPILE_STEPS;
             parts.push((part, diagram));
         }
-        let mut solver = Self::over(circuit, Arc::new(Compiled { domains, parts, part_of }));
+        let mut first_bits = vec![0];
+        for (column, domain) in domains.iter().enumerate() {
+            first_bits
+                .push(first_bits[column] + part_of[column].map_or(0, |_| usize::from(domain.size)));
+        }
+        let mut solver =
+            Self::over(circuit, Arc::new(Compiled { domains, parts, part_of, first_bits }));
         solver.trail.steps = steps;
         solver
     }
 
-    /// A solver for another thread. Its answers do not depend on what this one was asked.
-    pub fn fork(&self) -> Self {
-        Self::over(self.circuit, Arc::clone(&self.compiled))
+    /// Makes solvers on any thread. Their answers do not depend on what this one was asked.
+    pub fn forks(&self) -> impl Fn() -> Solver<'a> + Sync {
+        let (circuit, compiled) = (self.circuit, &self.compiled);
+        move || Self::over(circuit, Arc::clone(compiled))
     }
 
     fn over(circuit: &'a Circuit, compiled: Arc<Compiled>) -> Self {
@@ -111,6 +115,17 @@ impl<'a> Solver<'a> {
 
     pub(super) fn diagram(&self, part: usize) -> Option<&Diagram> {
         self.compiled.parts[part].1.as_ref()
+    }
+
+    pub(super) fn first_bit(&self, column: usize) -> usize {
+        self.compiled.first_bits[column]
+    }
+
+    /// The values that the open cells of `pattern` cannot take, if the part has a diagram.
+    pub(super) fn refusals(&mut self, part: usize, pattern: &[Index]) -> Vec<(usize, Index)> {
+        let Compiled { domains, parts, .. } = &*self.compiled;
+        let (Part { columns, .. }, Some(diagram)) = &parts[part] else { return Vec::new() };
+        diagram.refusals(columns, domains, pattern, &mut self.trail)
     }
 
     /// The work done since this was last asked.
@@ -202,7 +217,7 @@ impl<'a> Solver<'a> {
         pattern: &[Index],
         wishes: Vec<(usize, Index)>,
     ) -> Result<bool, OutOfBudget> {
-        let Compiled { domains, parts, part_of } = &*self.compiled;
+        let Compiled { domains, parts, part_of, .. } = &*self.compiled;
         let Part { columns, constraints } = &parts[part].0;
         let sat = self.sats[part].get_or_insert_with(|| {
             let mut sat = Box::<Sat>::default();

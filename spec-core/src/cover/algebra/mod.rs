@@ -1,0 +1,208 @@
+//! Constructions that beat any search on columns of about one size.
+//!
+//! They know nothing of constraints, and may leave out the narrower columns or use values that a
+//! column lacks. Each is a start for the greedy stage, which mends all that.
+
+mod family;
+mod field;
+mod hashing;
+mod starter;
+
+use itertools::Itertools;
+
+use self::field::{Field, characteristic};
+use self::hashing::Hashing;
+use super::Failure;
+use super::bound::binary_rows;
+use super::draft::Row;
+use super::meter::Meter;
+use super::random::Random;
+use crate::logic::Index;
+
+/// How many fields to try, from the smallest that has enough values.
+const FIELDS: usize = 3;
+/// The most blocks in a product. Eight over three values give 24,057 columns.
+const MAX_BLOCKS: usize = 8;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Construction {
+    /// One column more than the strength, which is the sum of the others.
+    Sum,
+    /// Pairs of two-valued columns.
+    Binary,
+    Orthogonal {
+        order: usize,
+    },
+    Product {
+        order: usize,
+        blocks: usize,
+    },
+    Hashed {
+        order: usize,
+    },
+    Starter,
+}
+
+/// The numbers of values in a group's columns, in falling order, and its strength.
+#[derive(Clone, Copy)]
+pub(super) struct Shape<'a> {
+    pub sizes: &'a [usize],
+    pub strength: usize,
+}
+
+impl Shape<'_> {
+    /// What is worth trying.
+    pub fn constructions(self) -> Vec<Construction> {
+        let Shape { sizes, strength } = self;
+        if strength < 2 || sizes.len() <= strength || sizes[strength] < 2 {
+            return Vec::new();
+        }
+        if strength == 2 && sizes[0] == 2 {
+            return vec![Construction::Binary];
+        }
+        let wide = self.wide_columns();
+        let mut constructions = Vec::new();
+        if wide <= strength + 1 {
+            constructions.push(Construction::Sum);
+        }
+        let orders =
+            (sizes[strength - 1].max(3)..).filter(|&order| characteristic(order).is_some());
+        for order in orders.take(FIELDS) {
+            // The greedy stage does well enough with the rest once half the columns are given.
+            let is_enough = |columns: usize| columns * 2 >= wide;
+            if strength > 2 {
+                if order >= strength && is_enough(order + 1) {
+                    constructions.push(Construction::Orthogonal { order });
+                }
+                if wide > order + 1 {
+                    constructions.push(Construction::Hashed { order });
+                }
+                continue;
+            }
+            for blocks in 1..=MAX_BLOCKS {
+                let columns = (order + blocks) * order.pow(blocks as u32 - 1);
+                if is_enough(columns) {
+                    constructions.push(Construction::Product { order, blocks });
+                }
+                if columns >= wide {
+                    break;
+                }
+            }
+        }
+        // With fewer columns an orthogonal array is as good, and with more a product is.
+        if strength == 2 && sizes[1] >= 4 && (sizes[1] + 3..=sizes[1] * 3).contains(&wide) {
+            constructions.push(Construction::Starter);
+        }
+        constructions
+    }
+
+    /// How many columns are nearly as wide as those that set the size of the array.
+    fn wide_columns(self) -> usize {
+        self.sizes.partition_point(|&size| size * 3 > self.sizes[self.strength - 1] * 2)
+    }
+
+    /// Rows for some of the first columns, unless it takes `limit` of them or more.
+    pub fn build(
+        self,
+        construction: Construction,
+        limit: usize,
+        random: &mut Random,
+        meter: &mut Meter,
+    ) -> Result<Option<Vec<Row>>, Failure> {
+        let Shape { sizes, strength } = self;
+        let fits = |order, blocks| family::row_count(order, strength, blocks) < limit;
+        let (order, blocks) = match construction {
+            Construction::Sum => {
+                let rows = sizes[..strength].iter().copied().fold(1, usize::saturating_mul);
+                return Ok((rows < limit).then(|| sum(&sizes[..strength])));
+            }
+            Construction::Binary => {
+                let columns = sizes.partition_point(|&size| size == 2);
+                return Ok((binary_rows(columns) < limit).then(|| binary(columns)));
+            }
+            Construction::Starter => {
+                // The search can shrink the other arrays a little, but hardly this one.
+                let limit = limit - limit / 12;
+                return starter::search(self.wide_columns(), sizes[1], limit, random, meter);
+            }
+            Construction::Orthogonal { order } => (order, 1),
+            Construction::Product { order, blocks } => (order, blocks),
+            Construction::Hashed { order } => (order, 2),
+        };
+        let Some(field) = &fits(order, blocks).then(|| Field::new(order)).flatten() else {
+            return Ok(None);
+        };
+        let family = match construction {
+            Construction::Product { .. } => Some(family::product(field, blocks, sizes.len())),
+            Construction::Hashed { .. } => {
+                let most_blocks = (1..).take_while(|&blocks| fits(order, blocks)).count();
+                Hashing { field, strength, random, meter }
+                    .search(self.wide_columns(), most_blocks)?
+            }
+            _ => Some(family::orthogonal(field, strength)),
+        };
+        Ok(family.map(|family| family::rows(field, strength, &family)))
+    }
+}
+
+/// Every combination of these columns, and their sum modulo the smallest size.
+fn sum(sizes: &[usize]) -> Vec<Row> {
+    let modulus = sizes[sizes.len() - 1];
+    let rows = sizes.iter().map(|&size| 0..size as Index).multi_cartesian_product();
+    let with_sum = |mut row: Row| {
+        row.push((row.iter().copied().map(usize::from).sum::<usize>() % modulus) as Index);
+        row
+    };
+    rows.map(with_sum).collect()
+}
+
+/// Each column has its ones in a different half of the rows, and none in the first. This is
+/// optimal (Kleitman and Spencer, and Katona, 1973).
+fn binary(columns: usize) -> Vec<Row> {
+    let height = binary_rows(columns);
+    let mut rows = vec![vec![0; columns]; height];
+    for (column, ones) in (1..height).combinations(height.div_ceil(2)).take(columns).enumerate() {
+        for row in ones {
+            rows[row][column] = 1;
+        }
+    }
+    rows
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cover::samples::{held, plain, settings};
+    use crate::options::Effort;
+
+    #[test]
+    fn each_construction_is_complete_by_itself() {
+        let cases = [
+            (Construction::Sum, 2, 6, 3, 36),
+            (Construction::Sum, 4, 2, 5, 16),
+            (Construction::Binary, 2, 2, 35, 8),
+            (Construction::Product { order: 9, blocks: 1 }, 2, 9, 10, 81),
+            (Construction::Product { order: 4, blocks: 2 }, 2, 4, 24, 28),
+            (Construction::Product { order: 3, blocks: 3 }, 2, 3, 54, 21),
+            (Construction::Orthogonal { order: 4 }, 3, 4, 6, 64),
+            (Construction::Orthogonal { order: 5 }, 4, 5, 6, 625),
+            (Construction::Hashed { order: 3 }, 3, 3, 8, 51),
+            (Construction::Hashed { order: 3 }, 4, 3, 7, 159),
+            (Construction::Starter, 2, 6, 9, 46),
+            (Construction::Starter, 2, 5, 10, 36),
+        ];
+        for (construction, strength, size, columns, height) in cases {
+            let shape = Shape { sizes: &vec![size; columns], strength };
+            let (random, meter) =
+                (&mut Random::new(1, 0), &mut Meter::new(&settings(Effort::Fast)));
+            let rows = shape.build(construction, 1000, random, meter).unwrap().unwrap();
+            let wanted = (0..columns).combinations(strength).count() * size.pow(strength as u32);
+            let problem = plain(&vec![size as Index; columns], strength);
+            assert_eq!(
+                (held(&problem, &rows).len(), rows.len()),
+                (wanted, height),
+                "{construction:?}"
+            );
+        }
+    }
+}
