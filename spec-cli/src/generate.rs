@@ -1,8 +1,8 @@
 //! `casewise generate`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use casewise::Format;
+use casewise::{Format, Output, Spec, Suite};
 use clap::Args;
 
 use crate::exit::{Exit, Failure};
@@ -11,25 +11,105 @@ use crate::{input, progress, report};
 
 /// Write the tests of a spec, or a table of its cases
 #[derive(Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Generate {
     /// A spec or a PICT model; - is standard input
     spec: PathBuf,
 
-    /// vitest (the default), jest, pytest, rust, json, csv, tsv or markdown
+    /// vitest, jest, pytest, rust, json, csv, tsv or markdown [default: by -o, or vitest]
     #[arg(short, long, value_parser = flags::word::<Format>)]
     format: Option<Format>,
+
+    /// Write to this file instead of standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// What the tests import and call, in place of the spec's targets
+    #[arg(long, value_name = "MODULE:FUNCTION")]
+    target: Option<String>,
+
+    /// Write the cases to SPEC.lock, so that they outlast edits of the spec
+    #[arg(long)]
+    lock: bool,
+
+    /// Write nothing; show a diff and exit 1 if the file or the lock would change
+    #[arg(long)]
+    check: bool,
+
+    /// Replace a source file that Casewise did not write, or that was edited since
+    #[arg(long)]
+    force: bool,
 
     #[command(flatten)]
     search: Search,
 }
 
+const EXAMPLES: &str = "\
+Examples:
+  casewise generate fee.json -f markdown                                 Look at the cases
+  casewise generate fee.json -o fee.test.ts --target ./fee.js:fee        Vitest
+  casewise generate fee.json -o tests/test_fee.py --target shop.fee:fee  pytest
+  casewise generate fee.json -o fee.test.ts --lock                       Keep the cases stable
+  casewise generate fee.json -o fee.test.ts --check                      In CI: is it up to date?
+  casewise generate fee.json -f csv --extend old.csv                     Complete a table
+  casewise generate big.pict -f tsv --strength 3 --seconds 60            Search for a minute";
+
 impl Generate {
     pub fn run(self) -> Result<Exit, Failure> {
         let spec = input::spec(&self.spec)?;
-        let suite = progress::watch(self.search.options(), |options| spec.generate(options))?;
+        let output = self.output(&spec)?;
+        let suite = self.suite(&spec)?;
         report::warnings(suite.warnings());
-        report::result(&suite.emit(self.format.unwrap_or(Format::Vitest))?)?;
+        if self.check {
+            return check(&output, &suite);
+        }
+        if let Some(text) = output.write(&suite)? {
+            report::result(&text)?;
+        }
         report::note(suite.summary());
         Ok(Exit::Fine)
     }
+
+    /// Refuses what it can before the search, which may be long.
+    fn output(&self, spec: &Spec) -> Result<Output, Failure> {
+        // Standard output may be a socket, which cannot be opened by name.
+        let is_file = |path: &&Path| !input::is_standard(path) && *path != "/dev/stdout";
+        let mut output = Output::new(spec, self.output.as_deref().filter(is_file), self.format)?;
+        if self.lock {
+            output = output.with_lock()?;
+        }
+        if self.force {
+            output = output.force();
+        }
+        if self.check {
+            output.ensure_comparable()?;
+        } else {
+            output.ensure_writable()?;
+        }
+        Ok(output)
+    }
+
+    fn suite(&self, spec: &Spec) -> Result<Suite, Failure> {
+        let mut options = self.search.options();
+        if self.lock || self.check {
+            options = options.for_lock();
+        }
+        let suite = progress::watch(options, |options| spec.generate(options))?;
+        match &self.target {
+            Some(target) => Ok(suite.with_target(target)?),
+            None => Ok(suite),
+        }
+    }
+}
+
+fn check(output: &Output, suite: &Suite) -> Result<Exit, Failure> {
+    let diff = output.diff(suite)?;
+    report::result(&diff)?;
+    report::note(suite.summary());
+    if diff.is_empty() {
+        report::note("Up to date.");
+        return Ok(Exit::Fine);
+    }
+    report::note("Out of date. To update, run this without --check, and with --lock for a lock.");
+    Ok(Exit::CheckFailed)
 }

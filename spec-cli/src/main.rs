@@ -1,11 +1,14 @@
 //! The casewise command line: flags, files, exit codes and progress.
 
+mod convert;
 mod exit;
 mod flags;
 mod generate;
 mod input;
+mod mcp;
 mod progress;
 mod report;
+mod schema;
 
 use std::process::ExitCode;
 
@@ -31,6 +34,9 @@ Exit codes: 0 fine, 1 a check failed, 2 bad input or usage.";
 #[derive(Subcommand)]
 enum Command {
     Generate(generate::Generate),
+    Convert(convert::Convert),
+    Schema(schema::Schema),
+    Mcp(mcp::Mcp),
 }
 
 fn main() -> ExitCode {
@@ -38,6 +44,9 @@ fn main() -> ExitCode {
     report::start_log();
     let result = match cli.command {
         Command::Generate(command) => command.run(),
+        Command::Convert(command) => command.run(),
+        Command::Schema(command) => command.run(),
+        Command::Mcp(command) => command.run(),
     };
     result.unwrap_or_else(report::failure).into()
 }

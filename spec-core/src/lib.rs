@@ -9,9 +9,12 @@ mod emit;
 mod error;
 mod expr;
 mod front;
+mod json_schema;
 mod judge;
 mod logic;
 mod options;
+#[cfg(feature = "output")]
+mod output;
 mod partition;
 mod pict;
 mod plan;
@@ -26,6 +29,8 @@ pub use emit::Format;
 pub use error::{Diagnostic, Error};
 pub use front::Spec;
 pub use options::{Effort, Monitor, Negatives, Options, Strength};
+#[cfg(feature = "output")]
+pub use output::{Output, confine};
 pub use read::PictSyntax;
 pub use suite::{Case, Suite};
 pub use value::{Number, Value};

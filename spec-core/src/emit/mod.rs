@@ -6,6 +6,9 @@ mod stamp;
 use std::path::Path;
 use std::sync::Arc;
 
+#[cfg(feature = "output")]
+pub(crate) use stamp::is_unedited;
+
 use crate::error::Error;
 use crate::spec::{Name, Targets};
 use crate::suite::Suite;

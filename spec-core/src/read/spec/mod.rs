@@ -9,6 +9,8 @@ mod listed;
 mod outcomes;
 mod ranges;
 mod scalars;
+#[cfg(test)]
+mod schema_tests;
 mod settings;
 mod targets;
 

@@ -1,0 +1,114 @@
+//! One file, replaced whole or not at all.
+
+use std::fs;
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf, is_separator};
+use std::time::Duration;
+
+use similar::TextDiff;
+use tempfile::NamedTempFile;
+
+use super::place::{is_stream, resolve};
+use crate::error::Error;
+
+/// After this, a diff is still right but may be longer than it need be.
+const DIFF_TIME: Duration = Duration::from_secs(2);
+
+#[derive(Debug, Clone)]
+pub(super) struct File {
+    /// As the user wrote it.
+    pub name: PathBuf,
+    /// Where the links lead. A device or a pipe has no such place, and is written as it is.
+    pub place: Option<PathBuf>,
+}
+
+/// New content that is ready to take the place of the old. Dropping it leaves no trace.
+pub(super) struct Staged<'a> {
+    name: &'a Path,
+    replacement: Option<(NamedTempFile, &'a Path)>,
+}
+
+impl File {
+    pub fn locate(path: &Path) -> Result<File, Error> {
+        if path.is_dir() || path.to_string_lossy().ends_with(is_separator) {
+            let message = format!("{} is a folder", path.display());
+            return Err(Error::plain(message, "add the name of the file to write"));
+        }
+        let place = (!is_stream(path)).then(|| resolve(path)).transpose();
+        Ok(File { name: path.to_owned(), place: place.map_err(|error| unwritable(path, error))? })
+    }
+
+    pub fn is_stream(&self) -> bool {
+        self.place.is_none()
+    }
+
+    /// What the file holds now, if it is there.
+    pub fn read(&self) -> Result<Option<String>, Error> {
+        let Some(place) = &self.place else { return Ok(None) };
+        match fs::read(place) {
+            Ok(bytes) => Ok(Some(String::from_utf8_lossy(&bytes).into_owned())),
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+            Err(error) => Err(Error::plain(
+                format!("cannot read {}: {error}", self.name.display()),
+                "check the path and its permissions",
+            )),
+        }
+    }
+
+    /// Does all of the writing that can fail for want of room or rights.
+    pub fn stage(&self, text: &str) -> Result<Staged<'_>, Error> {
+        let replacement = match &self.place {
+            None => append(&self.name, text).map(|()| None),
+            // Leaving its time alone spares watchers and builds a rerun.
+            Some(place) if fs::read(place).is_ok_and(|old| old == text.as_bytes()) => Ok(None),
+            Some(place) => write_beside(place, text).map(|file| Some((file, place.as_path()))),
+        };
+        let replacement = replacement.map_err(|error| unwritable(&self.name, error))?;
+        Ok(Staged { name: &self.name, replacement })
+    }
+
+    pub fn diff(&self, text: &str) -> Result<String, Error> {
+        let old = self.read()?;
+        let name = self.name.display().to_string();
+        let old_name = if old.is_some() { &name } else { "/dev/null" };
+        let [old, new] = [&old.unwrap_or_default(), text].map(|text| text.replace("\r\n", "\n"));
+        let diff = TextDiff::configure().timeout(DIFF_TIME).diff_lines(&old, &new);
+        Ok(diff.unified_diff().header(old_name, &name).to_string())
+    }
+}
+
+impl Staged<'_> {
+    pub fn commit(self) -> Result<(), Error> {
+        let Some((file, place)) = self.replacement else { return Ok(()) };
+        file.persist(place).map_err(|failure| unwritable(self.name, failure.error))?;
+        log::debug!("wrote {}", place.display());
+        Ok(())
+    }
+}
+
+/// A temporary file in the same folder, since only there is a rename atomic.
+fn write_beside(place: &Path, text: &str) -> io::Result<NamedTempFile> {
+    let folder = place.parent().unwrap_or(place);
+    fs::create_dir_all(folder)?;
+    // Made like any other file, so that a new one gets the usual permissions, not private ones.
+    let mut file = tempfile::Builder::new()
+        .prefix(".casewise-")
+        .make_in(folder, |path| fs::File::create_new(path))?;
+    if let Ok(old) = fs::metadata(place) {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.as_file_mut().write_all(text.as_bytes())?;
+    Ok(file)
+}
+
+fn append(stream: &Path, text: &str) -> io::Result<()> {
+    match fs::File::options().append(true).open(stream)?.write_all(text.as_bytes()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        result => result,
+    }
+}
+
+fn unwritable(path: &Path, error: io::Error) -> Error {
+    let hint = "check the path, its permissions and the room on the disk";
+    Error::plain(format!("cannot write {}: {error}", path.display()), hint)
+}

@@ -1,0 +1,49 @@
+//! Keeps output from destroying what people wrote.
+
+use std::path::Path;
+
+use super::file::File;
+use super::place::resolve;
+use crate::emit::{Format, is_unedited};
+use crate::error::Error;
+use crate::front::Spec;
+
+/// Source files whose extension stands for no format.
+const JAVASCRIPT: [&str; 4] = ["js", "mjs", "cjs", "jsx"];
+
+/// Refuses to write over one of the inputs, under any of its names.
+pub(super) fn spare(file: &File, input: &Path, what: &str) -> Result<(), Error> {
+    if file.place.is_some() && resolve(input).ok() == file.place {
+        let message = format!("the output {} is {what}", file.name.display());
+        return Err(Error::plain(message, "write to another file"));
+    }
+    Ok(())
+}
+
+/// Refuses to replace a spec, or source code that is not as Casewise wrote it.
+///
+/// Tables and JSON have no room for a checksum, so other files are replaced without question.
+pub(super) fn protect(file: &File, format: Format) -> Result<(), Error> {
+    let Some(old) = file.read()?.filter(|old| !old.trim().is_empty()) else { return Ok(()) };
+    let is_source = is_code(format) || has_source_extension(&file.name);
+    let objection = if is_source && !is_unedited(&old) {
+        "was not written by Casewise, or was edited since"
+    } else if old.contains(r#""columns""#) && Spec::from_str(&old).is_ok() {
+        "holds a spec"
+    } else {
+        return Ok(());
+    };
+    Err(Error::plain(
+        format!("{} {objection}", file.name.display()),
+        "write to another file, or replace this one with `casewise generate --force`",
+    ))
+}
+
+fn is_code(format: Format) -> bool {
+    matches!(format, Format::Vitest | Format::Jest | Format::Pytest | Format::Rust)
+}
+
+fn has_source_extension(path: &Path) -> bool {
+    Format::from_path(path).is_some_and(is_code)
+        || path.extension().is_some_and(|found| JAVASCRIPT.iter().any(|&known| found == known))
+}

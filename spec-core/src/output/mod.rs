@@ -1,0 +1,132 @@
+//! Puts a suite and its lock on disk, or shows what that would change.
+
+mod file;
+mod guard;
+mod place;
+
+use std::path::{Path, PathBuf};
+
+pub use place::confine;
+
+use crate::emit::Format;
+use crate::error::Error;
+use crate::front::Spec;
+use crate::suite::Suite;
+use file::File;
+
+/// Where a suite goes. Needs the feature `output`.
+///
+/// Files are written whole or not at all. They keep their permissions, symbolic links are
+/// followed, and missing folders are made.
+///
+/// ```no_run
+/// use casewise::{Output, Spec};
+///
+/// let spec = Spec::from_path("specs/age.json")?;
+/// let output = Output::new(&spec, Some("tests/test_age.py".as_ref()), None)?.with_lock()?;
+/// output.write(&spec.generate(&Default::default())?)?;
+/// # Ok::<(), casewise::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct Output {
+    file: Option<File>,
+    format: Format,
+    lock_path: Option<PathBuf>,
+    /// Set where the lock is to be written.
+    lock: Option<File>,
+    is_forced: bool,
+}
+
+impl Output {
+    /// Without a `format`, the extension of `file` picks it; with neither it is Vitest.
+    ///
+    /// The spec's own file and its lock are refused as `file`.
+    pub fn new(spec: &Spec, file: Option<&Path>, format: Option<Format>) -> Result<Output, Error> {
+        let lock_path = spec.lock_path();
+        let file = file.map(File::locate).transpose()?;
+        if let (Some(file), Some(lock_path)) = (&file, &lock_path) {
+            guard::spare(file, &lock_path.with_extension(""), "the spec")?;
+            guard::spare(file, lock_path, "the spec's lock")?;
+        }
+        let format = match (format, &file) {
+            (Some(format), _) => format,
+            (None, Some(file)) if file.name.extension().is_some() => format_of(&file.name)?,
+            (None, _) => Format::Vitest,
+        };
+        Ok(Output { file, format, lock_path, lock: None, is_forced: false })
+    }
+
+    /// Writes the spec's lock too.
+    pub fn with_lock(self) -> Result<Output, Error> {
+        let path = self.lock_path.as_deref().ok_or_else(|| {
+            Error::plain("only a spec in a file can have a lock", "save it, and give its path")
+        })?;
+        Ok(Output { lock: Some(File::locate(path)?), ..self })
+    }
+
+    /// Allows replacing a source file that Casewise did not write, or that was edited since.
+    pub fn force(self) -> Output {
+        Output { is_forced: true, ..self }
+    }
+
+    /// Fails where [`write`](Output::write) would refuse, so that no long search is wasted.
+    pub fn ensure_writable(&self) -> Result<(), Error> {
+        match &self.file {
+            Some(file) if !self.is_forced => guard::protect(file, self.format),
+            _ => Ok(()),
+        }
+    }
+
+    /// Fails where [`diff`](Output::diff) would have nothing to compare.
+    pub fn ensure_comparable(&self) -> Result<(), Error> {
+        if self.stored_file().is_some() || self.compared_lock()?.is_some() {
+            return Ok(());
+        }
+        let hint = "name the output file with -o, or write a lock with --lock first";
+        Err(Error::plain("there is no output file and no lock to check", hint))
+    }
+
+    /// Writes the file and the lock, or neither. Without a file, it returns the text.
+    pub fn write(&self, suite: &Suite) -> Result<Option<String>, Error> {
+        self.ensure_writable()?;
+        let text = suite.emit(self.format)?;
+        let lock = self.lock.as_ref().map(|lock| lock.stage(&suite.lock())).transpose()?;
+        let file = self.file.as_ref().map(|file| file.stage(&text)).transpose()?;
+        file.into_iter().chain(lock).try_for_each(file::Staged::commit)?;
+        Ok(self.file.is_none().then_some(text))
+    }
+
+    /// A unified diff from the file and the lock to what they should be; empty if they are that.
+    ///
+    /// A lock that exists is always compared. Line ends do not count, since git may change them.
+    pub fn diff(&self, suite: &Suite) -> Result<String, Error> {
+        self.ensure_comparable()?;
+        let mut diff = String::new();
+        if let Some(file) = self.stored_file() {
+            diff += &file.diff(&suite.emit(self.format)?)?;
+        }
+        if let Some(lock) = self.compared_lock()? {
+            diff += &lock.diff(&suite.lock())?;
+        }
+        Ok(diff)
+    }
+
+    fn stored_file(&self) -> Option<&File> {
+        self.file.as_ref().filter(|file| !file.is_stream())
+    }
+
+    fn compared_lock(&self) -> Result<Option<File>, Error> {
+        let path = self.lock_path.as_deref().filter(|path| self.lock.is_some() || path.exists());
+        path.map(File::locate).transpose()
+    }
+}
+
+fn format_of(path: &Path) -> Result<Format, Error> {
+    Format::from_path(path).ok_or_else(|| {
+        Error::plain(
+            format!("the extension of {} stands for no format", path.display()),
+            "name the format, or use .ts (Vitest), .py, .rs, .json, .csv, .tsv or .md",
+        )
+    })
+}

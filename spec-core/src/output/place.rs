@@ -1,0 +1,55 @@
+//! Where a path really leads.
+
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use crate::error::Error;
+
+/// Names of open descriptors. Where one leads to a file, its owner expects to find the text there.
+const DESCRIPTORS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
+
+/// Gives `path`, taken from the first of `folders`, if it leads to a place inside one of them.
+///
+/// The file need not exist. Symbolic links and `..` are followed before judging, and devices and
+/// pipes are refused. Needs the feature `output`.
+pub fn confine(path: &Path, folders: &[PathBuf]) -> Result<PathBuf, Error> {
+    let joined = folders.first().map_or_else(|| path.to_owned(), |first| first.join(path));
+    let place = resolve(&joined).map_err(|error| {
+        Error::plain(format!("cannot find {}: {error}", path.display()), "check the path")
+    })?;
+    let holds = |folder: &PathBuf| resolve(folder).is_ok_and(|folder| place.starts_with(folder));
+    if !folders.iter().any(holds) {
+        let allowed = folders.iter().map(|folder| folder.display()).join(" or ");
+        return Err(Error::plain(
+            format!("{} is outside the folders that may be used", path.display()),
+            format!("use a path inside {allowed}"),
+        ));
+    }
+    if is_stream(&joined) {
+        let message = format!("{} is a device or a pipe", path.display());
+        return Err(Error::plain(message, "name an ordinary file"));
+    }
+    Ok(joined)
+}
+
+pub(super) fn is_stream(path: &Path) -> bool {
+    DESCRIPTORS.iter().any(|name| path.starts_with(name))
+        || fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
+}
+
+/// Like `fs::canonicalize`, but the end of the path, or of a link in it, need not exist yet.
+pub(super) fn resolve(path: &Path) -> io::Result<PathBuf> {
+    let path = std::path::absolute(path)?;
+    // A circle of links is another kind of error, so the recursion ends.
+    match (fs::canonicalize(&path), path.parent().zip(path.file_name())) {
+        (Err(error), Some((folder, name))) if error.kind() == ErrorKind::NotFound => {
+            let folder = resolve(folder)?;
+            let file = folder.join(name);
+            fs::read_link(&file).map_or(Ok(file), |target| resolve(&folder.join(target)))
+        }
+        (result, _) => result,
+    }
+}

@@ -1,0 +1,87 @@
+//! The folders that tools may read and write in: the client's roots, or else the working folder.
+#![expect(deprecated, reason = "the protocol is phasing roots out, but clients still send them")]
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use percent_encoding::percent_decode_str;
+use rmcp::RoleServer;
+use rmcp::model::{
+    InputRequest, InputRequiredResult, InputResponses, ListRootsResult, ProtocolVersion,
+};
+use rmcp::service::RequestContext;
+
+/// The name of the question, where it travels in a reply.
+const QUESTION: &str = "roots";
+const PATIENCE: Duration = Duration::from_secs(10);
+
+pub enum Roots {
+    Known(Vec<PathBuf>),
+    /// The client must get this reply, and call again with its answer.
+    Ask(InputRequiredResult),
+}
+
+/// Asks on every call, so that a change of roots holds at once.
+pub async fn find(
+    context: &RequestContext<RoleServer>,
+    answers: Option<&InputResponses>,
+) -> Result<Roots, String> {
+    if context.client_capabilities().is_none_or(|client| client.roots.is_none()) {
+        return working_folder();
+    }
+    // From this version on, a server may send no requests of its own.
+    let is_stateless = (context.protocol_version())
+        .is_some_and(|version| version.as_str() >= ProtocolVersion::V_2026_07_28.as_str());
+    let listed: ListRootsResult = match answers.and_then(|answers| answers.get(QUESTION)) {
+        Some(answer) => serde_json::from_value(answer.clone()).map_err(unlisted)?,
+        None if is_stateless => {
+            let question = (QUESTION.to_owned(), InputRequest::ListRoots(Default::default()));
+            return Ok(Roots::Ask(InputRequiredResult::from_input_requests([question].into())));
+        }
+        None => {
+            let answer = tokio::time::timeout(PATIENCE, context.peer.list_roots()).await;
+            answer.map_err(unlisted)?.map_err(unlisted)?
+        }
+    };
+    if listed.roots.is_empty() {
+        return working_folder();
+    }
+    let folders: Vec<_> = listed.roots.iter().filter_map(|root| local_path(&root.uri)).collect();
+    if folders.is_empty() {
+        return Err(unlisted("none is a file: URI on this machine"));
+    }
+    Ok(Roots::Known(folders))
+}
+
+fn working_folder() -> Result<Roots, String> {
+    let folder = std::env::current_dir()
+        .map_err(|error| format!("cannot find the server's working folder: {error}"))?;
+    Ok(Roots::Known(vec![folder]))
+}
+
+fn unlisted(why: impl std::fmt::Display) -> String {
+    format!("cannot use the client's roots: {why}")
+}
+
+fn local_path(uri: &str) -> Option<PathBuf> {
+    let rest = uri.strip_prefix("file://")?;
+    let path = percent_decode_str(rest.strip_prefix("localhost").unwrap_or(rest));
+    let path = path.decode_utf8().ok()?;
+    // A drive letter follows a slash that is no part of the path.
+    let path = PathBuf::from(if cfg!(windows) { path.strip_prefix('/')? } else { &path });
+    path.is_absolute().then_some(path)
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::local_path;
+
+    #[test]
+    fn only_local_file_uris_are_folders() {
+        assert_eq!(local_path("file:///my%20work/%C3%A9"), Some("/my work/é".into()));
+        assert_eq!(local_path("file://localhost/work"), Some("/work".into()));
+        for uri in ["file://elsewhere/work", "untitled:/work", "/work", "file://"] {
+            assert_eq!(local_path(uri), None, "{uri}");
+        }
+    }
+}

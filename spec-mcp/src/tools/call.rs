@@ -1,0 +1,88 @@
+//! One call of a tool, and its arguments as the library's types.
+
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::sync::Arc;
+
+use casewise::{Error, Monitor, Options, Spec};
+use rmcp::model::JsonObject;
+use serde_json::Value;
+
+use super::Failure;
+
+pub struct Call {
+    pub arguments: JsonObject,
+    /// Where its paths may lead. Relative ones start at the first.
+    pub folders: Vec<PathBuf>,
+    /// Says to stop once the client has cancelled.
+    pub monitor: Arc<dyn Monitor>,
+}
+
+/// A document that may come in either of two arguments.
+pub(super) enum Given<'a> {
+    Text(&'a str),
+    File(PathBuf),
+}
+
+impl Call {
+    pub(super) fn refuse_unknown(&self, known: &JsonObject) -> Result<(), Failure> {
+        let Some(name) = self.arguments.keys().find(|&name| !known.contains_key(name)) else {
+            return Ok(());
+        };
+        let names: Vec<_> = known.keys().map(|name| format!("`{name}`")).collect();
+        let hint = format!("use {}; a spec's keys go inside `specification`", names.join(", "));
+        Err(Failure::new(format!("`{name}` is not an argument of this tool"), hint))
+    }
+
+    /// Some clients fill the arguments that they do not need with null or an empty string.
+    pub(super) fn text(&self, name: &str) -> Result<Option<&str>, Failure> {
+        match self.arguments.get(name) {
+            None | Some(Value::Null) => Ok(None),
+            Some(Value::String(text)) => Ok(Some(text.as_str()).filter(|text| !text.is_empty())),
+            Some(_) => Err(Failure::new(format!("`{name}` has the wrong type"), "send a string")),
+        }
+    }
+
+    pub(super) fn word<T: FromStr<Err = Error>>(&self, name: &str) -> Result<Option<T>, Failure> {
+        let number = self.arguments.get(name).filter(|value| value.is_number());
+        match number {
+            Some(number) => Ok(Some(number.to_string().parse()?)),
+            None => Ok(self.text(name)?.map(str::parse).transpose()?),
+        }
+    }
+
+    pub(super) fn path(&self, name: &str) -> Result<Option<PathBuf>, Failure> {
+        let confined = |path| casewise::confine(Path::new(path), &self.folders);
+        Ok(self.text(name)?.map(confined).transpose()?)
+    }
+
+    pub(super) fn either(&self, text: &str, path: &str) -> Result<Given<'_>, Failure> {
+        match (self.text(text)?, self.path(path)?) {
+            (Some(text), None) => Ok(Given::Text(text)),
+            (None, Some(path)) => Ok(Given::File(path)),
+            (Some(_), Some(_)) => {
+                Err(Failure::new(format!("both `{text}` and `{path}` are given"), "keep one"))
+            }
+            (None, None) => Err(Failure::new(
+                format!("`{text}` is missing"),
+                format!("send it, or name a file in `{path}`"),
+            )),
+        }
+    }
+
+    pub(super) fn spec(&self) -> Result<Spec, Failure> {
+        let spec = match self.either("specification", "path")? {
+            Given::Text(text) => Spec::from_str(text)?,
+            Given::File(path) => Spec::from_path(path)?,
+        };
+        // Generation reads the lock, which may be a link.
+        if let Some(lock) = spec.lock_path().filter(|lock| lock.exists()) {
+            casewise::confine(&lock, &self.folders)?;
+        }
+        Ok(spec)
+    }
+
+    pub(super) fn options(&self) -> Options {
+        Options::default().monitor(self.monitor.clone())
+    }
+}

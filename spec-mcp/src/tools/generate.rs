@@ -1,0 +1,56 @@
+//! The tool `generate-test-code`.
+
+use casewise::Output;
+use serde_json::{Value, json};
+
+use super::reply::{preview, with_warnings};
+use super::{Call, Definition, Failure, Reply, format_schema};
+
+pub(super) const TOOL: Definition = Definition {
+    name: "generate-test-code",
+    title: "Generate tests",
+    description: include_str!("generate.md"),
+    arguments,
+    is_read_only: false,
+    run,
+};
+
+fn arguments() -> Value {
+    json!({
+        "format": format_schema(
+            "Tests for a framework, or a table of the cases. The default follows the extension \
+             of `output`, and is otherwise vitest."
+        ),
+        "target": {
+            "type": "string",
+            "description": "What the tests import and call, as MODULE:FUNCTION, in place of the \
+                spec's `targets`: ./fee.js:fee (relative to the test file), shop.fee:fee or \
+                shop::fee:fee.",
+        },
+        "output": {
+            "type": "string",
+            "description": "A file to write in place of returning the code: absolute, or \
+                relative to the project's folder. Code that Casewise did not write, or that was \
+                edited since, is never replaced.",
+        },
+    })
+}
+
+fn run(call: &Call) -> Reply {
+    let spec = call.spec()?;
+    let file = call.path("output")?;
+    let output = Output::new(&spec, file.as_deref(), call.word("format")?)?;
+    output.ensure_writable()?;
+    let mut suite = spec.generate(&call.options())?;
+    if call.monitor.should_stop() {
+        return Err(Failure::new("the call was cancelled", "nothing was written"));
+    }
+    if let Some(target) = call.text("target")? {
+        suite = suite.with_target(target)?;
+    }
+    let first = match output.write(&suite)? {
+        Some(code) => preview(code),
+        None => format!("Wrote {}", file.unwrap_or_default().display()),
+    };
+    with_warnings([first, suite.summary()], suite.warnings())
+}

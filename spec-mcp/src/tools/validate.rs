@@ -1,0 +1,33 @@
+//! The tool `validate-spec`.
+
+use casewise::Format;
+use serde_json::{Value, json};
+
+use super::reply::with_warnings;
+use super::{Call, Definition, Reply, format_schema};
+
+pub(super) const TOOL: Definition = Definition {
+    name: "validate-spec",
+    title: "Validate a spec",
+    description: "Check a spec without getting its code. Reports every mistake and warning, each \
+        with its place and a hint, and for a sound spec the number of cases and their coverage. \
+        The description of generate-test-code explains the spec format.",
+    arguments,
+    is_read_only: true,
+    run,
+};
+
+fn arguments() -> Value {
+    json!({
+        "format": format_schema("Also check that the spec and its target fit this format."),
+    })
+}
+
+fn run(call: &Call) -> Reply {
+    let format: Option<Format> = call.word("format")?;
+    let suite = call.spec()?.generate(&call.options())?;
+    if let Some(format) = format {
+        suite.emit(format)?;
+    }
+    with_warnings([format!("The spec is valid. {}", suite.summary())], suite.warnings())
+}
