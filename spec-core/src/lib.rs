@@ -31,6 +31,6 @@ pub use front::Spec;
 pub use options::{Effort, Monitor, Negatives, Options, Strength};
 #[cfg(feature = "output")]
 pub use output::{Output, confine};
-pub use read::PictSyntax;
+pub use read::{PictSyntax, Table};
 pub use suite::{Case, Suite};
 pub use value::{Number, Value};

@@ -1,7 +1,11 @@
 //! Writes a suite out, with one file here for each format.
 
+mod delimited;
 mod json;
+mod markdown;
+mod pict;
 mod stamp;
+mod table;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -10,7 +14,7 @@ use std::sync::Arc;
 pub(crate) use stamp::is_unedited;
 
 use crate::error::Error;
-use crate::spec::{Name, Targets};
+use crate::spec::{Name, Origin, Targets};
 use crate::suite::Suite;
 
 keywords! {
@@ -80,9 +84,12 @@ impl Suite {
 
             Format::Json => Ok(json::emit(self)),
 
-            Format::Csv | Format::Tsv | Format::Markdown => {
-                Err(Error::plain(format!("there is no table writer for {format} yet"), ""))
-            }
+            Format::Csv => delimited::emit(self, b','),
+            Format::Tsv => match self.model.origin {
+                Origin::Pict { negative_prefix, .. } => pict::emit(self, negative_prefix),
+                _ => delimited::emit(self, b'\t'),
+            },
+            Format::Markdown => Ok(markdown::emit(self)),
         }
     }
 }

@@ -4,9 +4,12 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+
 use crate::error::{Error, Note, Source, Span};
 
 const MAX_BYTES: usize = 16 << 20;
+pub(crate) const MAX_TABLE_BYTES: usize = 256 << 20;
 
 /// The file's bytes, up to `limit` of them.
 pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
@@ -39,4 +42,30 @@ pub(crate) fn decode(bytes: &[u8], name: Option<String>) -> Result<Source, Error
         }
         None => Ok(source),
     }
+}
+
+/// Reads a table in the encoding that its byte-order mark names, or else in the likeliest.
+pub(crate) fn decode_table(bytes: &[u8], name: Option<String>) -> Result<Source, Error> {
+    let title = name.as_deref().unwrap_or("the table");
+    if bytes.len() > MAX_TABLE_BYTES {
+        let message = format!("{title} has more than {MAX_TABLE_BYTES} bytes (256 MiB)");
+        return Err(Error::plain(message, "leave out the columns and rows that do not matter"));
+    }
+    let (text, ..) = guess_encoding(bytes).decode(bytes);
+    if text.contains('\0') {
+        let hint = "save it as CSV in UTF-8; a workbook such as .xlsx is not read";
+        return Err(Error::plain(format!("{title} is not text"), hint));
+    }
+    // Excel for the Mac ends lines with a carriage return alone.
+    let text = if text.contains('\n') { text.into_owned() } else { text.replace('\r', "\n") };
+    Ok(Source { name: Some(name.unwrap_or_else(|| "table".into())), text })
+}
+
+fn guess_encoding(bytes: &[u8]) -> &'static encoding_rs::Encoding {
+    if str::from_utf8(bytes).is_ok() {
+        return encoding_rs::UTF_8;
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(None, Utf8Detection::Deny)
 }

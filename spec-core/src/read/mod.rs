@@ -7,6 +7,7 @@ mod json;
 mod pict;
 mod rows;
 mod spec;
+mod table;
 
 pub(crate) use decode::{decode, read_file};
 pub(crate) use document::{Data, Node};
@@ -14,6 +15,8 @@ pub(crate) use json::parse_json;
 pub use pict::PictSyntax;
 pub(crate) use pict::read as read_pict;
 pub(crate) use rows::Rows;
+pub use table::Table;
+pub(crate) use table::{ABSENT, Codec, PRESENT, escape_markdown, inert, own_heading, plain};
 
 use crate::error::{Error, Notes, Source};
 use crate::spec::{Model, Origin};

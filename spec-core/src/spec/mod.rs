@@ -42,9 +42,10 @@ pub(crate) struct Model {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Origin {
     Spec,
-    /// Its tables mark invalid values with this prefix.
+    /// With what its tables need of how it is written.
     Pict {
         negative_prefix: char,
+        ignores_case: bool,
     },
 }
 

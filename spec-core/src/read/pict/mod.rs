@@ -28,7 +28,10 @@ pub(crate) fn read(source: Source, syntax: PictSyntax, mut notes: Notes) -> Resu
     if notes.has_errors() {
         return Err(notes.into_error(&source));
     }
-    let origin = Origin::Pict { negative_prefix: syntax.negative_prefix };
+    let origin = Origin::Pict {
+        negative_prefix: syntax.negative_prefix,
+        ignores_case: !syntax.is_case_sensitive,
+    };
     read_document(source, origin, document, notes)
 }
 
