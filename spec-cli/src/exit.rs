@@ -31,7 +31,7 @@ pub struct Failure {
 impl Failure {
     /// Bad input or usage, laid out like the library's errors.
     pub fn new(message: impl fmt::Display, hint: impl fmt::Display) -> Failure {
-        Failure { exit: Exit::BadInput, text: format!("error: {message}\n  |\n  = help: {hint}") }
+        Failure { exit: Exit::BadInput, text: format!("error: {message}\n |\n = help: {hint}") }
     }
 }
 

@@ -55,7 +55,6 @@ fn catch_first_interrupt(flag: &Arc<AtomicBool>) -> io::Result<()> {
     // Handlers run in this order, so the first one sees the flag from the second signal on.
     signal_hook::flag::register_conditional_default(SIGINT, flag.clone())?;
     signal_hook::flag::register(SIGINT, flag.clone())?;
-    log::debug!("searching; Ctrl-C keeps the best suite so far");
     Ok(())
 }
 
@@ -97,7 +96,7 @@ impl Progress {
 
 impl Monitor for Progress {
     fn improved(&self, cases: usize, lower_bound: usize) {
-        log::debug!("{cases} cases, lower bound {lower_bound}");
+        log::debug!("{cases} cases so far, lower bound {lower_bound}");
         if let Ok(mut best) = self.best.lock() {
             *best = Some((cases, lower_bound));
         }

@@ -43,7 +43,7 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        log::debug!("call of {}", request.name);
+        log::debug!("{} started", request.name);
         let run = tools::find(&request.name)?;
         let arguments = request.arguments.unwrap_or_default();
         let mut folders = Vec::new();
@@ -60,6 +60,7 @@ impl ServerHandler for Server {
         let call = Call { arguments, folders, monitor: Arc::new(Cancellation(context)) };
         // Off the runtime, so that it keeps answering, and so that a panic still gets a reply.
         let reply = tokio::task::spawn_blocking(move || run(&call)).await;
+        log::debug!("{} ended", request.name);
         Ok(respond(reply.unwrap_or_else(|panic| {
             Err(Failure::new(panic, "this is a bug in Casewise; please report it with the spec"))
         })))

@@ -17,7 +17,7 @@ pub struct Failure(String);
 impl Failure {
     /// Laid out like the library's errors.
     pub fn new(message: impl Display, hint: impl Display) -> Failure {
-        Failure(format!("error: {message}\n  |\n  = help: {hint}"))
+        Failure(format!("error: {message}\n |\n = help: {hint}"))
     }
 }
 

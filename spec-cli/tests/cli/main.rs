@@ -1,0 +1,5 @@
+//! Runs the `casewise` binary as its users do.
+
+#[cfg(unix)]
+mod links;
+mod project;
