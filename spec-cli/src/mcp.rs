@@ -1,8 +1,11 @@
 //! `casewise mcp`.
 
+use std::io::{self, IsTerminal};
+
 use clap::{Args, ValueEnum};
 
 use crate::exit::{Exit, Failure};
+use crate::report;
 
 /// Serve Casewise to an AI assistant, over MCP on standard input and output
 #[derive(Args)]
@@ -24,6 +27,11 @@ const EXAMPLE: &str = r#"Example, in an MCP client's settings:
 impl Mcp {
     pub fn run(self) -> Result<Exit, Failure> {
         log::debug!("serving {:?}", self.tools);
+        if io::stdin().is_terminal() {
+            report::note(
+                "Waiting for an MCP client. `casewise mcp --help` shows how to set one up.",
+            );
+        }
         casewise_mcp::serve_stdio().map_err(|error| {
             let hint = "an MCP client must start this command; `casewise mcp --help` shows how";
             Failure::new(format!("the MCP session failed: {error}"), hint)
