@@ -5,11 +5,14 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use crate::error::{Diagnostic, Error, Notes, Source};
+use crate::grid::Context;
+use crate::lock::Lock;
 use crate::options::Options;
 use crate::partition::{Values, partition};
-use crate::read::{self, Node, Reading};
+use crate::read::{self, Node, Reading, Rows, Table};
+use crate::review::{self, Audit};
 use crate::spec::Model;
-use crate::suite::{self, Suite};
+use crate::suite::{self, Start, Suite};
 
 /// A description of a subject's inputs, free of mistakes.
 ///
@@ -86,7 +89,39 @@ impl Spec {
 
     /// Finds the cases. The same spec and options give the same suite on any machine.
     pub fn generate(&self, options: &Options) -> Result<Suite, Error> {
-        suite::generate(&self.model, &self.values, options, None, self.notes.clone())
+        self.generate_from(None, options)
+    }
+
+    /// Finds cases that start with the table's rows, and adds as few as it can.
+    ///
+    /// What a row leaves open is filled in.
+    pub fn extend(&self, table: &Table, options: &Options) -> Result<Suite, Error> {
+        self.generate_from(Some(&table.rows(&self.model)?), options)
+    }
+
+    /// Counts what the table's rows cover, at the strength that [`Spec::generate`] would use.
+    ///
+    /// ```
+    /// use casewise::{Spec, Table};
+    ///
+    /// let spec = Spec::from_str("os: linux, mac\narch: x86, arm")?;
+    /// let table = Table::from_str("os,arch\nlinux,x86\nmac,arm")?;
+    /// let audit = spec.audit(&table, &Default::default())?;
+    /// assert_eq!((audit.coverage().covered(), audit.coverage().required()), (2, 4));
+    /// # Ok::<(), casewise::Error>(())
+    /// ```
+    pub fn audit(&self, table: &Table, options: &Options) -> Result<Audit, Error> {
+        let lock = self.lock_path().map(|path| Lock::read(&path)).transpose()?.flatten();
+        let choices = options.choices.or(lock.map(|lock| lock.choices).unwrap_or_default());
+        let context = Context::new(&self.model, &self.values);
+        let rows = table.rows(&self.model)?;
+        review::audit(&context, &rows, choices.or(self.model.choices), self.notes.clone())
+    }
+
+    fn generate_from(&self, table: Option<&Rows>, options: &Options) -> Result<Suite, Error> {
+        let lock_path = self.lock_path();
+        let start = Start { lock_path: lock_path.as_deref(), table, notes: &self.notes };
+        suite::generate(&self.model, &self.values, start, options)
     }
 }
 

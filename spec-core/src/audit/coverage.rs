@@ -40,6 +40,16 @@ impl Coverage {
         self.lower_bound
     }
 
+    pub(crate) fn counts(&self) -> String {
+        let Coverage { strength, covered, impossible, .. } = self;
+        let impossible =
+            if *impossible > 0 { format!(", {impossible} impossible") } else { String::new() };
+        format!(
+            "{covered} of {} combinations covered at strength {strength}{impossible}",
+            self.required()
+        )
+    }
+
     pub(crate) fn to_value(&self) -> Value {
         Value::object([
             ("strength", Value::number(self.strength)),
@@ -53,11 +63,6 @@ impl Coverage {
 
 impl fmt::Display for Coverage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Coverage { strength, covered, impossible, lower_bound, .. } = self;
-        write!(f, "{covered} of {} combinations covered at strength {strength}", self.required())?;
-        if *impossible > 0 {
-            write!(f, ", {impossible} impossible")?;
-        }
-        write!(f, "; lower bound {lower_bound} valid")
+        write!(f, "{}; lower bound {} valid", self.counts(), self.lower_bound)
     }
 }

@@ -5,3 +5,4 @@ mod recount;
 mod sweep;
 
 pub use coverage::Coverage;
+pub(crate) use recount::{Recount, recount};

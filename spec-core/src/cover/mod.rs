@@ -5,6 +5,7 @@ mod bound;
 mod budget;
 mod build;
 mod draft;
+mod floor;
 mod greedy;
 mod lanes;
 mod limits;
@@ -25,6 +26,7 @@ mod tally;
 mod tests;
 
 pub(crate) use build::cover;
+pub(crate) use floor::lower_bound;
 pub(crate) use limits::forecast;
 pub(crate) use meter::MACRO_STEP_LIMIT;
 pub(crate) use problem::*;

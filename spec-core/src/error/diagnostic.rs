@@ -73,6 +73,11 @@ impl Note {
         Note { is_error: true, span: None, message: message.into(), hint: hint.into() }
     }
 
+    /// For a broken invariant, where a panic would be worse.
+    pub fn own_fault(message: impl Into<String>) -> Note {
+        Note::unplaced(message, "this is a fault in Casewise: please report it, with the spec")
+    }
+
     pub fn into_warning(self) -> Note {
         Note { is_error: false, ..self }
     }
@@ -90,7 +95,7 @@ impl Note {
             let start = text.floor_char_boundary(span.start);
             let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
             let line = text[line_start..].lines().next().unwrap_or_default();
-            let number = text[..line_start].matches('\n').count() + 1;
+            let number = source.line(span);
             // A span of several lines is shown by its first.
             let from = (start - line_start).min(line.len());
             let to = line.ceil_char_boundary(span.end.saturating_sub(line_start).max(from));

@@ -33,6 +33,11 @@ impl Source {
         Source { name: None, text: text.trim_start_matches('\u{feff}').to_owned() }
     }
 
+    /// The line that the span starts on, counted from 1.
+    pub fn line(&self, span: Span) -> usize {
+        self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1
+    }
+
     pub fn slice(&self, span: Span) -> &str {
         self.text.get(span.start..span.end).unwrap_or_default()
     }

@@ -10,7 +10,7 @@ mod scope;
 mod tree;
 mod walk;
 
-pub(crate) use check::{Checker, Typed};
+pub(crate) use check::Checker;
 pub(crate) use eval::{Cells, Gap};
 pub(crate) use parse::{Syntax, parse};
 pub(crate) use scope::{Scope, Symbol};

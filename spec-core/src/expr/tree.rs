@@ -59,7 +59,7 @@ pub(crate) enum Cond {
 }
 
 /// A question about one column's value.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Test {
     Present,
     IsNull,

@@ -149,6 +149,10 @@ impl Verdict {
         }
     }
 
+    pub fn describe(&self, model: &Model, cells: &Cells) -> String {
+        self.faults.iter().map(|fault| fault.describe(model, cells)).collect::<Vec<_>>().join("; ")
+    }
+
     /// The text that the rejection must contain.
     pub fn error<'a>(&'a self, model: &'a Model) -> Option<&'a str> {
         match self.only_fault().filter(|_| !self.is_waived)? {

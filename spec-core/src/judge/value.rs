@@ -17,6 +17,15 @@ pub(crate) struct Flaw {
     pub error: Option<String>,
 }
 
+const UNLISTED: &str = "unlisted";
+
+impl Flaw {
+    /// Whether the value is unknown to a category, and so perhaps misspelt.
+    pub fn is_unlisted(&self) -> bool {
+        self.slug == UNLISTED
+    }
+}
+
 fn flaw(slug: &'static str, note: impl Into<String>) -> Vec<Flaw> {
     vec![Flaw { slug, note: note.into(), error: None }]
 }
@@ -66,7 +75,7 @@ pub(crate) fn flaws(field: &Field, cell: Option<&Value>) -> Vec<Flaw> {
     let wrong_type = |noun: &str| flaw("wrong_type", format!("is not {noun}"));
     match (&field.form, value) {
         (_, Value::Null) => flaw("not_nullable", "is not allowed"),
-        (Form::Listed, _) => flaw("unlisted", "is not one of the valid values"),
+        (Form::Listed, _) => flaw(UNLISTED, "is not one of the valid values"),
         (Form::Formula, _) => Vec::new(),
         (Form::Ranges(ranges), _) => match ranges.scale.point(value) {
             Some(point) => range_flaws(ranges, point),

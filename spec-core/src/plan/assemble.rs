@@ -6,7 +6,7 @@ use crate::error::{Note, Span};
 use crate::expr::{Cells, ColumnId, Gap};
 use crate::judge::describe_cells;
 use crate::partition::Values;
-use crate::spec::{Model, Pick};
+use crate::spec::{Model, Pick, Pins};
 use crate::value::Value;
 
 pub(super) struct Assembler<'a> {
@@ -21,23 +21,30 @@ impl<'a> Assembler<'a> {
         Assembler { model, values, turns: HashMap::new() }
     }
 
-    pub fn assemble(&mut self, row: &[&Pick]) -> Result<Value, Note> {
+    /// A value with aliases takes each name in turn, unless `names` gives it one.
+    pub fn assemble(&mut self, row: &[&Pick], names: &Pins) -> Result<Value, Note> {
         let model = self.model;
-        self.object(&mut model.top_level(), row)
+        self.object(&mut model.top_level(), row, names)
     }
 
     fn object(
         &mut self,
         ids: &mut dyn Iterator<Item = ColumnId>,
         row: &[&Pick],
+        names: &Pins,
     ) -> Result<Value, Note> {
         let mut entries = Vec::new();
         for id in ids {
             let column = self.model.column(id);
             let value = match row[id.0] {
                 Pick::Absent => None,
-                Pick::Value(value) => Some(self.next_name(id, value)),
-                Pick::Opened => Some(self.object(&mut column.children.iter().copied(), row)?),
+                Pick::Value(value) => match names.get(&id) {
+                    Some(name) => name.cell().cloned(),
+                    None => Some(self.next_name(id, value)),
+                },
+                Pick::Opened => {
+                    Some(self.object(&mut column.children.iter().copied(), row, names)?)
+                }
                 Pick::Derived => self.derive(id, row)?,
             };
             entries.extend(value.map(|value| (column.field.name.clone(), value)));

@@ -1,35 +1,188 @@
-//! Decides which inputs the cases have.
+//! Decides which inputs the cases have: given ones, boundaries, combinations, then negatives.
 
 mod assemble;
+mod boundaries;
+mod decisions;
+mod given;
+mod needs;
+mod negatives;
+mod rules;
+mod seeds;
 
-use itertools::Itertools;
+use std::cell::OnceCell;
+
+use indexmap::IndexMap;
 
 pub(crate) use assemble::gap_note;
+pub(crate) use boundaries::Boundary;
+pub(crate) use seeds::Status;
 
-use crate::expr::{Cells, ColumnId};
-use crate::judge::{self, Verdict};
-use crate::partition::Values;
-use crate::spec::{Model, Pick};
+use crate::audit::{Coverage, Recount};
+use crate::cover::{FOREIGN, Problem, Settings, cover, forecast};
+use crate::error::{Diagnostic, Error, Note, Notes};
+use crate::expr::ColumnId;
+use crate::grid::{Context, Grid, QUICK, Scheme};
+use crate::judge::{self, Fault};
+use crate::lock::{Lock, LockedCase};
+use crate::logic::Index;
+use crate::options::Choices;
+use crate::read::Rows;
+use crate::spec::{Pick, Pins};
 use crate::value::Value;
+use assemble::Assembler;
+use given::picks_of;
+use seeds::Seed;
 
-pub(crate) struct Boundary {
-    pub columns: Vec<ColumnId>,
-    pub note: String,
+pub(crate) struct Planner<'c> {
+    pub context: &'c Context<'c>,
+    pub scheme: Scheme,
+    /// The valid values, and the problem of covering them.
+    pub grid: Grid,
+    problem: Problem,
+    seeds: Vec<Seed>,
+    /// How many of the seeds came from the lock.
+    locked_count: usize,
+    pub boundaries: Vec<Boundary>,
+    ordinary: OnceCell<Pins>,
 }
 
-impl Boundary {
-    pub fn explains(&self, _: &Cells, _: &Verdict) -> bool {
-        false
+impl<'c> Planner<'c> {
+    pub fn new(
+        context: &'c Context<'c>,
+        choices: Choices,
+        notes: &mut Notes,
+    ) -> Result<Self, Note> {
+        let scheme = context.scheme(choices, notes)?;
+        let (grid, problem) = context.valid_problem(scheme.strength, notes)?;
+        if context.model.submodels.is_empty() {
+            forecast(&problem).map_err(|failure| context.refusal_of(&problem, failure))?;
+        }
+        Ok(Planner {
+            context,
+            scheme,
+            grid,
+            problem,
+            seeds: Vec::new(),
+            locked_count: 0,
+            boundaries: Vec::new(),
+            ordinary: OnceCell::new(),
+        })
     }
-}
 
-/// The first thousand combinations that can occur.
-pub(crate) fn every_combination(model: &Model, values: &[Values]) -> Vec<Value> {
-    let picks = values.iter().map(|each| each.valid.keys().chain(each.invalid.keys()));
-    let mut assembler = assemble::Assembler::new(model, values);
-    let rows = picks.multi_cartesian_product().take(1000);
-    let inputs = rows.filter_map(|row: Vec<&Pick>| assembler.assemble(&row).ok()).unique();
-    inputs
-        .filter(|inputs| judge::judge(model, &judge::cells(model, inputs)).breaches.is_empty())
-        .collect()
+    fn assembler(&self) -> Assembler<'c> {
+        Assembler::new(self.context.model, self.context.values)
+    }
+
+    /// Takes in the cases that are there already. Gives the table's warnings.
+    pub fn start_from(
+        &mut self,
+        lock: Option<&Lock>,
+        table: Option<&Rows>,
+    ) -> Result<Vec<Diagnostic>, Error> {
+        lock.inspect(|lock| self.take_locked(lock));
+        self.locked_count = self.seeds.len();
+        let Some(table) = table else { return Ok(Vec::new()) };
+        let mut notes = table.notes.clone();
+        self.take_extended(table, &mut notes);
+        notes.finish(&table.source)
+    }
+
+    /// Fails with the laws to blame if no valid case exists, before anything else is blamed on them.
+    pub fn check_is_possible(&self) -> Result<(), Note> {
+        let bare = Problem { groups: Vec::new(), ..self.problem.clone() };
+        cover(&bare, &QUICK)
+            .map(drop)
+            .map_err(|failure| self.context.refusal_of(&self.problem, failure))
+    }
+
+    /// The inputs of every case, the valid ones first.
+    pub fn plan(
+        &mut self,
+        settings: &Settings,
+        notes: &mut Notes,
+    ) -> Result<Vec<LockedCase>, Note> {
+        let context = self.context;
+        self.forecast_negatives()?;
+        self.take_included(notes);
+        self.test_decisions(notes);
+        self.add_negatives(settings, notes)?;
+        let mut seeds = std::mem::take(&mut self.seeds);
+        seeds.retain(|seed| seed.doubtful.is_empty());
+        let (valid, invalid): (Vec<Seed>, Vec<Seed>) =
+            seeds.into_iter().partition(|seed| seed.status == Status::Valid);
+
+        self.problem.seeds = valid.iter().map(|seed| self.grid.seed(&seed.pins)).collect();
+        let rows = context.cover(&self.grid, &self.problem, self.scheme.strength, settings);
+        self.problem.seeds.clear();
+        let rows = rows.map_err(|failure| context.refusal_of(&self.problem, failure))?;
+
+        let mut assembler = self.assembler();
+        let mut cases: IndexMap<String, LockedCase> = IndexMap::new();
+        let none = Seed::new(Pins::new(), Status::Valid);
+        let valid = rows
+            .iter()
+            .zip(valid.iter().chain(std::iter::repeat(&none)))
+            .map(|(row, seed)| (self.picks(row, seed), seed));
+        for (picks, seed) in
+            valid.chain(invalid.iter().map(|seed| (seed.pins.values().collect(), seed)))
+        {
+            let inputs = assembler.assemble(&picks, &seed.names)?;
+            let case = cases
+                .entry(inputs.canonical())
+                .or_insert(LockedCase { inputs, is_extended: false });
+            case.is_extended |= seed.is_extended;
+        }
+        Ok(cases.into_values().collect())
+    }
+
+    fn picks<'a>(&'a self, row: &[Index], seed: &'a Seed) -> Vec<&'a Pick> {
+        let pick = |(id, &index): (ColumnId, &Index)| {
+            if index == FOREIGN { &seed.pins[&id] } else { self.grid.pick(id, index) }
+        };
+        self.context.model.ids().zip(row).map(pick).collect()
+    }
+
+    /// What rows of valid picks cover, with the first `keep` of the combinations that they miss.
+    pub fn recount(
+        &self,
+        rows: &[Vec<Index>],
+        keep: usize,
+        notes: &mut Notes,
+    ) -> Result<(Coverage, Recount), Note> {
+        let context = self.context;
+        let counted = context.recount(&self.grid, &self.problem, self.scheme.strength, rows, keep);
+        let (coverage, count) =
+            counted.map_err(|failure| context.refusal_of(&self.problem, failure))?;
+        context.warn_of_dead(&self.grid, &self.problem, &count.dead, notes);
+        Ok((coverage, count))
+    }
+
+    /// The indices of the values that a valid row gives. What was filled in for it covers nothing.
+    pub fn row_given(&self, given: &Pins, seed: &Seed) -> Vec<Index> {
+        let given = self.settle(given.clone());
+        let index = |id: ColumnId| {
+            if given.contains_key(&id) { self.grid.index(id, &seed.pins[&id]) } else { FOREIGN }
+        };
+        self.context.model.ids().map(index).collect()
+    }
+
+    /// The faults of a whole row, and a sentence on them.
+    pub fn faults(&self, pins: &Pins) -> Result<(Vec<Fault>, String), Note> {
+        let model = self.context.model;
+        let inputs = self.assembler().assemble(&pins.values().collect::<Vec<_>>(), pins)?;
+        let cells = judge::cells(model, &inputs);
+        let verdict = judge::judge(model, &cells);
+        let reason = verdict.describe(model, &cells);
+        Ok((verdict.faults, reason))
+    }
+
+    /// The indices of a valid case's values.
+    pub fn row_of(&self, inputs: &Value) -> Vec<Index> {
+        let model = self.context.model;
+        model
+            .ids()
+            .zip(picks_of(model, inputs))
+            .map(|(id, pick)| self.grid.index(id, &pick))
+            .collect()
+    }
 }

@@ -9,12 +9,13 @@ mod rows;
 mod spec;
 mod table;
 
-pub(crate) use decode::{decode, read_file};
+pub(crate) use decode::{decode, read_bytes, read_file};
 pub(crate) use document::{Data, Node};
 pub(crate) use json::parse_json;
 pub use pict::PictSyntax;
 pub(crate) use pict::read as read_pict;
 pub(crate) use rows::Rows;
+pub(crate) use spec::Reader;
 pub use table::Table;
 pub(crate) use table::{ABSENT, Codec, PRESENT, escape_markdown, inert, own_heading, plain};
 

@@ -13,6 +13,7 @@ pub(crate) use target::{Arguments, Name, Rejects, Target, Targets};
 use crate::error::{Source, Span};
 use crate::expr::ColumnId;
 use crate::options::{Choices, Strength};
+use crate::value::Value;
 
 pub(crate) const MAX_COLUMNS: usize = 2_000;
 pub(crate) const MAX_VALUES: usize = 10_000;
@@ -68,6 +69,13 @@ impl Model {
     /// The columns that are no object's field.
     pub fn top_level(&self) -> impl Iterator<Item = ColumnId> + Clone {
         self.ids().filter(|&id| self.column(id).parent.is_none())
+    }
+
+    /// The picks as expressions see them. A column without one is absent.
+    pub fn cells<'a>(&self, pins: &'a Pins) -> Vec<Option<&'a Value>> {
+        let mut cells = vec![None; self.columns.len()];
+        pins.iter().for_each(|(id, pick)| cells[id.0] = pick.cell());
+        cells
     }
 
     /// Whether a case may lack the column and still be valid.

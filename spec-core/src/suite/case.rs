@@ -1,12 +1,11 @@
 //! One case: its inputs, and what the judge says of them.
 
 use heck::ToSnakeCase;
-use sha2::{Digest, Sha256};
 
+use crate::expr::ColumnId;
 use crate::judge::Expected;
-use crate::value::Value;
+use crate::value::{Value, short_hash};
 
-const HASH_BYTES: usize = 6;
 const READABLE_LENGTH: usize = 48;
 
 /// One value for each column, and what the subject must do with them.
@@ -20,7 +19,9 @@ pub struct Case {
     pub(crate) error: Option<String>,
     pub(crate) known: Option<String>,
     /// The columns that hold an invalid value.
-    pub(crate) invalid_columns: Vec<crate::expr::ColumnId>,
+    pub(crate) invalid_columns: Vec<ColumnId>,
+    /// It came from a user's table.
+    pub(super) is_extended: bool,
 }
 
 impl Case {
@@ -61,11 +62,6 @@ impl Case {
     pub fn known(&self) -> Option<&str> {
         self.known.as_deref()
     }
-}
-
-/// The first bytes of the text's SHA-256, in hex.
-pub(crate) fn short_hash(text: &str) -> String {
-    Sha256::digest(text)[..HASH_BYTES].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// Joins as many of the phrases as fit, and the hash of the inputs.

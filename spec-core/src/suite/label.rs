@@ -6,10 +6,10 @@ use super::case::{Case, make_id, words};
 use crate::error::{Note, Notes, Span};
 use crate::expr::{Cells, ColumnId};
 use crate::judge::{self, Expected, Fault, Verdict};
+use crate::lock::LockedCase;
 use crate::partition::Values;
 use crate::plan::{Boundary, gap_note};
 use crate::spec::Model;
-use crate::value::Value;
 
 /// The values that a valid case's reason names.
 const MOST_NAMED: usize = 3;
@@ -24,14 +24,20 @@ pub(super) struct Labeller<'a> {
 }
 
 impl Labeller<'_> {
-    pub fn label(&mut self, inputs: Value) -> Case {
+    pub fn label(&mut self, LockedCase { inputs, is_extended }: LockedCase) -> Result<Case, Note> {
         let model = self.model;
         let cells = judge::cells(model, &inputs);
         let verdict = judge::judge(model, &cells);
+        if let Some(breach) = verdict.breaches.first() {
+            return Err(Note::own_fault(format!(
+                "the case {inputs} was made, but {}",
+                breach.describe(model)
+            )));
+        }
         let boundary = self.boundaries.iter().find(|boundary| boundary.explains(&cells, &verdict));
         let id = make_id(self.phrases(&cells, &verdict, boundary), &inputs);
         let known = model.known.iter().find(|known| known.when.cond.holds(&cells));
-        Case {
+        Ok(Case {
             is_valid: verdict.is_valid(),
             reason: self.reason(&cells, &verdict, boundary),
             expected: if verdict.is_valid() { self.expected(&id, &cells) } else { None },
@@ -40,7 +46,8 @@ impl Labeller<'_> {
             invalid_columns: verdict.invalid_columns().collect(),
             id,
             inputs,
-        }
+            is_extended,
+        })
     }
 
     /// The columns that tell one valid case from another.
@@ -81,7 +88,7 @@ impl Labeller<'_> {
     fn reason(&self, cells: &Cells, verdict: &Verdict, boundary: Option<&Boundary>) -> String {
         let model = self.model;
         if !verdict.faults.is_empty() {
-            return verdict.faults.iter().map(|fault| fault.describe(model, cells)).join("; ");
+            return verdict.describe(model, cells);
         }
         if let Some(boundary) = boundary {
             let values = judge::describe_cells(model, boundary.columns.iter().copied(), cells);

@@ -1,18 +1,18 @@
 //! Runs the stages, and keeps the cases.
 
 mod case;
+mod generate;
 mod label;
 
 use std::sync::Arc;
 
 pub use case::Case;
-pub(crate) use case::short_hash;
+pub(crate) use generate::{Start, generate};
 
 use crate::audit::Coverage;
-use crate::error::{Diagnostic, Error, Notes};
-use crate::options::Options;
-use crate::partition::Values;
-use crate::read::Rows;
+use crate::error::Diagnostic;
+use crate::lock::{Lock, LockedCase};
+use crate::options::Choices;
 use crate::spec::Model;
 
 /// The cases of a spec, with their coverage.
@@ -22,7 +22,8 @@ pub struct Suite {
     cases: Vec<Case>,
     coverage: Coverage,
     warnings: Vec<Diagnostic>,
-    lock: String,
+    /// The options that the lock records.
+    choices: Choices,
 }
 
 impl Suite {
@@ -58,31 +59,20 @@ impl Suite {
         )
     }
 
-    /// The text of a lock that keeps these cases. It belongs at [`Spec::lock_path`](crate::Spec::lock_path).
+    /// The text of a lock that keeps these cases.
+    ///
+    /// It belongs at [`Spec::lock_path`](crate::Spec::lock_path).
     pub fn lock(&self) -> String {
-        self.lock.clone()
+        self.to_lock().to_text()
     }
-}
 
-pub(crate) fn generate(
-    model: &Arc<Model>,
-    values: &[Values],
-    options: &Options,
-    _given: Option<&Rows>,
-    mut notes: Notes,
-) -> Result<Suite, Error> {
-    let _ = options;
-    let inputs = crate::plan::every_combination(model, values);
-    let mut labeller =
-        label::Labeller { model, values, boundaries: &[], notes: &mut notes, reported: Vec::new() };
-    let mut cases: Vec<Case> = inputs.into_iter().map(|inputs| labeller.label(inputs)).collect();
-    cases.sort_by_key(|case| !case.is_valid);
-    let warnings = notes.finish(&model.source)?;
-    Ok(Suite {
-        model: model.clone(),
-        cases,
-        coverage: Coverage::default(),
-        warnings,
-        lock: String::new(),
-    })
+    fn to_lock(&self) -> Lock {
+        let locked =
+            |case: &Case| LockedCase { inputs: case.inputs.clone(), is_extended: case.is_extended };
+        Lock {
+            choices: self.choices,
+            columns: self.model.columns.iter().map(|column| column.path.clone()).collect(),
+            cases: self.cases.iter().map(locked).collect(),
+        }
+    }
 }

@@ -1,11 +1,13 @@
 //! The data that cases hold: JSON values with exact numbers.
 
+mod hash;
 mod json;
 mod number;
 mod scale;
 
 use std::hash::{Hash, Hasher};
 
+pub(crate) use hash::short_hash;
 pub(crate) use json::quote;
 pub use number::Number;
 pub(crate) use number::{Exact, parse_decimal, to_decimal, to_exact};

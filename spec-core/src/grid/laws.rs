@@ -1,0 +1,135 @@
+//! Everything that holds in a valid case, and the columns that this ties together.
+
+use std::collections::BTreeSet;
+
+use crate::error::Span;
+use crate::expr::{ColumnId, Cond, Test, Walk};
+use crate::judge::applies;
+use crate::spec::{Condition, Model};
+
+#[derive(Debug, Clone)]
+pub(crate) struct Law {
+    pub origin: Origin,
+    /// Never unknown.
+    pub cond: Cond,
+    pub columns: BTreeSet<ColumnId>,
+    pub span: Span,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Origin {
+    Constraint(usize),
+    Rule(usize),
+    /// The column is there only where it applies.
+    Allowed(ColumnId),
+    /// The column is there wherever it applies.
+    Required(ColumnId),
+}
+
+#[derive(Debug)]
+pub(crate) struct Laws {
+    laws: Vec<Law>,
+    /// For each column, the first of those that a chain of laws links it to.
+    leaders: Vec<ColumnId>,
+}
+
+impl Laws {
+    pub fn new(model: &Model) -> Laws {
+        let written = |origin, condition: &Condition| Law {
+            origin,
+            cond: condition.cond.clone().unbroken(),
+            columns: condition.columns.clone(),
+            span: condition.span,
+        };
+        let constraints = model.constraints.iter().enumerate();
+        let mut laws: Vec<Law> =
+            constraints.map(|(at, each)| written(Origin::Constraint(at), each)).collect();
+        laws.extend(
+            model
+                .rules
+                .iter()
+                .enumerate()
+                .map(|(at, rule)| written(Origin::Rule(at), &rule.require)),
+        );
+        for id in model.ids().filter(|&id| model.may_not_apply(id)) {
+            let column = model.column(id);
+            let span = column.when.as_ref().map_or(column.field.span, |when| when.span);
+            let law = |origin, cond| Law::new(origin, cond, span);
+            let present = Cond::test(id, Test::Present);
+            laws.push(law(Origin::Allowed(id), present.clone().implies(applies(model, id))));
+            if column.field.optional != Some(true) {
+                laws.push(law(Origin::Required(id), applies(model, id).implies(present)));
+            }
+        }
+        let mut leaders: Vec<ColumnId> = model.ids().collect();
+        for law in &laws {
+            let joined: BTreeSet<ColumnId> = law.columns.iter().map(|id| leaders[id.0]).collect();
+            if let Some(&first) = joined.first().filter(|_| joined.len() > 1) {
+                leaders
+                    .iter_mut()
+                    .filter(|leader| joined.contains(leader))
+                    .for_each(|leader| *leader = first);
+            }
+        }
+        Laws { laws, leaders }
+    }
+
+    pub fn all(&self) -> Vec<&Law> {
+        self.laws.iter().collect()
+    }
+
+    /// These columns, and those that a chain of laws links to them.
+    pub fn linked(&self, columns: impl IntoIterator<Item = ColumnId>) -> BTreeSet<ColumnId> {
+        let leaders: BTreeSet<ColumnId> =
+            columns.into_iter().map(|id| self.leaders[id.0]).collect();
+        let ids = (0..self.leaders.len()).map(ColumnId);
+        ids.filter(|id| leaders.contains(&self.leaders[id.0])).collect()
+    }
+
+    /// The laws that bear on these columns, directly or through others.
+    pub fn around(&self, columns: impl IntoIterator<Item = ColumnId>) -> Vec<&Law> {
+        let leaders: BTreeSet<ColumnId> =
+            columns.into_iter().map(|id| self.leaders[id.0]).collect();
+        let bears = |law: &&Law| {
+            law.columns.first().is_some_and(|id| leaders.contains(&self.leaders[id.0]))
+        };
+        self.laws.iter().filter(bears).collect()
+    }
+
+    /// One column of each set that laws link.
+    pub fn leaders(&self) -> BTreeSet<ColumnId> {
+        self.laws
+            .iter()
+            .filter_map(|law| law.columns.first())
+            .map(|id| self.leaders[id.0])
+            .collect()
+    }
+}
+
+impl Law {
+    pub fn new(origin: Origin, cond: Cond, span: Span) -> Law {
+        Law { origin, columns: cond.columns(), cond, span }
+    }
+
+    pub fn conds<'a>(laws: &[&'a Law]) -> Vec<&'a Cond> {
+        laws.iter().map(|law| &law.cond).collect()
+    }
+
+    pub fn describe(&self, model: &Model) -> String {
+        // A translated constraint is shown as the user wrote it.
+        let written = |condition: &Condition| {
+            let source = model.source.slice(condition.span);
+            let text =
+                if source.starts_with('"') || source.is_empty() { &condition.text } else { source };
+            format!("`{}`", text.split_whitespace().collect::<Vec<_>>().join(" "))
+        };
+        match self.origin {
+            Origin::Constraint(at) => format!("the constraint {}", written(&model.constraints[at])),
+            Origin::Rule(at) => format!("the rule {}", model.rules[at].title()),
+            Origin::Allowed(id) | Origin::Required(id) => match &model.column(id).when {
+                Some(when) => format!("the `when` of {}, {}", model.column(id).path, written(when)),
+                None => format!("the object around {}", model.column(id).path),
+            },
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! Turns a model into the integer problem that `cover` and `audit` work on, and back.
+
+mod blame;
+mod laws;
+mod lower;
+mod refusal;
+mod scheme;
+mod spares;
+mod submodels;
+mod sums;
+
+use indexmap::IndexSet;
+
+pub(crate) use laws::{Law, Laws, Origin};
+pub(crate) use scheme::Scheme;
+pub(crate) use spares::QUICK;
+
+use crate::cover::{self, Cell, FOREIGN, Group, Problem};
+use crate::error::Note;
+use crate::expr::ColumnId;
+use crate::logic::Index;
+use crate::partition::Values;
+use crate::spec::{Form, Model, Pick, Pins};
+use crate::witness::Witness;
+
+/// What every stage after the partition works from.
+pub(crate) struct Context<'m> {
+    pub model: &'m Model,
+    pub values: &'m [Values],
+    pub laws: Laws,
+    pub witness: Witness<'m>,
+}
+
+impl<'m> Context<'m> {
+    pub fn new(model: &'m Model, values: &'m [Values]) -> Self {
+        Context { model, values, laws: Laws::new(model), witness: Witness::new(model, values) }
+    }
+}
+
+/// A numbered list of picks for each column.
+#[derive(Debug, Clone)]
+pub(crate) struct Grid {
+    lists: Vec<IndexSet<Pick>>,
+    /// How many of each list's picks owe combinations. The rest are spares.
+    owed: Vec<usize>,
+}
+
+impl Grid {
+    pub fn of_valid(values: &[Values]) -> Grid {
+        Grid::of(values.iter().map(|each| each.valid.keys().cloned().collect()).collect())
+    }
+
+    pub fn of_all(values: &[Values]) -> Grid {
+        let all = |each: &Values| each.valid.keys().chain(each.invalid.keys()).cloned().collect();
+        Grid::of(values.iter().map(all).collect())
+    }
+
+    fn of(lists: Vec<IndexSet<Pick>>) -> Grid {
+        Grid { owed: lists.iter().map(IndexSet::len).collect(), lists }
+    }
+
+    /// Holds a column at one pick, which owes nothing.
+    pub fn hold(&mut self, id: ColumnId, pick: &Pick) {
+        (self.lists[id.0], self.owed[id.0]) = (IndexSet::from([pick.clone()]), 0);
+    }
+
+    pub fn add_spares(&mut self, pins: &Pins) {
+        for (id, pick) in pins {
+            self.lists[id.0].insert(pick.clone());
+        }
+    }
+
+    pub fn has_spares(&self, id: ColumnId) -> bool {
+        self.lists[id.0].len() > self.owed[id.0].max(1)
+    }
+
+    pub fn pick(&self, id: ColumnId, index: Index) -> &Pick {
+        &self.lists[id.0][usize::from(index)]
+    }
+
+    pub fn index(&self, id: ColumnId, pick: &Pick) -> Index {
+        self.lists[id.0].get_index_of(pick).map_or(FOREIGN, |at| at as Index)
+    }
+
+    pub fn seed(&self, pins: &Pins) -> Vec<Cell> {
+        let mut cells = vec![Cell::Open; self.lists.len()];
+        for (&id, pick) in pins {
+            cells[id.0] = match self.index(id, pick) {
+                FOREIGN => Cell::Foreign,
+                index => Cell::Value(index),
+            };
+        }
+        cells
+    }
+
+    /// The picks of a combination of columns and indices.
+    pub fn pins(&self, combination: &[(usize, Index)]) -> Pins {
+        let pin = |&(column, index): &(usize, Index)| {
+            (ColumnId(column), self.pick(ColumnId(column), index).clone())
+        };
+        combination.iter().map(pin).collect()
+    }
+
+    /// The columns that combine. An object that is always there, or a formula, is no choice.
+    pub fn combined(&self, model: &Model, among: impl IntoIterator<Item = ColumnId>) -> Vec<usize> {
+        let least = |id: ColumnId| match model.column(id).field.form {
+            Form::Object(_) | Form::Formula => 2,
+            _ => 1,
+        };
+        among.into_iter().filter(|&id| self.owed[id.0] >= least(id)).map(|id| id.0).collect()
+    }
+
+    /// Groups for the combinations of this many of the columns.
+    pub fn groups(&self, columns: Vec<usize>, strength: usize) -> Vec<Group> {
+        // Where spares stand in rows, a combination does not imply the smaller ones.
+        const MOST_BESIDE_ALL: usize = 3;
+        let strength = strength.min(columns.len());
+        let has_spares = columns.iter().any(|&column| self.has_spares(ColumnId(column)));
+        let smaller = (1..strength)
+            .filter(|&size| has_spares && (size <= MOST_BESIDE_ALL || strength < columns.len()));
+        let strengths: Vec<usize> = smaller.chain([strength]).filter(|&size| size > 0).collect();
+        strengths
+            .into_iter()
+            .rev()
+            .map(|strength| Group { columns: columns.clone(), strength })
+            .collect()
+    }
+
+    /// The problem with one constraint for each law, in order, and nothing yet to cover.
+    pub fn problem(&self, model: &Model, laws: &[&Law]) -> Result<Problem, Note> {
+        let column = |id: ColumnId| {
+            let (owed, mut weights) = (self.owed[id.0], model.column(id).field.weights.clone());
+            if !weights.is_empty() {
+                weights.resize(owed, 1);
+            }
+            cover::Column { size: self.lists[id.0].len() as Index, owed: owed as Index, weights }
+        };
+        let mut problem =
+            Problem { columns: model.ids().map(column).collect(), ..Problem::default() };
+        let mut lowering = lower::Lowering::new(&self.lists, &mut problem.circuit);
+        for law in laws {
+            let gate = lowering
+                .cond(&law.cond, true, false)
+                .ok_or_else(|| refusal::too_tangled(law.span))?;
+            problem.constraints.push(gate);
+        }
+        Ok(problem)
+    }
+}

@@ -1,0 +1,65 @@
+//! Says why a problem cannot be served, and what to change.
+
+use super::Context;
+use crate::cover::{Failure, MAX_COMBINATIONS, MAX_ROWS, Problem};
+use crate::error::{Note, Span};
+
+const SMALLER: &str = "lower `strength` or `negatives`, keep a high strength for a few columns with `groups`, or list fewer values";
+
+pub(super) fn too_tangled(span: Span) -> Note {
+    let hint = "split it into smaller conditions, or give the columns that it reads fewer values";
+    Note::error(
+        span,
+        "this condition ties too many values together to be solved within the step budget",
+        hint,
+    )
+}
+
+fn count(number: u128) -> String {
+    if number >= u64::MAX.into() { "more than 10^19".into() } else { number.to_string() }
+}
+
+impl Context<'_> {
+    /// For a failure of the problem that holds all the laws.
+    pub fn refusal_of(&self, problem: &Problem, failure: Failure) -> Note {
+        if failure == Failure::Contradiction {
+            self.contradiction_in(problem)
+        } else {
+            self.refusal(failure)
+        }
+    }
+
+    pub fn refusal(&self, failure: Failure) -> Note {
+        match failure {
+            Failure::TooManyCombinations(found) => Note::unplaced(
+                format!(
+                    "there are {} combinations to cover, and the limit is {MAX_COMBINATIONS}",
+                    count(found)
+                ),
+                SMALLER,
+            ),
+            Failure::TooManyRows(found) => Note::unplaced(
+                format!(
+                    "the suite needs {} cases or more, and the limit is {MAX_ROWS}",
+                    count(found)
+                ),
+                SMALLER,
+            ),
+            Failure::SolverBudget => Note::unplaced(
+                "the constraints were not solved within the step budget",
+                "simplify them, or split the spec",
+            ),
+            Failure::TooManySteps => Note::unplaced(
+                "this spec needs a longer search than a macro should run",
+                "run `casewise generate SPEC --lock` once, or write the tests out with `-f rust`",
+            ),
+            Failure::Stopped => Note::unplaced(
+                "stopped before any suite was complete",
+                "let it run longer, or use the effort `fast`",
+            ),
+            Failure::Contradiction | Failure::Seed(_) => {
+                Note::own_fault("a case that was judged possible could not be completed")
+            }
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! Settles what to cover, from the options, the spec and the defaults.
+
+use super::{Context, Grid};
+use crate::cover::{Failure, Problem, forecast};
+use crate::error::{Note, Notes};
+use crate::options::{Choices, MAX_STRENGTH, Negatives, Strength};
+use crate::spec::{Form, Origin};
+
+/// Up to this many columns, and this many cases, every combination is the default.
+const NARROW: usize = 3;
+const MOST_BY_DEFAULT: usize = 1_000;
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Scheme {
+    /// `usize::MAX` for every combination.
+    pub strength: usize,
+    pub negatives: Negatives,
+}
+
+pub(super) fn as_count(strength: Strength) -> usize {
+    match strength {
+        Strength::Of(count) => count.into(),
+        Strength::All => usize::MAX,
+    }
+}
+
+impl Context<'_> {
+    pub fn scheme(&self, choices: Choices, notes: &mut Notes) -> Result<Scheme, Note> {
+        let model = self.model;
+        if let Some(Strength::Of(count @ (0 | 7..))) = choices.strength {
+            let hint = format!("use a number from 1 to {MAX_STRENGTH}, or every combination");
+            return Err(Note::unplaced(format!("{count} is not a strength"), hint));
+        }
+        let is_plain = model.origin == Origin::Spec
+            && (model.constraints.is_empty()
+                && model.rules.is_empty()
+                && model.outcomes.is_empty())
+            && (choices.strength.is_none()
+                && choices.negatives.is_none()
+                && model.submodels.is_empty());
+        let leaves = model
+            .columns
+            .iter()
+            .filter(|column| !matches!(column.field.form, Form::Object(_) | Form::Formula));
+        if is_plain && leaves.count() <= NARROW {
+            let sizes = self.values.iter().map(|each| each.valid.len() + each.invalid.len());
+            let all = sizes.fold(1, usize::saturating_mul);
+            if all <= MOST_BY_DEFAULT {
+                return Ok(Scheme { strength: usize::MAX, negatives: Negatives::All });
+            }
+            let message =
+                format!("every combination would be {all} cases, so the suite is pairwise");
+            let hint = r#"set "strength": 2 to say so, or "strength" and "negatives" to "all" for all of them"#;
+            notes.push(Note::unplaced(message, hint).into_warning());
+        }
+        Ok(Scheme {
+            strength: choices.strength.map_or(2, as_count),
+            negatives: choices.negatives.unwrap_or(Negatives::Single),
+        })
+    }
+
+    /// The valid values with the spares that they need, and the problem of covering them.
+    pub fn valid_problem(
+        &self,
+        strength: usize,
+        notes: &mut Notes,
+    ) -> Result<(Grid, Problem), Note> {
+        let (model, laws) = (self.model, self.laws.all());
+        let mut grid = Grid::of_valid(self.values);
+        let groups = |grid: &Grid| {
+            let own = model
+                .groups
+                .iter()
+                .map(|group| (group.columns.clone(), group.strength.map_or(strength, as_count)));
+            let all = [(model.ids().collect(), strength)].into_iter().chain(own);
+            all.flat_map(|(ids, strength)| grid.groups(grid.combined(model, ids), strength))
+                .collect::<Vec<_>>()
+        };
+        let mut sketch = grid.problem(model, &[])?;
+        sketch.groups = groups(&grid);
+        // Constraints do not lower this count, so the refusal need not wait for them.
+        if let Err(failure @ Failure::TooManyCombinations(_)) = forecast(&sketch) {
+            return Err(self.refusal(failure));
+        }
+        let deepest = sketch.groups.iter().map(|group| group.strength).max().unwrap_or(1);
+        for leader in self.laws.leaders() {
+            self.find_spares(&mut grid, &self.laws.around([leader]), deepest, notes)?;
+        }
+        let mut problem = grid.problem(model, &laws)?;
+        problem.groups = groups(&grid);
+        Ok((grid, problem))
+    }
+}

@@ -1,0 +1,132 @@
+//! Finds the values, beyond a column's own, without which some combination could not be in a case.
+//!
+//! With `a + b == 100`, the value 35 of `a` needs 65 in `b`, though 65 is no boundary of `b`.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+
+use super::{Context, Grid, Law};
+use crate::audit::recount;
+use crate::cover::{Failure, Group, Problem, Settings, cover};
+use crate::error::{Note, Notes};
+use crate::expr::ColumnId;
+use crate::judge::describe_cells;
+use crate::options::{Effort, MAX_STRENGTH};
+use crate::spec::{MAX_VALUES, Pins};
+use crate::witness::{GaveUp, has_line};
+
+/// The combinations of one size that are looked into.
+const MOST_ASKED: usize = 20_000;
+
+pub(crate) const QUICK: Settings = Settings {
+    effort: Effort::Fast,
+    seed: 0,
+    threads: 1,
+    deadline: None,
+    step_limit: None,
+    monitor: None,
+};
+
+impl Context<'_> {
+    /// Adds the spares for combinations of up to `strength` of the columns that these laws link.
+    pub fn find_spares(
+        &self,
+        grid: &mut Grid,
+        laws: &[&Law],
+        strength: usize,
+        notes: &mut Notes,
+    ) -> Result<(), Note> {
+        let ids: BTreeSet<ColumnId> = laws.iter().flat_map(|law| &law.columns).copied().collect();
+        let (held, free): (Vec<ColumnId>, Vec<ColumnId>) =
+            ids.into_iter().partition(|id| grid.owed[id.0] == 0);
+        let lines: Vec<ColumnId> =
+            free.iter().copied().filter(|&id| has_line(&self.model.column(id).field)).collect();
+        if lines.is_empty() {
+            return Ok(());
+        }
+        let held: Pins = held.into_iter().map(|id| (id, grid.pick(id, 0).clone())).collect();
+        let conds = Law::conds(laws);
+        let columns: Vec<usize> = free.iter().map(|id| id.0).collect();
+        let most = if strength > MAX_STRENGTH.into() { 3 } else { strength };
+        let sizes = 1..=most.min(columns.len() - 1);
+        let groups: Vec<Group> =
+            sizes.map(|strength| Group { columns: columns.clone(), strength }).collect();
+
+        // A quick suite shows which combinations the listed values can hold.
+        let probe = Problem { groups: groups.clone(), ..grid.problem(self.model, laws)? };
+        let mut found: Vec<Pins> = Vec::new();
+        let rows = match cover(&probe, &QUICK) {
+            Ok(array) => array.rows,
+            Err(Failure::Contradiction) => {
+                match self.witness.find(&conds, &held) {
+                    Ok(Some(pins)) => found.push(pins),
+                    Ok(None) => return Err(self.contradiction(self.blame_over_ranges(laws, &held))),
+                    Err(GaveUp) => return Err(self.no_case_found(laws)),
+                }
+                Vec::new()
+            }
+            Err(failure) => return Err(self.refusal(failure)),
+        };
+
+        let mut impossible: BTreeSet<Vec<(usize, u16)>> = BTreeSet::new();
+        let (mut undecided, mut example) = (0, None);
+        for group in groups {
+            let unconstrained = Problem {
+                columns: probe.columns.clone(),
+                groups: vec![group],
+                ..Problem::default()
+            };
+            let lacking = recount(&unconstrained, &rows, MOST_ASKED)
+                .map_err(|failure| self.refusal(failure))?;
+            undecided += lacking.missed - lacking.missing.len() as u64;
+            for combination in lacking.missing {
+                let mut pins = grid.pins(&combination);
+                let mut parts = combination.iter().copied().combinations(combination.len() - 1);
+                if lines.iter().all(|id| pins.contains_key(id))
+                    || parts.any(|part| impossible.contains(&part))
+                {
+                    impossible.insert(combination);
+                    continue;
+                }
+                if found.iter().any(|row| pins.iter().all(|(id, pick)| row.get(id) == Some(pick))) {
+                    continue;
+                }
+                pins.extend(held.clone());
+                match self.witness.find(&conds, &pins) {
+                    Ok(Some(row)) if found.len() < MAX_VALUES => found.push(row),
+                    Ok(None) => drop(impossible.insert(combination)),
+                    _ => (undecided, example) = (undecided + 1, example.or(Some(pins))),
+                }
+            }
+        }
+        found.iter().for_each(|row| grid.add_spares(row));
+        if undecided > 0 {
+            notes.push(self.undecided(laws, undecided, example));
+        }
+        Ok(())
+    }
+
+    fn undecided(&self, laws: &[&Law], count: u64, example: Option<Pins>) -> Note {
+        let example = example.map(|pins| {
+            format!(
+                ", such as {}",
+                describe_cells(self.model, pins.keys().copied(), &self.model.cells(&pins))
+            )
+        });
+        let message = format!(
+            "no case was found for {count} combinations{}; they count as impossible, but that is not proved",
+            example.unwrap_or_default()
+        );
+        let hint = "if one of them can occur, add a case with it under `include`";
+        Note::error(laws[0].span, message, hint).into_warning()
+    }
+
+    fn no_case_found(&self, laws: &[&Law]) -> Note {
+        let message = format!(
+            "no values were found that satisfy {}, though there may be some",
+            self.name_laws(laws)
+        );
+        Note::error(laws[0].span, message, "list values that do under each column's `valid`")
+    }
+}

@@ -1,0 +1,127 @@
+//! The lock: the inputs of a suite's cases, so that later suites keep them.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use itertools::Itertools;
+
+use crate::error::{Error, Notes, Source};
+use crate::options::{Choices, Strength};
+use crate::read::{self, Data, Node, Reader};
+use crate::value::{Value, short_hash};
+
+const FORMAT_VERSION: u64 = 1;
+const REMAKE: &str = "restore the lock from version control, or delete it to start afresh";
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Lock {
+    /// Only those that were given as options, so that an edit to the spec's own still counts.
+    pub choices: Choices,
+    /// Tells a column that a case lacks from one that was added since.
+    pub columns: Vec<String>,
+    pub cases: Vec<LockedCase>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct LockedCase {
+    pub inputs: Value,
+    /// It came from a user's table, and stays though the spec does not yield its values.
+    pub is_extended: bool,
+}
+
+impl Lock {
+    /// The lock at the path, if there is one.
+    pub fn read(path: &Path) -> Result<Option<Lock>, Error> {
+        if !path.exists() {
+            return Ok(None);
+        }
+        let bytes = read::read_bytes(path, u64::MAX)?;
+        let source = Source {
+            name: Some(path.display().to_string()),
+            text: encoding_rs::UTF_8.decode(&bytes).0.into_owned(),
+        };
+        let mut notes = Notes::default();
+        let root = match source.text.find("\n<<<<<<< ") {
+            Some(at) => {
+                notes.error(
+                    (at + 1..at + 8).into(),
+                    "the lock has a merge conflict",
+                    "keep either side or both, then run with --lock",
+                );
+                None
+            }
+            None if source.text.trim().is_empty() => {
+                notes.error(Default::default(), "the lock is empty", REMAKE);
+                None
+            }
+            None => read::parse_json(&source.text, &mut notes),
+        };
+        let lock =
+            root.and_then(|root| Lock::from_document(&root, &mut Reader { notes: &mut notes }));
+        notes.finish(&source).map(|_| lock)
+    }
+
+    fn from_document(root: &Node, reader: &mut Reader) -> Option<Lock> {
+        let node = reader.required(root, "formatVersion", REMAKE)?;
+        let version: u64 = reader.count(node)?;
+        if version != FORMAT_VERSION {
+            reader.notes.error(
+                node.span,
+                format!("this lock has format {version}, and this Casewise reads {FORMAT_VERSION}"),
+                "upgrade Casewise",
+            );
+            return None;
+        }
+        reader.object(root, &["formatVersion", "options", "columns", "extended", "cases"], REMAKE);
+        let (columns, cases) =
+            (reader.required(root, "columns", REMAKE), reader.required(root, "cases", REMAKE));
+        let extended: HashSet<&str> =
+            reader.each(root.get("extended"), Reader::string).into_iter().collect();
+        Some(Lock {
+            choices: root.get("options").map(|options| reader.choices(options)).unwrap_or_default(),
+            columns: reader.each(columns, |reader, node| reader.string(node).map(str::to_owned)),
+            cases: reader.each(cases, |reader, node| {
+                let inputs = if let Data::Object(_) = node.data {
+                    reader.value(node)
+                } else {
+                    reader.refuse(node, "a case's inputs", REMAKE)
+                }?;
+                Some(LockedCase {
+                    is_extended: !extended.is_empty()
+                        && extended.contains(&*short_hash(&inputs.canonical())),
+                    inputs,
+                })
+            }),
+        })
+    }
+
+    /// One case to a line, so that a review shows just the cases that changed.
+    pub fn to_text(&self) -> String {
+        let Choices { strength, negatives, effort, seed } = self.choices;
+        let strength = strength.map(|strength| match strength {
+            Strength::Of(count) => Value::number(count),
+            Strength::All => Value::text("all"),
+        });
+        let options = [
+            ("strength", strength),
+            ("negatives", negatives.map(|word| Value::text(word.as_str()))),
+            ("effort", effort.map(|word| Value::text(word.as_str()))),
+            ("seed", seed.map(Value::number)),
+        ];
+        let options =
+            Value::object(options.into_iter().filter_map(|(key, value)| Some((key, value?))));
+        let columns = Value::Array(self.columns.iter().map(Value::text).collect());
+        let extended = self.cases.iter().filter(|case| case.is_extended);
+        let extended: Vec<Value> =
+            extended.map(|case| Value::String(short_hash(&case.inputs.canonical()))).collect();
+        let extended = if extended.is_empty() {
+            String::new()
+        } else {
+            format!("  \"extended\": {},\n", Value::Array(extended))
+        };
+        let cases = self.cases.iter().map(|case| format!("    {}", case.inputs)).join(",\n");
+        format!(
+            "{{\n  \"formatVersion\": {FORMAT_VERSION},\n  \"options\": {options},\n  \"columns\": {columns},\n{extended}  \"cases\": [\n{cases}\n  ]\n}}\n"
+        )
+    }
+}

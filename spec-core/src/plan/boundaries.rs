@@ -1,0 +1,258 @@
+//! Comparisons are boundaries too: cases on each one and a step to each side, where it decides.
+
+use num_traits::{CheckedAdd, CheckedMul, Signed, Zero};
+
+use super::Planner;
+use super::decisions::{Decision, Effect, differs_from_next, is_first_match};
+use super::needs::Need;
+use super::seeds::Status;
+use crate::error::Notes;
+use crate::expr::{
+    Cells, ColumnId, Cond, Measure, Num, Part, Precision, Relation, Rounding, Site, Test, Type,
+    Walk,
+};
+use crate::judge::Verdict;
+use crate::options::Negatives;
+use crate::value::Exact;
+use crate::witness::has_line;
+
+/// Halvings enough for any range that a test could tell apart.
+const MOST_HALVINGS: usize = 48;
+
+/// A reason that valid cases can have.
+pub(crate) struct Boundary {
+    goal: Cond,
+    pub columns: Vec<ColumnId>,
+    /// Completes a sentence that starts with the columns' values.
+    pub note: String,
+}
+
+impl Boundary {
+    pub fn explains(&self, cells: &Cells, verdict: &Verdict) -> bool {
+        verdict.is_valid() && self.goal.holds(cells)
+    }
+}
+
+/// One choice in one expression.
+struct Choice<'a> {
+    site: &'a Site,
+    effect: Effect,
+    statuses: Vec<Status>,
+    /// Whether to try every status, rather than the first that can be had.
+    needs_each: bool,
+}
+
+impl Planner<'_> {
+    pub(super) fn test_decisions(&mut self, notes: &mut Notes) {
+        let model = self.context.model;
+        let mut decisions: Vec<Decision> = model.ids().map(Decision::Presence).collect();
+        for at in 0..model.outcomes.len() {
+            if self.reach_outcome(at, notes) {
+                decisions.extend([Decision::Match(at), Decision::Result(at)]);
+            }
+        }
+        for at in 0..model.rules.len() {
+            if self.break_rule(at, notes) {
+                decisions.push(Decision::Rule(at));
+            }
+        }
+        let reads_line = |id: &ColumnId| has_line(&model.column(*id).field);
+        let ranged = (0..model.constraints.len())
+            .filter(|&at| model.constraints[at].columns.iter().any(reads_line));
+        decisions.extend(ranged.map(Decision::Constraint));
+        for decision in decisions {
+            for (site, part) in decision.choices(model) {
+                let is_constraint = matches!(decision, Decision::Constraint(_));
+                if is_constraint
+                    && !matches!(part, Part::Cond(cond @ Cond::Compare(..)) if cond.columns().iter().any(reads_line))
+                {
+                    continue;
+                }
+                let choice = Choice {
+                    site,
+                    effect: decision.effect(model, site.id),
+                    statuses: decision.statuses(model, self.scheme.negatives != Negatives::None),
+                    needs_each: matches!(decision, Decision::Presence(_)),
+                };
+                if !self.test_choice(&choice, part) && !is_constraint {
+                    let message =
+                        format!("no case was found in which `{}` decides the result", site.text);
+                    notes.warn(site.span, message, "it has no effect, or the rest of the spec already settles it: check it, or remove it");
+                }
+            }
+        }
+    }
+
+    /// Adds a case with ordinary values, in which a formula cannot hide behind a zero.
+    fn reach_outcome(&mut self, at: usize, notes: &mut Notes) -> bool {
+        let model = self.context.model;
+        let outcome = &model.outcomes[at];
+        let reached = is_first_match(model, at);
+        let read = outcome.formulas().into_iter().flat_map(|(_, formula)| formula.term.columns());
+        let numbers = read
+            .filter_map(|id| Some(Num::Column(id, Measure::Point(model.column(id).ty.scale()?))));
+        let telling = numbers.flat_map(|number| {
+            [0, 1].map(|n| Cond::compare(number.clone(), Relation::Unequal, Num::constant(n)))
+        });
+        let telling = Cond::All(
+            [reached.clone(), differs_from_next(model, at)].into_iter().chain(telling).collect(),
+        );
+        if [telling, reached]
+            .into_iter()
+            .any(|goal| self.meet(&Need::ordinary(goal, Status::Valid)))
+        {
+            return true;
+        }
+        notes.warn(
+            outcome.span,
+            "no valid case reaches this outcome",
+            "an earlier outcome, a rule or the columns' limits may take all its inputs",
+        );
+        false
+    }
+
+    /// Whether the choice was made to decide the result in some case.
+    fn test_choice(&mut self, choice: &Choice, part: Part) -> bool {
+        match part {
+            Part::Cond(Cond::Compare(_, _, sides)) | Part::Num(Num::Extreme(_, _, sides)) => {
+                self.test_around(choice, &sides[0].clone().minus(sides[1].clone()), true)
+            }
+            Part::Num(Num::Round(_, rounding, unit, inner)) => {
+                self.test_rounding(choice, *rounding, *unit, inner);
+                true
+            }
+            Part::Cond(cond) => {
+                let mut ways = vec![cond.clone(), cond.clone().negated()];
+                if let Cond::Test(_, id, Test::OneOf(values, ty)) = cond
+                    && values.len() > 1
+                {
+                    ways.extend(
+                        values
+                            .iter()
+                            .map(|value| Cond::test(*id, Test::OneOf(vec![value.clone()], *ty))),
+                    );
+                }
+                let met = ways
+                    .into_iter()
+                    .filter(|way| self.test(choice, way, &choice.effect.decides, None));
+                met.count() > 0
+            }
+            _ => true,
+        }
+    }
+
+    /// The boundary is where the rounded value jumps.
+    fn test_rounding(&mut self, choice: &Choice, rounding: Rounding, unit: Exact, inner: &Num) {
+        let to = |rounding| Num::Round(Site::default(), rounding, unit, Box::new(inner.clone()));
+        if matches!(rounding, Rounding::Down | Rounding::Up) {
+            self.test_around(choice, &inner.clone().minus(to(Rounding::HalfAway)), true);
+            return;
+        }
+        let past_half = inner.clone().minus(to(Rounding::Down)).minus(Num::constant(unit / 2));
+        self.test_around(choice, &past_half, false);
+        // A binary float is seldom exactly a half, so a right subject may round it either way.
+        let is_exact =
+            |id: &ColumnId| self.context.model.column(*id).ty != Type::Number(Precision::Float);
+        if inner.columns().iter().all(is_exact) {
+            for relation in [Relation::Unequal, Relation::Equal] {
+                let ties = Cond::compare(to(Rounding::HalfAway), relation, to(Rounding::HalfEven));
+                let on = Cond::All(vec![
+                    Cond::compare(past_half.clone(), Relation::Equal, Num::constant(0)),
+                    ties,
+                ]);
+                self.test(choice, &on, &choice.effect.decides, Some("is on the boundary of"));
+            }
+        }
+    }
+
+    /// Tests where the distance is zero, and one step above and below that.
+    fn test_around(&mut self, choice: &Choice, distance: &Num, tests_zero: bool) -> bool {
+        let at =
+            |number: Exact| Cond::compare(distance.clone(), Relation::Equal, Num::constant(number));
+        let step = self.context.witness.step_of(distance).unwrap_or_default();
+        let decides = &choice.effect.decides;
+        let mut undecided = Vec::new();
+        let mut has_decided = false;
+        for (sign, note) in [
+            (0, "is on the boundary of"),
+            (-1, "is just below the boundary of"),
+            (1, "is just above the boundary of"),
+        ] {
+            if sign == 0 && !tests_zero {
+                continue;
+            }
+            let near = at(step * sign);
+            if (sign == 0 || !step.is_zero()) && self.test(choice, &near, decides, Some(note)) {
+                has_decided = true;
+                continue;
+            }
+            undecided.push((near, note));
+            if let Some(nearest) = (sign != 0)
+                .then(|| self.nearest(choice, &distance.clone().times(sign.into())))
+                .flatten()
+            {
+                has_decided |= self.test(choice, &at(nearest * sign), decides, Some(note));
+            }
+        }
+        // Two tax brackets agree where they meet, but a subject can still fail there.
+        if let Some(is_reached) = choice.effect.is_reached.as_ref().filter(|_| has_decided) {
+            for (near, note) in undecided {
+                self.test(choice, &near, is_reached, Some(note));
+            }
+        }
+        has_decided
+    }
+
+    /// The least distance above zero at which the choice decides the result.
+    fn nearest(&self, choice: &Choice, distance: &Num) -> Option<Exact> {
+        let find = |low: Exact, high: Option<(Relation, Exact)>| {
+            let bound =
+                |relation, number| Cond::compare(distance.clone(), relation, Num::constant(number));
+            let below = high.map_or(Cond::TRUE, |(relation, high)| bound(relation, high));
+            let goal = Cond::All(vec![
+                bound(Relation::Greater, low),
+                below,
+                choice.effect.decides.clone(),
+            ]);
+            let pins = choice
+                .statuses
+                .iter()
+                .find_map(|&status| self.find(&Need::ordinary(goal.clone(), status)))?;
+            distance.eval(&self.context.model.cells(&pins)).ok().filter(Exact::is_positive)
+        };
+        let (mut low, mut best) = (Exact::zero(), find(Exact::zero(), None)?);
+        for _ in 0..MOST_HALVINGS {
+            let Some(nearer) = find(low, Some((Relation::Less, best))) else { break };
+            best = nearer;
+            let Some(middle) =
+                low.checked_add(&best).and_then(|sum| sum.checked_mul(&Exact::new(1, 2)))
+            else {
+                break;
+            };
+            match find(low, Some((Relation::AtMost, middle))) {
+                Some(nearer) => best = nearer,
+                None => low = middle,
+            }
+        }
+        Some(best)
+    }
+
+    fn test(&mut self, choice: &Choice, way: &Cond, effect: &Cond, note: Option<&str>) -> bool {
+        let goal = Cond::All(vec![way.clone(), effect.clone()]);
+        let mut is_met = false;
+        for &status in &choice.statuses {
+            if !is_met || choice.needs_each {
+                is_met |= self.meet(&Need::varied(goal.clone(), status));
+            }
+        }
+        if let Some(note) = note.filter(|_| is_met) {
+            let columns = way.columns().into_iter().collect();
+            self.boundaries.push(Boundary {
+                goal,
+                columns,
+                note: format!("{note} `{}`", choice.site.text),
+            });
+        }
+        is_met
+    }
+}

@@ -1,0 +1,147 @@
+//! Takes in the cases that are there before any is generated: locked, extended and included.
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::Planner;
+use super::seeds::{Seed, Status};
+use crate::error::Notes;
+use crate::expr::ColumnId;
+use crate::judge;
+use crate::lock::Lock;
+use crate::options::Negatives;
+use crate::read::Rows;
+use crate::spec::{Form, Model, Origin, Pick, Pins};
+use crate::value::Value;
+
+/// The picks that give these inputs, one for each column.
+pub(crate) fn picks_of(model: &Model, inputs: &Value) -> Vec<Pick> {
+    let cells = judge::cells(model, inputs);
+    let pick = |id: ColumnId| {
+        let column = model.column(id);
+        // A formula without a result leaves its column out.
+        let has_lapsed = cells[id.0].is_none()
+            && column.formula.as_ref().is_some_and(|formula| formula.term.eval(&cells).is_err())
+            && judge::applies(model, id).holds(&cells);
+        if has_lapsed && column.field.optional != Some(true) {
+            Pick::Derived
+        } else {
+            column.field.pick(cells[id.0])
+        }
+    };
+    model.ids().map(pick).collect()
+}
+
+impl Planner<'_> {
+    pub(super) fn take_locked(&mut self, lock: &Lock) {
+        let model = self.context.model;
+        let known: HashSet<&str> = lock.columns.iter().map(String::as_str).collect();
+        for case in &lock.cases {
+            let mut pins: Pins = model.ids().zip(picks_of(model, &case.inputs)).collect();
+            pins.retain(|&id, _| known.contains(&*model.column(id).path));
+            self.pin_as_written(&case.inputs, &mut pins);
+            let Ok(mut seed) = self.adopt(&pins) else { continue };
+            seed.is_extended = case.is_extended;
+            if !case.is_extended {
+                seed.doubtful =
+                    pins.keys().copied().filter(|&id| !self.yields(id, &seed)).collect();
+            }
+            self.seeds.push(seed);
+        }
+    }
+
+    /// Keeps aliases, and a derived value that is wrong on purpose to break a rule.
+    fn pin_as_written(&self, inputs: &Value, pins: &mut Pins) {
+        let model = self.context.model;
+        let cells = judge::cells(model, inputs);
+        let is_broken_on_purpose = |id: ColumnId| {
+            let mut rules = model.rules.iter().filter(|rule| rule.as_written.columns.contains(&id));
+            rules.any(|rule| {
+                rule.as_written.cond.is_broken(&cells) && !rule.require.cond.is_broken(&cells)
+            })
+        };
+        for (&id, pick) in pins {
+            let column = model.column(id);
+            if !column.field.aliases.is_empty()
+                || (*pick == Pick::Derived && is_broken_on_purpose(id))
+            {
+                let object = column.parent.map_or(Some(inputs), |parent| cells[parent.0]);
+                if let Some(value) = object.and_then(|object| object.get(&column.field.name)) {
+                    *pick = Pick::Value(value.clone());
+                }
+            }
+        }
+    }
+
+    /// Whether the spec, with these options, would still put the seed's value in that column.
+    fn yields(&self, id: ColumnId, seed: &Seed) -> bool {
+        let (column, values, pick) =
+            (self.context.model.column(id), &self.context.values[id.0], &seed.pins[&id]);
+        let is_spare = || {
+            let is_valid = pick
+                .cell()
+                .is_some_and(|value| judge::flaws(&column.field, Some(value)).is_empty());
+            is_valid && !matches!(column.field.form, Form::Formula) && self.grid.has_spares(id)
+        };
+        values.valid.contains_key(pick)
+            || (values.invalid.contains_key(pick) && self.scheme.negatives != Negatives::None)
+            || column.parent.is_some_and(|parent| seed.pins[&parent] != Pick::Opened)
+            || is_spare()
+    }
+
+    /// Mistakes are noted in `notes`, which belong to the table.
+    pub(super) fn take_extended(&mut self, table: &Rows, notes: &mut Notes) {
+        for (span, pins) in &table.rows {
+            match self.adopt(pins) {
+                Ok(seed) if self.find_holder(&seed, pins, true) => {}
+                Ok(seed) => self.seeds.push(Seed { is_extended: true, ..seed }),
+                // PICT drops such rows, and a script that calls it must go on working.
+                Err(why) if self.context.model.origin != Origin::Spec => {
+                    notes.warn(
+                        *span,
+                        format!("this row is left out: {why}"),
+                        "mend the row, or remove it",
+                    );
+                }
+                Err(why) => notes.error(
+                    *span,
+                    format!("this row cannot occur: {why}"),
+                    "mend the row, or remove it",
+                ),
+            }
+        }
+    }
+
+    pub(super) fn take_included(&mut self, notes: &mut Notes) {
+        for (span, pins) in &self.context.model.include {
+            match self.adopt(pins) {
+                Ok(seed) if self.find_holder(&seed, pins, false) => {}
+                Ok(seed) => self.seeds.push(seed),
+                Err(why) => notes.error(
+                    *span,
+                    format!("this case cannot occur: {why}"),
+                    "mend it, or loosen the constraints",
+                ),
+            }
+        }
+    }
+
+    /// Whether an earlier seed already is that row. It is then kept in its place.
+    fn find_holder(&mut self, seed: &Seed, given: &Pins, is_extended: bool) -> bool {
+        let needed: BTreeSet<ColumnId> = self.context.laws.linked(given.keys().copied());
+        let is_alike = |status: Status| (status == Status::Valid) == (seed.status == Status::Valid);
+        let holds = |other: &&mut Seed| {
+            given.keys().all(|id| other.pins.get(id) == seed.pins.get(id))
+                && is_alike(other.status)
+                && other.doubtful.is_subset(&needed)
+        };
+        // Two rows of one table are two cases, even where one says less than the other.
+        let earlier = if is_extended { self.locked_count } else { self.seeds.len() };
+        let mut is_found = false;
+        for holder in self.seeds[..earlier].iter_mut().filter(holds) {
+            holder.vouch(&needed);
+            holder.is_extended |= is_extended && !is_found;
+            is_found = true;
+        }
+        is_found
+    }
+}

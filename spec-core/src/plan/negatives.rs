@@ -1,0 +1,214 @@
+//! The cases with invalid values.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::Planner;
+use super::seeds::{Isolated, Seed, Status};
+use crate::cover::{Failure, MAX_ROWS, Problem, Settings, cover, forecast};
+use crate::error::{Note, Notes};
+use crate::expr::{ColumnId, Walk};
+use crate::grid::{Grid, Law, Origin, QUICK};
+use crate::judge::applies;
+use crate::logic::Index;
+use crate::options::{Effort, Negatives};
+use crate::spec::{Pick, Pins};
+
+impl Planner<'_> {
+    fn invalid_values(&self) -> impl Iterator<Item = (ColumnId, &'_ Pick)> {
+        let context = self.context;
+        context
+            .model
+            .ids()
+            .flat_map(|id| context.values[id.0].invalid.keys().map(move |pick| (id, pick)))
+    }
+
+    /// Refuses too many invalid cases before any search has run.
+    pub(super) fn forecast_negatives(&self) -> Result<(), Note> {
+        let context = self.context;
+        match self.scheme.negatives {
+            Negatives::All if self.invalid_values().next().is_some() => {
+                forecast(&self.every_combination()?.1).map_err(|failure| context.refusal(failure))
+            }
+            Negatives::Pairwise => {
+                let widest_other = |own: ColumnId| {
+                    let others = context
+                        .model
+                        .ids()
+                        .filter(|&id| id != own && context.laws.around([id]).is_empty());
+                    others.map(|id| context.values[id.0].valid.len()).max().unwrap_or(1)
+                };
+                let faulty =
+                    context.model.ids().filter(|id| !context.values[id.0].invalid.is_empty());
+                let rows: u128 = faulty
+                    .map(|id| (context.values[id.0].invalid.len() * widest_other(id)) as u128)
+                    .sum();
+                if rows > MAX_ROWS {
+                    Err(context.refusal(Failure::TooManyRows(rows)))
+                } else {
+                    Ok(())
+                }
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn add_negatives(
+        &mut self,
+        settings: &Settings,
+        notes: &mut Notes,
+    ) -> Result<(), Note> {
+        let context = self.context;
+        if self.scheme.negatives == Negatives::None || self.invalid_values().next().is_none() {
+            return Ok(());
+        }
+        if self.scheme.negatives == Negatives::All {
+            let (grid, problem) = self.every_combination()?;
+            let rows = cover(&problem, &QUICK).map_err(|failure| context.refusal(failure))?.rows;
+            let seeds =
+                rows.iter().filter_map(|row| self.judged(self.settle(to_pins(&grid, row))).ok());
+            let seeds: Vec<Seed> = seeds.filter(|seed| seed.status != Status::Valid).collect();
+            self.seeds.extend(seeds);
+        }
+        let mut holders: HashMap<(ColumnId, Pick), Vec<usize>> = HashMap::new();
+        for (at, seed) in self.seeds.iter().enumerate() {
+            if let Status::Value(id) = seed.status {
+                holders.entry((id, seed.pins[&id].clone())).or_default().push(at);
+            }
+        }
+        for id in context.model.ids() {
+            for pick in context.values[id.0].invalid.keys() {
+                let holders = holders.remove(&(id, pick.clone())).unwrap_or_default();
+                if !self.add_negative(id, pick, holders, settings, notes)? {
+                    let column = context.model.column(id);
+                    let message = format!(
+                        "no case can have {} {} as its only fault",
+                        column.path,
+                        pick.brief()
+                    );
+                    notes.warn(
+                        column.field.span,
+                        message,
+                        "a `when`, a constraint or a rule leaves no room for it",
+                    );
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// `holders` are the seeds that have the value as their only fault already.
+    fn add_negative(
+        &mut self,
+        id: ColumnId,
+        pick: &Pick,
+        mut holders: Vec<usize>,
+        settings: &Settings,
+        notes: &mut Notes,
+    ) -> Result<bool, Note> {
+        let context = self.context;
+        if !holders.is_empty() {
+            let linked: BTreeSet<ColumnId> =
+                context.laws.linked(applies(context.model, id).columns().into_iter().chain([id]));
+            holders.iter().for_each(|&at| self.seeds[at].vouch(&linked));
+            holders.retain(|&at| self.seeds[at].doubtful.is_empty());
+        }
+        let is_pairwise = self.scheme.negatives == Negatives::Pairwise;
+        if !holders.is_empty() && !is_pairwise {
+            return Ok(true);
+        }
+        let held = self.settle(Pins::from([(id, pick.clone())]));
+        let Some(isolated) = self.isolate(&held, &[id]) else { return Ok(!holders.is_empty()) };
+        let rows = if is_pairwise {
+            self.pair_with_others(&held, &isolated, &holders, settings, notes)?
+        } else {
+            vec![isolated.pins]
+        };
+        let seeds = rows.into_iter().filter_map(|pins| self.judged(pins).ok());
+        let seeds: Vec<Seed> = seeds.filter(|seed| seed.status == Status::Value(id)).collect();
+        let is_tested = !seeds.is_empty() || !holders.is_empty();
+        self.seeds.extend(seeds);
+        Ok(is_tested)
+    }
+
+    /// New rows in which the held value meets the valid values of the other columns.
+    fn pair_with_others(
+        &self,
+        held: &Pins,
+        isolated: &Isolated,
+        holders: &[usize],
+        settings: &Settings,
+        notes: &mut Notes,
+    ) -> Result<Vec<Pins>, Note> {
+        let (context, model) = (self.context, self.context.model);
+        let strength = if model.follows_pict { self.scheme.strength - 1 } else { 1 };
+        let mut grid = self.grid.clone();
+        held.iter().for_each(|(&id, pick)| grid.hold(id, pick));
+        grid.add_spares(&isolated.pins);
+        context.find_spares(&mut grid, &isolated.kept, strength, notes)?;
+        let linked = context.laws.linked(isolated.pins.keys().copied());
+        let mut laws = context.laws.all();
+        laws.retain(|law| law.columns.is_disjoint(&linked));
+        laws.extend(&isolated.kept);
+        // A missing value is a fault only where the column applies.
+        let applying = held.keys().filter(|&&id| {
+            held[&id] == Pick::Absent
+                && model
+                    .column(id)
+                    .parent
+                    .is_none_or(|parent| held.get(&parent) == Some(&Pick::Opened))
+        });
+        let applying: Vec<Law> = applying
+            .map(|&id| {
+                Law::new(Origin::Allowed(id), applies(model, id), model.column(id).field.span)
+            })
+            .collect();
+        laws.extend(&applying);
+
+        let mut problem = grid.problem(model, &laws)?;
+        problem.groups = grid.groups(grid.combined(model, model.ids()), strength);
+        let keeps_laws = |pins: &&Pins| laws.iter().all(|law| law.cond.holds(&model.cells(pins)));
+        problem.seeds = holders
+            .iter()
+            .map(|&at| &self.seeds[at].pins)
+            .filter(keeps_laws)
+            .map(|pins| grid.seed(pins))
+            .collect();
+        let effort = if strength > 1 && settings.effort != Effort::Fast {
+            Effort::Normal
+        } else {
+            Effort::Fast
+        };
+        let settings = Settings { effort, deadline: None, monitor: None, ..*settings };
+        let rows = cover(&problem, &settings).map_err(|failure| context.refusal(failure))?.rows;
+        Ok(rows[problem.seeds.len()..].iter().map(|row| to_pins(&grid, row)).collect())
+    }
+
+    /// Rules may be broken here, and a constraint is waived where it reads an invalid value.
+    fn every_combination(&self) -> Result<(Grid, Problem), Note> {
+        let (context, model) = (self.context, self.context.model);
+        let grid = Grid::of_all(context.values);
+        let mut laws = context.laws.all();
+        laws.retain(|law| match law.origin {
+            Origin::Rule(_) => false,
+            Origin::Required(id) => !context.values[id.0].invalid.contains_key(&Pick::Absent),
+            _ => true,
+        });
+        let mut problem = grid.problem(model, &laws)?;
+        for (law, gate) in laws.iter().zip(&mut problem.constraints) {
+            if matches!(law.origin, Origin::Constraint(_)) && !model.follows_pict {
+                let invalid = law.columns.iter().map(|&id| {
+                    let picks = context.values[id.0].invalid.keys();
+                    problem.circuit.is_in(id.0, picks.map(|pick| grid.index(id, pick)))
+                });
+                let ways: Vec<_> = invalid.chain([*gate]).collect();
+                *gate = problem.circuit.or(ways);
+            }
+        }
+        problem.groups = grid.groups(grid.combined(model, model.ids()), usize::MAX);
+        Ok((grid, problem))
+    }
+}
+
+fn to_pins(grid: &Grid, row: &[Index]) -> Pins {
+    grid.pins(&row.iter().copied().enumerate().collect::<Vec<_>>())
+}

@@ -1,0 +1,10 @@
+//! The one hash that is stored: in ids, locks and emitted files. It never changes.
+
+use sha2::{Digest, Sha256};
+
+const BYTES: usize = 6;
+
+/// The first bytes of the text's SHA-256, in hex.
+pub(crate) fn short_hash(text: &str) -> String {
+    Sha256::digest(text)[..BYTES].iter().map(|byte| format!("{byte:02x}")).collect()
+}

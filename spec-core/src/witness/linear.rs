@@ -1,0 +1,183 @@
+//! Linear forms over integer variables. Arithmetic that overflows gives `None`.
+
+use num_integer::Integer;
+use num_traits::{CheckedAdd, CheckedMul, Zero};
+
+use crate::value::Exact;
+
+pub(super) type Var = usize;
+
+/// A sum of multiples of variables, and a constant.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(super) struct Linear {
+    /// Sorted by variable, with no zero among them.
+    pub terms: Vec<(Var, Exact)>,
+    pub constant: Exact,
+}
+
+/// Says that the sum of the terms is at most the limit.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) struct Inequality {
+    /// Sorted by variable, with no zero and no common factor.
+    pub terms: Vec<(Var, i128)>,
+    pub limit: i128,
+}
+
+/// The values that a variable may take. The ends of `i128` stand for open sides.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct Bounds {
+    pub low: i128,
+    pub high: i128,
+}
+
+impl Bounds {
+    pub const OPEN: Bounds = Bounds { low: i128::MIN, high: i128::MAX };
+
+    pub fn is_empty(self) -> bool {
+        self.low > self.high
+    }
+
+    pub fn nearest(self, wanted: i128) -> i128 {
+        wanted.max(self.low).min(self.high)
+    }
+
+    /// Narrows to `factor * x <= limit`.
+    pub fn narrow(&mut self, factor: i128, limit: i128) {
+        if factor > 0 {
+            self.high = self.high.min(limit.div_euclid(factor));
+        } else {
+            self.low = self.low.max(limit.div_euclid(-factor).saturating_neg());
+        }
+    }
+}
+
+impl Linear {
+    pub fn constant(constant: Exact) -> Linear {
+        Linear { terms: Vec::new(), constant }
+    }
+
+    pub fn variable(var: Var, factor: Exact) -> Linear {
+        Linear { terms: vec![(var, factor)], constant: Exact::zero() }
+    }
+
+    pub fn as_constant(&self) -> Option<Exact> {
+        self.terms.is_empty().then_some(self.constant)
+    }
+
+    pub fn times(&self, factor: Exact) -> Option<Linear> {
+        if factor.is_zero() {
+            return Some(Linear::default());
+        }
+        let terms = self.terms.iter().map(|(var, own)| Some((*var, own.checked_mul(&factor)?)));
+        Some(Linear {
+            terms: terms.collect::<Option<_>>()?,
+            constant: self.constant.checked_mul(&factor)?,
+        })
+    }
+
+    pub fn negated(&self) -> Option<Linear> {
+        let negate =
+            |number: &Exact| Some(Exact::new_raw(number.numer().checked_neg()?, *number.denom()));
+        let terms = self.terms.iter().map(|(var, factor)| Some((*var, negate(factor)?)));
+        Some(Linear { terms: terms.collect::<Option<_>>()?, constant: negate(&self.constant)? })
+    }
+
+    pub fn plus(&self, other: &Linear) -> Option<Linear> {
+        let terms = merge(&self.terms, &other.terms, |a, b| a.checked_add(&b))?;
+        Some(Linear { terms, constant: self.constant.checked_add(&other.constant)? })
+    }
+
+    pub fn minus(&self, other: &Linear) -> Option<Linear> {
+        self.plus(&other.negated()?)
+    }
+
+    /// The least number that makes every factor whole.
+    pub fn denominator(&self) -> Option<i128> {
+        let mut factors = self.terms.iter().map(|(_, factor)| factor);
+        factors.try_fold(*self.constant.denom(), |all, factor| match *factor.denom() {
+            1 => Some(all),
+            own => all.checked_mul(own / all.gcd(&own)),
+        })
+    }
+
+    /// Says that this is at most zero, or below it.
+    pub fn at_most_zero(&self, is_strict: bool) -> Option<Inequality> {
+        let denominator = self.denominator()?;
+        let whole =
+            |number: &Exact| i128::checked_mul(*number.numer(), denominator / number.denom());
+        let terms = self.terms.iter().map(|(var, factor)| Some((*var, whole(factor)?)));
+        let limit = whole(&self.constant)?.checked_neg()?.checked_sub(is_strict.into())?;
+        Inequality::new(terms.collect::<Option<_>>()?, limit)
+    }
+}
+
+impl Inequality {
+    /// Dividing out the common factor rounds the limit down, which is right for integers.
+    pub fn new(mut terms: Vec<(Var, i128)>, limit: i128) -> Option<Inequality> {
+        let mut common: i128 = 0;
+        for &(_, factor) in &terms {
+            let size = factor.checked_abs()?;
+            common = if common == 1 || size == 1 { 1 } else { Integer::gcd(&size, &common) };
+        }
+        terms.iter_mut().for_each(|(_, factor)| *factor /= common);
+        Some(Inequality { terms, limit: limit.div_euclid(common.max(1)) })
+    }
+
+    pub fn factor(&self, var: Var) -> i128 {
+        self.terms.iter().find(|term| term.0 == var).map_or(0, |term| term.1)
+    }
+
+    pub fn sum_at(&self, point: &[i128]) -> Option<i128> {
+        let add = |sum: i128, &(var, factor): &(Var, i128)| {
+            sum.checked_add(factor.checked_mul(point[var])?)
+        };
+        self.terms.iter().try_fold(0, add)
+    }
+
+    pub fn holds_at(&self, point: &[i128]) -> bool {
+        self.sum_at(point).is_some_and(|sum| sum <= self.limit)
+    }
+
+    /// Whether it holds everywhere, or nowhere, within the bounds.
+    pub fn within(&self, bounds: &[Bounds]) -> Option<bool> {
+        let extreme = |is_highest: bool| {
+            self.terms.iter().try_fold(0_i128, |sum, &(var, factor)| {
+                let end =
+                    if (factor > 0) == is_highest { bounds[var].high } else { bounds[var].low };
+                let is_open = end == i128::MAX || end == i128::MIN;
+                sum.checked_add(factor.checked_mul(end).filter(|_| !is_open)?)
+            })
+        };
+        if extreme(true).is_some_and(|highest| highest <= self.limit) {
+            return Some(true);
+        }
+        extreme(false).filter(|&lowest| lowest > self.limit).map(|_| false)
+    }
+
+    /// `own` times this, plus `theirs` times the other.
+    pub fn combined(&self, own: i128, other: &Inequality, theirs: i128) -> Option<Inequality> {
+        let scaled = |row: &Inequality, by: i128| -> Option<Vec<(Var, i128)>> {
+            row.terms.iter().map(|&(var, factor)| Some((var, factor.checked_mul(by)?))).collect()
+        };
+        Some(Inequality {
+            terms: merge(&scaled(self, own)?, &scaled(other, theirs)?, i128::checked_add)?,
+            limit: self.limit.checked_mul(own)?.checked_add(other.limit.checked_mul(theirs)?)?,
+        })
+    }
+}
+
+fn merge<T: Copy + Zero>(
+    left: &[(Var, T)],
+    right: &[(Var, T)],
+    add: impl Fn(T, T) -> Option<T>,
+) -> Option<Vec<(Var, T)>> {
+    let mut merged = left.to_vec();
+    for &(var, factor) in right {
+        match merged.binary_search_by_key(&var, |term| term.0) {
+            Ok(at) => merged[at].1 = add(merged[at].1, factor)?,
+            Err(at) => merged.insert(at, (var, factor)),
+        }
+    }
+    merged.retain(|(_, factor)| !factor.is_zero());
+    Some(merged)
+}

@@ -1,0 +1,165 @@
+//! Finds real values that meet conditions, over the columns' whole ranges.
+//!
+//! It is exact for linear comparisons, rounding and remainders included, and a bounded search for
+//! products of columns and for the content of strings. It says "impossible" only with a proof, and
+//! every answer is checked by evaluating the conditions.
+
+mod encode;
+mod goal;
+mod linear;
+mod mentions;
+mod omega;
+mod pieces;
+mod search;
+mod space;
+
+use std::cell::OnceCell;
+
+use num_traits::{CheckedMul, Signed};
+
+pub(crate) use space::has_line;
+
+use crate::expr::{ColumnId, Cond, Num, Walk};
+use crate::partition::Values;
+use crate::spec::{Model, Pick, Pins};
+use crate::value::{Exact, Value};
+use encode::Encoder;
+use goal::Goal;
+use mentions::Mentions;
+use search::{Point, Wishes};
+use space::{Space, common_unit};
+
+/// The steps that one question may take.
+const STEP_BUDGET: usize = 400_000;
+
+/// There may be an answer, but none was found.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct GaveUp;
+
+/// A pick for each fixed column and each that the conditions read, or a proof that there is none.
+pub(crate) type Answer = Result<Option<Pins>, GaveUp>;
+
+#[derive(Default)]
+struct Budget {
+    spent: usize,
+}
+
+impl Budget {
+    fn spend(&mut self, steps: usize) -> Result<(), GaveUp> {
+        self.spent = self.spent.saturating_add(steps);
+        if self.spent > STEP_BUDGET { Err(GaveUp) } else { Ok(()) }
+    }
+}
+
+pub(crate) struct Witness<'m> {
+    model: &'m Model,
+    values: &'m [Values],
+    mentions: OnceCell<Vec<Mentions>>,
+    spaces: Vec<OnceCell<Space>>,
+}
+
+impl<'m> Witness<'m> {
+    pub fn new(model: &'m Model, values: &'m [Values]) -> Self {
+        Witness {
+            model,
+            values,
+            mentions: OnceCell::new(),
+            spaces: vec![OnceCell::new(); values.len()],
+        }
+    }
+
+    fn space(&self, id: ColumnId) -> &Space {
+        self.spaces[id.0].get_or_init(|| {
+            let mentions = self.mentions.get_or_init(|| mentions::collect(self.model, self.values));
+            Space::new(self.model.column(id), &self.values[id.0], &mentions[id.0])
+        })
+    }
+
+    /// Finds valid values that make every condition true, as near to ordinary ones as it can.
+    pub fn find(&self, conditions: &[&Cond], fixed: &Pins) -> Answer {
+        self.find_near(conditions, fixed, &|id| self.values[id.0].ordinary())
+    }
+
+    /// The same, near the picks that `want` gives.
+    pub fn find_near<'a>(
+        &'a self,
+        conditions: &[&'a Cond],
+        fixed: &'a Pins,
+        want: &dyn Fn(ColumnId) -> &'a Pick,
+    ) -> Answer {
+        let mut encoder = Encoder::new(self, fixed);
+        let goal = Goal::all(conditions.iter().map(|cond| encoder.cond(cond, true, false)));
+        if matches!(goal, Goal::Constant(false)) {
+            return Ok(None);
+        }
+        // Encoding skips what cannot matter, but callers rely on a pick for every column read.
+        for id in conditions.iter().flat_map(|cond| cond.columns()) {
+            encoder.slot(id);
+        }
+        let goal = Goal::all([goal].into_iter().chain(std::mem::take(&mut encoder.ties)));
+        let realise = |point: &Point, wishes: &Wishes| {
+            let pins = self.realise(&encoder, point, wishes, want)?;
+            let is_wrong = |pins: &Pins| {
+                let cells = self.model.cells(pins);
+                !conditions.iter().all(|cond| cond.holds(&cells))
+            };
+            if pins.as_ref().is_some_and(is_wrong) { Err(GaveUp) } else { Ok(pins) }
+        };
+        search::search(&goal, &encoder.wanted(want), &realise)
+    }
+
+    fn realise<'a>(
+        &self,
+        encoder: &Encoder,
+        point: &Point,
+        wishes: &Wishes,
+        want: &dyn Fn(ColumnId) -> &'a Pick,
+    ) -> Answer {
+        let mut pins = encoder.fixed.clone();
+        for (slot, (&id, view)) in encoder.views.iter().enumerate() {
+            let pick = match view.space.options.get_index(point.options[slot]) {
+                Some(pick) => pick.clone(),
+                None => {
+                    let own: Vec<_> = wishes
+                        .iter()
+                        .filter(|wish| wish.0 == slot)
+                        .map(|wish| (wish.1, wish.2))
+                        .collect();
+                    let wanted =
+                        || view.space.units_of(want(id).cell()?).filter(|_| own.is_empty());
+                    let units = view.var.map(|var| point.variables[var]).or_else(wanted);
+                    match view.space.make_up(&self.model.column(id).field, units, &own)? {
+                        Some(value) => Pick::Value(self.as_listed(id, value)),
+                        None => return Ok(None),
+                    }
+                }
+            };
+            pins.insert(id, pick);
+        }
+        Ok(Some(pins))
+    }
+
+    /// A moment can be written in several ways, and the column's own way is the one to use.
+    fn as_listed(&self, id: ColumnId, value: Value) -> Value {
+        let Some(scale) = self.model.column(id).ty.scale().filter(|_| value.as_str().is_some())
+        else {
+            return value;
+        };
+        let mut listed = self.values[id.0].valid.keys().filter_map(Pick::cell);
+        listed.find(|listed| scale.point(listed) == scale.point(&value)).cloned().unwrap_or(value)
+    }
+
+    /// The least that the number can change when its columns move by whole steps.
+    pub fn step_of(&self, number: &Num) -> Option<Exact> {
+        let fixed = Pins::new();
+        let mut encoder = Encoder::new(self, &fixed);
+        let pieces = encoder.num(number).pieces;
+        let terms =
+            pieces.iter().filter_map(|(_, form)| form.as_ref()).flat_map(|form| &form.terms);
+        let step = |&(var, factor): &(usize, Exact)| match encoder.owners[var] {
+            Some(slot) => factor.abs().checked_mul(&encoder.views[slot].space.step),
+            None => Some(factor.abs()),
+        };
+        common_unit(terms.filter_map(step))
+    }
+}
