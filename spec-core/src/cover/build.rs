@@ -67,13 +67,17 @@ impl Builder<'_> {
         meter.afford(plan.combinations().saturating_mul(greedy::STEPS_PER_COMBINATION))?;
         let mut greedy = Greedy::new(plan, solver, random, meter);
         let mut rows = fixed.clone();
-        greedy.extend(&mut rows, usize::MAX)?;
+        let is_plain = fixed.is_empty() && problem.constraints.is_empty();
+        match if is_plain { start::perfect(&mut greedy)? } else { None } {
+            Some(perfect) => rows = perfect,
+            None => _ = greedy.extend(&mut rows, usize::MAX)?,
+        }
         if rows.is_empty() {
             rows.push(vec![OPEN; problem.columns.len()]);
         }
         self.lower_bound =
             self.lower_bound.max(bound::lower_bound(plan, greedy.solver, seeds, &rows));
-        match start::try_constructions(&mut greedy, fixed, self.lower_bound, &mut rows) {
+        match start::improve(&mut greedy, fixed, self.lower_bound, &mut rows) {
             Ok(()) | Err(Failure::Stopped) => {}
             Err(failure) => return Err(failure),
         }

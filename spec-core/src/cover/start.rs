@@ -3,45 +3,85 @@
 use std::cmp::Reverse;
 
 use super::Failure;
-use super::algebra::Shape;
+use super::algebra::{Construction, Shape};
 use super::draft::{Row, try_place};
 use super::greedy::Greedy;
 use crate::logic::OPEN;
 
+/// An array with one row for each combination of the widest columns, if a construction gives one.
+/// Without constraints or fixed rows none can be smaller.
+pub(super) fn perfect(greedy: &mut Greedy) -> Result<Option<Vec<Row>>, Failure> {
+    let Some(target) = Target::hardest(greedy) else { return Ok(None) };
+    let height = target.sizes[..target.strength].iter().copied().fold(1, usize::saturating_mul);
+    for construction in target.shape().constructions() {
+        if let Some(rows) = target.grow(greedy, construction, &[], height.saturating_add(1))? {
+            return Ok(Some(rows));
+        }
+    }
+    Ok(None)
+}
+
 /// Tries each construction after the `fixed` rows, and replaces `best` by any smaller result.
-pub(super) fn try_constructions(
+pub(super) fn improve(
     greedy: &mut Greedy,
     fixed: &[Row],
     lower_bound: usize,
     best: &mut Vec<Row>,
 ) -> Result<(), Failure> {
-    let hardest = greedy.plan.groups.iter().max_by_key(|group| (group.strength, group.len()));
-    let Some(group) = hardest else { return Ok(()) };
-    let size = |&column: &usize| usize::from(greedy.solver.domains()[column].owed);
-    let mut columns = group.columns.clone();
-    columns.sort_by_key(|column| Reverse(size(column)));
-    let sizes: Vec<usize> = columns.iter().map(size).collect();
-    let shape = Shape { sizes: &sizes, strength: group.strength };
-
-    for construction in shape.constructions() {
-        if best.len() <= lower_bound {
-            break;
-        }
-        let limit = best.len() - fixed.len();
-        let Some(start) = shape.build(construction, limit, greedy.random, greedy.meter)? else {
-            continue;
-        };
-        let Some(adopted) = adopt(greedy, &columns, &start)? else { break };
-        let mut rows = [fixed.to_vec(), adopted].concat();
-        if greedy.extend(&mut rows, best.len())? {
+    let Some(target) = Target::hardest(greedy) else { return Ok(()) };
+    for construction in target.shape().constructions() {
+        if best.len() > lower_bound
+            && let Some(rows) = target.grow(greedy, construction, fixed, best.len())?
+        {
             *best = rows;
         }
     }
     Ok(())
 }
 
+/// The group that a construction is for, widest column first.
+struct Target {
+    columns: Vec<usize>,
+    sizes: Vec<usize>,
+    strength: usize,
+}
+
+impl Target {
+    fn hardest(greedy: &Greedy) -> Option<Self> {
+        let group = greedy.plan.groups.iter().max_by_key(|group| (group.strength, group.len()))?;
+        let size = |&column: &usize| usize::from(greedy.solver.domains()[column].owed);
+        let mut columns = group.columns.clone();
+        columns.sort_by_key(|column| Reverse(size(column)));
+        let sizes = columns.iter().map(size).collect();
+        Some(Target { columns, sizes, strength: group.strength })
+    }
+
+    fn shape(&self) -> Shape<'_> {
+        Shape { sizes: &self.sizes, strength: self.strength }
+    }
+
+    /// A complete array from this construction, unless it takes `limit` rows or more.
+    fn grow(
+        &self,
+        greedy: &mut Greedy,
+        construction: Construction,
+        fixed: &[Row],
+        limit: usize,
+    ) -> Result<Option<Vec<Row>>, Failure> {
+        let room = limit - fixed.len();
+        let Some(start) = self.shape().build(construction, room, greedy.random, greedy.meter)?
+        else {
+            return Ok(None);
+        };
+        let Some(adopted) = adopt(greedy, &self.columns, &start)? else { return Ok(None) };
+        let mut rows = fixed.to_vec();
+        rows.extend(adopted);
+        Ok(greedy.extend(&mut rows, limit)?.then_some(rows))
+    }
+}
+
 /// Keeps the values that the columns have and the constraints allow. `None` if the constraints
-/// refuse so many that no construction will help.
+/// refuse so many that the construction cannot help.
 fn adopt(
     greedy: &mut Greedy,
     columns: &[usize],

@@ -16,7 +16,7 @@ pub(crate) const OPEN: Index = Index::MAX - 1;
 pub(crate) const ANY_OWED: Index = Index::MAX - 2;
 
 /// What a SAT call costs for each value of its part, in steps.
-const SAT_STEPS: u64 = 8;
+const SAT_STEPS: u64 = 16;
 /// What compiling an edge costs, in steps.
 const COMPILE_STEPS: u64 = 4;
 
