@@ -1,9 +1,11 @@
 //! Lists and counts the allowed combinations of owed values in some columns.
 
+use itertools::Itertools;
+
 use super::{Index, OPEN, OutOfBudget, Solver};
 
-/// The steps that counting may spend on a part that has no diagram.
-const COUNT_BUDGET: u64 = 30_000_000;
+/// The steps that each way of counting may spend on a part that has no diagram.
+const COUNT_BUDGET: u64 = 40_000_000;
 
 /// Steps through the allowed combinations in order, with the last column changing fastest.
 /// The constraints must be satisfiable.
@@ -64,7 +66,10 @@ pub(crate) fn count_combinations(solver: &Solver, columns: &[usize]) -> Result<u
             Some(diagram) => {
                 diagram.count(solver.columns(part), domains, |column| columns.contains(&column))
             }
-            None => count_by_listing(&mut solver.forks()(), columns)?,
+            None => {
+                let solver = &mut solver.forks()();
+                count_by_listing(solver, columns)?.max(count_by_trying(solver, part, columns)?)
+            }
         };
         total = total.saturating_mul(count);
     }
@@ -77,6 +82,31 @@ fn count_by_listing(solver: &mut Solver, columns: &[usize]) -> Result<u128, OutO
     while steps < COUNT_BUDGET && combinations.next(solver)?.is_some() {
         count += 1;
         steps += solver.take_steps();
+    }
+    Ok(count)
+}
+
+/// Tries each combination in one allowed row. That misses some, but under a loose constraint on
+/// wide columns it finds millions in the time that listing finds hundreds.
+fn count_by_trying(
+    solver: &mut Solver,
+    part: usize,
+    columns: &[usize],
+) -> Result<u128, OutOfBudget> {
+    let width = solver.domains().len();
+    let mut row = vec![0; width];
+    solver.complete(part, &vec![OPEN; width], &mut row)?;
+    let owed = columns.iter().map(|&column| 0..solver.domains()[column].owed).collect_vec();
+    let (mut count, mut steps) = (0, 0);
+    for values in owed.into_iter().multi_cartesian_product() {
+        for (&column, value) in columns.iter().zip(values) {
+            row[column] = value;
+        }
+        count += u128::from(solver.holds(part, &row));
+        steps += solver.take_steps() + columns.len() as u64;
+        if steps > COUNT_BUDGET {
+            break;
+        }
     }
     Ok(count)
 }

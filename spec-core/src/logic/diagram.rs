@@ -11,8 +11,8 @@ pub(super) const YES: u32 = 1;
 
 /// A node's column and ordinal precede its children.
 const HEADER: usize = 2;
-/// The edges that counting may follow at one level before it settles for a lower bound.
-const COUNT_BUDGET: usize = 500_000;
+/// The edges that counting may follow, shared among the levels, before it settles for a lower bound.
+const COUNT_BUDGET: usize = 10_000_000;
 
 pub(super) struct Diagram {
     /// Nodes end to end, each named by its offset. Every node but [`NO`] leads to [`YES`].
@@ -176,7 +176,7 @@ impl Diagram {
                     }
                 }
                 work += nodes.len() * usize::from(size);
-                if work > COUNT_BUDGET {
+                if work > COUNT_BUDGET / columns.len() {
                     break;
                 }
             }

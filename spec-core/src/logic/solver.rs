@@ -15,8 +15,10 @@ pub(crate) const OPEN: Index = Index::MAX - 1;
 /// In a pattern: any owed value will do.
 pub(crate) const ANY_OWED: Index = Index::MAX - 2;
 
-/// What a SAT call costs for each value of its part, in steps.
+/// What a SAT propagation, or evaluating a constraint, costs in steps.
 const SAT_STEPS: u64 = 16;
+/// The steps of all SAT calls together after which the solver gives up: a minute or two.
+const SAT_BUDGET: u64 = 50_000_000_000;
 /// What compiling an edge costs, in steps.
 const COMPILE_STEPS: u64 = 4;
 
@@ -45,6 +47,7 @@ pub(crate) struct Solver<'a> {
     compiled: Arc<Compiled>,
     /// One for each part, made when first needed.
     sats: Vec<Option<Box<Sat>>>,
+    sat_steps: u64,
     trail: Trail,
     scratch: Vec<Index>,
 }
@@ -93,7 +96,7 @@ impl<'a> Solver<'a> {
     fn over(circuit: &'a Circuit, compiled: Arc<Compiled>) -> Self {
         let sats = compiled.parts.iter().map(|_| None).collect();
         let scratch = vec![0; compiled.domains.len()];
-        Solver { circuit, compiled, sats, trail: Trail::default(), scratch }
+        Solver { circuit, compiled, sats, sat_steps: 0, trail: Trail::default(), scratch }
     }
 
     pub fn domains(&self) -> &[Domain] {
@@ -236,7 +239,9 @@ impl<'a> Solver<'a> {
         });
         let before = sat.propagations();
         let found = sat.solve_within(ranges, &wishes);
-        self.trail.steps += SAT_STEPS * (sat.propagations() - before + columns.len() as u64);
-        found
+        let steps = SAT_STEPS * (sat.propagations() - before + columns.len() as u64);
+        self.trail.steps += steps;
+        self.sat_steps += steps;
+        if self.sat_steps > SAT_BUDGET { Err(OutOfBudget) } else { found }
     }
 }
