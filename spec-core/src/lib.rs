@@ -30,6 +30,8 @@ mod witness;
 
 pub use audit::Coverage;
 pub use emit::Format;
+#[doc(hidden)]
+pub use emit::macro_support;
 pub use error::{Diagnostic, Error};
 pub use front::Spec;
 pub use options::{Effort, Monitor, Negatives, Options, Strength};

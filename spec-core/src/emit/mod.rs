@@ -1,9 +1,15 @@
 //! Writes a suite out, with one file here for each format.
 
+mod code;
 mod delimited;
+mod javascript;
 mod json;
+#[doc(hidden)]
+pub mod macro_support;
 mod markdown;
 mod pict;
+mod pytest;
+mod rust;
 mod stamp;
 mod table;
 
@@ -78,9 +84,9 @@ impl Suite {
     /// The suite as the text of one file.
     pub fn emit(&self, format: Format) -> Result<String, Error> {
         match format {
-            Format::Vitest | Format::Jest | Format::Pytest | Format::Rust => {
-                Err(Error::plain(format!("there is no emitter for {format} yet"), ""))
-            }
+            Format::Vitest | Format::Jest => javascript::emit(self, format),
+            Format::Pytest => pytest::emit(self),
+            Format::Rust => rust::emit(self),
 
             Format::Json => Ok(json::emit(self)),
 

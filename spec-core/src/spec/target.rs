@@ -24,6 +24,31 @@ pub(crate) struct Target {
     pub adapter: Option<(Name, Name)>,
 }
 
+impl Target {
+    /// The module and the function that the tests call.
+    pub fn callee(&self) -> (Option<&Name>, Option<&Name>) {
+        match &self.adapter {
+            Some((module, name)) => (Some(module), Some(name)),
+            None => (self.module.as_ref(), self.function.as_ref()),
+        }
+    }
+
+    pub fn throws(&self) -> bool {
+        self.adapter.is_none() && matches!(self.rejects, None | Some(Rejects::Throws))
+    }
+
+    pub fn has_no_error_text(&self) -> bool {
+        matches!(self.rejects, Some(Rejects::False | Rejects::Null))
+    }
+
+    pub fn error_field(&self) -> Option<&Name> {
+        match &self.rejects {
+            Some(Rejects::Field(field)) => Some(field),
+            _ => None,
+        }
+    }
+}
+
 /// Text that becomes part of the code, once the language's emitter has checked it.
 #[derive(Debug, Clone)]
 pub(crate) struct Name {

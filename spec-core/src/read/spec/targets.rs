@@ -13,12 +13,17 @@ impl Reader<'_> {
     pub(super) fn targets(&mut self, node: &Node) -> Targets {
         self.object(node, &["vitest", "jest", "pytest", "rust"], r#"write {"pytest": {…}}"#);
         let mut target = |format| self.target(node.get(format)?);
-        Targets {
+        let targets = Targets {
             vitest: target("vitest"),
             jest: target("jest"),
             pytest: target("pytest"),
             rust: target("rust"),
+        };
+        if let Some(class) = node.get("rust").and_then(|node| node.get("error")) {
+            let hint = "remove it: the function's signature says what the error is";
+            self.notes.warn(class.span, "`error` has no effect in Rust", hint);
         }
+        targets
     }
 
     fn target(&mut self, node: &Node) -> Option<Target> {
@@ -29,7 +34,7 @@ impl Reader<'_> {
                 self.notes.error(entry.key_span, message, "remove it: the adapter makes the call");
             }
         }
-        Some(Target {
+        let target = Target {
             span: node.span,
             module: self.name_at(node, "module"),
             function: self.name_at(node, "function"),
@@ -37,7 +42,14 @@ impl Reader<'_> {
             rejects: node.get("rejects").and_then(|node| self.rejects(node)),
             error: self.name_at(node, "error"),
             adapter: node.get("adapter").and_then(|node| self.adapter(node)),
-        })
+        };
+        if let Some(class) =
+            node.get("error").filter(|_| target.adapter.is_none() && !target.throws())
+        {
+            let message = "`error` has no effect where the subject rejects without throwing";
+            self.notes.warn(class.span, message, "remove `error` or `rejects`");
+        }
+        Some(target)
     }
 
     fn rejects(&mut self, node: &Node) -> Option<Rejects> {

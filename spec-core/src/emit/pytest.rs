@@ -1,0 +1,218 @@
+//! Python tests for pytest.
+
+use std::cell::Cell;
+
+use itertools::Itertools;
+
+use super::code::{
+    Inputs, Language, Names, Needs, Numeral, Piece, Syntax, Template, escape, fits_a_float, pieces,
+    plainest_quote, rejection_flags, write_expected,
+};
+use super::stamp::stamp;
+use crate::error::Error;
+use crate::spec::{Arguments, Name, Target};
+use crate::suite::{Case, Suite};
+use crate::value::Number;
+
+const TEMPLATE: &str = include_str!("templates/pytest.txt");
+const BUILTIN_ERRORS: &str = "ArithmeticError AssertionError AttributeError EOFError \
+    ExceptionGroup FileExistsError FileNotFoundError ImportError IndexError KeyError LookupError \
+    NameError NotImplementedError OSError OverflowError PermissionError RecursionError \
+    RuntimeError StopIteration SyntaxError SystemExit TimeoutError TypeError UnicodeDecodeError \
+    UnicodeEncodeError UnicodeError ValueError ZeroDivisionError";
+
+pub(super) fn emit(suite: &Suite) -> Result<String, Error> {
+    let target = suite.model.targets.pytest.clone().unwrap_or_default();
+    let inputs = Inputs::new(suite);
+    let mut needs = Needs::of(suite);
+    let drops_texts = target.has_no_error_text() && std::mem::take(&mut needs.error_texts);
+    let python = Python::default();
+    let rows = |is_valid| {
+        let cases = suite.cases().iter().filter(|case| case.is_valid() == is_valid);
+        cases.map(|case| row(case, &target, &inputs, &python)).join("\n")
+    };
+    let lacks_a_column = |case: &Case| {
+        let is_missing = |&id| {
+            let column = suite.model.column(id);
+            column.parent.is_none() && case.inputs().get(&column.field.name).is_none()
+        };
+        case.invalid_columns.iter().any(is_missing)
+    };
+    let arguments = match target.arguments {
+        Some(Arguments::Object) => "case[\"inputs\"]",
+        Some(Arguments::Positional) => "*case[\"inputs\"].values()",
+        _ => "**case[\"inputs\"]",
+    };
+    let omits_arguments = target.throws()
+        && target.arguments != Some(Arguments::Object)
+        && suite.cases().iter().any(lacks_a_column);
+    let reads_fields = target.adapter.is_some() || target.error_field().is_some();
+    let compares_objects = needs.objects || needs.partial_objects;
+
+    let template = needs
+        .template()
+        .text("valid_rows", rows(true))
+        .text("invalid_rows", rows(false))
+        .flag("imports_decimal", python.wrote_decimal.get())
+        .flag("drops_texts", drops_texts)
+        .flag("omits_arguments", omits_arguments)
+        .flag("reads_fields", reads_fields || compares_objects)
+        .text("arguments", arguments);
+    let template = connect(template, suite, &target, needs.invalid)?;
+    Ok(stamp("#", &template.render(TEMPLATE)))
+}
+
+/// Says what to import, and how it rejects.
+fn connect(
+    template: Template,
+    suite: &Suite,
+    target: &Target,
+    has_invalid: bool,
+) -> Result<Template, Error> {
+    let mut names = Names::new(&suite.model, Language::Python);
+    let (module, function) = target.callee();
+    let module = names.path(module, "shop.shipping").join(".");
+    let path = names.path(function, "SignUp.model_validate");
+    let (mut imports, mut fixture) = (Vec::new(), String::new());
+    match &target.adapter {
+        None => imports.push(format!("from {module} import {} as subject", path[0])),
+        Some((_, name)) if path.len() > 1 => {
+            let message = format!("`{}` is not the name of a fixture", name.text.escape_debug());
+            names.refuse(name.span, message, "write it like `conftest:run`".into());
+        }
+        // pytest loads that file itself, and importing it could find another.
+        Some(_) if module.rsplit('.').next() == Some("conftest") => fixture = path.concat(),
+        Some(_) => {
+            imports.push(format!("from {module} import {} as adapter  # noqa: F401", path[0]));
+            fixture = "adapter".into();
+        }
+    }
+
+    // Every crash is an `Exception` too, so naming that class says nothing.
+    let is_telling = |class: &&Name| !matches!(&*class.text, "Exception" | "BaseException");
+    let class = target.error.as_ref().filter(is_telling).filter(|_| target.throws() && has_invalid);
+    let class = class.map(|class| {
+        if BUILTIN_ERRORS.split(' ').contains(&&*class.text) {
+            return (class.text.clone(), class.text.clone());
+        }
+        let dotted = Name { text: class.text.replacen(':', ".", 1), span: class.span };
+        let mut from = names.path(Some(&dotted), "shop.errors.TooHeavy");
+        let name = from.pop().unwrap_or_default();
+        let from = if from.is_empty() { module.clone() } else { from.join(".") };
+        imports.push(format!("from {from} import {name} as Rejection"));
+        ("Rejection".into(), name)
+    });
+    let (class, class_name) = class.unwrap_or_default();
+    names.finish()?;
+
+    // Looked up once, so that a missing method cannot pass for a rejection.
+    let method = (path.len() > 1).then(|| format!("subject.{}", path[1..].join(".")));
+    Ok(rejection_flags(template, target)
+        .text("imports", imports.join("\n"))
+        .text("callee", if method.is_some() { "method" } else { "subject" })
+        .text("method", method.unwrap_or_default())
+        .text("fixture", fixture)
+        .text("caught", if class == "SystemExit" { "(Exception, SystemExit)" } else { "Exception" })
+        .text("class", class)
+        .text("class_name", class_name)
+        .text("field", target.error_field().map(|field| quote(&field.text)).unwrap_or_default()))
+}
+
+fn row(case: &Case, target: &Target, inputs: &Inputs, python: &Python) -> String {
+    let values = if target.arguments == Some(Arguments::Positional) {
+        // Only the last arguments can be left out.
+        let mut cells = inputs.cells(case, python);
+        while cells.pop_if(|(_, cell)| cell.is_none()).is_some() {}
+        python
+            .object(cells.into_iter().map(|(k, cell)| (k, cell.unwrap_or(python.null()))).collect())
+    } else {
+        inputs.object(case, python)
+    };
+    let entries = [
+        ("id", Some(quote(case.id()))),
+        ("reason", Some(quote(case.reason()))),
+        ("inputs", Some(values)),
+        ("returns", case.expected.as_ref().map(|each| write_expected(&each.expect, python))),
+        ("error", case.error().filter(|_| !target.has_no_error_text()).map(quote)),
+    ];
+    let mut entries =
+        entries.into_iter().filter_map(|(k, text)| Some(format!("\"{k}\": {}", text?)));
+    match case.known().map(quote) {
+        None => format!("    {{{}}},", entries.join(",\n     ")),
+        Some(reason) => format!(
+            "    pytest.param(\n        {{{}}},\n        \
+             marks=pytest.mark.xfail(reason={reason}, strict=True)),",
+            entries.join(",\n         ")
+        ),
+    }
+}
+
+fn quote(text: &str) -> String {
+    escape(text, plainest_quote(text), |code| match code {
+        ..=0xffff => format!("\\u{code:04x}"),
+        _ => format!("\\U{code:08x}"),
+    })
+}
+
+#[derive(Default)]
+struct Python {
+    wrote_decimal: Cell<bool>,
+}
+
+impl Python {
+    fn decimal(&self, number: Number) -> String {
+        self.wrote_decimal.set(true);
+        match number.as_i128() {
+            Some(whole) => format!("Decimal({whole})"),
+            None => format!("Decimal(\"{number}\")"),
+        }
+    }
+}
+
+impl Syntax for Python {
+    fn null(&self) -> String {
+        "None".into()
+    }
+
+    fn boolean(&self, truth: bool) -> String {
+        if truth { "True" } else { "False" }.into()
+    }
+
+    fn number(&self, number: Number, numeral: Numeral) -> String {
+        if numeral == Numeral::Decimal { self.decimal(number) } else { number.to_string() }
+    }
+
+    fn string(&self, text: &str) -> String {
+        let write = |Piece { text, count }| match count {
+            1 => quote(&text),
+            _ => format!("{} * {count}", quote(&text)),
+        };
+        pieces(text).into_iter().map(write).join(" + ")
+    }
+
+    fn array(&self, items: Vec<String>) -> String {
+        format!("[{}]", items.join(", "))
+    }
+
+    fn repeated(&self, item: String, count: usize) -> String {
+        format!("[{item} for _ in range({count})]")
+    }
+
+    fn object(&self, entries: Vec<(&str, String)>) -> String {
+        let entries = entries.iter().map(|(key, value)| format!("{}: {value}", quote(key)));
+        format!("{{{}}}", entries.format(", "))
+    }
+
+    fn within(&self, number: Number, margin: Option<Number>) -> String {
+        let is_plain = number.as_i128().is_some() || fits_a_float(number);
+        let number = if is_plain { number.to_string() } else { self.decimal(number) };
+        match margin {
+            Some(margin) => format!("Near({number}, {:?})", margin.to_f64()),
+            None => number,
+        }
+    }
+
+    fn containing(&self, entries: Vec<(&str, String)>) -> String {
+        format!("Containing({})", self.object(entries))
+    }
+}

@@ -1,0 +1,228 @@
+//! Rust tests. The macro makes its tests of the same parts.
+//!
+//! The types of the subject's parameters are unknown here. So a test holds its inputs as plain
+//! data, and the compiler picks each conversion: see `templates/checks.txt`.
+
+use itertools::Itertools;
+
+use super::code::{
+    Inputs, Language, Names, Needs, Numeral, Piece, Syntax, Template, escape, pieces,
+    write_expected,
+};
+use super::stamp::stamp;
+use crate::error::Error;
+use crate::spec::{Arguments, Target};
+use crate::suite::{Case, Suite};
+use crate::value::{Number, Value};
+
+const FILE: &str = include_str!("templates/rust.txt");
+const CHECKS: &str = include_str!("templates/checks.txt");
+
+pub(super) fn emit(suite: &Suite) -> Result<String, Error> {
+    let target = suite.model.targets.rust.clone().unwrap_or_default();
+    let tests = RustTests::new(suite);
+    let mut names = Names::new(&suite.model, Language::Rust);
+    let (module, function) = target.callee();
+    let path = [names.path(module, "shop::shipping"), names.path(function, "Order::new")].concat();
+    let field = target.error_field().map(|field| names.path(Some(field), "error").join("."));
+    if target.arguments == Some(Arguments::Keyword) {
+        let hint = r#"write "positional", or "object" for a struct that serde can read"#;
+        names.refuse(Some(target.span), "Rust has no keyword arguments".into(), hint.into());
+    }
+    names.finish()?;
+
+    let arguments = arguments(&tests, &target);
+    let uses_serde = arguments.iter().any(|argument| argument.starts_with("deserialize"));
+    let module = |is_valid| {
+        let cases = suite.cases().iter().filter(|case| case.is_valid() == is_valid);
+        cases.map(|case| test(&tests, case)).join("\n\n")
+    };
+    let checks = tests
+        .template()
+        .flag("serde", uses_serde)
+        .flag("json", uses_serde)
+        .flag("slots", false)
+        .flag("field", field.is_some());
+    let file = Template::default()
+        .text("valid", module(true))
+        .text("invalid", module(false))
+        .text("subject", path.join("::"))
+        .text("arguments", arguments.join(",\n        "))
+        .text("field", field.unwrap_or_default())
+        .text("verdict", tests.verdict("checks"))
+        .text("checks", checks.render(CHECKS).trim_end());
+    Ok(stamp("//", &file.render(FILE)))
+}
+
+fn arguments(tests: &RustTests, target: &Target) -> Vec<String> {
+    if target.arguments == Some(Arguments::Object) {
+        return vec!["deserialize(inputs, &[])?".into()];
+    }
+    let argument = |name| {
+        let mut values = tests.suite.cases().iter().filter(|case| case.is_valid());
+        let needs_serde = values.any(|case| case.inputs().get(name).is_some_and(holds_an_object));
+        let convert = if needs_serde { "deserialize" } else { "argument" };
+        format!("{convert}(inputs, &[{}])?", quote(name))
+    };
+    tests.inputs.names().map(argument).collect()
+}
+
+fn test(tests: &RustTests, case: &Case) -> String {
+    let attribute = if case.known().is_some() { "\n    #[should_panic]" } else { "" };
+    let statements =
+        tests.statements(case, |inputs| format!("run({inputs})"), true).join("\n        ");
+    format!("    #[test]{attribute}\n    fn {}() {{\n        {statements}\n    }}", case.id())
+}
+
+/// Whether only serde can make an argument of the value.
+pub fn holds_an_object(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(holds_an_object),
+        _ => matches!(value, Value::Object(_)),
+    }
+}
+
+/// The parts of a suite's tests, as Rust source.
+pub struct RustTests<'a> {
+    suite: &'a Suite,
+    inputs: Inputs<'a>,
+    needs: Needs,
+}
+
+impl<'a> RustTests<'a> {
+    /// Prepares the parts.
+    pub fn new(suite: &'a Suite) -> RustTests<'a> {
+        RustTests { suite, inputs: Inputs::new(suite), needs: Needs::of(suite) }
+    }
+
+    /// Whether any result will do, because there are outcomes and nothing to reject.
+    pub fn takes_plain_results(&self) -> bool {
+        self.needs.returns && !self.needs.invalid
+    }
+
+    /// The items of the module that converts the inputs and checks the results.
+    pub fn checks(&self, has_serde_json: bool, has_serde: bool) -> String {
+        let template = self.template().flag("field", false).flag("json", has_serde_json);
+        let has_both = has_serde && has_serde_json;
+        template.flag("serde", has_both).flag("slots", has_both).render(CHECKS)
+    }
+
+    /// An expression that turns the variable `result` into an `Outcome`, where the path `checks`
+    /// leads to the [checks](Self::checks) and their traits are in scope.
+    pub fn verdict(&self, checks: &str) -> String {
+        let verdict = if self.takes_plain_results() {
+            format!("{checks}::Returned(result).verdict()")
+        } else {
+            format!("{checks}::Verdict::verdict(result)")
+        };
+        format!(
+            "Ok(match {verdict} {{\n        \
+             Ok(value) => Ok({checks}::Shown(&value).dump()),\n        \
+             Err(error) => Err({checks}::Shown(&error).text()),\n    }})"
+        )
+    }
+
+    /// The body of a test, where `call` makes an `Outcome` of the inputs. Unless `has_result`,
+    /// only validity is checked. The checks and the variants of their `Value` must be in scope.
+    pub fn statements(
+        &self,
+        case: &Case,
+        call: impl Fn(String) -> String,
+        has_result: bool,
+    ) -> Vec<String> {
+        let reason = quote(case.reason());
+        let check = match (&case.expected, case.error()) {
+            (Some(expected), _) if has_result => {
+                let expected = write_expected(&expected.expect, &Rust);
+                format!("assert_returns(outcome, {expected}, {reason});")
+            }
+            (_, Some(error)) if has_result => {
+                format!("assert_error(outcome, {}, {reason});", quote(error))
+            }
+            _ if case.is_valid() => format!("assert_accepts(outcome, {reason});"),
+            _ => format!("assert_rejects(outcome, {reason});"),
+        };
+        let known = case.known().map(|bug| format!("known_bug({});", quote(bug)));
+        let call = format!("let outcome = {};", call(self.inputs(case)));
+        known.into_iter().chain([call, check]).collect()
+    }
+
+    fn inputs(&self, case: &Case) -> String {
+        let cells = self.inputs.cells(case, &Rust).into_iter();
+        entries(cells.filter_map(|(name, cell)| Some((name, cell?))).collect())
+    }
+
+    fn template(&self) -> Template {
+        let mut cells = self.suite.cases().iter().flat_map(|case| case.inputs().entries());
+        let has_lists = cells.any(|(_, value)| matches!(value, Value::Array(_) | Value::Object(_)));
+        self.needs.template().flag("lists", has_lists).flag("plain", self.takes_plain_results())
+    }
+}
+
+fn quote(text: &str) -> String {
+    let escaped = escape(text, '"', |code| format!("\\u{{{code:x}}}"));
+    let only_quotes_are_escaped = escaped.len() == text.len() + text.matches('"').count() + 2;
+    if text.contains('"') && only_quotes_are_escaped && !text.contains("\"#") {
+        return format!("r#\"{text}\"#");
+    }
+    escaped
+}
+
+fn entries(entries: Vec<(&str, String)>) -> String {
+    let entries = entries.iter().map(|(key, value)| format!("({}, {value})", quote(key)));
+    format!("&[{}]", entries.format(", "))
+}
+
+struct Rust;
+
+impl Syntax for Rust {
+    fn null(&self) -> String {
+        "Null".into()
+    }
+
+    fn boolean(&self, truth: bool) -> String {
+        format!("Bool({truth})")
+    }
+
+    fn number(&self, number: Number, numeral: Numeral) -> String {
+        let variant = if numeral == Numeral::Misplaced { "NotText" } else { "Number" };
+        format!("{variant}(\"{number}\")")
+    }
+
+    fn string(&self, text: &str) -> String {
+        let write = |Piece { text, count }: &Piece| match count {
+            1 => quote(text),
+            _ => format!("&{}.repeat({count})", quote(text)),
+        };
+        match &pieces(text)[..] {
+            [piece] => format!("Text({})", write(piece)),
+            pieces => {
+                let pieces = pieces.iter().map(write).join(", ");
+                format!("Text(&<[&str]>::concat(&[{pieces}]))")
+            }
+        }
+    }
+
+    fn array(&self, items: Vec<String>) -> String {
+        format!("List(&[{}])", items.join(", "))
+    }
+
+    fn repeated(&self, item: String, count: usize) -> String {
+        format!("List(&[{item}].repeat({count}))")
+    }
+
+    fn object(&self, members: Vec<(&str, String)>) -> String {
+        format!("Object({})", entries(members))
+    }
+
+    fn within(&self, number: Number, margin: Option<Number>) -> String {
+        match margin {
+            Some(margin) => format!("Near(\"{number}\", {:?})", margin.to_f64()),
+            None => format!("Number(\"{number}\")"),
+        }
+    }
+
+    fn containing(&self, members: Vec<(&str, String)>) -> String {
+        format!("Containing({})", entries(members))
+    }
+}

@@ -1,0 +1,170 @@
+//! Matches the function's signature with the spec's columns.
+
+use casewise::macro_support::{Column, RustTests, invalid_columns};
+use casewise::{Case, Suite};
+use itertools::Itertools;
+use syn::ext::IdentExt;
+use syn::{Error, FnArg, Pat, ReturnType, Signature, Type};
+
+use crate::load::combine;
+use crate::shape::Shape;
+
+const LONGEST_SHOWN: usize = 40;
+
+pub(crate) struct Binding<'a> {
+    pub parameters: Vec<Parameter<'a>>,
+    /// The function returns nothing, and is told whether the case is valid.
+    pub asserts_itself: bool,
+}
+
+pub(crate) struct Parameter<'a> {
+    pub name: String,
+    pub ty: &'a Type,
+    pub shape: Shape,
+    /// None for `valid`.
+    pub column: Option<&'a Column>,
+}
+
+pub(crate) fn bind<'a>(
+    signature: &'a Signature,
+    columns: &'a [Column],
+    suite: &Suite,
+    tests: &RustTests,
+) -> syn::Result<Binding<'a>> {
+    let result = match &signature.output {
+        ReturnType::Default => Shape::Unit,
+        ReturnType::Type(_, ty) => Shape::of(ty),
+    };
+    let asserts_itself = matches!(result, Shape::Unit);
+    let (parameters, mut errors): (Vec<_>, Vec<_>) = signature
+        .inputs
+        .iter()
+        .map(|input| parameter(input, columns, asserts_itself))
+        .partition_result();
+    if !signature.generics.params.is_empty() {
+        let message = "the function cannot be generic\nhelp: name the types that the tests pass";
+        errors.push(Error::new_spanned(&signature.generics, message));
+    }
+    // A misspelt parameter leaves a column over, which is the same mistake.
+    if errors.is_empty() {
+        errors.extend(unbound(columns, &parameters).map(|column| {
+            let message = format!(
+                "no parameter takes the column `{}`\nhelp: add one of that name",
+                column.path.join(".")
+            );
+            Error::new_spanned(&signature.ident, message)
+        }));
+    }
+    errors.extend(parameters.iter().filter_map(|parameter| parameter.refuse_valid_value(suite)));
+
+    let is_told = parameters.iter().any(|parameter| parameter.column.is_none());
+    let is_plain =
+        matches!(result, Shape::Integer { .. } | Shape::Float | Shape::Text | Shape::List(_));
+    let help = "help: return a `Result`, an `Option` or a `bool`, or return nothing, take \
+                `valid: bool` and assert";
+    if asserts_itself && !is_told {
+        errors.push(Error::new_spanned(
+            &signature.ident,
+            format!("these tests could never fail\n{help}"),
+        ));
+    } else if is_plain && !tests.takes_plain_results() {
+        let message = format!("this type cannot say that an input is rejected\n{help}");
+        errors.push(Error::new_spanned(&signature.output, message));
+    }
+    combine(errors).map_or(Ok(Binding { parameters, asserts_itself }), Err)
+}
+
+fn parameter<'a>(
+    input: &'a FnArg,
+    columns: &'a [Column],
+    asserts_itself: bool,
+) -> syn::Result<Parameter<'a>> {
+    let unnamed = || Error::new_spanned(input, "a parameter must be named after a column");
+    let FnArg::Typed(typed) = input else { return Err(unnamed()) };
+    let Pat::Ident(pattern) = &*typed.pat else { return Err(unnamed()) };
+    if let Type::ImplTrait(_) = &*typed.ty {
+        return Err(Error::new_spanned(&typed.ty, "name the type that the tests pass"));
+    }
+    let (name, shape) = (pattern.ident.unraw().to_string(), Shape::of(&typed.ty));
+    let is_validity = asserts_itself && name == "valid" && matches!(shape, Shape::Bool);
+    let column = (!is_validity).then(|| find_column(&name, columns)).transpose();
+    let column = column.map_err(|message| Error::new_spanned(&pattern.ident, message))?;
+    Ok(Parameter { name, ty: &typed.ty, shape, column })
+}
+
+fn find_column<'a>(name: &str, columns: &'a [Column]) -> Result<&'a Column, String> {
+    if let Some(column) = columns.iter().find(|column| column.path == [name]) {
+        return Ok(column);
+    }
+    let letters = |name: &str| name.replace(|c: char| !c.is_alphanumeric(), "").to_lowercase();
+    let list = |columns: Vec<&Column>| {
+        columns.iter().map(|column| format!("`{}`", column.path.join("."))).join(", ")
+    };
+    let alike = columns.iter().filter(|column| letters(&column.path.concat()) == letters(name));
+    match alike.collect_vec()[..] {
+        [column] => Ok(column),
+        [] => Err(format!(
+            "the spec has no column `{name}`\nhelp: its columns are {}",
+            list(columns.iter().collect())
+        )),
+        ref several => Err(format!(
+            "`{name}` could be any of the columns {}\nhelp: spell it as the spec does",
+            list(several.to_vec())
+        )),
+    }
+}
+
+/// The outermost columns of which no parameter takes any part.
+fn unbound<'a>(
+    columns: &'a [Column],
+    parameters: &[Parameter],
+) -> impl Iterator<Item = &'a Column> {
+    let bound = parameters.iter().filter_map(|parameter| parameter.column).collect_vec();
+    let is_opened = |path: &[String]| bound.iter().any(|each| each.path.starts_with(path));
+    let is_taken = |path: &[String]| bound.iter().any(|each| path.starts_with(&each.path));
+    let is_unbound = |column: &&Column| {
+        let parent = &column.path[..column.path.len() - 1];
+        !is_taken(&column.path)
+            && !is_opened(&column.path)
+            && (parent.is_empty() || is_opened(parent))
+    };
+    columns.iter().filter(is_unbound).collect_vec().into_iter()
+}
+
+impl Parameter<'_> {
+    /// Why the case cannot reach the function through this parameter, if it cannot.
+    pub fn obstacle(&self, suite: &Suite, case: &Case) -> Option<String> {
+        let column = self.column?;
+        let mut faults = invalid_columns(suite, case).into_iter();
+        if let Some(object) =
+            faults.find(|path| column.path != *path && column.path.starts_with(path))
+        {
+            return Some(format!(
+                "`{}` is taken apart, so it cannot be invalid as a whole",
+                object.join(".")
+            ));
+        }
+        let cell = column.cell(case);
+        if self.shape.may_hold(cell, column.numbers_are_text) {
+            return None;
+        }
+        let value = match cell.map(ToString::to_string) {
+            Some(text) if text.chars().nth(LONGEST_SHOWN).is_some() => {
+                text.chars().take(LONGEST_SHOWN).chain(['…']).collect()
+            }
+            Some(text) => text,
+            None => {
+                return Some(format!("the type of `{}` does not let it be left out", self.name));
+            }
+        };
+        Some(format!("the type of `{}` cannot hold {value}", self.name))
+    }
+
+    fn refuse_valid_value(&self, suite: &Suite) -> Option<Error> {
+        let mut valid = suite.cases().iter().filter(|case| case.is_valid());
+        let obstacle = valid.find_map(|case| self.obstacle(suite, case))?;
+        let message =
+            format!("{obstacle}, which is valid\nhelp: widen the type, or narrow the spec");
+        Some(Error::new_spanned(self.ty, message))
+    }
+}

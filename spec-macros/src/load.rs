@@ -1,0 +1,66 @@
+//! Reads the spec and generates its suite.
+
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+
+use casewise::{Diagnostic, Options, Spec, Suite};
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::LitStr;
+
+/// Past this the compiler takes longer than the tests.
+const MOST_CASES: usize = 5_000;
+
+/// Adds to `tracking` the items that rebuild the tests when a file changes, even on failure.
+pub(crate) fn load(path: &LitStr, tracking: &mut TokenStream) -> syn::Result<Suite> {
+    let root = std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from).unwrap_or_default();
+    let show = |diagnostic: &Diagnostic| {
+        diagnostic.to_string().replace(&format!("{}{MAIN_SEPARATOR}", root.display()), "")
+    };
+    let refuse = |error: casewise::Error| {
+        let mistakes = error.diagnostics().iter().filter(|diagnostic| diagnostic.is_error());
+        let errors = mistakes.map(|mistake| {
+            syn::Error::new(path.span(), show(mistake).trim_start_matches("error: "))
+        });
+        combine(errors).unwrap_or_else(|| syn::Error::new(path.span(), error))
+    };
+
+    let file = root.join(path.value());
+    if !file.is_file() {
+        let message = format!(
+            "there is no spec at `{}`\nhelp: the path is relative to the crate's Cargo.toml",
+            path.value()
+        );
+        return Err(syn::Error::new(path.span(), message));
+    }
+    tracking.extend(track(&file));
+    let spec = Spec::from_path(&file).map_err(refuse)?;
+    tracking.extend(spec.lock_path().and_then(|lock| track(&lock)));
+    let suite = spec.generate(&Options::default().for_macro()).map_err(refuse)?;
+
+    let count = suite.cases().len();
+    if count > MOST_CASES {
+        let message = format!(
+            "the spec gives {count} cases, and the macro takes {MOST_CASES}\n\
+             help: write a file with `casewise generate -f rust`, or keep fewer cases with \
+             `--strength` and `--lock`"
+        );
+        return Err(syn::Error::new(path.span(), message));
+    }
+    // Cargo shows this like a warning, but `-D warnings` does not turn it into an error.
+    suite.warnings().iter().for_each(|warning| eprintln!("{}\n", show(warning)));
+    Ok(suite)
+}
+
+/// Stable Rust can only depend on a file by including it, so on none that is yet to be written.
+fn track(file: &Path) -> Option<TokenStream> {
+    let path = file.to_str().filter(|_| file.is_file())?;
+    Some(quote! { const _: &[u8] = ::core::include_bytes!(#path); })
+}
+
+/// One error that reports them all.
+pub(crate) fn combine(errors: impl IntoIterator<Item = syn::Error>) -> Option<syn::Error> {
+    errors.into_iter().reduce(|mut all, error| {
+        all.combine(error);
+        all
+    })
+}
