@@ -1,0 +1,247 @@
+//! Emitted Rust and the macro, under cargo, clippy and rustfmt, in a crate outside the workspace.
+
+use casewise::{Format, Suite};
+use serde_json::{Value, json};
+
+use crate::project::{Project, repository};
+use crate::trial::{AGE, AWKWARD, RESULTS, Report, SHIPPING, Trial, assert_none, generate};
+
+const MANIFEST: &str = r#"
+[package]
+name = "outside"
+edition = "2021"
+
+[workspace]
+
+[dependencies]
+casewise = { path = "ROOT/spec-core" }
+casewise-macros = { path = "ROOT/spec-macros" }
+serde = { version = "1", features = ["derive"] }
+serde_json = "1"
+
+[profile.dev]
+debug = false
+incremental = false
+"#;
+
+const LIBRARY_USE: &str = r#"
+#[test]
+fn library() -> Result<(), casewise::Error> {
+    let suite = casewise::Spec::from_path("shipping.json")?.generate(&Default::default())?;
+    assert_eq!(suite.emit(casewise::Format::Json)?, include_str!("../expected.json"));
+    Ok(())
+}"#;
+
+const SHIPPING_FEE: &str = r#"
+pub fn shipping_fee(weight: u8, zone: &str, express: bool) -> Result<f64, String> {
+    if weight < 1 || weight > 30 { return Err("bad weight".into()); }
+    if zone != "home" && zone != "eu" { return Err("bad zone".into()); }
+    if express && weight > 10 { return Err("too heavy".into()); }
+    Ok(if zone == "home" && weight <= 2 { 0.0 } else if express { 12.0 + f64::from(weight) * 1.1 } else { 4.9 })
+}"#;
+
+/// Accepts just the inputs that the JSON format lists as valid.
+const AWKWARD_SUBJECT: &str = r#"
+pub fn r#match(inputs: &serde_json::Value) -> bool {
+    let suite: serde_json::Value = serde_json::from_str(CASES).unwrap();
+    suite["cases"].as_array().unwrap().iter().any(|case| case["valid"] == true && case["inputs"] == *inputs)
+}"#;
+
+const RESULTS_SUBJECT: &str = r#"
+#[derive(Debug)] pub enum Tier { Gold, Silver }
+#[derive(Debug)] pub struct Cents(u32);
+#[derive(Debug)] pub struct Quote { total: Cents, tier: Option<Tier> }
+pub fn results(kind: String, price: &str, serial: u64) -> Box<dyn std::fmt::Debug> {
+    assert!(price == "0.1" && [1, 9007199254740993].contains(&serial));
+    match &*kind {
+        "money" => Box::new("0.30"),
+        "big" => Box::new(9007199254740993_u64),
+        "day" => Box::new("2024-02-29"),
+        "whole" => Box::new(Quote { total: Cents(5), tier: Some(Tier::Gold) }),
+        "part" => Box::new(serde_json::json!({ "total": 5, "more": [1] })),
+        "list" => Box::new(vec![1.0, 0.1 + 0.2]),
+        "nothing" => Box::new(None::<u8>),
+        _ => Box::new(false),
+    }
+}"#;
+
+const TYPES: &str = r#"{
+    "name": "Types",
+    "strength": 1,
+    "columns": [
+        { "name": "count", "values": { "min": 0, "max": 255 } },
+        { "name": "ratio", "values": [0.5, 2] },
+        { "name": "note", "values": { "valid": ["1"], "invalid": [1, true] }, "optional": true },
+        { "name": "host", "values": { "valid": ["127.0.0.1"], "invalid": ["nowhere"] } },
+        { "name": "tags", "values": { "minItems": 1, "maxItems": 2, "items": { "values": ["a"] } } },
+        { "name": "sizes", "values": { "valid": [[1, 2]], "invalid": [["1"]] }, "nullable": true },
+        { "name": "home", "values": { "columns": [{ "name": "zip", "values": { "min": 1, "max": 9 } }] } }
+    ]
+}"#;
+
+const TYPES_SUBJECT: &str = r#"
+#[derive(serde::Deserialize)] pub struct Home { zip: u8 }
+pub fn types(count: u8, ratio: f32, note: Option<&str>, host: &std::net::Ipv4Addr, tags: &[String],
+             sizes: Option<Vec<i64>>, home: &Home) -> Option<u8> {
+    assert!((ratio == 0.5 || ratio == 2.0) && note.is_none_or(|note| note == "1") && host.is_loopback());
+    assert!(sizes.is_none_or(|sizes| sizes == [1, 2]) && tags.iter().all(|tag| tag == "a"));
+    ((1..=2).contains(&tags.len()) && (1..=9).contains(&home.zip)).then_some(count)
+}"#;
+
+fn age(name: &str, target: Value, body: &str) -> Trial {
+    let subject = format!("fn fits(age: i64) -> bool {{ (18..=120).contains(&age) }}\n{body}");
+    Trial::new(name, AGE, target, &subject)
+}
+
+/// The trials that both the emitter and the macro go through.
+fn shared_trials() -> Vec<Trial> {
+    let shipping = Trial::new("shipping", SHIPPING, json!({}), SHIPPING_FEE);
+    let bug = shipping.broken("bug", "weight < 1", "weight < 0", "");
+    let results = Trial::new("results", RESULTS, json!({}), RESULTS_SUBJECT);
+    let mut trials = vec![
+        shipping.broken(
+            "accepts_all",
+            "return Err",
+            "Err::<(), String>",
+            "weight 31 is above the maximum 30",
+        ),
+        shipping.broken("crashes", "return Err(\"bad zone\".into())", "panic!(\"boom\")", "boom"),
+        shipping.knowing("fixed", "weight == 0 and zone != 'EU'", Some("it is fixed")),
+        bug.knowing("known", "weight == 0 and zone != 'EU'", None),
+        results.broken("money", "\"0.30\"", "0.1 * 3.0", "must return"),
+        results.broken("big", "3_u64", "3_f64", "must return"),
+        results.broken("day", "02-29", "02-28", "must return"),
+        results.broken("variant", "Tier::Gold", "Tier::Silver", "must return"),
+        results.broken("part", "\"total\": 5", "\"total\": 50", "must return"),
+        results.broken("list", "0.2]", "0.2, 1.0]", "must return"),
+        results.broken("no", "false", "\"false\"", "must return"),
+        results,
+    ];
+    trials.extend(shipping.with_shipping_faults());
+    trials
+}
+
+fn emitter_trials() -> Vec<Trial> {
+    let cases = format!("{:?}", generate(AWKWARD).emit(Format::Json).unwrap());
+    let awkward = AWKWARD_SUBJECT.replace("CASES", &cases);
+    let types = Trial::new("types", TYPES, json!({}), TYPES_SUBJECT);
+    let future = age(
+        "future",
+        json!({ "function": "Person::new" }),
+        "pub struct Person; #[derive(Debug)] pub struct Refusal(&'static str);
+         impl Person { pub async fn new(age: i64) -> Result<Person, Refusal> {
+             if fits(age) { Ok(Person) } else { Err(Refusal(\"bad age\")) } } }",
+    );
+    let carrier = age(
+        "carrier",
+        json!({ "rejects": { "field": "error" } }),
+        "pub struct Reply { pub error: Option<&'static str> }
+         pub fn age(age: i64) -> Reply { Reply { error: (!fits(age)).then_some(\"bad age\") } }",
+    );
+    let adapter = age(
+        "adapter",
+        json!({ "adapter": "MODULE:run" }),
+        "pub fn run(age: i64) -> bool { fits(age) }",
+    );
+    vec![
+        Trial::new(
+            "awkward",
+            AWKWARD,
+            json!({ "function": "match", "arguments": "object" }),
+            &awkward,
+        ),
+        types.broken("narrow", "u8", "i8", "`i8` refuses"),
+        future.broken("wrong", "=120", "=121", "must be rejected"),
+        carrier.broken("text", "bad age", "no", "must be rejected with"),
+        adapter.broken("wrong", "18..", "19..", "must be accepted"),
+        types,
+        future,
+        carrier,
+        adapter,
+    ]
+}
+
+/// Puts the subjects in a library, with the macro on some, and emitted files in one test binary.
+fn write_crate(project: &Project) -> Vec<(String, Trial, Suite)> {
+    project.write("Cargo.toml", &MANIFEST.replace("ROOT", repository().to_str().unwrap()));
+    std::fs::copy(repository().join("Cargo.lock"), project.root.join("Cargo.lock")).unwrap();
+    project.write("expected.json", &generate(SHIPPING).emit(Format::Json).unwrap());
+    let mut library = format!("#![allow(warnings, clippy::all)]\n{LIBRARY_USE}");
+    let (mut modules, mut runs) = (String::new(), Vec::new());
+    let shared = shared_trials().into_iter().map(|trial| (trial, true));
+    for (trial, has_macro) in shared.chain(emitter_trials().into_iter().map(|trial| (trial, false)))
+    {
+        let name = &trial.name;
+        let suite = trial.suite("rust", &format!("outside::{name}"));
+        project.write(&format!("tests/emitted/{name}.rs"), &suite.emit(Format::Rust).unwrap());
+        modules += &format!("mod {name};\n");
+        let mut subject = trial.subject.clone();
+        if has_macro {
+            project.write(&format!("{name}.json"), &trial.spec);
+            let attribute = format!("#[casewise_macros::spec_tests(\"{name}.json\")] pub fn");
+            subject = subject.replace("pub fn", &attribute);
+            runs.push((format!("by_macro::{name}::"), trial.clone(), suite.clone()));
+        }
+        library += &format!("pub use by_macro::{name};\n");
+        project.write(&format!("src/by_macro/{name}.rs"), &subject);
+        runs.push((format!("{name}::"), trial, suite));
+    }
+    project.write("src/by_macro.rs", &modules.replace("mod ", "pub mod "));
+    project.write("src/lib.rs", &format!("{library}mod by_macro;"));
+    project.write("tests/emitted/main.rs", &modules);
+    runs
+}
+
+fn report(output: &str, prefix: &str) -> Report {
+    let results = output.lines().filter_map(|line| line.strip_prefix("test "));
+    let passed = results.filter(|line| line.starts_with(prefix) && line.ends_with("... ok"));
+    let failures = output.split("\n---- ").skip(1).filter(|text| text.starts_with(prefix));
+    let failures = failures.filter_map(|text| text.split("\nfailures:").next());
+    Report {
+        passed: passed.map(str::to_owned).collect(),
+        failures: failures.map(str::to_owned).collect(),
+    }
+}
+
+#[test]
+fn cargo_tells_right_subjects_from_wrong_ones() {
+    let project = Project::new("rust");
+    let runs = write_crate(&project);
+    let cargo = "cargo";
+    let run = project.run(cargo, &["test", "--offline", "--tests", "--no-fail-fast"]);
+    assert!(run.stdout.contains("test library ... ok"), "{}", run.stderr);
+    assert!(!run.stderr.contains("could not compile"), "{}", run.stderr);
+    let judge = |(prefix, trial, suite): &(_, Trial, _)| {
+        let mistake = trial.judge(suite, &report(&run.stdout, String::as_str(prefix)))?;
+        Some(format!("{prefix} {mistake}"))
+    };
+    assert_none(runs.iter().filter_map(judge));
+
+    // Clippy's own driver reuses the libraries that are built, which `cargo clippy` would not.
+    let libraries = format!("{}/emitted-target/debug", env!("CARGO_TARGET_TMPDIR"));
+    let messages = project.succeed(cargo, &["build", "--offline", "--message-format=json"]);
+    let library = |name: &str| {
+        let suffix = |file: &&str| file.contains(&format!("/lib{name}")) && file.ends_with(".rlib");
+        let is_exact = |file: &&str| !file.contains(&format!("/lib{name}_"));
+        format!("--extern={name}={}", messages.split('"').filter(suffix).find(is_exact).unwrap())
+    };
+    let externs = ["outside", "serde", "serde_json"].map(library);
+    let search = format!("-Ldependency={libraries}/deps");
+    let check = ["--edition=2024", "--test", "--emit=metadata", "-Dwarnings", &search];
+    let check = [&check[..], &externs.each_ref().map(String::as_str)].concat();
+    project.succeed("clippy-driver", &[&check[..], &["tests/emitted/main.rs"]].concat());
+    let files = runs.iter().map(|(_, trial, _)| format!("tests/emitted/{}.rs", trial.name));
+    let files: Vec<String> = files.collect();
+    let files = files.iter().map(String::as_str).chain(["--check", "--edition=2024"]);
+    project.succeed("rustfmt", &files.collect::<Vec<_>>());
+
+    let unconnected = generate(AGE).with_target("outside:missing").unwrap();
+    project.write("unconnected.rs", &unconnected.emit(Format::Rust).unwrap());
+    let run = project.run("rustc", &[&check[..], &["unconnected.rs"]].concat());
+    assert!(run.stderr.contains("cannot find function `missing`"), "{}", run.stderr);
+
+    // Cargo rebuilds the macro's tests when nothing but the spec has changed.
+    project.write("shipping.json", &SHIPPING.replace("\"max\": 30", "\"max\": 40"));
+    let run = project.run(cargo, &["test", "--offline", "--lib", "by_macro::shipping::"]);
+    assert!(run.stdout.contains("weight_41_above_max"), "{}", run.stderr);
+}
