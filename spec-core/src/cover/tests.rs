@@ -179,7 +179,7 @@ fn a_stopped_search_gives_the_best_array_so_far() {
     let sizes = soon.1.lock().unwrap();
     assert!(sizes.len() >= 2 && sizes.is_sorted_by(|before, after| before > after));
     assert_eq!(sizes.last(), Some(&rows.len()));
-    assert_eq!(held(&problem, &rows).len() as u64, column_sets(&problem).values().sum());
+    assert_eq!(held(&problem, &rows).len() as u64, column_sets(&problem).values().sum::<u64>());
 }
 
 #[test]
