@@ -112,11 +112,16 @@ impl Checker<'_> {
             let rest = &self.text[span.start..];
             let awkward =
                 paths.clone().find(|path| path.len() > name.len() && rest.starts_with(path));
+            let mut values =
+                self.scope.symbols.values().flat_map(|symbol| symbol.category.iter().flatten());
             let hint = match (awkward, name) {
                 (Some(path), _) => format!("put the name in backticks: `{path}`"),
                 (_, "True" | "False") => format!("write `{}`", name.to_lowercase()),
                 (_, "None" | "undefined") => "write `x == null` or `not present(x)`".into(),
-                _ => format!("{} (a string needs quotes)", suggest(name, paths)),
+                _ if values.any(|value| value.as_str() == Some(name)) => {
+                    format!("a string takes quotes: '{name}'")
+                }
+                _ => suggest(name, paths),
             };
             self.error(span, format!("there is no column `{name}`"), hint)
         })

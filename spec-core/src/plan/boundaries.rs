@@ -45,40 +45,48 @@ struct Choice<'a> {
 impl Planner<'_> {
     pub(super) fn test_decisions(&mut self, notes: &mut Notes) {
         let model = self.context.model;
-        let mut decisions: Vec<Decision> = model.ids().map(Decision::Presence).collect();
+        for id in model.ids() {
+            self.test_decision(Decision::Presence(id), Some(notes));
+        }
+        // What is out of reach has its warning already. It is still tested, since a subject with
+        // a misplaced boundary may reach it.
         for at in 0..model.outcomes.len() {
-            if self.reach_outcome(at, notes) {
-                decisions.extend([Decision::Match(at), Decision::Result(at)]);
-            }
+            let is_reached = self.reach_outcome(at, notes);
+            self.test_decision(Decision::Match(at), is_reached.then_some(&mut *notes));
+            self.test_decision(Decision::Result(at), is_reached.then_some(&mut *notes));
         }
         for at in 0..model.rules.len() {
-            if self.break_rule(at, notes) {
-                decisions.push(Decision::Rule(at));
-            }
+            let is_broken = self.break_rule(at, notes);
+            self.test_decision(Decision::Rule(at), is_broken.then_some(&mut *notes));
         }
-        let reads_line = |id: &ColumnId| has_line(&model.column(*id).field);
-        let ranged = (0..model.constraints.len())
-            .filter(|&at| model.constraints[at].columns.iter().any(reads_line));
-        decisions.extend(ranged.map(Decision::Constraint));
-        for decision in decisions {
-            for (site, part) in decision.choices(model) {
-                let is_constraint = matches!(decision, Decision::Constraint(_));
-                if is_constraint
-                    && !matches!(part, Part::Cond(cond @ Cond::Compare(..)) if cond.columns().iter().any(reads_line))
-                {
-                    continue;
-                }
-                let choice = Choice {
-                    site,
-                    effect: decision.effect(model, site.id),
-                    statuses: decision.statuses(model, self.scheme.negatives != Negatives::None),
-                    needs_each: matches!(decision, Decision::Presence(_)),
-                };
-                if !self.test_choice(&choice, part) && !is_constraint {
-                    let message =
-                        format!("no case was found in which `{}` decides the result", site.text);
-                    notes.warn(site.span, message, "it has no effect, or the rest of the spec already settles it: check it, or remove it");
-                }
+        for at in 0..model.constraints.len() {
+            self.test_decision(Decision::Constraint(at), None);
+        }
+    }
+
+    /// Notes each choice that decides the result in no case.
+    fn test_decision(&mut self, decision: Decision, mut notes: Option<&mut Notes>) {
+        let model = self.context.model;
+        let reads_line =
+            |cond: &Cond| cond.columns().iter().any(|&id| has_line(&model.column(id).field));
+        for (site, part) in decision.choices(model) {
+            // The combinations cover the rest of what a constraint allows.
+            let is_on_line =
+                || matches!(part, Part::Cond(cond @ Cond::Compare(..)) if reads_line(cond));
+            if matches!(decision, Decision::Constraint(_)) && !is_on_line() {
+                continue;
+            }
+            let choice = Choice {
+                site,
+                effect: decision.effect(model, site.id),
+                statuses: decision.statuses(model, self.scheme.negatives != Negatives::None),
+                needs_each: matches!(decision, Decision::Presence(_)),
+            };
+            if let (false, Some(notes)) = (self.test_choice(&choice, part), &mut notes) {
+                let message =
+                    format!("no case was found in which `{}` decides the result", site.text);
+                let hint = "the rest of the spec already settles it: check it, or remove it";
+                notes.warn(site.span, message, hint);
             }
         }
     }

@@ -1,0 +1,56 @@
+//! Auditing and extending a user's own table.
+
+use casewise::{Options, Spec, Table};
+use serde_json::json;
+
+use crate::{inputs_where, read, spec_of};
+
+fn spec() -> Spec {
+    let columns = json!([
+        { "name": "os", "values": { "valid": ["linux", "mac"], "invalid": ["dos"] } },
+        { "name": "browser", "values": ["firefox", "safari"] },
+        { "name": "tabs", "type": "integer", "values": { "min": 1, "max": 2 } },
+    ]);
+    read(&spec_of(columns, json!({ "constraints": ["if browser == 'safari' then os == 'mac'"] })))
+}
+
+fn table(rows: &str) -> Table {
+    Table::from_str(&format!("os,browser,tabs\n{rows}")).unwrap()
+}
+
+#[test]
+fn an_audit_says_what_is_missed_and_which_rows_break_the_spec() {
+    let rows =
+        table("linux,firefox,1\nlinux,safari,2\n\nmac,safari,\nlinx,firefox,1\nmac,firefox,3\n");
+    let audit = spec().audit(&rows, &Options::default()).unwrap();
+    assert!(!audit.passes());
+    insta::assert_snapshot!(format!("{audit}\n\n{}", audit.to_json()));
+}
+
+#[test]
+fn extending_keeps_the_rows_and_adds_few() {
+    let rows = table("mac,firefox,2\n,safari,1\nlinux,firefox,1\nmac,safari,9\n");
+    let suite = spec().extend(&rows, &Options::default()).unwrap();
+    let valid = inputs_where(&suite, true);
+    assert_eq!(
+        valid[..2],
+        [
+            json!({ "os": "mac", "browser": "firefox", "tabs": 2 }),
+            json!({ "os": "mac", "browser": "safari", "tabs": 1 })
+        ]
+    );
+    assert_eq!(valid.len(), 5);
+    assert_eq!(
+        inputs_where(&suite, false)[0],
+        json!({ "os": "mac", "browser": "safari", "tabs": 9 })
+    );
+}
+
+#[test]
+fn a_row_that_cannot_occur_is_not_dropped_silently() {
+    let error =
+        spec().extend(&table("mac,safari,1\nlinux,safari,\n"), &Options::default()).unwrap_err();
+    let diagnostic = &error.diagnostics()[0];
+    assert_eq!(diagnostic.place().map(|(line, _)| line), Some(3));
+    assert!(diagnostic.message().contains("`if browser == 'safari' then os == 'mac'`"));
+}

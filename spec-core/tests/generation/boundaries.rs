@@ -1,0 +1,227 @@
+//! Cases on each comparison in a condition, and a step to each side.
+
+use std::collections::BTreeSet;
+
+use casewise::Suite;
+use serde_json::{Value, json};
+
+use crate::{generate, inputs, warnings};
+
+fn range(name: &str, min: impl Into<Value>, max: impl Into<Value>) -> Value {
+    json!({ "name": name, "values": { "min": min.into(), "max": max.into() } })
+}
+
+/// Asserts that `measure` takes each of these values in some case, with that validity.
+#[track_caller]
+fn assert_has(suite: &Suite, measure: impl Fn(&Value) -> Option<i64>, wanted: &[(i64, bool)]) {
+    let found: BTreeSet<_> = suite
+        .cases()
+        .iter()
+        .filter_map(|case| Some((measure(&inputs(case))?, case.is_valid())))
+        .collect();
+    assert!(wanted.iter().all(|each| found.contains(each)), "{found:?}");
+}
+
+fn whole(inputs: &Value, key: &str) -> i64 {
+    inputs[key].as_i64().unwrap()
+}
+
+#[test]
+fn a_comparison_is_tested_where_it_decides() {
+    let columns = json!([range("weight", 0.01, 30), { "name": "express", "type": "boolean" }]);
+    let suite = generate(columns, json!({ "rules": ["if express then weight <= 10"] }));
+    let hundredths = |inputs: &Value| {
+        (inputs["express"] == true)
+            .then(|| (inputs["weight"].as_f64().unwrap() * 100.0).round() as i64)
+    };
+    assert_has(&suite, hundredths, &[(999, true), (1000, true), (1001, false)]);
+    assert_eq!(suite.cases().iter().filter(|case| inputs(case)["weight"] == 9.99).count(), 1);
+}
+
+#[test]
+fn across_columns() {
+    let suite = generate(
+        json!([range("adults", 1, 20), range("children", 0, 20)]),
+        json!({ "rules": ["adults + children <= 8"] }),
+    );
+    assert_has(
+        &suite,
+        |inputs| Some(whole(inputs, "adults") + whole(inputs, "children")),
+        &[(7, true), (8, true), (9, false)],
+    );
+}
+
+#[test]
+fn between_dates_and_between_times() {
+    let columns = json!([
+        range("start", "2024-02-01", "2024-02-29"),
+        range("end", "2024-02-01", "2024-02-29"),
+        range("from", "08:00", "08:59"),
+        range("to", "08:00", "08:59")
+    ]);
+    let suite = generate(
+        columns,
+        json!({ "rules": ["start <= end", "end - start <= 14", "minutes(to - from) >= 15", "start != '2024-02-20'"] }),
+    );
+    let tail = |inputs: &Value, key: &str| {
+        inputs[key].as_str().unwrap().rsplit(['-', ':']).next().unwrap().parse::<i64>().unwrap()
+    };
+    assert_has(
+        &suite,
+        |inputs| Some(tail(inputs, "end") - tail(inputs, "start")),
+        &[(-1, false), (0, true), (1, true), (13, true), (14, true), (15, false)],
+    );
+    assert_has(
+        &suite,
+        |inputs| Some(tail(inputs, "to") - tail(inputs, "from")),
+        &[(14, false), (15, true), (16, true)],
+    );
+    assert_has(
+        &suite,
+        |inputs| Some(tail(inputs, "start")),
+        &[(19, true), (20, false), (21, true)],
+    );
+}
+
+#[test]
+fn inside_min_max_abs_and_rounding() {
+    let formula = "min(x, 300) + max(x, -700) + abs(x - 50) + ceil(x / 250)";
+    let suite =
+        generate(json!([range("x", -1000, 990)]), json!({ "outcomes": [{ "formula": formula }] }));
+    let around = [299, 300, 301, -701, -700, -699, 49, 50, 51].map(|x| (x, true));
+    assert_has(&suite, |inputs| Some(whole(inputs, "x")), &around);
+    assert_has(
+        &suite,
+        |inputs| Some(whole(inputs, "x").rem_euclid(250)),
+        &[(249, true), (0, true), (1, true)],
+    );
+    assert_eq!(warnings(&suite), [""; 0]);
+}
+
+#[test]
+fn on_lengths_and_on_the_content_of_strings() {
+    let columns = json!([{ "name": "code", "values": { "maxLength": 40 } }, { "name": "tags", "values": { "maxItems": 30, "items": { "values": ["a", "gift"] } } }]);
+    let outcomes = json!([{ "when": "matches(code, '^VIP[0-9]+$') and len(code) > 12", "returns": 1 }, { "when": "code == 'FREE'", "returns": 2 }, { "returns": 3 }]);
+    let suite = generate(
+        columns,
+        json!({ "outcomes": outcomes, "rules": ["if 'gift' in tags then len(tags) <= 11"] }),
+    );
+    let code = |inputs: &Value| inputs["code"].as_str().unwrap().to_owned();
+    assert_has(
+        &suite,
+        |inputs| code(inputs).starts_with("VIP").then(|| code(inputs).len() as i64),
+        &[(11, true), (12, true), (13, true)],
+    );
+    assert_has(&suite, |inputs| Some((code(inputs) == "FREE").into()), &[(1, true)]);
+    let gifts = |inputs: &Value| {
+        inputs["tags"]
+            .as_array()
+            .filter(|tags| tags.contains(&json!("gift")))
+            .map(|tags| tags.len() as i64)
+    };
+    assert_has(&suite, gifts, &[(10, true), (11, true), (12, false)]);
+    assert_eq!(warnings(&suite), [""; 0]);
+}
+
+#[test]
+fn on_a_product_of_columns() {
+    let suite = generate(
+        json!([range("price", 1, 5000), range("count", 2, 9)]),
+        json!({ "rules": ["price * count <= 1000"] }),
+    );
+    assert_has(
+        &suite,
+        |inputs| Some(whole(inputs, "price") * whole(inputs, "count")),
+        &[(999, true), (1000, true), (1001, false)],
+    );
+}
+
+#[test]
+fn the_nearest_values_stand_in_where_a_step_is_not_to_be_had() {
+    let columns = json!([{ "name": "size", "values": [1, 2, 4, 64, 128, 512] }]);
+    let suite = generate(
+        columns,
+        json!({ "outcomes": [{ "when": "size < 50", "returns": 1 }, { "returns": 2 }] }),
+    );
+    let reasons: BTreeSet<&str> = suite
+        .cases()
+        .iter()
+        .map(|case| case.reason())
+        .filter(|reason| reason.contains("boundary"))
+        .collect();
+    assert_eq!(
+        reasons,
+        [
+            "size 4 is just below the boundary of `size < 50`",
+            "size 64 is just above the boundary of `size < 50`"
+        ]
+        .into()
+    );
+}
+
+#[test]
+fn a_limit_between_steps_is_met_exactly() {
+    let suite = generate(json!([range("weight", 0, 30)]), json!({ "rules": ["weight < 2.5"] }));
+    assert_has(
+        &suite,
+        |inputs| Some((inputs["weight"].as_f64()? * 10.0) as i64),
+        &[(15, true), (25, false), (35, false)],
+    );
+}
+
+#[test]
+fn the_other_columns_are_set_so_that_the_results_differ() {
+    let columns = json!([range("total", 0, 1000), { "name": "rate", "values": [0, 0.1] }]);
+    let outcomes = json!([{ "when": "total >= 200", "formula": "total * rate" }, { "returns": 0 }]);
+    let suite = generate(columns, json!({ "outcomes": outcomes }));
+    assert_has(
+        &suite,
+        |inputs| (inputs["rate"] == 0.1).then(|| whole(inputs, "total")),
+        &[(199, true), (200, true), (201, true)],
+    );
+}
+
+#[test]
+fn brackets_that_meet_are_still_tested_where_they_do() {
+    let outcomes = json!([{ "when": "income <= 12570", "returns": 0 }, { "formula": "(income - 12570) * 0.2" }]);
+    let suite = generate(json!([range("income", 0, 100000)]), json!({ "outcomes": outcomes }));
+    assert_has(
+        &suite,
+        |inputs| Some(whole(inputs, "income")),
+        &[(12569, true), (12570, true), (12571, true)],
+    );
+}
+
+#[test]
+fn a_constraint_gets_the_cases_on_its_allowed_side() {
+    let suite = generate(
+        json!([range("a", 0, 100), range("b", 7, 90)]),
+        json!({ "constraints": ["a < b"], "negatives": "none" }),
+    );
+    assert_has(&suite, |inputs| Some(whole(inputs, "b") - whole(inputs, "a")), &[(1, true)]);
+    assert!(suite.cases().iter().all(|case| whole(&inputs(case), "a") < whole(&inputs(case), "b")));
+}
+
+#[test]
+fn what_cannot_matter_is_a_warning() {
+    let outcomes = json!([{ "when": "x > 5 or x > 7", "returns": 1 }, { "when": "x > 8", "returns": 2 }, { "when": "x < 2", "returns": 3 }]);
+    let suite =
+        generate(json!([range("x", 0, 10)]), json!({ "outcomes": outcomes, "rules": ["x <= 10"] }));
+    let expected = [
+        "no valid case reaches this outcome",
+        "no outcome matches",
+        "no case was found that breaks the rule `x <= 10` alone",
+    ];
+    assert!(
+        expected
+            .iter()
+            .all(|start| warnings(&suite).iter().any(|warning| warning.starts_with(start))),
+        "{:?}",
+        warnings(&suite)
+    );
+
+    let outcomes = json!([{ "when": "x > 5", "returns": 1 }, { "returns": 1 }]);
+    let suite = generate(json!([range("x", 0, 10)]), json!({ "outcomes": outcomes }));
+    assert_eq!(warnings(&suite), ["no case was found in which `x > 5` decides the result"]);
+    assert!(suite.warnings()[0].place().is_some());
+}

@@ -1,0 +1,155 @@
+//! The guarantees, on random specs and against brute force over the columns' whole ranges.
+
+use std::collections::HashSet;
+
+use casewise::{Format, Options, Suite, Table};
+use itertools::Itertools;
+use proptest::prelude::*;
+
+use crate::lock::Project;
+use crate::random::{Label, Model, Row, WIDTH, models, seeded};
+use crate::{inputs, read, warnings};
+
+fn rows_of(suite: &Suite) -> Vec<Row> {
+    suite
+        .cases()
+        .iter()
+        .map(|case| (0..WIDTH).map(|at| inputs(case)[format!("c{at}")].as_i64()).collect())
+        .collect()
+}
+
+fn valid_rows(model: &Model, rows: &[Row]) -> Vec<Row> {
+    rows.iter().filter(|row| model.label(row) == Label::default()).cloned().collect()
+}
+
+/// The suite, unless the model has no valid row and is rightly refused.
+fn suite_of(model: &Model) -> Option<Suite> {
+    let result = read(&model.to_spec()).generate(&Options::default());
+    match result {
+        Err(error) if valid_rows(model, &model.rows(None)).is_empty() => {
+            let message = error.diagnostics()[0].message();
+            assert!(
+                ["cannot hold", "contradict", "no values were found"]
+                    .iter()
+                    .any(|words| message.contains(words)),
+                "{error}"
+            );
+            None
+        }
+        result => Some(result.unwrap_or_else(|error| panic!("{}\n{error}", model.to_spec()))),
+    }
+}
+
+/// The combinations of this many columns' own valid values that the rows hold.
+fn combinations(
+    model: &Model,
+    rows: &[Row],
+    strength: usize,
+) -> HashSet<Vec<(usize, Option<i64>)>> {
+    let valid = model.columns.iter().map(|column| column.valid()).collect_vec();
+    let own = |row: &Row| {
+        row.iter().copied().enumerate().filter(|(at, cell)| valid[*at].contains(cell)).collect_vec()
+    };
+    rows.iter().flat_map(|row| own(row).into_iter().combinations(strength)).collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn each_case_is_labelled_as_the_spec_says(model in models()) {
+        let Some(suite) = suite_of(&model) else { return Ok(()) };
+        prop_assert!(suite.cases().iter().map(|case| case.id()).all_unique());
+        for (case, row) in suite.cases().iter().zip(rows_of(&suite)) {
+            let label = model.label(&row);
+            let faults = label.columns.iter().map(|at| format!("c{at}")).chain(label.rules.iter().map(|at| format!("rule {at}"))).collect_vec();
+            prop_assert!(!label.cannot_occur && (faults.len() <= 1 || model.negatives == "all"));
+            prop_assert_eq!(case.is_valid(), faults.is_empty());
+            prop_assert_eq!(case.error(), faults.iter().exactly_one().ok().filter(|_| !label.is_waived).map(String::as_str));
+            prop_assert_eq!(case.returns().and_then(|value| value.as_i64()), faults.is_empty().then(|| model.outcome(&row) as i64));
+        }
+    }
+
+    #[test]
+    fn every_allowed_combination_is_in_a_valid_case(model in models()) {
+        let Some(suite) = suite_of(&model) else { return Ok(()) };
+        let (allowed, held) = (valid_rows(&model, &model.rows(None)), valid_rows(&model, &rows_of(&suite)));
+        for strength in 1..=model.strength {
+            prop_assert_eq!(combinations(&model, &held, strength), combinations(&model, &allowed, strength), "{} {:?}", model.to_spec(), warnings(&suite));
+        }
+        let counts = (1..=model.strength).map(|strength| combinations(&model, &allowed, strength).len() as u64).collect_vec();
+        let (coverage, own) = (suite.coverage(), counts[model.strength - 1]);
+        prop_assert!([own, counts.iter().sum()].contains(&coverage.required()) && coverage.covered() == coverage.required());
+        prop_assert!(coverage.lower_bound() <= held.len());
+    }
+
+    #[test]
+    fn every_fault_has_a_case_of_its_own(model in models()) {
+        let Some(suite) = suite_of(&model) else { return Ok(()) };
+        let held = rows_of(&suite);
+        for rule in 0..model.rules.len() {
+            let breaks = |row: &Row| model.label(row) == Label { rules: vec![rule], ..Label::default() };
+            prop_assert_eq!(held.iter().any(breaks), model.rows(None).iter().any(breaks), "{}", model.to_spec());
+        }
+        for (at, column) in model.columns.iter().enumerate().filter(|_| model.negatives != "none") {
+            for cell in column.invalid() {
+                let alone = |rows: &[Row], is_waived| {
+                    let label = Label { columns: vec![at], is_waived, ..Label::default() };
+                    rows.iter().filter(|row| row[at] == cell && model.label(row) == label).cloned().collect_vec()
+                };
+                let all = model.rows(Some((at, cell)));
+                let (keeping, kept) = (alone(&all, false), alone(&held, false));
+                prop_assert_eq!(kept.is_empty(), keeping.is_empty(), "c{} {:?} in {}", at, cell, model.to_spec());
+                if keeping.is_empty() {
+                    prop_assert_eq!(alone(&held, true).is_empty(), alone(&all, true).is_empty(), "c{} {:?} in {}", at, cell, model.to_spec());
+                } else if model.negatives == "pairwise" {
+                    prop_assert_eq!(combinations(&model, &kept, 1), combinations(&model, &keeping, 1), "c{} {:?} in {}", at, cell, model.to_spec());
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_misplaced_boundary_fails_some_case(model in models()) {
+        let Some(suite) = suite_of(&model) else { return Ok(()) };
+        let (all, held) = (model.rows(None), rows_of(&suite));
+        let mut mutants = Vec::new();
+        for (at, rule) in model.rules.iter().enumerate() {
+            mutants.extend(rule.mutants().into_iter().map(|mutant| Model { rules: replaced(&model.rules, at, mutant), ..model.clone() }));
+        }
+        for (at, when) in model.outcomes.iter().enumerate() {
+            mutants.extend(when.mutants().into_iter().map(|mutant| Model { outcomes: replaced(&model.outcomes, at, mutant), ..model.clone() }));
+        }
+        let result = |model: &Model, row: &Row| (model.label(row) == Label::default()).then(|| model.outcome(row));
+        for mutant in mutants {
+            let tells = |row: &Row| result(&model, row) != result(&mutant, row);
+            prop_assert!(held.iter().any(tells) || !all.iter().any(tells), "{}\n{}", model.to_spec(), mutant.to_spec());
+        }
+    }
+
+    #[test]
+    fn threads_and_a_current_lock_change_no_byte(model in models()) {
+        let Some(suite) = suite_of(&model) else { return Ok(()) };
+        let (project, spec) = (Project::new(), model.to_spec());
+        let json = |suite: &Suite| suite.emit(Format::Json).unwrap();
+        prop_assert_eq!(json(&read(&spec).generate(&Options::default().threads(2)).unwrap()), json(&suite));
+        prop_assert_eq!(json(&project.lock(&spec, Options::default().threads(1))), json(&suite));
+        prop_assert_eq!(json(&project.generate(&spec).unwrap()), json(&suite), "{}", spec);
+    }
+
+    #[test]
+    fn a_suite_passes_its_own_audit_and_needs_no_extending(model in models()) {
+        let Some(suite) = suite_of(&model) else { return Ok(()) };
+        let (spec, table) = (read(&model.to_spec()), Table::from_str(&suite.emit(Format::Csv).unwrap()).unwrap());
+        let audit = spec.audit(&table, &Options::default()).unwrap();
+        prop_assert!(audit.passes(), "{}\n{}", model.to_spec(), audit);
+        prop_assert_eq!(audit.coverage(), suite.coverage());
+        prop_assert_eq!(rows_of(&spec.extend(&table, &Options::default()).unwrap()), rows_of(&suite), "{}", model.to_spec());
+    }
+}
+
+fn replaced<T: Clone>(items: &[T], at: usize, item: T) -> Vec<T> {
+    let mut items = items.to_vec();
+    items[at] = item;
+    items
+}

@@ -1,0 +1,16 @@
+//! Finds the third-party data that lies beside the repository, in `../shared`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+/// The folder, or nothing if the test must be skipped. CASEWISE_REQUIRE_DATA makes that a failure.
+pub fn shared(name: &str) -> Option<PathBuf> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared").join(name);
+    if folder.is_dir() {
+        return Some(folder);
+    }
+    assert!(std::env::var_os("CASEWISE_REQUIRE_DATA").is_none(), "../shared/{name} is missing");
+    // The test harness would hide `eprintln!`.
+    writeln!(std::io::stderr(), "skipped: ../shared/{name} is missing").unwrap();
+    None
+}
