@@ -31,7 +31,7 @@ pub struct Search {
     seed: Option<u64>,
 
     /// Use at most this many threads, which never changes the result
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = threads)]
     threads: Option<NonZeroUsize>,
 }
 
@@ -65,6 +65,10 @@ pub fn word<T: FromStr<Err = Error>>(text: &str) -> Result<T, String> {
     text.parse().map_err(|error: Error| {
         error.diagnostics().iter().map(|diagnostic| diagnostic.hint()).collect()
     })
+}
+
+fn threads(text: &str) -> Result<NonZeroUsize, &'static str> {
+    text.parse().map_err(|_| "use a whole number, from 1")
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {

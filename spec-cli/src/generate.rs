@@ -28,6 +28,10 @@ pub struct Generate {
     #[arg(long, value_name = "MODULE:FUNCTION")]
     target: Option<String>,
 
+    /// Keep the rows of this table (CSV, TSV, JSON or Markdown), and add what is missing
+    #[arg(long, value_name = "CASES")]
+    extend: Option<PathBuf>,
+
     /// Write the cases to SPEC.lock, so that they outlast edits of the spec
     #[arg(long)]
     lock: bool,
@@ -56,6 +60,9 @@ Examples:
 
 impl Generate {
     pub fn run(self) -> Result<Exit, Failure> {
+        if let Some(cases) = &self.extend {
+            input::refuse_two_standard(&self.spec, cases)?;
+        }
         let spec = input::spec(&self.spec)?;
         let output = self.output(&spec)?;
         let suite = self.suite(&spec)?;
@@ -94,7 +101,11 @@ impl Generate {
         if self.lock || self.check {
             options = options.for_lock();
         }
-        let suite = progress::watch(options, |options| spec.generate(options))?;
+        let table = self.extend.as_deref().map(input::table).transpose()?;
+        let suite = progress::watch(options, |options| match &table {
+            Some(table) => spec.extend(table, options),
+            None => spec.generate(options),
+        })?;
         match &self.target {
             Some(target) => Ok(suite.with_target(target)?),
             None => Ok(suite),

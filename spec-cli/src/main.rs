@@ -1,5 +1,6 @@
 //! The casewise command line: flags, files, exit codes and progress.
 
+mod audit;
 mod convert;
 mod exit;
 mod flags;
@@ -34,6 +35,7 @@ Exit codes: 0 fine, 1 a check failed, 2 bad input or usage.";
 #[derive(Subcommand)]
 enum Command {
     Generate(generate::Generate),
+    Audit(audit::Audit),
     Convert(convert::Convert),
     Schema(schema::Schema),
     Mcp(mcp::Mcp),
@@ -44,6 +46,7 @@ fn main() -> ExitCode {
     report::start_log();
     let result = match cli.command {
         Command::Generate(command) => command.run(),
+        Command::Audit(command) => command.run(),
         Command::Convert(command) => command.run(),
         Command::Schema(command) => command.run(),
         Command::Mcp(command) => command.run(),

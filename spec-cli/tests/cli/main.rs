@@ -1,5 +1,14 @@
 //! Runs the `casewise` binary as its users do.
 
+mod audit;
+mod files;
+mod generate;
+#[cfg(unix)]
+mod interrupt;
 #[cfg(unix)]
 mod links;
+mod locks;
+mod mcp;
 mod project;
+mod schema;
+mod usage;

@@ -1,5 +1,6 @@
 //! The generator's tools, with one file for each.
 
+mod audit;
 mod call;
 mod generate;
 mod reply;
@@ -13,7 +14,7 @@ use serde_json::{Value, json};
 pub use call::Call;
 pub use reply::{Failure, Reply, to_result};
 
-const TOOLS: [Definition; 2] = [generate::TOOL, validate::TOOL];
+const TOOLS: [Definition; 3] = [generate::TOOL, validate::TOOL, audit::TOOL];
 
 /// The arguments that name a file.
 const PATHS: [&str; 3] = ["path", "output", "casesPath"];

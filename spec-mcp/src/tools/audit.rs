@@ -1,0 +1,56 @@
+//! The tool `audit-cases`.
+
+use casewise::Table;
+use serde_json::{Value, json};
+
+use super::call::Given;
+use super::reply::with_warnings;
+use super::{Call, Definition, Reply};
+
+pub(super) const TOOL: Definition = Definition {
+    name: "audit-cases",
+    title: "Audit test cases",
+    description: "Check existing test cases against a spec. Reports which values and combinations \
+        they miss, and which rows break the spec. The description of generate-test-code explains \
+        the spec format.",
+    arguments,
+    is_read_only: true,
+    run,
+};
+
+fn arguments() -> Value {
+    json!({
+        "cases": {
+            "anyOf": [{ "type": "array", "items": { "type": "object" } }, { "type": "string" }],
+            "description": "The cases: a list of objects with a key for each column, or CSV, TSV \
+                or JSON text. Give this or `casesPath`.",
+        },
+        "casesPath": {
+            "type": "string",
+            "description": "A CSV, TSV or JSON file that holds the cases. Give this or `cases`.",
+        },
+        "strength": {
+            "anyOf": [
+                { "type": "integer", "minimum": 1, "maximum": 6 },
+                { "type": "string", "enum": ["all"] },
+            ],
+            "description": "How many columns' values must meet in a case. 2 is pairwise. The \
+                default is the spec's.",
+        },
+    })
+}
+
+fn run(call: &Call) -> Reply {
+    let spec = call.spec()?;
+    let table = match call.either("cases", "casesPath")? {
+        Given::Text(text) => Table::from_str(text)?,
+        Given::File(path) => Table::from_path(path)?,
+    };
+    let mut options = call.options();
+    if let Some(strength) = call.word("strength")? {
+        options = options.strength(strength);
+    }
+    let audit = spec.audit(&table, &options)?;
+    let verdict = if audit.passes() { "passes" } else { "fails" };
+    with_warnings([format!("The audit {verdict}.\n\n{audit}")], audit.warnings())
+}
