@@ -77,7 +77,8 @@ impl Builder<'_> {
         }
         self.lower_bound =
             self.lower_bound.max(bound::lower_bound(plan, greedy.solver, seeds, &rows));
-        match start::improve(&mut greedy, fixed, self.lower_bound, &mut rows) {
+        match start::improve(&mut greedy, fixed, self.lower_bound, self.settings.effort, &mut rows)
+        {
             Ok(()) | Err(Failure::Stopped) => {}
             Err(failure) => return Err(failure),
         }

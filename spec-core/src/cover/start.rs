@@ -7,6 +7,7 @@ use super::algebra::{Construction, Shape};
 use super::draft::{Row, try_place};
 use super::greedy::Greedy;
 use crate::logic::OPEN;
+use crate::options::Effort;
 
 /// An array with one row for each combination of the widest columns, if a construction gives one.
 /// Without constraints or fixed rows none can be smaller.
@@ -26,10 +27,15 @@ pub(super) fn improve(
     greedy: &mut Greedy,
     fixed: &[Row],
     lower_bound: usize,
+    effort: Effort,
     best: &mut Vec<Row>,
 ) -> Result<(), Failure> {
     let Some(target) = Target::hardest(greedy) else { return Ok(()) };
-    for construction in target.shape().constructions() {
+    let constructions = match effort {
+        Effort::Fast => target.shape().quick_constructions(),
+        Effort::Normal | Effort::Max => target.shape().constructions(),
+    };
+    for construction in constructions {
         if best.len() > lower_bound
             && let Some(rows) = target.grow(greedy, construction, fixed, best.len())?
         {

@@ -1,8 +1,14 @@
 //! Splits constraints into parts that share no column.
 
-use rustc_hash::FxHashMap;
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Circuit, Gate, Node};
+
+/// The constraints weighed for each place in a part's order.
+const MAX_CANDIDATES: usize = 32;
 
 /// Constraints that are linked through the columns they read.
 pub(super) struct Part {
@@ -23,34 +29,72 @@ pub(super) fn split(circuit: &Circuit, constraints: &[Gate], width: usize) -> Ve
 
     // The widest constraint goes first: a sum's own column order is the cheapest to compile.
     let mut starts: Vec<usize> = (0..constraints.len()).collect();
-    starts.sort_by_key(|&constraint| std::cmp::Reverse(scopes[constraint].len()));
-    let mut taken = vec![false; constraints.len()];
+    starts.sort_by_key(|&constraint| Reverse(scopes[constraint].len()));
+    let mut order = Order {
+        unread: readers.iter().map(Vec::len).collect(),
+        queued: vec![false; constraints.len()],
+        scopes: &scopes,
+        readers,
+    };
     let mut parts = Vec::new();
     for start in starts {
-        let mut part = Part { columns: Vec::new(), constraints: Vec::new() };
-        let mut pending = vec![start];
-        while let Some(constraint) = pending.pop() {
-            if std::mem::replace(&mut taken[constraint], true) {
-                continue;
-            }
-            part.constraints.push(constraints[constraint]);
-            for &column in &scopes[constraint] {
-                if !readers[column].is_empty() {
-                    part.columns.push(column);
-                    pending.append(&mut readers[column]);
-                }
-            }
-        }
-        if !part.constraints.is_empty() {
-            parts.push(part);
+        if !order.queued[start] {
+            let (columns, members) = order.grow_from(start);
+            let constraints = members.into_iter().map(|member| constraints[member]).collect();
+            parts.push(Part { columns, constraints });
         }
     }
     parts
 }
 
+/// Places constraints one by one, keeping few columns both placed and still to be read.
+struct Order<'a> {
+    scopes: &'a [Vec<usize>],
+    /// For each column, the constraints that read it. Emptied when the column is placed.
+    readers: Vec<Vec<usize>>,
+    /// For each column, how many of those are not yet placed.
+    unread: Vec<usize>,
+    queued: Vec<bool>,
+}
+
+impl Order<'_> {
+    /// The columns and constraints that are linked to `start`.
+    fn grow_from(&mut self, start: usize) -> (Vec<usize>, Vec<usize>) {
+        let (mut columns, mut members) = (Vec::new(), Vec::new());
+        let mut pending = vec![start];
+        self.queued[start] = true;
+        loop {
+            let latest = (0..pending.len()).rev().take(MAX_CANDIDATES);
+            let Some(best) = latest.min_by_key(|&at| self.widening(pending[at])) else {
+                return (columns, members);
+            };
+            let constraint = pending.remove(best);
+            members.push(constraint);
+            for &column in &self.scopes[constraint] {
+                self.unread[column] -= 1;
+                if !self.readers[column].is_empty() {
+                    columns.push(column);
+                    let readers = self.readers[column].drain(..);
+                    pending
+                        .extend(readers.filter(|&r| !std::mem::replace(&mut self.queued[r], true)));
+                }
+            }
+        }
+    }
+
+    /// How many more columns a diagram must remember after this constraint.
+    fn widening(&self, constraint: usize) -> isize {
+        let change = |&column: &usize| {
+            let is_placed = self.readers[column].is_empty();
+            isize::from(self.unread[column] > 1) - isize::from(is_placed)
+        };
+        self.scopes[constraint].iter().map(change).sum()
+    }
+}
+
 /// The gates that `roots` are made of, themselves included, with inputs first.
 pub(super) fn gates_under(circuit: &Circuit, roots: &[Gate]) -> Vec<Gate> {
-    let mut seen: rustc_hash::FxHashSet<Gate> = roots.iter().copied().collect();
+    let mut seen: FxHashSet<Gate> = roots.iter().copied().collect();
     let mut gates = roots.to_vec();
     let mut next = 0;
     while let Some(&gate) = gates.get(next) {
@@ -71,7 +115,7 @@ fn inputs(node: &Node) -> &[Gate] {
 }
 
 fn conjuncts(circuit: &Circuit, constraints: &[Gate]) -> Vec<Gate> {
-    let mut pending = std::collections::BTreeSet::from_iter(constraints.iter().copied());
+    let mut pending = BTreeSet::from_iter(constraints.iter().copied());
     let mut conjuncts = Vec::new();
     while let Some(gate) = pending.pop_last() {
         match circuit.node(gate) {
@@ -93,7 +137,7 @@ fn scope(circuit: &Circuit, root: Gate) -> Vec<usize> {
         let height = inputs(node).iter().map(|input| heights[input] + 1).max().unwrap_or(0);
         heights.insert(gate, height);
         if let Node::In { column, .. } | Node::Switch { column, .. } = node {
-            reads.push((*column, std::cmp::Reverse(height)));
+            reads.push((*column, Reverse(height)));
         }
     }
     reads.sort_unstable();

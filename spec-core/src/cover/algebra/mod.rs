@@ -96,6 +96,16 @@ impl Shape<'_> {
         constructions
     }
 
+    /// What is likely to help and takes no search.
+    pub fn quick_constructions(self) -> Vec<Construction> {
+        let mut constructions = self.constructions();
+        constructions.retain(|construction| {
+            !matches!(construction, Construction::Hashed { .. } | Construction::Starter)
+                && self.wide_columns() * 2 >= self.sizes.len()
+        });
+        constructions
+    }
+
     /// How many columns are nearly as wide as those that set the size of the array.
     fn wide_columns(self) -> usize {
         self.sizes.partition_point(|&size| size * 3 > self.sizes[self.strength - 1] * 2)
