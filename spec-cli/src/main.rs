@@ -7,6 +7,7 @@ mod flags;
 mod generate;
 mod input;
 mod mcp;
+mod pict;
 mod progress;
 mod report;
 mod schema;
@@ -36,6 +37,7 @@ Exit codes: 0 fine, 1 a check failed, 2 bad input or usage.";
 enum Command {
     Generate(generate::Generate),
     Audit(audit::Audit),
+    Pict(pict::Pict),
     Convert(convert::Convert),
     Schema(schema::Schema),
     Mcp(mcp::Mcp),
@@ -47,6 +49,7 @@ fn main() -> ExitCode {
     let result = match cli.command {
         Command::Generate(command) => command.run(),
         Command::Audit(command) => command.run(),
+        Command::Pict(command) => command.run(),
         Command::Convert(command) => command.run(),
         Command::Schema(command) => command.run(),
         Command::Mcp(command) => command.run(),

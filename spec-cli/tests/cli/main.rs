@@ -9,6 +9,7 @@ mod interrupt;
 mod links;
 mod locks;
 mod mcp;
+mod pict;
 mod project;
 mod schema;
 mod usage;

@@ -61,9 +61,14 @@ pub(super) fn tokens(lines: &[Piece]) -> Vec<(Token, Span)> {
             tokens[..],
             [.., (Token::Sign("ISNEGATIVE" | "ISPOSITIVE"), _), (Token::Sign("("), _)]
         );
-        let (token, length) =
+        let (token, mut length) =
             is_argument.then(|| argument(rest)).flatten().unwrap_or_else(|| next_token(rest));
         let start = joined.len() - rest.len();
+        // A misplaced comment is one mistake, whatever it holds.
+        if rest.starts_with('#') {
+            let next_line = starts.get(starts.partition_point(|&line| line <= start));
+            length = next_line.map_or(rest.len(), |next| next - start);
+        }
         tokens.push((token, Span::from(place(start)..place(start + length - 1) + 1)));
         rest = rest[length..].trim_start();
     }

@@ -30,7 +30,9 @@ impl Parser<'_> {
             "=" if wanted == "a value" => "compare with `=`, `<>`, `<=` or `>=`".into(),
             "&" => "write `AND`".into(),
             "|" => "write `OR`".into(),
-            "#" | "/" => "a comment takes a line of its own, and starts with `#`".into(),
+            text if text.starts_with(['#', '/']) => {
+                "a comment takes a line of its own, and starts with `#`".into()
+            }
             "'" | "“" | "”" | "‘" | "’" => "strings take straight double quotes".into(),
             "IF" => "an `IF` cannot hold another: join their conditions with `AND`".into(),
             "ELSE" => "`ELSE` belongs to `IF … THEN …`, with no `;` before it".into(),

@@ -5,8 +5,8 @@ use super::lines::Piece;
 use crate::error::{Note, Notes, Source, Span};
 use crate::expr::Relation;
 
-/// A little under the limit of expressions, which a translated term may deepen.
-const MAX_DEPTH: usize = 60;
+/// Well under the limit of expressions: each bracket may hold both an `OR` and an `AND`.
+const MAX_DEPTH: usize = 30;
 
 const RELATIONS: [(&str, Relation); 6] = [
     ("=", Relation::Equal),

@@ -29,8 +29,14 @@ pub(super) fn quoted(text: &str, separator: u8) -> impl Iterator<Item = Record> 
         let written = text.get(start..reader.position().byte() as usize)?;
         let start = start + written.len() - written.trim_start_matches(['\r', '\n']).len();
         let written = written.trim_matches(['\r', '\n']);
-        Some(locate(written, start, fields.iter()))
+        Some(locate(written, start, fields.iter().map(unpadded)))
     })
+}
+
+/// The reader takes quotes for text where a space comes before them, as in `"a", "b"`.
+fn unpadded(field: &str) -> &str {
+    let padded = field.strip_prefix(' ').map(str::trim);
+    padded.and_then(|text| text.strip_prefix('"')?.strip_suffix('"')).unwrap_or(field)
 }
 
 /// Lines cut at tabs, with quotes as plain text, as PICT writes them.

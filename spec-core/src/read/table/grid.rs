@@ -162,11 +162,11 @@ impl Header {
         Some(Row { span, given: given.collect() })
     }
 
-    /// Whether the record is empty, a comment or the header again, and cannot be a case.
+    /// Whether the record is empty, a comment, a code fence or the header again, and cannot be a case.
     fn is_filler(&self, cells: &[Cell], pinner: &Pinner) -> bool {
         let is_blank = cells.iter().all(Cell::is_blank);
         let is_comment = cells.iter().skip(1).all(Cell::is_blank)
-            && cells.first().is_some_and(|cell| cell.text.starts_with('#'))
+            && cells.first().is_some_and(|cell| cell.text.starts_with(['#', '`']))
             && self.headings.len() > 1;
         let is_header = cells.iter().map(|c| &c.text).eq(self.record.cells.iter().map(|c| &c.text));
         let is_listed = |(heading, cell): (&Heading, &Cell)| match *heading {

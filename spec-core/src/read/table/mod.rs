@@ -9,6 +9,8 @@ mod markdown;
 mod moments;
 mod numbers;
 mod pins;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 use std::str::FromStr;

@@ -48,7 +48,7 @@ impl<'a> Pinner<'a> {
             for id in self.model.top_level() {
                 self.pin_column(id, &mut contents, &mut pins);
             }
-            if pins.is_empty() {
+            if pins.is_empty() && !notes.has_errors() {
                 let hint = "fill in one of its cells, or remove it";
                 notes.warn(span, "this row has no values, so it is ignored", hint);
             }

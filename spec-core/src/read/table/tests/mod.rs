@@ -1,0 +1,11 @@
+mod reading;
+mod round_trip;
+
+use super::Table;
+use crate::error::Error;
+use crate::front::Spec;
+use crate::read::Rows;
+
+fn read(spec: &Spec, table: impl AsRef<[u8]>) -> Result<Rows, Error> {
+    Table::from_bytes(table.as_ref())?.rows(&spec.model)
+}
