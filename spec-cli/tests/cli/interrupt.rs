@@ -38,7 +38,7 @@ impl Search {
     }
 }
 
-/// No search reaches the lower bound of this spec, 36 cases, so none ends by itself.
+/// No search reaches the lower bound of this spec, so none ends by itself.
 fn endless() -> Value {
     uniform(12, 6)
 }
