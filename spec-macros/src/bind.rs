@@ -4,7 +4,7 @@ use casewise::macro_support::{Column, RustTests, invalid_columns};
 use casewise::{Case, Suite};
 use itertools::Itertools;
 use syn::ext::IdentExt;
-use syn::{Error, FnArg, Pat, ReturnType, Signature, Type};
+use syn::{Error, FnArg, Pat, Signature, Type};
 
 use crate::load::combine;
 use crate::shape::Shape;
@@ -31,10 +31,7 @@ pub(crate) fn bind<'a>(
     suite: &Suite,
     tests: &RustTests,
 ) -> syn::Result<Binding<'a>> {
-    let result = match &signature.output {
-        ReturnType::Default => Shape::Unit,
-        ReturnType::Type(_, ty) => Shape::of(ty),
-    };
+    let result = Shape::of_result(&signature.output);
     let asserts_itself = matches!(result, Shape::Unit);
     let (parameters, mut errors): (Vec<_>, Vec<_>) = signature
         .inputs

@@ -53,11 +53,24 @@ pub(crate) fn expand(
         function,
         attributes,
     };
-    let has_results = suite.cases().iter().any(|case| case.returns().is_some());
-    if expansion.binding.asserts_itself && has_results {
+    warn_of_unchecked(suite, function);
+    expansion.tokens()
+}
+
+/// Says what the spec expects that the function's result has no room for.
+fn warn_of_unchecked(suite: &Suite, function: &ItemFn) {
+    let name = &function.sig.ident;
+    let result = Shape::of_result(&function.sig.output);
+    let has_outcomes = suite.cases().iter().any(|case| case.returns().is_some());
+    let has_texts = suite.cases().iter().any(|case| case.error().is_some());
+    if has_outcomes && matches!(result, Shape::Unit) {
         eprintln!("warning: `{name}` returns nothing, so the spec's outcomes are not checked\n");
     }
-    expansion.tokens()
+    if has_texts && matches!(result, Shape::Unit | Shape::Bool | Shape::Option(_)) {
+        eprintln!(
+            "warning: `{name}` returns no error, so the spec's error texts are not checked\n"
+        );
+    }
 }
 
 struct Expansion<'a> {

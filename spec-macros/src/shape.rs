@@ -1,7 +1,7 @@
 //! What can be told of a type from the way that it is written.
 
 use casewise::Value;
-use syn::{GenericArgument, PathArguments, Type};
+use syn::{GenericArgument, PathArguments, ReturnType, Type};
 
 pub(crate) enum Shape {
     Integer {
@@ -62,6 +62,13 @@ impl Shape {
             ("Option", Some(inner)) => Shape::Option(inner),
             ("Vec", Some(inner)) => Shape::List(inner),
             _ => Shape::Other,
+        }
+    }
+
+    pub fn of_result(output: &ReturnType) -> Shape {
+        match output {
+            ReturnType::Default => Shape::Unit,
+            ReturnType::Type(_, ty) => Shape::of(ty),
         }
     }
 

@@ -11,7 +11,7 @@ use super::code::{
 };
 use super::stamp::stamp;
 use crate::error::Error;
-use crate::spec::{Arguments, Target};
+use crate::spec::{Arguments, Rejects, Target};
 use crate::suite::{Case, Suite};
 use crate::value::{Number, Value};
 
@@ -42,7 +42,11 @@ pub(super) fn emit(suite: &Suite) -> Result<String, Error> {
         .flag("serde", uses_serde)
         .flag("json", uses_serde)
         .flag("slots", false)
-        .flag("field", field.is_some());
+        .flag("field", field.is_some())
+        .flag("verdicts", field.is_none() && !tests.takes_plain_results())
+        .flag("results", matches!(target.rejects, None | Some(Rejects::Throws)))
+        .flag("options", matches!(target.rejects, None | Some(Rejects::Null)))
+        .flag("bools", matches!(target.rejects, None | Some(Rejects::False)));
     let file = Template::default()
         .text("valid", module(true))
         .text("invalid", module(false))
@@ -102,9 +106,17 @@ impl<'a> RustTests<'a> {
 
     /// The items of the module that converts the inputs and checks the results.
     pub fn checks(&self, has_serde_json: bool, has_serde: bool) -> String {
-        let template = self.template().flag("field", false).flag("json", has_serde_json);
         let has_both = has_serde && has_serde_json;
-        template.flag("serde", has_both).flag("slots", has_both).render(CHECKS)
+        self.template()
+            .flag("json", has_serde_json)
+            .flag("serde", has_both)
+            .flag("slots", has_both)
+            .flag("field", false)
+            .flag("verdicts", true)
+            .flag("results", true)
+            .flag("options", true)
+            .flag("bools", true)
+            .render(CHECKS)
     }
 
     /// An expression that turns the variable `result` into an `Outcome`, where the path `checks`

@@ -166,6 +166,7 @@ fn write_crate(project: &Project) -> Vec<(String, Trial, Suite)> {
     project.write("Cargo.toml", &MANIFEST.replace("ROOT", repository().to_str().unwrap()));
     std::fs::copy(repository().join("Cargo.lock"), project.root.join("Cargo.lock")).unwrap();
     project.write("expected.json", &generate(SHIPPING).emit(Format::Json).unwrap());
+    project.write("shipping.json.lock", &generate(SHIPPING).lock());
     let mut library = format!("#![allow(warnings, clippy::all)]\n{LIBRARY_USE}");
     let (mut modules, mut runs) = (String::new(), Vec::new());
     let shared = shared_trials().into_iter().map(|trial| (trial, true));
@@ -240,7 +241,9 @@ fn cargo_tells_right_subjects_from_wrong_ones() {
     let run = project.run("rustc", &[&check[..], &["unconnected.rs"]].concat());
     assert!(run.stderr.contains("cannot find function `missing`"), "{}", run.stderr);
 
-    // Cargo rebuilds the macro's tests when nothing but the spec has changed.
+    // Cargo watches the lock, and rebuilds the macro's tests when nothing but the spec has changed.
+    let watched = std::fs::read_to_string(format!("{libraries}/liboutside.d")).unwrap();
+    assert!(watched.contains("shipping.json.lock"), "{watched}");
     project.write("shipping.json", &SHIPPING.replace("\"max\": 30", "\"max\": 40"));
     let run = project.run(cargo, &["test", "--offline", "--lib", "by_macro::shipping::"]);
     assert!(run.stdout.contains("weight_41_above_max"), "{}", run.stderr);

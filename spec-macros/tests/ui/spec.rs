@@ -8,6 +8,12 @@ fn mistakes(age: u8, role: &str) -> bool {
 #[spec_tests("specs/nowhere.json")]
 fn missing() {}
 
+#[spec_tests("specs/many.json")]
+fn too_many_cases() {}
+
+#[spec_tests("specs/slow.json")]
+fn too_long_a_search() {}
+
 #[spec_tests]
 fn no_path() {}
 

@@ -1,6 +1,6 @@
 //! Writes inputs and expected results in any language.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
@@ -42,6 +42,7 @@ pub(crate) trait Syntax {
 /// Writes the inputs of a suite's cases.
 pub(crate) struct Inputs<'a> {
     fields: Vec<&'a Field>,
+    positions: BTreeMap<&'a str, usize>,
     /// The fields whose numbers are [`Numeral::Wide`].
     wide: BTreeSet<Span>,
 }
@@ -50,17 +51,13 @@ impl<'a> Inputs<'a> {
     pub fn new(suite: &'a Suite) -> Inputs<'a> {
         let model = &suite.model;
         let fields: Vec<&Field> = model.top_level().map(|id| &*model.column(id).field).collect();
+        let names = fields.iter().map(|field| field.name.as_str());
+        let positions: BTreeMap<&str, usize> = names.zip(0..).collect();
         let mut wide = BTreeSet::new();
-        for case in suite.cases() {
-            for (key, value) in case.inputs().entries() {
-                find_wide(
-                    value,
-                    fields.iter().copied().find(|field| field.name == *key),
-                    &mut wide,
-                );
-            }
+        for (key, value) in suite.cases().iter().flat_map(|case| case.inputs().entries()) {
+            find_wide(value, positions.get(&**key).map(|&at| fields[at]), &mut wide);
         }
-        Inputs { fields, wide }
+        Inputs { fields, positions, wide }
     }
 
     pub fn names(&self) -> impl Iterator<Item = &'a str> {
@@ -69,10 +66,13 @@ impl<'a> Inputs<'a> {
 
     /// Each column in the spec's order, with its literal unless it is absent.
     pub fn cells(&self, case: &Case, syntax: &dyn Syntax) -> Vec<(&'a str, Option<String>)> {
-        let cell = |field: &Field| {
-            case.inputs().get(&field.name).map(|value| self.write(value, Some(field), syntax))
-        };
-        self.fields.iter().map(|&field| (field.name.as_str(), cell(field))).collect()
+        let mut cells: Vec<_> = self.names().map(|name| (name, None)).collect();
+        for (key, value) in case.inputs().entries() {
+            if let Some(&at) = self.positions.get(&**key) {
+                cells[at].1 = Some(self.write(value, Some(self.fields[at]), syntax));
+            }
+        }
+        cells
     }
 
     /// The columns that are present, as an object.
@@ -136,7 +136,8 @@ pub(crate) fn write_expected(expect: &Expect, syntax: &dyn Syntax) -> String {
 
 /// Whether the nearest float prints as this very number.
 pub(crate) fn fits_a_float(number: Number) -> bool {
-    number.to_f64().to_string() == number.to_string()
+    let is_small = number.as_i128().is_some_and(|whole| whole.unsigned_abs() < 1 << 53);
+    is_small || number.to_f64().to_string() == number.to_string()
 }
 
 fn is_long_run(items: &[Value]) -> bool {
