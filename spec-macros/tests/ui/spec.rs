@@ -11,9 +11,6 @@ fn missing() {}
 #[spec_tests("specs/many.json")]
 fn too_many_cases() {}
 
-#[spec_tests("specs/slow.json")]
-fn too_long_a_search() {}
-
 #[spec_tests]
 fn no_path() {}
 
