@@ -32,6 +32,7 @@ pub struct Spec {
     notes: Notes,
     warnings: Vec<Diagnostic>,
     path: Option<PathBuf>,
+    files: Vec<PathBuf>,
 }
 
 impl Spec {
@@ -53,7 +54,9 @@ impl Spec {
         Spec::new(read::read(read::decode(bytes, None)?)?)
     }
 
-    pub(crate) fn new(Reading { model, document, mut notes }: Reading) -> Result<Spec, Error> {
+    pub(crate) fn new(
+        Reading { model, document, mut notes, files }: Reading,
+    ) -> Result<Spec, Error> {
         let values = partition(&model, &mut notes).into();
         let warnings = notes.clone().finish(&model.source)?;
         Ok(Spec {
@@ -63,6 +66,7 @@ impl Spec {
             notes,
             warnings,
             path: None,
+            files,
         })
     }
 
@@ -79,6 +83,11 @@ impl Spec {
     /// Where the lock of a spec from a file belongs, whether or not there is one.
     pub fn lock_path(&self) -> Option<PathBuf> {
         self.path.as_ref().map(|path| path.with_added_extension("lock"))
+    }
+
+    /// The files that were read because a `$ref` names them.
+    pub fn referenced_files(&self) -> &[PathBuf] {
+        &self.files
     }
 
     /// The source as a spec to edit, which gives the same cases.

@@ -35,6 +35,7 @@ pub(crate) fn load(path: &LitStr, tracking: &mut TokenStream) -> syn::Result<Sui
     tracking.extend(track(&file));
     let spec = Spec::from_path(&file).map_err(refuse)?;
     tracking.extend(spec.lock_path().and_then(|lock| track(&lock)));
+    tracking.extend(spec.referenced_files().iter().filter_map(|file| track(file)));
     let suite = spec.generate(&Options::default().for_macro()).map_err(refuse)?;
 
     let count = suite.cases().len();

@@ -148,6 +148,10 @@ impl Notes {
         result.map_err(|note| self.push(note)).ok()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.notes.is_empty()
+    }
+
     pub fn has_errors(&self) -> bool {
         self.error_count > 0
     }
@@ -180,5 +184,14 @@ impl Notes {
             });
         }
         notes.into_iter().map(|note| note.locate(source)).collect()
+    }
+}
+
+impl IntoIterator for Notes {
+    type Item = Note;
+    type IntoIter = std::vec::IntoIter<Note>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.notes.into_iter()
     }
 }

@@ -10,10 +10,12 @@ use crate::text::Pattern;
 use crate::value::{Exact, Scale, Value};
 
 /// Each function, with how it is called.
-const FUNCTIONS: [(&str, &str); 14] = [
+const FUNCTIONS: [(&str, &str); 16] = [
     ("len", "len(x)"),
     ("present", "present(column)"),
     ("matches", "matches(x, 'pattern')"),
+    ("fits", "fits(column, 'Definition')"),
+    ("exactly_one", "exactly_one(a, b)"),
     ("min", "min(a, b)"),
     ("max", "max(a, b)"),
     ("abs", "abs(x)"),
@@ -28,6 +30,9 @@ const FUNCTIONS: [(&str, &str); 14] = [
 ];
 
 const MAX_PLACES: u32 = 20;
+
+/// `exactly_one` grows with the square of this.
+const MAX_ALTERNATIVES: usize = 200;
 
 impl Checker<'_> {
     pub(super) fn call(
@@ -46,6 +51,12 @@ impl Checker<'_> {
                 "matches",
                 [subject, Syntax { form: Form::Literal(Value::String(source)), span: at }],
             ) => Some((Term::Cond(self.matches(subject, source, *at, span)?), Type::Bool)),
+            ("fits", [subject, Syntax { form: Form::Literal(Value::String(name)), span: at }]) => {
+                Some((Term::Cond(self.fits(subject, name, *at, span)?), Type::Bool))
+            }
+            ("exactly_one", [_, ..]) if arguments.len() <= MAX_ALTERNATIVES => {
+                Some((Term::Cond(self.exactly_one(arguments)?), Type::Bool))
+            }
             ("min", [_, _, ..]) => Some(self.extreme(Relation::Less, arguments, span)?),
             ("max", [_, _, ..]) => Some(self.extreme(Relation::Greater, arguments, span)?),
             ("abs", [inner]) => {
@@ -106,6 +117,40 @@ impl Checker<'_> {
             self.error(at, format!("this pattern cannot be read: {why}"), "patterns are ECMAScript")
         })?;
         self.test(subject.term, &Test::Matches(pattern), span)
+    }
+
+    fn fits(&self, subject: &Syntax, name: &str, at: Span, span: Span) -> Checked<Cond> {
+        let subject = self.check(subject)?;
+        if subject.ty == Type::Object {
+            return Err(self.mismatch(
+                &subject,
+                "one of its fields",
+                "an object's fields combine apart",
+            ));
+        }
+        let definitions = &self.scope.definitions;
+        let (position, _, predicate) = definitions.get_full(name).ok_or_else(|| {
+            let known = definitions.keys().map(String::as_str);
+            let hint = if definitions.is_empty() {
+                "add it under `definitions`".into()
+            } else {
+                suggest(name, known)
+            };
+            self.error(at, format!("there is no definition `{name}`"), hint)
+        })?;
+        self.test(subject.term, &Test::Fits(position, predicate.clone()), span)
+    }
+
+    fn exactly_one(&self, arguments: &[Syntax]) -> Checked<Cond> {
+        let parts = arguments.iter().map(|argument| self.condition(argument));
+        let parts: Vec<Cond> = parts.collect::<Checked<_>>()?;
+        let only = |chosen: usize| {
+            let signed = |(at, part): (usize, &Cond)| {
+                if at == chosen { part.clone() } else { part.clone().negated() }
+            };
+            Cond::All(parts.iter().enumerate().map(signed).collect())
+        };
+        Ok(Cond::Any((0..parts.len()).map(only).collect()))
     }
 
     fn extreme(

@@ -80,6 +80,7 @@ impl Test {
                 Value::Array(items) => Some(items.contains(item)),
                 _ => None,
             },
+            Test::Fits(_, predicate) => cell.map(&*predicate.0),
             Test::Sorts(relation, other) => Some(relation.accepts(cell?.as_str()?.cmp(other))),
         }
     }

@@ -99,7 +99,7 @@ fn string<'a>(quote: char) -> impl Parser<Input<'a>, Token, EmptyError> {
     delimited(quote, repeat(0.., character), any).map(|text| Token::Literal(Value::String(text)))
 }
 
-fn is_name_part(c: char) -> bool {
+pub(super) fn is_name_part(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '$'
 }
 

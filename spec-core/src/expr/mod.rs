@@ -9,6 +9,7 @@ mod parse;
 mod scope;
 mod tree;
 mod walk;
+mod write;
 
 pub(crate) use check::Checker;
 pub(crate) use eval::{Cells, Gap};
@@ -16,3 +17,4 @@ pub(crate) use parse::{Syntax, parse};
 pub(crate) use scope::{Scope, Symbol};
 pub(crate) use tree::*;
 pub(crate) use walk::{Part, Walk};
+pub(crate) use write::{write_literal, write_name};

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use indexmap::IndexMap;
 
-use super::{ColumnId, Term, Type};
+use super::{ColumnId, Predicate, Term, Type};
 use crate::value::Value;
 
 #[derive(Debug, Clone)]
@@ -22,6 +22,7 @@ pub(crate) struct Symbol {
 #[derive(Debug, Default)]
 pub(crate) struct Scope {
     pub symbols: IndexMap<String, Symbol>,
+    pub definitions: IndexMap<String, Predicate>,
     sites: Cell<u32>,
 }
 

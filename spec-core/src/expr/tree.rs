@@ -1,6 +1,7 @@
 //! Expressions that have passed the type check.
 
 use std::cmp::Ordering;
+use std::fmt;
 use std::sync::Arc;
 
 use crate::error::Span;
@@ -69,6 +70,24 @@ pub(crate) enum Test {
     Matches(Pattern),
     Contains(Value),
     Sorts(Relation, String),
+    /// Is valid for the definition at this position.
+    Fits(usize, Predicate),
+}
+
+/// A verdict on values that a later stage supplies. It is equal only to itself.
+#[derive(Clone)]
+pub(crate) struct Predicate(pub Arc<dyn Fn(&Value) -> bool + Send + Sync>);
+
+impl PartialEq for Predicate {
+    fn eq(&self, other: &Predicate) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl fmt::Debug for Predicate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Predicate")
+    }
 }
 
 /// A number, or the point of a date or time.

@@ -7,7 +7,7 @@ use crate::cover::Problem;
 use crate::error::{Note, Notes, Span};
 use crate::expr::ColumnId;
 use crate::logic::{Answer, Circuit, Gate, Index, Sat};
-use crate::spec::{Pick, Pins};
+use crate::spec::{Kind, Pick, Pins};
 use crate::witness::has_line;
 
 const MOST_NAMED: usize = 8;
@@ -117,7 +117,10 @@ impl Context<'_> {
     ) {
         let all = self.laws.all();
         let mut inquiry = None;
-        let explained = dead.iter().enumerate().map(|(number, &value)| {
+        // The values of a column that allows anything are samples, which nobody asked for.
+        let is_asked_for =
+            |value: &&(usize, Index)| self.model.columns[value.0].field.kind != Some(Kind::Any);
+        let explained = dead.iter().filter(is_asked_for).enumerate().map(|(number, &value)| {
             let id = ColumnId(value.0);
             let is_listed = |&id: &ColumnId| !has_line(&self.model.column(id).field);
             let blamed = if number >= MOST_EXPLAINED {

@@ -101,10 +101,12 @@ impl Grid {
         combination.iter().map(pin).collect()
     }
 
-    /// The columns that combine. An object that is always there, or a formula, is no choice.
+    /// The columns that combine. An object that is always there is no choice, nor is a formula,
+    /// nor a column that is never there.
     pub fn combined(&self, model: &Model, among: impl IntoIterator<Item = ColumnId>) -> Vec<usize> {
         let least = |id: ColumnId| match model.column(id).field.form {
             Form::Object(_) | Form::Formula => 2,
+            _ if self.lists[id.0].first() == Some(&Pick::Absent) => 2,
             _ => 1,
         };
         among.into_iter().filter(|&id| self.owed[id.0] >= least(id)).map(|id| id.0).collect()

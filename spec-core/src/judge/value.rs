@@ -1,9 +1,9 @@
 //! What is wrong with one value.
 
-use std::collections::HashSet;
+use itertools::Itertools;
 
 use crate::expr::Cells;
-use crate::spec::{ArrayForm, Column, Field, Form, Ranges};
+use crate::spec::{ArrayForm, Column, Field, Form, Kind, Ranges};
 use crate::text::{self, Shape};
 use crate::value::Value;
 
@@ -17,6 +17,7 @@ pub(crate) struct Flaw {
     pub error: Option<String>,
 }
 
+const WRONG_TYPE: &str = "wrong_type";
 const UNLISTED: &str = "unlisted";
 
 impl Flaw {
@@ -69,11 +70,35 @@ pub(crate) fn flaws(field: &Field, cell: Option<&Value>) -> Vec<Flaw> {
     if field.valid.contains(value) || (*value == Value::Null && field.nullable == Some(true)) {
         return Vec::new();
     }
-    if field.invalid.contains(value) {
+    let mut found = form_flaws(field, value);
+    if found.is_empty() || matches!(field.form, Form::Object(_)) {
+        let matched = field.excluded.iter().filter(|other| flaws(other, Some(value)).is_empty());
+        found.extend(
+            matched
+                .flat_map(|_| flaw("excluded", "is what `not` or another alternative rules out")),
+        );
+    }
+    if field.invalid.contains(value) && found.first().is_none_or(|first| first.slug != WRONG_TYPE) {
         return flaw("invalid", "is listed as invalid");
     }
-    let wrong_type = |noun: &str| flaw("wrong_type", format!("is not {noun}"));
+    found
+}
+
+fn form_flaws(field: &Field, value: &Value) -> Vec<Flaw> {
+    if Kind::of(value).is_some_and(|kind| field.other_types.contains(&kind)) {
+        return Vec::new();
+    }
+    let wrong_type = |noun: &str| flaw(WRONG_TYPE, format!("is not {noun}"));
     match (&field.form, value) {
+        (Form::AnyOf(alternatives), _) => {
+            let each = alternatives.iter().map(|alternative| flaws(alternative, Some(value)));
+            let is_far = |found: &[Flaw]| {
+                found.iter().any(|flaw| [WRONG_TYPE, UNLISTED].contains(&flaw.slug))
+            };
+            let nearest = each.min_by_key(|found| (is_far(found), found.len()));
+            let nearest = nearest.filter(|found| alternatives.len() == 1 || !is_far(found));
+            nearest.unwrap_or_else(|| flaw("no_alternative", "fits none of the alternatives"))
+        }
         (_, Value::Null) => flaw("not_nullable", "is not allowed"),
         (Form::Listed, _) => flaw(UNLISTED, "is not one of the valid values"),
         (Form::Formula, _) => Vec::new(),
@@ -85,12 +110,16 @@ pub(crate) fn flaws(field: &Field, cell: Option<&Value>) -> Vec<Flaw> {
         (Form::Text(_), _) => wrong_type("a string"),
         (Form::Array(form), Value::Array(items)) => array_flaws(form, items),
         (Form::Array(_), _) => wrong_type("an array"),
-        (Form::Object(fields), Value::Object(_)) => {
-            let inner = |field: &std::sync::Arc<Field>| {
-                let cell = value.get(&field.name);
-                inner_flaws(field, cell, |shown| format!("has a field {} {shown}that", field.name))
+        (Form::Object(fields), Value::Object(entries)) => {
+            let own = fields.iter().map(|field| (&field.name, &**field, value.get(&field.name)));
+            let others =
+                entries.iter().filter(|(key, _)| fields.iter().all(|field| field.name != *key));
+            let others = others
+                .filter_map(|(key, cell)| Some((key, field.other_keys.as_deref()?, Some(cell))));
+            let inner = |(key, field, cell)| {
+                inner_flaws(field, cell, |shown| format!("has a field {key} {shown}that"))
             };
-            fields.iter().flat_map(inner).collect()
+            own.chain(others).flat_map(inner).collect()
         }
         (Form::Object(_), _) => wrong_type("an object"),
     }
@@ -112,7 +141,11 @@ fn range_flaws(ranges: &Ranges, point: rust_decimal::Decimal) -> Vec<Flaw> {
         return flaw("not_whole", "is not a whole number");
     }
     if ranges.contains(point) {
-        return Vec::new();
+        let missed =
+            ranges.multiple.filter(|&by| point.checked_rem(by).is_none_or(|rest| !rest.is_zero()));
+        return missed.map_or_else(Vec::new, |by| {
+            flaw("not_multiple", format!("is not a multiple of {by}"))
+        });
     }
     let before = ranges.intervals.iter().filter(|interval| interval.ends_before(point));
     let before = before.filter_map(|interval| interval.high).max_by_key(|high| high.at);
@@ -166,15 +199,12 @@ fn array_flaws(form: &ArrayForm, items: &[Value]) -> Vec<Flaw> {
     if let Some(max) = form.max_items.filter(|&max| items.len() > max) {
         found.extend(flaw("too_many", format!("has more items than the maximum {max}")));
     }
-    let distinct: Vec<&Value> = {
-        let mut seen = HashSet::new();
-        items.iter().filter(|&item| seen.insert(item)).collect()
-    };
-    if form.is_unique && distinct.len() < items.len() {
+    if form.is_unique && !items.iter().all_unique() {
         found.extend(flaw("duplicate", "has an item twice"));
     }
-    for item in distinct {
-        found.extend(inner_flaws(&form.items, Some(item), |shown| {
+    let placed = items.iter().enumerate().map(|(at, item)| (at.min(form.prefix.len()), item));
+    for (at, item) in placed.unique() {
+        found.extend(inner_flaws(form.field_at(at), Some(item), |shown| {
             format!("has an item {shown}that")
         }));
     }

@@ -4,15 +4,17 @@ mod arrays;
 mod objects;
 mod ranges;
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 
 pub(crate) use arrays::array_of;
 
 use crate::error::{Note, Notes};
-use crate::expr::ColumnId;
+use crate::expr::{ColumnId, Cond, Part, Test, Walk};
 use crate::judge::flaws;
 use crate::spec::{Field, Form, MAX_VALUES, Model, Pick};
-use crate::text::{MAX_TESTED_LENGTH, Shape};
+use crate::text::{Found, MAX_TESTED_LENGTH, Shape};
 use crate::value::Value;
 
 /// One column's values, each with the reason that it is tested.
@@ -54,6 +56,9 @@ impl Values {
     }
 
     fn add(&mut self, field: &Field, pick: Pick, reason: Reason) {
+        if pick.cell().is_some_and(|value| field.untested.contains(value)) {
+            return;
+        }
         if flaws(field, pick.cell()).is_empty() {
             self.valid.entry(pick).or_insert(reason);
         } else if !field.skips_invalid {
@@ -66,11 +71,25 @@ impl Values {
 pub(crate) fn partition(model: &Model, notes: &mut Notes) -> Vec<Values> {
     let values = |id: ColumnId| {
         let field = &model.column(id).field;
+        let mut own = Notes::default();
         let mut values = match field.form {
             Form::Object(_) => collect(field, Some(Pick::Opened), Vec::new()),
             Form::Formula => collect(field, Some(Pick::Derived), Vec::new()),
-            _ => field_values(field, notes),
+            Form::Listed => collect(field, None, propose_from_definitions(model, id)),
+            _ => field_values(field, &mut own),
         };
+        if values.valid.is_empty() && own.is_empty() {
+            own.push(no_values(field));
+        }
+        // Where a part of a column has no values, the rest can still be tested.
+        own.into_iter().for_each(|note| {
+            notes.push(Note { is_error: note.is_error || values.valid.is_empty(), ..note })
+        });
+        let count = values.valid.len() + values.invalid.len();
+        if count > MAX_VALUES {
+            let message = format!("this column has {count} values, and the limit is {MAX_VALUES}");
+            notes.error(field.span, message, "list one value of each class, or use fewer ranges");
+        }
         if model.may_not_apply(id) {
             values.valid.entry(Pick::Absent).or_default();
         }
@@ -83,26 +102,54 @@ pub(crate) fn partition(model: &Model, notes: &mut Notes) -> Vec<Values> {
     model.ids().map(values).collect()
 }
 
-/// The values of a field that stands alone, as an array's items do.
+/// Every value that a field is tested with on its own, valid or not.
+pub(crate) fn all_values(field: &Field) -> Vec<Value> {
+    let values = field_values(field, &mut Notes::default());
+    values.valid_values().chain(values.invalid.keys().filter_map(Pick::cell)).cloned().collect()
+}
+
+/// A column that allows anything is tested with the values of the definitions that it must fit.
+fn propose_from_definitions(model: &Model, id: ColumnId) -> Vec<Proposal> {
+    let mut proposals = Vec::new();
+    if model.column(id).field.is_category() {
+        return proposals;
+    }
+    for condition in model.conditions() {
+        condition.cond.walk(&mut |part| {
+            if let Part::Cond(Cond::Test(_, column, Test::Fits(at, _))) = part
+                && *column == id
+            {
+                let definition = &model.definitions[*at];
+                let values = field_values(definition, &mut Notes::default());
+                let note = format!("fits {}", definition.name);
+                proposals
+                    .extend(values.valid_values().map(|value| Proposal::new(value.clone(), &note)));
+            }
+        });
+    }
+    proposals
+}
+
+/// The values of a field that is judged whole, as an array's items are.
 fn field_values(field: &Field, notes: &mut Notes) -> Values {
-    let errors_before = notes.error_count();
     let proposals = match &field.form {
         Form::Listed | Form::Formula => Vec::new(),
         Form::Ranges(ranges) => ranges::propose(ranges),
         Form::Text(shape) => propose_texts(field, shape, notes),
         Form::Array(form) => arrays::propose(field, form, notes),
-        Form::Object(fields) => objects::propose(fields, notes),
+        Form::Object(fields) => objects::propose(field, fields, notes),
+        Form::AnyOf(alternatives) => propose_alternatives(alternatives, notes),
     };
     let values = collect(field, None, proposals);
-    let count = values.valid.len() + values.invalid.len();
-    if values.valid.is_empty() && notes.error_count() == errors_before {
-        let hint = "widen its limits, use a smaller `step`, or list a value under `valid`";
-        notes.error(field.span, "no valid value was found for this column", hint);
-    } else if count > MAX_VALUES {
-        let message = format!("this column has {count} values, and the limit is {MAX_VALUES}");
-        notes.error(field.span, message, "list one value of each class, or use fewer ranges");
+    if values.valid_values().next().is_none() && !field.is_category() && notes.is_empty() {
+        notes.push(no_values(field));
     }
     values
+}
+
+fn no_values(field: &Field) -> Note {
+    let hint = "widen its limits, use a smaller `step`, or list a value under `valid`";
+    Note::error(field.span, "no valid value was found for this column", hint).into_warning()
 }
 
 fn collect(field: &Field, own: Option<Pick>, proposals: Vec<Proposal>) -> Values {
@@ -111,18 +158,29 @@ fn collect(field: &Field, own: Option<Pick>, proposals: Vec<Proposal>) -> Values
     values.valid.extend(own.map(|pick| (pick, None)));
     for value in &field.valid {
         if !(is_opened && matches!(value, Value::Object(_))) {
-            values.valid.insert(Pick::Value(value.clone()), None);
+            values.add(field, Pick::Value(value.clone()), None);
         }
     }
-    let mut has_ordinary = !values.valid.is_empty();
-    for Proposal { value, note, is_ordinary } in proposals {
+    let mut ordinary = (!values.valid.is_empty()).then_some(0);
+    let example = |value: &Value| Proposal {
+        is_ordinary: true,
+        ..Proposal::new(value.clone(), "is an example")
+    };
+    let examples = field.examples.iter().filter(|_| !is_opened).map(example);
+    for Proposal { value, note, is_ordinary } in examples.chain(proposals) {
         let pick = Pick::Value(value);
         values.add(field, pick.clone(), Some(note));
-        if is_ordinary
-            && !has_ordinary
-            && let Some(at) = values.valid.get_index_of(&pick)
-        {
-            (values.ordinary, has_ordinary) = (at, true);
+        ordinary = ordinary.or_else(|| values.valid.get_index_of(&pick).filter(|_| is_ordinary));
+    }
+    values.ordinary = ordinary.unwrap_or(0);
+    for value in field.excluded.iter().flat_map(|other| all_values(other)) {
+        if flaws(field, Some(&value)).len() <= 1 {
+            values.add(field, Pick::Value(value), Some("is next to what is ruled out".into()));
+        }
+    }
+    for value in field.other_types.iter().flat_map(|kind| kind.samples()) {
+        if values.valid.is_empty() {
+            values.add(field, Pick::Value(value), None);
         }
     }
     for value in &field.invalid {
@@ -137,26 +195,56 @@ fn collect(field: &Field, own: Option<Pick>, proposals: Vec<Proposal>) -> Values
     values
 }
 
+fn propose_alternatives(alternatives: &[Arc<Field>], notes: &mut Notes) -> Vec<Proposal> {
+    let (mut proposals, mut unheard) = (Vec::new(), Notes::default());
+    let mut has_valid = false;
+    for alternative in alternatives {
+        let values = field_values(alternative, &mut unheard);
+        has_valid |= values.valid_values().next().is_some();
+        for (pick, reason) in values.valid.iter().chain(&values.invalid) {
+            let note = reason.as_deref().filter(|_| values.valid.contains_key(pick));
+            let note = note.unwrap_or("fits an alternative");
+            let is_ordinary = pick == values.ordinary();
+            proposals.extend(
+                pick.cell()
+                    .map(|value| Proposal { is_ordinary, ..Proposal::new(value.clone(), note) }),
+            );
+        }
+    }
+    // Alternatives are often cut from one another, and some are then empty.
+    unheard.into_iter().filter(|_| !has_valid).for_each(|note| notes.push(note));
+    proposals
+}
+
 fn propose_texts(field: &Field, shape: &Shape, notes: &mut Notes) -> Vec<Proposal> {
     if let Some(limit) = shape.max_length.or(shape.min_length).filter(|&n| n > MAX_TESTED_LENGTH) {
         notes.push(untested_length(field, limit, MAX_TESTED_LENGTH));
     }
-    let samples =
-        shape.samples().unwrap_or_else(|why| match field.valid.iter().find_map(Value::as_str) {
-            Some(valid) => shape.near_misses(valid),
-            None => {
-                notes.error(
-                    field.span,
-                    why,
-                    r#"list some strings beside it: "valid": ["…"], "invalid": ["…"]"#,
-                );
-                Vec::new()
-            }
-        });
-    samples
+    let examples = field.examples.iter().filter(|example| flaws(field, Some(example)).is_empty());
+    let given = field.valid.iter().chain(examples).find_map(Value::as_str);
+    let samples = shape.samples().unwrap_or_else(|why| {
+        if given.is_none() {
+            notes.warn(
+                field.span,
+                why,
+                r#"list some strings beside it: "valid": ["…"], "invalid": ["…"]"#,
+            );
+        }
+        given.map_or_else(Vec::new, |valid| shape.near_misses(valid))
+    });
+    let mut proposals: Vec<Proposal> = samples
         .into_iter()
         .map(|sample| Proposal::new(Value::String(sample.text), sample.note))
-        .collect()
+        .collect();
+    let ruled_out = field.excluded.iter().filter_map(|other| match &other.form {
+        Form::Text(other) => Some((other.patterns.first()?, false)),
+        _ => None,
+    });
+    let ruled_out: Vec<_> = ruled_out.collect();
+    if let Some(Found::Text(text)) = (!ruled_out.is_empty()).then(|| shape.find(None, &ruled_out)) {
+        proposals.push(Proposal::new(Value::String(text), "avoids what is ruled out"));
+    }
+    proposals
 }
 
 fn untested_length(field: &Field, limit: usize, most: usize) -> Note {

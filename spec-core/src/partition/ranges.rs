@@ -3,8 +3,8 @@
 use rust_decimal::Decimal;
 
 use super::Proposal;
-use crate::spec::{Interval, Ranges};
-use crate::value::Scale;
+use crate::spec::{Bound, Interval, Ranges};
+use crate::value::{Number, Scale, Value};
 
 /// How many steps from its one bound the ordinary value of an open range lies.
 const FAR: i64 = 100;
@@ -13,7 +13,66 @@ const FAR: i64 = 100;
 const LEAP_DAY: i64 = 19_782;
 const NOON: i64 = 43_200;
 
+/// How far a multiple is moved to find one that floats agree with.
+const MOST_NUDGES: usize = 50;
+
 pub(super) fn propose(ranges: &Ranges) -> Vec<Proposal> {
+    let Some(multiple) = ranges.multiple else { return propose_steps(ranges) };
+    let inwards = |bound: Option<Bound>, step: Decimal| {
+        let Bound { at, is_exclusive } = bound?;
+        let toward_zero = at - at.checked_rem(step)?;
+        let is_inside = if toward_zero == at {
+            !is_exclusive
+        } else {
+            (toward_zero > at) == step.is_sign_positive()
+        };
+        Some(Bound {
+            at: if is_inside { toward_zero } else { toward_zero.checked_add(step)? },
+            is_exclusive: false,
+        })
+    };
+    let snap = |whole: &Interval| Interval {
+        low: inwards(whole.low, multiple),
+        high: inwards(whole.high, -multiple),
+    };
+    let snapped =
+        Ranges { intervals: ranges.intervals.iter().map(snap).collect(), ..ranges.clone() };
+    let mut proposals = propose_steps(&snapped);
+    let mut misses = Vec::new();
+    for proposal in &mut proposals {
+        let Some(point) = ranges.scale.point(&proposal.value).filter(|&at| ranges.contains(at))
+        else {
+            continue;
+        };
+        proposal.value = Value::number(agreeable(ranges, point, multiple).unwrap_or(point));
+        if proposal.is_ordinary {
+            let half = multiple / Decimal::TWO;
+            let offsets = if ranges.is_whole { [Decimal::ONE, half.floor()] } else { [half; 2] };
+            let near = |by: Decimal| {
+                [by, -by]
+                    .into_iter()
+                    .filter_map(|by| point.checked_add(by))
+                    .find(|&at| ranges.contains(at))
+            };
+            misses.extend(offsets.into_iter().filter_map(near));
+        }
+    }
+    proposals.extend(
+        misses.into_iter().map(|at| Proposal::new(Value::number(at), "is near the middle")),
+    );
+    proposals
+}
+
+/// The nearest multiple that is one in binary floating point too. Validators divide floats, and
+/// so refuse 0.3 as a multiple of 0.1.
+fn agreeable(ranges: &Ranges, point: Decimal, multiple: Decimal) -> Option<Decimal> {
+    let float = |number| Number::new(number).to_f64();
+    let offsets = (0..MOST_NUDGES).filter_map(|steps| multiple.checked_mul(steps.into()));
+    let mut near = offsets.flat_map(|by| [by, -by]).filter_map(|by| point.checked_add(by));
+    near.find(|&at| ranges.contains(at) && (float(at) / float(multiple)).fract() == 0.0)
+}
+
+fn propose_steps(ranges: &Ranges) -> Vec<Proposal> {
     let step = ranges.step;
     let mut points: Vec<(Option<Decimal>, &str)> = Vec::new();
     let mut ordinary = None;

@@ -13,7 +13,8 @@ use crate::expr::{
 };
 use crate::judge::Verdict;
 use crate::options::Negatives;
-use crate::value::Exact;
+use crate::partition::all_values;
+use crate::value::{Exact, Value};
 use crate::witness::has_line;
 
 /// Halvings enough for any range that a test could tell apart.
@@ -131,14 +132,16 @@ impl Planner<'_> {
             }
             Part::Cond(cond) => {
                 let mut ways = vec![cond.clone(), cond.clone().negated()];
-                if let Cond::Test(_, id, Test::OneOf(values, ty)) = cond
-                    && values.len() > 1
-                {
-                    ways.extend(
-                        values
-                            .iter()
-                            .map(|value| Cond::test(*id, Test::OneOf(vec![value.clone()], *ty))),
-                    );
+                if let Cond::Test(_, id, test) = cond {
+                    let values = match test {
+                        Test::OneOf(values, _) if values.len() > 1 => values.clone(),
+                        Test::Fits(at, _) => all_values(&self.context.model.definitions[*at]),
+                        _ => Vec::new(),
+                    };
+                    ways.extend(values.into_iter().map(|value| match value {
+                        Value::Null => Cond::test(*id, Test::IsNull),
+                        _ => Cond::test(*id, Test::OneOf(vec![value], Type::Mixed)),
+                    }));
                 }
                 let met = ways
                     .into_iter()

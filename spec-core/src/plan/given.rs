@@ -10,8 +10,9 @@ use crate::judge;
 use crate::lock::Lock;
 use crate::options::Negatives;
 use crate::read::Rows;
-use crate::spec::{Form, Model, Origin, Pick, Pins};
+use crate::spec::{Model, Origin, Pick, Pins};
 use crate::value::Value;
+use crate::witness::has_line;
 
 /// The picks that give these inputs, one for each column.
 pub(crate) fn picks_of(model: &Model, inputs: &Value) -> Vec<Pick> {
@@ -80,7 +81,10 @@ impl Planner<'_> {
             let is_valid = pick
                 .cell()
                 .is_some_and(|value| judge::flaws(&column.field, Some(value)).is_empty());
-            is_valid && !matches!(column.field.form, Form::Formula) && self.grid.has_spares(id)
+            // The ordinary values of an invalid case have to keep the laws too.
+            let is_tied =
+                seed.status != Status::Valid && !self.context.laws.around([id]).is_empty();
+            is_valid && has_line(&column.field) && (is_tied || self.grid.has_spares(id))
         };
         values.valid.contains_key(pick)
             || (values.invalid.contains_key(pick) && self.scheme.negatives != Negatives::None)
@@ -95,7 +99,7 @@ impl Planner<'_> {
                 Ok(seed) if self.find_holder(&seed, pins, true) => {}
                 Ok(seed) => self.seeds.push(Seed { is_extended: true, ..seed }),
                 // PICT drops such rows, and a script that calls it must go on working.
-                Err(why) if self.context.model.origin != Origin::Spec => {
+                Err(why) if matches!(self.context.model.origin, Origin::Pict { .. }) => {
                     notes.warn(
                         *span,
                         format!("this row is left out: {why}"),

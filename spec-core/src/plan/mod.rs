@@ -27,7 +27,7 @@ use crate::lock::{Lock, LockedCase};
 use crate::logic::Index;
 use crate::options::Choices;
 use crate::read::Rows;
-use crate::spec::{Pick, Pins};
+use crate::spec::{Origin, Pick, Pins};
 use crate::value::Value;
 use assemble::Assembler;
 use given::picks_of;
@@ -104,7 +104,10 @@ impl<'c> Planner<'c> {
         let context = self.context;
         self.forecast_negatives()?;
         self.take_included(notes);
-        self.test_decisions(notes);
+        // A schema's rules are ours, and it is common for one part of a schema to settle another.
+        let is_translated = matches!(context.model.origin, Origin::Schema(_));
+        let mut unheard = Notes::default();
+        self.test_decisions(if is_translated { &mut unheard } else { notes });
         self.add_negatives(settings, notes)?;
         let mut seeds = std::mem::take(&mut self.seeds);
         seeds.retain(|seed| seed.doubtful.is_empty());

@@ -6,6 +6,8 @@ mod document;
 mod json;
 mod pict;
 mod rows;
+#[cfg(feature = "schema")]
+mod schema;
 mod spec;
 mod table;
 
@@ -19,6 +21,8 @@ pub(crate) use spec::Reader;
 pub use table::Table;
 pub(crate) use table::{ABSENT, Codec, PRESENT, escape_markdown, inert, own_heading, plain};
 
+use std::path::PathBuf;
+
 use crate::error::{Error, Notes, Source};
 use crate::spec::{Model, Origin};
 use detect::Language;
@@ -28,6 +32,8 @@ pub(crate) struct Reading {
     pub model: Model,
     pub document: Node,
     pub notes: Notes,
+    /// The other files that the source refers to.
+    pub files: Vec<PathBuf>,
 }
 
 /// Tells the format from the content.
@@ -35,6 +41,10 @@ pub(crate) fn read(source: Source) -> Result<Reading, Error> {
     let mut notes = Notes::default();
     match detect::detect(&source.text, &mut notes) {
         Some(Language::Json) => match parse_json(&source.text, &mut notes) {
+            #[cfg(feature = "schema")]
+            Some(document) if schema::is_schema(&document) => {
+                schema::read(source, &document, notes)
+            }
             Some(document) => read_document(source, Origin::Spec, document, notes),
             None => Err(notes.into_error(&source)),
         },
@@ -53,5 +63,5 @@ fn read_document(
     if notes.has_errors() {
         return Err(notes.into_error(&model.source));
     }
-    Ok(Reading { model, document, notes })
+    Ok(Reading { model, document, notes, files: Vec::new() })
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use indexmap::IndexSet;
+use rust_decimal::Decimal;
 
 use super::{Condition, Formula, Ranges};
 use crate::error::Span;
@@ -32,6 +33,16 @@ pub(crate) struct Field {
     /// Listed values, which win over the form.
     pub valid: IndexSet<Value>,
     pub invalid: IndexSet<Value>,
+    /// More values to test. The judge labels them, and the first valid one is the ordinary value.
+    pub examples: Vec<Value>,
+    /// Values that are never proposed, valid or not.
+    pub untested: Vec<Value>,
+    /// The types whose every value is valid. They are tested only for want of anything else.
+    pub other_types: Vec<Kind>,
+    /// A value that is valid for one of these is invalid here.
+    pub excluded: Vec<Arc<Field>>,
+    /// What the keys beyond an object's fields may hold. `None` allows anything.
+    pub other_keys: Option<Arc<Field>>,
     /// `None` is invalid but not tested.
     pub optional: Option<bool>,
     pub nullable: Option<bool>,
@@ -52,6 +63,8 @@ pub(crate) enum Form {
     Text(Shape),
     Array(ArrayForm),
     Object(Vec<Arc<Field>>),
+    /// Valid for any of these.
+    AnyOf(Vec<Arc<Field>>),
     Formula,
 }
 
@@ -60,7 +73,16 @@ pub(crate) struct ArrayForm {
     pub min_items: usize,
     pub max_items: Option<usize>,
     pub is_unique: bool,
+    /// The first items, one by one.
+    pub prefix: Vec<Arc<Field>>,
+    /// The items after those.
     pub items: Arc<Field>,
+}
+
+impl ArrayForm {
+    pub fn field_at(&self, position: usize) -> &Field {
+        self.prefix.get(position).unwrap_or(&self.items)
+    }
 }
 
 keywords! {
@@ -76,6 +98,35 @@ keywords! {
         DateTime = "datetime",
         Array = "array",
         Object = "object",
+        Any = "any",
+    }
+}
+
+impl Kind {
+    /// JSON's types, but for null.
+    pub const JSON: [Kind; 5] =
+        [Kind::String, Kind::Number, Kind::Boolean, Kind::Array, Kind::Object];
+
+    pub fn of(value: &Value) -> Option<Kind> {
+        match value {
+            Value::Null => None,
+            Value::Bool(_) => Some(Kind::Boolean),
+            Value::Number(_) => Some(Kind::Number),
+            Value::String(_) => Some(Kind::String),
+            Value::Array(_) => Some(Kind::Array),
+            Value::Object(_) => Some(Kind::Object),
+        }
+    }
+
+    /// Some plain values of a JSON type.
+    pub fn samples(self) -> Vec<Value> {
+        match self {
+            Kind::Number => vec![Value::number(7), Value::number(Decimal::new(-25, 1))],
+            Kind::Boolean => vec![Value::Bool(true), Value::Bool(false)],
+            Kind::Array => vec![Value::Array(Vec::new()), Value::Array(vec![Value::text("text")])],
+            Kind::Object => vec![Value::Object(Vec::new())],
+            _ => vec![Value::text("text")],
+        }
     }
 }
 
@@ -115,6 +166,16 @@ impl Pick {
 }
 
 impl Field {
+    /// Every value but null is valid.
+    pub fn any() -> Field {
+        Field { kind: Some(Kind::Any), other_types: Kind::JSON.into(), ..Field::default() }
+    }
+
+    /// Whether it has no valid values but the listed ones.
+    pub fn is_category(&self) -> bool {
+        matches!(self.form, Form::Listed) && self.other_types.is_empty()
+    }
+
     /// The listed value that an alias stands for. Any other value stands for itself.
     pub fn unaliased<'a>(&'a self, value: &'a Value) -> &'a Value {
         self.aliases.iter().find(|names| names.contains(value)).map_or(value, |names| &names[0])

@@ -10,8 +10,10 @@ pub(crate) use conditions::{Condition, Formula, Known, Outcome, Returns, Rule, T
 pub(crate) use ranges::{Bound, Interval, Ranges};
 pub(crate) use target::{Arguments, Name, Rejects, Target, Targets};
 
+use std::sync::Arc;
+
 use crate::error::{Source, Span};
-use crate::expr::ColumnId;
+use crate::expr::{ColumnId, Predicate};
 use crate::options::{Choices, Strength};
 use crate::value::Value;
 
@@ -24,6 +26,8 @@ pub(crate) struct Model {
     pub origin: Origin,
     pub name: String,
     pub columns: Vec<Column>,
+    /// What `fits` can name.
+    pub definitions: Vec<Arc<Field>>,
     pub constraints: Vec<Condition>,
     pub rules: Vec<Rule>,
     pub outcomes: Vec<Outcome>,
@@ -40,7 +44,7 @@ pub(crate) struct Model {
 }
 
 /// The format that the user wrote.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Origin {
     Spec,
     /// With what its tables need of how it is written.
@@ -48,6 +52,9 @@ pub(crate) enum Origin {
         negative_prefix: char,
         ignores_case: bool,
     },
+    /// With the schema's own verdict on a case's inputs, which every label is checked against.
+    #[cfg_attr(not(feature = "schema"), expect(dead_code))]
+    Schema(Predicate),
 }
 
 #[derive(Debug, Clone)]
@@ -69,6 +76,14 @@ impl Model {
     /// The columns that are no object's field.
     pub fn top_level(&self) -> impl Iterator<Item = ColumnId> + Clone {
         self.ids().filter(|&id| self.column(id).parent.is_none())
+    }
+
+    /// The conditions that decide a case's inputs or its result.
+    pub fn conditions(&self) -> impl Iterator<Item = &Condition> {
+        let rules = self.rules.iter().map(|rule| &rule.require);
+        let whens = self.columns.iter().filter_map(|column| column.when.as_ref());
+        let outcomes = self.outcomes.iter().filter_map(|outcome| outcome.when.as_ref());
+        self.constraints.iter().chain(rules).chain(whens).chain(outcomes)
     }
 
     /// The picks as expressions see them. A column without one is absent.

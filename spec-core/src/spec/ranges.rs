@@ -10,6 +10,8 @@ pub(crate) struct Ranges {
     /// The distance to a neighbouring value. Values between steps are valid too.
     pub step: Decimal,
     pub is_whole: bool,
+    /// Only its whole multiples are valid. It is then the step too.
+    pub multiple: Option<Decimal>,
     /// In the order of their lower ends. They may touch or overlap.
     pub intervals: Vec<Interval>,
 }
@@ -38,6 +40,17 @@ impl Interval {
 
     pub fn contains(&self, point: Decimal) -> bool {
         !self.starts_after(point) && !self.ends_before(point)
+    }
+
+    /// What the two have in common.
+    #[cfg(feature = "schema")]
+    pub fn within(self, other: Interval) -> Interval {
+        let lows = self.low.into_iter().chain(other.low);
+        let highs = self.high.into_iter().chain(other.high);
+        Interval {
+            low: lows.max_by_key(|low| (low.at, low.is_exclusive)),
+            high: highs.min_by_key(|high| (high.at, !high.is_exclusive)),
+        }
     }
 
     /// The lowest value that is tested as valid.

@@ -9,7 +9,7 @@ use crate::judge::{self, Expected, Fault, Verdict};
 use crate::lock::LockedCase;
 use crate::partition::Values;
 use crate::plan::{Boundary, gap_note};
-use crate::spec::Model;
+use crate::spec::{Model, Origin};
 
 /// The values that a valid case's reason names.
 const MOST_NAMED: usize = 3;
@@ -33,6 +33,15 @@ impl Labeller<'_> {
                 "the case {inputs} was made, but {}",
                 breach.describe(model)
             )));
+        }
+        if let Origin::Schema(schema) = &model.origin
+            && (schema.0)(&inputs) != verdict.is_valid()
+        {
+            let message = format!(
+                "this schema cannot be served: the case {inputs} would get the wrong label"
+            );
+            let hint = "recursion is followed only so deep; keep cases shallower, or keep it out of `not`, `oneOf` and `if`";
+            return Err(Note::unplaced(message, hint));
         }
         let boundary = self.boundaries.iter().find(|boundary| boundary.explains(&cells, &verdict));
         let id = make_id(self.phrases(&cells, &verdict, boundary), &inputs);

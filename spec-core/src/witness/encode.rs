@@ -8,7 +8,7 @@ use super::Witness;
 use super::goal::{Goal, Slot};
 use super::linear::{Bounds, Linear, Var};
 use super::search::Point;
-use super::space::Space;
+use super::space::{Space, has_line};
 use crate::expr::{ColumnId, Cond, Measure, Relation, Test, Type};
 use crate::spec::{Pick, Pins};
 use crate::value::Value;
@@ -78,9 +78,18 @@ impl<'a> Encoder<'a> {
                     // Every value that is tested for is an option of its own.
                     Test::IsNull | Test::IsObject | Test::OneOf(..) => Goal::Constant(!truth),
                     Test::Matches(_) | Test::Contains(_) => Goal::Wish(slot, test, truth),
-                    Test::Sorts(..) => Goal::Beyond,
+                    Test::Sorts(..) | Test::Fits(..) => Goal::Beyond,
                 };
-                self.options(slot, |cell| suits(test.eval(cell)), made_up)
+                // Alternatives have more values than their options, and none can be made up.
+                let has_more = matches!(made_up, Goal::Beyond)
+                    && !self.fixed.contains_key(id)
+                    && has_line(&self.witness.model.column(*id).field);
+                let listed = self.options(slot, |cell| suits(test.eval(cell)), made_up);
+                if has_more && self.views[slot].space.stretches.is_empty() {
+                    Goal::any([listed, Goal::Beyond])
+                } else {
+                    listed
+                }
             }
             Cond::Relate(_, relation, ids, ty) => self.relate(
                 if truth { *relation } else { relation.negated() },

@@ -3,8 +3,8 @@
 use indexmap::IndexSet;
 
 use crate::expr::{ColumnId, Cond, Num, Part, Test, Walk};
-use crate::partition::Values;
-use crate::spec::{Model, Pick};
+use crate::partition::{Values, all_values};
+use crate::spec::{Kind, Model, Pick};
 use crate::value::{Exact, Value};
 
 #[derive(Debug, Clone, Default)]
@@ -29,6 +29,12 @@ pub(super) fn collect<'m>(model: &'m Model, values: &[Values]) -> Vec<Mentions> 
                 .values
                 .extend([text.clone(), format!("{text}a"), shorter.into()].map(Value::String));
         }
+        Part::Cond(Cond::Test(_, id, Test::Fits(at, _))) => {
+            let others = Kind::JSON.into_iter().flat_map(Kind::samples);
+            mentions[id.0]
+                .values
+                .extend(all_values(&model.definitions[*at]).into_iter().chain(others));
+        }
         Part::Cond(Cond::Relate(_, _, [a, b], _)) => related.extend([(*a, *b), (*b, *a)]),
         Part::Cond(Cond::Compare(_, _, sides)) => {
             let (mut columns, mut marks) = (Vec::new(), Vec::new());
@@ -37,10 +43,7 @@ pub(super) fn collect<'m>(model: &'m Model, values: &[Values]) -> Vec<Mentions> 
         }
         _ => {}
     };
-    let whens = model.columns.iter().filter_map(|column| column.when.as_ref());
-    let outcomes = model.outcomes.iter().filter_map(|outcome| outcome.when.as_ref());
-    let rules = model.rules.iter().map(|rule| &rule.require);
-    for condition in model.constraints.iter().chain(rules).chain(whens).chain(outcomes) {
+    for condition in model.conditions() {
         condition.cond.walk(&mut visit);
     }
     for (_, formula) in model.outcomes.iter().flat_map(|outcome| outcome.formulas()) {

@@ -74,6 +74,9 @@ impl Space {
             mentions.marks.iter().copied().filter(|mark| mark.is_integer() || !ranges.is_whole);
         let listed = field.valid.iter().filter_map(|value| self.measure?.of(value));
         self.unit = common_unit(bounds.chain(marks).chain(listed).chain([step])).unwrap_or(step);
+        if ranges.multiple.is_some() {
+            self.unit = step;
+        }
         self.step = step.checked_div(&self.unit).unwrap_or(Exact::one());
         let line = match ranges.scale {
             Scale::Time(_) => {
@@ -83,7 +86,10 @@ impl Space {
         };
         let end = |bound: Option<Bound>, inwards: i128| {
             let bound = bound?;
-            Some(self.units(to_exact(bound.at))? + inwards * i128::from(bound.is_exclusive))
+            let units = to_exact(bound.at).checked_div(&self.unit)?;
+            let below = units.numer().div_euclid(*units.denom());
+            let moves = if units.is_integer() { bound.is_exclusive } else { inwards > 0 };
+            Some(below + inwards * i128::from(moves))
         };
         let mut stretches: Vec<Bounds> = (ranges.intervals.iter())
             .map(|interval| Bounds {
@@ -194,7 +200,7 @@ impl Space {
 
 /// Whether the field has valid values beyond those that it lists.
 pub(crate) fn has_line(field: &Field) -> bool {
-    matches!(field.form, Form::Ranges(_) | Form::Text(_) | Form::Array(_))
+    !field.is_category() && !matches!(field.form, Form::Object(_) | Form::Formula)
 }
 
 /// The largest number of which all these are whole multiples, unless they are all zero.

@@ -5,8 +5,7 @@ use std::fmt::{self, Display};
 use itertools::Itertools;
 
 use super::parameter::Parameter;
-use crate::expr::Relation;
-use crate::value::Value;
+use crate::expr::{Relation, write_literal, write_name};
 
 #[derive(Clone)]
 pub(super) enum Formula<'a> {
@@ -72,7 +71,13 @@ impl Display for Formula<'_> {
             Formula::Constant(truth) => write!(f, "{truth}"),
             Formula::Among(parameter, allowed) => write_among(f, parameter, allowed),
             Formula::Compare(left, relation, right) => {
-                write!(f, "{} {} {}", Named(left), sign(*relation), Named(right))
+                write!(
+                    f,
+                    "{} {} {}",
+                    write_name(left.name.text),
+                    sign(*relation),
+                    write_name(right.name.text)
+                )
             }
             Formula::Not(inner) => write!(f, "not ({inner})"),
             Formula::All(parts) => write_joined(f, parts, " and "),
@@ -94,8 +99,8 @@ fn write_among(f: &mut fmt::Formatter<'_>, parameter: &Parameter, allowed: &[boo
     let count = allowed.iter().filter(|&&truth| truth).count();
     let names_allowed = 2 * count <= allowed.len();
     let named = parameter.values.iter().zip(allowed).filter(|(_, truth)| **truth == names_allowed);
-    let named: Vec<_> = named.map(|(value, _)| Literal(value)).collect();
-    let name = Named(parameter);
+    let named: Vec<_> = named.map(|(value, _)| write_literal(value)).collect();
+    let name = write_name(parameter.name.text);
     match (&named[..], names_allowed) {
         ([only], true) => write!(f, "{name} == {only}"),
         ([only], false) => write!(f, "{name} != {only}"),
@@ -112,30 +117,5 @@ fn sign(relation: Relation) -> &'static str {
         Relation::AtMost => "<=",
         Relation::Greater => ">",
         Relation::AtLeast => ">=",
-    }
-}
-
-struct Named<'a>(&'a Parameter<'a>);
-
-impl Display for Named<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const RESERVED: [&str; 10] =
-            ["and", "or", "not", "in", "if", "then", "else", "true", "false", "null"];
-        let name = self.0.name.text;
-        let is_plain = name.chars().all(|c| c.is_alphanumeric() || c == '_')
-            && !name.starts_with(|c: char| c.is_ascii_digit())
-            && !RESERVED.contains(&name);
-        if is_plain { f.write_str(name) } else { write!(f, "`{}`", name.replace('`', "``")) }
-    }
-}
-
-struct Literal<'a>(&'a Value);
-
-impl Display for Literal<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0.as_str() {
-            Some(text) => write!(f, "'{}'", text.replace('\\', r"\\").replace('\'', r"\'")),
-            None => self.0.fmt(f),
-        }
     }
 }

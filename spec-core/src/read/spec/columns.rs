@@ -1,10 +1,13 @@
 //! Lays nested columns out in one list, and checks their formulas and `when`s.
 
+use std::sync::Arc;
+
 use super::Reader;
 use super::expressions::Expressions;
 use super::field::Draft;
 use crate::error::Source;
-use crate::expr::{ColumnId, Cond, Precision, Scope, Symbol, Term, Test, Type};
+use crate::expr::{ColumnId, Cond, Precision, Predicate, Scope, Symbol, Term, Test, Type};
+use crate::judge::flaws;
 use crate::read::Node;
 use crate::spec::{Column, Field, Form, Formula, Kind, MAX_COLUMNS};
 use crate::value::{Scale, Value};
@@ -19,10 +22,16 @@ struct Layout<'a> {
 
 pub(super) fn flatten(
     drafts: Vec<Draft>,
+    definitions: &[Arc<Field>],
     source: &Source,
     reader: &mut Reader,
 ) -> (Vec<Column>, Scope) {
     let mut layout = Layout::default();
+    for field in definitions.iter().cloned() {
+        let name = field.name.clone();
+        let accepts = move |value: &Value| flaws(&field, Some(value)).is_empty();
+        layout.scope.definitions.insert(name, Predicate(Arc::new(accepts)));
+    }
     for draft in drafts {
         layout.add(draft, None, reader);
     }
@@ -69,7 +78,17 @@ impl<'a> Layout<'a> {
             );
         }
         let ty = type_of(&field);
-        let is_category = matches!(field.form, Form::Listed);
+        if matches!(field.form, Form::Object(_))
+            && (field.other_keys.is_some() || !field.excluded.is_empty())
+        {
+            let message = "an object whose fields combine cannot have `otherKeys` or `not`";
+            reader.notes.error(
+                field.span,
+                message,
+                "use `rules`, or put the object inside `anyOf`",
+            );
+        }
+        let is_category = field.is_category();
         let category =
             is_category.then(|| field.valid.iter().chain(&field.invalid).cloned().collect());
         let symbol = Symbol { ty, category, formula: None, is_faulty: draft.is_faulty };
@@ -152,7 +171,8 @@ fn type_of(field: &Field) -> Type {
         Form::Text(_) => Type::Text,
         Form::Array(_) => Type::Array,
         Form::Object(_) => Type::Object,
-        Form::Formula => Type::Mixed,
+        Form::Formula | Form::AnyOf(_) => Type::Mixed,
+        Form::Listed if !field.is_category() => Type::Mixed,
         Form::Listed => {
             let is_dated = matches!(field.kind, Some(Kind::Date | Kind::Time | Kind::DateTime));
             let type_of = |value: &Value| {

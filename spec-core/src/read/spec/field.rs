@@ -7,7 +7,7 @@ use super::Reader;
 use super::scalars::{placed, unknown_keys};
 use crate::error::{Note, nearest};
 use crate::read::Node;
-use crate::read::document::Data;
+use crate::read::document::{Data, Entry};
 use crate::spec::{Field, Kind};
 
 const KEYS: &[&str] = &[
@@ -64,6 +64,19 @@ impl Reader<'_> {
             (field.name, field.span) = (text.to_owned(), name.span);
             Some(draft)
         })
+    }
+
+    pub(super) fn definitions(&mut self, object: &Node) -> Vec<Arc<Field>> {
+        if !matches!(object.data, Data::Object(_)) {
+            self.notes
+                .push(object.mismatch("an object", r#"write {"Adult": {"values": {"min": 18}}}"#));
+        }
+        let named = |entry: &Entry| {
+            let mut field = self.inner_field(&entry.value)?;
+            Arc::make_mut(&mut field).name.clone_from(&entry.key);
+            Some(field)
+        };
+        object.entries().iter().filter_map(named).collect()
     }
 
     pub(super) fn field<'a>(&mut self, node: &'a Node) -> Option<Draft<'a>> {

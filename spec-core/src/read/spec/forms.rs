@@ -18,15 +18,21 @@ enum Family {
     Text,
     Array,
     Object,
+    AnyOf,
     Formula,
 }
 
-const LISTS: &[&str] = &["valid", "invalid", "aliases", "weights"];
-const FAMILIES: [(Family, &[&str]); 5] = [
-    (Family::Ranges, &["min", "max", "exclusiveMin", "exclusiveMax", "step", "ranges"]),
+const LISTS: &[&str] =
+    &["valid", "invalid", "examples", "untested", "otherTypes", "not", "aliases", "weights"];
+const FAMILIES: [(Family, &[&str]); 6] = [
+    (
+        Family::Ranges,
+        &["min", "max", "exclusiveMin", "exclusiveMax", "step", "multipleOf", "ranges"],
+    ),
     (Family::Text, &["minLength", "maxLength", "pattern", "format"]),
-    (Family::Array, &["minItems", "maxItems", "uniqueItems", "items"]),
-    (Family::Object, &["columns"]),
+    (Family::Array, &["minItems", "maxItems", "uniqueItems", "prefixItems", "items"]),
+    (Family::Object, &["columns", "otherKeys"]),
+    (Family::AnyOf, &["anyOf"]),
     (Family::Formula, &["formula"]),
 ];
 
@@ -41,7 +47,7 @@ impl Family {
             Kind::String => Some(Family::Text),
             Kind::Array => Some(Family::Array),
             Kind::Object => Some(Family::Object),
-            Kind::Boolean => None,
+            Kind::Boolean | Kind::Any => None,
             _ => Some(Family::Ranges),
         }
     }
@@ -67,11 +73,12 @@ impl Reader<'_> {
                 self.overlook(note, value_type);
             }
             self.listed(values, field);
+            field.excluded = self.each(values.get("not"), Self::inner_field);
             family = self.family(values, value_type);
         }
         let lists_valid = matches!(values.data, Data::Array(_)) || values.get("valid").is_some();
         if let (Some(family), Some(kind), Some(at)) = (family, field.kind, column.get("type"))
-            && family != Family::Formula
+            && !matches!(family, Family::Formula | Family::AnyOf)
             && Family::of(kind) != Some(family)
         {
             let hint = match kind {
@@ -94,7 +101,14 @@ impl Reader<'_> {
                     r#"an object's "values" are {"columns": […]}"#,
                 );
                 draft.children = list.map_or_else(Vec::new, |list| self.fields(list));
+                field.other_keys = values.get("otherKeys").and_then(|node| match node.data {
+                    Data::Bool(is_allowed) => (!is_allowed).then(Arc::default),
+                    _ => self.inner_field(node),
+                });
                 Some(Form::Object(draft.children.iter().map(|child| child.field.clone()).collect()))
+            }
+            Some(Family::AnyOf) => {
+                Some(Form::AnyOf(self.each(values.get("anyOf"), Self::inner_field)))
             }
             Some(Family::Formula) => {
                 draft.formula = values.get("formula");
@@ -105,7 +119,14 @@ impl Reader<'_> {
                     let both = [true, false].map(Value::Bool).into_iter();
                     field.valid = both.filter(|value| !field.invalid.contains(value)).collect();
                 }
-                if field.valid.is_empty() {
+                if field.kind == Some(Kind::Any) && !lists_valid {
+                    field.other_types = Kind::JSON.into();
+                }
+                // An empty `valid` may be meant: the column can then only be absent or null.
+                if field.valid.is_empty()
+                    && field.other_types.is_empty()
+                    && values.get("valid").is_none()
+                {
                     let hint = r#"give "values" a range, such as {"min": 1, "max": 9}, or a list"#;
                     self.notes.error(values.span, "this column has no valid values", hint);
                 }
@@ -179,22 +200,29 @@ impl Reader<'_> {
     fn array(&mut self, values: &Node) -> Option<ArrayForm> {
         let (min_items, max_items) = self.limits(values, "minItems", "maxItems");
         let is_unique = values.get("uniqueItems").and_then(|node| self.flag(node)) == Some(true);
-        let hint = r#"say what the array holds: "values": {"items": {"type": "string"}}"#;
-        let items = self.required(values, "items", hint)?;
-        let items = self.field(items)?;
-        self.refuse_expressions(&items);
-        Some(ArrayForm {
-            min_items: min_items.unwrap_or(0),
-            max_items,
-            is_unique,
-            items: Arc::clone(&items.field),
-        })
+        let prefix = self.each(values.get("prefixItems"), Self::inner_field);
+        let items = match values.get("items") {
+            Some(node) => self.inner_field(node)?,
+            None => Arc::new(Field {
+                nullable: Some(true),
+                untested: vec![Value::Null],
+                ..Field::any()
+            }),
+        };
+        Some(ArrayForm { min_items: min_items.unwrap_or(0), max_items, is_unique, prefix, items })
+    }
+
+    /// A column without a name, whose values are judged whole.
+    pub(super) fn inner_field(&mut self, node: &Node) -> Option<Arc<Field>> {
+        let draft = self.field(node)?;
+        self.refuse_expressions(&draft);
+        Some(draft.field)
     }
 
     fn refuse_expressions(&mut self, draft: &Draft) {
         for node in draft.when.iter().chain(&draft.formula) {
-            let message = "an array's items cannot have `when` or `formula`";
-            self.notes.error(node.span, message, "list whole items under `valid` and `invalid`");
+            let message = "a column inside `items`, `anyOf`, `not` or a definition cannot have `when` or `formula`";
+            self.notes.error(node.span, message, "list whole values under `valid` and `invalid`");
         }
         draft.children.iter().for_each(|child| self.refuse_expressions(child));
     }

@@ -14,6 +14,11 @@ impl Reader<'_> {
         let valid = if is_plain { Some(values) } else { values.get("valid") };
         field.valid = self.value_set(valid, field, true);
         field.invalid = self.value_set(values.get("invalid"), field, false);
+        field.examples = self.each(values.get("examples"), Self::value);
+        field.untested = self.each(values.get("untested"), Self::value);
+        field.other_types = self.each(values.get("otherTypes"), |reader, node| {
+            reader.word(node, &Kind::JSON.map(Kind::as_str))?.parse().ok()
+        });
         field.aliases = self.each(values.get("aliases"), |reader, node| reader.alias(node, field));
         if let Some(list) = values.get("weights") {
             field.weights = self.each(Some(list), Self::count);

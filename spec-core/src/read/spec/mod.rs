@@ -23,6 +23,7 @@ pub(crate) use scalars::Reader;
 const KEYS: &[&str] = &[
     "name",
     "columns",
+    "definitions",
     "constraints",
     "rules",
     "outcomes",
@@ -52,7 +53,9 @@ pub(super) fn read(source: Source, origin: Origin, root: &Node, notes: &mut Note
         let hint = r#"add "columns": [{"name": "age", "values": {"min": 0, "max": 120}}]"#;
         drafts = reader.required(root, "columns", hint).map_or_else(Vec::new, |n| reader.fields(n));
     }
-    let (columns, scope) = columns::flatten(drafts, &source, &mut reader);
+    let definitions =
+        root.get("definitions").map_or_else(Vec::new, |node| reader.definitions(node));
+    let (columns, scope) = columns::flatten(drafts, &definitions, &source, &mut reader);
     let expressions = Expressions { scope: &scope, source: &source };
     Model {
         name: name.unwrap_or_default().to_owned(),
@@ -69,6 +72,7 @@ pub(super) fn read(source: Source, origin: Origin, root: &Node, notes: &mut Note
         follows_pict: root.get("dialect").and_then(|node| reader.word(node, &["pict"])).is_some(),
         targets: root.get("targets").map(|node| reader.targets(node)).unwrap_or_default(),
         columns,
+        definitions,
         origin,
         source,
     }

@@ -41,9 +41,12 @@ impl Reader<'_> {
         let mut intervals: Vec<Interval> = ends.iter().map(|ends| self.interval(ends)).collect();
         intervals.sort_by_key(|interval| interval.low.map(|low| (low.at, low.is_exclusive)));
         let is_whole = field.kind == Some(Kind::Integer) || scale == Scale::Date;
-        let step = match values.get("step") {
-            Some(node) => self.step(node, scale, is_whole)?,
-            None => self.default_step(&written, &intervals, scale, field),
+        let multiple =
+            values.get("multipleOf").and_then(|node| self.multiple(node, values, scale, is_whole));
+        let step = match (values.get("step"), multiple) {
+            (_, Some(multiple)) => multiple,
+            (Some(node), _) => self.step(node, scale, is_whole)?,
+            _ => self.default_step(&written, &intervals, scale, field),
         };
         for end in &written {
             self.check_end(end, step, is_whole);
@@ -52,6 +55,7 @@ impl Reader<'_> {
             scale,
             step,
             is_whole,
+            multiple,
             intervals,
         })
     }
@@ -171,6 +175,29 @@ impl Reader<'_> {
             low: low.as_ref().map(|end| end.bound),
             high: high.as_ref().map(|end| end.bound),
         }
+    }
+
+    fn multiple(
+        &mut self,
+        node: &Node,
+        values: &Node,
+        scale: Scale,
+        is_whole: bool,
+    ) -> Option<Decimal> {
+        if scale != Scale::Number {
+            self.notes.error(
+                node.span,
+                "`multipleOf` is for numbers",
+                "use `step` for dates and times",
+            );
+        } else if let Some(step) = values.get("step") {
+            self.notes.error(
+                step.span,
+                "`step` does not go with `multipleOf`",
+                "remove it: the multiple is the step",
+            );
+        }
+        self.step(node, scale, is_whole)
     }
 
     fn step(&mut self, node: &Node, scale: Scale, is_whole: bool) -> Option<Decimal> {

@@ -1,0 +1,74 @@
+//! Multiplies `anyOf`, `oneOf` and `if` out, into alternatives without a choice left in them.
+
+use super::tree::{Choice, Id, Schema, Tree, Types};
+
+const MAX_BRANCHES: usize = 256;
+
+/// The values that meet the own keywords of every fact, and are accepted by none of `excluded`.
+#[derive(Debug, Clone)]
+pub(super) struct Branch {
+    pub facts: Vec<Id>,
+    pub excluded: Vec<Id>,
+    pub types: Types,
+}
+
+impl Branch {
+    pub fn schemas<'t>(&self, tree: &'t Tree) -> impl Iterator<Item = &'t Schema> + Clone {
+        self.facts.iter().map(|&id| &tree[id])
+    }
+
+    /// Adds the schema and those of its `allOf`, and puts their choices aside.
+    pub fn absorb<'t>(&mut self, tree: &'t Tree, id: Id, choices: &mut Vec<(Id, &'t Choice)>) {
+        if self.facts.contains(&id) {
+            return;
+        }
+        self.facts.push(id);
+        self.types = self.types & tree.types(id);
+        choices.extend(tree[id].choices.iter().map(|choice| (id, choice)));
+        tree[id].all_of.iter().for_each(|&part| self.absorb(tree, part, choices));
+    }
+}
+
+/// Gives nothing where there would be too many.
+pub(super) fn branches(tree: &Tree, ids: &[Id]) -> Option<Vec<Branch>> {
+    let mut first =
+        (Branch { facts: Vec::new(), excluded: Vec::new(), types: Types::ALL }, Vec::new());
+    ids.iter().for_each(|&id| first.0.absorb(tree, id, &mut first.1));
+    let (mut pending, mut done, mut steps) = (vec![first], Vec::new(), 0);
+    while let Some((branch, mut choices)) = pending.pop() {
+        steps += 1;
+        if done.len() > MAX_BRANCHES || steps > 20 * MAX_BRANCHES {
+            return None;
+        }
+        let Some((_, choice)) = choices.pop() else {
+            done.push(branch);
+            continue;
+        };
+        for (taken, excluded) in ways(choice).into_iter().rev() {
+            let (mut branch, mut choices) = (branch.clone(), choices.clone());
+            taken.into_iter().for_each(|id| branch.absorb(tree, id, &mut choices));
+            branch.excluded.extend(excluded);
+            if branch.types != Types::NONE {
+                pending.push((branch, choices));
+            }
+        }
+    }
+    Some(done)
+}
+
+/// Each way to meet the choice: the schemas that then hold, and those that do not.
+fn ways(choice: &Choice) -> Vec<(Vec<Id>, Vec<Id>)> {
+    match choice {
+        Choice::AnyOf(parts) => parts.iter().map(|&part| (vec![part], Vec::new())).collect(),
+        Choice::OneOf(parts) => (0..parts.len())
+            .map(|at| (vec![parts[at]], [&parts[..at], &parts[at + 1..]].concat()))
+            .collect(),
+        Choice::Not(part) => vec![(Vec::new(), vec![*part])],
+        Choice::If { condition, then, otherwise, .. } => {
+            vec![
+                ([*condition].into_iter().chain(*then).collect(), Vec::new()),
+                (Vec::from_iter(*otherwise), vec![*condition]),
+            ]
+        }
+    }
+}

@@ -1,0 +1,362 @@
+//! Reads one schema's keywords. One that decides validity and is not understood is an error.
+
+use rust_decimal::Decimal;
+
+use super::refs::Schemas;
+use super::tree::{Choice, Dialect, Id, Schema, Types};
+use crate::error::{Note, Notes, nearest, suggest};
+use crate::read::document::Entry;
+use crate::read::{Data, Node, Reader};
+use crate::spec::{Bound, Interval, Kind};
+use crate::text::Pattern;
+use crate::value::Value;
+
+const TYPE_NAMES: [&str; 7] = ["string", "number", "integer", "boolean", "array", "object", "null"];
+const UNSUPPORTED: [&str; 11] = [
+    "patternProperties",
+    "propertyNames",
+    "minProperties",
+    "maxProperties",
+    "unevaluatedProperties",
+    "unevaluatedItems",
+    "minContains",
+    "maxContains",
+    "$dynamicRef",
+    "$recursiveRef",
+    "extends",
+];
+/// A key that is nearly one of these is more likely a slip than an annotation.
+const LIMITS: [&str; 15] = [
+    "minimum",
+    "maximum",
+    "exclusiveMinimum",
+    "exclusiveMaximum",
+    "multipleOf",
+    "minLength",
+    "maxLength",
+    "pattern",
+    "minItems",
+    "maxItems",
+    "uniqueItems",
+    "required",
+    "properties",
+    "additionalProperties",
+    "dependentRequired",
+];
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Draft {
+    Seven,
+    Of2019,
+    Of2020,
+}
+
+pub(super) struct Keywords<'s> {
+    schemas: &'s mut Schemas,
+    document: usize,
+    draft: Option<Draft>,
+}
+
+impl<'s> Keywords<'s> {
+    pub fn new(schemas: &'s mut Schemas, document: usize) -> Self {
+        let named = |at: usize| schemas.documents[at].root.get("$schema").and_then(Node::as_str);
+        let draft = named(document).or(named(0)).and_then(|uri| {
+            let drafts =
+                [("draft-0", Draft::Seven), ("2019-09", Draft::Of2019), ("2020-12", Draft::Of2020)];
+            drafts.into_iter().find(|(sign, _)| uri.contains(sign)).map(|(_, draft)| draft)
+        });
+        Keywords { schemas, document, draft }
+    }
+
+    pub fn subschema(&mut self, node: &Node) -> Id {
+        let schema = self.read(node);
+        self.schemas.add(schema)
+    }
+
+    pub fn read(&mut self, node: &Node) -> Schema {
+        let mut schema = Schema { span: node.span, ..Schema::default() };
+        let mut notes = Notes::default();
+        let reader = &mut Reader { notes: &mut notes };
+        match node.data {
+            Data::Bool(is_open) => schema.types = (!is_open).then_some(Types::NONE),
+            Data::Object(_) => {
+                let is_old =
+                    self.draft == Some(Draft::Seven) || self.schemas.dialect == Dialect::OpenApi30;
+                let is_only_reference = is_old && node.get("$ref").is_some();
+                for entry in node.entries() {
+                    if is_only_reference && !["$ref", "default", "examples"].contains(&&*entry.key)
+                    {
+                        schema.is_null_disputed |= entry.key == "nullable";
+                        if LIMITS.contains(&&*entry.key) {
+                            reader.notes.warn(
+                                entry.key_span,
+                                format!("in this draft, `{}` beside `$ref` is ignored", entry.key),
+                                "put both in `allOf`",
+                            );
+                        }
+                    } else if self.is_in_draft(entry, reader) {
+                        self.keyword(entry, node, &mut schema, reader);
+                    }
+                }
+            }
+            _ => reader
+                .notes
+                .push(node.mismatch("a schema", r#"write an object, such as {"type": "string"}"#)),
+        }
+        Schema { notes: notes.into_iter().collect(), ..schema }
+    }
+
+    fn is_in_draft(&self, entry: &Entry, reader: &mut Reader) -> bool {
+        let is_known = self.draft.is_none_or(|draft| match &*entry.key {
+            "prefixItems" => draft == Draft::Of2020,
+            "additionalItems" => draft < Draft::Of2020,
+            "dependentRequired"
+            | "dependentSchemas"
+            | "unevaluatedProperties"
+            | "unevaluatedItems" => draft > Draft::Seven,
+            "dependencies" => draft == Draft::Seven,
+            _ => true,
+        });
+        if !is_known {
+            let message = format!(
+                "`{}` is not in the draft that `$schema` names, so it is ignored",
+                entry.key
+            );
+            reader.notes.warn(entry.key_span, message, "change `$schema`, or remove it");
+        }
+        is_known
+    }
+
+    fn keyword(&mut self, entry: &Entry, parent: &Node, schema: &mut Schema, reader: &mut Reader) {
+        let (key, node) = (entry.key.as_str(), &entry.value);
+        let is_openapi = self.schemas.dialect != Dialect::JsonSchema;
+        let is_true = matches!(node.data, Data::Bool(true));
+        match key {
+            "$ref" => {
+                schema.all_of.extend(reader.notes.keep(self.schemas.refer(self.document, node)))
+            }
+            "type" => schema.types = Some(types(node, reader)),
+            "enum" | "const" => {
+                let mut listed = if key == "enum" {
+                    reader.each(Some(node), Reader::value)
+                } else {
+                    Vec::from_iter(reader.value(node))
+                };
+                listed.retain(|value| {
+                    schema.listed.as_ref().is_none_or(|other| other.contains(value))
+                });
+                schema.listed = Some(listed);
+            }
+            "default" => schema.examples.splice(..0, node.to_value().ok()).for_each(drop),
+            "example" => schema.examples.extend(node.to_value().ok()),
+            "examples" => {
+                if let Ok(Value::Array(examples)) = node.to_value() {
+                    schema.examples.extend(examples);
+                }
+            }
+            "nullable" if is_true => {
+                schema.is_nullable = self.schemas.dialect == Dialect::OpenApi30;
+                schema.is_null_disputed = !schema.is_nullable
+                    || parent.get("type").is_none()
+                    || parent.get("enum").is_some();
+            }
+            "readOnly" => schema.is_read_only = is_true && is_openapi,
+            "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" => {
+                bound(entry, parent, schema, reader)
+            }
+            "multipleOf" => {
+                schema.multiple = reader.decimal(node);
+                if schema.multiple.take_if(|by| *by <= Decimal::ZERO).is_some() {
+                    reader.notes.error(node.span, "`multipleOf` must be above 0", "change it");
+                }
+            }
+            "minLength" => schema.shape.min_length = size(node, reader),
+            "maxLength" => schema.shape.max_length = size(node, reader),
+            "pattern" => {
+                let parsed = reader.string(node).map(|source| {
+                    Pattern::parse(source).map_err(|why| {
+                        Note::error(
+                            node.span,
+                            format!("this pattern cannot be read: {why}"),
+                            "patterns are ECMAScript",
+                        )
+                    })
+                });
+                schema.shape.patterns.extend(parsed.and_then(|parsed| reader.notes.keep(parsed)));
+            }
+            "format" => {
+                let name = reader.string(node).unwrap_or_default();
+                schema.shape.format = name.parse().ok();
+                schema.other_format = schema.shape.format.is_none().then(|| name.to_owned());
+            }
+            "minItems" => schema.min_items = size(node, reader).unwrap_or(0),
+            "maxItems" => schema.max_items = size(node, reader),
+            "uniqueItems" => schema.is_unique = reader.flag(node) == Some(true),
+            "items" if !matches!(node.data, Data::Array(_)) => {
+                schema.items = Some(self.subschema(node))
+            }
+            "items" | "prefixItems" => schema.prefix = self.subschemas(node, reader),
+            "additionalItems"
+                if parent
+                    .get("items")
+                    .is_some_and(|items| matches!(items.data, Data::Array(_))) =>
+            {
+                schema.items = Some(self.subschema(node));
+            }
+            "properties" => {
+                reader.object(
+                    node,
+                    &Vec::from_iter(node.entries().iter().map(|entry| &*entry.key)),
+                    "give each name its schema",
+                );
+                schema.properties = node
+                    .entries()
+                    .iter()
+                    .map(|entry| (entry.key.clone(), self.subschema(&entry.value)))
+                    .collect();
+            }
+            "required" if matches!(node.data, Data::Bool(_)) => {
+                reader.notes.warn(
+                    node.span,
+                    "`required` here is from draft 3, so it is ignored",
+                    "list the name in the object's `required`",
+                );
+            }
+            "required" => schema.required = names(node, reader),
+            "additionalProperties" if !is_trivial(key, node) => {
+                schema.additional = Some(self.subschema(node))
+            }
+            _ => self.combinator(entry, parent, schema, reader),
+        }
+    }
+
+    fn combinator(
+        &mut self,
+        entry: &Entry,
+        parent: &Node,
+        schema: &mut Schema,
+        reader: &mut Reader,
+    ) {
+        let (key, node, span) = (entry.key.as_str(), &entry.value, entry.value.span);
+        match key {
+            "allOf" => schema.all_of.extend(self.subschemas(node, reader)),
+            "anyOf" => schema.choices.push(Choice::AnyOf(self.subschemas(node, reader))),
+            "oneOf" => schema.choices.push(Choice::OneOf(self.subschemas(node, reader))),
+            "not" => schema.choices.push(Choice::Not(self.subschema(node))),
+            "if" => {
+                let [then, otherwise] =
+                    ["then", "else"].map(|key| parent.get(key).map(|node| self.subschema(node)));
+                schema.choices.push(Choice::If {
+                    keyword: "if",
+                    condition: self.subschema(node),
+                    then,
+                    otherwise,
+                });
+            }
+            "dependentRequired" | "dependentSchemas" | "dependencies" => {
+                for Entry { key, value, .. } in node.entries() {
+                    let requiring =
+                        |required| Schema { span: value.span, required, ..Schema::default() };
+                    let object = Some(Types::of(Kind::Object));
+                    let condition =
+                        self.schemas.add(Schema { types: object, ..requiring(vec![key.clone()]) });
+                    let then = match value.data {
+                        Data::Array(_) => self.schemas.add(requiring(names(value, reader))),
+                        _ => self.subschema(value),
+                    };
+                    schema.choices.push(Choice::If {
+                        keyword: "dependency",
+                        condition,
+                        then: Some(then),
+                        otherwise: None,
+                    });
+                }
+            }
+            // An array that contains a match is not one whose items all fail.
+            "contains" => {
+                let choices = vec![Choice::Not(self.subschema(node))];
+                let items = Some(self.schemas.add(Schema { span, choices, ..Schema::default() }));
+                let types = Some(Types::of(Kind::Array));
+                schema.choices.push(Choice::Not(self.schemas.add(Schema {
+                    span,
+                    types,
+                    items,
+                    ..Schema::default()
+                })));
+            }
+            _ if UNSUPPORTED.contains(&key) && !is_trivial(key, node) => {
+                let hint = "remove it from a copy of the schema, and say what it meant with `rules` or listed values";
+                reader.notes.error(
+                    entry.key_span,
+                    format!("`{key}` decides validity, and is not supported"),
+                    hint,
+                );
+            }
+            _ => {
+                let meant = nearest(key, LIMITS).filter(|&meant| {
+                    meant != key && key.len() > 4 && strsim::osa_distance(key, meant) <= 2
+                });
+                if let Some(meant) = meant {
+                    reader.notes.warn(
+                        entry.key_span,
+                        format!("`{key}` is no keyword, so it is ignored"),
+                        suggest(key, [meant]),
+                    );
+                }
+            }
+        }
+    }
+
+    fn subschemas(&mut self, list: &Node, reader: &mut Reader) -> Vec<Id> {
+        reader.each(Some(list), |_, node| Some(self.subschema(node)))
+    }
+}
+
+/// Whether the keyword, with this value, rules nothing out.
+fn is_trivial(key: &str, node: &Node) -> bool {
+    match (key, &node.data) {
+        ("minProperties", Data::Number(count)) => count == "0",
+        ("minContains", Data::Number(count)) => count == "1",
+        ("propertyNames", Data::Object(entries)) => entries
+            .iter()
+            .all(|entry| entry.key == "type" && entry.value.as_str() == Some("string")),
+        (_, Data::Object(entries)) => entries.is_empty(),
+        (_, data) => matches!(data, Data::Bool(true)),
+    }
+}
+
+fn types(node: &Node, reader: &mut Reader) -> Types {
+    let names =
+        if let Data::Array(names) = &node.data { &names[..] } else { std::slice::from_ref(node) };
+    let each = names.iter().filter_map(|name| Types::named(reader.word(name, &TYPE_NAMES)?));
+    each.fold(Types::NONE, |all, own| all | own)
+}
+
+fn names(list: &Node, reader: &mut Reader) -> Vec<String> {
+    reader.each(Some(list), |reader, node| reader.string(node).map(str::to_owned))
+}
+
+fn size(node: &Node, reader: &mut Reader) -> Option<usize> {
+    reader.count::<u64>(node).map(|size| usize::try_from(size).unwrap_or(usize::MAX))
+}
+
+fn bound(entry: &Entry, parent: &Node, schema: &mut Schema, reader: &mut Reader) {
+    let (node, is_low) = (&entry.value, entry.key.ends_with("inimum"));
+    // The largest float is a common way to say that there is no limit.
+    let is_endless = |text: &str| {
+        let is_huge = text.parse::<f64>().is_ok_and(|float| float.abs() > 1e27);
+        is_huge && text.starts_with('-') == is_low
+    };
+    match &node.data {
+        Data::Bool(_) if entry.key.starts_with("exclusive") => return,
+        Data::Number(text) if is_endless(text) => return,
+        _ => {}
+    }
+    let flag = parent.get(if is_low { "exclusiveMinimum" } else { "exclusiveMaximum" });
+    let is_exclusive = entry.key.starts_with("exclusive")
+        || flag.is_some_and(|flag| matches!(flag.data, Data::Bool(true)));
+    let bound = reader.decimal(node).map(|at| Bound { at, is_exclusive });
+    let mut own = Interval::default();
+    *if is_low { &mut own.low } else { &mut own.high } = bound;
+    schema.interval = schema.interval.within(own);
+}

@@ -1,0 +1,305 @@
+//! Finds what `$ref` names, in this document or a file beside it. Nothing is fetched.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use percent_encoding::percent_decode_str;
+
+use super::keywords::Keywords;
+use super::tree::{Dialect, Id, Schema, Tree};
+use crate::error::{Note, Notes, Span};
+use crate::read::{Data, Node, parse_json, read_file};
+
+/// How deep, and how many, the schemas that apply to one value may be.
+const MAX_DEPTH: usize = 64;
+const MAX_BESIDE: usize = 20_000;
+
+pub(super) struct Document {
+    pub root: Arc<Node>,
+    path: Option<PathBuf>,
+}
+
+/// The documents of one source, and the schemas read from them so far.
+pub(crate) struct Schemas {
+    pub(super) dialect: Dialect,
+    pub(super) documents: Vec<Document>,
+    schemas: Vec<Arc<Schema>>,
+    /// By document and fragment.
+    known: HashMap<(usize, String), Id>,
+    /// Targets that have an id, and whose keywords are still to be read.
+    waiting: Vec<(Id, usize, Node)>,
+}
+
+impl Schemas {
+    pub fn new(root: Arc<Node>, dialect: Dialect, path: Option<&Path>) -> Schemas {
+        let path = path.map(|path| path.canonicalize().unwrap_or_else(|_| path.to_owned()));
+        Schemas {
+            dialect,
+            documents: vec![Document { root, path }],
+            schemas: Vec::new(),
+            known: HashMap::new(),
+            waiting: Vec::new(),
+        }
+    }
+
+    /// The other files that have been read.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.documents[1..].iter().filter_map(|document| document.path.clone()).collect()
+    }
+
+    /// What the node stands for, through any chain of references.
+    pub fn follow(&mut self, node: &Node) -> Result<Node, Note> {
+        let (mut document, mut node) = (0, node.clone());
+        for _ in 0..MAX_DEPTH {
+            let Some(reference) = node.get("$ref") else { return Ok(node) };
+            let fragment;
+            (document, fragment) = self.locate(document, reference)?;
+            node = self.find(document, &fragment, reference)?;
+            if let Some(path) = self.documents[document].path.as_ref().filter(|_| document > 0) {
+                anchor_references(&mut node, path);
+                document = 0;
+            }
+        }
+        Err(circle(node.span))
+    }
+
+    pub(super) fn add(&mut self, schema: Schema) -> Id {
+        self.schemas.push(Arc::new(schema));
+        self.schemas.len() - 1
+    }
+
+    /// The id of a reference's target, which is read later so that chains need no recursion.
+    pub(super) fn refer(&mut self, document: usize, reference: &Node) -> Result<Id, Note> {
+        let key = self.locate(document, reference)?;
+        if let Some(&id) = self.known.get(&key) {
+            return Ok(id);
+        }
+        let target = self.find(key.0, &key.1, reference)?;
+        let name = key.1.rsplit('/').next().filter(|name| !name.is_empty()).map(str::to_owned);
+        let id = self.add(Schema { name, ..Schema::default() });
+        self.waiting.push((id, key.0, target));
+        self.known.insert(key, id);
+        Ok(id)
+    }
+
+    /// Reads the schema and all that it reaches, and notes what is wrong with those.
+    pub(super) fn tree(&mut self, node: &Node, notes: &mut Notes) -> Tree {
+        let root = Keywords::new(self, 0).subschema(node);
+        while let Some((id, document, node)) = self.waiting.pop() {
+            let name = self.schemas[id].name.clone();
+            self.schemas[id] =
+                Arc::new(Schema { name, ..Keywords::new(self, document).read(&node) });
+        }
+        let tree = Tree { schemas: self.schemas.clone(), root };
+        let (mut reached, mut pending, mut sizes) =
+            (HashSet::from([root]), vec![root], HashMap::new());
+        while let Some(id) = pending.pop() {
+            tree[id].notes.iter().for_each(|note| notes.push(note.clone()));
+            if notes.keep(measure(&tree, id, 0, &mut sizes)).is_none() {
+                break;
+            }
+            pending.extend(
+                tree[id].beside().chain(tree[id].inside()).filter(|&next| reached.insert(next)),
+            );
+        }
+        tree
+    }
+
+    /// The document and the fragment that a reference names.
+    fn locate(&mut self, from: usize, reference: &Node) -> Result<(usize, String), Note> {
+        let text = reference
+            .as_str()
+            .ok_or_else(|| reference.mismatch("a string", r##"write "#/$defs/Name""##))?;
+        let (address, fragment) = text.split_once('#').unwrap_or((text, ""));
+        let fragment = percent_decode_str(fragment).decode_utf8_lossy().into_owned();
+        if address.is_empty() {
+            return Ok((from, fragment));
+        }
+        let is_named = |node: &Node| {
+            let id = node.get("$id").and_then(Node::as_str).map(|id| id.trim_end_matches('#'));
+            id.is_some_and(|id| {
+                id == address || id.strip_suffix(address).is_some_and(|base| base.ends_with('/'))
+            })
+        };
+        if let Some(pointer) = search(&self.documents[from].root, &is_named) {
+            return Ok((
+                from,
+                if fragment.starts_with('/') || fragment.is_empty() {
+                    pointer + &fragment
+                } else {
+                    fragment
+                },
+            ));
+        }
+        let refuse = |why: String, hint: &str| {
+            Note::error(reference.span, format!("`{text}` cannot be followed: {why}"), hint)
+        };
+        if address.contains("://") || address.starts_with("urn:") || address.starts_with("//") {
+            return Err(refuse(
+                "Casewise fetches nothing".into(),
+                "save that schema beside this one, and refer to it by a relative path",
+            ));
+        }
+        let Some(folder) = self.documents[from].path.as_ref().and_then(|path| path.parent()) else {
+            return Err(refuse(
+                "this schema is not in a file".into(),
+                "give the schema by its path, or bundle it under `$defs`",
+            ));
+        };
+        let path = folder.join(&*percent_decode_str(address).decode_utf8_lossy());
+        let path = path.canonicalize().map_err(|error| {
+            refuse(error.to_string(), "the path is relative to the file that has it")
+        })?;
+        if let Some(at) =
+            self.documents.iter().position(|document| document.path.as_ref() == Some(&path))
+        {
+            return Ok((at, fragment));
+        }
+        let mut root = load(&path).map_err(|why| refuse(why, "mend that file"))?;
+        // Messages can only point into the source, so they point at the way out of it.
+        move_to(&mut root, reference.span);
+        self.documents.push(Document { root: Arc::new(root), path: Some(path) });
+        Ok((self.documents.len() - 1, fragment))
+    }
+
+    fn find(&self, document: usize, fragment: &str, reference: &Node) -> Result<Node, Note> {
+        let root = &*self.documents[document].root;
+        let is_anchor = |node: &Node| {
+            let text = |key| node.get(key).and_then(Node::as_str);
+            text("$anchor").or(text("$id").and_then(|id| id.strip_prefix('#'))) == Some(fragment)
+        };
+        let pointer = if fragment.is_empty() || fragment.starts_with('/') {
+            Some(fragment.to_owned())
+        } else {
+            search(root, &is_anchor)
+        };
+        let step = |node: &'_ Node, token: &str| -> Option<usize> {
+            let key = token.replace("~1", "/").replace("~0", "~");
+            if let Data::Array(_) = node.data {
+                key.parse().ok()
+            } else {
+                node.entries().iter().position(|entry| entry.key == key)
+            }
+        };
+        let found = pointer.and_then(|pointer| {
+            pointer.split('/').skip(1).try_fold(root, |node, token| child(node, step(node, token)?))
+        });
+        found.cloned().ok_or_else(|| {
+            let message = format!("`{}` names nothing", reference.as_str().unwrap_or_default());
+            Note::error(reference.span, message, "check the spelling of each part of it")
+        })
+    }
+}
+
+fn child(node: &Node, at: usize) -> Option<&Node> {
+    match &node.data {
+        Data::Array(items) => items.get(at),
+        _ => node.entries().get(at).map(|entry| &entry.value),
+    }
+}
+
+fn load(path: &Path) -> Result<Node, String> {
+    let describe = |error: crate::Error| {
+        let first = error.diagnostics().iter().find(|each| each.is_error());
+        first.map_or_else(String::new, |first| match first.place() {
+            Some((line, column)) => {
+                format!("{}, at line {line}, column {column} of it", first.message())
+            }
+            None => first.message().to_owned(),
+        })
+    };
+    if !path.is_file() {
+        return Err("it is not a file".into());
+    }
+    let source = read_file(path).map_err(describe)?;
+    let mut notes = Notes::default();
+    let root = parse_json(&source.text, &mut notes).filter(|_| !notes.has_errors());
+    root.ok_or_else(|| describe(notes.into_error(&source)))
+}
+
+/// The pointer to the first object of this sort.
+fn search(node: &Node, is_sought: &dyn Fn(&Node) -> bool) -> Option<String> {
+    if is_sought(node) {
+        return Some(String::new());
+    }
+    let within = |key: &str, child| {
+        Some(format!("/{}{}", key.replace('~', "~0").replace('/', "~1"), search(child, is_sought)?))
+    };
+    match &node.data {
+        Data::Array(items) => {
+            items.iter().enumerate().find_map(|(at, item)| within(&at.to_string(), item))
+        }
+        _ => node.entries().iter().find_map(|entry| within(&entry.key, &entry.value)),
+    }
+}
+
+fn move_to(node: &mut Node, span: Span) {
+    node.span = span;
+    match &mut node.data {
+        Data::Array(items) => items.iter_mut().for_each(|item| move_to(item, span)),
+        Data::Object(entries) => entries.iter_mut().for_each(|entry| {
+            entry.key_span = span;
+            move_to(&mut entry.value, span);
+        }),
+        _ => {}
+    }
+}
+
+/// Makes the references in a node from another file mean the same from anywhere.
+fn anchor_references(node: &mut Node, file: &Path) {
+    match &mut node.data {
+        Data::Array(items) => items.iter_mut().for_each(|item| anchor_references(item, file)),
+        Data::Object(entries) => {
+            entries.iter_mut().for_each(|entry| match (&*entry.key, &mut entry.value.data) {
+                ("$ref", Data::String(text)) if !text.contains("://") => {
+                    let base = if text.starts_with('#') {
+                        file.to_owned()
+                    } else {
+                        file.with_file_name("")
+                    };
+                    text.insert_str(
+                        0,
+                        &base.to_string_lossy().replace('%', "%25").replace('#', "%23"),
+                    );
+                }
+                _ => anchor_references(&mut entry.value, file),
+            })
+        }
+        _ => {}
+    }
+}
+
+fn circle(span: Span) -> Note {
+    let message =
+        format!("this refers to itself with no way out, or through more than {MAX_DEPTH} schemas");
+    Note::error(span, message, "a schema can refer to itself only for its properties or items")
+}
+
+/// How many schemas apply to the same value as this one, repeats included, and how deep they go.
+fn measure(
+    tree: &Tree,
+    id: Id,
+    depth: usize,
+    sizes: &mut HashMap<Id, (usize, usize)>,
+) -> Result<(usize, usize), Note> {
+    let (mut count, mut height) = sizes.get(&id).copied().unwrap_or((1, 0));
+    if count == 1 && depth <= MAX_DEPTH {
+        for part in tree[id].beside() {
+            let (theirs, below) = measure(tree, part, depth + 1, sizes)?;
+            (count, height) = (count + theirs, height.max(below + 1));
+        }
+    }
+    if depth + height > MAX_DEPTH {
+        return Err(circle(tree[id].span));
+    } else if count > MAX_BESIDE {
+        let message = format!("more than {MAX_BESIDE} schemas apply to this one value");
+        return Err(Note::error(
+            tree[id].span,
+            message,
+            "use fewer nested `allOf`, `anyOf` and `oneOf`",
+        ));
+    }
+    sizes.insert(id, (count, height));
+    Ok((count, height))
+}

@@ -1,0 +1,253 @@
+//! Writes an object's `anyOf`, `oneOf`, `not` and `if` as rules on its fields.
+//!
+//! A rule need only be right where each field is valid by itself, as the case is invalid otherwise.
+
+use heck::ToUpperCamelCase;
+use itertools::Itertools;
+
+use super::columns::{Draft, Place, Translator};
+use super::tree::{Choice, Id, Schema, Types};
+use crate::error::Span;
+use crate::expr::{write_literal, write_name};
+use crate::read::Node;
+use crate::spec::Kind;
+use crate::value::Value;
+
+/// A field, as rules see it.
+pub(super) struct Subject {
+    name: String,
+    written: String,
+    /// The schemas that its valid values meet.
+    ids: Vec<Id>,
+    /// All its valid values, where an expression can list them.
+    listed: Option<Vec<Value>>,
+    is_required: bool,
+    place: Place,
+}
+
+impl Subject {
+    pub fn new(
+        mut path: Vec<String>,
+        ids: Vec<Id>,
+        draft: &Draft,
+        is_required: bool,
+        place: Place,
+    ) -> Subject {
+        let listed = match draft.get("valid").map(Node::to_value) {
+            Some(Ok(Value::Array(values)))
+                if values
+                    .iter()
+                    .all(|value| !matches!(value, Value::Array(_) | Value::Object(_))) =>
+            {
+                Some(values)
+            }
+            _ => None,
+        };
+        let is_nullable = draft
+            .get("nullable")
+            .is_some_and(|node| node.to_value().ok() == Some(Value::Bool(true)));
+        let is_plain = !is_nullable && draft.get("otherTypes").is_none();
+        Subject {
+            written: write_path(&path),
+            name: path.pop().unwrap_or_default(),
+            ids,
+            listed: listed.filter(|_| is_plain),
+            is_required,
+            place,
+        }
+    }
+
+    fn presence(&self) -> Logic {
+        if self.is_required {
+            Logic::Constant(true)
+        } else {
+            Logic::Atom(format!("present({})", self.written))
+        }
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Logic {
+    Constant(bool),
+    Atom(String),
+    Not(Box<Logic>),
+    /// With `and` if true, else with `or`.
+    Joined(bool, Vec<Logic>),
+    If(Box<[Logic; 2]>),
+}
+
+impl Logic {
+    fn not(self) -> Logic {
+        match self {
+            Logic::Constant(truth) => Logic::Constant(!truth),
+            Logic::Not(inner) => *inner,
+            other => Logic::Not(Box::new(other)),
+        }
+    }
+
+    fn joined(needs_all: bool, parts: impl IntoIterator<Item = Logic>) -> Logic {
+        let flat = parts.into_iter().flat_map(|part| match part {
+            Logic::Joined(own, inner) if own == needs_all => inner,
+            other => vec![other],
+        });
+        let mut parts: Vec<Logic> =
+            flat.filter(|part| *part != Logic::Constant(needs_all)).unique().collect();
+        match parts.len() {
+            _ if parts.contains(&Logic::Constant(!needs_all)) => Logic::Constant(!needs_all),
+            0 => Logic::Constant(needs_all),
+            1 => parts.remove(0),
+            _ => Logic::Joined(needs_all, parts),
+        }
+    }
+
+    fn implies(self, then: Logic) -> Logic {
+        match (&self, &then) {
+            (Logic::Constant(_), _) | (_, Logic::Constant(_)) => {
+                Logic::joined(false, [self.not(), then])
+            }
+            _ => Logic::If(Box::new([self, then])),
+        }
+    }
+
+    fn write(&self) -> String {
+        let operand = |part: &Logic| match part {
+            Logic::Joined(..) | Logic::If(_) => format!("({})", part.write()),
+            _ => part.write(),
+        };
+        match self {
+            Logic::Constant(truth) => truth.to_string(),
+            Logic::Atom(text) => text.clone(),
+            Logic::Not(inner) => format!("not {}", operand(inner)),
+            Logic::Joined(needs_all, parts) => {
+                parts.iter().map(operand).join(if *needs_all { " and " } else { " or " })
+            }
+            Logic::If(parts) => {
+                let [condition, then] = [0, 1].map(|at| {
+                    if let Logic::If(_) = parts[at] {
+                        operand(&parts[at])
+                    } else {
+                        parts[at].write()
+                    }
+                });
+                format!("if {condition} then {then}")
+            }
+        }
+    }
+}
+
+impl Translator<'_> {
+    /// `path` leads to the object, and `subjects` are its fields.
+    pub fn add_rule(&mut self, span: Span, choice: &Choice, path: &[String], subjects: &[Subject]) {
+        let mut rule = self.choice(choice, subjects);
+        if !path.is_empty() {
+            let object = write_path(path);
+            rule = Logic::Atom(format!("present({object}) and {object} != null")).implies(rule);
+        }
+        let keyword = match choice {
+            Choice::AnyOf(_) => "anyOf",
+            Choice::OneOf(_) => "oneOf",
+            Choice::Not(_) => "not",
+            Choice::If { keyword, .. } => keyword,
+        };
+        if rule != Logic::Constant(true) {
+            let name = path.iter().map(String::as_str).chain([keyword]).join(" ");
+            let entries = [("name", Value::String(name)), ("require", Value::String(rule.write()))];
+            self.rules.push(Node::of(&Value::object(entries), span));
+        }
+    }
+
+    fn choice(&mut self, choice: &Choice, subjects: &[Subject]) -> Logic {
+        let mut parts: Vec<Logic> =
+            choice.parts().into_iter().map(|part| self.object(part, subjects)).collect();
+        match choice {
+            Choice::AnyOf(_) => Logic::joined(false, parts),
+            Choice::Not(_) => Logic::joined(true, parts).not(),
+            Choice::OneOf(_) => {
+                parts.retain(|part| *part != Logic::Constant(false));
+                if parts.len() < 2 {
+                    return Logic::joined(false, parts);
+                }
+                Logic::Atom(format!("exactly_one({})", parts.iter().map(Logic::write).join(", ")))
+            }
+            Choice::If { then, otherwise, .. } => {
+                let mut next =
+                    |is_given: bool| if is_given { parts.remove(0) } else { Logic::Constant(true) };
+                let (condition, then, otherwise) =
+                    (next(true), next(then.is_some()), next(otherwise.is_some()));
+                Logic::joined(
+                    true,
+                    [condition.clone().implies(then), condition.not().implies(otherwise)],
+                )
+            }
+        }
+    }
+
+    /// Says that the object meets the schema.
+    fn object(&mut self, id: Id, subjects: &[Subject]) -> Logic {
+        let (tree, schema) = (self.tree, &self.tree[id]);
+        let mut parts = vec![Logic::Constant(tree.types(id).meets(Types::of(Kind::Object)))];
+        for subject in subjects {
+            let fits = schema
+                .property(&subject.name)
+                .map_or(Logic::Constant(true), |id| self.fits(subject, id));
+            if tree.required(schema).contains(&subject.name) {
+                parts.extend([subject.presence(), fits]);
+            } else {
+                parts.push(subject.presence().implies(fits));
+            }
+        }
+        parts.extend(schema.all_of.iter().map(|&part| self.object(part, subjects)).collect_vec());
+        parts.extend(
+            schema.choices.iter().map(|choice| self.choice(choice, subjects)).collect_vec(),
+        );
+        Logic::joined(true, parts)
+    }
+
+    /// Says that the field, if it is there, meets the schema.
+    fn fits(&mut self, subject: &Subject, id: Id) -> Logic {
+        let tree = self.tree;
+        let limits = |schema: &Schema| {
+            schema.types.is_some()
+                || schema.listed.is_some()
+                || !schema.choices.is_empty()
+                || Kind::JSON.iter().any(|&kind| schema.speaks_of(kind))
+        };
+        if tree.types(id) == Types::NONE || !tree.any_beside(id, &limits) {
+            return Logic::Constant(tree.types(id) != Types::NONE);
+        }
+        if let Some(listed) = &subject.listed {
+            let accepted: Vec<String> =
+                listed.iter().filter(|value| tree.accepts(id, value)).map(write_literal).collect();
+            return match &accepted[..] {
+                _ if accepted.is_empty() || accepted.len() == listed.len() => {
+                    Logic::Constant(!accepted.is_empty())
+                }
+                [only] => Logic::Atom(format!("{} == {only}", subject.written)),
+                _ => Logic::Atom(format!("{} in [{}]", subject.written, accepted.join(", "))),
+            };
+        }
+        let definition =
+            self.column(&[&[id], &subject.ids[..]].concat(), &subject.place).into_node();
+        let written = definition.to_value().ok();
+        let same = self
+            .definitions
+            .iter()
+            .find(|(_, other)| other.to_value().ok() == written)
+            .map(|(name, _)| name.clone());
+        let name = same.unwrap_or_else(|| {
+            let referred = tree[id].all_of.first().and_then(|&target| tree[target].name.as_ref());
+            let stem = referred.unwrap_or(&subject.name).to_upper_camel_case();
+            let mut names = (1..).map(|n| {
+                if n == 1 && !stem.is_empty() { stem.clone() } else { format!("{stem}{n}") }
+            });
+            let name = names.find(|name| !self.definitions.contains_key(name)).unwrap_or_default();
+            self.definitions.insert(name.clone(), definition);
+            name
+        });
+        Logic::Atom(format!("fits({}, '{name}')", subject.written))
+    }
+}
+
+fn write_path(path: &[String]) -> String {
+    path.iter().map(|name| write_name(name)).join(".")
+}

@@ -1,0 +1,201 @@
+//! Schemas with their keywords read and their references resolved.
+
+use std::ops::{BitAnd, BitOr, Index};
+use std::sync::Arc;
+
+use rust_decimal::Decimal;
+
+use crate::error::{Note, Span};
+use crate::spec::{Interval, Kind};
+use crate::text::Shape;
+use crate::value::Value;
+
+pub(super) type Id = usize;
+
+/// The schema that a [`Tree`] was made for.
+pub(super) const ROOT: Id = usize::MAX;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    /// The draft that `$schema` names. Without one, the keywords of every draft count.
+    JsonSchema,
+    OpenApi30,
+    OpenApi31,
+}
+
+/// A set of JSON's types.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct Types(u8);
+
+impl Types {
+    pub const NONE: Types = Types(0);
+    pub const NULL: Types = Types(1);
+    /// The numbers that are not integers.
+    pub const FRACTION: Types = Types(2);
+    pub const INTEGER: Types = Types(4);
+    pub const ALL: Types = Types(127);
+
+    pub fn of(kind: Kind) -> Types {
+        match kind {
+            Kind::Integer => Types::INTEGER,
+            Kind::Number => Types::INTEGER | Types::FRACTION,
+            Kind::Boolean => Types(8),
+            Kind::String => Types(16),
+            Kind::Array => Types(32),
+            Kind::Object => Types(64),
+            _ => Types::NONE,
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Types> {
+        let types = if name == "null" { Types::NULL } else { Types::of(name.parse().ok()?) };
+        (types != Types::NONE).then_some(types)
+    }
+
+    pub fn of_value(value: &Value) -> Types {
+        match (value.as_number(), Kind::of(value)) {
+            (Some(number), _) if number.as_i128().is_some() => Types::INTEGER,
+            (Some(_), _) => Types::FRACTION,
+            (_, kind) => kind.map_or(Types::NULL, Types::of),
+        }
+    }
+
+    pub fn meets(self, other: Types) -> bool {
+        self & other != Types::NONE
+    }
+}
+
+impl BitAnd for Types {
+    type Output = Types;
+
+    fn bitand(self, other: Types) -> Types {
+        Types(self.0 & other.0)
+    }
+}
+
+impl BitOr for Types {
+    type Output = Types;
+
+    fn bitor(self, other: Types) -> Types {
+        Types(self.0 | other.0)
+    }
+}
+
+/// The default accepts everything.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Schema {
+    pub span: Span,
+    /// The last part of the reference that led here.
+    pub name: Option<String>,
+    /// What is wrong with it, which counts only if it is reached.
+    pub notes: Vec<Note>,
+    pub types: Option<Types>,
+    /// OpenAPI 3.0's `nullable`.
+    pub is_nullable: bool,
+    /// Validators disagree on null here, so it is not tested.
+    pub is_null_disputed: bool,
+    pub is_read_only: bool,
+    pub listed: Option<Vec<Value>>,
+    pub examples: Vec<Value>,
+
+    pub interval: Interval,
+    pub multiple: Option<Decimal>,
+    pub shape: Shape,
+    /// A format that strings are not checked for.
+    pub other_format: Option<String>,
+
+    pub min_items: usize,
+    pub max_items: Option<usize>,
+    pub is_unique: bool,
+    pub prefix: Vec<Id>,
+    pub items: Option<Id>,
+
+    pub properties: Vec<(String, Id)>,
+    pub required: Vec<String>,
+    pub additional: Option<Id>,
+
+    /// With the target of `$ref`.
+    pub all_of: Vec<Id>,
+    pub choices: Vec<Choice>,
+}
+
+/// A keyword whose parts need not all hold.
+#[derive(Debug, Clone)]
+pub(super) enum Choice {
+    AnyOf(Vec<Id>),
+    OneOf(Vec<Id>),
+    Not(Id),
+    If { keyword: &'static str, condition: Id, then: Option<Id>, otherwise: Option<Id> },
+}
+
+impl Choice {
+    pub fn parts(&self) -> Vec<Id> {
+        match self {
+            Choice::AnyOf(parts) | Choice::OneOf(parts) => parts.clone(),
+            Choice::Not(part) => vec![*part],
+            Choice::If { condition, then, otherwise, .. } => {
+                [Some(*condition), *then, *otherwise].into_iter().flatten().collect()
+            }
+        }
+    }
+}
+
+impl Schema {
+    /// The schemas that apply to the same value.
+    pub fn beside(&self) -> impl Iterator<Item = Id> {
+        self.all_of.iter().copied().chain(self.choices.iter().flat_map(Choice::parts))
+    }
+
+    /// The schemas that apply to the value's items and properties.
+    pub fn inside(&self) -> impl Iterator<Item = Id> {
+        let properties = self.properties.iter().map(|&(_, id)| id);
+        properties.chain(self.prefix.iter().copied()).chain(self.items).chain(self.additional)
+    }
+
+    pub fn property(&self, name: &str) -> Option<Id> {
+        self.properties.iter().find(|(key, _)| key == name).map(|&(_, id)| id).or(self.additional)
+    }
+
+    pub fn item(&self, position: usize) -> Option<Id> {
+        self.prefix.get(position).copied().or(self.items)
+    }
+
+    /// Whether it has keywords for values of this type.
+    pub fn speaks_of(&self, kind: Kind) -> bool {
+        let Shape { min_length, max_length, patterns, format } = &self.shape;
+        match kind {
+            Kind::Number => {
+                self.interval.low.or(self.interval.high).is_some() || self.multiple.is_some()
+            }
+            Kind::String => {
+                min_length.or(*max_length).is_some() || !patterns.is_empty() || format.is_some()
+            }
+            Kind::Array => {
+                self.min_items > 0
+                    || self.max_items.is_some()
+                    || self.is_unique
+                    || self.item(0).is_some()
+            }
+            Kind::Object => {
+                !self.properties.is_empty()
+                    || !self.required.is_empty()
+                    || self.additional.is_some()
+            }
+            _ => false,
+        }
+    }
+}
+
+/// One schema and all that it refers to. No schema applies to its own value again.
+pub(super) struct Tree {
+    pub schemas: Vec<Arc<Schema>>,
+    pub root: Id,
+}
+
+impl Index<Id> for Tree {
+    type Output = Schema;
+
+    fn index(&self, id: Id) -> &Schema {
+        &self.schemas[if id == ROOT { self.root } else { id }]
+    }
+}

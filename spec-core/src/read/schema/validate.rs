@@ -1,0 +1,94 @@
+//! Says what a schema accepts, straight from its keywords.
+
+use itertools::Itertools;
+
+use super::tree::{Choice, Id, Schema, Tree, Types};
+use crate::value::Value;
+
+impl Tree {
+    pub fn accepts_all(&self, ids: &[Id], value: &Value) -> bool {
+        ids.iter().all(|&id| self.accepts(id, value))
+    }
+
+    pub fn accepts(&self, id: Id, value: &Value) -> bool {
+        let schema = &self[id];
+        let accepts = |id: &Id| self.accepts(*id, value);
+        let holds = |choice: &Choice| match choice {
+            Choice::AnyOf(parts) => parts.iter().any(accepts),
+            Choice::OneOf(parts) => parts.iter().filter(|part| accepts(part)).count() == 1,
+            Choice::Not(part) => !accepts(part),
+            Choice::If { condition, then, otherwise, .. } => {
+                if accepts(condition) { then } else { otherwise }.as_ref().is_none_or(accepts)
+            }
+        };
+        (schema.is_nullable && *value == Value::Null)
+            || (schema.types.is_none_or(|types| types.meets(Types::of_value(value)))
+                && schema.listed.as_ref().is_none_or(|listed| listed.contains(value))
+                && self.is_within_limits(schema, value)
+                && schema.all_of.iter().all(accepts)
+                && schema.choices.iter().all(holds))
+    }
+
+    fn is_within_limits(&self, schema: &Schema, value: &Value) -> bool {
+        let part = |id: Option<Id>, value| id.is_none_or(|id| self.accepts(id, value));
+        match value {
+            Value::Null | Value::Bool(_) => true,
+            Value::Number(number) => {
+                let is_multiple =
+                    |by| number.decimal().checked_rem(by).is_some_and(|rest| rest.is_zero());
+                schema.interval.contains(number.decimal())
+                    && schema.multiple.is_none_or(is_multiple)
+            }
+            Value::String(text) => schema.shape.flaws(text).is_empty(),
+            Value::Array(items) => {
+                (schema.min_items..=schema.max_items.unwrap_or(usize::MAX)).contains(&items.len())
+                    && (!schema.is_unique || items.iter().all_unique())
+                    && items.iter().enumerate().all(|(at, item)| part(schema.item(at), item))
+            }
+            Value::Object(entries) => {
+                self.required(schema).all(|name| value.get(name).is_some())
+                    && entries.iter().all(|(name, value)| part(schema.property(name), value))
+            }
+        }
+    }
+
+    /// A request need not have what only responses do.
+    pub fn required<'s>(&self, schema: &'s Schema) -> impl Iterator<Item = &'s String> {
+        schema
+            .required
+            .iter()
+            .filter(|name| !schema.property(name).is_some_and(|id| self.is_read_only(id)))
+    }
+
+    pub fn is_read_only(&self, id: Id) -> bool {
+        self[id].is_read_only || self[id].all_of.iter().any(|&part| self.is_read_only(part))
+    }
+
+    /// Whether the schema, or one that applies to the same value, is of this sort.
+    pub fn any_beside(&self, id: Id, is_sought: &dyn Fn(&Schema) -> bool) -> bool {
+        is_sought(&self[id]) || self[id].beside().any(|part| self.any_beside(part, is_sought))
+    }
+
+    /// No value of another type is accepted.
+    pub fn types(&self, id: Id) -> Types {
+        let schema = &self[id];
+        let either =
+            |types: &mut dyn Iterator<Item = Types>| types.fold(Types::NONE, |all, own| all | own);
+        let listed =
+            schema.listed.as_ref().map(|listed| either(&mut listed.iter().map(Types::of_value)));
+        let chosen = schema.choices.iter().filter_map(|choice| match choice {
+            Choice::AnyOf(parts) | Choice::OneOf(parts) => {
+                Some(either(&mut parts.iter().map(|&part| self.types(part))))
+            }
+            _ => None,
+        });
+        let each = schema
+            .all_of
+            .iter()
+            .map(|&part| self.types(part))
+            .chain(chosen)
+            .chain(listed)
+            .chain(schema.types);
+        each.fold(Types::ALL, |all, own| all & own)
+    }
+}

@@ -1,0 +1,231 @@
+//! What each keyword gives.
+
+use std::fs;
+
+use casewise::{Options, Spec};
+use serde_json::{Value, json};
+
+use crate::{assert_is_right, cases, generate, validator};
+
+fn object(property: Value) -> Value {
+    json!({ "type": "object", "properties": { "x": property }, "required": ["x"] })
+}
+
+#[track_caller]
+fn checked(schema: &Value) -> Vec<(Value, bool)> {
+    let suite = generate(schema).unwrap();
+    assert!(suite.warnings().is_empty(), "{}", suite.warnings()[0]);
+    assert_is_right(schema, &suite);
+    cases(&suite)
+}
+
+/// The valid and the invalid values of a required property.
+#[track_caller]
+fn values(property: Value) -> (Value, Value) {
+    let cases = checked(&object(property));
+    let with = |wanted| {
+        cases
+            .iter()
+            .filter(|case| case.1 == wanted)
+            .filter_map(|case| case.0.get("x").cloned())
+            .collect()
+    };
+    (with(true), with(false))
+}
+
+/// Each copy of the schema with one limit moved by one.
+fn moved(schema: &Value) -> Vec<Value> {
+    let mut copies = Vec::new();
+    let keys: Vec<String> = match schema {
+        Value::Object(entries) => entries.keys().cloned().collect(),
+        Value::Array(items) => (0..items.len()).map(|at| at.to_string()).collect(),
+        _ => Vec::new(),
+    };
+    for key in keys {
+        let pointer = format!("/{key}");
+        let part = schema.pointer(&pointer).unwrap();
+        let parts = part
+            .as_i64()
+            .map_or_else(|| moved(part), |limit| vec![json!(limit - 1), json!(limit + 1)]);
+        for part in parts {
+            let mut copy = schema.clone();
+            *copy.pointer_mut(&pointer).unwrap() = part;
+            copies.push(copy);
+        }
+    }
+    copies
+}
+
+#[track_caller]
+fn assert_notices_any_moved_limit(schema: &Value) {
+    let cases = checked(schema);
+    for copy in moved(schema) {
+        let validator = validator(&copy);
+        assert!(
+            cases.iter().any(|(inputs, is_valid)| validator.is_valid(inputs) != *is_valid),
+            "{copy}"
+        );
+    }
+}
+
+#[test]
+fn a_wrong_type_is_one_that_no_parser_coerces() {
+    assert_eq!(
+        values(json!({ "type": "integer", "minimum": 1, "maximum": 2 })),
+        (json!([1, 2]), json!([0, 3, 1.5, "not a number", null]))
+    );
+    assert_eq!(values(json!({ "type": "boolean" })).1, json!(["not a boolean", null]));
+    assert_eq!(
+        values(json!({ "enum": ["a", "b"] })).1,
+        json!(["unlisted", { "not": "a string" }, null])
+    );
+}
+
+#[test]
+fn an_invalid_value_fails_every_alternative() {
+    let (valid, invalid) = values(
+        json!({ "anyOf": [{ "type": "integer", "minimum": 1, "maximum": 2 }, { "enum": [3, "unlisted", null] }] }),
+    );
+    assert_eq!(
+        (valid, invalid),
+        (json!([1, 2, 3, "unlisted", null]), json!([0, 1.5, { "not": "a string" }]))
+    );
+}
+
+#[test]
+fn missing_and_extra_keys_are_tested() {
+    let mut schema = object(json!({ "const": true }));
+    schema["additionalProperties"] = json!(false);
+    let cases = checked(&schema);
+    assert!(
+        cases.contains(&(json!({}), false))
+            && cases.contains(&(json!({ "x": true, "extraKey": "unexpected" }), false))
+    );
+}
+
+#[test]
+fn a_default_or_an_example_is_the_ordinary_value() {
+    let properties = json!({ "a": { "type": "string", "default": "main" }, "b": { "type": "integer", "minimum": 0, "examples": [-5, 42] }, "c": { "enum": ["x", "y"], "default": "y" } });
+    let cases = checked(&json!({ "properties": properties, "required": ["a", "b", "c"] }));
+    assert!(
+        cases.contains(&(json!({ "b": 42, "c": "y" }), false))
+            && cases.contains(&(json!({ "a": "main", "b": -1, "c": "y" }), false))
+    );
+}
+
+#[test]
+fn a_decimal_multiple_is_one_for_floats_too() {
+    let (valid, invalid) =
+        values(json!({ "type": "number", "multipleOf": 0.1, "minimum": 0.25, "maximum": 0.9 }));
+    assert!(
+        valid
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|value| (value.as_f64().unwrap() / 0.1).fract() == 0.0)
+    );
+    assert_eq!(invalid, json!([0.2, 1, 0.65, "not a number", null]));
+}
+
+#[test]
+fn limits_are_tested_wherever_they_stand() {
+    let line = json!({ "type": "object", "properties": { "count": { "type": "integer", "minimum": 1, "maximum": 9 } }, "required": ["count"] });
+    assert_notices_any_moved_limit(&json!({
+        "type": "object",
+        "$defs": { "line": line },
+        "properties": {
+            "lines": { "type": "array", "items": { "$ref": "#/$defs/line" }, "minItems": 1, "maxItems": 4 },
+            "gift": { "anyOf": [{ "$ref": "#/$defs/line" }, { "type": "null" }] },
+            "point": { "type": "array", "prefixItems": [{ "type": "number", "exclusiveMaximum": 90 }, { "type": "string", "maxLength": 3 }], "items": false },
+            "pack": { "allOf": [{ "type": "integer", "multipleOf": 6 }, { "type": "number" }] },
+            "labels": { "type": "object", "additionalProperties": { "type": "string", "minLength": 2 } },
+        },
+    }));
+}
+
+#[test]
+fn limits_are_tested_inside_conditions() {
+    assert_notices_any_moved_limit(&json!({
+        "type": "object",
+        "properties": { "age": { "type": "integer", "minimum": 0, "maximum": 120 }, "country": { "enum": ["us", "jp"] }, "zip": { "type": "string" } },
+        "required": ["age", "country"],
+        "allOf": [
+            { "if": { "properties": { "age": { "maximum": 17 } } }, "then": { "required": ["zip"] } },
+            { "if": { "properties": { "country": { "const": "us" } } }, "then": { "properties": { "zip": { "minLength": 5 } } }, "else": { "properties": { "zip": { "maxLength": 7 } } } },
+        ],
+    }));
+}
+
+#[test]
+fn limits_are_tested_in_each_variant_of_a_union() {
+    let variant = |kind: &str, field: &str, max: i64| {
+        let properties = json!({ "kind": { "const": kind }, field: { "type": "integer", "minimum": 1, "maximum": max } });
+        json!({ "type": "object", "properties": properties, "required": ["kind", field], "additionalProperties": false })
+    };
+    let union = json!({ "oneOf": [variant("cat", "lives", 9), variant("dog", "tricks", 30)] });
+    assert_notices_any_moved_limit(&union);
+    assert_notices_any_moved_limit(&object(union.clone()));
+    assert_notices_any_moved_limit(&object(json!({ "type": "array", "items": union })));
+}
+
+#[test]
+fn conditions_convert_to_rules_that_read_well() {
+    let schema = json!({
+        "title": "Order",
+        "properties": { "pay by": { "enum": ["card", "cash"] }, "card": { "type": "string" }, "total": { "type": "number" } },
+        "required": ["pay by"],
+        "dependentRequired": { "card": ["total"] },
+        "if": { "properties": { "pay by": { "const": "cash" } } },
+        "then": { "not": { "required": ["card"] }, "properties": { "total": { "maximum": 500 } } },
+    });
+    insta::assert_snapshot!(Spec::from_str(&schema.to_string()).unwrap().to_json().unwrap());
+}
+
+#[test]
+fn recursion_is_followed_to_a_bounded_depth() {
+    let node = json!({ "type": "object", "properties": { "next": { "anyOf": [{ "$ref": "#" }, { "type": "null" }] }, "children": { "type": "array", "items": { "$ref": "#" } } }, "required": ["next"] });
+    let cases = checked(&node);
+    assert!(cases.iter().any(|(inputs, is_valid)| *is_valid && inputs["next"].is_object()));
+    assert!(cases.iter().any(|(inputs, is_valid)| !is_valid && inputs["children"][0].is_object()));
+}
+
+#[test]
+fn each_draft_has_its_own_keywords() {
+    let old = json!({
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "definitions": { "small": { "$id": "#small", "type": "integer", "maximum": 5 } },
+        "properties": { "pair": { "type": "array", "items": [{ "$ref": "#small" }], "additionalItems": false }, "other": { "type": "boolean" } },
+        "dependencies": { "pair": ["other"] },
+    });
+    assert_notices_any_moved_limit(&old);
+    assert!(checked(&old).contains(&(json!({ "pair": [3] }), false)));
+}
+
+#[test]
+fn a_schema_that_is_no_object_has_one_column() {
+    let suite = generate(&json!({ "type": "integer", "minimum": 3, "maximum": 3 })).unwrap();
+    assert_eq!(
+        cases(&suite)[..3],
+        [
+            (json!({ "value": 3 }), true),
+            (json!({ "value": 2 }), false),
+            (json!({ "value": 4 }), false)
+        ]
+    );
+}
+
+#[test]
+fn references_are_followed_into_other_files() {
+    let folder = tempfile::TempDir::new().unwrap();
+    fs::create_dir(folder.path().join("my parts")).unwrap();
+    for (name, schema) in [
+        ("order.schema.json", object(json!({ "$ref": "my%20parts/a.json#/$defs/count" }))),
+        ("my parts/a.json", json!({ "$defs": { "count": { "$ref": "b.json" } } })),
+        ("my parts/b.json", json!({ "enum": [4] })),
+    ] {
+        fs::write(folder.path().join(name), schema.to_string()).unwrap();
+    }
+    let spec = Spec::from_path(folder.path().join("order.schema.json")).unwrap();
+    assert_eq!((spec.name(), spec.referenced_files().len()), ("order", 2));
+    assert_eq!(cases(&spec.generate(&Options::default()).unwrap())[0], (json!({ "x": 4 }), true));
+}
