@@ -6,8 +6,16 @@ use crate::error::{Notes, Span};
 
 const FORMS: &str = r#"a spec looks like {"name": "Age", "columns": […]}, and a PICT model has lines like `Size: 1, 10, 100`"#;
 
+const TYPES: &str = "string number integer boolean array object null";
+/// What a JSON Schema without a nested block may hold.
+const KEYWORDS: &str = "$id $comment title description default example examples deprecated type \
+    nullable enum const format pattern minLength maxLength minimum maximum exclusiveMinimum \
+    exclusiveMaximum multipleOf items prefixItems minItems maxItems uniqueItems required \
+    additionalProperties minProperties maxProperties allOf anyOf oneOf not";
+
 pub(super) enum Language {
     Json,
+    Yaml,
     Pict,
 }
 
@@ -20,15 +28,14 @@ pub(super) fn detect(text: &str, notes: &mut Notes) -> Option<Language> {
     };
     // No PICT model starts like this, so a mistake further on is one in JSON.
     let lacks_brace = first.starts_with('"') && text.contains(r#""columns""#);
-    if ["{", "[", "//", "/*"].iter().any(|start| first.starts_with(start)) || lacks_brace {
+    if starts_like_json(first) || lacks_brace {
         return Some(Language::Json);
+    }
+    if is_yaml(&lines().collect_vec()) {
+        return Some(Language::Yaml);
     }
     let start = text.find(first).unwrap_or_default();
     let span = Span::from(start..start + first.len());
-    if first == "---" || first.starts_with("%YAML") || lines().tuple_windows().any(opens_block) {
-        notes.error(span, "this looks like YAML, which is not read yet", "write it as JSON");
-        return None;
-    }
     // What follows the parameters says nothing more.
     let head = || lines().take_while(|line| !line.contains('[') || line.contains(':'));
     let named = head().filter(|line| line.contains(':')).count();
@@ -46,11 +53,97 @@ pub(super) fn detect(text: &str, notes: &mut Notes) -> Option<Language> {
     None
 }
 
-/// Whether a key without a value has a list or a deeper line under it, as in YAML.
+pub(super) fn starts_like_json(text: &str) -> bool {
+    ["{", "[", "//", "/*"].iter().any(|start| text.trim_start().starts_with(start))
+}
+
+/// Lines like `Size: 1, 10` are both YAML and PICT, so YAML has to show more than that.
+fn is_yaml(lines: &[&str]) -> bool {
+    let first = lines.first().map_or("", |line| without_comment(line));
+    let entries = || {
+        let outermost = lines.iter().filter(|line| indent(line) <= indent(lines[0]));
+        let entries = outermost.filter_map(|line| without_comment(line).split_once(':'));
+        entries.map(|(key, value)| (unquoted(key), unquoted(value)))
+    };
+    let is_telling = |(key, value): (&str, &str)| match key {
+        "openapi" | "swagger" => value.starts_with(['2', '3']) && !value.contains(','),
+        "$schema" | "$ref" => true,
+        "columns" | "tools" => value.starts_with('[') && (value.contains('{') || value.len() <= 2),
+        "properties" | "inputSchema" => value.starts_with('{'),
+        _ => false,
+    };
+    let gives_a_type = |(key, value): (&str, &str)| match key {
+        "type" => value.starts_with('[') || TYPES.split(' ').contains(&value),
+        _ => value.starts_with(['[', '{']) || key == "const",
+    };
+    let is_keyword = |key: &str| key.starts_with("x-") || KEYWORDS.split(' ').contains(&key);
+    matches!(first.split(' ').next(), Some("---" | "%YAML" | "%TAG"))
+        || (first.starts_with("- ") && first.contains(": ") && !first.contains(','))
+        || lines.iter().copied().tuple_windows().any(opens_block)
+        || entries().any(is_telling)
+        || (entries().any(gives_a_type) && entries().all(|(key, _)| is_keyword(key)))
+}
+
+/// Whether a key without a value has a list or a deeper line under it.
 fn opens_block((line, next): (&str, &str)) -> bool {
-    let indent = |line: &str| line.len() - line.trim_start().len();
     let is_nested = indent(next) > indent(line) && next.contains(':');
-    let is_bare_key = line.trim_end().strip_suffix(':').is_some_and(|key| !key.contains(':'));
-    (is_bare_key && (is_nested || next.trim_start().starts_with("- ")))
-        || [line, next].iter().any(|line| line.starts_with("columns: ["))
+    let is_bare_key = without_comment(line).split_once(':').is_some_and(|(_, value)| {
+        let is_anchor = value.starts_with(" &") && !value.contains(',');
+        value.is_empty() || is_anchor
+    });
+    is_bare_key && (is_nested || next.split_whitespace().next() == Some("-"))
+}
+
+fn indent(line: &str) -> usize {
+    line.len() - line.trim_start().len()
+}
+
+fn without_comment(line: &str) -> &str {
+    // In a PICT model, `Colour: #fff` has a value.
+    line.split_once(" # ").map_or(line, |(content, _)| content).trim()
+}
+
+fn unquoted(text: &str) -> &str {
+    text.trim().trim_matches(['"', '\''])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn language(text: &str) -> Option<Language> {
+        detect(text, &mut Notes::default())
+    }
+
+    #[test]
+    fn yaml_is_told_by_its_structure_or_its_keys() {
+        for text in [
+            "--- # a spec\nname: A",
+            "name: A\ncolumns: &all\n  - name: x",
+            "name: A\ncolumns:\n-\n  name: x",
+            "name: A\ncolumns: [{name: x, type: boolean}]",
+            "openapi: '3.1.0'\npaths: {}",
+            "\"swagger\": \"2.0\"",
+            "type: string\ndescription: short, plain text\nminLength: 3",
+            "enum: [a, b]",
+            "$ref: other.yaml",
+            "- name: search\n  inputSchema: {type: object}",
+        ] {
+            assert!(matches!(language(text), Some(Language::Yaml)), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_model_with_the_same_words_is_still_pict() {
+        for text in [
+            "type: string, number\nformat: date, uri",
+            "type: string\nsize: 1, 2",
+            "name: a, b\ncolumns: 1, 2",
+            "openapi: 3.0, 3.1\nclient: go, java",
+            "Colour: #fff, #000\n  Size: 1, 2",
+            "Range: [0-9], [a-z]\nIF [Range] = \"a:\"\n  THEN [Range] = \"b:\";",
+        ] {
+            assert!(matches!(language(text), Some(Language::Pict)), "{text}");
+        }
+    }
 }

@@ -74,6 +74,11 @@ impl Node {
         Ok(match &self.data {
             Data::Null => Value::Null,
             Data::Bool(truth) => Value::Bool(*truth),
+            // YAML's `.inf` and `.nan`.
+            Data::Number(text) if !text.ends_with(|c: char| c.is_ascii_digit()) => {
+                let message = format!("`{text}` is not a finite number");
+                return Err(Note::error(self.span, message, "for no limit, leave the key out"));
+            }
             Data::Number(text) => Value::number(parse_decimal(text).ok_or_else(|| {
                 let hint = "numbers are exact, with up to 28 digits in all; use a shorter one";
                 Note::error(self.span, "this number has too many digits", hint)

@@ -39,7 +39,7 @@ fn span(range: Range) -> Span {
     Span::from(range.start..range.end)
 }
 
-fn too_deep(span: Span) -> Note {
+pub(super) fn too_deep(span: Span) -> Note {
     Note::error(span, format!("this nests more than {MAX_DEPTH} deep"), "flatten it")
 }
 

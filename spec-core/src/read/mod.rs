@@ -10,6 +10,8 @@ mod rows;
 mod schema;
 mod spec;
 mod table;
+#[cfg(feature = "schema")]
+mod yaml;
 
 pub(crate) use decode::{decode, read_bytes, read_file};
 pub(crate) use document::{Data, Node};
@@ -26,6 +28,8 @@ use std::path::PathBuf;
 use crate::error::{Error, Notes, Source};
 use crate::spec::{Model, Origin};
 use detect::Language;
+#[cfg(feature = "schema")]
+use yaml::parse_yaml;
 
 /// A model, the spec document that it was made from, and the warnings on the way.
 pub(crate) struct Reading {
@@ -39,18 +43,31 @@ pub(crate) struct Reading {
 /// Tells the format from the content.
 pub(crate) fn read(source: Source) -> Result<Reading, Error> {
     let mut notes = Notes::default();
-    match detect::detect(&source.text, &mut notes) {
-        Some(Language::Json) => match parse_json(&source.text, &mut notes) {
-            #[cfg(feature = "schema")]
-            Some(document) if schema::is_schema(&document) => {
-                schema::read(source, &document, notes)
-            }
-            Some(document) => read_document(source, Origin::Spec, document, notes),
-            None => Err(notes.into_error(&source)),
-        },
-        Some(Language::Pict) => pict::read(source, PictSyntax::default(), notes),
+    let tree = match detect::detect(&source.text, &mut notes) {
+        Some(Language::Json) => parse_json(&source.text, &mut notes),
+        Some(Language::Yaml) => parse_yaml(&source.text, &mut notes),
+        Some(Language::Pict) => return pict::read(source, PictSyntax::default(), notes),
+        None => None,
+    };
+    match tree {
+        #[cfg(feature = "schema")]
+        Some(document) if schema::is_schema(&document) => schema::read(source, &document, notes),
+        Some(document) => read_document(source, Origin::Spec, document, notes),
         None => Err(notes.into_error(&source)),
     }
+}
+
+/// Reads a text that is either JSON or YAML, such as the file of a `$ref`.
+#[cfg(feature = "schema")]
+pub(crate) fn parse_tree(text: &str, notes: &mut Notes) -> Option<Node> {
+    if detect::starts_like_json(text) { parse_json(text, notes) } else { parse_yaml(text, notes) }
+}
+
+#[cfg(not(feature = "schema"))]
+fn parse_yaml(_: &str, notes: &mut Notes) -> Option<Node> {
+    let hint = "turn on the Cargo feature `schema` of casewise, or write it as JSON";
+    notes.error(Default::default(), "this looks like YAML, which this build does not read", hint);
+    None
 }
 
 fn read_document(

@@ -9,7 +9,7 @@ use percent_encoding::percent_decode_str;
 use super::keywords::Keywords;
 use super::tree::{Dialect, Id, Schema, Tree};
 use crate::error::{Note, Notes, Span};
-use crate::read::{Data, Node, parse_json, read_file};
+use crate::read::{Data, Node, parse_tree, read_file};
 
 /// How deep, and how many, the schemas that apply to one value may be.
 const MAX_DEPTH: usize = 64;
@@ -214,7 +214,7 @@ fn load(path: &Path) -> Result<Node, String> {
     }
     let source = read_file(path).map_err(describe)?;
     let mut notes = Notes::default();
-    let root = parse_json(&source.text, &mut notes).filter(|_| !notes.has_errors());
+    let root = parse_tree(&source.text, &mut notes).filter(|_| !notes.has_errors());
     root.ok_or_else(|| describe(notes.into_error(&source)))
 }
 
