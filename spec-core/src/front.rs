@@ -12,6 +12,7 @@ use crate::partition::{Values, partition};
 use crate::read::{self, Node, Reading, Rows, Table};
 use crate::review::{self, Audit};
 use crate::spec::Model;
+use crate::stack::with_room;
 use crate::suite::{self, Start, Suite};
 
 /// A description of a subject's inputs, free of mistakes.
@@ -122,15 +123,17 @@ impl Spec {
     pub fn audit(&self, table: &Table, options: &Options) -> Result<Audit, Error> {
         let lock = self.lock_path().map(|path| Lock::read(&path)).transpose()?.flatten();
         let choices = options.choices.or(lock.map(|lock| lock.choices).unwrap_or_default());
-        let context = Context::new(&self.model, &self.values);
         let rows = table.rows(&self.model)?;
-        review::audit(&context, &rows, choices.or(self.model.choices), self.notes.clone())
+        with_room(|| {
+            let context = Context::new(&self.model, &self.values);
+            review::audit(&context, &rows, choices.or(self.model.choices), self.notes.clone())
+        })
     }
 
     fn generate_from(&self, table: Option<&Rows>, options: &Options) -> Result<Suite, Error> {
         let lock_path = self.lock_path();
         let start = Start { lock_path: lock_path.as_deref(), table, notes: &self.notes };
-        suite::generate(&self.model, &self.values, start, options)
+        with_room(|| suite::generate(&self.model, &self.values, start, options))
     }
 }
 

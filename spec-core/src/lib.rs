@@ -1,4 +1,48 @@
 //! Generates small, complete test suites from a description of a function's inputs.
+//!
+//! A [`Spec`] says which values each column may have. [`Spec::generate`] finds the boundary values
+//! and covers their combinations, and the [`Suite`] has the cases.
+//!
+//! ```
+//! use casewise::{Format, Options, Spec};
+//!
+//! let spec = Spec::from_str(r#"{
+//!     "name": "Fare",
+//!     "columns": [
+//!         { "name": "age", "values": { "min": 0, "max": 120 } },
+//!         { "name": "day", "values": { "valid": ["week", "weekend"], "invalid": [""] } }
+//!     ],
+//!     "outcomes": [{ "when": "age < 16", "returns": 1 }, { "returns": 3 }]
+//! }"#)?;
+//! let suite = spec.generate(&Options::default())?;
+//!
+//! // The comparison in the outcome is a boundary too.
+//! let aged = |age| {
+//!     let age = Some(age);
+//!     suite.cases().iter().find(|case| case.inputs().get("age").and_then(|v| v.as_i64()) == age)
+//! };
+//! assert_eq!(aged(15).and_then(|case| case.returns()?.as_i64()), Some(1));
+//! assert_eq!(aged(16).and_then(|case| case.returns()?.as_i64()), Some(3));
+//! assert_eq!(aged(121).map(|case| case.reason()), Some("age 121 is above the maximum 120"));
+//!
+//! let code = suite.emit(Format::Pytest)?;
+//! assert!(code.contains("from fare import fare"));
+//! # Ok::<(), casewise::Error>(())
+//! ```
+//!
+//! An [`Error`] holds every mistake at once, each with its place and a hint.
+//!
+//! ```
+//! let text = r#"{"name": "Age", "columns": [{"name": "age", "values": {"min": 9, "max": 3}}]}"#;
+//! let error = casewise::Spec::from_str(text).unwrap_err();
+//! assert_eq!(error.diagnostics()[0].message(), "the minimum 9 is above the maximum 3");
+//! assert_eq!(error.diagnostics()[0].place(), Some((1, 63)));
+//! ```
+//!
+//! # Features
+//!
+//! - `schema` reads JSON Schema, OpenAPI and YAML.
+//! - `output` writes and compares files as the command line does.
 
 #[macro_use]
 mod keywords;
@@ -23,6 +67,7 @@ mod plan;
 mod read;
 mod review;
 mod spec;
+mod stack;
 mod suite;
 mod text;
 mod value;

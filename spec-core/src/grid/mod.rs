@@ -1,12 +1,13 @@
 //! Turns a model into the integer problem that `cover` and `audit` work on, and back.
 
 mod blame;
+mod composite;
+mod covering;
 mod laws;
 mod lower;
 mod refusal;
 mod scheme;
 mod spares;
-mod submodels;
 mod sums;
 
 use indexmap::IndexSet;

@@ -4,7 +4,9 @@ mod file;
 mod guard;
 mod place;
 
+use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 pub use place::confine;
 
@@ -91,9 +93,16 @@ impl Output {
     pub fn write(&self, suite: &Suite) -> Result<Option<String>, Error> {
         self.ensure_writable()?;
         let text = suite.emit(self.format)?;
+        let new_lock = self.lock.as_ref().filter(|lock| !lock.name.exists());
         let lock = self.lock.as_ref().map(|lock| lock.stage(&suite.lock())).transpose()?;
         let file = self.file.as_ref().map(|file| file.stage(&text)).transpose()?;
         file.into_iter().chain(lock).try_for_each(file::Staged::commit)?;
+        // Cargo cannot watch a file before it exists, so only a newer spec makes a macro see it.
+        if let Some(spec) =
+            new_lock.and_then(|lock| fs::File::open(lock.name.with_extension("")).ok())
+        {
+            let _ = spec.set_modified(SystemTime::now());
+        }
         Ok(self.file.is_none().then_some(text))
     }
 

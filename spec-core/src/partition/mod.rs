@@ -1,20 +1,19 @@
 //! Proposes each column's values, with reasons. The judge says which of them are valid.
 
+mod alternatives;
 mod arrays;
 mod objects;
 mod ranges;
-
-use std::sync::Arc;
+mod strings;
 
 use indexmap::IndexMap;
 
 pub(crate) use arrays::array_of;
 
 use crate::error::{Note, Notes};
-use crate::expr::{ColumnId, Cond, Part, Test, Walk};
+use crate::expr::ColumnId;
 use crate::judge::flaws;
 use crate::spec::{Field, Form, MAX_VALUES, Model, Pick};
-use crate::text::{Found, MAX_TESTED_LENGTH, Shape};
 use crate::value::Value;
 
 /// One column's values, each with the reason that it is tested.
@@ -75,7 +74,7 @@ pub(crate) fn partition(model: &Model, notes: &mut Notes) -> Vec<Values> {
         let mut values = match field.form {
             Form::Object(_) => collect(field, Some(Pick::Opened), Vec::new()),
             Form::Formula => collect(field, Some(Pick::Derived), Vec::new()),
-            Form::Listed => collect(field, None, propose_from_definitions(model, id)),
+            Form::Listed => collect(field, None, alternatives::propose_from_definitions(model, id)),
             _ => field_values(field, &mut own),
         };
         if values.valid.is_empty() && own.is_empty() {
@@ -108,37 +107,15 @@ pub(crate) fn all_values(field: &Field) -> Vec<Value> {
     values.valid_values().chain(values.invalid.keys().filter_map(Pick::cell)).cloned().collect()
 }
 
-/// A column that allows anything is tested with the values of the definitions that it must fit.
-fn propose_from_definitions(model: &Model, id: ColumnId) -> Vec<Proposal> {
-    let mut proposals = Vec::new();
-    if model.column(id).field.is_category() {
-        return proposals;
-    }
-    for condition in model.conditions() {
-        condition.cond.walk(&mut |part| {
-            if let Part::Cond(Cond::Test(_, column, Test::Fits(at, _))) = part
-                && *column == id
-            {
-                let definition = &model.definitions[*at];
-                let values = field_values(definition, &mut Notes::default());
-                let note = format!("fits {}", definition.name);
-                proposals
-                    .extend(values.valid_values().map(|value| Proposal::new(value.clone(), &note)));
-            }
-        });
-    }
-    proposals
-}
-
 /// The values of a field that is judged whole, as an array's items are.
 fn field_values(field: &Field, notes: &mut Notes) -> Values {
     let proposals = match &field.form {
         Form::Listed | Form::Formula => Vec::new(),
         Form::Ranges(ranges) => ranges::propose(ranges),
-        Form::Text(shape) => propose_texts(field, shape, notes),
+        Form::Text(shape) => strings::propose(field, shape, notes),
         Form::Array(form) => arrays::propose(field, form, notes),
         Form::Object(fields) => objects::propose(field, fields, notes),
-        Form::AnyOf(alternatives) => propose_alternatives(alternatives, notes),
+        Form::AnyOf(fields) => alternatives::propose(fields, notes),
     };
     let values = collect(field, None, proposals);
     if values.valid_values().next().is_none() && !field.is_category() && notes.is_empty() {
@@ -193,58 +170,6 @@ fn collect(field: &Field, own: Option<Pick>, proposals: Vec<Proposal>) -> Values
         values.add(field, Pick::Absent, Some("is left out".into()));
     }
     values
-}
-
-fn propose_alternatives(alternatives: &[Arc<Field>], notes: &mut Notes) -> Vec<Proposal> {
-    let (mut proposals, mut unheard) = (Vec::new(), Notes::default());
-    let mut has_valid = false;
-    for alternative in alternatives {
-        let values = field_values(alternative, &mut unheard);
-        has_valid |= values.valid_values().next().is_some();
-        for (pick, reason) in values.valid.iter().chain(&values.invalid) {
-            let note = reason.as_deref().filter(|_| values.valid.contains_key(pick));
-            let note = note.unwrap_or("fits an alternative");
-            let is_ordinary = pick == values.ordinary();
-            proposals.extend(
-                pick.cell()
-                    .map(|value| Proposal { is_ordinary, ..Proposal::new(value.clone(), note) }),
-            );
-        }
-    }
-    // Alternatives are often cut from one another, and some are then empty.
-    unheard.into_iter().filter(|_| !has_valid).for_each(|note| notes.push(note));
-    proposals
-}
-
-fn propose_texts(field: &Field, shape: &Shape, notes: &mut Notes) -> Vec<Proposal> {
-    if let Some(limit) = shape.max_length.or(shape.min_length).filter(|&n| n > MAX_TESTED_LENGTH) {
-        notes.push(untested_length(field, limit, MAX_TESTED_LENGTH));
-    }
-    let examples = field.examples.iter().filter(|example| flaws(field, Some(example)).is_empty());
-    let given = field.valid.iter().chain(examples).find_map(Value::as_str);
-    let samples = shape.samples().unwrap_or_else(|why| {
-        if given.is_none() {
-            notes.warn(
-                field.span,
-                why,
-                r#"list some strings beside it: "valid": ["…"], "invalid": ["…"]"#,
-            );
-        }
-        given.map_or_else(Vec::new, |valid| shape.near_misses(valid))
-    });
-    let mut proposals: Vec<Proposal> = samples
-        .into_iter()
-        .map(|sample| Proposal::new(Value::String(sample.text), sample.note))
-        .collect();
-    let ruled_out = field.excluded.iter().filter_map(|other| match &other.form {
-        Form::Text(other) => Some((other.patterns.first()?, false)),
-        _ => None,
-    });
-    let ruled_out: Vec<_> = ruled_out.collect();
-    if let Some(Found::Text(text)) = (!ruled_out.is_empty()).then(|| shape.find(None, &ruled_out)) {
-        proposals.push(Proposal::new(Value::String(text), "avoids what is ruled out"));
-    }
-    proposals
 }
 
 fn untested_length(field: &Field, limit: usize, most: usize) -> Note {

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use itertools::Itertools;
+
 use super::Planner;
 use super::seeds::{Isolated, Seed, Status};
 use crate::cover::{Failure, MAX_ROWS, Problem, Settings, cover, forecast};
@@ -30,18 +32,16 @@ impl Planner<'_> {
                 forecast(&self.every_combination()?.1).map_err(|failure| context.refusal(failure))
             }
             Negatives::Pairwise => {
-                let widest_other = |own: ColumnId| {
-                    let others = context
-                        .model
-                        .ids()
-                        .filter(|&id| id != own && context.laws.around([id]).is_empty());
-                    others.map(|id| context.values[id.0].valid.len()).max().unwrap_or(1)
+                // Each invalid value needs a case for each value of the widest other free column.
+                let free = context.model.ids().filter(|&id| context.laws.around([id]).is_empty());
+                let widest = free
+                    .map(|id| (context.values[id.0].valid.len(), id))
+                    .k_largest(2)
+                    .collect_vec();
+                let cases = |own: ColumnId| {
+                    widest.iter().find(|other| other.1 != own).map_or(1, |other| other.0)
                 };
-                let faulty =
-                    context.model.ids().filter(|id| !context.values[id.0].invalid.is_empty());
-                let rows: u128 = faulty
-                    .map(|id| (context.values[id.0].invalid.len() * widest_other(id)) as u128)
-                    .sum();
+                let rows: u128 = self.invalid_values().map(|(id, _)| cases(id) as u128).sum();
                 if rows > MAX_ROWS {
                     Err(context.refusal(Failure::TooManyRows(rows)))
                 } else {

@@ -27,6 +27,7 @@ use std::path::PathBuf;
 
 use crate::error::{Error, Notes, Source};
 use crate::spec::{Model, Origin};
+use crate::stack::with_room;
 use detect::Language;
 #[cfg(feature = "schema")]
 use yaml::parse_yaml;
@@ -76,7 +77,7 @@ fn read_document(
     document: Node,
     mut notes: Notes,
 ) -> Result<Reading, Error> {
-    let model = spec::read(source, origin, &document, &mut notes);
+    let model = with_room(|| spec::read(source, origin, &document, &mut notes));
     if notes.has_errors() {
         return Err(notes.into_error(&model.source));
     }

@@ -32,6 +32,9 @@ use space::{Space, common_unit};
 /// The steps that one question may take.
 const STEP_BUDGET: usize = 400_000;
 
+/// How many of a column's own values are tried in place of a made-up one.
+const MOST_PREFERRED: usize = 32;
+
 /// There may be an answer, but none was found.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct GaveUp;
@@ -98,12 +101,20 @@ impl<'m> Witness<'m> {
         }
         let goal = Goal::all([goal].into_iter().chain(std::mem::take(&mut encoder.ties)));
         let realise = |point: &Point, wishes: &Wishes| {
-            let pins = self.realise(&encoder, point, wishes, want)?;
-            let is_wrong = |pins: &Pins| {
-                let cells = self.model.cells(pins);
-                !conditions.iter().all(|cond| cond.holds(&cells))
+            let Some(mut pins) = self.realise(&encoder, point, wishes, want)? else {
+                return Ok(None);
             };
-            if pins.as_ref().is_some_and(is_wrong) { Err(GaveUp) } else { Ok(pins) }
+            let hold = |pins: &Pins| {
+                let cells = self.model.cells(pins);
+                conditions.iter().all(|cond| cond.holds(&cells))
+            };
+            if !hold(&pins) {
+                return Err(GaveUp);
+            }
+            for &id in encoder.views.keys().filter(|id| !fixed.contains_key(id)) {
+                self.prefer_listed(id, &mut pins, &hold);
+            }
+            Ok(Some(pins))
         };
         search::search(&goal, &encoder.wanted(want), &realise)
     }
@@ -129,7 +140,7 @@ impl<'m> Witness<'m> {
                         || view.space.units_of(want(id).cell()?).filter(|_| own.is_empty());
                     let units = view.var.map(|var| point.variables[var]).or_else(wanted);
                     match view.space.make_up(&self.model.column(id).field, units, &own)? {
-                        Some(value) => Pick::Value(self.as_listed(id, value)),
+                        Some(value) => Pick::Value(value),
                         None => return Ok(None),
                     }
                 }
@@ -139,14 +150,22 @@ impl<'m> Witness<'m> {
         Ok(Some(pins))
     }
 
-    /// A moment can be written in several ways, and the column's own way is the one to use.
-    fn as_listed(&self, id: ColumnId, value: Value) -> Value {
-        let Some(scale) = self.model.column(id).ty.scale().filter(|_| value.as_str().is_some())
-        else {
-            return value;
-        };
-        let mut listed = self.values[id.0].valid.keys().filter_map(Pick::cell);
-        listed.find(|listed| scale.point(listed) == scale.point(&value)).cloned().unwrap_or(value)
+    /// A value just past a limit is no better than one of the column's own, which covers more.
+    fn prefer_listed(&self, id: ColumnId, pins: &mut Pins, hold: &dyn Fn(&Pins) -> bool) {
+        let values = &self.values[id.0];
+        if values.valid.contains_key(&pins[&id]) {
+            return;
+        }
+        let found = pins[&id].clone();
+        let listed =
+            [values.ordinary()].into_iter().chain(values.valid.keys().take(MOST_PREFERRED));
+        for pick in listed.filter(|pick| pick.cell().is_some_and(|value| *value != Value::Null)) {
+            pins.insert(id, pick.clone());
+            if hold(pins) {
+                return;
+            }
+        }
+        pins.insert(id, found);
     }
 
     /// The least that the number can change when its columns move by whole steps.

@@ -225,3 +225,14 @@ fn what_cannot_matter_is_a_warning() {
     assert_eq!(warnings(&suite), ["no case was found in which `x > 5` decides the result"]);
     assert!(suite.warnings()[0].place().is_some());
 }
+
+#[test]
+fn a_value_from_a_comparison_is_in_its_own_case_alone() {
+    let columns =
+        json!([range("weight", 1, 300), { "name": "zone", "values": ["home", "eu", "us"] }]);
+    let outcomes =
+        json!([{ "when": "zone == 'home' and weight < 20", "returns": 0 }, { "returns": 1 }]);
+    let suite = generate(columns, json!({ "outcomes": outcomes }));
+    let weights = suite.cases().iter().map(|case| whole(&inputs(case), "weight"));
+    assert_eq!(weights.filter(|weight| (19..=21).contains(weight)).count(), 3);
+}

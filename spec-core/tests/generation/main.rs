@@ -7,6 +7,7 @@ mod compat;
 mod forms;
 mod guarantees;
 mod lock;
+mod manual;
 mod mistakes;
 mod outcomes;
 mod random;

@@ -188,3 +188,24 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn the_deepest_spec_that_is_allowed_fits_a_threads_stack() {
+    let nested = |wrap: fn(String) -> String| (0..61).fold("x".to_owned(), |inner, _| wrap(inner));
+    let rule = nested(|inner| format!("x > 8 or x != 3 and ({inner})")).replace("(x)", "(x < 5)");
+    let formula = nested(|inner| format!("1 + floor({inner})"));
+    let items = (0..29).fold(
+        json!({ "values": [1] }),
+        |items, _| json!({ "values": { "minItems": 1, "maxItems": 1, "items": items } }),
+    );
+    let columns = json!([{ "name": "x", "values": { "min": 0, "max": 9 } }, { "name": "deep", "values": items["values"], "negatives": "none" }]);
+    let spec =
+        spec_of(columns, json!({ "constraints": [rule], "outcomes": [{ "formula": formula }] }));
+    let suite = Spec::from_str(&spec.to_string()).unwrap().generate(&Options::default()).unwrap();
+    assert!(
+        suite
+            .cases()
+            .iter()
+            .any(|case| case.returns().and_then(|value| value.as_i64()) == Some(61))
+    );
+}

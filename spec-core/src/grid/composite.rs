@@ -1,141 +1,22 @@
-//! Covers and recounts a problem. A sub-model's rows act there as the values of one column.
+//! A problem in which one column stands for the rows of several.
 
 use std::collections::HashMap;
 
 use indexmap::IndexSet;
 
-use super::scheme::as_count;
-use super::{Context, Grid};
-use crate::audit::{Coverage, Recount, recount};
-use crate::cover::{Cell, Column, FOREIGN, Failure, Group, Problem, Settings, cover, lower_bound};
+use crate::cover::{Cell, Column, FOREIGN, Failure, Group, Problem};
 use crate::logic::{Circuit, Gate, Index, Node};
 
-type Row = Vec<Index>;
-
-impl Context<'_> {
-    fn submodels(&self, grid: &Grid, strength: usize) -> Vec<Group> {
-        let groups = self.model.submodels.iter().filter_map(|submodel| {
-            let columns = grid.combined(self.model, submodel.columns.iter().copied());
-            let strength = submodel.strength.map_or(strength, as_count).min(columns.len());
-            (strength > 0).then_some(Group { columns, strength })
-        });
-        groups.collect()
-    }
-
-    /// Rows that start with the problem's seeds and cover it.
-    pub fn cover(
-        &self,
-        grid: &Grid,
-        problem: &Problem,
-        strength: usize,
-        settings: &Settings,
-    ) -> Result<Vec<Row>, Failure> {
-        let submodels = self.submodels(grid, strength);
-        if submodels.is_empty() {
-            return Ok(cover(problem, settings)?.rows);
-        }
-        let inner = Settings { deadline: None, monitor: None, ..*settings };
-        // Each on its own has the fewest rows. Constraints or shared columns can leave such a row
-        // without partners, and then the sub-models are covered together.
-        for is_apart in [true, false] {
-            let mut seeded = problem.clone();
-            let mut tables = Vec::new();
-            for groups in submodels.chunks(if is_apart { 1 } else { submodels.len() }) {
-                seeded.groups = groups.to_vec();
-                let rows = cover(&seeded, &inner)?.rows;
-                for (seed, row) in seeded.seeds.iter_mut().zip(&rows) {
-                    let is_foreign = row.contains(&FOREIGN);
-                    for column in (0..row.len()).filter(|c| {
-                        is_foreign || groups.iter().any(|group| group.columns.contains(c))
-                    }) {
-                        seed[column] = if row[column] == FOREIGN {
-                            Cell::Foreign
-                        } else {
-                            Cell::Value(row[column])
-                        };
-                    }
-                }
-                tables.extend(groups.iter().map(|group| Table::of(group, &rows)));
-            }
-            let outer = compose(&seeded, &problem.groups, &tables)?;
-            let mut rows = match cover(&outer, settings) {
-                Err(Failure::Contradiction) if is_apart => continue,
-                array => array?.rows,
-            };
-            for (at, row) in rows.iter_mut().enumerate() {
-                expand(row, &tables, seeded.seeds.get(at));
-            }
-            seeded.groups.clone_from(&submodels);
-            if !is_apart || recount(&seeded, &rows, 0)?.missed == 0 {
-                return Ok(rows);
-            }
-        }
-        Err(Failure::Contradiction)
-    }
-
-    /// What the rows cover, with the first `keep` of the combinations that they miss.
-    pub fn recount(
-        &self,
-        grid: &Grid,
-        problem: &Problem,
-        strength: usize,
-        rows: &[Row],
-        keep: usize,
-    ) -> Result<(Coverage, Recount), Failure> {
-        let submodels = self.submodels(grid, strength);
-        let inner;
-        let counted = if submodels.is_empty() {
-            problem
-        } else {
-            let own = problem.groups.iter().filter(|group| {
-                group.strength > strength || group.columns != problem.groups[0].columns
-            });
-            inner = Problem {
-                groups: submodels.iter().chain(own).cloned().collect(),
-                seeds: Vec::new(),
-                ..problem.clone()
-            };
-            &inner
-        };
-        let mut count = recount(counted, rows, keep)?;
-        let tables: Vec<Table> = submodels.iter().map(|group| Table::of(group, rows)).collect();
-        if !tables.is_empty() && tables.iter().all(|table| !table.rows.is_empty()) {
-            let outer = compose(counted, &problem.groups[..1], &tables)?;
-            let rows: Vec<Row> = rows.iter().map(|row| contract(row, &tables)).collect();
-            let across = recount(&outer, &rows, keep - count.missing.len())?;
-            count.covered += across.covered;
-            count.missed += across.missed;
-            count.impossible += across.impossible;
-            count.missing.extend(
-                across
-                    .missing
-                    .iter()
-                    .map(|combination| spell_out(combination, &tables, problem.columns.len())),
-            );
-        }
-        let Recount { covered, missed, impossible, .. } = count;
-        let strength = problem.groups.first().map_or(0, |group| group.strength);
-        Ok((
-            Coverage {
-                strength,
-                covered,
-                missed,
-                impossible,
-                lower_bound: lower_bound(counted, rows),
-            },
-            count,
-        ))
-    }
-}
+pub(super) type Row = Vec<Index>;
 
 /// A sub-model's columns and its distinct rows.
-struct Table {
+pub(super) struct Table {
     columns: Vec<usize>,
-    rows: IndexSet<Row>,
+    pub rows: IndexSet<Row>,
 }
 
 impl Table {
-    fn of(group: &Group, rows: &[Row]) -> Table {
+    pub fn of(group: &Group, rows: &[Row]) -> Table {
         let parts =
             rows.iter().map(|row| group.columns.iter().map(|&column| row[column]).collect::<Row>());
         Table {
@@ -151,7 +32,11 @@ impl Table {
 }
 
 /// The problem in which a column for each table, after the others, replaces the table's columns.
-fn compose(problem: &Problem, groups: &[Group], tables: &[Table]) -> Result<Problem, Failure> {
+pub(super) fn compose(
+    problem: &Problem,
+    groups: &[Group],
+    tables: &[Table],
+) -> Result<Problem, Failure> {
     let mut outer = Problem { columns: problem.columns.clone(), ..Problem::default() };
     let mut rewriter =
         Rewriter { from: &problem.circuit, carriers: HashMap::new(), done: HashMap::new() };
@@ -209,14 +94,14 @@ fn compose(problem: &Problem, groups: &[Group], tables: &[Table]) -> Result<Prob
     Ok(outer)
 }
 
-fn contract(row: &[Index], tables: &[Table]) -> Row {
+pub(super) fn contract(row: &[Index], tables: &[Table]) -> Row {
     let mut outer = row.to_vec();
     tables.iter().flat_map(|table| &table.columns).for_each(|&column| outer[column] = 0);
     outer.extend(tables.iter().map(|table| table.index_of(row)));
     outer
 }
 
-fn expand(row: &mut Row, tables: &[Table], seed: Option<&Vec<Cell>>) {
+pub(super) fn expand(row: &mut Row, tables: &[Table], seed: Option<&Vec<Cell>>) {
     let chosen = row.split_off(row.len() - tables.len());
     for (table, index) in tables.iter().zip(chosen) {
         for (at, &column) in table.columns.iter().enumerate() {
@@ -230,7 +115,7 @@ fn expand(row: &mut Row, tables: &[Table], seed: Option<&Vec<Cell>>) {
     }
 }
 
-fn spell_out(
+pub(super) fn spell_out(
     combination: &[(usize, Index)],
     tables: &[Table],
     width: usize,

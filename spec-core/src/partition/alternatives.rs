@@ -1,0 +1,51 @@
+//! Columns that take their values from other columns: those of `anyOf`, or definitions.
+
+use std::sync::Arc;
+
+use super::{Proposal, field_values};
+use crate::error::Notes;
+use crate::expr::{ColumnId, Cond, Part, Test, Walk};
+use crate::spec::{Field, Model};
+
+pub(super) fn propose(alternatives: &[Arc<Field>], notes: &mut Notes) -> Vec<Proposal> {
+    let (mut proposals, mut unheard) = (Vec::new(), Notes::default());
+    let mut has_valid = false;
+    for alternative in alternatives {
+        let values = field_values(alternative, &mut unheard);
+        has_valid |= values.valid_values().next().is_some();
+        for (pick, reason) in values.valid.iter().chain(&values.invalid) {
+            let note = reason.as_deref().filter(|_| values.valid.contains_key(pick));
+            let note = note.unwrap_or("fits an alternative");
+            let is_ordinary = pick == values.ordinary();
+            proposals.extend(
+                pick.cell()
+                    .map(|value| Proposal { is_ordinary, ..Proposal::new(value.clone(), note) }),
+            );
+        }
+    }
+    // Alternatives are often cut from one another, and some are then empty.
+    unheard.into_iter().filter(|_| !has_valid).for_each(|note| notes.push(note));
+    proposals
+}
+
+/// A column that allows anything is tested with the values of the definitions that it must fit.
+pub(super) fn propose_from_definitions(model: &Model, id: ColumnId) -> Vec<Proposal> {
+    let mut proposals = Vec::new();
+    if model.column(id).field.is_category() {
+        return proposals;
+    }
+    for condition in model.conditions() {
+        condition.cond.walk(&mut |part| {
+            if let Part::Cond(Cond::Test(_, column, Test::Fits(at, _))) = part
+                && *column == id
+            {
+                let definition = &model.definitions[*at];
+                let values = field_values(definition, &mut Notes::default());
+                let note = format!("fits {}", definition.name);
+                proposals
+                    .extend(values.valid_values().map(|value| Proposal::new(value.clone(), &note)));
+            }
+        });
+    }
+    proposals
+}

@@ -1,0 +1,21 @@
+//! Room for recursion. Every depth is limited, but at the limits an unoptimised build needs more
+//! than the 2 MiB of a test's or a runtime's thread.
+
+use std::thread;
+
+const BYTES: usize = 64 << 20;
+
+/// Does the work on a thread with a large stack, or on this one where no thread is to be had.
+pub(crate) fn with_room<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    let mut work = Some(work);
+    let done = thread::scope(|scope| {
+        let builder = thread::Builder::new().stack_size(BYTES);
+        let worker = builder.spawn_scoped(scope, || work.take().map(|work| work())).ok()?;
+        worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    });
+    match (done, work) {
+        (Some(result), _) => result,
+        (None, Some(work)) => work(),
+        (None, None) => unreachable!("a worker that takes the work gives a result"),
+    }
+}
