@@ -1,5 +1,8 @@
 //! The code under test.
 
+pub mod loan;
+pub mod shipping;
+
 /// Someone who has registered.
 #[derive(Debug)]
 pub struct User {

@@ -30,7 +30,7 @@ fn the_generated_files_are_current() {
 #[test]
 fn the_vitest_project_passes() {
     let project = Project { root: repository().join("examples/vitest") };
-    assert!(project.succeed(tool("vitest"), &["run", "--no-cache"]).contains("2 passed"));
+    assert!(project.succeed(tool("vitest"), &["run", "--no-cache"]).contains("4 passed"));
 }
 
 #[test]

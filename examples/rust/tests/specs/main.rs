@@ -1,6 +1,8 @@
 //! Both ways to test Rust: the macro, and a file that `casewise generate` wrote.
 
 mod is_open;
+mod loan;
+mod shipping;
 
 use casewise_example::{User, register};
 use casewise_macros::spec_tests;
