@@ -35,22 +35,25 @@ impl<'a> Goal<'a> {
     }
 
     pub fn join(goals: impl IntoIterator<Item = Goal<'a>>, needs_all: bool) -> Goal<'a> {
-        let mut parts = Vec::new();
-        for goal in goals {
+        let is_neutral = |goal: &Goal| matches!(goal, Goal::Constant(truth) if *truth == needs_all);
+        let mut goals = goals.into_iter().filter(|goal| !is_neutral(goal));
+        // Most joins have one part that matters, which needs no list.
+        let first = match goals.next() {
+            None => return Goal::Constant(needs_all),
+            Some(decisive @ Goal::Constant(_)) => return decisive,
+            Some(first) => first,
+        };
+        let Some(second) = goals.next() else { return first };
+        let mut parts = Vec::with_capacity(8);
+        for goal in [first, second].into_iter().chain(goals) {
             match goal {
-                Goal::Constant(truth) if truth == needs_all => {}
                 Goal::Constant(_) => return goal,
                 Goal::All(inner) if needs_all => parts.extend(inner.iter().cloned()),
                 Goal::Any(inner) if !needs_all => parts.extend(inner.iter().cloned()),
                 _ => parts.push(goal),
             }
         }
-        match parts.len() {
-            0 => Goal::Constant(needs_all),
-            1 => parts.remove(0),
-            _ if needs_all => Goal::All(parts.into()),
-            _ => Goal::Any(parts.into()),
-        }
+        if needs_all { Goal::All(parts.into()) } else { Goal::Any(parts.into()) }
     }
 
     pub fn choice(slot: Slot, marks: impl IntoIterator<Item = bool>) -> Goal<'a> {

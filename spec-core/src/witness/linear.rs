@@ -1,8 +1,8 @@
 //! Linear forms over integer variables. Arithmetic that overflows gives `None`.
 
-use num_integer::Integer;
-use num_traits::{CheckedAdd, CheckedMul, Zero};
+use num_traits::Zero;
 
+use super::arithmetic::{gcd, product, quotient, sum};
 use crate::value::Exact;
 
 pub(super) type Var = usize;
@@ -44,9 +44,9 @@ impl Bounds {
     /// Narrows to `factor * x <= limit`.
     pub fn narrow(&mut self, factor: i128, limit: i128) {
         if factor > 0 {
-            self.high = self.high.min(limit.div_euclid(factor));
+            self.high = self.high.min(quotient(limit, factor));
         } else {
-            self.low = self.low.max(limit.div_euclid(-factor).saturating_neg());
+            self.low = self.low.max(quotient(limit, -factor).saturating_neg());
         }
     }
 }
@@ -68,10 +68,10 @@ impl Linear {
         if factor.is_zero() {
             return Some(Linear::default());
         }
-        let terms = self.terms.iter().map(|(var, own)| Some((*var, own.checked_mul(&factor)?)));
+        let terms = self.terms.iter().map(|(var, own)| Some((*var, product(*own, factor)?)));
         Some(Linear {
             terms: terms.collect::<Option<_>>()?,
-            constant: self.constant.checked_mul(&factor)?,
+            constant: product(self.constant, factor)?,
         })
     }
 
@@ -83,8 +83,8 @@ impl Linear {
     }
 
     pub fn plus(&self, other: &Linear) -> Option<Linear> {
-        let terms = merge(&self.terms, &other.terms, |a, b| a.checked_add(&b))?;
-        Some(Linear { terms, constant: self.constant.checked_add(&other.constant)? })
+        let terms = merge(self.terms.clone(), &other.terms, sum)?;
+        Some(Linear { terms, constant: sum(self.constant, other.constant)? })
     }
 
     pub fn minus(&self, other: &Linear) -> Option<Linear> {
@@ -96,15 +96,16 @@ impl Linear {
         let mut factors = self.terms.iter().map(|(_, factor)| factor);
         factors.try_fold(*self.constant.denom(), |all, factor| match *factor.denom() {
             1 => Some(all),
-            own => all.checked_mul(own / all.gcd(&own)),
+            own => all.checked_mul(quotient(own, gcd(all, own))),
         })
     }
 
     /// Says that this is at most zero, or below it.
     pub fn at_most_zero(&self, is_strict: bool) -> Option<Inequality> {
         let denominator = self.denominator()?;
-        let whole =
-            |number: &Exact| i128::checked_mul(*number.numer(), denominator / number.denom());
+        let whole = |number: &Exact| {
+            i128::checked_mul(*number.numer(), quotient(denominator, *number.denom()))
+        };
         let terms = self.terms.iter().map(|(var, factor)| Some((*var, whole(factor)?)));
         let limit = whole(&self.constant)?.checked_neg()?.checked_sub(is_strict.into())?;
         Inequality::new(terms.collect::<Option<_>>()?, limit)
@@ -117,10 +118,13 @@ impl Inequality {
         let mut common: i128 = 0;
         for &(_, factor) in &terms {
             let size = factor.checked_abs()?;
-            common = if common == 1 || size == 1 { 1 } else { Integer::gcd(&size, &common) };
+            common = if common == 1 || size == 1 { 1 } else { gcd(size, common) };
         }
-        terms.iter_mut().for_each(|(_, factor)| *factor /= common);
-        Some(Inequality { terms, limit: limit.div_euclid(common.max(1)) })
+        if common <= 1 {
+            return Some(Inequality { terms, limit });
+        }
+        terms.iter_mut().for_each(|(_, factor)| *factor = quotient(*factor, common));
+        Some(Inequality { terms, limit: quotient(limit, common) })
     }
 
     pub fn factor(&self, var: Var) -> i128 {
@@ -156,26 +160,27 @@ impl Inequality {
 
     /// `own` times this, plus `theirs` times the other.
     pub fn combined(&self, own: i128, other: &Inequality, theirs: i128) -> Option<Inequality> {
-        let scaled = |row: &Inequality, by: i128| -> Option<Vec<(Var, i128)>> {
-            row.terms.iter().map(|&(var, factor)| Some((var, factor.checked_mul(by)?))).collect()
-        };
+        let mut terms = Vec::with_capacity(self.terms.len() + other.terms.len());
+        for &(var, factor) in &self.terms {
+            terms.push((var, factor.checked_mul(own)?));
+        }
+        let add = |ours: i128, factor: i128| ours.checked_add(factor.checked_mul(theirs)?);
         Some(Inequality {
-            terms: merge(&scaled(self, own)?, &scaled(other, theirs)?, i128::checked_add)?,
+            terms: merge(terms, &other.terms, add)?,
             limit: self.limit.checked_mul(own)?.checked_add(other.limit.checked_mul(theirs)?)?,
         })
     }
 }
 
 fn merge<T: Copy + Zero>(
-    left: &[(Var, T)],
+    mut merged: Vec<(Var, T)>,
     right: &[(Var, T)],
     add: impl Fn(T, T) -> Option<T>,
 ) -> Option<Vec<(Var, T)>> {
-    let mut merged = left.to_vec();
     for &(var, factor) in right {
         match merged.binary_search_by_key(&var, |term| term.0) {
             Ok(at) => merged[at].1 = add(merged[at].1, factor)?,
-            Err(at) => merged.insert(at, (var, factor)),
+            Err(at) => merged.insert(at, (var, add(T::zero(), factor)?)),
         }
     }
     merged.retain(|(_, factor)| !factor.is_zero());

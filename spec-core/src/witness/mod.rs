@@ -4,6 +4,7 @@
 //! products of columns and for the content of strings. It says "impossible" only with a proof, and
 //! every answer is checked by evaluating the conditions.
 
+mod arithmetic;
 mod encode;
 mod goal;
 mod linear;

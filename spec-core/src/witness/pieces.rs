@@ -33,17 +33,29 @@ impl<'a> Pieces<'a> {
         Goal::any(self.pieces.iter().map(relates))
     }
 
-    fn flat_map(self, mut split: impl FnMut(&Linear) -> Vec<Piece<'a>>) -> Pieces<'a> {
-        let mut pieces = Vec::new();
-        for (guard, form) in self.pieces {
-            let parts = form.as_ref().map_or_else(|| vec![(Goal::TRUE, None)], &mut split);
-            pieces.extend(
-                parts.into_iter().map(|(own, form)| (Goal::all([guard.clone(), own]), form)),
-            );
-        }
-        pieces.retain(|(guard, _)| !matches!(guard, Goal::Constant(false)));
-        Pieces { pieces, unknown: self.unknown }
+    fn flat_map(self, split: impl FnMut(&Linear) -> Vec<Piece<'a>>) -> Pieces<'a> {
+        Pieces { pieces: split_each(&self.pieces, split), unknown: self.unknown }
     }
+}
+
+fn split_each<'a>(
+    wholes: &[Piece<'a>],
+    mut split: impl FnMut(&Linear) -> Vec<Piece<'a>>,
+) -> Vec<Piece<'a>> {
+    let mut pieces = Vec::new();
+    for (guard, form) in wholes {
+        let mut parts = form.as_ref().map_or_else(|| whole(None), &mut split);
+        parts.retain_mut(|(own, _)| {
+            *own = Goal::all([guard.clone(), std::mem::replace(own, Goal::TRUE)]);
+            !matches!(own, Goal::Constant(false))
+        });
+        if pieces.is_empty() {
+            pieces = parts;
+        } else {
+            pieces.append(&mut parts);
+        }
+    }
+    pieces
 }
 
 fn whole<'a>(form: Option<Linear>) -> Vec<Piece<'a>> {
@@ -124,7 +136,7 @@ impl<'a> Encoder<'a> {
             larger.pieces = vec![self.name(&larger.pieces)];
         }
         left.unknown = Goal::any([left.unknown, right.unknown.clone()]);
-        left.flat_map(|a| right.clone().flat_map(|b| combine(self, a, b)).pieces)
+        left.flat_map(|a| split_each(&right.pieces, |b| combine(self, a, b)))
     }
 
     /// One piece for many: a variable that equals whichever of them applies.

@@ -87,8 +87,7 @@ impl<'s, T> Search<'s, T> {
         }
         let Some(point) = self.candidate(&state)? else { return Ok(None) };
         let unmet = state.open.iter().enumerate();
-        let unmet =
-            unmet.filter(|(_, parts)| parts.iter().all(|part| state.shortfall(part, &point) > 0));
+        let unmet = unmet.filter(|(_, parts)| !parts.iter().any(|part| state.holds(part, &point)));
         let urgency = |parts: &[Goal<'s>]| {
             (std::cmp::Reverse(self.failures.get(&parts.as_ptr()).copied()), parts.len())
         };
@@ -216,6 +215,15 @@ impl State<'_> {
                 }
                 status
             }
+        }
+    }
+
+    /// Whether the shortfall is zero, found without adding it up.
+    fn holds(&self, goal: &Goal, point: &Point) -> bool {
+        match goal {
+            Goal::All(parts) => parts.iter().all(|part| self.holds(part, point)),
+            Goal::Any(parts) => parts.iter().any(|part| self.holds(part, point)),
+            _ => self.shortfall(goal, point) == 0,
         }
     }
 
