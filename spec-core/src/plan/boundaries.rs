@@ -20,6 +20,9 @@ use crate::witness::has_line;
 /// Halvings enough for any range that a test could tell apart.
 const MOST_HALVINGS: usize = 48;
 
+/// Rounding mostly hides a choice for just a few steps, so this many are searched before the rest.
+const NEARBY_STEPS: i128 = 16;
+
 /// A reason that valid cases can have.
 pub(crate) struct Boundary {
     goal: Cond,
@@ -199,7 +202,7 @@ impl Planner<'_> {
             }
             undecided.push((near, note));
             if let Some(nearest) = (sign != 0)
-                .then(|| self.nearest(choice, &distance.clone().times(sign.into())))
+                .then(|| self.nearest(choice, &distance.clone().times(sign.into()), step))
                 .flatten()
             {
                 has_decided |= self.test(choice, &at(nearest * sign), decides, Some(note));
@@ -215,7 +218,7 @@ impl Planner<'_> {
     }
 
     /// The least distance above zero at which the choice decides the result.
-    fn nearest(&self, choice: &Choice, distance: &Num) -> Option<Exact> {
+    fn nearest(&self, choice: &Choice, distance: &Num, step: Exact) -> Option<Exact> {
         let find = |low: Exact, high: Option<(Relation, Exact)>| {
             let bound =
                 |relation, number| Cond::compare(distance.clone(), relation, Num::constant(number));
@@ -231,7 +234,9 @@ impl Planner<'_> {
                 .find_map(|&status| self.find(&Need::ordinary(goal.clone(), status)))?;
             distance.eval(&self.context.model.cells(&pins)).ok().filter(Exact::is_positive)
         };
-        let (mut low, mut best) = (Exact::zero(), find(Exact::zero(), None)?);
+        let nearby = step.checked_mul(&NEARBY_STEPS.into()).unwrap_or_default();
+        let mut low = Exact::zero();
+        let mut best = find(low, Some((Relation::AtMost, nearby))).or_else(|| find(low, None))?;
         for _ in 0..MOST_HALVINGS {
             let Some(nearer) = find(low, Some((Relation::Less, best))) else { break };
             best = nearer;

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::dependence::{depends_on, site_of};
 use super::seeds::Status;
 use crate::expr::{ColumnId, Cond, Measure, Num, Part, Relation, Site, Term, Test, Type, Walk};
 use crate::spec::{Model, Outcome, Tolerance};
@@ -48,10 +49,7 @@ impl Decision {
     pub fn choices<'m>(self, model: &'m Model) -> Vec<(&'m Site, Part<'m>)> {
         let (mut choices, mut seen) = (Vec::new(), HashSet::new());
         let mut visit = |part: Part<'m>| {
-            if let Part::Cond(
-                Cond::Compare(site, ..) | Cond::Test(site, ..) | Cond::Relate(site, ..),
-            )
-            | Part::Num(Num::Extreme(site, ..) | Num::Round(site, ..)) = part
+            if let Some(site) = site_of(part)
                 && site.id != 0
                 && seen.insert(site.id)
             {
@@ -105,11 +103,16 @@ impl Decision {
             Decision::Result(at) => {
                 let outcome = &model.outcomes[at];
                 let changes = outcome.formulas().into_iter().map(|(_, formula)| {
-                    differ(
-                        &formula.term.forced(site, true),
-                        &formula.term.forced(site, false),
-                        outcome.tolerance,
-                    )
+                    match (&formula.term, outcome.tolerance) {
+                        (Term::Num(number, _), tolerance)
+                            if !matches!(tolerance, Some(Tolerance::Absolute(_))) =>
+                        {
+                            depends_on(number, site)
+                        }
+                        (term, tolerance) => {
+                            differ(&term.forced(site, true), &term.forced(site, false), tolerance)
+                        }
+                    }
                 });
                 let reached = is_first_match(model, at);
                 Effect {

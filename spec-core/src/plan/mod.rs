@@ -3,6 +3,7 @@
 mod assemble;
 mod boundaries;
 mod decisions;
+mod dependence;
 mod given;
 mod needs;
 mod negatives;

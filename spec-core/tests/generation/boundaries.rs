@@ -236,3 +236,40 @@ fn a_value_from_a_comparison_is_in_its_own_case_alone() {
     let weights = suite.cases().iter().map(|case| whole(&inputs(case), "weight"));
     assert_eq!(weights.filter(|weight| (19..=21).contains(weight)).count(), 3);
 }
+
+#[test]
+fn inside_a_product_of_wide_columns() {
+    // The rules keep both factors away from every value that a search of products would try.
+    let suite = generate(
+        json!([range("units", 0, 1000), range("price", 0, 1000), range("miles", 0, 1000)]),
+        json!({
+            "rules": ["units > 700 and units < 710", "price > 700 and price < 710"],
+            "outcomes": [{ "formula": "5 + units * (price + (if miles > 300 then 2 else 0))" }]
+        }),
+    );
+    let miles = |inputs: &Value| Some(whole(inputs, "miles"));
+    assert_has(&suite, miles, &[(299, true), (300, true), (301, true)]);
+}
+
+#[test]
+fn a_factor_of_zero_does_not_hide_a_choice() {
+    let suite = generate(
+        json!([{ "name": "units", "values": [0, 3] }, range("miles", 0, 1000)]),
+        json!({ "outcomes": [{ "formula": "units * (if miles > 300 then 2 else 1)" }] }),
+    );
+    let miles = |inputs: &Value| (inputs["units"] != 0).then(|| whole(inputs, "miles"));
+    assert_has(&suite, miles, &[(299, true), (300, true), (301, true)]);
+}
+
+#[test]
+fn where_rounding_hides_a_choice_the_nearest_case_that_shows_it_is_found() {
+    // The first is within the steps that are searched first, and the second far past them.
+    for (divisor, nearest) in [(5, 1005), (400, 1400)] {
+        let formula = format!("floor((x - 1000) / {divisor})");
+        let suite = generate(
+            json!([range("x", 0, 100_000)]),
+            json!({ "outcomes": [{ "when": "x >= 1000", "formula": formula }, { "returns": 0 }] }),
+        );
+        assert_has(&suite, |inputs| Some(whole(inputs, "x")), &[(nearest, true)]);
+    }
+}
