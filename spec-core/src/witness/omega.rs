@@ -12,6 +12,9 @@ const MAX_DEPTH: usize = 400;
 
 type Solved = Result<bool, GaveUp>;
 
+/// The limit of each sum of terms.
+type Limits = BTreeMap<Vec<(Var, i128)>, i128>;
+
 /// Whether the rows have a solution within the bounds. If so, `point` moves to one near it.
 pub(super) fn solve(
     rows: &[&Inequality],
@@ -68,13 +71,19 @@ impl Elimination<'_> {
     fn reduce(&mut self, rows: Vec<Inequality>) -> Solved {
         self.budget.spend(rows.iter().map(|row| 1 + row.terms.len()).sum())?;
         let Some(limits) = self.tidy(rows)? else { return Ok(false) };
-        let mut equality = None;
+        // Shrinking one equality's factors can grow another's, so only the smallest is sure to end.
+        let smallest = |terms: &[(Var, i128)]| terms.iter().map(|term| term.1.abs()).min();
+        let mut equality: Option<Inequality> = None;
         for (terms, &limit) in limits.iter().filter(|(terms, _)| terms[0].1 > 0) {
             let opposite: Vec<(Var, i128)> =
                 terms.iter().map(|&(var, factor)| (var, -factor)).collect();
             match limits.get(&opposite).map(|&other| limit.saturating_add(other)) {
                 Some(..0) => return Ok(false),
-                Some(0) if equality.is_none() => {
+                Some(0)
+                    if equality
+                        .as_ref()
+                        .is_none_or(|row| smallest(terms) < smallest(&row.terms)) =>
+                {
                     equality = Some(Inequality { terms: terms.clone(), limit })
                 }
                 _ => {}
@@ -90,10 +99,7 @@ impl Elimination<'_> {
     }
 
     /// The tightest limit of each sum that the bounds leave in doubt, unless a row is absurd.
-    fn tidy(
-        &self,
-        rows: Vec<Inequality>,
-    ) -> Result<Option<BTreeMap<Vec<(Var, i128)>, i128>>, GaveUp> {
+    fn tidy(&self, rows: Vec<Inequality>) -> Result<Option<Limits>, GaveUp> {
         let rows = rows.into_iter().map(|row| Inequality::new(row.terms, row.limit).ok_or(GaveUp));
         let rows: Vec<Inequality> = rows.collect::<Result<_, _>>()?;
         let mut bounds = vec![Bounds::OPEN; self.point.len()];
