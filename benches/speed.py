@@ -1,0 +1,206 @@
+"""Times whole runs of a release build, the macro in a debug build, and refusals.
+
+Needs GNU time, for peak memory. Set PICT to a PICT program to time it too.
+Exits with 1 if a target is missed.
+"""
+
+import argparse
+import json
+import os
+import resource
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from speed_specs import Json, comparisons, past_limits, uniform, uniform_pict
+
+ROOT = Path(__file__).resolve().parent.parent
+WORK = ROOT / "target" / "speed"
+BAD_INPUT = 2
+
+Command = list[str | Path]
+
+
+@dataclass(frozen=True)
+class Time:
+    wall: float
+    cpu: float
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    time: Time
+    megabytes: float | None = None
+    cases: int | None = None
+    most_seconds: float | None = None
+    most_megabytes: float | None = None
+
+    def is_missed(self) -> bool:
+        limits = [
+            (self.time.wall, self.most_seconds),
+            (self.megabytes, self.most_megabytes),
+        ]
+        return any(found and most and found >= most for found, most in limits)
+
+    def __str__(self) -> str:
+        targets = [
+            f"{self.most_seconds * 1000:,.0f} ms" if self.most_seconds else "",
+            f"{self.most_megabytes} MB" if self.most_megabytes else "",
+            "**missed**" if self.is_missed() else "",
+        ]
+        cells = [
+            self.name,
+            "" if self.cases is None else str(self.cases),
+            f"{self.time.wall * 1000:,.1f}",
+            f"{self.time.cpu * 1000:,.1f}",
+            "" if self.megabytes is None else f"{self.megabytes:.1f}",
+            ", ".join(filter(None, targets)),
+        ]
+        return f"| {' | '.join(cells)} |"
+
+
+def run(command: Command, exit_code: int = 0) -> subprocess.CompletedProcess[str]:
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    if result.returncode != exit_code:
+        line = " ".join(map(str, command))
+        sys.exit(f"{line} exited with {result.returncode}:\n{result.stderr}")
+    return result
+
+
+def time_of(action: Callable[[], object]) -> Time:
+    """The median of up to 21 runs: at least 3, then as many as fit in 2 seconds."""
+
+    def cpu_so_far() -> float:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    walls: list[float] = []
+    cpus: list[float] = []
+    while len(walls) < 3 or (len(walls) < 21 and sum(walls) < 2):
+        wall, cpu = time.perf_counter(), cpu_so_far()
+        action()
+        walls.append(time.perf_counter() - wall)
+        cpus.append(cpu_so_far() - cpu)
+    return Time(statistics.median(walls), statistics.median(cpus))
+
+
+def measure(command: Command, exit_code: int = 0) -> tuple[Time, float]:
+    """The time and the peak megabytes. A child of Python would report Python's own peak."""
+    report = WORK / "memory"
+    run(["time", "--quiet", "-f", "%M", "-o", report, *command], exit_code)
+    megabytes = int(report.read_text()) * 1024 / 1e6
+    return time_of(lambda: run(command, exit_code)), megabytes
+
+
+def save(name: str, content: Json | str) -> Path:
+    path = WORK / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(content if isinstance(content, str) else json.dumps(content))
+    return path
+
+
+def count_cases(casewise: Path, spec: Path) -> int:
+    output = run([casewise, "generate", spec, "-f", "json"]).stdout
+    return len(json.loads(output)["cases"])
+
+
+def examples(casewise: Path) -> Iterator[Row]:
+    """Each example, in the format of the first tests that its README writes from it."""
+    lines = (ROOT / "examples/README.md").read_text().splitlines()
+    commands = [line.split() for line in lines if line.startswith("casewise generate ")]
+    formats = {words[2]: words[4].split("/")[0] for words in reversed(commands)}
+    for name, language in sorted(formats.items()):
+        spec = ROOT / "examples" / name
+        figures = measure([casewise, "generate", spec, "-f", language])
+        yield Row(spec.stem, *figures, count_cases(casewise, spec), 0.010)
+
+
+def large(casewise: Path) -> Iterator[Row]:
+    wide, name = save("wide.json", uniform(100, 7)), "100 columns of 7 values"
+    figures = measure([casewise, "generate", wide, "-f", "tsv"])
+    yield Row(name, *figures, count_cases(casewise, wide), 1, 100)
+    if pict := os.environ.get("PICT"):
+        command: Command = [pict, save("wide.txt", uniform_pict(100, 7))]
+        cases = len(run(command).stdout.splitlines()) - 1
+        yield Row(f"{name}, by PICT", *measure(command), cases)
+    rated = save("rated.json", comparisons())
+    figures = measure([casewise, "generate", rated, "-f", "pytest"])
+    yield Row("20 columns, 50 comparisons", *figures, count_cases(casewise, rated), 1)
+
+
+def refusals(casewise: Path) -> Iterator[Row]:
+    for name, spec, text in past_limits():
+        command: Command = [casewise, "generate", save("refused.json", spec)]
+        if text not in (message := run(command, BAD_INPUT).stderr).replace(",", ""):
+            sys.exit(
+                f"the refusal of {name} does not name the limit:\n{message[:2000]}"
+            )
+        yield Row(f"Refusing: {name}", *measure(command, BAD_INPUT), most_seconds=1)
+
+
+def macro(casewise: Path) -> Iterator[Row]:
+    """A crate's tests are built with the attribute and without it, never incrementally."""
+    manifest = save(
+        "macro/Cargo.toml",
+        '[workspace]\n[package]\nname = "timed"\nedition = "2024"\n'
+        "[profile.dev.package.timed]\nincremental = false\n[dev-dependencies]\n"
+        f"casewise-macros.path = {json.dumps(str(ROOT / 'spec-macros'))}\n",
+    )
+    shutil.copy(ROOT / "Cargo.lock", manifest.parent)
+    parameters = ", ".join(f"c{at}: i64" for at in range(20))
+    total = " + ".join(f"c{at}" for at in range(20))
+    function = f"pub fn subject({parameters}) -> Option<i64> {{ Some({total}) }}"
+
+    def build(attribute: str) -> None:
+        save("macro/src/lib.rs", f"#[cfg(test)]\n{attribute}\n{function}\n")
+        place: Command = ["--manifest-path", manifest, "--target-dir", ROOT / "target"]
+        run(["cargo", "test", "--no-run", *place])
+
+    build("")
+    plain = time_of(lambda: build(""))
+    for name, spec, most_seconds in [
+        ("20 columns of 5 values", uniform(20, 5), 2),
+        ("20 columns, 50 comparisons", comparisons(), 5),
+    ]:
+        cases = count_cases(casewise, save("macro/spec.json", spec))
+        whole = time_of(lambda: build('#[casewise_macros::spec_tests("spec.json")]'))
+        added = Time(whole.wall - plain.wall, whole.cpu - plain.cpu)
+        yield Row(f"The macro adds: {name}", added, None, cases, most_seconds)
+
+
+def build_casewise() -> Path:
+    place: Command = ["--manifest-path", ROOT / "Cargo.toml"]
+    place += ["--target-dir", ROOT / "target"]
+    run(["cargo", "build", "--release", "--package", "casewise-cli", *place])
+    return ROOT / "target/release/casewise"
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (examples, large, refusals, macro)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
+    parser.add_argument("--casewise", type=Path, help="default: a new release build")
+    arguments = parser.parse_args()
+    if not shutil.which("time"):
+        sys.exit("GNU time is not installed: Debian's package is called `time`")
+    casewise = (arguments.casewise or build_casewise()).resolve()
+    WORK.mkdir(parents=True, exist_ok=True)
+
+    print("| Run | Cases | Wall, ms | CPU, ms | Peak, MB | Target: under |")
+    print("|---|--:|--:|--:|--:|---|")
+    is_missed = False
+    for name in arguments.only:
+        for row in parts[name](casewise):
+            print(row, flush=True)
+            is_missed |= row.is_missed()
+    sys.exit(1 if is_missed else 0)
+
+
+if __name__ == "__main__":
+    main()
