@@ -17,9 +17,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from measure import ROOT, build_casewise
 from speed_specs import Json, comparisons, past_limits, uniform, uniform_pict
 
-ROOT = Path(__file__).resolve().parent.parent
 WORK = ROOT / "target" / "speed"
 BAD_INPUT = 2
 
@@ -90,7 +90,7 @@ def time_of(action: Callable[[], object]) -> Time:
     return Time(statistics.median(walls), statistics.median(cpus))
 
 
-def measure(command: Command, exit_code: int = 0) -> tuple[Time, float]:
+def figures_of(command: Command, exit_code: int = 0) -> tuple[Time, float]:
     """The time and the peak megabytes. A child of Python would report Python's own peak."""
     report = WORK / "memory"
     run(["time", "--quiet", "-f", "%M", "-o", report, *command], exit_code)
@@ -117,20 +117,20 @@ def examples(casewise: Path) -> Iterator[Row]:
     formats = {words[2]: words[4].split("/")[0] for words in reversed(commands)}
     for name, language in sorted(formats.items()):
         spec = ROOT / "examples" / name
-        figures = measure([casewise, "generate", spec, "-f", language])
+        figures = figures_of([casewise, "generate", spec, "-f", language])
         yield Row(spec.stem, *figures, count_cases(casewise, spec), 0.010)
 
 
 def large(casewise: Path) -> Iterator[Row]:
     wide, name = save("wide.json", uniform(100, 7)), "100 columns of 7 values"
-    figures = measure([casewise, "generate", wide, "-f", "tsv"])
+    figures = figures_of([casewise, "generate", wide, "-f", "tsv"])
     yield Row(name, *figures, count_cases(casewise, wide), 1, 100)
     if pict := os.environ.get("PICT"):
         command: Command = [pict, save("wide.txt", uniform_pict(100, 7))]
         cases = len(run(command).stdout.splitlines()) - 1
-        yield Row(f"{name}, by PICT", *measure(command), cases)
+        yield Row(f"{name}, by PICT", *figures_of(command), cases)
     rated = save("rated.json", comparisons())
-    figures = measure([casewise, "generate", rated, "-f", "pytest"])
+    figures = figures_of([casewise, "generate", rated, "-f", "pytest"])
     yield Row("20 columns, 50 comparisons", *figures, count_cases(casewise, rated), 1)
 
 
@@ -141,7 +141,7 @@ def refusals(casewise: Path) -> Iterator[Row]:
             sys.exit(
                 f"the refusal of {name} does not name the limit:\n{message[:2000]}"
             )
-        yield Row(f"Refusing: {name}", *measure(command, BAD_INPUT), most_seconds=1)
+        yield Row(f"Refusing: {name}", *figures_of(command, BAD_INPUT), most_seconds=1)
 
 
 def macro(casewise: Path) -> Iterator[Row]:
@@ -172,13 +172,6 @@ def macro(casewise: Path) -> Iterator[Row]:
         whole = time_of(lambda: build('#[casewise_macros::spec_tests("spec.json")]'))
         added = Time(whole.wall - plain.wall, whole.cpu - plain.cpu)
         yield Row(f"The macro adds: {name}", added, None, cases, most_seconds)
-
-
-def build_casewise() -> Path:
-    place: Command = ["--manifest-path", ROOT / "Cargo.toml"]
-    place += ["--target-dir", ROOT / "target"]
-    run(["cargo", "build", "--release", "--package", "casewise-cli", *place])
-    return ROOT / "target/release/casewise"
 
 
 def main() -> None:
