@@ -6,7 +6,7 @@ use std::path::Path;
 use itertools::Itertools;
 
 use crate::error::{Error, Notes, Source};
-use crate::options::{Choices, Strength};
+use crate::options::Choices;
 use crate::read::{self, Data, Node, Reader};
 use crate::value::{Value, short_hash};
 
@@ -97,17 +97,7 @@ impl Lock {
 
     /// One case to a line, so that a review shows just the cases that changed.
     pub fn to_text(&self) -> String {
-        let Choices { strength, negatives, effort, seed } = self.choices;
-        let strength = strength.map(|strength| match strength {
-            Strength::Of(count) => Value::number(count),
-            Strength::All => Value::text("all"),
-        });
-        let options = [
-            ("strength", strength),
-            ("negatives", negatives.map(|word| Value::text(word.as_str()))),
-            ("effort", effort.map(|word| Value::text(word.as_str()))),
-            ("seed", seed.map(Value::number)),
-        ];
+        let options = self.choices.entries();
         let options =
             Value::object(options.into_iter().filter_map(|(key, value)| Some((key, value?))));
         let columns = Value::Array(self.columns.iter().map(Value::text).collect());

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::error::Error;
+use crate::value::Value;
 
 /// The highest strength short of every combination.
 pub(crate) const MAX_STRENGTH: u8 = 6;
@@ -40,6 +41,20 @@ pub(crate) struct Choices {
 }
 
 impl Choices {
+    /// Each with its key, as a spec writes it.
+    pub fn entries(self) -> [(&'static str, Option<Value>); 4] {
+        let strength = self.strength.map(|strength| match strength {
+            Strength::Of(count) => Value::number(count),
+            Strength::All => Value::text("all"),
+        });
+        [
+            ("strength", strength),
+            ("negatives", self.negatives.map(|word| Value::text(word.as_str()))),
+            ("effort", self.effort.map(|word| Value::text(word.as_str()))),
+            ("seed", self.seed.map(Value::number)),
+        ]
+    }
+
     pub fn or(self, fallback: Choices) -> Choices {
         Choices {
             strength: self.strength.or(fallback.strength),
@@ -138,6 +153,16 @@ pub enum Strength {
     Of(u8),
     /// Every combination of all the columns.
     All,
+}
+
+impl Strength {
+    /// `usize::MAX` for every combination.
+    pub(crate) fn count(self) -> usize {
+        match self {
+            Strength::Of(count) => count.into(),
+            Strength::All => usize::MAX,
+        }
+    }
 }
 
 impl FromStr for Strength {

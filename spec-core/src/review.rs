@@ -7,8 +7,8 @@ use crate::audit::Coverage;
 use crate::error::{Diagnostic, Error, Note, Notes, Span};
 use crate::expr::ColumnId;
 use crate::grid::Context;
-use crate::judge::{Fault, describe_cells};
-use crate::options::Choices;
+use crate::judge::describe_cells;
+use crate::options::{Choices, Negatives};
 use crate::plan::{Planner, Status};
 use crate::read::Rows;
 use crate::spec::{Model, Pick, Pins};
@@ -69,18 +69,27 @@ pub(crate) fn audit(
             table.source.slice(Span::from(counted..span.start.max(counted))).matches('\n').count();
         counted = span.start.max(counted);
         let finding = |reason| Finding { row: at + 1, line, reason };
-        match planner.adopt(given) {
+        let seed = planner.adopt(given);
+        let mislabel = seed
+            .as_ref()
+            .ok()
+            .and_then(|seed| table.contradiction(*span, seed.status == Status::Valid));
+        match seed {
             Err(why) => broken.push(finding(why)),
+            Ok(seed) if seed.status == Status::Valid && mislabel.is_some() => {
+                broken.extend(mislabel.map(|why| finding(why.into())))
+            }
             Ok(seed) if seed.status == Status::Valid => valid.push(planner.row_given(given, &seed)),
             Ok(seed) => {
                 if let Status::Value(id) = seed.status {
                     tested.insert((id, seed.pins[&id].clone()));
                 }
-                let (faults, reason) = planner.faults(&seed.pins).map_err(fail)?;
-                let is_unknown =
-                    |fault: &Fault| matches!(fault, Fault::Value(_, flaw) if flaw.is_unlisted());
-                if faults.iter().any(is_unknown) { &mut broken } else { &mut invalid }
-                    .push(finding(reason));
+                let (is_misspelt, reason) = planner.faults(&seed.pins).map_err(fail)?;
+                match mislabel {
+                    Some(why) => broken.push(finding(format!("{why}, but {reason}"))),
+                    None if is_misspelt => broken.push(finding(reason)),
+                    None => invalid.push(finding(reason)),
+                }
             }
         }
     }
@@ -88,6 +97,7 @@ pub(crate) fn audit(
     let wrong = model
         .ids()
         .flat_map(|id| context.values[id.0].invalid.keys().map(move |pick| (id, pick.clone())));
+    let wrong = wrong.filter(|_| planner.scheme.negatives != Negatives::None);
     Ok(Audit {
         name: model.name.clone(),
         rows: table.rows.len(),
@@ -129,8 +139,11 @@ impl Audit {
     ///
     /// A row that the subject must reject is a fair test and breaks nothing. One that cannot
     /// occur does, and so does a category's value that is listed neither as valid nor as invalid.
+    /// A table that tests any invalid value must test them all.
     pub fn passes(&self) -> bool {
-        self.coverage.missed == 0 && self.broken.is_empty()
+        self.coverage.missed == 0
+            && self.broken.is_empty()
+            && (self.invalid.is_empty() || self.untested.is_empty())
     }
 
     /// What the table's valid rows cover.

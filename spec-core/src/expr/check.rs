@@ -116,6 +116,9 @@ impl Checker<'_> {
                 self.scope.symbols.values().flat_map(|symbol| symbol.category.iter().flatten());
             let hint = match (awkward, name) {
                 (Some(path), _) => format!("put the name in backticks: `{path}`"),
+                _ if name.ends_with(".length") => {
+                    format!("write `len({})`", name.trim_end_matches(".length"))
+                }
                 (_, "True" | "False") => format!("write `{}`", name.to_lowercase()),
                 (_, "None" | "undefined") => "write `x == null` or `not present(x)`".into(),
                 _ if values.any(|value| value.as_str() == Some(name)) => {

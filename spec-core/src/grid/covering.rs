@@ -1,16 +1,18 @@
 //! Covers and recounts a problem. A sub-model's rows act there as the values of one column.
 
+use itertools::Itertools;
+
 use super::composite::{Row, Table, compose, contract, expand, spell_out};
-use super::scheme::as_count;
 use super::{Context, Grid};
 use crate::audit::{Coverage, Recount, recount};
 use crate::cover::{Cell, FOREIGN, Failure, Group, Problem, Settings, cover, lower_bound};
+use crate::options::Strength;
 
 impl Context<'_> {
     fn submodels(&self, grid: &Grid, strength: usize) -> Vec<Group> {
         let groups = self.model.submodels.iter().filter_map(|submodel| {
             let columns = grid.combined(self.model, submodel.columns.iter().copied());
-            let strength = submodel.strength.map_or(strength, as_count).min(columns.len());
+            let strength = submodel.strength.map_or(strength, Strength::count).min(columns.len());
             (strength > 0).then_some(Group { columns, strength })
         });
         groups.collect()
@@ -99,7 +101,10 @@ impl Context<'_> {
             let across = recount(&outer, &rows, keep - count.missing.len())?;
             count.covered += across.covered;
             count.missed += across.missed;
-            count.impossible += across.impossible;
+            // Rows of sub-models that share a column clash by design, which is no news.
+            if submodels.iter().flat_map(|group| &group.columns).all_unique() {
+                count.impossible += across.impossible;
+            }
             count.missing.extend(
                 across
                     .missing

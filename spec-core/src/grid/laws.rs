@@ -116,13 +116,7 @@ impl Law {
     }
 
     pub fn describe(&self, model: &Model) -> String {
-        // A translated constraint is shown as the user wrote it.
-        let written = |condition: &Condition| {
-            let source = model.source.slice(condition.span);
-            let text =
-                if source.starts_with('"') || source.is_empty() { &condition.text } else { source };
-            format!("`{}`", text.split_whitespace().collect::<Vec<_>>().join(" "))
-        };
+        let written = |condition| model.quote(condition);
         match self.origin {
             Origin::Constraint(at) => format!("the constraint {}", written(&model.constraints[at])),
             Origin::Rule(at) => format!("the rule {}", model.rules[at].title()),

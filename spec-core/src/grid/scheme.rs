@@ -17,13 +17,6 @@ pub(crate) struct Scheme {
     pub negatives: Negatives,
 }
 
-pub(super) fn as_count(strength: Strength) -> usize {
-    match strength {
-        Strength::Of(count) => count.into(),
-        Strength::All => usize::MAX,
-    }
-}
-
 impl Context<'_> {
     pub fn scheme(&self, choices: Choices, notes: &mut Notes) -> Result<Scheme, Note> {
         let model = self.model;
@@ -54,7 +47,7 @@ impl Context<'_> {
             notes.push(Note::unplaced(message, hint).into_warning());
         }
         Ok(Scheme {
-            strength: choices.strength.map_or(2, as_count),
+            strength: choices.strength.map_or(2, Strength::count),
             negatives: choices.negatives.unwrap_or(Negatives::Single),
         })
     }
@@ -68,10 +61,9 @@ impl Context<'_> {
         let (model, laws) = (self.model, self.laws.all());
         let mut grid = Grid::of_valid(self.values);
         let groups = |grid: &Grid| {
-            let own = model
-                .groups
-                .iter()
-                .map(|group| (group.columns.clone(), group.strength.map_or(strength, as_count)));
+            let own = model.groups.iter().map(|group| {
+                (group.columns.clone(), group.strength.map_or(strength, Strength::count))
+            });
             let all = [(model.ids().collect(), strength)].into_iter().chain(own);
             all.flat_map(|(ids, strength)| grid.groups(grid.combined(model, ids), strength))
                 .collect::<Vec<_>>()

@@ -6,7 +6,7 @@ mod value;
 pub(crate) use outcome::{Expect, Expected, expect, first_match};
 pub(crate) use value::{Flaw, flaws};
 
-use crate::expr::{Cells, ColumnId, Cond, Test};
+use crate::expr::{Cells, ColumnId, Cond, Part, Test, Walk};
 use crate::spec::{Condition, Form, Model};
 use crate::value::Value;
 
@@ -176,17 +176,36 @@ impl Fault {
             Fault::Rule(at) => {
                 let rule = &model.rules[*at];
                 let values = describe_cells(model, rule.as_written.columns.iter().copied(), cells);
-                format!("{values} breaks the rule {}", rule.title())
+                match misfit(model, &rule.as_written.cond, cells) {
+                    Some(why) => {
+                        format!("{why}, which breaks the rule {} ({values})", rule.title())
+                    }
+                    None => format!("{values} breaks the rule {}", rule.title()),
+                }
             }
         }
     }
+}
+
+/// What is wrong with the one value whose fitting its definition would mend the condition.
+fn misfit(model: &Model, cond: &Cond, cells: &Cells) -> Option<String> {
+    let mut found = None;
+    cond.walk(&mut |part| {
+        if let (None, Part::Cond(Cond::Test(site, id, Test::Fits(at, _)))) = (&found, part)
+            && let Some(flaw) = flaws(&model.definitions[*at], cells[id.0]).into_iter().next()
+            && cond.forced(site.id, true).holds(cells)
+        {
+            found = Some(Fault::Value(*id, flaw).describe(model, cells));
+        }
+    });
+    found
 }
 
 impl Breach {
     pub fn describe(self, model: &Model) -> String {
         match self {
             Breach::Constraint(at) => {
-                format!("it breaks the constraint `{}`", model.constraints[at].text)
+                format!("it breaks the constraint {}", model.quote(&model.constraints[at]))
             }
             Breach::Presence(id) => {
                 format!("it has {}, whose `when` does not hold", model.column(id).path)

@@ -15,6 +15,8 @@ pub(crate) struct Flaw {
     pub note: String,
     /// The `error` of the array's items or of their field, where the flaw is in one.
     pub error: Option<String>,
+    /// It is in an item or a field, and not in the value as a whole.
+    pub is_inside: bool,
 }
 
 const WRONG_TYPE: &str = "wrong_type";
@@ -23,12 +25,12 @@ const UNLISTED: &str = "unlisted";
 impl Flaw {
     /// Whether the value is unknown to a category, and so perhaps misspelt.
     pub fn is_unlisted(&self) -> bool {
-        self.slug == UNLISTED
+        self.slug == UNLISTED && !self.is_inside
     }
 }
 
 fn flaw(slug: &'static str, note: impl Into<String>) -> Vec<Flaw> {
-    vec![Flaw { slug, note: note.into(), error: None }]
+    vec![Flaw { slug, note: note.into(), error: None, is_inside: false }]
 }
 
 /// The column's own flaw. An object's fields are columns themselves.
@@ -78,7 +80,9 @@ pub(crate) fn flaws(field: &Field, cell: Option<&Value>) -> Vec<Flaw> {
                 .flat_map(|_| flaw("excluded", "is what `not` or another alternative rules out")),
         );
     }
-    if field.invalid.contains(value) && found.first().is_none_or(|first| first.slug != WRONG_TYPE) {
+    if field.invalid.contains(value)
+        && (found.len() != 1 || found[0].is_unlisted() || *value == Value::Null)
+    {
         return flaw("invalid", "is listed as invalid");
     }
     found
@@ -131,6 +135,7 @@ fn inner_flaws(field: &Field, cell: Option<&Value>, lead: impl Fn(&str) -> Strin
         let is_scalar = |value: &&Value| !matches!(value, Value::Object(_) | Value::Array(_));
         let shown = cell.filter(is_scalar).map(|value| format!("{} ", value.brief()));
         flaw.note = format!("{} {}", lead(&shown.unwrap_or_default()), flaw.note);
+        flaw.is_inside = true;
         flaw.error = flaw.error.take().or_else(|| field.error.clone());
     }
     found

@@ -7,6 +7,8 @@ use super::place::resolve;
 use crate::emit::{Format, is_unedited};
 use crate::error::Error;
 use crate::front::Spec;
+use crate::read::Table;
+use crate::spec::Model;
 
 /// Source files whose extension stands for no format.
 const JAVASCRIPT: [&str; 4] = ["js", "mjs", "cjs", "jsx"];
@@ -20,16 +22,16 @@ pub(super) fn spare(file: &File, input: &Path, what: &str) -> Result<(), Error> 
     Ok(())
 }
 
-/// Refuses to replace a spec, or source code that is not as Casewise wrote it.
-///
-/// Tables and JSON have no room for a checksum, so other files are replaced without question.
-pub(super) fn protect(file: &File, format: Format) -> Result<(), Error> {
+/// Refuses to replace a spec, source code that is not as Casewise wrote it, or other people's data.
+pub(super) fn protect(file: &File, format: Format, model: &Model) -> Result<(), Error> {
     let Some(old) = file.read()?.filter(|old| !old.trim().is_empty()) else { return Ok(()) };
     let is_source = is_code(format) || has_source_extension(&file.name);
     let objection = if is_source && !is_unedited(&old) {
         "was not written by Casewise, or was edited since"
     } else if old.contains(r#""columns""#) && Spec::from_str(&old).is_ok() {
         "holds a spec"
+    } else if !is_source && Table::holds_more(&old, model) {
+        "holds more than this spec's cases, and the rest would be lost"
     } else {
         return Ok(());
     };

@@ -6,6 +6,7 @@ mod place;
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::SystemTime;
 
 pub use place::confine;
@@ -13,6 +14,7 @@ pub use place::confine;
 use crate::emit::Format;
 use crate::error::Error;
 use crate::front::Spec;
+use crate::spec::Model;
 use crate::suite::Suite;
 use file::File;
 
@@ -32,6 +34,7 @@ use file::File;
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct Output {
+    model: Arc<Model>,
     file: Option<File>,
     format: Format,
     lock_path: Option<PathBuf>,
@@ -56,7 +59,14 @@ impl Output {
             (None, Some(file)) if file.name.extension().is_some() => format_of(&file.name)?,
             (None, _) => Format::Vitest,
         };
-        Ok(Output { file, format, lock_path, lock: None, is_forced: false })
+        Ok(Output {
+            model: spec.model.clone(),
+            file,
+            format,
+            lock_path,
+            lock: None,
+            is_forced: false,
+        })
     }
 
     /// Writes the spec's lock too.
@@ -75,7 +85,7 @@ impl Output {
     /// Fails where [`write`](Output::write) would refuse, so that no long search is wasted.
     pub fn ensure_writable(&self) -> Result<(), Error> {
         match &self.file {
-            Some(file) if !self.is_forced => guard::protect(file, self.format),
+            Some(file) if !self.is_forced => guard::protect(file, self.format, &self.model),
             _ => Ok(()),
         }
     }

@@ -16,6 +16,9 @@ const MAX_TESTED_ITEMS: usize = 10_000;
 /// The size that shows a loop at work, and is still easy to read.
 const FEW: usize = 3;
 
+/// How long an array grows to put a bad item last in it.
+const MOST_BEFORE_BAD: usize = 5;
+
 /// The values for each position of an array.
 struct Items<'a> {
     form: &'a ArrayForm,
@@ -47,15 +50,23 @@ pub(super) fn propose(field: &Field, form: &ArrayForm, notes: &mut Notes) -> Vec
     }
     let ordinary = valid.first();
     if let Some(ordinary) = ordinary {
-        propose(start, vec![ordinary.clone(); 2], "has an item twice");
+        // Apart where there is room, for code that compares only neighbours.
+        let between = valid.get(1).filter(|_| form.is_unique && max > start + 2);
+        let twice = [Some(ordinary), between, Some(ordinary)].into_iter().flatten();
+        propose(start, twice.cloned().collect(), "has an item twice");
     }
     for (turn, wrong) in items.rest.invalid.keys().filter_map(Pick::cell).enumerate() {
-        // The bad item comes first and last by turns, for code that checks only one end.
-        let mut given = vec![wrong.clone()];
-        if let Some(ordinary) = ordinary.filter(|_| max > start + 1) {
-            given.insert(turn % 2, ordinary.clone());
-        }
-        propose(start, given, "has one bad item");
+        // The bad item comes last and first by turns, for code that checks only one end.
+        let longest = (start..max.min(min.max(start + MOST_BEFORE_BAD))).rev();
+        let last = longest
+            .filter(|_| turn % 2 == 0)
+            .find(|&at| items.fill(0, Vec::new(), at + 1).is_some());
+        let after = ordinary.filter(|_| last.is_none() && max > start + 1);
+        propose(
+            last.unwrap_or(start),
+            [wrong].into_iter().chain(after).cloned().collect(),
+            "has one bad item",
+        );
     }
     // An array escapes `not` by one item that the other form refuses.
     for other in &field.excluded {

@@ -27,6 +27,10 @@ pub(super) fn propose(field: &Field, shape: &Shape, notes: &mut Notes) -> Vec<Pr
         .into_iter()
         .map(|sample| Proposal::new(Value::String(sample.text), sample.note))
         .collect();
+    // Code that tests a string for truth takes this one for absent.
+    if field.optional == Some(true) || field.nullable == Some(true) {
+        proposals.push(Proposal::new(Value::text(""), "is empty"));
+    }
     let ruled_out = field.excluded.iter().filter_map(|other| match &other.form {
         Form::Text(other) => Some((other.patterns.first()?, false)),
         _ => None,

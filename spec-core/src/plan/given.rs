@@ -3,8 +3,9 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::Planner;
+use super::needs::Need;
 use super::seeds::{Seed, Status};
-use crate::error::Notes;
+use crate::error::{Notes, Span};
 use crate::expr::ColumnId;
 use crate::judge;
 use crate::lock::Lock;
@@ -95,7 +96,16 @@ impl Planner<'_> {
     /// Mistakes are noted in `notes`, which belong to the table.
     pub(super) fn take_extended(&mut self, table: &Rows, notes: &mut Notes) {
         for (span, pins) in &table.rows {
-            match self.adopt(pins) {
+            let seed = self.adopt(pins);
+            if let Ok(seed) = &seed {
+                self.warn_if_surprising(
+                    *span,
+                    seed,
+                    table.contradiction(*span, seed.status == Status::Valid),
+                    notes,
+                );
+            }
+            match seed {
                 Ok(seed) if self.find_holder(&seed, pins, true) => {}
                 Ok(seed) => self.seeds.push(Seed { is_extended: true, ..seed }),
                 // PICT drops such rows, and a script that calls it must go on working.
@@ -117,7 +127,11 @@ impl Planner<'_> {
 
     pub(super) fn take_included(&mut self, notes: &mut Notes) {
         for (span, pins) in &self.context.model.include {
-            match self.adopt(pins) {
+            let seed = self.adopt(pins);
+            if let Ok(seed) = &seed {
+                self.warn_if_surprising(*span, seed, None, notes);
+            }
+            match seed {
                 Ok(seed) if self.find_holder(&seed, pins, false) => {}
                 Ok(seed) => self.seeds.push(seed),
                 Err(why) => notes.error(
@@ -125,6 +139,45 @@ impl Planner<'_> {
                     format!("this case cannot occur: {why}"),
                     "mend it, or loosen the constraints",
                 ),
+            }
+        }
+    }
+
+    /// A slip of the pen would otherwise become a test that the subject must reject it.
+    fn warn_if_surprising(
+        &self,
+        span: Span,
+        seed: &Seed,
+        mislabel: Option<&str>,
+        notes: &mut Notes,
+    ) {
+        let faults = (seed.status != Status::Valid).then(|| self.faults(&seed.pins).ok()).flatten();
+        let message = match (mislabel, faults) {
+            (Some(why), None) => format!("this row becomes a valid case: {why}"),
+            (Some(why), Some((_, reason))) => {
+                format!("this row becomes an invalid case: {why}, but {reason}")
+            }
+            (None, Some((true, reason))) => format!("this becomes an invalid case: {reason}"),
+            _ => return,
+        };
+        notes.warn(span, message, "mend it, or list the value in the spec");
+    }
+
+    /// Gives each known bug a case, so that its mending is noticed.
+    pub(super) fn reach_known(&mut self, notes: &mut Notes) {
+        let model = self.context.model;
+        for known in &model.known {
+            let is_marked = |seed: &Seed| {
+                seed.status != Status::Valid && known.when.cond.holds(&model.cells(&seed.pins))
+            };
+            if !self.meet(&Need::ordinary(known.when.cond.clone().surely(), Status::Valid))
+                && !self.seeds.iter().any(is_marked)
+            {
+                notes.warn(
+                    known.when.span,
+                    "no case matches this known bug",
+                    "mend its `when`, or add such a case under `include`",
+                );
             }
         }
     }

@@ -110,6 +110,7 @@ impl<'c> Planner<'c> {
         let mut unheard = Notes::default();
         self.test_decisions(if is_translated { &mut unheard } else { notes });
         self.add_negatives(settings, notes)?;
+        self.reach_known(notes);
         let mut seeds = std::mem::take(&mut self.seeds);
         seeds.retain(|seed| seed.doubtful.is_empty());
         let (valid, invalid): (Vec<Seed>, Vec<Seed>) =
@@ -170,14 +171,16 @@ impl<'c> Planner<'c> {
         self.context.model.ids().map(index).collect()
     }
 
-    /// The faults of a whole row, and a sentence on them.
-    pub fn faults(&self, pins: &Pins) -> Result<(Vec<Fault>, String), Note> {
+    /// Whether a whole row has a value that its category does not know, and a sentence on its faults.
+    pub fn faults(&self, pins: &Pins) -> Result<(bool, String), Note> {
         let model = self.context.model;
         let inputs = self.assembler().assemble(&pins.values().collect::<Vec<_>>(), pins)?;
         let cells = judge::cells(model, &inputs);
         let verdict = judge::judge(model, &cells);
         let reason = verdict.describe(model, &cells);
-        Ok((verdict.faults, reason))
+        let is_unknown =
+            |fault: &Fault| matches!(fault, Fault::Value(_, flaw) if flaw.is_unlisted());
+        Ok((verdict.faults.iter().any(is_unknown), reason))
     }
 
     /// The indices of a valid case's values.

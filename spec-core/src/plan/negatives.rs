@@ -12,7 +12,7 @@ use crate::expr::{ColumnId, Walk};
 use crate::grid::{Grid, Law, Origin, QUICK};
 use crate::judge::applies;
 use crate::logic::Index;
-use crate::options::{Effort, Negatives};
+use crate::options::{Effort, Negatives, Strength};
 use crate::spec::{Pick, Pins};
 
 impl Planner<'_> {
@@ -166,6 +166,16 @@ impl Planner<'_> {
 
         let mut problem = grid.problem(model, &laws)?;
         problem.groups = grid.groups(grid.combined(model, model.ids()), strength);
+        for submodel in model.submodels.iter().filter(|_| model.follows_pict) {
+            // The held value takes one place in its own sub-model's combinations.
+            let own = submodel.strength.map_or(self.scheme.strength, Strength::count);
+            let is_member = submodel.columns.iter().any(|id| held.contains_key(id));
+            let columns = grid.combined(model, submodel.columns.iter().copied());
+            problem.groups.extend(grid.groups(
+                columns,
+                if is_member { own - 1 } else { if strength > 0 { own } else { 0 } },
+            ));
+        }
         let keeps_laws = |pins: &&Pins| laws.iter().all(|law| law.cond.holds(&model.cells(pins)));
         problem.seeds = holders
             .iter()

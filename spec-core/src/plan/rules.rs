@@ -72,9 +72,17 @@ impl Planner<'_> {
                     .collect()
             }
             (Value::String(text), _) => {
-                let mut wrong = text.clone();
-                let last = wrong.pop();
-                vec![Value::String(wrong + if last == Some('x') { "y" } else { "x" })]
+                let mut changed = text.clone();
+                let last = changed.pop();
+                changed.push(if last == Some('x') { 'y' } else { 'x' });
+                let recased = [text.to_uppercase(), text.to_lowercase()]
+                    .into_iter()
+                    .find(|other| other != text);
+                [changed, format!("{text}x")]
+                    .into_iter()
+                    .chain(recased)
+                    .map(Value::String)
+                    .collect()
             }
             (Value::Bool(truth), _) => vec![Value::Bool(!truth)],
             _ => Vec::new(),

@@ -118,6 +118,17 @@ impl Kind {
         }
     }
 
+    /// Whether a value is null, or written as this type's values are.
+    pub fn admits(self, value: &Value) -> bool {
+        Kind::of(value).is_none_or(|found| match self {
+            Kind::Any => true,
+            Kind::Integer => value.as_number().is_some_and(|number| number.as_i128().is_some()),
+            Kind::Decimal => found == Kind::Number,
+            Kind::Date | Kind::Time | Kind::DateTime => found == Kind::String,
+            _ => found == self,
+        })
+    }
+
     /// Some plain values of a JSON type.
     pub fn samples(self) -> Vec<Value> {
         match self {

@@ -83,7 +83,15 @@ impl Model {
         let rules = self.rules.iter().map(|rule| &rule.require);
         let whens = self.columns.iter().filter_map(|column| column.when.as_ref());
         let outcomes = self.outcomes.iter().filter_map(|outcome| outcome.when.as_ref());
-        self.constraints.iter().chain(rules).chain(whens).chain(outcomes)
+        let known = self.known.iter().map(|known| &known.when);
+        self.constraints.iter().chain(rules).chain(whens).chain(outcomes).chain(known)
+    }
+
+    /// The condition in backticks, as the user wrote it even if it was translated.
+    pub fn quote(&self, condition: &Condition) -> String {
+        let is_translated = matches!(self.origin, Origin::Pict { .. });
+        let text = if is_translated { self.source.slice(condition.span) } else { &condition.text };
+        format!("`{}`", text.split_whitespace().collect::<Vec<_>>().join(" "))
     }
 
     /// The picks as expressions see them. A column without one is absent.

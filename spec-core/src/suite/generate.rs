@@ -46,6 +46,9 @@ pub(crate) fn generate(
 
     let context = Context::new(model, values);
     let mut notes = start.notes.clone();
+    if let Some(lock) = &lock {
+        overrides(lock.choices, options.choices, model.choices).for_each(|note| notes.push(note));
+    }
     let mut planner = Planner::new(&context, effective, &mut notes).map_err(fail)?;
     log::debug!("{}: {} columns, {:?}", model.name, model.columns.len(), planner.scheme);
     if start.table.is_some() {
@@ -103,12 +106,23 @@ fn make_cases(
     }
 }
 
+/// A flag from long ago would otherwise undo an edit to the spec without a word.
+fn overrides(locked: Choices, given: Choices, written: Choices) -> impl Iterator<Item = Note> {
+    let each = locked.entries().into_iter().zip(given.entries()).zip(written.entries());
+    each.filter_map(|(((key, locked), (_, given)), (_, written))| {
+        let (locked, written) = locked.zip(written).filter(|(a, b)| a != b && given.is_none())?;
+        let message =
+            format!("the lock's `{key}` is {locked}, which overrides the spec's {written}");
+        Some(Note::unplaced(message, "remove it from the lock's `options`").into_warning())
+    })
+}
+
 fn staleness(old: &Lock, new: &Lock, path: &Path) -> Option<Note> {
     let [before, after] =
         [old, new].map(|lock| lock.cases.iter().map(|case| &case.inputs).collect::<HashSet<_>>());
     let (added, dropped) = (after.difference(&before).count(), before.difference(&after).count());
     let message = format!(
-        "{} is stale: for this run, {added} cases were added and {dropped} dropped",
+        "{} is stale (cases added for this run: {added}, dropped: {dropped})",
         path.display()
     );
     (added + dropped > 0).then(|| {

@@ -77,6 +77,9 @@ impl Labeller<'_> {
             Fault::Value(id, flaw) if cells[id.0].is_none() => {
                 vec![format!("{} {}", model.column(*id).path, flaw.slug)]
             }
+            Fault::Value(id, flaw) if flaw.is_inside => {
+                vec![format!("{} has one {}", model.column(*id).path, flaw.slug)]
+            }
             Fault::Value(id, flaw) => vec![format!("{} {}", phrase(*id), flaw.slug)],
             Fault::Rule(at) => {
                 let rule = &model.rules[*at];

@@ -54,3 +54,24 @@ fn a_row_that_cannot_occur_is_not_dropped_silently() {
     assert_eq!(diagnostic.place().map(|(line, _)| line), Some(3));
     assert!(diagnostic.message().contains("`if browser == 'safari' then os == 'mac'`"));
 }
+
+#[test]
+fn a_wrong_label_or_a_slip_is_reported() {
+    let rows = "os,browser,tabs,valid\nmac,safari,9,TRUE\nmac,safari,1,FALSE\nMac OS,safari,1,\n";
+    let rows = Table::from_str(rows).unwrap();
+    let report = spec().audit(&rows, &Options::default()).unwrap().to_string();
+    assert!(report.contains("Rows that break the spec (3)"), "{report}");
+    assert_eq!(spec().extend(&rows, &Options::default()).unwrap().warnings().len(), 3);
+}
+
+#[test]
+fn a_table_tests_every_invalid_value_or_none() {
+    let valid = "linux,firefox,1\nlinux,firefox,2\nmac,firefox,1\nmac,safari,1\nmac,safari,2\n";
+    let passes = |more| {
+        spec().audit(&table(&format!("{valid}{more}")), &Options::default()).unwrap().passes()
+    };
+    assert_eq!(
+        ["", "dos,firefox,1\n", "dos,firefox,1\nmac,safari,0\nmac,safari,3\n"].map(passes),
+        [true, false, true]
+    );
+}

@@ -180,3 +180,9 @@ fn a_constraint_on_an_invalid_value_is_kept_where_it_can_be() {
     );
     assert_eq!((case(-1).is_valid(), case(-1).error()), (false, None));
 }
+
+#[test]
+fn in_pict_an_invalid_value_meets_the_combinations_of_its_submodel() {
+    let spec = casewise::Spec::from_str("A: a, ~x\nB: b1, b2\nC: c1, c2\n{A, B, C} @ 3").unwrap();
+    assert_eq!(sizes(&spec.generate(&Options::default()).unwrap()), (4, 4));
+}

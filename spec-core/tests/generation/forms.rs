@@ -65,7 +65,7 @@ fn an_invalid_array_has_one_thing_wrong() {
     let (valid, invalid) = tested(
         r#""values": {"minItems": 2, "maxItems": 3, "uniqueItems": true, "items": {"values": {"min": 1, "max": 9}}}"#,
     );
-    assert_eq!(invalid, ["[5]", "[5, 6, 7, 8]", "[5, 5]", "[5, 0]", "[10, 5]"]);
+    assert_eq!(invalid, ["[5]", "[5, 6, 7, 8]", "[5, 1, 5]", "[5, 6, 0]", "[10, 5]"]);
     for boundary in ["1", "2", "8", "9"] {
         assert!(valid.iter().any(|array| array.contains(boundary)));
     }
@@ -125,7 +125,11 @@ fn a_rule_on_a_derived_column_is_broken_by_a_near_miss() {
         columns,
         json!({ "rules": [{ "require": "confirm == password", "error": "must match" }] }),
     );
-    assert_eq!(inputs_where(&suite, false), [json!({ "password": "secret", "confirm": "secrex" })]);
+    assert_eq!(
+        inputs_where(&suite, false),
+        ["secrex", "secretx", "SECRET"]
+            .map(|wrong| json!({ "password": "secret", "confirm": wrong }))
+    );
     assert_eq!(suite.cases()[1].error(), Some("must match"));
     assert_eq!(warnings(&suite), [""; 0]);
 }
@@ -150,4 +154,10 @@ fn a_column_is_missing_only_where_it_applies() {
         );
         assert!(invalid.contains(&json!({ "value": 151 })));
     }
+}
+
+#[test]
+fn an_optional_string_is_also_tested_empty() {
+    let (_, invalid) = tested(r#""values": {"pattern": "^[A-Z]{4}$"}, "optional": true"#);
+    assert!(invalid.contains(&r#""""#.to_owned()));
 }

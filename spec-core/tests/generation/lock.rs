@@ -192,3 +192,12 @@ fn a_damaged_lock_is_an_error() {
         );
     }
 }
+
+#[test]
+fn a_locked_flag_that_overrides_the_spec_is_a_warning() {
+    let (project, mut spec) = (Project::new(), ten_columns());
+    project.lock(&spec, Options::default().negatives(Negatives::None));
+    spec["negatives"] = json!("single");
+    let expected = r#"the lock's `negatives` is "none", which overrides the spec's "single""#;
+    assert_eq!(warnings(&project.generate(&spec).unwrap()), [expected]);
+}

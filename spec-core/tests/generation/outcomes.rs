@@ -95,3 +95,18 @@ fn keys_may_mix_values_and_formulas() {
     assert!(suite.cases()[1].returns().is_none());
     assert!(warnings(&suite)[0].starts_with("this formula reads an absent or null value"));
 }
+
+#[test]
+fn a_known_bug_gets_a_case_or_a_warning() {
+    let known =
+        json!([{ "when": "n == 37", "reason": "found" }, { "when": "n == 777", "reason": "lost" }]);
+    let suite = generate(
+        json!([{ "name": "n", "values": { "min": 1, "max": 99 } }]),
+        json!({ "known": known }),
+    );
+    assert_eq!(
+        (inputs(&suite.cases()[0]), suite.cases()[0].known()),
+        (json!({ "n": 37 }), Some("found"))
+    );
+    assert_eq!(warnings(&suite), ["no case matches this known bug"]);
+}

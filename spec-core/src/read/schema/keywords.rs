@@ -186,6 +186,12 @@ impl<'s> Keywords<'s> {
             }
             "format" => {
                 let name = reader.string(node).unwrap_or_default();
+                if let (true, Some(bits @ ("32" | "64"))) = (is_openapi, name.strip_prefix("int")) {
+                    let max = if bits == "32" { i32::MAX.into() } else { i64::MAX };
+                    let [low, high] = [-max - 1, max]
+                        .map(|at| Some(Bound { at: at.into(), is_exclusive: false }));
+                    schema.interval = schema.interval.within(Interval { low, high });
+                }
                 schema.shape.format = name.parse().ok();
                 schema.other_format = schema.shape.format.is_none().then(|| name.to_owned());
             }

@@ -62,7 +62,7 @@ impl Reader<'_> {
         draft: &mut Draft<'a>,
     ) {
         let values = column.get("values").unwrap_or(column);
-        let mut family = None;
+        let (mut family, errors_before) = (None, self.notes.error_count());
         if column.get("values").is_some() {
             if !matches!(values.data, Data::Object(_) | Data::Array(_)) {
                 let hint =
@@ -126,6 +126,7 @@ impl Reader<'_> {
                 if field.valid.is_empty()
                     && field.other_types.is_empty()
                     && values.get("valid").is_none()
+                    && self.notes.error_count() == errors_before
                 {
                     let hint = r#"give "values" a range, such as {"min": 1, "max": 9}, or a list"#;
                     self.notes.error(values.span, "this column has no valid values", hint);
@@ -183,6 +184,17 @@ impl Reader<'_> {
     fn shape(&mut self, values: &Node) -> Shape {
         let (min_length, max_length) = self.limits(values, "minLength", "maxLength");
         let pattern = |reader: &mut Self, node: &Node| {
+            let ends =
+                |source: &str| source.trim_end_matches(['g', 'i', 'm', 's', 'u']).ends_with("$/");
+            if node.as_str().is_some_and(|source| {
+                source.starts_with("/^") || (source.starts_with('/') && ends(source))
+            }) {
+                reader.notes.error(
+                    node.span,
+                    "a pattern has no slashes or flags",
+                    "write `^[a-zA-Z]+$` for `/^[a-z]+$/i`",
+                );
+            }
             let parsed = Pattern::parse(reader.string(node)?).map_err(|why| {
                 let message = format!("this pattern cannot be read: {why}");
                 Note::error(node.span, message, "patterns are ECMAScript, without the slashes")

@@ -47,6 +47,17 @@ impl Reader<'_> {
             if field.kind == Some(Kind::Decimal) {
                 value = value.as_str().and_then(parse_decimal).map_or(value, Value::number);
             }
+            if let Some(kind) = field.kind.filter(|kind| is_valid && !kind.admits(&value)) {
+                let message = format!(
+                    "{} is listed as valid, but is not of the type `{kind}`",
+                    value.brief()
+                );
+                self.notes.warn(
+                    node.span,
+                    message,
+                    "it is passed as written; mend it, or remove `type`",
+                );
+            }
             let is_flagged = value == Value::Null && field.nullable == Some(!is_valid);
             if is_flagged || (!is_valid && field.valid.contains(&value)) {
                 let message = format!("{} is both valid and invalid", value.brief());

@@ -124,12 +124,17 @@ pub(super) fn unknown_keys<'a>(node: &'a Node, keys: &'a [&str]) -> impl Iterato
         let meant = match entry.key.as_str() {
             "regex" => "pattern",
             "enum" => "valid",
-            "required" => "optional",
             "fields" | "properties" | "parameters" => "columns",
             key => key,
         };
         let meant = if keys.contains(&meant) { meant } else { &entry.key };
         let message = format!("`{}` is not a key here", entry.key);
-        Note::error(entry.key_span, message, suggest(meant, keys.iter().copied()))
+        let hint = match meant {
+            "required" if keys.contains(&"optional") => {
+                r#"write "optional": false to test that it is required"#.into()
+            }
+            _ => suggest(meant, keys.iter().copied()),
+        };
+        Note::error(entry.key_span, message, hint)
     })
 }

@@ -9,6 +9,7 @@ use super::pins::{Given, Pinner, Row};
 use super::{delimited, markdown};
 use crate::error::{Notes, Span};
 use crate::expr::ColumnId;
+use crate::read::rows::Claims;
 use crate::spec::{Model, Origin, Pins};
 
 /// The records that are searched for the header.
@@ -65,7 +66,12 @@ struct Header {
     headings: Vec<Heading>,
 }
 
-pub(super) fn rows(text: &str, model: &Model, notes: &mut Notes) -> Vec<(Span, Pins)> {
+pub(super) fn rows(
+    text: &str,
+    model: &Model,
+    claims: &mut Claims,
+    notes: &mut Notes,
+) -> Vec<(Span, Pins)> {
     let headings = Headings::new(model);
     let Some(header) = Header::find(text, model, &headings) else {
         let first = delimited::lines(text).find(|(_, line)| !line.trim().is_empty());
@@ -82,11 +88,36 @@ pub(super) fn rows(text: &str, model: &Model, notes: &mut Notes) -> Vec<(Span, P
     header.check(&headings, notes);
     let pinner = Pinner::new(model, header.layout == Layout::Verbatim);
     let records = header.layout.records(text).skip(header.position + 1);
+    let label = header.own_position("valid");
+    let records = records.inspect(|record| {
+        let claim =
+            label.and_then(|at| record.cells.get(at)?.text.trim().to_lowercase().parse().ok());
+        claims.extend(claim.map(|claim: bool| (record.span, claim)));
+    });
     let rows = records.filter_map(|record| header.row(record, text, &pinner, notes)).collect();
     pinner.pin(rows, notes)
 }
 
+/// Whether the text is something else than a table of cases, or a table with notes of its own.
+#[cfg(feature = "output")]
+pub(super) fn holds_more(text: &str, model: &Model) -> bool {
+    let Some(header) = Header::find(text, model, &Headings::new(model)) else {
+        return text.trim().contains('\n');
+    };
+    // The inputs of one of Casewise's own tables may be from before the spec changed.
+    let inputs = header.own_position("id").and(header.own_position("reason")).unwrap_or(0);
+    let mut rest = header.headings.iter().zip(&header.record.cells).skip(inputs);
+    rest.any(|(heading, cell)| *heading == Heading::Unknown && !cell.is_blank())
+}
+
 impl Header {
+    fn own_position(&self, name: &str) -> Option<usize> {
+        let mut cells = self.headings.iter().zip(&self.record.cells);
+        cells.position(|(heading, cell)| {
+            *heading == Heading::Own && cell.text.trim().to_lowercase().ends_with(name)
+        })
+    }
+
     /// The first record, in any layout, that names the most columns.
     fn find(text: &str, model: &Model, headings: &Headings) -> Option<Header> {
         let candidates = Layout::candidates(text, model).into_iter().flat_map(|layout| {

@@ -7,6 +7,7 @@ use super::header::{Heading, Headings};
 use super::pins::{Given, Pinner, Row};
 use crate::error::{Notes, Span};
 use crate::expr::ColumnId;
+use crate::read::rows::Claims;
 use crate::read::{Data, Node, parse_json};
 use crate::spec::{Model, Pick, Pins};
 
@@ -23,9 +24,21 @@ pub(super) fn is_json(text: &str) -> bool {
     )
 }
 
-pub(super) fn rows(text: &str, model: &Model, notes: &mut Notes) -> Vec<(Span, Pins)> {
+pub(super) fn rows(
+    text: &str,
+    model: &Model,
+    claims: &mut Claims,
+    notes: &mut Notes,
+) -> Vec<(Span, Pins)> {
     let headings = Headings::new(model);
     let cases = cases(text, &headings, notes);
+    if headings.of_name("valid") == Heading::Own {
+        claims.extend(
+            cases.iter().filter_map(|case| {
+                Some((case.span, case.get("valid")?.to_value().ok()?.as_bool()?))
+            }),
+        );
+    }
     let mut reader = Reader { model, headings, notes, unknown: HashSet::new() };
     let mut rows: Vec<Row> = cases.iter().filter_map(|case| reader.row(case)).collect();
     // A key that only some objects have is like a heading with some empty cells.

@@ -20,8 +20,8 @@ pub(crate) use cell::{ABSENT, Codec, PRESENT, inert, plain};
 pub(crate) use header::own_heading;
 pub(crate) use markdown::escape as escape_markdown;
 
-use super::Rows;
 use super::decode::{MAX_TABLE_BYTES, decode_table, read_bytes};
+use super::rows::{Claims, Rows};
 use crate::error::{Error, Notes, Source};
 use crate::spec::Model;
 
@@ -56,10 +56,11 @@ impl Table {
     pub(crate) fn rows(&self, model: &Model) -> Result<Rows, Error> {
         let text = &self.source.text;
         let mut notes = Notes::default();
+        let mut claims = Claims::new();
         let rows = if json::is_json(text) {
-            json::rows(text, model, &mut notes)
+            json::rows(text, model, &mut claims, &mut notes)
         } else {
-            grid::rows(text, model, &mut notes)
+            grid::rows(text, model, &mut claims, &mut notes)
         };
         if notes.has_errors() {
             return Err(notes.into_error(&self.source));
@@ -67,8 +68,19 @@ impl Table {
         Ok(Rows {
             source: Source { name: self.source.name.clone(), text: text.clone() },
             rows,
+            claims,
             notes,
         })
+    }
+
+    /// Whether a file's text has more in it than cases of this model, as Casewise writes them.
+    #[cfg(feature = "output")]
+    pub(crate) fn holds_more(text: &str, model: &Model) -> bool {
+        if json::is_json(text) {
+            !text.contains(r#""formatVersion""#)
+        } else {
+            grid::holds_more(text, model)
+        }
     }
 }
 
