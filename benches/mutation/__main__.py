@@ -43,8 +43,10 @@ class Result:
         problems = [f"survived: {code}" for code in survivors - listed]
         problems += [f"listed, but no survivor: {code}" for code in listed - survivors]
         for mutant in self.mutants:
-            if mutant.code in listed and mutant.killed_by:
-                problems.append(f"listed, but a suite kills it: {mutant.code}")
+            # Another mutant may read the same, so only a survivor's killers count.
+            is_survivor = "generated" not in mutant.killed_by
+            if mutant.code in listed and is_survivor and mutant.killed_by:
+                problems.append(f"listed, but a baseline kills it: {mutant.code}")
         if self.cases["generated"] > MOST_CASES:
             problems.append(f"has more than {MOST_CASES} cases")
         return [f"{self.name}: {problem}" for problem in problems]
