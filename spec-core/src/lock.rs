@@ -8,7 +8,7 @@ use itertools::Itertools;
 use crate::error::{Error, Notes, Source};
 use crate::options::Choices;
 use crate::read::{self, Data, Node, Reader};
-use crate::value::{Value, short_hash};
+use crate::value::Value;
 
 const FORMAT_VERSION: u64 = 1;
 const REMAKE: &str = "restore the lock from version control, or delete it to start afresh";
@@ -87,8 +87,7 @@ impl Lock {
                     reader.refuse(node, "a case's inputs", REMAKE)
                 }?;
                 Some(LockedCase {
-                    is_extended: !extended.is_empty()
-                        && extended.contains(&*short_hash(&inputs.canonical())),
+                    is_extended: !extended.is_empty() && extended.contains(&*inputs.identity()),
                     inputs,
                 })
             }),
@@ -103,7 +102,7 @@ impl Lock {
         let columns = Value::Array(self.columns.iter().map(Value::text).collect());
         let extended = self.cases.iter().filter(|case| case.is_extended);
         let extended: Vec<Value> =
-            extended.map(|case| Value::String(short_hash(&case.inputs.canonical()))).collect();
+            extended.map(|case| Value::String(case.inputs.identity())).collect();
         let extended = if extended.is_empty() {
             String::new()
         } else {

@@ -87,6 +87,23 @@ fn data_is_replaced_without_force() {
 }
 
 #[test]
+fn data_that_would_be_lost_needs_force() {
+    let project = Project::new();
+    for (name, text) in [
+        ("package.json", r#"{"name": "mine"}"#),
+        ("README.md", "# Mine\n\nProse.\n"),
+        ("cases.csv", "age;Notes\n18;ask first\n"),
+    ] {
+        project.write(name, text);
+        let message = project.run(&format!("generate age.json -o {name}")).refusal();
+        assert!(message.contains("the rest would be lost"), "{message}");
+        assert_eq!(project.read(name), text);
+        project.run(&format!("generate age.json -o {name} --force")).exits(0);
+        project.run(&format!("generate age.json -o {name} --negatives none")).exits(0);
+    }
+}
+
+#[test]
 fn an_unchanged_file_is_not_touched() {
     let project = Project::new();
     project.run("generate age.json -o cases.json").exits(0);

@@ -12,4 +12,6 @@ mod mcp;
 mod pict;
 mod project;
 mod schema;
+#[path = "../../../spec-core/tests/shared_data/mod.rs"]
+mod shared_data;
 mod usage;

@@ -8,6 +8,7 @@ use jsonschema::Validator;
 use serde_json::{Value, json};
 
 use crate::project::{Project, repository};
+use crate::shared_data::shared;
 
 pub fn validator() -> Validator {
     let schema = Project::new().run("schema").exits(0).json();
@@ -42,13 +43,8 @@ fn the_examples_are_valid() {
 
 #[test]
 fn the_upstream_tools_specs_are_valid() {
-    let folder = repository().join("../shared/compat/specs");
-    if folder.is_dir() {
-        assert_eq!(validate_all(&folder, &validator()), 16);
-    } else {
-        assert!(std::env::var_os("CASEWISE_REQUIRE_DATA").is_none(), "{folder:?} is missing");
-        eprintln!("skipped: {folder:?} is missing");
-    }
+    let Some(folder) = shared("compat/specs") else { return };
+    assert_eq!(validate_all(&folder, &validator()), 16);
 }
 
 #[test]

@@ -37,7 +37,11 @@ pub(crate) fn cover(problem: &Problem, settings: &Settings) -> Result<Array, Fai
         polish::drop_spares(&mut builder.solver, seeds.get(number), row)?;
     }
     polish::drop_repeats(&mut rows, seeds.len());
-    Ok(Array { lower_bound: builder.lower_bound.min(rows.len()), rows })
+    Ok(Array {
+        #[cfg(test)]
+        lower_bound: builder.lower_bound.min(rows.len()),
+        rows,
+    })
 }
 
 struct Builder<'a> {

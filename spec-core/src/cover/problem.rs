@@ -84,7 +84,8 @@ pub(crate) struct Settings<'a> {
 #[derive(Debug, Clone)]
 pub(crate) struct Array {
     pub rows: Vec<Vec<Index>>,
-    /// No complete array has fewer rows.
+    /// Where the search would stop. It counts the seeds, unlike the bound that users are shown.
+    #[cfg(test)]
     pub lower_bound: usize,
 }
 

@@ -133,12 +133,6 @@ impl Sat {
         self.columns[column].iter().position(chosen).unwrap_or(0) as Index
     }
 
-    /// Whether an assumed or required gate, or one of its inputs, held in the last `Yes`.
-    pub fn held(&self, gate: Gate) -> bool {
-        let literal = self.gates.get(gate.position()).copied().flatten();
-        literal.is_some_and(|literal| self.solver.value_lit(literal) == lbool::TRUE)
-    }
-
     fn fresh(&mut self) -> Lit {
         Lit::new(self.solver.new_var_default(), true)
     }

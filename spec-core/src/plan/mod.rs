@@ -96,12 +96,12 @@ impl<'c> Planner<'c> {
             .map_err(|failure| self.context.refusal_of(&self.problem, failure))
     }
 
-    /// The inputs of every case, the valid ones first.
+    /// The inputs of every case by their hash, the valid ones first.
     pub fn plan(
         &mut self,
         settings: &Settings,
         notes: &mut Notes,
-    ) -> Result<Vec<LockedCase>, Note> {
+    ) -> Result<IndexMap<String, LockedCase>, Note> {
         let context = self.context;
         self.forecast_negatives()?;
         self.take_included(notes);
@@ -132,12 +132,11 @@ impl<'c> Planner<'c> {
             valid.chain(invalid.iter().map(|seed| (seed.pins.values().collect(), seed)))
         {
             let inputs = assembler.assemble(&picks, &seed.names)?;
-            let case = cases
-                .entry(inputs.canonical())
-                .or_insert(LockedCase { inputs, is_extended: false });
+            let case =
+                cases.entry(inputs.identity()).or_insert(LockedCase { inputs, is_extended: false });
             case.is_extended |= seed.is_extended;
         }
-        Ok(cases.into_values().collect())
+        Ok(cases)
     }
 
     fn picks<'a>(&'a self, row: &[Index], seed: &'a Seed) -> Vec<&'a Pick> {

@@ -4,7 +4,7 @@ use heck::ToSnakeCase;
 
 use crate::expr::ColumnId;
 use crate::judge::Expected;
-use crate::value::{Value, short_hash};
+use crate::value::Value;
 
 const READABLE_LENGTH: usize = 48;
 
@@ -65,7 +65,7 @@ impl Case {
 }
 
 /// Joins as many of the phrases as fit, and the hash of the inputs.
-pub(super) fn make_id(phrases: impl IntoIterator<Item = String>, inputs: &Value) -> String {
+pub(super) fn make_id(phrases: impl IntoIterator<Item = String>, hash: &str) -> String {
     let mut readable = String::new();
     for phrase in phrases {
         let phrase = phrase.replace(|c: char| !c.is_ascii_alphanumeric(), "_").to_snake_case();
@@ -81,7 +81,7 @@ pub(super) fn make_id(phrases: impl IntoIterator<Item = String>, inputs: &Value)
         readable.insert_str(0, "case_");
     }
     readable.truncate(2 * READABLE_LENGTH);
-    format!("{}_{}", readable.trim_end_matches('_'), short_hash(&inputs.canonical()))
+    format!("{}_{hash}", readable.trim_end_matches('_'))
 }
 
 /// A value as a few words of an id.

@@ -90,8 +90,10 @@ fn make_cases(
     let Context { model, values, .. } = *planner.context;
     let mut labeller =
         Labeller { model, values, boundaries: &planner.boundaries, notes, reported: Vec::new() };
-    let mut cases: Vec<Case> =
-        planned.into_iter().map(|case| labeller.label(case)).collect::<Result<_, _>>()?;
+    let mut cases: Vec<Case> = planned
+        .into_iter()
+        .map(|(hash, case)| labeller.label(&hash, case))
+        .collect::<Result<_, _>>()?;
     cases.sort_by_key(|case| !case.is_valid);
 
     let valid = cases.iter().filter(|case| case.is_valid);

@@ -24,7 +24,11 @@ pub(super) struct Labeller<'a> {
 }
 
 impl Labeller<'_> {
-    pub fn label(&mut self, LockedCase { inputs, is_extended }: LockedCase) -> Result<Case, Note> {
+    pub fn label(
+        &mut self,
+        hash: &str,
+        LockedCase { inputs, is_extended }: LockedCase,
+    ) -> Result<Case, Note> {
         let model = self.model;
         let cells = judge::cells(model, &inputs);
         let verdict = judge::judge(model, &cells);
@@ -44,7 +48,7 @@ impl Labeller<'_> {
             return Err(Note::unplaced(message, hint));
         }
         let boundary = self.boundaries.iter().find(|boundary| boundary.explains(&cells, &verdict));
-        let id = make_id(self.phrases(&cells, &verdict, boundary), &inputs);
+        let id = make_id(self.phrases(&cells, &verdict, boundary), hash);
         let known = model.known.iter().find(|known| known.when.cond.holds(&cells));
         Ok(Case {
             is_valid: verdict.is_valid(),

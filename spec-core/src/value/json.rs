@@ -22,7 +22,7 @@ impl fmt::Display for Value {
 }
 
 impl Value {
-    pub(crate) fn canonical(&self) -> String {
+    pub(super) fn canonical(&self) -> String {
         let mut text = String::new();
         let _ = self.write(&mut text, Style::Canonical);
         text

@@ -33,7 +33,11 @@ impl Number {
 /// Plain digits, with no exponent and no trailing zeros.
 impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
+        // Most numbers are small integers, which `Decimal` is slow to write.
+        match self.as_i128().and_then(|whole| i64::try_from(whole).ok()) {
+            Some(whole) => whole.fmt(f),
+            None => self.0.fmt(f),
+        }
     }
 }
 

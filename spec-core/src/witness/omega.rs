@@ -102,12 +102,7 @@ impl Elimination<'_> {
     fn tidy(&self, rows: Vec<Inequality>) -> Result<Option<Limits>, GaveUp> {
         let rows = rows.into_iter().map(|row| Inequality::new(row.terms, row.limit).ok_or(GaveUp));
         let rows: Vec<Inequality> = rows.collect::<Result<_, _>>()?;
-        let mut bounds = vec![Bounds::OPEN; self.point.len()];
-        for row in &rows {
-            if let [(var, factor)] = row.terms[..] {
-                bounds[var].narrow(factor, row.limit);
-            }
-        }
+        let bounds = bounds_in(&rows, self.point.len());
         let mut limits = BTreeMap::new();
         for row in rows {
             match row.within(&bounds).filter(|_| row.terms.len() != 1) {
@@ -180,20 +175,11 @@ impl Elimination<'_> {
                 return Ok(false);
             }
         }
-        let steepest = with(1).map(|row| row.factor(var)).max().unwrap_or(1);
-        for lower in with(-1) {
-            let b = -lower.factor(var);
-            let last = (steepest.checked_mul(b).ok_or(GaveUp)? - steepest - b).div_euclid(steepest);
-            for slack in 0..=last {
-                let on = Inequality {
-                    terms: lower.terms.clone(),
-                    limit: lower.limit.saturating_sub(slack),
-                };
-                let back = on.combined(-1, &on, 0).ok_or(GaveUp)?;
-                self.point.copy_from_slice(&wanted);
-                if self.solve(rows.iter().cloned().chain([on, back]).collect())? {
-                    return Ok(true);
-                }
+        for on in splinters(rows, var, self.point.len())? {
+            let back = on.combined(-1, &on, 0).ok_or(GaveUp)?;
+            self.point.copy_from_slice(&wanted);
+            if self.solve(rows.iter().cloned().chain([on, back]).collect())? {
+                return Ok(true);
             }
         }
         Ok(false)
@@ -210,6 +196,48 @@ impl Elimination<'_> {
         self.point[var] = room.nearest(wanted);
         Ok(!room.is_empty())
     }
+}
+
+/// Equalities, one of which holds in any solution outside the dark shadow: Pugh's, close to a
+/// lower bound of the variable, or each value of the narrowest variable if those are fewer.
+fn splinters(
+    rows: &[Inequality],
+    var: Var,
+    width: usize,
+) -> Result<impl Iterator<Item = Inequality>, GaveUp> {
+    let steepest = rows.iter().map(|row| row.factor(var)).max().unwrap_or(1);
+    let mut bands = Vec::new();
+    for lower in rows.iter().filter(|row| row.factor(var) < 0) {
+        let b = -lower.factor(var);
+        bands.push((
+            lower.clone(),
+            (steepest.checked_mul(b).ok_or(GaveUp)? - steepest - b).div_euclid(steepest),
+        ));
+    }
+    let count = bands.iter().fold(0_i128, |count, band| count.saturating_add(band.1 + 1));
+    let bounded = bounds_in(rows, width).into_iter().enumerate();
+    let bounded = bounded.filter_map(|(var, Bounds { low, high })| {
+        Some((high.checked_sub(low).filter(|_| high < i128::MAX)?, var, high))
+    });
+    if let Some((span, var, high)) = bounded.min().filter(|narrowest| narrowest.0 < count) {
+        bands = vec![(Inequality { terms: vec![(var, 1)], limit: high }, span)];
+    }
+    Ok(bands.into_iter().flat_map(|(edge, last)| {
+        (0..=last).map(move |slack| Inequality {
+            limit: edge.limit.saturating_sub(slack),
+            ..edge.clone()
+        })
+    }))
+}
+
+fn bounds_in(rows: &[Inequality], width: usize) -> Vec<Bounds> {
+    let mut bounds = vec![Bounds::OPEN; width];
+    for row in rows {
+        if let [(var, factor)] = row.terms[..] {
+            bounds[var].narrow(factor, row.limit);
+        }
+    }
+    bounds
 }
 
 /// The variable whose elimination is exact, if any is, and adds the fewest rows.

@@ -11,6 +11,6 @@ pub fn shared(name: &str) -> Option<PathBuf> {
     }
     assert!(std::env::var_os("CASEWISE_REQUIRE_DATA").is_none(), "../shared/{name} is missing");
     // The test harness would hide `eprintln!`.
-    writeln!(std::io::stderr(), "skipped: ../shared/{name} is missing").unwrap();
+    let _ = writeln!(std::io::stderr(), "skipped: ../shared/{name} is missing");
     None
 }

@@ -4,6 +4,8 @@ mod constraints;
 mod mistakes;
 mod parameters;
 mod real_models;
+#[path = "../shared_data/mod.rs"]
+mod shared_data;
 mod tables;
 
 use casewise::{Format, Negatives, Options, Spec, Strength};

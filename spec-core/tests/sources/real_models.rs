@@ -1,8 +1,8 @@
 //! Models from public projects, which are kept outside the repository.
 
-use std::path::{Path, PathBuf};
-
 use casewise::{Format, Options, Spec, Strength, Table};
+
+use crate::shared_data::shared;
 
 /// Each with the rows that PICT gives.
 const MODELS: [(&str, usize); 7] = [
@@ -15,19 +15,9 @@ const MODELS: [(&str, usize); 7] = [
     ("zelkor-helm.pict", 60),
 ];
 
-fn folder() -> Option<PathBuf> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/real-models");
-    if folder.is_dir() {
-        return Some(folder);
-    }
-    assert!(std::env::var_os("CASEWISE_REQUIRE_DATA").is_none(), "{folder:?} is missing");
-    eprintln!("skipped: {folder:?} is missing");
-    None
-}
-
 #[test]
 fn each_needs_no_more_rows_than_in_pict_and_converts_to_the_same_cases() {
-    let Some(folder) = folder() else { return };
+    let Some(folder) = shared("real-models") else { return };
     for (name, pict_rows) in MODELS {
         let spec = Spec::from_path(folder.join(name)).unwrap();
         assert_eq!(spec.warnings().is_empty(), name != "rhtap-default.pict", "{name}");
@@ -44,7 +34,7 @@ fn each_needs_no_more_rows_than_in_pict_and_converts_to_the_same_cases() {
 
 #[test]
 fn seed_rows_are_kept() {
-    let Some(folder) = folder() else { return };
+    let Some(folder) = shared("real-models") else { return };
     let spec = Spec::from_path(folder.join("tmt-planner.pict")).unwrap();
     let seeds = std::fs::read_to_string(folder.join("tmt-planner.seed.tsv")).unwrap();
     let options = Options::default().strength(Strength::Of(3));

@@ -77,7 +77,7 @@ impl Table {
     #[cfg(feature = "output")]
     pub(crate) fn holds_more(text: &str, model: &Model) -> bool {
         if json::is_json(text) {
-            !text.contains(r#""formatVersion""#)
+            text.contains('"') && !text.contains(r#""formatVersion""#)
         } else {
             grid::holds_more(text, model)
         }
