@@ -175,10 +175,13 @@ impl<'t> Translator<'t> {
         });
         self.spent += 1 + branches.len();
         let (mut listed, mut alternatives) = (Vec::new(), Vec::new());
-        for branch in &branches {
+        for (at, branch) in branches.iter().enumerate() {
             match branch.schemas(tree).find_map(|schema| schema.listed.as_ref()) {
                 Some(values) => listed.extend(values.iter().cloned()),
-                None => alternatives.extend(self.alternatives(branch, place, &mut listed)),
+                None => match self.decimal_text(branch, &branches[..at]) {
+                    Some(text) => alternatives.push(text),
+                    None => alternatives.extend(self.alternatives(branch, place, &mut listed)),
+                },
             }
         }
         let examples = branches

@@ -6,12 +6,13 @@ use rust_decimal::Decimal;
 
 use super::branches::Branch;
 use super::columns::{Draft, Place, Translator};
-use super::tree::{Id, Types};
+use super::tree::{Id, Schema, Types};
 use crate::spec::{Bound, Interval, Kind};
+use crate::text::Shape;
 use crate::value::{Exact, Value, to_decimal, to_exact};
 
 /// Strings of the formats that are not checked, for the validators that do check them.
-const FORMAT_SAMPLES: [(&[&str], &str); 9] = [
+const FORMAT_SAMPLES: [(&[&str], &str); 18] = [
     (&["duration"], "P1D"),
     (&["uri-reference", "iri", "iri-reference", "url", "uri-template"], "https://example.com/a"),
     (&["idn-email", "name-email"], "user@example.com"),
@@ -20,7 +21,16 @@ const FORMAT_SAMPLES: [(&[&str], &str); 9] = [
     (&["relative-json-pointer"], "1/a"),
     (&["byte", "base64", "base64url"], "dGV4dCEh"),
     (&["uuid4", "guid"], "3f2b8c1e-5a4d-4e6f-9b7a-1c2d3e4f5a6b"),
-    (&["ipvanyaddress"], "192.0.2.1"),
+    (&["uuid1"], "3f2b8c1e-5a4d-1e6f-9b7a-1c2d3e4f5a6b"),
+    (&["uuid5"], "3f2b8c1e-5a4d-5e6f-9b7a-1c2d3e4f5a6b"),
+    (&["uuid7"], "3f2b8c1e-5a4d-7e6f-9b7a-1c2d3e4f5a6b"),
+    (&["ip", "ipvanyaddress"], "192.0.2.1"),
+    (&["ipv4network", "ipv4interface", "ipvanynetwork", "ipvanyinterface"], "192.0.2.0/24"),
+    (&["ipv6network", "ipv6interface"], "2001:db8::/32"),
+    (&["jwt"], "eyJhbGciOiJIUzI1NiIsInR5cCI6IkpXVCJ9.e30.c2ln"),
+    (&["fraction"], "1/2"),
+    (&["partial-date-time"], "2024-06-15T12:30:45"),
+    (&["partial-time"], "12:30:45"),
 ];
 
 /// Formats that any plain text meets.
@@ -28,6 +38,12 @@ const HARMLESS: [&str; 6] = ["password", "binary", "regex", "path", "text", "mar
 
 /// A double tells numbers apart up to this many digits.
 const FLOAT_DIGITS: u32 = 15;
+
+/// The largest whole number that JavaScript counts exactly. Zod bounds every integer by it.
+const MAX_SAFE_INTEGER: i64 = (1 << 53) - 1;
+
+/// How the pattern starts that some versions of Pydantic give the text of a `Decimal`.
+const DECIMAL_PATTERN: &str = "^(?!^[-+.]*$)";
 
 impl Translator<'_> {
     /// Gives nothing if no value of the type meets the branch.
@@ -56,6 +72,14 @@ impl Translator<'_> {
             )?),
             None => None,
         };
+        if multiple.is_some() {
+            // Out there, a validator that divides floats takes any number for a multiple.
+            let is_meant = |bound: &Bound| bound.at.abs() != MAX_SAFE_INTEGER.into();
+            interval = Interval {
+                low: interval.low.filter(is_meant),
+                high: interval.high.filter(is_meant),
+            };
+        }
         if is_whole {
             let whole = |bound: Bound, at: Decimal| {
                 if at == bound.at { bound } else { Bound { at, is_exclusive: false } }
@@ -95,6 +119,37 @@ impl Translator<'_> {
         let modest = step.saturating_mul(7.into());
         if ends.iter().any(|end| end.abs() > 1_000_000_000.into()) && interval.contains(modest) {
             draft.value("examples", Value::Array(vec![Value::number(modest)]));
+        }
+        Some(draft)
+    }
+
+    /// Pydantic exports a `Decimal` as a number or a string, and leaves unsaid that the string
+    /// must spell such a number. So where branches look like that, no other string is tested.
+    pub fn decimal_text(&self, branch: &Branch, before: &[Branch]) -> Option<Draft> {
+        let tree = self.tree;
+        let number = before.last().filter(|other| other.types == Types::of(Kind::Number))?;
+        let is_loose = |schema: &Schema| {
+            let Shape { min_length, max_length, format, patterns, .. } = &schema.shape;
+            (min_length.or(*max_length), format, &schema.other_format) == (None, &None, &None)
+                && patterns.iter().all(|pattern| pattern.source().starts_with(DECIMAL_PATTERN))
+        };
+        if branch.types != Types::of(Kind::String)
+            || !branch.excluded.is_empty()
+            || !branch.schemas(tree).all(is_loose)
+        {
+            return None;
+        }
+        let intervals = number.schemas(tree).map(|schema| schema.interval);
+        let interval = intervals.fold(Interval::default(), Interval::within);
+        let ends = [interval.first(Decimal::ONE), interval.last(Decimal::ONE)];
+        let text = ends.into_iter().flatten().chain([Decimal::ONE]).find_map(|at| {
+            let (value, text) = (Value::number(at), Value::text(at.normalize().to_string()));
+            let fits = tree.accepts_all(&number.facts, &value);
+            (fits && tree.accepts_all(&branch.facts, &text)).then_some(text)
+        })?;
+        let mut draft = Draft::listing(self.span(&branch.facts), vec![text]);
+        if branch.schemas(tree).all(|schema| schema.shape.patterns.is_empty()) {
+            draft.value("otherTypes", Value::Array(vec![Value::text(Kind::String.as_str())]));
         }
         Some(draft)
     }
