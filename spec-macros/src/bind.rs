@@ -1,6 +1,6 @@
 //! Matches the function's signature with the spec's columns.
 
-use casewise::macro_support::{Column, RustTests, invalid_columns};
+use casewise::macro_support::{Column, RustTests, invalid_columns, is_from_schema};
 use casewise::{Case, Suite};
 use itertools::Itertools;
 use syn::ext::IdentExt;
@@ -15,6 +15,8 @@ pub(crate) struct Binding<'a> {
     pub parameters: Vec<Parameter<'a>>,
     /// The function returns nothing, and is told whether the case is valid.
     pub asserts_itself: bool,
+    /// The columns for extra keys that no parameter takes.
+    extra_keys: Vec<&'a Column>,
 }
 
 pub(crate) struct Parameter<'a> {
@@ -28,23 +30,35 @@ pub(crate) struct Parameter<'a> {
 pub(crate) fn bind<'a>(
     signature: &'a Signature,
     columns: &'a [Column],
+    whole: &'a Column,
     suite: &Suite,
     tests: &RustTests,
 ) -> syn::Result<Binding<'a>> {
     let result = Shape::of_result(&signature.output);
     let asserts_itself = matches!(result, Shape::Unit);
+    let is_alone = signature.inputs.len() == 1 + usize::from(asserts_itself);
+    let properties = columns.iter().filter(|column| column.path.len() == 1 && !column.is_extra_key);
+    let is_one_too_few = is_from_schema(suite) && properties.count() > 1;
+    let find = |name: &str, shape: &Shape| {
+        let found = find_column(name, columns);
+        let fits_whole = !whole.path.is_empty() || matches!(shape, Shape::Other | Shape::Json);
+        let takes_whole = is_alone && fits_whole && (found.is_err() || is_one_too_few);
+        if takes_whole { Ok(whole) } else { found }
+    };
     let (parameters, mut errors): (Vec<_>, Vec<_>) = signature
         .inputs
         .iter()
-        .map(|input| parameter(input, columns, asserts_itself))
+        .map(|input| parameter(input, find, asserts_itself))
         .partition_result();
+    let (extra_keys, left_over): (Vec<_>, Vec<_>) =
+        unbound(columns, &parameters).partition(|column| column.is_extra_key);
     if !signature.generics.params.is_empty() {
         let message = "the function cannot be generic\nhelp: name the types that the tests pass";
         errors.push(Error::new_spanned(&signature.generics, message));
     }
     // A misspelt parameter leaves a column over, which is the same mistake.
     if errors.is_empty() {
-        errors.extend(unbound(columns, &parameters).map(|column| {
+        errors.extend(left_over.iter().map(|column| {
             let message = format!(
                 "no parameter takes the column `{}`\nhelp: add one of that name",
                 column.path.join(".")
@@ -68,12 +82,12 @@ pub(crate) fn bind<'a>(
         let message = format!("this type cannot say that an input is rejected\n{help}");
         errors.push(Error::new_spanned(&signature.output, message));
     }
-    combine(errors).map_or(Ok(Binding { parameters, asserts_itself }), Err)
+    combine(errors).map_or(Ok(Binding { parameters, asserts_itself, extra_keys }), Err)
 }
 
 fn parameter<'a>(
     input: &'a FnArg,
-    columns: &'a [Column],
+    find_column: impl Fn(&str, &Shape) -> Result<&'a Column, String>,
     asserts_itself: bool,
 ) -> syn::Result<Parameter<'a>> {
     let unnamed = || Error::new_spanned(input, "a parameter must be named after a column");
@@ -84,7 +98,7 @@ fn parameter<'a>(
     }
     let (name, shape) = (pattern.ident.unraw().to_string(), Shape::of(&typed.ty));
     let is_validity = asserts_itself && name == "valid" && matches!(shape, Shape::Bool);
-    let column = (!is_validity).then(|| find_column(&name, columns)).transpose();
+    let column = (!is_validity).then(|| find_column(&name, &shape)).transpose();
     let column = column.map_err(|message| Error::new_spanned(&pattern.ident, message))?;
     Ok(Parameter { name, ty: &typed.ty, shape, column })
 }
@@ -115,7 +129,7 @@ fn find_column<'a>(name: &str, columns: &'a [Column]) -> Result<&'a Column, Stri
 fn unbound<'a>(
     columns: &'a [Column],
     parameters: &[Parameter],
-) -> impl Iterator<Item = &'a Column> {
+) -> impl Iterator<Item = &'a Column> + use<'a> {
     let bound = parameters.iter().filter_map(|parameter| parameter.column).collect_vec();
     let is_opened = |path: &[String]| bound.iter().any(|each| each.path.starts_with(path));
     let is_taken = |path: &[String]| bound.iter().any(|each| path.starts_with(&each.path));
@@ -128,9 +142,19 @@ fn unbound<'a>(
     columns.iter().filter(is_unbound).collect_vec().into_iter()
 }
 
+impl Binding<'_> {
+    /// Why the case cannot reach the function, if it cannot.
+    pub fn obstacle(&self, suite: &Suite, case: &Case) -> Option<String> {
+        if self.extra_keys.iter().any(|column| column.decides(suite, case)) {
+            return Some("no parameter takes an extra key".into());
+        }
+        self.parameters.iter().find_map(|parameter| parameter.obstacle(suite, case))
+    }
+}
+
 impl Parameter<'_> {
     /// Why the case cannot reach the function through this parameter, if it cannot.
-    pub fn obstacle(&self, suite: &Suite, case: &Case) -> Option<String> {
+    fn obstacle(&self, suite: &Suite, case: &Case) -> Option<String> {
         let column = self.column?;
         let mut faults = invalid_columns(suite, case).into_iter();
         if let Some(object) =
@@ -142,7 +166,11 @@ impl Parameter<'_> {
             ));
         }
         let cell = column.cell(case);
-        if self.shape.may_hold(cell, column.numbers_are_text) {
+        if self.shape.confuses_with_null(cell) && column.is_valid_as_none(suite, case) {
+            return Some(format!("the type of `{}` cannot tell null from absent", self.name));
+        }
+        let has_stand_in = cell.is_none() && column.stand_in.is_some();
+        if has_stand_in || self.shape.may_hold(cell, column.numbers_are_text) {
             return None;
         }
         let value = match cell.map(ToString::to_string) {

@@ -1,6 +1,6 @@
 //! Writes the tests. Their bodies and their checks are those of `casewise generate -f rust`.
 
-use casewise::macro_support::{RustTests, columns, holds_an_object};
+use casewise::macro_support::{Column, RustTests, columns, holds_an_object};
 use casewise::{Case, Suite};
 use proc_macro_crate::{FoundCrate, crate_name};
 use proc_macro2::TokenStream;
@@ -41,9 +41,10 @@ pub(crate) fn expand(
     attributes: &[Attribute],
 ) -> syn::Result<TokenStream> {
     let name = &function.sig.ident;
-    let (tests, columns) = (RustTests::new(suite), columns(suite));
+    let tests = RustTests::new(suite);
+    let (columns, whole) = (columns(suite, &tests), Column::whole(suite));
     let expansion = Expansion {
-        binding: bind(&function.sig, &columns, suite, &tests)?,
+        binding: bind(&function.sig, &columns, &whole, suite, &tests)?,
         runner: format_ident!("__casewise_run_{}", name.unraw()),
         has_runtime: function.sig.asyncness.is_some() && attributes.iter().any(is_test_attribute),
         has_serde: depends_on("serde"),
@@ -137,6 +138,17 @@ impl Expansion<'_> {
 
     fn argument(&self, parameter: &Parameter) -> syn::Result<TokenStream> {
         let Some(column) = parameter.column else { return Ok(quote!(valid)) };
+        let conversion = self.conversion(parameter, column)?;
+        let Some(stand_in) = &column.stand_in else { return Ok(conversion) };
+        let (name, ty, path) = (&self.function.sig.ident, parameter.ty, &column.path);
+        let stand_in: TokenStream = stand_in.parse()?;
+        Ok(quote! {{
+            let stand_in = { use self::#name::checks::Value::*; #stand_in };
+            #name::checks::or_stand_in::<#ty>(inputs, &[#(#path),*], stand_in, |inputs| Ok(#conversion))?
+        }})
+    }
+
+    fn conversion(&self, parameter: &Parameter, column: &Column) -> syn::Result<TokenStream> {
         let (name, ty, path) = (&self.function.sig.ident, parameter.ty, &column.path);
         let inputs = quote! { inputs, &[#(#path),*] };
         let mut valid = self.suite.cases().iter().filter(|case| case.is_valid());
@@ -152,6 +164,14 @@ impl Expansion<'_> {
             },
             _ if has_objects && has_both => {
                 quote_spanned! {ty.span()=> deserialize::<#ty, _>(#inputs)? }
+            }
+            _ if path.is_empty() => {
+                let message = format!(
+                    "the spec has no column `{}`, and only serde can read the whole input\n\
+                     help: add `serde` and `serde_json` to the dev-dependencies, or name a column",
+                    parameter.name
+                );
+                return Err(syn::Error::new_spanned(ty, message));
             }
             _ if has_objects => {
                 let message = format!(
@@ -171,8 +191,7 @@ impl Expansion<'_> {
 
     fn test(&self, case: &Case) -> syn::Result<TokenStream> {
         let name = format_ident!("{}", case.id());
-        let mut parameters = self.binding.parameters.iter();
-        if let Some(obstacle) = parameters.find_map(|each| each.obstacle(self.suite, case)) {
+        if let Some(obstacle) = self.binding.obstacle(self.suite, case) {
             // Run on request, it passes: the type has rejected the value.
             return Ok(quote! { #[::core::prelude::v1::test] #[ignore = #obstacle] fn #name() {} });
         }

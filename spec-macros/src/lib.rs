@@ -33,6 +33,8 @@ use syn::{ItemFn, LitStr, parse_macro_input};
 /// - A parameter may be an integer, a float, `bool`, `&str`, `String`, `Option<T>`, `Vec<T>` or
 ///   `&[T]`. Any other type comes through `FromStr`, or through serde where the crate depends on
 ///   `serde` and `serde_json`.
+/// - A lone parameter that is named after no column takes the whole input, through serde. That
+///   suits a JSON Schema, which may stand in place of the spec.
 /// - An invalid value that the type cannot hold becomes an ignored test. One that `FromStr` or
 ///   serde refuses counts as rejected. A panic is never a rejection.
 /// - A function that returns nothing takes `valid: bool` and asserts for itself.

@@ -80,6 +80,15 @@ impl Shape {
         }
     }
 
+    /// Whether the type has one value for both null and absent, and the cell would become it.
+    pub fn confuses_with_null(&self, cell: Option<&Value>) -> bool {
+        match self {
+            Shape::Option(inner) => !matches!(**inner, Shape::Option(_)),
+            Shape::Json | Shape::Other => cell.is_none(),
+            _ => false,
+        }
+    }
+
     /// False only where the type surely cannot hold the value, or its absence.
     pub fn may_hold(&self, cell: Option<&Value>, numbers_are_text: bool) -> bool {
         match (self, cell) {

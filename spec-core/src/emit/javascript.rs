@@ -4,6 +4,7 @@ use heck::ToKebabCase;
 use itertools::Itertools;
 
 use super::Format;
+use super::code::calls::completed;
 use super::code::{
     Inputs, Language, Names, Needs, Numeral, Piece, Syntax, Template, escape, fits_a_float, pieces,
     plainest_quote, rejection_flags, write_expected,
@@ -29,19 +30,22 @@ const GLOBAL_ERRORS: [&str; 8] = [
 pub(super) fn emit(suite: &Suite, format: Format) -> Result<String, Error> {
     let is_jest = format == Format::Jest;
     let targets = &suite.model.targets;
-    let target = if is_jest { &targets.jest } else { &targets.vitest }.clone().unwrap_or_default();
-    let inputs = Inputs::new(suite);
+    let target = if is_jest { &targets.jest } else { &targets.vitest };
+    let target = completed(target.as_ref(), &suite.model, Language::JavaScript);
+    let inputs = Inputs::new(suite, target.arguments);
     let mut needs = Needs::of(suite);
+    needs.invalid = inputs.cases().any(|case| !case.is_valid());
     let drops_texts = target.has_no_error_text() && std::mem::take(&mut needs.error_texts);
 
     let template = needs
         .template()
         .flag("drops_texts", drops_texts)
+        .flag("drops_cases", inputs.drops_cases())
         .flag("matchers", needs.margins || needs.long_numbers || needs.partial_objects)
         .text("runner", if is_jest { "@jest/globals" } else { "vitest" })
         .text("name", quote(suite.name()))
         .text("arguments", arguments(&target, &inputs))
-        .text("tables", tables(suite, &target, &inputs, is_jest));
+        .text("tables", tables(&target, &inputs, is_jest));
     let template = connect(template, suite, &target, is_jest)?;
     Ok(stamp("//", &template.render(TEMPLATE)))
 }
@@ -108,13 +112,13 @@ fn arguments(target: &Target, inputs: &Inputs) -> String {
     }
 }
 
-fn tables(suite: &Suite, target: &Target, inputs: &Inputs, is_jest: bool) -> String {
+fn tables(target: &Target, inputs: &Inputs, is_jest: bool) -> String {
     let failing = if is_jest { "test.failing" } else { "test.fails" };
     let kinds = [false, true].into_iter().cartesian_product([true, false]);
     let tables = kinds.filter_map(|(is_known, is_valid)| {
         let belongs =
             |case: &&Case| (case.known().is_some(), case.is_valid) == (is_known, is_valid);
-        let rows = suite.cases().iter().filter(belongs).map(|case| row(case, target, inputs));
+        let rows = inputs.cases().filter(belongs).map(|case| row(case, target, inputs));
         let rows = Some(rows.format("\n").to_string()).filter(|rows| !rows.is_empty())?;
         let test = if is_known { failing } else { "test" };
         let check = if is_valid { "accepts" } else { "rejects" };

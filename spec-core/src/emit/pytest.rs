@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use itertools::Itertools;
 
+use super::code::calls::{completed, hinges_on, is_extra_key};
 use super::code::{
     Inputs, Language, Names, Needs, Numeral, Piece, Syntax, Template, escape, fits_a_float, pieces,
     plainest_quote, rejection_flags, write_expected,
@@ -22,13 +23,15 @@ const BUILTIN_ERRORS: &str = "ArithmeticError AssertionError AttributeError EOFE
     UnicodeEncodeError UnicodeError ValueError ZeroDivisionError";
 
 pub(super) fn emit(suite: &Suite) -> Result<String, Error> {
-    let target = suite.model.targets.pytest.clone().unwrap_or_default();
-    let inputs = Inputs::new(suite);
+    let model = &suite.model;
+    let target = completed(model.targets.pytest.as_ref(), model, Language::Python);
+    let inputs = Inputs::new(suite, target.arguments);
     let mut needs = Needs::of(suite);
+    needs.invalid = inputs.cases().any(|case| !case.is_valid());
     let drops_texts = target.has_no_error_text() && std::mem::take(&mut needs.error_texts);
     let python = Python::default();
     let rows = |is_valid| {
-        let cases = suite.cases().iter().filter(|case| case.is_valid() == is_valid);
+        let cases = inputs.cases().filter(|case| case.is_valid() == is_valid);
         cases.map(|case| row(case, &target, &inputs, &python)).join("\n")
     };
     let lacks_a_column = |case: &Case| {
@@ -46,6 +49,9 @@ pub(super) fn emit(suite: &Suite) -> Result<String, Error> {
     let omits_arguments = target.throws()
         && target.arguments != Some(Arguments::Object)
         && suite.cases().iter().any(lacks_a_column);
+    let extra_key = model.top_level().find(|&id| is_extra_key(model, id));
+    let adds_arguments = matches!(target.arguments, None | Some(Arguments::Keyword))
+        && extra_key.is_some_and(|id| inputs.cases().any(|case| hinges_on(model, case, id)));
     let reads_fields = target.adapter.is_some() || target.error_field().is_some();
     let compares_objects = needs.objects || needs.partial_objects;
 
@@ -55,6 +61,8 @@ pub(super) fn emit(suite: &Suite) -> Result<String, Error> {
         .text("invalid_rows", rows(false))
         .flag("imports_decimal", python.wrote_decimal.get())
         .flag("drops_texts", drops_texts)
+        .flag("drops_cases", inputs.drops_cases())
+        .flag("adds_arguments", adds_arguments)
         .flag("omits_arguments", omits_arguments)
         .flag("reads_fields", reads_fields || compares_objects)
         .text("arguments", arguments);

@@ -5,13 +5,17 @@
 
 use itertools::Itertools;
 
+use super::code::calls::{
+    completed, hinges_on, is_extra_key, is_lone_value, is_schema, is_valid_as_none, stand_in,
+};
 use super::code::{
     Inputs, Language, Names, Needs, Numeral, Piece, Syntax, Template, escape, pieces,
     write_expected,
 };
 use super::stamp::stamp;
 use crate::error::Error;
-use crate::spec::{Arguments, Rejects, Target};
+use crate::expr::ColumnId;
+use crate::spec::{Arguments, Rejects};
 use crate::suite::{Case, Suite};
 use crate::value::{Number, Value};
 
@@ -19,7 +23,8 @@ const FILE: &str = include_str!("templates/rust.txt");
 const CHECKS: &str = include_str!("templates/checks.txt");
 
 pub(super) fn emit(suite: &Suite) -> Result<String, Error> {
-    let target = suite.model.targets.rust.clone().unwrap_or_default();
+    let model = &suite.model;
+    let target = completed(model.targets.rust.as_ref(), model, Language::Rust);
     let tests = RustTests::new(suite);
     let mut names = Names::new(&suite.model, Language::Rust);
     let (module, function) = target.callee();
@@ -31,23 +36,40 @@ pub(super) fn emit(suite: &Suite) -> Result<String, Error> {
     }
     names.finish()?;
 
-    let arguments = arguments(&tests, &target);
-    let uses_serde = arguments.iter().any(|argument| argument.starts_with("deserialize"));
+    let passing = match target.arguments {
+        Some(Arguments::Object) => Passing::Whole,
+        _ if is_schema(model) && !is_lone_value(model) => Passing::Either,
+        _ => Passing::Apart,
+    };
+    let arguments = arguments(&tests, passing);
+    let uses_serde = is_schema(model)
+        || arguments.iter().any(|argument| argument.contains("deserialize(inputs"));
     let module = |is_valid| {
         let cases = suite.cases().iter().filter(|case| case.is_valid() == is_valid);
-        cases.map(|case| test(&tests, case)).join("\n\n")
+        cases.map(|case| test(&tests, case, passing)).join("\n\n")
     };
     let checks = tests
         .template()
         .flag("serde", uses_serde)
         .flag("json", uses_serde)
         .flag("slots", false)
+        .flag("either", passing == Passing::Either)
+        .flag("one_argument", arguments.len() == 1)
+        .text("arguments", arguments.join(",\n                "))
+        .text("types", (0..arguments.len()).map(|at| format!("T{at}")).join(", "))
+        .text("routes", (0..arguments.len()).map(|at| format!("R{at}")).join(", "))
+        .text(
+            "generics",
+            (0..arguments.len()).map(|at| format!(", T{at}: FromJson<R{at}>, R{at}")).join(""),
+        )
+        .text("sample", suite.cases().first().map_or("&[]".into(), |case| tests.inputs(case)))
         .flag("field", field.is_some())
         .flag("verdicts", field.is_none() && !tests.takes_plain_results())
         .flag("results", matches!(target.rejects, None | Some(Rejects::Throws)))
         .flag("options", matches!(target.rejects, None | Some(Rejects::Null)))
         .flag("bools", matches!(target.rejects, None | Some(Rejects::False)));
     let file = Template::default()
+        .flag("either", passing == Passing::Either)
         .text("valid", module(true))
         .text("invalid", module(false))
         .text("subject", path.join("::"))
@@ -58,23 +80,53 @@ pub(super) fn emit(suite: &Suite) -> Result<String, Error> {
     Ok(stamp("//", &file.render(FILE)))
 }
 
-fn arguments(tests: &RustTests, target: &Target) -> Vec<String> {
-    if target.arguments == Some(Arguments::Object) {
-        return vec!["deserialize(inputs, &[])?".into()];
-    }
-    let argument = |name| {
-        let mut values = tests.suite.cases().iter().filter(|case| case.is_valid());
-        let needs_serde = values.any(|case| case.inputs().get(name).is_some_and(holds_an_object));
-        let convert = if needs_serde { "deserialize" } else { "argument" };
-        format!("{convert}(inputs, &[{}])?", quote(name))
-    };
-    tests.inputs.names().map(argument).collect()
+/// How the subject takes the inputs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Passing {
+    Whole,
+    Apart,
+    /// A schema cannot say, so the compiler tells by the subject's signature.
+    Either,
 }
 
-fn test(tests: &RustTests, case: &Case) -> String {
-    let attribute = if case.known().is_some() { "\n    #[should_panic]" } else { "" };
+fn arguments(tests: &RustTests, passing: Passing) -> Vec<String> {
+    if passing == Passing::Whole {
+        return vec!["deserialize(inputs, &[])?".into()];
+    }
+    let model = &tests.suite.model;
+    let argument = |id| {
+        let name = &model.column(id).field.name;
+        let mut values = tests.suite.cases().iter().filter(|case| case.is_valid());
+        let needs_serde = is_schema(model)
+            || values.any(|case| case.inputs().get(name).is_some_and(holds_an_object));
+        let convert = if needs_serde { "deserialize" } else { "argument" };
+        let path = format!("&[{}]", quote(name));
+        match tests.stand_in(id) {
+            Some(other) => {
+                format!("or_stand_in(inputs, {path}, {other}, |inputs| {convert}(inputs, {path}))?")
+            }
+            None => format!("{convert}(inputs, {path})?"),
+        }
+    };
+    model.top_level().filter(|&id| !is_extra_key(model, id)).map(argument).collect()
+}
+
+fn test(tests: &RustTests, case: &Case, passing: Passing) -> String {
+    let model = &tests.suite.model;
+    let needs_whole = model.top_level().any(|id| match is_extra_key(model, id) {
+        true => hinges_on(model, case, id),
+        false => passing == Passing::Either && is_valid_as_none(model, case, id),
+    });
+    let attribute = if needs_whole && passing == Passing::Apart {
+        "\n    #[ignore = \"no parameter takes an extra key\"]"
+    } else if case.known().is_some() {
+        "\n    #[should_panic]"
+    } else {
+        ""
+    };
+    let run = if needs_whole && passing == Passing::Either { "super::run_whole" } else { "run" };
     let statements =
-        tests.statements(case, |inputs| format!("run({inputs})"), true).join("\n        ");
+        tests.statements(case, |inputs| format!("{run}({inputs})"), true).join("\n        ");
     format!("    #[test]{attribute}\n    fn {}() {{\n        {statements}\n    }}", case.id())
 }
 
@@ -96,7 +148,7 @@ pub struct RustTests<'a> {
 impl<'a> RustTests<'a> {
     /// Prepares the parts.
     pub fn new(suite: &'a Suite) -> RustTests<'a> {
-        RustTests { suite, inputs: Inputs::new(suite), needs: Needs::of(suite) }
+        RustTests { suite, inputs: Inputs::new(suite, None), needs: Needs::of(suite) }
     }
 
     /// Whether any result will do, because there are outcomes and nothing to reject.
@@ -111,6 +163,7 @@ impl<'a> RustTests<'a> {
             .flag("json", has_serde_json)
             .flag("serde", has_both)
             .flag("slots", has_both)
+            .flag("either", false)
             .flag("field", false)
             .flag("verdicts", true)
             .flag("results", true)
@@ -159,6 +212,20 @@ impl<'a> RustTests<'a> {
         known.into_iter().chain([call, check]).collect()
     }
 
+    /// Inputs with just a value for the column, if one may stand in for its absence.
+    pub(super) fn stand_in(&self, id: ColumnId) -> Option<String> {
+        let model = &self.suite.model;
+        let value = stand_in(self.suite, id)?;
+        let mut column = model.column(id);
+        let value = self.inputs.write(value, Some(&column.field), &Rust);
+        let mut inputs = entries(vec![(&column.field.name, value)]);
+        while let Some(parent) = column.parent {
+            column = model.column(parent);
+            inputs = entries(vec![(&column.field.name, format!("Object({inputs})"))]);
+        }
+        Some(inputs)
+    }
+
     fn inputs(&self, case: &Case) -> String {
         let cells = self.inputs.cells(case, &Rust).into_iter();
         entries(cells.filter_map(|(name, cell)| Some((name, cell?))).collect())
@@ -167,7 +234,8 @@ impl<'a> RustTests<'a> {
     fn template(&self) -> Template {
         let mut cells = self.suite.cases().iter().flat_map(|case| case.inputs().entries());
         let has_lists = cells.any(|(_, value)| matches!(value, Value::Array(_) | Value::Object(_)));
-        self.needs.template().flag("lists", has_lists).flag("plain", self.takes_plain_results())
+        let template = self.needs.template().flag("schema", is_schema(&self.suite.model));
+        template.flag("lists", has_lists).flag("plain", self.takes_plain_results())
     }
 }
 

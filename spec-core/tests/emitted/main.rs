@@ -4,8 +4,12 @@
 
 mod examples;
 mod javascript;
+#[cfg(feature = "schema")]
+mod models;
 mod project;
 mod python;
 mod rust;
+#[cfg(feature = "schema")]
+mod schemars;
 mod text;
 mod trial;

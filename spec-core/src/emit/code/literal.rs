@@ -4,9 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
+use super::calls::{hinges_on, is_extra_key};
 use crate::error::Span;
+use crate::expr::ColumnId;
 use crate::judge::Expect;
-use crate::spec::{Field, Form, Kind};
+use crate::spec::{Arguments, Field, Form, Kind};
 use crate::suite::{Case, Suite};
 use crate::value::{Number, Value};
 
@@ -41,6 +43,9 @@ pub(crate) trait Syntax {
 
 /// Writes the inputs of a suite's cases.
 pub(crate) struct Inputs<'a> {
+    suite: &'a Suite,
+    /// The column that has no position among the arguments.
+    dropped: Option<ColumnId>,
     fields: Vec<&'a Field>,
     positions: BTreeMap<&'a str, usize>,
     /// The fields whose numbers are [`Numeral::Wide`].
@@ -48,16 +53,30 @@ pub(crate) struct Inputs<'a> {
 }
 
 impl<'a> Inputs<'a> {
-    pub fn new(suite: &'a Suite) -> Inputs<'a> {
+    pub fn new(suite: &'a Suite, arguments: Option<Arguments>) -> Inputs<'a> {
         let model = &suite.model;
-        let fields: Vec<&Field> = model.top_level().map(|id| &*model.column(id).field).collect();
+        let is_positional = arguments == Some(Arguments::Positional);
+        let dropped = model.top_level().find(|&id| is_positional && is_extra_key(model, id));
+        let passed = model.top_level().filter(|&id| Some(id) != dropped);
+        let fields: Vec<&Field> = passed.map(|id| &*model.column(id).field).collect();
         let names = fields.iter().map(|field| field.name.as_str());
         let positions: BTreeMap<&str, usize> = names.zip(0..).collect();
         let mut wide = BTreeSet::new();
         for (key, value) in suite.cases().iter().flat_map(|case| case.inputs().entries()) {
             find_wide(value, positions.get(&**key).map(|&at| fields[at]), &mut wide);
         }
-        Inputs { fields, positions, wide }
+        Inputs { suite, dropped, fields, positions, wide }
+    }
+
+    /// The cases that the arguments can express.
+    pub fn cases(&self) -> impl Iterator<Item = &'a Case> + use<'a> {
+        let (model, dropped) = (&self.suite.model, self.dropped);
+        let is_lost = move |case| dropped.is_some_and(|id| hinges_on(model, case, id));
+        self.suite.cases().iter().filter(move |&case| !is_lost(case))
+    }
+
+    pub fn drops_cases(&self) -> bool {
+        self.cases().count() < self.suite.cases().len()
     }
 
     pub fn names(&self) -> impl Iterator<Item = &'a str> {
@@ -81,7 +100,7 @@ impl<'a> Inputs<'a> {
         syntax.object(cells.filter_map(|(name, cell)| Some((name, cell?))).collect())
     }
 
-    fn write(&self, value: &Value, field: Option<&Field>, syntax: &dyn Syntax) -> String {
+    pub fn write(&self, value: &Value, field: Option<&Field>, syntax: &dyn Syntax) -> String {
         match value {
             Value::Null => syntax.null(),
             Value::Bool(truth) => syntax.boolean(*truth),

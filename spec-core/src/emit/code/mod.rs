@@ -1,5 +1,6 @@
 //! What the emitters of source code share.
 
+pub(super) mod calls;
 mod literal;
 mod names;
 mod needs;

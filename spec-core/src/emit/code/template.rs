@@ -31,7 +31,8 @@ impl Template {
         let mut conditions = Vec::new();
         for line in source.lines() {
             if let Some(flag) = line.strip_prefix("@if ") {
-                conditions.push(self.holds(flag));
+                // A part that is dropped may name flags that nothing sets.
+                conditions.push(!conditions.contains(&false) && self.holds(flag));
             } else if line == "@else" {
                 let opposite = conditions.pop().map(|holds| !holds);
                 conditions.extend(opposite);

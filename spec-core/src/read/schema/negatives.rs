@@ -16,10 +16,10 @@ impl Translator<'_> {
         let is_null_disputed =
             ids.iter().any(|&id| tree.any_beside(id, &|schema| schema.is_null_disputed));
         // A schema without a type seldom means to allow null, and text cannot say it.
-        let tests_null = !place.is_text
-            && !is_null_disputed
-            && types != Types::NONE
-            && !(is_null_valid && types == Types::ALL);
+        let tests_null = !(place.is_text
+            || is_null_disputed
+            || types == Types::NONE
+            || (is_null_valid && types == Types::ALL));
         let mut untested = Vec::new();
         if is_null_valid || tests_null {
             draft.key("nullable", Value::Bool(is_null_valid));

@@ -1,0 +1,91 @@
+//! How inputs reach a subject where no `targets` say, as with a schema, and which cannot.
+
+use itertools::Itertools;
+
+use super::Language;
+use crate::expr::ColumnId;
+use crate::spec::{Arguments, Model, Name, Origin, Rejects, Target};
+use crate::suite::{Case, Suite};
+use crate::value::Value;
+
+/// Zod's methods that return their error.
+const CARRY_THEIR_ERROR: [&str; 2] = ["safeParse", "safeParseAsync"];
+/// Pydantic's methods that take a whole input.
+const TAKE_AN_OBJECT: [&str; 2] = ["model_validate", "validate_python"];
+
+/// The target, with what its function's name and the source imply.
+pub(crate) fn completed(target: Option<&Target>, model: &Model, language: Language) -> Target {
+    let mut target = target.cloned().unwrap_or_default();
+    if target.adapter.is_some() {
+        return target;
+    }
+    let method = target.function.as_ref().and_then(|name| name.text.rsplit_once('.'));
+    let is_among = |names: [&str; 2]| method.is_some_and(|(_, method)| names.contains(&method));
+    if language == Language::JavaScript && is_among(CARRY_THEIR_ERROR) {
+        target.rejects.get_or_insert(Rejects::Field(Name { text: "error".into(), span: None }));
+    }
+    if is_lone_value(model) {
+        target.arguments.get_or_insert(Arguments::Positional);
+    } else if language == Language::Python && is_among(TAKE_AN_OBJECT) {
+        target.arguments.get_or_insert(Arguments::Object);
+    }
+    target
+}
+
+pub(crate) fn is_schema(model: &Model) -> bool {
+    matches!(model.origin, Origin::Schema(_))
+}
+
+/// Whether the source is a schema of something other than an object. A property would say
+/// whether it is optional.
+pub(crate) fn is_lone_value(model: &Model) -> bool {
+    let only = model.top_level().exactly_one();
+    is_schema(model) && only.is_ok_and(|id| model.column(id).field.optional.is_none())
+}
+
+/// Whether the column stands for the keys that a schema does not name. It is told by its name and
+/// place, so that it stays so in a converted spec.
+pub(crate) fn is_extra_key(model: &Model, id: ColumnId) -> bool {
+    let column = model.column(id);
+    column.field.name.trim_end_matches('_') == "extraKey"
+        && column.field.optional == Some(true)
+        && model.ids().rfind(|&other| model.column(other).parent == column.parent) == Some(id)
+}
+
+/// Whether the case may be valid once the column is left out, though it is invalid with it.
+pub(crate) fn hinges_on(model: &Model, case: &Case, id: ColumnId) -> bool {
+    !case.is_valid
+        && cell(model, case, id).is_some()
+        && case.invalid_columns.iter().all(|&invalid| invalid == id)
+}
+
+/// Whether the case's one fault is null where absent is valid, or the other way round.
+pub(crate) fn is_valid_as_none(model: &Model, case: &Case, id: ColumnId) -> bool {
+    let field = &model.column(id).field;
+    case.invalid_columns == [id]
+        && match cell(model, case, id) {
+            None => field.nullable == Some(true),
+            Some(Value::Null) => field.optional == Some(true),
+            Some(_) => false,
+        }
+}
+
+/// What stands in for an optional property whose parameter cannot be left out: its `default`, or
+/// else any valid value. Under rules, nothing can.
+pub(crate) fn stand_in(suite: &Suite, id: ColumnId) -> Option<&Value> {
+    let model = &suite.model;
+    let field = &model.column(id).field;
+    if !is_schema(model) || !model.rules.is_empty() || field.optional != Some(true) {
+        return None;
+    }
+    let valid = suite.cases().iter().filter(|case| case.is_valid);
+    let tested = valid.filter_map(|case| cell(model, case, id));
+    let found = field.examples.iter().chain(&field.valid).chain(tested).next();
+    found.filter(|_| field.nullable != Some(true))
+}
+
+fn cell<'a>(model: &Model, case: &'a Case, id: ColumnId) -> Option<&'a Value> {
+    let column = model.column(id);
+    let owner = column.parent.map_or(Some(case.inputs()), |parent| cell(model, case, parent));
+    owner?.get(&column.field.name)
+}
