@@ -6,6 +6,7 @@ use casewise::{Options, Strength};
 use clap::Args;
 
 use crate::exit::{Exit, Failure};
+use crate::operations::Choice;
 use crate::{flags, input, report};
 
 /// Report what a table of cases covers and misses; exit 1 on a gap or a bad row
@@ -25,6 +26,9 @@ pub struct Audit {
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
+
+    #[command(flatten)]
+    choice: Choice,
 }
 
 const EXAMPLES: &str = "\
@@ -35,7 +39,7 @@ Examples:
 impl Audit {
     pub fn run(self) -> Result<Exit, Failure> {
         input::refuse_two_standard(&self.spec, &self.cases)?;
-        let spec = input::spec(&self.spec)?;
+        let spec = self.choice.spec(&input::document(&self.spec)?)?;
         let table = input::table(&self.cases)?;
         let mut options = Options::default();
         if let Some(strength) = self.strength {

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use casewise::{Format, Output, Spec, Suite};
+use casewise::{Document, Format, Options, Output, Outputs, Spec, Suite};
 use clap::Args;
 
 use crate::exit::{Exit, Failure};
 use crate::flags::{self, Search};
+use crate::operations::{self, Choice};
 use crate::{input, progress, report};
 
 /// Write the tests of a spec, or a table of its cases
@@ -45,6 +46,9 @@ pub struct Generate {
     force: bool,
 
     #[command(flatten)]
+    choice: Choice,
+
+    #[command(flatten)]
     search: Search,
 }
 
@@ -63,12 +67,18 @@ impl Generate {
         if let Some(cases) = &self.extend {
             input::refuse_two_standard(&self.spec, cases)?;
         }
-        let spec = input::spec(&self.spec)?;
+        let document = input::document(&self.spec)?;
+        // A table and a target each belong to one operation, which `spec` then asks for.
+        if self.choice.is_all(&document) && self.extend.is_none() && self.target.is_none() {
+            return self.run_all(&document);
+        }
+        let spec = self.choice.spec(&document)?;
+        log::debug!("read the spec {} from {}", spec.name(), self.spec.display());
         let output = self.output(&spec)?;
         let suite = self.suite(&spec)?;
         report::warnings(suite.warnings());
         if self.check {
-            return check(&output, &suite);
+            return check(&output.diff(&suite)?, [&suite]);
         }
         if let Some(text) = output.write(&suite)? {
             report::result(&text)?;
@@ -77,11 +87,40 @@ impl Generate {
         Ok(Exit::Fine)
     }
 
+    fn run_all(&self, document: &Document) -> Result<Exit, Failure> {
+        let mut outputs = Outputs::new(document, self.path(), self.format)?;
+        if self.lock {
+            outputs = outputs.with_locks();
+        }
+        if self.force {
+            outputs = outputs.force();
+        }
+        let options = self.options();
+        let served = operations::serve(document, |spec| {
+            // Nothing catches Ctrl-C here, since a part of the operations is no result.
+            let suite = spec.generate(&options)?;
+            report::warnings(suite.warnings());
+            Ok((spec, suite))
+        })?;
+        let suites = served.results.iter().map(|(_, suite)| suite);
+        if self.check {
+            return served.finish(check(&outputs.diff(&served.results)?, suites)?);
+        }
+        if let Some(text) = outputs.write(&served.results)? {
+            report::result(&text)?;
+        }
+        suites.for_each(|suite| report::note(suite.summary()));
+        served.finish(Exit::Fine)
+    }
+
+    fn path(&self) -> Option<&Path> {
+        // Standard output may be a socket, which cannot be opened by name.
+        self.output.as_deref().filter(|path| !input::is_standard(path) && *path != "/dev/stdout")
+    }
+
     /// Refuses what it can before the search, which may be long.
     fn output(&self, spec: &Spec) -> Result<Output, Failure> {
-        // Standard output may be a socket, which cannot be opened by name.
-        let is_file = |path: &&Path| !input::is_standard(path) && *path != "/dev/stdout";
-        let mut output = Output::new(spec, self.output.as_deref().filter(is_file), self.format)?;
+        let mut output = Output::new(spec, self.path(), self.format)?;
         if self.lock {
             output = output.with_lock()?;
         }
@@ -96,13 +135,14 @@ impl Generate {
         Ok(output)
     }
 
+    fn options(&self) -> Options {
+        let options = self.search.options();
+        if self.lock || self.check { options.for_lock() } else { options }
+    }
+
     fn suite(&self, spec: &Spec) -> Result<Suite, Failure> {
-        let mut options = self.search.options();
-        if self.lock || self.check {
-            options = options.for_lock();
-        }
         let table = self.extend.as_deref().map(input::table).transpose()?;
-        let suite = progress::watch(options, |options| match &table {
+        let suite = progress::watch(self.options(), |options| match &table {
             Some(table) => spec.extend(table, options),
             None => spec.generate(options),
         })?;
@@ -113,10 +153,9 @@ impl Generate {
     }
 }
 
-fn check(output: &Output, suite: &Suite) -> Result<Exit, Failure> {
-    let diff = output.diff(suite)?;
-    report::result(&diff)?;
-    report::note(suite.summary());
+fn check<'s>(diff: &str, suites: impl IntoIterator<Item = &'s Suite>) -> Result<Exit, Failure> {
+    report::result(diff)?;
+    suites.into_iter().for_each(|suite| report::note(suite.summary()));
     if diff.is_empty() {
         report::note("Up to date.");
         return Ok(Exit::Fine);

@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 use std::path::Path;
 
-use casewise::{Spec, Table};
+use casewise::{Document, Table};
 
 use crate::exit::Failure;
 
@@ -22,14 +22,11 @@ pub fn refuse_two_standard(spec: &Path, cases: &Path) -> Result<(), Failure> {
     Ok(())
 }
 
-pub fn spec(path: &Path) -> Result<Spec, Failure> {
-    let spec = if is_standard(path) {
-        Spec::from_bytes(&standard_input()?)?
-    } else {
-        Spec::from_path(path)?
-    };
-    log::debug!("read the spec {} from {}", spec.name(), path.display());
-    Ok(spec)
+pub fn document(path: &Path) -> Result<Document, Failure> {
+    if is_standard(path) {
+        return Ok(Document::from_bytes(&standard_input()?)?);
+    }
+    Ok(Document::from_path(path)?)
 }
 
 pub fn table(path: &Path) -> Result<Table, Failure> {

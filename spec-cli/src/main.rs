@@ -7,6 +7,7 @@ mod flags;
 mod generate;
 mod input;
 mod mcp;
+mod operations;
 mod pict;
 mod progress;
 mod report;

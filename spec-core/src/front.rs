@@ -32,7 +32,9 @@ pub struct Spec {
     document: Arc<Node>,
     notes: Notes,
     warnings: Vec<Diagnostic>,
-    path: Option<PathBuf>,
+    pub(crate) path: Option<PathBuf>,
+    /// For one of a document's operations, its id as part of a file's name.
+    pub(crate) operation: Option<String>,
     files: Vec<PathBuf>,
 }
 
@@ -41,7 +43,11 @@ impl Spec {
     pub fn from_path(path: impl AsRef<Path>) -> Result<Spec, Error> {
         let path = path.as_ref();
         let spec = Spec::new(read::read(read::read_file(path)?)?)?;
-        Ok(Spec { path: Some(path.to_owned()), ..spec })
+        Ok(spec.at(Some(path.to_owned())))
+    }
+
+    pub(crate) fn at(self, path: Option<PathBuf>) -> Spec {
+        Spec { path, ..self }
     }
 
     /// Reads a text, whose format is told from its content.
@@ -56,7 +62,7 @@ impl Spec {
     }
 
     pub(crate) fn new(
-        Reading { model, document, mut notes, files }: Reading,
+        Reading { model, document, mut notes, files, operation }: Reading,
     ) -> Result<Spec, Error> {
         let values = partition(&model, &mut notes).into();
         let warnings = notes.clone().finish(&model.source)?;
@@ -68,6 +74,7 @@ impl Spec {
             warnings,
             path: None,
             files,
+            operation,
         })
     }
 
@@ -83,7 +90,9 @@ impl Spec {
 
     /// Where the lock of a spec from a file belongs, whether or not there is one.
     pub fn lock_path(&self) -> Option<PathBuf> {
-        self.path.as_ref().map(|path| path.with_added_extension("lock"))
+        let path =
+            self.path.as_ref()?.with_added_extension(self.operation.as_deref().unwrap_or(""));
+        Some(path.with_added_extension("lock"))
     }
 
     /// The files that were read because a `$ref` names them.

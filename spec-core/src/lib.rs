@@ -49,6 +49,8 @@ mod keywords;
 
 mod audit;
 mod cover;
+#[cfg(feature = "schema")]
+mod document;
 mod emit;
 mod error;
 mod expr;
@@ -74,12 +76,16 @@ mod value;
 mod witness;
 
 pub use audit::Coverage;
+#[cfg(feature = "schema")]
+pub use document::Document;
 pub use emit::Format;
 #[doc(hidden)]
 pub use emit::macro_support;
 pub use error::{Diagnostic, Error};
 pub use front::Spec;
 pub use options::{Effort, Monitor, Negatives, Options, Strength};
+#[cfg(all(feature = "output", feature = "schema"))]
+pub use output::Outputs;
 #[cfg(feature = "output")]
 pub use output::{Output, confine};
 pub use read::{PictSyntax, Table};

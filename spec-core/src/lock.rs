@@ -38,7 +38,7 @@ impl Lock {
         let bytes = read::read_bytes(path, u64::MAX)?;
         let source = Source {
             name: Some(path.display().to_string()),
-            text: encoding_rs::UTF_8.decode(&bytes).0.into_owned(),
+            text: encoding_rs::UTF_8.decode(&bytes).0.into(),
         };
         let mut notes = Notes::default();
         let root = match source.text.find("\n<<<<<<< ") {

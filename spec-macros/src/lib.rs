@@ -7,7 +7,8 @@ mod shape;
 
 use proc_macro::TokenStream;
 use quote::quote;
-use syn::{ItemFn, LitStr, parse_macro_input};
+use syn::parse::{ParseStream, Parser};
+use syn::{ItemFn, LitStr, Token, parse_macro_input};
 
 /// Calls the function with each case of a spec, in a test of its own.
 ///
@@ -38,14 +39,17 @@ use syn::{ItemFn, LitStr, parse_macro_input};
 /// - An invalid value that the type cannot hold becomes an ignored test. One that `FromStr` or
 ///   serde refuses counts as rejected. A panic is never a rejection.
 /// - A function that returns nothing takes `valid: bool` and asserts for itself.
+/// - `#[spec_tests("api.yaml", operation = "createPet")]` picks one operation of an OpenAPI
+///   document or of a list of MCP tools.
 /// - For an `async fn`, put the runtime's test attribute below this one.
 #[proc_macro_attribute]
 pub fn spec_tests(arguments: TokenStream, item: TokenStream) -> TokenStream {
     let mut function = parse_macro_input!(item as ItemFn);
     let test_attributes = expand::take_test_attributes(&mut function);
     let mut tracking = proc_macro2::TokenStream::new();
-    let tests = parse_path(arguments)
-        .and_then(|path| load::load(&path, &mut tracking))
+    let tests = parse_arguments
+        .parse(arguments)
+        .and_then(|(path, operation)| load::load(&path, operation.as_ref(), &mut tracking))
         .and_then(|suite| expand::expand(&suite, &function, &test_attributes))
         .unwrap_or_else(syn::Error::into_compile_error);
     // The function stays after an error too, so that its imports and callers raise no more.
@@ -58,9 +62,22 @@ pub fn spec_tests(arguments: TokenStream, item: TokenStream) -> TokenStream {
     .into()
 }
 
-fn parse_path(arguments: TokenStream) -> syn::Result<LitStr> {
-    syn::parse(arguments).map_err(|error| {
+mod keyword {
+    syn::custom_keyword!(operation);
+}
+
+/// The path, and the operation if one is named.
+fn parse_arguments(input: ParseStream) -> syn::Result<(LitStr, Option<LitStr>)> {
+    let path = input.parse().map_err(|error| {
         let message = "expected the path of a spec, as in `#[spec_tests(\"specs/booking.json\")]`";
         syn::Error::new(error.span(), message)
-    })
+    })?;
+    if input.parse::<Option<Token![,]>>()?.is_none() || input.is_empty() {
+        return Ok((path, None));
+    }
+    input.parse::<keyword::operation>()?;
+    input.parse::<Token![=]>()?;
+    let operation = input.parse()?;
+    input.parse::<Option<Token![,]>>()?;
+    Ok((path, Some(operation)))
 }

@@ -2,7 +2,7 @@
 
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
-use casewise::{Diagnostic, Options, Spec, Suite};
+use casewise::{Diagnostic, Document, Options, Suite};
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::LitStr;
@@ -11,7 +11,11 @@ use syn::LitStr;
 const MOST_CASES: usize = 5_000;
 
 /// Adds to `tracking` the items that rebuild the tests when a file changes, even on failure.
-pub(crate) fn load(path: &LitStr, tracking: &mut TokenStream) -> syn::Result<Suite> {
+pub(crate) fn load(
+    path: &LitStr,
+    operation: Option<&LitStr>,
+    tracking: &mut TokenStream,
+) -> syn::Result<Suite> {
     let root = std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from).unwrap_or_default();
     let show = |diagnostic: &Diagnostic| {
         diagnostic.to_string().replace(&format!("{}{MAIN_SEPARATOR}", root.display()), "")
@@ -33,7 +37,8 @@ pub(crate) fn load(path: &LitStr, tracking: &mut TokenStream) -> syn::Result<Sui
         return Err(syn::Error::new(path.span(), message));
     }
     tracking.extend(track(&file));
-    let spec = Spec::from_path(&file).map_err(refuse)?;
+    let document = Document::from_path(&file).map_err(refuse)?;
+    let spec = document.spec(operation.map(LitStr::value).as_deref()).map_err(refuse)?;
     tracking.extend(spec.lock_path().and_then(|lock| track(&lock)));
     tracking.extend(spec.referenced_files().iter().filter_map(|file| track(file)));
     let suite = spec.generate(&Options::default().for_macro()).map_err(refuse)?;

@@ -9,6 +9,7 @@ mod interrupt;
 mod links;
 mod locks;
 mod mcp;
+mod openapi;
 mod pict;
 mod project;
 mod schema;

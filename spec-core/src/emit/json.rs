@@ -16,6 +16,38 @@ pub(super) fn emit(suite: &Suite) -> String {
     )
 }
 
+/// The same shape, in which each case names its operation and the coverage is the sum of theirs.
+#[cfg(feature = "schema")]
+pub(super) fn emit_together(name: &str, suites: &[&Suite]) -> String {
+    let mut cases = suites.iter().flat_map(|suite| {
+        suite.cases().iter().map(|case| {
+            let mut entries = vec![("operation".to_owned(), Value::text(suite.name()))];
+            entries.extend_from_slice(to_value(case).entries());
+            format!("    {}", Value::Object(entries))
+        })
+    });
+    let mut operations = suites.iter().map(|suite| {
+        let entries =
+            [("name", Value::text(suite.name())), ("coverage", suite.coverage().to_value())];
+        format!("    {}", Value::object(entries))
+    });
+    let each = || suites.iter().map(|suite| suite.coverage());
+    let coverage = crate::audit::Coverage {
+        strength: each().map(|own| own.strength).min().unwrap_or_default(),
+        covered: each().map(|own| own.covered).sum(),
+        missed: each().map(|own| own.missed).sum(),
+        impossible: each().map(|own| own.impossible).sum(),
+        lower_bound: each().map(|own| own.lower_bound).sum(),
+    };
+    format!(
+        "{{\n  \"formatVersion\": {FORMAT_VERSION},\n  \"name\": {},\n  \"cases\": [\n{}\n  ],\n  \"coverage\": {},\n  \"operations\": [\n{}\n  ]\n}}\n",
+        quote(name),
+        cases.join(",\n"),
+        coverage.to_value(),
+        operations.join(",\n"),
+    )
+}
+
 fn to_value(case: &Case) -> Value {
     let entries = [
         ("id", Some(Value::text(case.id()))),

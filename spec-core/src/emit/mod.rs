@@ -9,6 +9,7 @@ pub mod macro_support;
 mod markdown;
 mod pict;
 mod pytest;
+mod requests;
 mod rust;
 mod stamp;
 mod table;
@@ -77,6 +78,7 @@ impl Suite {
             target.module = Some(module.clone());
             target.function = Some(function.clone());
             target.adapter = None;
+            target.http = None;
         }
         Ok(self)
     }
@@ -85,7 +87,7 @@ impl Suite {
     pub fn emit(&self, format: Format) -> Result<String, Error> {
         match format {
             Format::Vitest | Format::Jest => javascript::emit(self, format),
-            Format::Pytest => pytest::emit(self),
+            Format::Pytest => pytest::emit(&[self]),
             Format::Rust => rust::emit(self),
 
             Format::Json => Ok(json::emit(self)),
@@ -96,6 +98,24 @@ impl Suite {
                 _ => delimited::emit(self, b'\t'),
             },
             Format::Markdown => Ok(markdown::emit(self)),
+        }
+    }
+}
+
+/// Several operations' suites in one file.
+#[cfg(feature = "schema")]
+pub(crate) fn emit_together(
+    name: &str,
+    suites: &[&Suite],
+    format: Format,
+) -> Result<String, Error> {
+    match format {
+        Format::Json => Ok(json::emit_together(name, suites)),
+        Format::Pytest if suites.iter().all(|suite| suite.model.http().is_some()) => {
+            pytest::emit(suites)
+        }
+        _ => {
+            Err(Error::plain(format!("these suites do not fit in one {format} file"), "emit each"))
         }
     }
 }

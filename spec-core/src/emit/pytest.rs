@@ -9,6 +9,7 @@ use super::code::{
     Inputs, Language, Names, Needs, Numeral, Piece, Syntax, Template, escape, fits_a_float, pieces,
     plainest_quote, rejection_flags, write_expected,
 };
+use super::requests;
 use super::stamp::stamp;
 use crate::error::Error;
 use crate::spec::{Arguments, Name, Target};
@@ -22,18 +23,27 @@ const BUILTIN_ERRORS: &str = "ArithmeticError AssertionError AttributeError EOFE
     RuntimeError StopIteration SyntaxError SystemExit TimeoutError TypeError UnicodeDecodeError \
     UnicodeEncodeError UnicodeError ValueError ZeroDivisionError";
 
-pub(super) fn emit(suite: &Suite) -> Result<String, Error> {
+/// Several suites must all be sent as requests.
+pub(super) fn emit(suites: &[&Suite]) -> Result<String, Error> {
+    let suite = suites.first().ok_or_else(|| Error::plain("there is no suite to write", ""))?;
     let model = &suite.model;
     let target = completed(model.targets.pytest.as_ref(), model, Language::Python);
-    let inputs = Inputs::new(suite, target.arguments);
-    let mut needs = Needs::of(suite);
-    needs.invalid = inputs.cases().any(|case| !case.is_valid());
+    let all: Vec<_> = suites.iter().map(|suite| Inputs::new(suite, target.arguments)).collect();
+    let inputs = &all[0];
+    let mut needs = Needs::of_all(suites);
+    needs.invalid = all.iter().flat_map(|own| own.cases()).any(|case| !case.is_valid());
     let drops_texts = target.has_no_error_text() && std::mem::take(&mut needs.error_texts);
     let python = Python::default();
     let rows = |is_valid| {
-        let cases = inputs.cases().filter(|case| case.is_valid() == is_valid);
-        cases.map(|case| row(case, &target, &inputs, &python)).join("\n")
+        let mut rows = Vec::new();
+        for (suite, inputs) in suites.iter().zip(&all) {
+            let cases = inputs.cases().filter(|case| case.is_valid() == is_valid);
+            rows.extend(cases.map(|case| row(case, suite, &target, inputs, &python)));
+        }
+        rows.join("\n")
     };
+    let ids =
+        if suites.len() > 1 { r#"f"{case['operation']}-{case['id']}""# } else { r#"case["id"]"# };
     let lacks_a_column = |case: &Case| {
         let is_missing = |&id| {
             let column = suite.model.column(id);
@@ -59,7 +69,9 @@ pub(super) fn emit(suite: &Suite) -> Result<String, Error> {
         .template()
         .text("valid_rows", rows(true))
         .text("invalid_rows", rows(false))
-        .flag("imports_decimal", python.wrote_decimal.get())
+        .flag("imports_decimal", python.wrote_decimal.get() || target.http.is_some())
+        .text("ids", ids)
+        .text("client", requests::client(suites))
         .flag("drops_texts", drops_texts)
         .flag("drops_cases", inputs.drops_cases())
         .flag("adds_arguments", adds_arguments)
@@ -77,6 +89,11 @@ fn connect(
     target: &Target,
     has_invalid: bool,
 ) -> Result<Template, Error> {
+    if target.http.is_some() {
+        let unused = ["imports", "method", "class", "field"];
+        let template = unused.into_iter().fold(template, |template, name| template.text(name, ""));
+        return Ok(rejection_flags(template, target));
+    }
     let mut names = Names::new(&suite.model, Language::Python);
     let (module, function) = target.callee();
     let module = names.path(module, "shop.shipping").join(".");
@@ -126,7 +143,7 @@ fn connect(
         .text("field", target.error_field().map(|field| quote(&field.text)).unwrap_or_default()))
 }
 
-fn row(case: &Case, target: &Target, inputs: &Inputs, python: &Python) -> String {
+fn row(case: &Case, suite: &Suite, target: &Target, inputs: &Inputs, python: &Python) -> String {
     let values = if target.arguments == Some(Arguments::Positional) {
         // Only the last arguments can be left out.
         let mut cells = inputs.cells(case, python);
@@ -138,8 +155,10 @@ fn row(case: &Case, target: &Target, inputs: &Inputs, python: &Python) -> String
     };
     let entries = [
         ("id", Some(quote(case.id()))),
+        ("operation", target.http.as_ref().map(|_| quote(suite.name()))),
         ("reason", Some(quote(case.reason()))),
         ("inputs", Some(values)),
+        ("wrong_headers", requests::wrong_headers(case, &suite.model)),
         ("returns", case.expected.as_ref().map(|each| write_expected(&each.expect, python))),
         ("error", case.error().filter(|_| !target.has_no_error_text()).map(quote)),
     ];
@@ -155,7 +174,7 @@ fn row(case: &Case, target: &Target, inputs: &Inputs, python: &Python) -> String
     }
 }
 
-fn quote(text: &str) -> String {
+pub(super) fn quote(text: &str) -> String {
     escape(text, plainest_quote(text), |code| match code {
         ..=0xffff => format!("\\u{code:04x}"),
         _ => format!("\\U{code:08x}"),

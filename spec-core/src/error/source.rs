@@ -1,6 +1,7 @@
 //! A text that a user wrote, and places in it.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 /// A range of bytes in a [`Source`].
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -25,12 +26,13 @@ impl From<Range<usize>> for Span {
 pub(crate) struct Source {
     /// How messages name it: its path, if it has one.
     pub name: Option<String>,
-    pub text: String,
+    /// Shared by the specs of a document's operations.
+    pub text: Arc<str>,
 }
 
 impl Source {
     pub fn nameless(text: &str) -> Source {
-        Source { name: None, text: text.trim_start_matches('\u{feff}').to_owned() }
+        Source { name: None, text: text.trim_start_matches('\u{feff}').into() }
     }
 
     /// The line that the span starts on, counted from 1.

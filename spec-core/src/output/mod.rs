@@ -3,6 +3,8 @@
 mod file;
 mod guard;
 mod place;
+#[cfg(feature = "schema")]
+mod several;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,6 +12,8 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 pub use place::confine;
+#[cfg(feature = "schema")]
+pub use several::Outputs;
 
 use crate::emit::Format;
 use crate::error::Error;
@@ -50,8 +54,8 @@ impl Output {
     pub fn new(spec: &Spec, file: Option<&Path>, format: Option<Format>) -> Result<Output, Error> {
         let lock_path = spec.lock_path();
         let file = file.map(File::locate).transpose()?;
-        if let (Some(file), Some(lock_path)) = (&file, &lock_path) {
-            guard::spare(file, &lock_path.with_extension(""), "the spec")?;
+        if let (Some(file), Some(path), Some(lock_path)) = (&file, &spec.path, &lock_path) {
+            guard::spare(file, path, "the spec")?;
             guard::spare(file, lock_path, "the spec's lock")?;
         }
         let format = match (format, &file) {
@@ -95,8 +99,7 @@ impl Output {
         if self.stored_file().is_some() || self.compared_lock()?.is_some() {
             return Ok(());
         }
-        let hint = "name the output file with -o, or write a lock with --lock first";
-        Err(Error::plain("there is no output file and no lock to check", hint))
+        Err(nothing_to_compare())
     }
 
     /// Writes the file and the lock, or neither. Without a file, it returns the text.
@@ -139,6 +142,11 @@ impl Output {
         let path = self.lock_path.as_deref().filter(|path| self.lock.is_some() || path.exists());
         path.map(File::locate).transpose()
     }
+}
+
+fn nothing_to_compare() -> Error {
+    let hint = "name the output file with -o, or write a lock with --lock first";
+    Error::plain("there is no output file and no lock to check", hint)
 }
 
 fn format_of(path: &Path) -> Result<Format, Error> {

@@ -33,7 +33,7 @@ pub(crate) fn decode(bytes: &[u8], name: Option<String>) -> Result<Source, Error
         return Err(Error::plain(message, "split it into one spec for each subject"));
     }
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-    let source = Source { name, text: text.into_owned() };
+    let source = Source { name, text: text.into() };
     match source.text.find(|c| c == '\0' || (is_malformed && c == char::REPLACEMENT_CHARACTER)) {
         Some(at) => {
             let hint = "save the file as UTF-8, or as UTF-16 with a byte-order mark";
@@ -58,7 +58,7 @@ pub(crate) fn decode_table(bytes: &[u8], name: Option<String>) -> Result<Source,
     }
     // Excel for the Mac ends lines with a carriage return alone.
     let text = if text.contains('\n') { text.into_owned() } else { text.replace('\r', "\n") };
-    Ok(Source { name: Some(name.unwrap_or_else(|| "table".into())), text })
+    Ok(Source { name: Some(name.unwrap_or_else(|| "table".into())), text: text.into() })
 }
 
 fn guess_encoding(bytes: &[u8]) -> &'static encoding_rs::Encoding {

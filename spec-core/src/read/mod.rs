@@ -1,9 +1,13 @@
 //! Reads sources. Each format becomes a spec document, and one reader makes that the model.
 
+#[cfg(feature = "schema")]
+mod catalog;
 mod decode;
 mod detect;
 mod document;
 mod json;
+#[cfg(feature = "schema")]
+mod openapi;
 mod pict;
 mod rows;
 #[cfg(feature = "schema")]
@@ -13,6 +17,8 @@ mod table;
 #[cfg(feature = "schema")]
 mod yaml;
 
+#[cfg(feature = "schema")]
+pub(crate) use catalog::Catalog;
 pub(crate) use decode::{decode, read_bytes, read_file};
 pub(crate) use document::{Data, Node};
 pub(crate) use json::parse_json;
@@ -39,23 +45,46 @@ pub(crate) struct Reading {
     pub notes: Notes,
     /// The other files that the source refers to.
     pub files: Vec<PathBuf>,
+    /// For one of a document's operations, its id as part of a file's name.
+    pub operation: Option<String>,
+}
+
+pub(crate) enum Content {
+    One(Box<Reading>),
+    #[cfg(feature = "schema")]
+    Several(Box<Catalog>),
+}
+
+/// Reads a source that has only one spec in it.
+pub(crate) fn read(source: Source) -> Result<Reading, Error> {
+    match read_content(source)? {
+        Content::One(reading) => Ok(*reading),
+        #[cfg(feature = "schema")]
+        Content::Several(catalog) => catalog.read(catalog.find(None)?),
+    }
 }
 
 /// Tells the format from the content.
-pub(crate) fn read(source: Source) -> Result<Reading, Error> {
+pub(crate) fn read_content(source: Source) -> Result<Content, Error> {
+    let one = |reading| Content::One(Box::new(reading));
     let mut notes = Notes::default();
     let tree = match detect::detect(&source.text, &mut notes) {
         Some(Language::Json) => parse_json(&source.text, &mut notes),
         Some(Language::Yaml) => parse_yaml(&source.text, &mut notes),
-        Some(Language::Pict) => return pict::read(source, PictSyntax::default(), notes),
+        Some(Language::Pict) => return pict::read(source, PictSyntax::default(), notes).map(one),
         None => None,
     };
-    match tree {
+    let reading = match tree {
+        #[cfg(feature = "schema")]
+        Some(root) if catalog::is_catalog(&root) => {
+            return Ok(Content::Several(Catalog::new(source, root, notes)?.into()));
+        }
         #[cfg(feature = "schema")]
         Some(document) if schema::is_schema(&document) => schema::read(source, &document, notes),
         Some(document) => read_document(source, Origin::Spec, document, notes),
         None => Err(notes.into_error(&source)),
-    }
+    };
+    reading.map(one)
 }
 
 /// Reads a text that is either JSON or YAML, such as the file of a `$ref`.
@@ -81,5 +110,5 @@ fn read_document(
     if notes.has_errors() {
         return Err(notes.into_error(&model.source));
     }
-    Ok(Reading { model, document, notes, files: Vec::new() })
+    Ok(Reading { model, document, notes, files: Vec::new(), operation: None })
 }

@@ -2,11 +2,13 @@
 
 mod column;
 mod conditions;
+mod http;
 mod ranges;
 mod target;
 
 pub(crate) use column::{ArrayForm, Column, Field, Form, Kind, Pick, Pins};
 pub(crate) use conditions::{Condition, Formula, Known, Outcome, Returns, Rule, Tolerance};
+pub(crate) use http::{Encoding, Http, Location, Media, Method, Style, placeholders};
 pub(crate) use ranges::{Bound, Interval, Ranges};
 pub(crate) use target::{Arguments, Name, Rejects, Target, Targets};
 
@@ -71,6 +73,11 @@ impl Model {
 
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = ColumnId> + Clone + use<> {
         (0..self.columns.len()).map(ColumnId)
+    }
+
+    /// How pytest tests send the cases, if they send them as requests.
+    pub fn http(&self) -> Option<&Http> {
+        self.targets.pytest.as_ref()?.http.as_ref()
     }
 
     /// The columns that are no object's field.

@@ -1,5 +1,6 @@
 //! How emitted tests reach the subject.
 
+use super::Http;
 use crate::error::Span;
 
 #[derive(Debug, Clone, Default)]
@@ -22,6 +23,8 @@ pub(crate) struct Target {
     pub error: Option<Name>,
     /// The module and name of a function that stands in for all the above.
     pub adapter: Option<(Name, Name)>,
+    /// A request, in place of any call.
+    pub http: Option<Http>,
 }
 
 impl Target {
@@ -34,7 +37,9 @@ impl Target {
     }
 
     pub fn throws(&self) -> bool {
-        self.adapter.is_none() && matches!(self.rejects, None | Some(Rejects::Throws))
+        self.adapter.is_none()
+            && self.http.is_none()
+            && matches!(self.rejects, None | Some(Rejects::Throws))
     }
 
     pub fn has_no_error_text(&self) -> bool {

@@ -93,3 +93,8 @@ fn whole_object(
 ) -> bool {
     r#type != Some(None) && (1..=9).contains(&home.zip)
 }
+
+#[spec_tests("tests/specs/seats.yaml", operation = "book_seats")]
+fn one_operation(count: i64) -> bool {
+    (1..=4).contains(&count)
+}

@@ -41,7 +41,7 @@ fn arguments() -> Value {
 }
 
 fn run(call: &Call) -> Reply {
-    let spec = call.spec()?;
+    let spec = call.spec(&call.document()?)?;
     let table = match call.either("cases", "casesPath")? {
         Given::Text(text) => Table::from_str(text)?,
         Given::File(path) => Table::from_path(path)?,

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
-use casewise::{Error, Monitor, Options, Spec};
+use casewise::{Document, Error, Monitor, Options, Spec};
 use rmcp::model::JsonObject;
 use serde_json::Value;
 
@@ -70,11 +70,24 @@ impl Call {
         }
     }
 
-    pub(super) fn spec(&self) -> Result<Spec, Failure> {
-        let spec = match self.either("specification", "path")? {
-            Given::Text(text) => Spec::from_str(text)?,
-            Given::File(path) => Spec::from_path(path)?,
-        };
+    pub(super) fn document(&self) -> Result<Document, Failure> {
+        Ok(match self.either("specification", "path")? {
+            Given::Text(text) => Document::from_str(text)?,
+            Given::File(path) => Document::from_path(path)?,
+        })
+    }
+
+    /// Whether the document has operations, and the call names none.
+    pub(super) fn asks_for_all(&self, document: &Document) -> Result<bool, Failure> {
+        Ok(self.text("operation")?.is_none() && !document.operations().is_empty())
+    }
+
+    /// The spec of the operation that the call names, or the only one.
+    pub(super) fn spec(&self, document: &Document) -> Result<Spec, Failure> {
+        self.confined(document.spec(self.text("operation")?)?)
+    }
+
+    pub(super) fn confined(&self, spec: Spec) -> Result<Spec, Failure> {
         // Generation reads the lock, which may be a link.
         if let Some(lock) = spec.lock_path().filter(|lock| lock.exists()) {
             casewise::confine(&lock, &self.folders)?;

@@ -4,7 +4,7 @@ use casewise::Output;
 use serde_json::{Value, json};
 
 use super::reply::{preview, with_warnings};
-use super::{Call, Definition, Failure, Reply, format_schema};
+use super::{Call, Definition, Failure, Reply, format_schema, operations};
 
 pub(super) const TOOL: Definition = Definition {
     name: "generate-test-code",
@@ -37,7 +37,11 @@ fn arguments() -> Value {
 }
 
 fn run(call: &Call) -> Reply {
-    let spec = call.spec()?;
+    let document = call.document()?;
+    if call.asks_for_all(&document)? && call.text("target")?.is_none() {
+        return operations::generate(call, &document);
+    }
+    let spec = call.spec(&document)?;
     let file = call.path("output")?;
     let output = Output::new(&spec, file.as_deref(), call.word("format")?)?;
     output.ensure_writable()?;

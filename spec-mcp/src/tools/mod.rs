@@ -3,6 +3,7 @@
 mod audit;
 mod call;
 mod generate;
+mod operations;
 mod reply;
 mod validate;
 
@@ -23,7 +24,7 @@ struct Definition {
     name: &'static str,
     title: &'static str,
     description: &'static str,
-    /// The schemas of its arguments, besides the two that give the spec.
+    /// The schemas of its arguments, besides those that give the spec.
     arguments: fn() -> Value,
     is_read_only: bool,
     run: fn(&Call) -> Reply,
@@ -71,6 +72,11 @@ impl Definition {
                 "type": "string",
                 "description": "A file that holds the spec or a PICT model: absolute, or \
                     relative to the project's folder. Give this or `specification`.",
+            },
+            "operation": {
+                "type": "string",
+                "description": "One operation of an OpenAPI document or of a list of MCP tools: \
+                    its id, or a route such as POST /pets. The default is all of them.",
             },
         }));
         properties.extend(object((self.arguments)()));

@@ -12,7 +12,7 @@ const PREVIEW_BYTES: usize = 8_000;
 pub type Reply = Result<Vec<String>, Failure>;
 
 /// What went wrong and what to do about it, for an assistant to correct its call from.
-pub struct Failure(String);
+pub struct Failure(pub(super) String);
 
 impl Failure {
     /// Laid out like the library's errors.

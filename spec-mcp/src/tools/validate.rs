@@ -4,7 +4,7 @@ use casewise::Format;
 use serde_json::{Value, json};
 
 use super::reply::with_warnings;
-use super::{Call, Definition, Reply, format_schema};
+use super::{Call, Definition, Reply, format_schema, operations};
 
 pub(super) const TOOL: Definition = Definition {
     name: "validate-spec",
@@ -25,7 +25,11 @@ fn arguments() -> Value {
 
 fn run(call: &Call) -> Reply {
     let format: Option<Format> = call.word("format")?;
-    let suite = call.spec()?.generate(&call.options())?;
+    let document = call.document()?;
+    if call.asks_for_all(&document)? {
+        return operations::validate(call, &document, format);
+    }
+    let suite = call.spec(&document)?.generate(&call.options())?;
     if let Some(format) = format {
         suite.emit(format)?;
     }

@@ -76,9 +76,9 @@ test("the server names itself and its tools", async (t) => {
     Object.keys(inputSchema.properties).sort().join(" "),
   ]);
   assert.deepEqual(shapes, [
-    [GENERATE, false, "format output path specification target"],
-    ["validate-spec", true, "format path specification"],
-    ["audit-cases", true, "cases casesPath path specification strength"],
+    [GENERATE, false, "format operation output path specification target"],
+    ["validate-spec", true, "format operation path specification"],
+    ["audit-cases", true, "cases casesPath operation path specification strength"],
   ]);
   await assert.rejects(client.callTool({ name: "generate" }), /generate-test-code/);
 });

@@ -6,6 +6,8 @@ mod wire;
 
 use std::process::Command;
 
+pub use session::Session;
+
 use crate::project::{Run, repository};
 
 #[test]

@@ -29,17 +29,23 @@ pub(crate) struct Needs {
 
 impl Needs {
     pub fn of(suite: &Suite) -> Needs {
-        let any = |test: fn(&Case) -> bool| suite.cases().iter().any(test);
+        Needs::of_all(&[suite])
+    }
+
+    pub fn of_all(suites: &[&Suite]) -> Needs {
+        let cases = || suites.iter().flat_map(|suite| suite.cases());
+        let mut columns = suites.iter().flat_map(|suite| &suite.model.columns);
+        let any = |test: fn(&Case) -> bool| cases().any(test);
         let mut needs = Needs {
             valid: any(|case| case.is_valid()),
             invalid: any(|case| !case.is_valid()),
             error_texts: any(|case| case.error().is_some()),
             known: any(|case| case.known().is_some()),
             returns: any(|case| case.returns().is_some()),
-            decimals: suite.model.columns.iter().any(|column| has_decimals(&column.field)),
+            decimals: columns.any(|column| has_decimals(&column.field)),
             ..Needs::default()
         };
-        for expected in suite.cases().iter().filter_map(|case| case.expected.as_ref()) {
+        for expected in cases().filter_map(|case| case.expected.as_ref()) {
             needs.note(&expected.expect);
         }
         needs
@@ -95,6 +101,7 @@ impl Needs {
 pub(crate) fn rejection_flags(template: Template, target: &Target) -> Template {
     template
         .flag("adapter", target.adapter.is_some())
+        .flag("http", target.http.is_some())
         .flag("throws", target.throws())
         .flag("rejects_false", matches!(target.rejects, Some(Rejects::False)))
         .flag("rejects_null", matches!(target.rejects, Some(Rejects::Null)))

@@ -4,6 +4,7 @@ mod columns;
 mod expressions;
 mod field;
 mod forms;
+mod http;
 mod include;
 mod listed;
 mod outcomes;
@@ -70,7 +71,7 @@ pub(super) fn read(source: Source, origin: Origin, root: &Node, notes: &mut Note
             .each(root.get("submodels"), |r, node| r.group(node, false, &columns, &scope)),
         choices: reader.choices(root),
         follows_pict: root.get("dialect").and_then(|node| reader.word(node, &["pict"])).is_some(),
-        targets: root.get("targets").map(|node| reader.targets(node)).unwrap_or_default(),
+        targets: root.get("targets").map(|node| reader.targets(node, &columns)).unwrap_or_default(),
         columns,
         definitions,
         origin,

@@ -4,15 +4,15 @@ use super::Reader;
 use crate::error::Note;
 use crate::read::Node;
 use crate::read::document::Data;
-use crate::spec::{Name, Rejects, Target, Targets};
+use crate::spec::{Column, Name, Rejects, Target, Targets};
 
 const CALL_KEYS: [&str; 5] = ["module", "function", "arguments", "rejects", "error"];
 const EXAMPLE: &str = r#"write {"module": "shop.shipping", "function": "fee"}"#;
 
 impl Reader<'_> {
-    pub(super) fn targets(&mut self, node: &Node) -> Targets {
+    pub(super) fn targets(&mut self, node: &Node, columns: &[Column]) -> Targets {
         self.object(node, &["vitest", "jest", "pytest", "rust"], r#"write {"pytest": {…}}"#);
-        let mut target = |format| self.target(node.get(format)?);
+        let mut target = |format| self.target(node.get(format)?, format, columns);
         let targets = Targets {
             vitest: target("vitest"),
             jest: target("jest"),
@@ -26,13 +26,18 @@ impl Reader<'_> {
         targets
     }
 
-    fn target(&mut self, node: &Node) -> Option<Target> {
-        self.object(node, &[&CALL_KEYS[..], &["adapter"]].concat(), EXAMPLE).then_some(())?;
-        if node.get("adapter").is_some() {
-            for entry in node.entries().iter().filter(|entry| CALL_KEYS.contains(&&*entry.key)) {
-                let message = format!("`{}` has no effect beside `adapter`", entry.key);
+    fn target(&mut self, node: &Node, format: &str, columns: &[Column]) -> Option<Target> {
+        let keys = [&CALL_KEYS[..], &["adapter", "http"]].concat();
+        self.object(node, &keys, EXAMPLE).then_some(())?;
+        if let Some(sole) = ["adapter", "http"].into_iter().find(|key| node.get(key).is_some()) {
+            let others = node.entries().iter().filter(|e| e.key != sole && keys.contains(&&*e.key));
+            for entry in others {
+                let message = format!("`{}` has no effect beside `{sole}`", entry.key);
                 self.notes.error(entry.key_span, message, "remove it: the adapter makes the call");
             }
+        }
+        if let Some(http) = node.get("http").filter(|_| format != "pytest") {
+            self.notes.error(http.span, "only pytest tests send requests", "name an `adapter`");
         }
         let target = Target {
             span: node.span,
@@ -42,6 +47,7 @@ impl Reader<'_> {
             rejects: node.get("rejects").and_then(|node| self.rejects(node)),
             error: self.name_at(node, "error"),
             adapter: node.get("adapter").and_then(|node| self.adapter(node)),
+            http: node.get("http").and_then(|node| self.http(node, columns)),
         };
         if let Some(class) =
             node.get("error").filter(|_| target.adapter.is_none() && !target.throws())

@@ -1,0 +1,101 @@
+//! One operation, or all of them.
+
+use serde_json::json;
+
+use super::{PETS, pets};
+use crate::mcp::Session;
+
+#[test]
+fn an_operation_is_named_by_its_id_or_its_route() {
+    let project = pets();
+    let by_id = project.run("generate pets.yaml -f csv --operation createPet").exits(0).stdout;
+    let mut by_route = project.command("generate pets.yaml -f csv --operation");
+    assert_eq!(by_route.arg("post /pets").output().unwrap().stdout, by_id.as_bytes());
+    project.write("cases.csv", by_id);
+    project.run("audit pets.yaml cases.csv --operation createPet").exits(0);
+    assert!(project.run("audit pets.yaml cases.csv").refusal().contains("name the `operation`"));
+    let misspelt = project.run("convert pets.yaml --operation creatPet").refusal();
+    assert!(misspelt.contains("did you mean `createPet`?"), "{misspelt}");
+    assert!(project.run("convert age.json --operation a").refusal().contains("a single spec"));
+}
+
+#[test]
+fn json_for_all_has_the_cases_of_each() {
+    let project = pets();
+    let all = project.run("generate pets.yaml -f json").exits(0);
+    assert!(all.stderr.contains("`GET /health` takes no inputs"));
+    let one = project.run("generate pets.yaml -f json --operation createPet");
+    assert!(all.inputs().starts_with(&one.inputs()) && all.inputs().len() > one.inputs().len());
+    assert_eq!(all.json()["cases"][0]["operation"], "createPet");
+    assert_eq!(all.json()["operations"][0]["coverage"], one.json()["coverage"]);
+    for _ in 0..2 {
+        project.run("generate pets.yaml -o all.json").exits(0);
+        assert_eq!(project.read("all.json"), all.stdout);
+    }
+}
+
+#[test]
+fn a_conversion_gives_the_same_tests() {
+    let project = pets();
+    for choice in ["", "--operation createPet"] {
+        project.write(
+            "spec.json",
+            project.run(&format!("convert pets.yaml {choice}")).exits(0).stdout,
+        );
+        let original = project.run(&format!("generate pets.yaml -f pytest {choice}")).exits(0);
+        assert_eq!(project.run("generate spec.json -f pytest").exits(0).stdout, original.stdout);
+    }
+}
+
+#[test]
+fn each_operation_has_a_file_and_a_lock() {
+    let project = pets();
+    assert!(project.run("generate pets.yaml").refusal().contains("a folder as the output"));
+    project.run("generate pets.yaml -o tests --lock").exits(0);
+    assert!(project.read("tests/get_pets_name.test.ts").contains("X-Mood"));
+    assert!(project.read("pets.yaml.create_pet.lock").contains("weight"));
+    project.run("generate pets.yaml -o tests --check").exits(0);
+    project.write("pets.yaml", PETS.replace("maximum: 9", "maximum: 7"));
+    let diff = project.run("generate pets.yaml -o tests --check").exits(1).stdout;
+    assert!(diff.contains("get_pets_name.lock") && !diff.contains("create_pet"), "{diff}");
+
+    let before = project.read("tests/get_pets_name.test.ts");
+    project.write("tests/create_pet.test.ts", "// Mine.");
+    assert!(project.run("generate pets.yaml -o tests").refusal().contains("--force"));
+    assert_eq!(project.read("tests/get_pets_name.test.ts"), before);
+    assert!(
+        project.run("generate pets.yaml -f json -o pets.yaml").refusal().contains("is the spec")
+    );
+}
+
+#[test]
+fn an_operation_that_cannot_be_served_does_not_hide_the_others() {
+    let project = pets();
+    project.write("pets.yaml", PETS.replace("requestBodies/Pet", "requestBodies/Cat"));
+    let run = project.run("generate pets.yaml -f json").exits(2);
+    assert!(run.stderr.contains("left out 1 of 2 operations: `createPet`"), "{}", run.stderr);
+    assert_eq!(run.json()["operations"][0]["name"], "GET /pets/{name}");
+
+    let mut session = Session::new(&project);
+    let mut call = |arguments| {
+        let params = json!({ "name": "generate-test-code", "arguments": arguments });
+        session.ask("tools/call", params)
+    };
+    let all = call(json!({ "path": "pets.yaml", "output": "test_pets.py" }));
+    assert!(all.to_string().contains("`createPet` is left out"), "{all}");
+    assert!(project.read("test_pets.py").contains("/pets/{name}"));
+    assert_eq!(call(json!({ "path": "pets.yaml", "operation": "createPet" }))["isError"], true);
+}
+
+#[test]
+fn tools_are_operations_with_files_of_their_own() {
+    let project = pets();
+    let schema = json!({ "type": "object", "properties": { "on": { "type": "boolean" } } });
+    let tools = json!(["../a-b", "a_b"].map(|name| json!({ "name": name, "inputSchema": schema })));
+    for list in [json!({ "result": { "tools": tools } }), json!({ "tools": tools }), tools] {
+        let suite = project.pipe(list.to_string(), "generate - -f json --operation a_b").exits(0);
+        assert_eq!(suite.json()["name"], "a_b");
+        project.pipe(list.to_string(), "generate - -f csv -o out/").exits(0);
+        assert_eq!(project.path("out").read_dir().unwrap().count(), 2);
+    }
+}

@@ -1,0 +1,109 @@
+//! Emitted pytest files, against a FastAPI app on loopback.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+
+use super::pets;
+use crate::project::{Project, Run, repository};
+
+/// Each fault of `shop.py`, and what the failure must say.
+const FAULTS: [(&str, &str); 10] = [
+    ("query_maximum_too_high", "query.limit 101 "),
+    ("path_minimum_too_low", "path.order_id 0 "),
+    ("max_length_too_short", "at most 39 characters"),
+    ("exclusive_bound_included", "body.price 0 "),
+    ("pattern_without_end", "body.address.zip "),
+    ("enum_member_missing", r#"query.sort is "price""#),
+    ("required_field_optional", "body.address.city is missing"),
+    ("max_items_too_high", "more items than the maximum 5"),
+    ("header_min_length_too_low", "header.x-request-key "),
+    ("crash_on_a_pair", "got 500 from POST /orders"),
+];
+
+fn python(project: &Project, arguments: &[&str]) -> Command {
+    let python = repository().join(".venv/bin/python");
+    assert!(python.exists(), "Python's packages are not installed: run scripts/test");
+    let mut command = Command::new(python);
+    command.arg("-B").args(arguments).current_dir(project.path(""));
+    command.env_remove("CASEWISE_BASE_URL").env_remove("CASEWISE_HEADERS");
+    command
+}
+
+fn pytest(project: &Project, file: &str, variables: &[(&str, &str)]) -> Run {
+    let arguments = ["-m", "pytest", "-qx", "--tb=line", "--assert=plain", file];
+    python(project, &arguments).envs(variables.iter().copied()).output().unwrap().into()
+}
+
+struct Shop {
+    project: Project,
+    server: Child,
+    port: String,
+}
+
+impl Shop {
+    /// Starts the server, and writes tests from the correct app's document.
+    fn open() -> Shop {
+        let project = Project::new();
+        project.write("shop.py", include_str!("shop.py"));
+        let mut command = python(&project, &["shop.py", "openapi.json"]);
+        let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let port = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let shop = Shop { project, server, port };
+        shop.project.run("generate openapi.json -o test_shop.py").exits(0);
+        shop
+    }
+
+    fn test(&self, app: &str, headers: &str) -> Run {
+        let url = format!("http://127.0.0.1:{}/{app}/", self.port);
+        let variables = [("CASEWISE_BASE_URL", &*url), ("CASEWISE_HEADERS", headers)];
+        pytest(&self.project, "test_shop.py", &variables)
+    }
+}
+
+impl Drop for Shop {
+    /// The server ends when its input does, which `wait` closes.
+    fn drop(&mut self) {
+        self.server.wait().unwrap();
+    }
+}
+
+#[test]
+fn the_tests_find_ten_faults_and_raise_no_false_alarm() {
+    let shop = Shop::open();
+    let correct = shop.test("correct", "");
+    assert!(correct.code == Some(0) && !correct.stdout.contains("skipped"), "{}", correct.stdout);
+    for (fault, sign) in FAULTS {
+        let report = shop.test(fault, "").exits(1).stdout;
+        assert!(report.contains(sign), "{fault}: {report}");
+    }
+}
+
+#[test]
+fn headers_come_from_the_environment() {
+    let shop = Shop::open();
+    let report = shop.test("guarded", "").exits(1).stdout;
+    assert!(report.contains("check CASEWISE_HEADERS: got 401"), "{report}");
+    let run = shop.test("guarded", r#"{"Authorization": "Bearer a", "X-Request-Key": "12345678"}"#);
+    assert!(run.code == Some(0) && run.stdout.contains("skipped"), "{}", run.stdout);
+    assert!(shop.test("guarded", "Bearer a").exits(1).stdout.contains("must be JSON"));
+}
+
+#[test]
+fn there_is_no_default_server() {
+    let project = pets();
+    project.run("generate pets.yaml -o test_pets.py").exits(0);
+    assert!(
+        pytest(&project, "test_pets.py", &[]).exits(1).stdout.contains("Set CASEWISE_BASE_URL")
+    );
+}
+
+#[test]
+fn the_file_passes_ruff_and_writes_every_style() {
+    let project = pets();
+    project.run("generate pets.yaml -o test_pets.py").exits(0);
+    project.write("styles.py", include_str!("styles.py"));
+    let ruff = python(&project, &["-m", "ruff", "check", "test_pets.py"]).output().unwrap();
+    for run in [pytest(&project, "styles.py", &[]), ruff.into()] {
+        assert_eq!(run.code, Some(0), "{}", run.stdout);
+    }
+}

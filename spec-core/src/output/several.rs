@@ -1,0 +1,155 @@
+//! Puts the suites of a document's operations on disk: in one file, or in a folder.
+
+use std::path::{Path, PathBuf, is_separator};
+
+use super::file::File;
+use super::{Output, format_of};
+use crate::document::Document;
+use crate::emit::Format;
+use crate::error::Error;
+use crate::front::Spec;
+use crate::suite::Suite;
+
+/// Where the suites of several operations go. Needs the features `output` and `schema`.
+///
+/// Each file is written as by [`Output`], and none is touched unless all may be.
+#[derive(Debug)]
+#[must_use]
+pub struct Outputs<'d> {
+    document: &'d Document,
+    place: Place,
+    format: Format,
+    writes_locks: bool,
+    is_forced: bool,
+}
+
+#[derive(Debug)]
+enum Place {
+    Text,
+    File(File),
+    Folder(PathBuf),
+}
+
+impl<'d> Outputs<'d> {
+    /// A path is a folder if it is one, ends in a separator or has no extension.
+    ///
+    /// Without a `format`, the extension picks it; with neither it is Vitest.
+    pub fn new(
+        document: &'d Document,
+        path: Option<&Path>,
+        format: Option<Format>,
+    ) -> Result<Outputs<'d>, Error> {
+        let is_folder = |path: &Path| {
+            let is_new_folder = path.extension().is_none() && !path.exists();
+            path.is_dir() || path.to_string_lossy().ends_with(is_separator) || is_new_folder
+        };
+        let place = match path {
+            None => Place::Text,
+            Some(path) if is_folder(path) => Place::Folder(path.to_owned()),
+            Some(path) => Place::File(File::locate(path)?),
+        };
+        let format = match (format, &place) {
+            (Some(format), _) => format,
+            (None, Place::File(file)) => format_of(&file.name)?,
+            (None, _) => Format::Vitest,
+        };
+        if !matches!(place, Place::Folder(_)) {
+            document.ensure_one_file(format)?;
+        }
+        Ok(Outputs { document, place, format, writes_locks: false, is_forced: false })
+    }
+
+    /// Writes each operation's lock too.
+    pub fn with_locks(self) -> Self {
+        Outputs { writes_locks: true, ..self }
+    }
+
+    /// Allows replacing source files that Casewise did not write, or that were edited since.
+    pub fn force(self) -> Self {
+        Outputs { is_forced: true, ..self }
+    }
+
+    /// Writes the files and the locks. Without a path, it returns the text.
+    pub fn write(&self, suites: &[(Spec, Suite)]) -> Result<Option<String>, Error> {
+        let files = self.files(suites, |_| self.writes_locks)?;
+        if !self.is_forced {
+            self.protect(suites)?;
+        }
+        let text = matches!(self.place, Place::Text).then(|| self.together(suites)).transpose()?;
+        files.iter().try_for_each(|(file, text)| file.stage(text)?.commit())?;
+        Ok(text)
+    }
+
+    /// A unified diff from the files and the locks to what they should be; empty if they are that.
+    pub fn diff(&self, suites: &[(Spec, Suite)]) -> Result<String, Error> {
+        let mut files = self.files(suites, |lock| self.writes_locks || lock.exists())?;
+        files.retain(|(file, _)| !file.is_stream());
+        if files.is_empty() {
+            return Err(super::nothing_to_compare());
+        }
+        files.iter().map(|(file, text)| file.diff(text)).collect()
+    }
+
+    fn protect(&self, suites: &[(Spec, Suite)]) -> Result<(), Error> {
+        let mut owners = suites;
+        if let Place::File(file) = &self.place {
+            // The cases of all the operations are rightly more than those of any one spec.
+            let is_own = |old: String| {
+                old.starts_with('{')
+                    && old.contains(r#""formatVersion""#)
+                    && old.contains(r#""operations""#)
+            };
+            if self.format == Format::Json && file.read()?.is_some_and(is_own) {
+                return Ok(());
+            }
+            owners = suites.get(..1).unwrap_or_default();
+        }
+        owners.iter().try_for_each(|(spec, _)| {
+            Output::new(spec, self.path(spec).as_deref(), Some(self.format))?.ensure_writable()
+        })
+    }
+
+    /// Each file with its text.
+    fn files(
+        &self,
+        suites: &[(Spec, Suite)],
+        takes_lock: impl Fn(&Path) -> bool,
+    ) -> Result<Vec<(File, String)>, Error> {
+        let mut files = Vec::new();
+        for (spec, suite) in suites {
+            let mut output = Output::new(spec, self.path(spec).as_deref(), Some(self.format))?;
+            if self.writes_locks || spec.lock_path().is_some_and(|lock| takes_lock(&lock)) {
+                output = output.with_lock()?;
+            }
+            if let (Some(file), Place::Folder(_)) = (output.file, &self.place) {
+                files.push((file, suite.emit(self.format)?));
+            }
+            files.extend(output.lock.map(|lock| (lock, suite.lock())));
+        }
+        if let Place::File(file) = &self.place {
+            files.push((file.clone(), self.together(suites)?));
+        }
+        Ok(files)
+    }
+
+    fn together(&self, suites: &[(Spec, Suite)]) -> Result<String, Error> {
+        let suites: Vec<&Suite> = suites.iter().map(|(_, suite)| suite).collect();
+        self.document.emit(&suites, self.format)
+    }
+
+    /// The file that this operation's suite goes to, if it goes to one.
+    pub fn path(&self, spec: &Spec) -> Option<PathBuf> {
+        let stem = spec.operation.as_deref().unwrap_or("cases");
+        match &self.place {
+            Place::Text => None,
+            Place::File(file) => Some(file.name.clone()),
+            Place::Folder(folder) => Some(folder.join(match self.format {
+                Format::Vitest | Format::Jest => format!("{stem}.test.ts"),
+                Format::Pytest => format!("test_{stem}.py"),
+                Format::Rust => format!("{stem}.rs"),
+                Format::Markdown => format!("{stem}.md"),
+                Format::Json | Format::Csv | Format::Tsv => format!("{stem}.{}", self.format),
+            })),
+        }
+    }
+}

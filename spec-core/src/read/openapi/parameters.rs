@@ -1,0 +1,120 @@
+//! Reads an operation's parameters.
+
+use super::Route;
+use crate::error::{Notes, Span};
+use crate::read::schema::Schemas;
+use crate::read::{Node, Reader};
+use crate::spec::{Encoding, Location, Media, Style, placeholders};
+use crate::value::Value;
+
+/// OpenAPI says to ignore the first three as parameters. The rest belong to the connection.
+const RESERVED_HEADERS: [&str; 7] = [
+    "accept",
+    "content-type",
+    "authorization",
+    "host",
+    "content-length",
+    "transfer-encoding",
+    "connection",
+];
+
+pub(super) struct Parameter {
+    pub name: String,
+    pub location: Location,
+    pub schema: Node,
+    pub is_required: bool,
+    pub encoding: Encoding,
+    span: Span,
+}
+
+impl Parameter {
+    fn is_same(&self, other: &Parameter) -> bool {
+        let ignores_case = self.location == Location::Header;
+        self.location == other.location
+            && (self.name == other.name
+                || (ignores_case && self.name.eq_ignore_ascii_case(&other.name)))
+    }
+}
+
+/// An operation's own parameter takes the place of its path's.
+pub(super) fn read(route: &Route, schemas: &mut Schemas, notes: &mut Notes) -> Vec<Parameter> {
+    let mut reader = Reader { notes };
+    let mut parameters: Vec<Parameter> = Vec::new();
+    for list in &route.parameters {
+        let found = reader.each(Some(list), |reader, node| {
+            let node = reader.notes.keep(schemas.follow(node))?;
+            parameter(&node, reader)
+        });
+        for parameter in found {
+            match parameters.iter_mut().find(|earlier| earlier.is_same(&parameter)) {
+                Some(earlier) => *earlier = parameter,
+                None => parameters.push(parameter),
+            }
+        }
+    }
+    if !notes.has_errors() {
+        fit_to_path(route, &mut parameters, notes);
+    }
+    parameters
+}
+
+fn parameter(node: &Node, reader: &mut Reader) -> Option<Parameter> {
+    let hint = "a parameter has `name`, `in` and `schema`";
+    let name = reader.required(node, "name", hint)?;
+    let (span, name) = (name.span, reader.name(name)?.to_owned());
+    let location = reader.required(node, "in", hint)?;
+    let location: Location = reader.keyword(location)?;
+    if location == Location::Header && RESERVED_HEADERS.contains(&&*name.to_ascii_lowercase()) {
+        let message = format!("the header `{name}` is not tested as a parameter");
+        reader.notes.warn(span, message, "if the server needs it, put it in CASEWISE_HEADERS");
+        return None;
+    }
+    let is_required = node.get("required").and_then(|flag| reader.flag(flag)) == Some(true);
+    let (schema, encoding) = match node.get("content").and_then(|all| all.entries().first()) {
+        Some(media) if Media::of(&media.key) == Some(Media::Json) => {
+            (media.value.get("schema"), Encoding { style: Style::Json, explodes: false })
+        }
+        Some(media) => (media.value.get("schema"), location.encoding()),
+        None => (node.get("schema"), reader.encoding(node, location)),
+    };
+    let schema = schema.cloned().unwrap_or_else(|| {
+        let message = format!("`{name}` has no schema, so it is taken to be any string");
+        reader.notes.warn(span, message, "give it a `schema`");
+        any_string(span)
+    });
+    let is_required = is_required || location == Location::Path;
+    Some(Parameter { name, location, schema, is_required, encoding, span })
+}
+
+/// Makes the path's parameters the same as its placeholders.
+fn fit_to_path(route: &Route, parameters: &mut Vec<Parameter>, notes: &mut Notes) {
+    let names: Vec<&str> = placeholders(&route.path).collect();
+    parameters.retain(|Parameter { name, location, span, .. }| {
+        let is_stray = *location == Location::Path && !names.contains(&name.as_str());
+        if is_stray {
+            let message = format!("`{}` has no `{{{name}}}`, so this is not tested", route.path);
+            notes.warn(*span, message, "check its name");
+        }
+        !is_stray
+    });
+    let (location, span) = (Location::Path, route.span);
+    for name in names {
+        if !parameters.iter().any(|found| found.location == location && found.name == name) {
+            let message = format!("`{{{name}}}` is not declared, so it is taken to be any string");
+            notes.warn(span, message, "add it to `parameters`");
+            let (name, schema, encoding) = (name.into(), any_string(span), location.encoding());
+            parameters.push(Parameter {
+                name,
+                location,
+                schema,
+                is_required: true,
+                encoding,
+                span,
+            });
+        }
+    }
+}
+
+fn any_string(span: Span) -> Node {
+    Node::of(&Value::object([("type", Value::text("string"))]), span)
+}
