@@ -97,7 +97,10 @@ pub(crate) fn audit(
     let wrong = model
         .ids()
         .flat_map(|id| context.values[id.0].invalid.keys().map(move |pick| (id, pick.clone())));
-    let wrong = wrong.filter(|_| planner.scheme.negatives != Negatives::None);
+    let mut wrong: Vec<(ColumnId, Pick)> = wrong.filter(|value| !tested.contains(value)).collect();
+    wrong.retain(|(id, pick)| {
+        planner.scheme.negatives != Negatives::None && planner.can_test_alone(*id, pick)
+    });
     Ok(Audit {
         name: model.name.clone(),
         rows: table.rows.len(),
@@ -110,7 +113,7 @@ pub(crate) fn audit(
         invalid,
         broken,
         untested: wrong
-            .filter(|value| !tested.contains(value))
+            .into_iter()
             .map(|value| Combination::new(model, &Pins::from([value])))
             .collect(),
         warnings: [notes.finish(&model.source)?, table.notes.clone().finish(&table.source)?]

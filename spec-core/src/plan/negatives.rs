@@ -96,6 +96,14 @@ impl Planner<'_> {
         Ok(())
     }
 
+    /// Whether some case can have the invalid value as its only fault.
+    pub fn can_test_alone(&self, id: ColumnId, pick: &Pick) -> bool {
+        let isolated = self.isolate(&self.settle(Pins::from([(id, pick.clone())])), &[id]);
+        isolated
+            .and_then(|isolated| self.judged(isolated.pins).ok())
+            .is_some_and(|seed| seed.status == Status::Value(id))
+    }
+
     /// `holders` are the seeds that have the value as their only fault already.
     fn add_negative(
         &mut self,
