@@ -104,6 +104,12 @@ fn data_that_would_be_lost_needs_force() {
 }
 
 #[test]
+fn typescript_is_not_written_to_a_javascript_file() {
+    let message = Project::new().run("generate age.json -f vitest -o age.test.js").refusal();
+    assert!(message.contains("end its name in .ts"), "{message}");
+}
+
+#[test]
 fn an_unchanged_file_is_not_touched() {
     let project = Project::new();
     project.run("generate age.json -o cases.json").exits(0);

@@ -41,11 +41,24 @@ pub(super) fn protect(file: &File, format: Format, model: &Model) -> Result<(), 
     ))
 }
 
+/// Refuses TypeScript under a name that says JavaScript, which no runner would parse.
+pub(super) fn match_language(file: &File, format: Format) -> Result<(), Error> {
+    if matches!(format, Format::Vitest | Format::Jest) && is_javascript(&file.name) {
+        let message =
+            format!("{} is a JavaScript file, and the tests are TypeScript", file.name.display());
+        return Err(Error::plain(message, "end its name in .ts; the subject may be JavaScript"));
+    }
+    Ok(())
+}
+
+fn is_javascript(path: &Path) -> bool {
+    path.extension().is_some_and(|found| JAVASCRIPT.iter().any(|&known| found == known))
+}
+
 fn is_code(format: Format) -> bool {
     matches!(format, Format::Vitest | Format::Jest | Format::Pytest | Format::Rust)
 }
 
 fn has_source_extension(path: &Path) -> bool {
-    Format::from_path(path).is_some_and(is_code)
-        || path.extension().is_some_and(|found| JAVASCRIPT.iter().any(|&known| found == known))
+    Format::from_path(path).is_some_and(is_code) || is_javascript(path)
 }

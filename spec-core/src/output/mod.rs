@@ -63,6 +63,7 @@ impl Output {
             (None, Some(file)) if file.name.extension().is_some() => format_of(&file.name)?,
             (None, _) => Format::Vitest,
         };
+        file.iter().try_for_each(|file| guard::match_language(file, format))?;
         Ok(Output {
             model: spec.model.clone(),
             file,
