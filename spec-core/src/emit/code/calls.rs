@@ -16,7 +16,7 @@ const TAKE_AN_OBJECT: [&str; 2] = ["model_validate", "validate_python"];
 /// The target, with what its function's name and the source imply.
 pub(crate) fn completed(target: Option<&Target>, model: &Model, language: Language) -> Target {
     let mut target = target.cloned().unwrap_or_default();
-    if target.adapter.is_some() {
+    if target.adapter.is_some() || target.http.is_some() {
         return target;
     }
     let method = target.function.as_ref().and_then(|name| name.text.rsplit_once('.'));
