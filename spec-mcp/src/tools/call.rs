@@ -92,6 +92,9 @@ impl Call {
         if let Some(lock) = spec.lock_path().filter(|lock| lock.exists()) {
             casewise::confine(&lock, &self.folders)?;
         }
+        for file in spec.referenced_files() {
+            casewise::confine(file, &self.folders)?;
+        }
         Ok(spec)
     }
 
