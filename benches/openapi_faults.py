@@ -20,17 +20,34 @@ CHECKS = "not_a_server_error,negative_data_rejection,positive_data_acceptance"
 
 def casewise(url):
     binary = os.environ["CASEWISE"]
-    subprocess.run([binary, "generate", "openapi.json", "-o", "test_shop.py"],
-                   check=True, capture_output=True)
+    subprocess.run(
+        [binary, "generate", "openapi.json", "-o", "test_shop.py"],
+        check=True,
+        capture_output=True,
+    )
     command = [sys.executable, "-m", "pytest", "-q", "--tb=line", "test_shop.py"]
     variables = {"CASEWISE_BASE_URL": url, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
-    return subprocess.run(command, env=os.environ | variables, capture_output=True, check=False)
+    return subprocess.run(
+        command, env=os.environ | variables, capture_output=True, check=False
+    )
 
 
 def schemathesis(*options):
-    command = [Path(sys.executable).with_name("schemathesis"), "run", "openapi.json",
-               "--checks", CHECKS, "--seed", "1", "--generation-database", "none", *options]
-    return lambda url: subprocess.run([*command, "--url", url], capture_output=True, check=False)
+    command = [
+        Path(sys.executable).with_name("schemathesis"),
+        "run",
+        "openapi.json",
+        "--checks",
+        CHECKS,
+        "--seed",
+        "1",
+        "--generation-database",
+        "none",
+        *options,
+    ]
+    return lambda url: subprocess.run(
+        [*command, "--url", url], capture_output=True, check=False
+    )
 
 
 TOOLS = {
@@ -56,12 +73,20 @@ def measure(name, port, faults):
     before, start = requests_so_far(port), time.perf_counter()
     has_false_alarm = raises_alarm("correct")
     seconds, requests = time.perf_counter() - start, requests_so_far(port) - before
-    print(f"{name}: {requests} requests and {seconds:.1f} s on the correct app", flush=True)
+    print(
+        f"{name}: {requests} requests and {seconds:.1f} s on the correct app",
+        flush=True,
+    )
     if has_false_alarm:
-        print("  It fails the correct app, so its failures on the others are not counted.")
+        print(
+            "  It fails the correct app, so its failures on the others are not counted."
+        )
         return
     missed = [fault for fault in faults if not raises_alarm(fault)]
-    print(f"  {len(faults) - len(missed)} of {len(faults)} faults found; missed: {missed}", flush=True)
+    print(
+        f"  {len(faults) - len(missed)} of {len(faults)} faults found; missed: {missed}",
+        flush=True,
+    )
 
 
 def main():
@@ -69,11 +94,16 @@ def main():
     sys.path.insert(0, str(APP.parent))
     from shop import FAULTS
 
-    os.environ |= {"CASEWISE": str(Path(sys.argv[1]).resolve()), "NO_PROXY": "127.0.0.1"}
+    os.environ |= {
+        "CASEWISE": str(Path(sys.argv[1]).resolve()),
+        "NO_PROXY": "127.0.0.1",
+    }
     os.chdir(tempfile.mkdtemp())
     print(f"Logs are in {Path.cwd()}")
     command = [sys.executable, APP, "openapi.json"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as server:
         port = int(server.stdout.readline())
         for name in TOOLS:
             measure(name, port, FAULTS)

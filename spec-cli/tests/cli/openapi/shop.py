@@ -37,12 +37,18 @@ def shop(fault=None, guards=()):
 
     class Address(BaseModel):
         city: str = Field(planted("required_field_optional", ..., "Oslo"), min_length=1)
-        zip: str = Field(pattern=planted("pattern_without_end", "^[0-9]{5}$", "^[0-9]{5}"))
+        zip: str = Field(
+            pattern=planted("pattern_without_end", "^[0-9]{5}$", "^[0-9]{5}")
+        )
 
     class Order(BaseModel):
         model_config = ConfigDict(extra="forbid", strict=True)
-        name: str = Field(min_length=2, max_length=planted("max_length_too_short", 40, 39))
-        price: float = Field(le=1000, **planted("exclusive_bound_included", {"gt": 0}, {"ge": 0}))
+        name: str = Field(
+            min_length=2, max_length=planted("max_length_too_short", 40, 39)
+        )
+        price: float = Field(
+            le=1000, **planted("exclusive_bound_included", {"gt": 0}, {"ge": 0})
+        )
         shipping: Literal["post", "courier", "pickup"]
         tags: list[str] = Field([], max_length=planted("max_items_too_high", 5, 6))
         gift: bool = False
@@ -51,7 +57,11 @@ def shop(fault=None, guards=()):
 
         @model_validator(mode="after")
         def wrap(self):
-            if planted("crash_on_a_pair", False, True) and self.gift and self.shipping == "pickup":
+            if (
+                planted("crash_on_a_pair", False, True)
+                and self.gift
+                and self.shipping == "pickup"
+            ):
                 raise KeyError("no gift wrap at the counter")
             return self
 
@@ -60,7 +70,9 @@ def shop(fault=None, guards=()):
 
     @app.get("/orders", operation_id="listOrders")
     async def list_orders(
-        limit: Annotated[int, Query(ge=1, le=planted("query_maximum_too_high", 100, 101))] = 20,
+        limit: Annotated[
+            int, Query(ge=1, le=planted("query_maximum_too_high", 100, 101))
+        ] = 20,
         sort: Literal[orders] = "new",
         search: Annotated[str | None, Query(min_length=3, max_length=50)] = None,
         ids: Annotated[list[int] | None, Query(max_length=3)] = None,
@@ -71,17 +83,24 @@ def shop(fault=None, guards=()):
     async def create_order(
         order: Order,
         x_request_key: Annotated[
-            str, Header(min_length=planted("header_min_length_too_low", 8, 7), max_length=32)
+            str,
+            Header(
+                min_length=planted("header_min_length_too_low", 8, 7), max_length=32
+            ),
         ],
     ):
         return {"id": 1}
 
     @app.get("/orders/{order_id}", operation_id="getOrder")
-    async def get_order(order_id: Annotated[int, Path(ge=planted("path_minimum_too_low", 1, 0))]):
+    async def get_order(
+        order_id: Annotated[int, Path(ge=planted("path_minimum_too_low", 1, 0))],
+    ):
         return {"id": order_id}
 
     @app.put("/customers/{handle}/address", operation_id="setAddress")
-    async def set_address(handle: Annotated[str, Path(max_length=12)], new: Address | None = None):
+    async def set_address(
+        handle: Annotated[str, Path(max_length=12)], new: Address | None = None
+    ):
         if handle != "ada":
             raise HTTPException(404)
 
@@ -122,7 +141,9 @@ def main():
     listener = socket.create_server(("127.0.0.1", 0))
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     print(listener.getsockname()[1], flush=True)
-    uvicorn.Server(uvicorn.Config(counting, lifespan="off", log_level="critical")).run([listener])
+    uvicorn.Server(uvicorn.Config(counting, lifespan="off", log_level="critical")).run(
+        [listener]
+    )
 
 
 if __name__ == "__main__":
