@@ -114,7 +114,10 @@ impl Document {
             Specs::One(spec) => spec.model.http().is_some(),
             Specs::Several(catalog) => catalog.operations.iter().all(|each| each.is_http()),
         };
-        if format == Format::Json || (format == Format::Pytest && is_http) {
+        if self.operations().len() <= 1
+            || format == Format::Json
+            || (format == Format::Pytest && is_http)
+        {
             return Ok(());
         }
         let formats = if is_http { "pytest or json" } else { "json" };

@@ -114,6 +114,7 @@ pub(crate) fn emit_together(
         Format::Pytest if suites.iter().all(|suite| suite.model.http().is_some()) => {
             pytest::emit(suites)
         }
+        _ if suites.len() == 1 => suites[0].emit(format),
         _ => {
             Err(Error::plain(format!("these suites do not fit in one {format} file"), "emit each"))
         }

@@ -89,6 +89,20 @@ fn headers_come_from_the_environment() {
 }
 
 #[test]
+fn a_wrong_base_url_does_not_pass() {
+    let report = Shop::open().test("correct/v1", "").exits(1).stdout;
+    assert!(report.contains("Every valid case got 404"), "{report}");
+}
+
+#[test]
+fn a_lone_operation_fits_any_format() {
+    let tools = r#"{"tools": [{"name": "t", "inputSchema": {"properties": {"a": {"const": 1}}}}]}"#;
+    assert!(
+        Project::new().pipe(tools, "generate - -f csv").exits(0).stdout.starts_with("id,valid,a")
+    );
+}
+
+#[test]
 fn there_is_no_default_server() {
     let project = pets();
     project.run("generate pets.yaml -o test_pets.py").exits(0);

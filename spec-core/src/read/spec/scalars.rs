@@ -14,6 +14,11 @@ pub(crate) struct Reader<'n> {
 
 impl Reader<'_> {
     pub fn refuse<T>(&mut self, node: &Node, wanted: &str, hint: &str) -> Option<T> {
+        let hint = if matches!(node.data, Data::Null) {
+            "give it a value, or remove the key"
+        } else {
+            hint
+        };
         self.notes.keep(Err(node.mismatch(wanted, hint)))
     }
 
@@ -79,7 +84,7 @@ impl Reader<'_> {
     pub fn decimal(&mut self, node: &Node) -> Option<Decimal> {
         match self.value(node)? {
             Value::Number(number) => Some(number.decimal()),
-            _ => self.refuse(node, "a number", "write it without quotes"),
+            _ => self.refuse(node, "a number", "write digits, without quotes"),
         }
     }
 
