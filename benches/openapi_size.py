@@ -130,8 +130,8 @@ def measure(binary, arguments, expected_code):
             [binary, *arguments.split()],
             stdout=subprocess.DEVNULL,
             stderr=errors,
-            preexec_fn=cap,
-        )  # noqa: PLW1509
+            preexec_fn=cap,  # noqa: PLW1509
+        )
         _, status, usage = os.wait4(child.pid, 0)
         seconds = time.perf_counter() - start
         errors.seek(0)
