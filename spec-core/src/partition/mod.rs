@@ -92,8 +92,7 @@ pub(crate) fn partition(model: &Model, notes: &mut Notes) -> Vec<Values> {
         if model.may_not_apply(id) {
             values.valid.entry(Pick::Absent).or_default();
         }
-        let ancestors = std::iter::successors(Some(id), |&id| model.column(id).parent);
-        if ancestors.into_iter().any(|id| model.column(id).field.skips_invalid) {
+        if model.lineage(id).any(|id| model.column(id).field.skips_invalid) {
             values.invalid.clear();
         }
         values

@@ -182,10 +182,7 @@ impl<'c> Planner<'c> {
         let mut laws = context
             .laws
             .around(pins.keys().copied().chain(applying.iter().flat_map(Walk::columns)));
-        let is_within = |id: ColumnId| {
-            std::iter::successors(Some(id), |&id| context.model.column(id).parent)
-                .any(|id| faulty.contains(&id))
-        };
+        let is_within = |id: ColumnId| context.model.lineage(id).any(|id| faulty.contains(&id));
         laws.retain(|law| !matches!(law.origin, Origin::Required(id) if is_within(id)));
         let find = |laws: &[&Law]| {
             let conds: Vec<&Cond> = applying.iter().chain(Law::conds(laws)).collect();

@@ -80,6 +80,11 @@ impl Model {
         self.targets.pytest.as_ref()?.http.as_ref()
     }
 
+    /// The column, then each object around it.
+    pub fn lineage(&self, id: ColumnId) -> impl Iterator<Item = ColumnId> + Clone {
+        std::iter::successors(Some(id), |&id| self.column(id).parent)
+    }
+
     /// The columns that are no object's field.
     pub fn top_level(&self) -> impl Iterator<Item = ColumnId> + Clone {
         self.ids().filter(|&id| self.column(id).parent.is_none())

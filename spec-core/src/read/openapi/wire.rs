@@ -33,7 +33,7 @@ pub(super) fn spare_unsendable(document: &mut Node, model: &Model, notes: &mut N
     let has_form = http.content_type.as_deref().and_then(Media::of) == Some(Media::Form);
     let mut has_spared = false;
     for (id, values) in model.ids().zip(partition(model, &mut Notes::default())) {
-        let lineage = std::iter::successors(Some(id), |&id| model.column(id).parent);
+        let lineage = model.lineage(id);
         let mut names: Vec<&str> = lineage.map(|id| model.column(id).field.name.as_str()).collect();
         names.reverse();
         let [part, name, ..] = names[..] else { continue };
