@@ -29,9 +29,9 @@ pub struct Failure {
 }
 
 impl Failure {
-    /// Bad input or usage, laid out like the library's errors.
+    /// Bad input or usage.
     pub fn new(message: impl fmt::Display, hint: impl fmt::Display) -> Failure {
-        Failure { exit: Exit::BadInput, text: format!("error: {message}\n |\n = help: {hint}") }
+        casewise::plumbing::error(message.to_string(), hint.to_string()).into()
     }
 }
 

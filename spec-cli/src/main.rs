@@ -3,15 +3,21 @@
 mod audit;
 mod convert;
 mod exit;
+mod explain;
 mod flags;
 mod generate;
 mod input;
+mod interrupt;
 mod mcp;
 mod operations;
 mod pict;
 mod progress;
 mod report;
+mod runs;
 mod schema;
+mod server;
+mod test;
+mod web;
 
 use std::process::ExitCode;
 
@@ -38,10 +44,15 @@ Exit codes: 0 fine, 1 a check failed, 2 bad input or usage.";
 enum Command {
     Generate(generate::Generate),
     Audit(audit::Audit),
+    Explain(explain::Explain),
     Pict(pict::Pict),
     Convert(convert::Convert),
     Schema(schema::Schema),
     Mcp(mcp::Mcp),
+    Server(server::Server),
+    Test(test::Test),
+    Runs(runs::Runs),
+    Web(web::Web),
 }
 
 fn main() -> ExitCode {
@@ -54,6 +65,11 @@ fn main() -> ExitCode {
         Command::Convert(command) => command.run(),
         Command::Schema(command) => command.run(),
         Command::Mcp(command) => command.run(),
+        Command::Explain(command) => command.run(),
+        Command::Server(command) => command.run(),
+        Command::Test(command) => command.run(),
+        Command::Runs(command) => command.run(),
+        Command::Web(command) => command.run(),
     };
     result.unwrap_or_else(report::failure).into()
 }

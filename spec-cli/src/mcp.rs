@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use clap::{Args, ValueEnum};
 
 use crate::exit::{Exit, Failure};
-use crate::report;
+use crate::{interrupt, report, runs, server};
 
 /// Serve Casewise to an AI assistant, over MCP on standard input and output
 #[derive(Args)]
@@ -14,11 +14,31 @@ pub struct Mcp {
     /// The sets of tools to offer, with commas between them
     #[arg(long, value_name = "SETS", value_delimiter = ',', default_value = "generator")]
     tools: Vec<ToolSet>,
+
+    #[command(flatten)]
+    servers: server::McpFlags,
+
+    #[command(flatten)]
+    runs: runs::McpFlags,
 }
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
 enum ToolSet {
     Generator,
+    Servers,
+    Runs,
+    Web,
+}
+
+impl From<ToolSet> for casewise_mcp::ToolSet {
+    fn from(set: ToolSet) -> Self {
+        match set {
+            ToolSet::Generator => Self::Generator,
+            ToolSet::Servers => Self::Servers,
+            ToolSet::Runs => Self::Runs,
+            ToolSet::Web => Self::Web,
+        }
+    }
 }
 
 const EXAMPLE: &str = r#"Example, in an MCP client's settings:
@@ -32,7 +52,12 @@ impl Mcp {
                 "Waiting for an MCP client. `casewise mcp --help` shows how to set one up.",
             );
         }
-        casewise_mcp::serve_stdio().map_err(|error| {
+        let settings = casewise_mcp::Settings {
+            sets: self.tools.into_iter().map(Into::into).collect(),
+            servers: self.servers.settings()?,
+            runs: self.runs.settings()?,
+        };
+        casewise_mcp::serve_stdio(settings, interrupt::watch()).map_err(|error| {
             let hint = "an MCP client must start this command; `casewise mcp --help` shows how";
             Failure::new(format!("the MCP session failed: {error}"), hint)
         })?;

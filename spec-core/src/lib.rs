@@ -66,6 +66,9 @@ mod output;
 mod partition;
 mod pict;
 mod plan;
+#[cfg(feature = "output")]
+#[doc(hidden)]
+pub mod plumbing;
 mod read;
 mod review;
 mod spec;

@@ -15,7 +15,7 @@ use crate::error::Error;
 const DIFF_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Debug, Clone)]
-pub(super) struct File {
+pub(crate) struct File {
     /// As the user wrote it.
     pub name: PathBuf,
     /// Where the links lead. A device or a pipe has no such place, and is written as it is.
@@ -23,7 +23,7 @@ pub(super) struct File {
 }
 
 /// New content that is ready to take the place of the old. Dropping it leaves no trace.
-pub(super) struct Staged<'a> {
+pub(crate) struct Staged<'a> {
     name: &'a Path,
     replacement: Option<(NamedTempFile, &'a Path)>,
 }

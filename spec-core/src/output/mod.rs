@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
+pub(crate) use file::File;
 pub use place::confine;
 #[cfg(feature = "schema")]
 pub use several::Outputs;
@@ -20,7 +21,6 @@ use crate::error::Error;
 use crate::front::Spec;
 use crate::spec::Model;
 use crate::suite::Suite;
-use file::File;
 
 /// Where a suite goes. Needs the feature `output`.
 ///

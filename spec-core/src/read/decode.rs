@@ -32,6 +32,21 @@ pub(crate) fn decode(bytes: &[u8], name: Option<String>) -> Result<Source, Error
         let message = format!("the spec has {size} bytes, and the limit is {MAX_BYTES} (16 MiB)");
         return Err(Error::plain(message, "split it into one spec for each subject"));
     }
+    decode_unicode(bytes, name)
+}
+
+/// Reads a file that is no spec, and so may be as large as a table.
+#[cfg(feature = "output")]
+pub(crate) fn read_text(path: &Path) -> Result<String, Error> {
+    let bytes = read_bytes(path, MAX_TABLE_BYTES as u64 + 1)?;
+    if bytes.len() > MAX_TABLE_BYTES {
+        let message = format!("{} has more than {MAX_TABLE_BYTES} bytes (256 MiB)", path.display());
+        return Err(Error::plain(message, "split it into smaller files"));
+    }
+    Ok(decode_unicode(&bytes, Some(path.display().to_string()))?.text.to_string())
+}
+
+fn decode_unicode(bytes: &[u8], name: Option<String>) -> Result<Source, Error> {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     let source = Source { name, text: text.into() };
     match source.text.find(|c| c == '\0' || (is_malformed && c == char::REPLACEMENT_CHARACTER)) {

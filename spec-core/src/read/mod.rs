@@ -19,6 +19,8 @@ mod yaml;
 
 #[cfg(feature = "schema")]
 pub(crate) use catalog::Catalog;
+#[cfg(feature = "output")]
+pub(crate) use decode::read_text;
 pub(crate) use decode::{decode, read_bytes, read_file};
 pub(crate) use document::{Data, Node};
 pub(crate) use json::parse_json;

@@ -6,16 +6,18 @@ use std::sync::Arc;
 
 use casewise::{Document, Error, Monitor, Options, Spec};
 use rmcp::model::JsonObject;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::Failure;
+use super::{Failure, State};
 
 pub struct Call {
     pub arguments: JsonObject,
     /// Where its paths may lead. Relative ones start at the first.
     pub folders: Vec<PathBuf>,
-    /// Says to stop once the client has cancelled.
+    /// Says to stop once the client has cancelled, or the server is ending.
     pub monitor: Arc<dyn Monitor>,
+    pub state: Arc<State>,
 }
 
 /// A document that may come in either of two arguments.
@@ -30,7 +32,11 @@ impl Call {
             return Ok(());
         };
         let names: Vec<_> = known.keys().map(|name| format!("`{name}`")).collect();
-        let hint = format!("use {}; a spec's keys go inside `specification`", names.join(", "));
+        let hint = match (names.join(", "), known.contains_key("specification")) {
+            (names, true) => format!("use {names}; a spec's keys go inside `specification`"),
+            (names, false) if names.is_empty() => "it takes none".to_owned(),
+            (names, false) => format!("use {names}"),
+        };
         Err(Failure::new(format!("`{name}` is not an argument of this tool"), hint))
     }
 
@@ -41,6 +47,30 @@ impl Call {
             Some(Value::String(text)) => Ok(Some(text.as_str()).filter(|text| !text.is_empty())),
             Some(_) => Err(Failure::new(format!("`{name}` has the wrong type"), "send a string")),
         }
+    }
+
+    /// An argument that is no string. Some clients send its JSON as one all the same.
+    pub(super) fn value<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, Failure> {
+        let parsed = match self.arguments.get(name) {
+            None | Some(Value::Null) => return Ok(None),
+            Some(Value::String(text)) if text.is_empty() => return Ok(None),
+            Some(value @ Value::String(text)) => {
+                serde_json::from_str(text).or_else(|_| T::deserialize(value))
+            }
+            Some(value) => T::deserialize(value),
+        };
+        parsed.map(Some).map_err(|error| {
+            Failure::new(format!("`{name}` is wrong: {error}"), "see the tool's input schema")
+        })
+    }
+
+    /// As in `call.required("url", Call::text)`.
+    pub(super) fn required<'a, T>(
+        &'a self,
+        name: &str,
+        read: impl FnOnce(&'a Call, &str) -> Result<Option<T>, Failure>,
+    ) -> Result<T, Failure> {
+        read(self, name)?.ok_or_else(|| Failure::new(format!("`{name}` is missing"), "send it"))
     }
 
     pub(super) fn word<T: FromStr<Err = Error>>(&self, name: &str) -> Result<Option<T>, Failure> {

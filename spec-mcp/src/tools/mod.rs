@@ -1,86 +1,110 @@
-//! The generator's tools, with one file for each.
+//! The tools, with one folder for each set.
 
-mod audit;
 mod call;
-mod generate;
-mod operations;
+mod generator;
 mod reply;
-mod validate;
+pub mod runs;
+pub mod servers;
+pub mod web;
 
-use casewise::Format;
-use rmcp::ErrorData;
 use rmcp::model::{JsonObject, Tool, ToolAnnotations};
 use serde_json::{Value, json};
 
 pub use call::Call;
 pub use reply::{Failure, Reply, to_result};
 
-const TOOLS: [Definition; 3] = [generate::TOOL, validate::TOOL, audit::TOOL];
+/// Tools that are offered together.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ToolSet {
+    /// Writes and audits tests from specs.
+    Generator,
+    /// Tests other MCP servers.
+    Servers,
+    /// Records test runs, and explains their failures.
+    Runs,
+    /// Tests web pages.
+    Web,
+}
 
-/// The arguments that name a file.
-const PATHS: [&str; 3] = ["path", "output", "casesPath"];
+impl ToolSet {
+    pub(crate) fn tools(self) -> &'static [Definition] {
+        match self {
+            ToolSet::Generator => generator::TOOLS,
+            ToolSet::Servers => servers::TOOLS,
+            ToolSet::Runs => runs::TOOLS,
+            ToolSet::Web => web::TOOLS,
+        }
+    }
 
-struct Definition {
-    name: &'static str,
+    /// What an assistant is told about the set when it connects.
+    pub(crate) fn instructions(self) -> &'static str {
+        match self {
+            ToolSet::Generator => generator::INSTRUCTIONS,
+            ToolSet::Servers => servers::INSTRUCTIONS,
+            ToolSet::Runs => runs::INSTRUCTIONS,
+            ToolSet::Web => web::INSTRUCTIONS,
+        }
+    }
+}
+
+/// What the sets keep from one call to the next.
+pub struct State {
+    pub servers: servers::State,
+    pub runs: runs::State,
+}
+
+pub struct Definition {
+    pub name: &'static str,
     title: &'static str,
     description: &'static str,
-    /// The schemas of its arguments, besides those that give the spec.
+    /// The schema of each argument, by its name.
     arguments: fn() -> Value,
-    is_read_only: bool,
+    required: &'static [&'static str],
+    /// The arguments that name a file or a folder. `"*"` is for a tool that always uses files.
+    paths: &'static [&'static str],
+    effect: Effect,
     run: fn(&Call) -> Reply,
 }
 
-pub fn list() -> Vec<Tool> {
-    TOOLS.iter().map(Definition::describe).collect()
-}
-
-/// The named tool, with a check of its arguments' names in front.
-pub fn find(name: &str) -> Result<impl Fn(&Call) -> Reply + Send + use<>, ErrorData> {
-    let tool = TOOLS.into_iter().find(|tool| tool.name == name).ok_or_else(|| {
-        let names = TOOLS.map(|tool| tool.name).join(", ");
-        ErrorData::invalid_params(format!("there is no tool `{name}`; use one of {names}"), None)
-    })?;
-    Ok(move |call: &Call| {
-        call.refuse_unknown(&tool.properties())?;
-        (tool.run)(call)
-    })
-}
-
-pub fn uses_files(arguments: &JsonObject) -> bool {
-    PATHS.iter().any(|&name| arguments.get(name).is_some_and(Value::is_string))
+/// What a tool does beyond answering.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Effect {
+    Reads,
+    /// It writes files, and a second equal call changes nothing more.
+    Writes,
+    /// It asks another program or machine, and changes nothing there.
+    ReadsOutside,
+    ActsOutside,
 }
 
 impl Definition {
-    fn describe(&self) -> Tool {
-        let mut schema = object(json!({ "type": "object", "additionalProperties": false }));
-        schema.insert("properties".to_owned(), self.properties().into());
-        let hints =
-            ToolAnnotations::new().read_only(self.is_read_only).idempotent(true).open_world(false);
+    pub fn describe(&self) -> Tool {
+        let mut schema = object(json!({
+            "type": "object",
+            "properties": (self.arguments)(),
+            "additionalProperties": false,
+        }));
+        if !self.required.is_empty() {
+            schema.insert("required".to_owned(), self.required.into());
+        }
+        let hints = ToolAnnotations::new()
+            .read_only(matches!(self.effect, Effect::Reads | Effect::ReadsOutside))
+            .idempotent(self.effect != Effect::ActsOutside)
+            .open_world(matches!(self.effect, Effect::ReadsOutside | Effect::ActsOutside));
         Tool::new(self.name, self.description.trim_end(), schema)
             .with_title(self.title)
             .with_annotations(hints)
     }
 
-    fn properties(&self) -> JsonObject {
-        let mut properties = object(json!({
-            "specification": {
-                "anyOf": [{ "type": "object" }, { "type": "string" }],
-                "description": "The spec: an object, or the text of a spec or of a PICT model. \
-                    Give this or `path`. Send text if a number has more than 15 digits.",
-            },
-            "path": {
-                "type": "string",
-                "description": "A file that holds the spec or a PICT model: absolute, or \
-                    relative to the project's folder. Give this or `specification`.",
-            },
-            "operation": {
-                "type": "string",
-                "description": "One operation of an OpenAPI document or of a list of MCP tools: \
-                    its id, or a route such as POST /pets. The default is all of them.",
-            },
-        }));
-        properties.extend(object((self.arguments)()));
-        properties
+    pub fn uses_files(&self, arguments: &JsonObject) -> bool {
+        let is_given = |name: &str| arguments.get(name).is_some_and(Value::is_string);
+        self.paths.iter().any(|&name| name == "*" || is_given(name))
+    }
+
+    /// Blocks until the tool is done.
+    pub fn call(&self, call: &Call) -> Reply {
+        call.refuse_unknown(&object((self.arguments)()))?;
+        (self.run)(call)
     }
 }
 
@@ -89,9 +113,4 @@ fn object(value: Value) -> JsonObject {
         Value::Object(object) => object,
         _ => JsonObject::new(),
     }
-}
-
-fn format_schema(description: &str) -> Value {
-    let words: Vec<_> = Format::ALL.iter().map(|format| format.as_str()).collect();
-    json!({ "type": "string", "enum": words, "description": description })
 }

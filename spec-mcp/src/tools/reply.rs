@@ -2,22 +2,28 @@
 
 use std::fmt::Display;
 
-use casewise::Diagnostic;
+use casewise::{Diagnostic, plumbing};
 use rmcp::model::{CallToolResult, ContentBlock};
+use serde_json::Value;
 
 const MOST_BYTES: usize = 40_000;
 const PREVIEW_BYTES: usize = 8_000;
 
-/// The text items of a reply, or a tool error.
-pub type Reply = Result<Vec<String>, Failure>;
+pub type Reply = Result<Answer, Failure>;
+
+pub enum Answer {
+    /// Items for an assistant to read. Each is cut at a size that fits its context.
+    Texts(Vec<String>),
+    /// An object for a program too, as the first item and as structured content. It is never cut.
+    Json { object: Value, is_error: bool },
+}
 
 /// What went wrong and what to do about it, for an assistant to correct its call from.
 pub struct Failure(pub(super) String);
 
 impl Failure {
-    /// Laid out like the library's errors.
     pub fn new(message: impl Display, hint: impl Display) -> Failure {
-        Failure(format!("error: {message}\n |\n = help: {hint}"))
+        plumbing::error(message.to_string(), hint.to_string()).into()
     }
 }
 
@@ -30,7 +36,9 @@ impl From<casewise::Error> for Failure {
 pub fn to_result(reply: Reply) -> CallToolResult {
     let item = |text: String| ContentBlock::text(shorten(text));
     match reply {
-        Ok(texts) => CallToolResult::success(texts.into_iter().map(item).collect()),
+        Ok(Answer::Texts(texts)) => CallToolResult::success(texts.into_iter().map(item).collect()),
+        Ok(Answer::Json { object, is_error: false }) => CallToolResult::structured(object),
+        Ok(Answer::Json { object, is_error: true }) => CallToolResult::structured_error(object),
         Err(Failure(text)) => CallToolResult::error(vec![item(text)]),
     }
 }
@@ -41,7 +49,7 @@ pub(super) fn with_warnings(items: impl Into<Vec<String>>, warnings: &[Diagnosti
     if !warnings.is_empty() {
         items.push(warnings.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n\n"));
     }
-    Ok(items)
+    Ok(Answer::Texts(items))
 }
 
 /// Long code becomes a preview, marked at both ends so that nobody saves it as the whole.

@@ -3,8 +3,9 @@
 use casewise::Format;
 use serde_json::{Value, json};
 
-use super::reply::with_warnings;
-use super::{Call, Definition, Reply, format_schema, operations};
+use super::{format_schema, operations, with_spec};
+use crate::tools::reply::with_warnings;
+use crate::tools::{Call, Definition, Effect, Reply};
 
 pub(super) const TOOL: Definition = Definition {
     name: "validate-spec",
@@ -13,14 +14,16 @@ pub(super) const TOOL: Definition = Definition {
         with its place and a hint, and for a sound spec the number of cases and their coverage. \
         The description of generate-test-code explains the spec format.",
     arguments,
-    is_read_only: true,
+    required: &[],
+    paths: &["path"],
+    effect: Effect::Reads,
     run,
 };
 
 fn arguments() -> Value {
-    json!({
+    with_spec(json!({
         "format": format_schema("Also check that the spec and its target fit this format."),
-    })
+    }))
 }
 
 fn run(call: &Call) -> Reply {

@@ -3,20 +3,23 @@
 use casewise::Output;
 use serde_json::{Value, json};
 
-use super::reply::{preview, with_warnings};
-use super::{Call, Definition, Failure, Reply, format_schema, operations};
+use super::{format_schema, operations, with_spec};
+use crate::tools::reply::{preview, with_warnings};
+use crate::tools::{Call, Definition, Effect, Failure, Reply};
 
 pub(super) const TOOL: Definition = Definition {
     name: "generate-test-code",
     title: "Generate tests",
     description: include_str!("generate.md"),
     arguments,
-    is_read_only: false,
+    required: &[],
+    paths: &["path", "output"],
+    effect: Effect::Writes,
     run,
 };
 
 fn arguments() -> Value {
-    json!({
+    with_spec(json!({
         "format": format_schema(
             "Tests for a framework, or a table of the cases. The default follows the extension \
              of `output`, and is otherwise vitest."
@@ -33,7 +36,7 @@ fn arguments() -> Value {
                 relative to the project's folder. Code that Casewise did not write, or that was \
                 edited since, is never replaced.",
         },
-    })
+    }))
 }
 
 fn run(call: &Call) -> Reply {

@@ -3,9 +3,10 @@
 use casewise::Table;
 use serde_json::{Value, json};
 
-use super::call::Given;
-use super::reply::with_warnings;
-use super::{Call, Definition, Reply};
+use super::with_spec;
+use crate::tools::call::Given;
+use crate::tools::reply::with_warnings;
+use crate::tools::{Call, Definition, Effect, Reply};
 
 pub(super) const TOOL: Definition = Definition {
     name: "audit-cases",
@@ -14,12 +15,14 @@ pub(super) const TOOL: Definition = Definition {
         they miss, and which rows break the spec. The description of generate-test-code explains \
         the spec format.",
     arguments,
-    is_read_only: true,
+    required: &[],
+    paths: &["path", "casesPath"],
+    effect: Effect::Reads,
     run,
 };
 
 fn arguments() -> Value {
-    json!({
+    with_spec(json!({
         "cases": {
             "anyOf": [{ "type": "array", "items": { "type": "object" } }, { "type": "string" }],
             "description": "The cases: a list of objects with a key for each column, or CSV, TSV \
@@ -37,7 +40,7 @@ fn arguments() -> Value {
             "description": "How many columns' values must meet in a case. 2 is pairwise. The \
                 default is the spec's.",
         },
-    })
+    }))
 }
 
 fn run(call: &Call) -> Reply {

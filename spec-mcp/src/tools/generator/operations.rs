@@ -2,8 +2,8 @@
 
 use casewise::{Document, Format, Outputs, Spec, Suite};
 
-use super::reply::{preview, with_warnings};
-use super::{Call, Failure, Reply};
+use crate::tools::reply::{preview, with_warnings};
+use crate::tools::{Call, Failure, Reply};
 
 struct Served {
     suites: Vec<(Spec, Suite)>,

@@ -1,0 +1,36 @@
+//! What Casewise's other crates share with the library, so that they read, write and report alike.
+//!
+//! None of it is for users: it may change in any release.
+
+use std::ops::Range;
+use std::path::Path;
+
+use crate::error::{self, Error, Note, Source};
+use crate::output::File;
+use crate::read;
+
+/// A mistake that has no place in a file.
+pub fn error(message: impl Into<String>, hint: impl Into<String>) -> Error {
+    Error::plain(message, hint)
+}
+
+/// A mistake in these bytes of a file's text, shown with its line.
+pub fn error_at(file: &Path, text: &str, bytes: Range<usize>, message: &str, hint: &str) -> Error {
+    let source = Source { name: Some(file.display().to_string()), text: text.into() };
+    Note::error(bytes.into(), message, hint).into_error(&source)
+}
+
+/// A hint that names the nearest candidate, or else lists them.
+pub fn suggest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    error::suggest(word, candidates)
+}
+
+/// Reads up to 256 MiB of UTF-8, or of UTF-16 with a byte-order mark.
+pub fn read_text(path: &Path) -> Result<String, Error> {
+    read::read_text(path)
+}
+
+/// Writes a file whole or not at all. It keeps its permissions, and missing folders are made.
+pub fn write_text(path: &Path, text: &str) -> Result<(), Error> {
+    File::locate(path)?.stage(text)?.commit()
+}

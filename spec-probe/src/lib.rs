@@ -1,0 +1,3 @@
+//! Tests live MCP servers.
+//!
+//! This is a part of the `casewise` binary. Its Rust API may change in any release.

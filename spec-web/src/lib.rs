@@ -1,0 +1,3 @@
+//! Tests web pages: crawl, write, run and heal.
+//!
+//! This is a part of the `casewise` binary. Its Rust API may change in any release.
