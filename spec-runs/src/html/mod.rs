@@ -1,0 +1,120 @@
+//! A run as one HTML page, which needs no other file and runs no script.
+
+use std::collections::BTreeMap;
+
+use askama::Template;
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+
+use crate::{Outcome, Run, TestResult};
+
+/// The report of a run. Every text that it is given stays text.
+#[derive(Template)]
+#[template(path = "report.html")]
+pub struct Page<'a> {
+    title: &'a str,
+    run: &'a Run,
+    facts: Vec<(String, String)>,
+    notes: Vec<(String, String)>,
+    /// PNG images in Base64, by the test's name.
+    screenshots: BTreeMap<String, String>,
+}
+
+impl<'a> Page<'a> {
+    /// A page with the run's totals, its failures with their errors, and then its other tests.
+    pub fn new(title: &'a str, run: &'a Run) -> Page<'a> {
+        let mut page =
+            Page { title, run, facts: vec![], notes: vec![], screenshots: BTreeMap::new() };
+        if let Some(environment) = &run.environment {
+            for (name, value) in [("os", &environment.os), ("python", &environment.python_version)]
+            {
+                page = page.fact(name, value);
+            }
+        }
+        if let Some(time) = run.end.as_ref().and_then(|end| end.time.as_ref()) {
+            page = page.fact("ended", time);
+        }
+        page
+    }
+
+    /// Adds `name: value` under the title.
+    pub fn fact(mut self, name: &str, value: impl ToString) -> Self {
+        let value = value.to_string();
+        if !value.is_empty() {
+            self.facts.push((name.to_owned(), value));
+        }
+        self
+    }
+
+    /// Adds a section of preformatted text before the tests.
+    pub fn note(mut self, heading: &str, text: impl ToString) -> Self {
+        self.notes.push((heading.to_owned(), text.to_string()));
+        self
+    }
+
+    /// Shows a PNG image with the test that has this name.
+    pub fn screenshot(mut self, nodeid: &str, png: &[u8]) -> Self {
+        self.screenshots.insert(nodeid.to_owned(), BASE64_STANDARD.encode(png));
+        self
+    }
+
+    /// The whole document.
+    pub fn render(&self) -> String {
+        self.to_string()
+    }
+
+    fn tests(&self, outcome: Outcome) -> Vec<&'a TestResult> {
+        self.run.tests.iter().filter(|test| test.outcome == outcome).collect()
+    }
+
+    /// The word for the whole run, and its colour.
+    fn verdict(&self) -> (&'static str, &'static str) {
+        match &self.run.end {
+            None => ("unfinished", "skipped"),
+            Some(_) if self.run.count(Outcome::Failed) > 0 => ("failed", "failed"),
+            Some(_) if self.run.count(Outcome::Passed) == 0 => ("nothing ran", "skipped"),
+            Some(end) if end.summary.exitstatus != 0 => ("stopped", "skipped"),
+            Some(_) => ("passed", "passed"),
+        }
+    }
+
+    fn image(&self, test: &TestResult) -> Option<&str> {
+        self.screenshots.get(&test.nodeid).map(String::as_str)
+    }
+}
+
+/// Drops a terminal's colour codes, and shows other control characters as their pictures.
+fn legible(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    let mut chars = text.chars().peekable();
+    while let Some(c) = chars.next() {
+        match c {
+            '\u{1b}' if chars.next_if_eq(&'[').is_some() => {
+                drop(chars.find(char::is_ascii_alphabetic))
+            }
+            '\t' | '\n' | '\r' => shown.push(c),
+            '\0'..' ' => shown.extend(char::from_u32(0x2400 + u32::from(c))),
+            c => shown.push(c),
+        }
+    }
+    shown
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn markup_stays_text() {
+        let markup = "</pre><script>alert(\"x\")</script>";
+        let error = Some(format!("\u{1b}[31m{markup}\0"));
+        let test =
+            TestResult { nodeid: markup.into(), outcome: Outcome::Failed, duration: 0.0, error };
+        let run = Run { tests: vec![test], ..Run::default() };
+        let page = Page::new(markup, &run).fact(markup, markup).note(markup, markup);
+        let html = page.screenshot(markup, b"png").render();
+        assert!(!html.contains("<script") && !html.contains("[31m") && html.contains('␀'));
+        assert_eq!(html.matches("&#60;script&#62;").count(), 8);
+        assert!(html.contains("data:image/png;base64,cG5n") && html.contains("unfinished"));
+    }
+}
