@@ -16,6 +16,7 @@ mod report;
 mod runs;
 mod schema;
 mod server;
+mod target;
 mod test;
 mod web;
 

@@ -13,6 +13,7 @@ mod openapi;
 mod pict;
 mod project;
 mod schema;
+mod servers;
 #[path = "../../../spec-core/tests/shared_data/mod.rs"]
 mod shared_data;
 mod usage;

@@ -1,16 +1,28 @@
 //! `casewise server`.
 
-use clap::Args;
+mod check;
+
+use clap::{Args, Subcommand};
 
 use crate::exit::{Exit, Failure};
 
 /// Inspect an MCP server, or write a suite for it
 #[derive(Args)]
-pub struct Server {}
+pub struct Server {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Check(check::Check),
+}
 
 impl Server {
     pub fn run(self) -> Result<Exit, Failure> {
-        Err(Failure::new("`casewise server` is not built yet", "see `casewise --help`"))
+        match self.command {
+            Command::Check(command) => command.run(),
+        }
     }
 }
 

@@ -1,0 +1,118 @@
+//! How opening a connection, or a call on it, can fail.
+
+use std::fmt;
+
+use serde_json::Value;
+
+use super::diagnostics::excerpt;
+use super::{Diagnostics, Secrets};
+
+const MOST_MESSAGE_BYTES: usize = 16_000;
+
+/// Why a request has no result.
+#[derive(Debug, Clone, PartialEq)]
+pub enum CallError {
+    /// The server answered with a JSON-RPC error.
+    Rpc {
+        /// Such as -32602, for invalid parameters.
+        code: i64,
+        /// The server's words.
+        message: String,
+        /// What else it sent.
+        data: Option<Value>,
+    },
+    /// No answer came in time.
+    Timeout,
+    /// The server is gone, in the way that the text says.
+    Lost(String),
+    /// The monitor said to stop.
+    Cancelled,
+    /// The reply does not fit the protocol.
+    Malformed(String),
+    /// A reply or a list is past a limit of size.
+    TooLarge(String),
+    /// The server answered with an HTTP failure and no JSON-RPC error.
+    Http {
+        /// Such as 401.
+        status: u16,
+        /// What that means here.
+        message: String,
+    },
+}
+
+impl CallError {
+    /// JSON-RPC's code for a method that the server does not have.
+    pub const METHOD_NOT_FOUND: i64 = -32601;
+    /// JSON-RPC's code for arguments that the server refuses.
+    pub const INVALID_PARAMS: i64 = -32602;
+
+    pub(super) fn redacted(mut self, secrets: &Secrets) -> CallError {
+        if let CallError::Rpc { data: Some(data), .. } = &mut self {
+            secrets.redact_json(data);
+        }
+        match &mut self {
+            CallError::Rpc { message, .. }
+            | CallError::Http { message, .. }
+            | CallError::Lost(message)
+            | CallError::Malformed(message)
+            | CallError::TooLarge(message) => {
+                *message = excerpt(secrets.redact(message).as_bytes(), MOST_MESSAGE_BYTES);
+            }
+            CallError::Timeout | CallError::Cancelled => {}
+        }
+        self
+    }
+}
+
+impl fmt::Display for CallError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            CallError::Rpc { code, message, .. } => {
+                write!(f, "the server answered with error {code}: {message}")
+            }
+            CallError::Timeout => f.write_str("the server did not answer in time"),
+            CallError::Cancelled => f.write_str("the request was cancelled"),
+            CallError::Malformed(why) => write!(f, "the reply does not fit the protocol: {why}"),
+            CallError::Lost(message)
+            | CallError::TooLarge(message)
+            | CallError::Http { message, .. } => f.write_str(message),
+        }
+    }
+}
+
+impl std::error::Error for CallError {}
+
+/// Why there is no connection. It holds no secret.
+#[derive(Debug, Clone)]
+pub struct OpenError {
+    /// What happened.
+    pub message: String,
+    /// What to do about it.
+    pub hint: String,
+    /// Whether the monitor said to stop.
+    pub is_cancelled: bool,
+    /// What the server's process showed.
+    pub diagnostics: Box<Diagnostics>,
+}
+
+impl OpenError {
+    pub(super) fn new(message: impl Into<String>, hint: impl Into<String>) -> OpenError {
+        let (message, hint) = (message.into(), hint.into());
+        OpenError { message, hint, is_cancelled: false, diagnostics: Box::default() }
+    }
+}
+
+impl fmt::Display for OpenError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for OpenError {}
+
+impl From<OpenError> for casewise::Error {
+    fn from(error: OpenError) -> casewise::Error {
+        let message = format!("{}\n{}", error.message, error.diagnostics.describe(20));
+        casewise::plumbing::error(message.trim_end(), error.hint)
+    }
+}

@@ -1,0 +1,175 @@
+//! A blocking connection to an MCP server, over stdio or Streamable HTTP.
+//!
+//! rmcp runs the protocol. Its typed results drop what they do not know, and its transports drop
+//! what they cannot read, so each message passes through an `Inbox` first, which hands the caller
+//! the reply as it came, or what was wrong with it.
+
+mod diagnostics;
+mod error;
+mod http;
+mod inbox;
+mod lists;
+mod process;
+mod refusal;
+mod secrets;
+mod session;
+mod shape;
+mod stdio;
+mod target;
+mod wait;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use casewise::Monitor;
+use serde_json::{Value, json};
+use tokio::runtime::{Builder, Runtime};
+
+pub use diagnostics::Diagnostics;
+pub use error::{CallError, OpenError};
+pub use secrets::Secrets;
+pub use session::ServerInfo;
+pub use target::Target;
+
+use session::Session;
+use wait::Deadline;
+
+/// An open connection. Dropping it ends the server's process, if it has one.
+///
+/// Errors and diagnostics come without secrets. Results come as the server sent them, so pass them
+/// through [`Connection::secrets`] before showing them.
+pub struct Connection {
+    session: Session,
+    info: ServerInfo,
+    target: Target,
+    monitor: Arc<dyn Monitor>,
+    has_listed_tools: bool,
+    /// Its one thread drains the server's streams, also between calls.
+    runtime: Background,
+}
+
+impl Connection {
+    /// Starts or reaches the server, and agrees on a version of the protocol.
+    pub fn open(
+        target: &Target,
+        timeout: Duration,
+        monitor: Arc<dyn Monitor>,
+    ) -> Result<Connection, OpenError> {
+        let runtime = Background::start()?;
+        let deadline = Deadline::after(timeout, &*monitor);
+        let (session, info) = runtime.block_on(Session::open(target, &deadline))?;
+        let target = target.clone();
+        Ok(Connection { session, info, target, monitor, has_listed_tools: false, runtime })
+    }
+
+    /// What the server said about itself.
+    pub fn info(&self) -> &ServerInfo {
+        &self.info
+    }
+
+    /// The values that must appear in no output.
+    pub fn secrets(&self) -> &Secrets {
+        self.target.secrets()
+    }
+
+    /// Sets what can cancel the calls from now on.
+    pub fn set_monitor(&mut self, monitor: Arc<dyn Monitor>) {
+        self.monitor = monitor;
+    }
+
+    /// The result of a tool, which may have `isError` set.
+    pub fn call_tool(
+        &mut self,
+        name: &str,
+        arguments: Value,
+        timeout: Duration,
+    ) -> Result<Value, CallError> {
+        // A stateless server may want arguments repeated as headers. rmcp learns which from the
+        // list; without one, the call itself will say what is wrong.
+        if self.info.is_stateless && !self.target.is_command() && !self.has_listed_tools {
+            let _ = self.list_tools(timeout);
+        }
+        let params = json!({ "name": name, "arguments": arguments });
+        self.request("tools/call", params, timeout, shape::tool_result)
+    }
+
+    /// The result of reading a resource, with its `contents`.
+    pub fn read_resource(&mut self, uri: &str, timeout: Duration) -> Result<Value, CallError> {
+        self.request("resources/read", json!({ "uri": uri }), timeout, shape::resource)
+    }
+
+    /// The result of rendering a prompt, with its `messages`.
+    pub fn get_prompt(
+        &mut self,
+        name: &str,
+        arguments: Value,
+        timeout: Duration,
+    ) -> Result<Value, CallError> {
+        let params = json!({ "name": name, "arguments": arguments });
+        self.request("prompts/get", params, timeout, shape::prompt)
+    }
+
+    /// Whether the server's process has ended.
+    pub fn is_lost(&self) -> bool {
+        self.session.is_lost()
+    }
+
+    /// What the server's process has shown so far.
+    pub fn diagnostics(&self) -> Diagnostics {
+        self.session.diagnostics(self.secrets())
+    }
+
+    /// Disconnects, and ends the server's process with all that it started.
+    pub fn close(mut self) -> Diagnostics {
+        self.runtime.block_on(self.session.close());
+        self.diagnostics()
+    }
+
+    fn request(
+        &mut self,
+        method: &str,
+        params: Value,
+        timeout: Duration,
+        check: fn(&Value) -> Result<(), String>,
+    ) -> Result<Value, CallError> {
+        let deadline = Deadline::after(timeout, &*self.monitor);
+        let reply = self.runtime.block_on(self.session.request(method, params, &deadline));
+        reply
+            .and_then(|result| check(&result).map(|()| result).map_err(CallError::Malformed))
+            .map_err(|error| error.redacted(self.secrets()))
+    }
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        self.runtime.block_on(self.session.close());
+    }
+}
+
+/// A runtime whose end does not wait for a name lookup, which cannot be cancelled.
+struct Background {
+    handle: tokio::runtime::Handle,
+    runtime: Option<Runtime>,
+}
+
+impl Background {
+    fn start() -> Result<Background, OpenError> {
+        let mut builder = Builder::new_multi_thread();
+        let runtime = builder.worker_threads(1).enable_all().build().map_err(|error| {
+            OpenError::new(format!("cannot start a thread: {error}"), "close other programs")
+        })?;
+        Ok(Background { handle: runtime.handle().clone(), runtime: Some(runtime) })
+    }
+
+    fn block_on<T>(&self, work: impl Future<Output = T>) -> T {
+        self.handle.block_on(work)
+    }
+}
+
+impl Drop for Background {
+    fn drop(&mut self) {
+        if let Some(runtime) = self.runtime.take() {
+            runtime.shutdown_background();
+        }
+    }
+}

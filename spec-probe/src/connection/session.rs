@@ -1,0 +1,201 @@
+//! rmcp's client on either transport: its start, one request, and its end.
+
+use std::time::Duration;
+
+use rmcp::model::{
+    ClientCapabilities, ClientConfig, ClientRequest, CustomRequest, Implementation, ProtocolVersion,
+};
+use rmcp::service::{
+    ClientInitializeError, ClientLifecycleMode, ClientServiceExt, PeerRequestOptions,
+    RunningService,
+};
+use rmcp::transport::Transport;
+use rmcp::{RoleClient, ServiceError};
+use serde_json::{Value, json};
+
+use super::inbox::{Inbox, Reply};
+use super::process::Process;
+use super::target::Place;
+use super::wait::Deadline;
+use super::{CallError, Diagnostics, OpenError, Secrets, Target, http, refusal};
+
+/// How long an HTTP server has to end its session.
+const FAREWELL: Duration = Duration::from_secs(1);
+
+/// What a server said about itself. It may hold secrets.
+#[derive(Debug, Clone)]
+pub struct ServerInfo {
+    /// Its `serverInfo`, with `name` and `version`. A stateless server may leave it null.
+    pub identity: Value,
+    /// The version of the protocol in use.
+    pub protocol_version: String,
+    /// Its `capabilities`.
+    pub capabilities: Value,
+    pub(super) is_stateless: bool,
+}
+
+impl ServerInfo {
+    pub(super) fn offers(&self, capability: &str) -> bool {
+        !self.capabilities[capability].is_null()
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Session {
+    inbox: Inbox,
+    service: Option<RunningService<RoleClient, ClientConfig>>,
+    process: Option<Process>,
+}
+
+impl Session {
+    /// Tries the handshake, and turns to the stateless lifecycle if the server refuses it.
+    ///
+    /// rmcp's `Auto` goes the other way round. Older servers ignore its first request, or die of
+    /// it, and one that ignores it cannot be told from one that is slow to start.
+    pub async fn open(
+        target: &Target,
+        deadline: &Deadline<'_>,
+    ) -> Result<(Session, ServerInfo), OpenError> {
+        let handshake = Session::attempt(target, ClientLifecycleMode::Initialize, deadline).await;
+        let (error, refused) = match handshake {
+            Ok(opened) => return Ok(opened),
+            Err(failure) => *failure,
+        };
+        if !matches!(error, Some(CallError::Rpc { .. } | CallError::Http { status: 400, .. })) {
+            return Err(refused);
+        }
+        let stateless =
+            ClientLifecycleMode::Discover { preferred_versions: vec![ProtocolVersion::LATEST] };
+        let second = Session::attempt(target, stateless, deadline).await;
+        second.map_err(|failure| if failure.1.is_cancelled { failure.1 } else { refused })
+    }
+
+    async fn attempt(
+        target: &Target,
+        lifecycle: ClientLifecycleMode,
+        deadline: &Deadline<'_>,
+    ) -> Result<(Session, ServerInfo), Box<(Option<CallError>, OpenError)>> {
+        let unstarted = |error| Box::new((None, error));
+        let mut session = Session::default();
+        let greeted = match target.place() {
+            Place::Command(command) => {
+                let started = Process::start(command, session.inbox.clone(), target.secrets());
+                let (process, transport) = started.map_err(unstarted)?;
+                session.process = Some(process);
+                deadline.limit(session.greet(transport, lifecycle)).await
+            }
+            Place::Url(address) => {
+                let transport =
+                    http::transport(address, session.inbox.clone()).map_err(unstarted)?;
+                deadline.limit(session.greet(transport, lifecycle)).await
+            }
+        };
+        let error = match greeted {
+            Ok(info) => return Ok((session, info)),
+            Err(error) => session.inbox.explain(error).redacted(target.secrets()),
+        };
+        session.close().await;
+        let mut failure = refusal::at_start(&error, target, deadline.timeout);
+        *failure.diagnostics = session.diagnostics(target.secrets());
+        Err(Box::new((Some(error), failure)))
+    }
+
+    async fn greet(
+        &mut self,
+        transport: impl Transport<RoleClient> + 'static,
+        lifecycle: ClientLifecycleMode,
+    ) -> Result<ServerInfo, CallError> {
+        let identity = Implementation::new("casewise", env!("CARGO_PKG_VERSION"));
+        let mut client = ClientConfig::new(ClientCapabilities::default(), identity);
+        client.protocol_version = ProtocolVersion::LATEST_WITH_INITIALIZE;
+        let mut reply = self.inbox.expect()?;
+        let mut serving = std::pin::pin!(client.serve_with_lifecycle(transport, lifecycle));
+        let served = tokio::select! {
+            biased;
+            Ok(Err(error)) = &mut reply => return Err(error),
+            served = &mut serving => served,
+        };
+        let service = match (served, reply.try_recv()) {
+            (_, Ok(Err(error))) => return Err(error),
+            (served, _) => served.map_err(from_greeting)?,
+        };
+        let peer = service.peer_info().ok_or_else(lost)?;
+        self.service = Some(service);
+        Ok(ServerInfo {
+            identity: json!(peer.server_info),
+            protocol_version: peer.protocol_version.to_string(),
+            capabilities: json!(peer.capabilities),
+            is_stateless: !peer.protocol_version.has_initialize(),
+        })
+    }
+
+    /// A custom request passes by rmcp's response cache, and takes any JSON as its arguments.
+    pub async fn request(&self, method: &str, params: Value, deadline: &Deadline<'_>) -> Reply {
+        deadline.remaining()?;
+        let service = self.service.as_ref().ok_or_else(lost)?;
+        let mut reply = self.inbox.expect()?;
+        let request = ClientRequest::CustomRequest(CustomRequest::new(method, Some(params)));
+        let sent = service.send_cancellable_request(request, PeerRequestOptions::no_options());
+        let mut handle = deadline.limit(async { sent.await.map_err(from_service) }).await?;
+        let answered = async {
+            tokio::select! {
+                biased;
+                reply = &mut reply => reply.unwrap_or_else(|_| Err(lost())),
+                Ok(Err(error)) = &mut handle.rx => reply.try_recv().unwrap_or_else(|_| {
+                    Err(self.inbox.suspicion().map_or(from_service(error), CallError::Malformed))
+                }),
+            }
+        };
+        let outcome = deadline.limit(answered).await;
+        if matches!(outcome, Err(CallError::Timeout | CallError::Cancelled)) {
+            tokio::spawn(handle.cancel(None));
+        }
+        outcome.map_err(|error| self.inbox.explain(error))
+    }
+
+    pub fn is_lost(&self) -> bool {
+        self.inbox.is_lost()
+    }
+
+    pub fn diagnostics(&self, secrets: &Secrets) -> Diagnostics {
+        self.process.as_ref().map(|process| process.diagnostics(secrets)).unwrap_or_default()
+    }
+
+    /// A second call does nothing.
+    pub async fn close(&mut self) {
+        let service = self.service.take();
+        match (&mut self.process, service) {
+            (Some(process), _) => process.end().await,
+            (None, Some(mut service)) => drop(service.close_with_timeout(FAREWELL).await),
+            (None, None) => {}
+        }
+    }
+}
+
+fn lost() -> CallError {
+    CallError::Lost("the connection to the server was lost".to_owned())
+}
+
+/// Whatever the server itself said has come through the inbox, so these are rmcp's own words.
+fn from_service(error: ServiceError) -> CallError {
+    match error {
+        ServiceError::McpError(_) => {
+            CallError::Lost("the server ended its reply before the result".to_owned())
+        }
+        _ => lost(),
+    }
+}
+
+fn from_greeting(error: ClientInitializeError) -> CallError {
+    match error {
+        ClientInitializeError::ExpectedInitResult(_) => CallError::Malformed(
+            "`initialize` must give `protocolVersion`, `capabilities` and `serverInfo`".to_owned(),
+        ),
+        ClientInitializeError::NoCompatibleProtocolVersion { server_supported, .. } => {
+            let versions = json!(server_supported);
+            CallError::Malformed(format!("the server speaks only unknown versions, {versions}"))
+        }
+        ClientInitializeError::ResponseDecode { .. } => CallError::Malformed(error.to_string()),
+        _ => CallError::Lost("the server broke off the handshake".to_owned()),
+    }
+}
