@@ -53,6 +53,7 @@ mod cover;
 mod document;
 mod emit;
 mod error;
+mod explain;
 mod expr;
 mod front;
 mod grid;
@@ -85,6 +86,7 @@ pub use emit::Format;
 #[doc(hidden)]
 pub use emit::macro_support;
 pub use error::{Diagnostic, Error};
+pub use explain::Explanation;
 pub use front::Spec;
 pub use options::{Effort, Monitor, Negatives, Options, Strength};
 #[cfg(all(feature = "output", feature = "schema"))]

@@ -5,6 +5,8 @@
 use std::ops::Range;
 use std::path::Path;
 
+pub use crate::explain::pairs::{PairState, Pairs, pairs};
+
 use crate::error::{self, Error, Note, Source};
 use crate::output::File;
 use crate::read;

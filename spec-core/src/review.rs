@@ -123,16 +123,9 @@ pub(crate) fn audit(
 
 impl Combination {
     fn new(model: &Model, pins: &Pins) -> Combination {
-        let inputs = pins
-            .iter()
-            .filter_map(|(&id, pick)| Some((model.column(id).path.as_str(), pick.cell()?.clone())));
-        let absent = pins.iter().filter(|(_, pick)| **pick == Pick::Absent);
-        let absent: Vec<Value> =
-            absent.map(|(&id, _)| Value::text(&model.column(id).path)).collect();
-        let absent = (!absent.is_empty()).then_some(("absent", Value::Array(absent)));
         Combination {
             text: describe_cells(model, pins.keys().copied(), &model.cells(pins)),
-            value: Value::object([("inputs", Value::object(inputs))].into_iter().chain(absent)),
+            value: Value::object(model.pins_as_json(pins)),
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::partition::Values;
 use crate::spec::{Model, Pick, Pins};
 use crate::value::Value;
 
-pub(super) struct Assembler<'a> {
+pub(crate) struct Assembler<'a> {
     model: &'a Model,
     values: &'a [Values],
     /// How often each value with aliases has been used.

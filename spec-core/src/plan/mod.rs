@@ -14,8 +14,9 @@ use std::cell::OnceCell;
 
 use indexmap::IndexMap;
 
-pub(crate) use assemble::gap_note;
+pub(crate) use assemble::{Assembler, gap_note};
 pub(crate) use boundaries::Boundary;
+pub(crate) use given::picks_of;
 pub(crate) use seeds::Status;
 
 use crate::audit::{Coverage, Recount};
@@ -30,8 +31,6 @@ use crate::options::Choices;
 use crate::read::Rows;
 use crate::spec::{Origin, Pick, Pins};
 use crate::value::Value;
-use assemble::Assembler;
-use given::picks_of;
 use seeds::Seed;
 
 pub(crate) struct Planner<'c> {

@@ -106,6 +106,16 @@ impl Model {
         format!("`{}`", text.split_whitespace().collect::<Vec<_>>().join(" "))
     }
 
+    /// The keys that JSON reports give some picks: `inputs`, by path, and `absent` if any is.
+    pub fn pins_as_json(&self, pins: &Pins) -> Vec<(&'static str, Value)> {
+        let path = |id: &ColumnId| self.column(*id).path.as_str();
+        let inputs = pins.iter().filter_map(|(id, pick)| Some((path(id), pick.cell()?.clone())));
+        let absent = pins.iter().filter(|(_, pick)| **pick == Pick::Absent);
+        let absent: Vec<Value> = absent.map(|(id, _)| Value::text(path(id))).collect();
+        let absent = (!absent.is_empty()).then_some(("absent", Value::Array(absent)));
+        [("inputs", Value::object(inputs))].into_iter().chain(absent).collect()
+    }
+
     /// The picks as expressions see them. A column without one is absent.
     pub fn cells<'a>(&self, pins: &'a Pins) -> Vec<Option<&'a Value>> {
         let mut cells = vec![None; self.columns.len()];

@@ -11,12 +11,13 @@ use crate::audit::Coverage;
 use crate::cover::Settings;
 use crate::error::{Error, Note, Notes};
 use crate::grid::Context;
-use crate::lock::Lock;
+use crate::lock::{Lock, LockedCase};
 use crate::options::{Choices, Effort, Options};
 use crate::partition::Values;
 use crate::plan::Planner;
 use crate::read::Rows;
 use crate::spec::Model;
+use crate::value::Value;
 
 /// What there is before generation starts.
 pub(crate) struct Start<'a> {
@@ -29,7 +30,7 @@ pub(crate) struct Start<'a> {
 
 pub(crate) fn generate(
     model: &Arc<Model>,
-    values: &[Values],
+    values: &Arc<[Values]>,
     start: Start,
     options: &Options,
 ) -> Result<Suite, Error> {
@@ -59,7 +60,14 @@ pub(crate) fn generate(
     let (cases, coverage) =
         made.map_err(|note| fail(planner.check_is_possible().err().unwrap_or(note)))?;
 
-    let mut suite = Suite { model: model.clone(), cases, coverage, warnings: Vec::new(), choices };
+    let mut suite = Suite {
+        model: model.clone(),
+        values: values.clone(),
+        cases,
+        coverage,
+        warnings: Vec::new(),
+        choices,
+    };
     if let (Some(old), Some(path), false) = (lock, start.lock_path, options.is_for_lock) {
         staleness(&old, &suite.to_lock(), path).into_iter().for_each(|note| notes.push(note));
     }
@@ -87,6 +95,20 @@ fn make_cases(
 ) -> Result<(Vec<Case>, Coverage), Note> {
     let planned = planner.plan(settings, notes)?;
     log::debug!("planned {} cases", planned.len());
+    let (cases, coverage) = label_and_count(planner, planned, notes)?;
+    match coverage.missed {
+        0 => Ok((cases, coverage)),
+        missed => {
+            Err(Note::own_fault(format!("the recount found {missed} combinations in no case")))
+        }
+    }
+}
+
+fn label_and_count(
+    planner: &Planner,
+    planned: impl IntoIterator<Item = (String, LockedCase)>,
+    notes: &mut Notes,
+) -> Result<(Vec<Case>, Coverage), Note> {
     let Context { model, values, .. } = *planner.context;
     let mut labeller =
         Labeller { model, values, boundaries: &planner.boundaries, notes, reported: Vec::new() };
@@ -100,11 +122,24 @@ fn make_cases(
     let rows: Vec<_> = valid.map(|case| planner.row_of(&case.inputs)).collect();
     let (coverage, _) = planner.recount(&rows, 0, notes)?;
     log::debug!("recounted: {coverage}");
-    match coverage.missed {
-        0 => Ok((cases, coverage)),
-        missed => {
-            Err(Note::own_fault(format!("the recount found {missed} combinations in no case")))
-        }
+    Ok((cases, coverage))
+}
+
+impl Suite {
+    /// A suite of the same spec with just these inputs, and so with gaps in its coverage.
+    pub(crate) fn with_inputs(&self, inputs: Vec<Value>) -> Result<Suite, Error> {
+        let Suite { model, values, choices, .. } = self;
+        let context = Context::new(model, values);
+        let mut notes = Notes::default();
+        let given = inputs
+            .into_iter()
+            .map(|inputs| (inputs.identity(), LockedCase { inputs, is_extended: true }));
+        let (cases, coverage) = Planner::new(&context, choices.or(model.choices), &mut notes)
+            .and_then(|planner| label_and_count(&planner, given, &mut notes))
+            .map_err(|note| note.into_error(&model.source))?;
+        notes.finish(&model.source)?;
+        let (model, values) = (model.clone(), values.clone());
+        Ok(Suite { model, values, cases, coverage, warnings: Vec::new(), choices: *choices })
     }
 }
 

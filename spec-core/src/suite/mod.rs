@@ -13,12 +13,14 @@ use crate::audit::Coverage;
 use crate::error::Diagnostic;
 use crate::lock::{Lock, LockedCase};
 use crate::options::Choices;
+use crate::partition::Values;
 use crate::spec::Model;
 
 /// The cases of a spec, with their coverage.
 #[derive(Debug, Clone)]
 pub struct Suite {
     pub(crate) model: Arc<Model>,
+    pub(crate) values: Arc<[Values]>,
     cases: Vec<Case>,
     coverage: Coverage,
     warnings: Vec<Diagnostic>,

@@ -4,6 +4,7 @@ mod audit;
 mod boundaries;
 mod combinations;
 mod compat;
+mod explain;
 mod forms;
 mod guarantees;
 mod lock;

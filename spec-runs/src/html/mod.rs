@@ -1,10 +1,16 @@
 //! A run as one HTML page, which needs no other file and runs no script.
 
+mod grid;
+
 use std::collections::BTreeMap;
 
 use askama::Template;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+
+use casewise::{Error, Explanation, plumbing};
+
+use grid::Grid;
 
 use crate::{Outcome, Run, TestResult};
 
@@ -16,6 +22,7 @@ pub struct Page<'a> {
     run: &'a Run,
     facts: Vec<(String, String)>,
     notes: Vec<(String, String)>,
+    grid: Option<Grid>,
     /// PNG images in Base64, by the test's name.
     screenshots: BTreeMap<String, String>,
 }
@@ -23,8 +30,14 @@ pub struct Page<'a> {
 impl<'a> Page<'a> {
     /// A page with the run's totals, its failures with their errors, and then its other tests.
     pub fn new(title: &'a str, run: &'a Run) -> Page<'a> {
-        let mut page =
-            Page { title, run, facts: vec![], notes: vec![], screenshots: BTreeMap::new() };
+        let mut page = Page {
+            title,
+            run,
+            facts: vec![],
+            notes: vec![],
+            grid: None,
+            screenshots: BTreeMap::new(),
+        };
         if let Some(environment) = &run.environment {
             for (name, value) in [("os", &environment.os), ("python", &environment.python_version)]
             {
@@ -50,6 +63,12 @@ impl<'a> Page<'a> {
     pub fn note(mut self, heading: &str, text: impl ToString) -> Self {
         self.notes.push((heading.to_owned(), text.to_string()));
         self
+    }
+
+    /// Adds the causes of the failures, and a grid of the spec's pairs of values.
+    pub fn explained(self, explanation: &Explanation) -> Result<Self, Error> {
+        let grid = Grid::new(plumbing::pairs(explanation)?);
+        Ok(Page { grid, ..self.note("Cases", explanation) })
     }
 
     /// Shows a PNG image with the test that has this name.
@@ -90,7 +109,7 @@ fn legible(text: &str) -> String {
     while let Some(c) = chars.next() {
         match c {
             '\u{1b}' if chars.next_if_eq(&'[').is_some() => {
-                drop(chars.find(char::is_ascii_alphabetic))
+                chars.find(char::is_ascii_alphabetic);
             }
             '\t' | '\n' | '\r' => shown.push(c),
             '\0'..' ' => shown.extend(char::from_u32(0x2400 + u32::from(c))),

@@ -1,0 +1,184 @@
+//! `Suite::explain`: from results to causes.
+
+use casewise::{Case, Effort, Explanation, Format, Options, Spec, Suite, Table};
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::Rng;
+use serde_json::{Value, json};
+
+use crate::{inputs, read};
+
+fn quick() -> Options {
+    Options::default().effort(Effort::Fast)
+}
+
+fn uniform(columns: usize, values: usize) -> Spec {
+    let values: Vec<_> = (0..values).map(|at| format!("v{at}")).collect();
+    let column = |at| json!({ "name": format!("c{at}"), "values": values });
+    read(
+        &json!({ "name": "U", "strength": 2, "columns": (0..columns).map(column).collect::<Vec<_>>() }),
+    )
+}
+
+fn has(case: &Case, values: &Value) -> bool {
+    let inputs = inputs(case);
+    values.as_object().unwrap().iter().all(|(key, value)| inputs[key] == *value)
+}
+
+fn run(suite: &Suite, fails: impl Fn(&Case) -> bool) -> Explanation {
+    suite.explain(suite.cases().iter().map(|case| (case.id(), !fails(case)))).unwrap()
+}
+
+fn causes(explanation: &Explanation) -> Vec<Value> {
+    let report: Value = serde_json::from_str(&explanation.to_json()).unwrap();
+    report["causes"].as_array().unwrap().iter().map(|cause| cause["inputs"].clone()).collect()
+}
+
+/// The explanation after one follow-up, if it asks for one. The first cases are not run again.
+fn settle(spec: &Spec, suite: &Suite, fails: impl Fn(&Case) -> bool) -> Explanation {
+    let first = run(suite, &fails);
+    if !first.is_ambiguous() {
+        return first;
+    }
+    let more = first.follow_up().unwrap();
+    assert!((1..=20).contains(&more.cases().len()));
+    assert!(
+        more.cases().iter().all(|new| suite.cases().iter().all(|old| old.inputs() != new.inputs()))
+    );
+    let table = Table::from_str(&more.emit(Format::Json).unwrap()).unwrap();
+    run(&spec.extend(&table, &quick()).unwrap(), fails)
+}
+
+fn shipping() -> Spec {
+    read(&json!({
+        "name": "Fee",
+        "columns": [
+            { "name": "weight", "values": { "min": 1, "max": 30 } },
+            { "name": "zone", "values": { "valid": ["home", "eu", "world"], "invalid": ["EU"] } },
+            { "name": "express", "type": "boolean" },
+            { "name": "coupon", "values": ["A", "B"], "optional": true },
+            { "name": "customs", "values": ["paid", "due"], "when": "zone == 'world'" },
+        ],
+        "rules": [{ "require": "if coupon == 'B' then weight <= 10" }],
+        "strength": 3,
+    }))
+}
+
+#[test]
+fn a_pair_is_named_with_its_evidence() {
+    let suite = shipping().generate(&quick()).unwrap();
+    let pair = json!({ "zone": "eu", "express": true });
+    let fails = |case: &Case| case.is_valid() && has(case, &pair);
+    let count = suite.cases().iter().filter(|case| fails(case)).count();
+    let explanation = run(&suite, fails);
+    let text = explanation.to_string();
+    assert!(
+        text.contains(&format!(
+            "all {count} failures have zone = eu and express = true; no passing"
+        )),
+        "{text}"
+    );
+    assert_eq!(causes(&explanation), [pair]);
+    assert!(explanation.follow_up().unwrap().cases().is_empty());
+}
+
+#[test]
+fn a_rejected_case_clears_none_of_its_valid_values() {
+    let suite = shipping().generate(&quick()).unwrap();
+    let ordinary = json!({ "zone": "home" });
+    let explanation = run(&suite, |case| case.is_valid() && has(case, &ordinary));
+    assert!(
+        explanation.to_string().ends_with("zone = home; no passing valid case has it"),
+        "{explanation}"
+    );
+    // Where the value breaks invalid cases too, they need no causes of their own.
+    assert_eq!(causes(&run(&suite, |case| has(case, &ordinary))), [ordinary]);
+}
+
+#[test]
+fn an_accepted_invalid_case_is_blamed_on_its_fault() {
+    let suite = shipping().generate(&quick()).unwrap();
+    let explanation =
+        run(&suite, |case| case.id().contains("above_max") || case.id().starts_with("breaks"));
+    let found = causes(&explanation);
+    assert!(found.len() == 2 && found.contains(&json!({ "weight": 31 })), "{explanation}");
+    assert!(explanation.to_string().contains("the rule `if coupon == 'B' then weight <= 10`"));
+    assert!(!explanation.is_ambiguous());
+}
+
+#[test]
+fn absence_is_a_value_and_total_failure_blames_none() {
+    let suite = shipping().generate(&quick()).unwrap();
+    let explanation = run(&suite, |case| case.is_valid() && case.inputs().get("coupon").is_none());
+    assert!(explanation.to_string().contains("have coupon absent"), "{explanation}");
+    assert!(explanation.to_json().contains(r#""absent": ["coupon"]"#));
+    assert_eq!(causes(&run(&suite, |_| true)), [json!({})]);
+    assert_eq!(causes(&run(&suite, |_| false)), Vec::<Value>::new());
+}
+
+#[test]
+fn follow_ups_keep_the_specs_laws() {
+    let spec = shipping();
+    let suite = spec.generate(&quick().strength("2".parse().unwrap())).unwrap();
+    let mut followed = 0;
+    for pair in [json!({ "weight": 29, "customs": "due" }), json!({ "weight": 2, "coupon": "B" })] {
+        let fails = |case: &Case| case.is_valid() && has(case, &pair);
+        let more = run(&suite, fails).follow_up().unwrap();
+        assert!(more.cases().iter().all(Case::is_valid));
+        followed += more.cases().len();
+        assert_eq!(causes(&settle(&spec, &suite, fails))[0], pair);
+    }
+    assert!(followed > 0);
+}
+
+#[test]
+fn planted_faults_are_found_after_one_follow_up() {
+    let spec = uniform(10, 4);
+    let suite = spec.generate(&quick()).unwrap();
+    let mut random = Pcg32::new(1, 1);
+    for trial in 0..30 {
+        let first = random.next_u32() % 10;
+        let columns = [first, (first + 1 + random.next_u32() % 9) % 10];
+        let cell = |column| (format!("c{column}"), json!(format!("v{}", random.next_u32() % 4)));
+        let fault = Value::Object(columns[..1 + trial % 2].iter().map(cell).collect());
+        assert_eq!(causes(&settle(&spec, &suite, |case| has(case, &fault)))[0], fault);
+    }
+}
+
+#[test]
+fn faults_of_four_values_and_several_faults_are_found() {
+    let suite = uniform(6, 2).generate(&quick().strength("all".parse().unwrap())).unwrap();
+    let faults = [json!({ "c0": "v1" }), json!({ "c1": "v0", "c2": "v1", "c4": "v1", "c5": "v0" })];
+    assert_eq!(causes(&run(&suite, |case| faults.iter().any(|fault| has(case, fault)))), faults);
+}
+
+#[test]
+fn results_without_a_pattern_are_all_accounted_for() {
+    let suite = uniform(5, 6).generate(&quick().strength("3".parse().unwrap())).unwrap();
+    let fails = |case: &Case| case.id().ends_with(['0', '1', '2', '3', '4']);
+    let explanation = run(&suite, fails);
+    let found = causes(&explanation);
+    for case in suite.cases() {
+        assert_eq!(found.iter().any(|cause| has(case, cause)), fails(case), "{}", case.id());
+    }
+    assert!(explanation.is_ambiguous() && explanation.follow_up().unwrap().cases().len() <= 20);
+}
+
+#[test]
+fn ids_are_found_in_any_name_and_a_strange_one_is_an_error() {
+    let suite = shipping().generate(&quick()).unwrap();
+    let [a, b, c] = [0, 1, 2].map(|at| suite.cases()[at].id());
+    let names = [
+        format!("t.py::test[{a}]"),
+        format!("Fee > {b}: x_0123456789ab"),
+        format!("fee::valid::{c}"),
+    ];
+    let explanation = suite
+        .explain(names.iter().map(|name| (&**name, true)).chain([("other", false), (a, false)]))
+        .unwrap();
+    assert!(explanation.to_string().starts_with("Fee: 1 of 3 cases failed, and "));
+    assert_eq!(explanation.warnings().len(), 2);
+
+    let error = suite.explain([(a, true), ("t[x_0123456789ab]", true)]).unwrap_err();
+    assert!(error.to_string().contains("no case of Fee has the id `x_0123456789ab`"));
+    assert!(suite.explain([("t.py", false)]).unwrap_err().to_string().contains("`t.py`"));
+}

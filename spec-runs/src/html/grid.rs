@@ -1,0 +1,70 @@
+//! The grid of value pairs: a triangle, with each pair once.
+
+use askama::Template;
+use casewise::plumbing::{PairState, Pairs};
+
+const STATES: [PairState; 5] = [
+    PairState::Covered,
+    PairState::Failing,
+    PairState::Mixed,
+    PairState::Impossible,
+    PairState::Untested,
+];
+
+#[derive(Template)]
+#[template(path = "grid.html")]
+pub(super) struct Grid {
+    pairs: Pairs,
+    values: Vec<Label>,
+}
+
+struct Label {
+    column: String,
+    value: String,
+    /// For a column's first value, how many it has.
+    span: Option<usize>,
+}
+
+/// A state's class, its mark for those who cannot see colour, and its meaning.
+struct Look {
+    class: &'static str,
+    mark: &'static str,
+    meaning: &'static str,
+}
+
+fn look(state: &PairState) -> Look {
+    let (class, mark, meaning) = match state {
+        PairState::Covered => ("covered", "", "covered: its cases pass"),
+        PairState::Failing => ("failing", "×", "failing: all its cases fail"),
+        PairState::Mixed => ("mixed", "·", "covered: some of its cases fail"),
+        PairState::Impossible => ("impossible", "–", "impossible"),
+        PairState::Untested => ("untested", "?", "in no case that ran"),
+    };
+    Look { class, mark, meaning }
+}
+
+impl Grid {
+    /// Nothing for a spec without two columns to pair.
+    pub fn new(pairs: Pairs) -> Option<Grid> {
+        let labels = pairs.columns.iter().flat_map(|(column, values)| {
+            values.iter().enumerate().map(|(at, value)| Label {
+                column: column.clone(),
+                value: value.clone(),
+                span: (at == 0).then_some(values.len()),
+            })
+        });
+        let values = labels.collect();
+        (pairs.columns.len() > 1).then_some(Grid { pairs, values })
+    }
+
+    /// The values along the bottom, which are those of every column but the last.
+    fn across(&self) -> &[Label] {
+        &self.values[..self.pairs.states.last().map_or(0, Vec::len)]
+    }
+
+    fn legend(&self) -> Vec<(Look, usize)> {
+        let count =
+            |state| self.pairs.states.iter().flatten().filter(|&each| each == state).count();
+        STATES.iter().map(|state| (look(state), count(state))).collect()
+    }
+}
