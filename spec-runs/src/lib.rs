@@ -5,5 +5,14 @@
 pub mod html;
 pub mod junit;
 mod run;
+mod store;
+mod stream;
+mod tally;
+mod view;
 
 pub use run::{End, Environment, Outcome, Run, Summary, TestResult};
+pub use store::{
+    Location, MemoryServer, Recorder, Store, default_file, find_project, read_graph_file,
+};
+pub use stream::record_stream;
+pub use view::View;

@@ -12,6 +12,7 @@ mod mcp;
 mod openapi;
 mod pict;
 mod project;
+mod runs;
 mod schema;
 mod servers;
 #[path = "../../../spec-core/tests/shared_data/mod.rs"]

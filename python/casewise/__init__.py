@@ -1,0 +1,1 @@
+"""The pytest plugin of Casewise: `pytest --mcp` records the run."""

@@ -1,0 +1,58 @@
+//! `casewise runs`, with one file for each subcommand.
+
+mod import;
+mod record;
+mod show;
+mod store;
+
+use clap::{Args, Subcommand};
+
+use crate::exit::{Exit, Failure};
+
+pub use store::StoreFlags;
+
+/// Show, import and report test runs
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Runs {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  pytest --mcp                    Record a run of pytest
+  casewise runs import junit.xml  Record a run of another test runner
+  casewise runs show --failed     What failed?";
+
+#[derive(Subcommand)]
+enum Command {
+    Show(show::Show),
+    Import(import::Import),
+    #[command(hide = true)]
+    Record(record::Record),
+}
+
+impl Runs {
+    pub fn run(self) -> Result<Exit, Failure> {
+        match self.command {
+            Command::Show(command) => command.run(),
+            Command::Import(command) => command.run(),
+            Command::Record(command) => command.run(),
+        }
+    }
+}
+
+/// The flags of `casewise mcp` for the tool set `runs`.
+#[derive(Args)]
+#[group(skip)]
+pub struct McpFlags {
+    #[command(flatten)]
+    store: StoreFlags,
+}
+
+impl McpFlags {
+    pub fn settings(self) -> Result<casewise_mcp::RunsSettings, Failure> {
+        Ok(casewise_mcp::RunsSettings { location: self.store.location()? })
+    }
+}

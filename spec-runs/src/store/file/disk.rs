@@ -1,0 +1,198 @@
+//! Writes a graph file so that it is sound at every moment, whatever stops the writer.
+//!
+//! Most patches are written in place. The others go to a spare copy, which then changes places with
+//! the file. The old file is the next spare, and lacks only the patches since, so that no patch but
+//! the first costs a whole copy.
+
+use std::fs::{self, File, Metadata};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use super::patch::{Patch, blank};
+use crate::store::lock::beside;
+
+/// Differs once a file has been changed or replaced.
+#[derive(PartialEq, Eq)]
+struct Stamp {
+    length: u64,
+    modified: Option<SystemTime>,
+    #[cfg(unix)]
+    inode: u64,
+}
+
+impl From<Metadata> for Stamp {
+    fn from(metadata: Metadata) -> Stamp {
+        Stamp {
+            length: metadata.len(),
+            modified: metadata.modified().ok(),
+            #[cfg(unix)]
+            inode: std::os::unix::fs::MetadataExt::ino(&metadata),
+        }
+    }
+}
+
+/// A file as we left it. While it is open, no other file can get its inode.
+struct Held {
+    file: File,
+    stamp: Stamp,
+}
+
+impl Held {
+    fn new(file: File) -> io::Result<Held> {
+        Ok(Held { stamp: file.metadata()?.into(), file })
+    }
+
+    fn is_at(&self, path: &Path) -> bool {
+        fs::symlink_metadata(path).is_ok_and(|found| self.stamp == found.into())
+    }
+}
+
+struct Spare {
+    held: Held,
+    /// Where it differs from the file.
+    stale: Vec<Range<usize>>,
+}
+
+/// A graph file and its content. After an error, or a change by another, it must be opened again.
+pub struct Disk {
+    place: PathBuf,
+    /// Absent until there is a file.
+    live: Option<Held>,
+    spare: Option<Spare>,
+    bytes: Vec<u8>,
+}
+
+/// New content that is on the disk, beside the file. Dropping it leaves no trace.
+pub struct Staged {
+    file: File,
+    path: tempfile::TempPath,
+}
+
+impl Disk {
+    pub fn open(place: &Path) -> io::Result<Disk> {
+        let mut bytes = Vec::new();
+        let live = match File::options().read(true).write(true).open(place) {
+            Ok(file) => {
+                let mut held = Held::new(file)?;
+                held.file.read_to_end(&mut bytes)?;
+                Some(held)
+            }
+            Err(error) if error.kind() == ErrorKind::NotFound => None,
+            Err(error) => return Err(error),
+        };
+        Ok(Disk { place: place.to_owned(), live, spare: None, bytes })
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// Whether the file at `place` is this one, and nobody else has changed it.
+    pub fn is_at(&self, place: &Path) -> bool {
+        self.place == place
+            && self.live.as_ref().map_or_else(|| !place.exists(), |live| live.is_at(place))
+    }
+
+    /// Returns false, with the file unpatched, if another has replaced it.
+    pub fn apply(&mut self, patch: &Patch) -> io::Result<bool> {
+        self.bytes.extend(&patch.tail);
+        for span in &patch.erased {
+            self.bytes[span.clone()].fill(b' ');
+        }
+        let changed = patch.erased.iter().cloned().chain(std::iter::once(patch.start..patch.end()));
+        if let Some(spare) = &mut self.spare {
+            spare.stale.extend(changed.clone());
+        }
+        match &mut self.live {
+            Some(live) if patch.is_safe_in_place() => {
+                append(&live.file, patch)?;
+                live.stamp = live.file.metadata()?.into();
+                Ok(live.is_at(&self.place))
+            }
+            _ => self.swap(changed.collect()),
+        }
+    }
+
+    fn swap(&mut self, changed: Vec<Range<usize>>) -> io::Result<bool> {
+        let [spare_path, next_path] = ["spare", "next"].map(|role| beside(&self.place, role));
+        let staged = match self.spare.take().filter(|spare| spare.held.is_at(&spare_path)) {
+            Some(Spare { held, stale }) => {
+                fs::rename(&spare_path, &next_path)?;
+                let path = tempfile::TempPath::try_from_path(next_path)?;
+                self.fill(Staged { file: held.file, path }, &self.bytes, stale)?
+            }
+            None => self.stage(&self.bytes)?,
+        };
+        // Without hard links there is no spare, and the next swap makes a whole copy.
+        let is_kept = fs::hard_link(&self.place, &spare_path).is_ok();
+        if !self.is_at(&self.place) {
+            return Ok(false);
+        }
+        staged.path.persist(&self.place)?;
+        let old = self.live.replace(Held::new(staged.file)?);
+        self.spare = old.filter(|_| is_kept).map(|held| Spare { held, stale: changed });
+        Ok(true)
+    }
+
+    /// Does all of a rewrite that can fail for want of room.
+    pub fn stage(&self, bytes: &[u8]) -> io::Result<Staged> {
+        let path = beside(&self.place, "next");
+        // They may be left from a recorder that was killed. If they stay, the next step says why.
+        let _ = fs::remove_file(beside(&self.place, "spare"));
+        let _ = fs::remove_file(&path);
+        let file = File::create_new(&path)?;
+        let staged = Staged { file, path: tempfile::TempPath::try_from_path(path)? };
+        self.fill(staged, bytes, std::iter::once(0..bytes.len()))
+    }
+
+    fn fill(
+        &self,
+        staged: Staged,
+        bytes: &[u8],
+        spans: impl IntoIterator<Item = Range<usize>>,
+    ) -> io::Result<Staged> {
+        if let Some(live) = &self.live {
+            copy_rights(&live.file.metadata()?, &staged.file)?;
+        }
+        for span in spans {
+            write_at(&staged.file, span.start, &bytes[span])?;
+        }
+        // Else a power cut after the rename could cost the whole graph.
+        staged.file.sync_data()?;
+        Ok(staged)
+    }
+
+    /// Returns false, with the file as it was, if another has changed it.
+    pub fn commit(&self, staged: Staged) -> io::Result<bool> {
+        if !self.is_at(&self.place) {
+            return Ok(false);
+        }
+        staged.path.persist(&self.place)?;
+        Ok(true)
+    }
+}
+
+/// A full disk can cut a write at any byte, so the room is first taken with a blank line.
+fn append(file: &File, patch: &Patch) -> io::Result<()> {
+    write_at(file, patch.start, &blank(patch.tail.len()))
+        .and_then(|()| write_at(file, patch.start, &patch.tail))
+        .inspect_err(|_| drop(file.set_len(patch.start as u64)))
+}
+
+fn write_at(mut file: &File, offset: usize, bytes: &[u8]) -> io::Result<()> {
+    file.seek(SeekFrom::Start(offset as u64))?;
+    file.write_all(bytes)
+}
+
+fn copy_rights(from: &Metadata, to: &File) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        // Only root may give a file away, but a member may keep its group.
+        let _ = fchown(to, Some(from.uid()), Some(from.gid()))
+            .or_else(|_| fchown(to, None, Some(from.gid())));
+    }
+    to.set_permissions(from.permissions())
+}

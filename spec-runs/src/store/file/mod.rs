@@ -1,0 +1,160 @@
+//! A store in the memory server's own file.
+//!
+//! A session rewrites the file at its start and at its finish, and patches it in between. A memory
+//! server takes no lock, so each step checks that the file is the one it read, or else starts again.
+
+mod disk;
+mod index;
+mod lines;
+mod patch;
+
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use casewise::{Error, plumbing};
+
+use super::graph::{Graph, Status, no_session};
+use super::lock::Lock;
+use super::recorder::{Backend, Claim};
+use super::vocabulary::Entity;
+use crate::End;
+use disk::Disk;
+use index::Index;
+use lines::{Line, Lines};
+use patch::Patch;
+
+const ATTEMPTS: usize = 100;
+
+/// A missing file is an empty graph.
+pub fn read(path: &Path) -> Result<Graph, Error> {
+    let bytes = resolve(path).and_then(|place| {
+        let _lock = Lock::for_reading(&place);
+        fs::read(&place)
+    });
+    match bytes {
+        Ok(bytes) => Ok(Lines::parse(path, &bytes)?.graph),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(Graph::default()),
+        Err(error) => Err(plumbing::error(
+            format!("cannot read {}: {error}", path.display()),
+            "check the path and its permissions",
+        )),
+    }
+}
+
+/// Where the links of a path lead, even if no file is there yet.
+pub fn resolve(path: &Path) -> io::Result<PathBuf> {
+    match fs::canonicalize(path) {
+        Ok(place) if place.is_file() => Ok(place),
+        Ok(_) => Err(io::Error::other("it is not an ordinary file")),
+        // A circle of links is another kind of error, so the recursion ends.
+        Err(error) if error.kind() == ErrorKind::NotFound => match fs::read_link(path) {
+            Ok(target) => resolve(&path.with_file_name("").join(target)),
+            Err(_) => std::path::absolute(path),
+        },
+        Err(error) => Err(error),
+    }
+}
+
+pub fn unwritable(path: &Path, error: &io::Error) -> Error {
+    let hint = "check the path, its permissions and the room on the disk";
+    plumbing::error(format!("cannot write {}: {error}", path.display()), hint)
+}
+
+#[derive(Default)]
+pub struct GraphFile {
+    /// The file as this recorder last left it.
+    open: Option<(Disk, Index)>,
+}
+
+fn load(place: &Path) -> Result<(Disk, Lines), Error> {
+    let disk = Disk::open(place).map_err(|error| unwritable(place, &error))?;
+    let lines = Lines::parse(place, disk.bytes())?;
+    Ok((disk, lines))
+}
+
+/// Repeats a step while it gives nothing, which says that another changed the file under it.
+fn persevere<T>(
+    place: &Path,
+    mut step: impl FnMut() -> Result<Option<T>, Error>,
+) -> Result<T, Error> {
+    (0..ATTEMPTS).find_map(|_| step().transpose()).unwrap_or_else(|| {
+        let message = format!("another program keeps rewriting {}", place.display());
+        Err(plumbing::error(message, "if it is a memory server, record through it"))
+    })
+}
+
+impl GraphFile {
+    /// The file as it is now, with any outcomes put back that another's rewrite has lost.
+    fn take_current(&mut self, place: &Path) -> Result<(Disk, Index), Error> {
+        if let Some(open) = self.open.take_if(|(disk, _)| disk.is_at(place)) {
+            return Ok(open);
+        }
+        let current = persevere(place, || {
+            let (mut disk, lines) = load(place)?;
+            let mut index = Index::new(&lines);
+            let mut patch = Patch::new(disk.bytes().len());
+            if let (Some((old_disk, old)), Status::Running) = (&self.open, index.status) {
+                for (name, span) in old.lost_in(&index).collect::<Vec<_>>() {
+                    index.put(&mut patch, name, &old_disk.bytes()[span.clone()]);
+                }
+            }
+            Ok(apply(place, &mut disk, &patch)?.then_some((disk, index)))
+        })?;
+        self.open = None;
+        Ok(current)
+    }
+}
+
+fn apply(place: &Path, disk: &mut Disk, patch: &Patch) -> Result<bool, Error> {
+    Ok(patch.tail.is_empty() || disk.apply(patch).map_err(|error| unwritable(place, &error))?)
+}
+
+impl Backend for GraphFile {
+    fn start(&mut self, place: &Path, start: &Graph, claim: Claim) -> Result<Status, Error> {
+        let unwritable = |error| unwritable(place, &error);
+        persevere(place, || {
+            let (disk, lines) = load(place)?;
+            lines.graph.admit(start)?;
+            let staged = disk.stage(&lines.restarted(disk.bytes(), start)).map_err(unwritable)?;
+            claim()?;
+            self.open = None;
+            Ok(disk.commit(staged).map_err(unwritable)?.then(|| lines.graph.status()))
+        })
+    }
+
+    fn record(&mut self, place: &Path, tests: &[Entity]) -> Result<Vec<Entity>, Error> {
+        persevere(place, || {
+            let (mut disk, mut index) = self.take_current(place)?;
+            index.status.admit_outcomes()?;
+            let mut patch = Patch::new(disk.bytes().len());
+            let mut in_the_way = Vec::new();
+            for test in tests {
+                match index.foreign(&test.name) {
+                    Some(other) => in_the_way.push(other.clone()),
+                    None => index.put(&mut patch, &test.name, &Line::Entity(test).to_bytes()),
+                }
+            }
+            let is_applied = apply(place, &mut disk, &patch)?;
+            self.open = Some((disk, index));
+            Ok(is_applied.then_some(in_the_way))
+        })
+    }
+
+    fn finish(&mut self, place: &Path, end: &End) -> Result<(), Error> {
+        let unwritable = |error| unwritable(place, &error);
+        persevere(place, || {
+            let (disk, index) = self.take_current(place)?;
+            let lines = Lines::parse(place, disk.bytes())?;
+            let run = lines.graph.run_entity().ok_or_else(no_session)?.finished(end);
+            let staged = disk.stage(&lines.with_run(disk.bytes(), &run)).map_err(unwritable)?;
+            let is_done = disk.commit(staged).map_err(unwritable)?;
+            self.open = (!is_done).then_some((disk, index));
+            Ok(is_done.then_some(()))
+        })
+    }
+
+    fn forget(&mut self) {
+        self.open = None;
+    }
+}

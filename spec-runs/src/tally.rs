@@ -1,0 +1,31 @@
+//! Counts results, and joins the parts of a run.
+
+use std::fmt;
+
+use indexmap::IndexMap;
+
+use crate::{Outcome, Run, Summary};
+
+impl Run {
+    /// The totals of its tests, with an exit status of 1 if any failed.
+    pub fn tally(&self) -> Summary {
+        let [passed, failed, skipped] =
+            [Outcome::Passed, Outcome::Failed, Outcome::Skipped].map(|it| self.count(it) as u64);
+        let total_tests = self.tests.len() as u64;
+        Summary { total_tests, passed, failed, skipped, exitstatus: (failed > 0).into() }
+    }
+
+    /// One run with the tests of several, such as shards. A later result replaces an earlier one.
+    pub fn join(parts: Vec<Run>) -> Run {
+        let environment = parts.iter().find_map(|part| part.environment.clone());
+        let tests = parts.into_iter().flat_map(|part| part.tests);
+        let tests: IndexMap<_, _> = tests.map(|test| (test.nodeid.clone(), test)).collect();
+        Run { environment, end: None, tests: tests.into_values().collect() }
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} passed, {} failed, {} skipped", self.passed, self.failed, self.skipped)
+    }
+}
