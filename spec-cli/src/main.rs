@@ -57,7 +57,10 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => return test::refuse(&error).into(),
+    };
     report::start_log();
     let result = match cli.command {
         Command::Generate(command) => command.run(),

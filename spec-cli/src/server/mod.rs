@@ -1,6 +1,7 @@
 //! `casewise server`.
 
 mod check;
+mod suite;
 
 use clap::{Args, Subcommand};
 
@@ -16,12 +17,14 @@ pub struct Server {
 #[derive(Subcommand)]
 enum Command {
     Check(check::Check),
+    Suite(suite::Suite),
 }
 
 impl Server {
     pub fn run(self) -> Result<Exit, Failure> {
         match self.command {
             Command::Check(command) => command.run(),
+            Command::Suite(command) => command.run(),
         }
     }
 }

@@ -31,6 +31,8 @@ pub use secrets::Secrets;
 pub use session::ServerInfo;
 pub use target::Target;
 
+pub(crate) use diagnostics::{excerpt, printable};
+
 use session::Session;
 use wait::Deadline;
 

@@ -1,0 +1,96 @@
+//! Turns the core's cases for a tool's input schema into cases of a suite file.
+
+use casewise::{Diagnostic, Document, Error, Options};
+use serde_json::{Value, json};
+
+use crate::runner::counted;
+use crate::suite::MAX_CASE_BYTES;
+
+/// Few enough names for one case to stay within its size.
+const NAMES_IN_A_LISTING: usize = 100;
+
+/// Without these, a tool that is gone would still "reject" all of its invalid cases.
+pub(super) fn listings(tools: &[String]) -> Vec<Value> {
+    let listing = |(index, tools): (usize, &[String])| {
+        let exists = |tool| json!({ "type": "toolExists", "tool": tool });
+        json!({
+            "id": format!("tools_are_listed_{}", index + 1),
+            "name": "the tools are listed",
+            "operation": { "type": "listTools" },
+            "assertions": tools.iter().map(exists).collect::<Value>(),
+        })
+    };
+    tools.chunks(NAMES_IN_A_LISTING).enumerate().map(listing).collect()
+}
+
+/// The cases of one tool, or why it has none.
+pub(super) fn of(
+    tool: &str,
+    schema: &Value,
+    options: &Options,
+    warn: &mut impl FnMut(String),
+) -> Result<Vec<Value>, String> {
+    if !schema.is_object() || schema.get("type").is_some_and(|kind| kind != "object") {
+        return Err("its input schema does not describe an object".into());
+    }
+    let list = json!({ "tools": [{ "name": tool, "inputSchema": schema }] });
+    let document = Document::from_str(&list.to_string()).map_err(reasons)?;
+    if document.operations().is_empty() {
+        return Ok(vec![case(tool, "no_input", "no input", json!({}), true)]);
+    }
+    let suite = document.spec(None).and_then(|spec| spec.generate(options)).map_err(reasons)?;
+    suite.warnings().iter().for_each(|warning| warn(warning.message().into()));
+
+    let (mut cases, mut inexact, mut too_large) = (Vec::new(), 0, 0);
+    for each in suite.cases() {
+        let Some(input) = exactly(each.inputs()) else {
+            inexact += 1;
+            continue;
+        };
+        match case(tool, each.id(), each.reason(), input, each.is_valid()) {
+            case if case.to_string().len() > MAX_CASE_BYTES => too_large += 1,
+            case => cases.push(case),
+        }
+    }
+    let limit = format!("over the size limit of {} KiB", MAX_CASE_BYTES >> 10);
+    for (count, reason) in
+        [(too_large, &*limit), (inexact, "with a number that 64 bits cannot hold")]
+    {
+        if count > 0 {
+            warn(format!("left out {} {reason}", counted(count, "case")));
+        }
+    }
+    if cases.is_empty() { Err("none of its cases fits in a suite".into()) } else { Ok(cases) }
+}
+
+fn case(tool: &str, id: &str, reason: &str, input: Value, is_valid: bool) -> Value {
+    let (verb, assertion) =
+        if is_valid { ("accepts", "accepted") } else { ("rejects", "rejected") };
+    json!({
+        "id": format!("{tool}/{id}"),
+        "name": format!("{tool} {verb}: {reason}"),
+        "operation": { "type": "callTool", "tool": tool, "input": input },
+        "assertions": [{ "type": assertion }],
+    })
+}
+
+/// The value as it will be sent, unless rounding would move it, perhaps across its limit.
+fn exactly(value: &casewise::Value) -> Option<Value> {
+    match value {
+        casewise::Value::Array(items) => items.iter().map(exactly).collect(),
+        casewise::Value::Object(entries) => {
+            entries.iter().map(|(key, value)| Some((key.clone(), exactly(value)?))).collect()
+        }
+        scalar => {
+            let text = scalar.to_string();
+            let read: Value = serde_json::from_str(&text).ok()?;
+            let float = read.as_f64().filter(|_| read.is_f64());
+            float.is_none_or(|float| float.to_string() == text).then_some(read)
+        }
+    }
+}
+
+fn reasons(error: Error) -> String {
+    let mistakes = error.diagnostics().iter().filter(|each| each.is_error());
+    mistakes.map(Diagnostic::message).collect::<Vec<_>>().join("; ")
+}

@@ -1,0 +1,109 @@
+//! Writes a suite from the schemas of a server's tools. No tool is called.
+
+mod cases;
+mod file;
+mod selection;
+
+use std::sync::Arc;
+
+use casewise::plumbing::error;
+use casewise::{Error, Monitor, Options};
+use serde_json::{Map, Value, json};
+
+pub use file::SuiteFile;
+pub use selection::ToolSelection;
+
+use crate::connection::{Connection, Target, printable};
+use crate::runner::{START_TIMEOUT, counted};
+use crate::suite::{DEFAULT_TIMEOUT_MS, compile_schema};
+
+/// A suite for the user to review.
+pub struct GeneratedSuite {
+    /// The content of its file. The same tools give the same bytes.
+    pub text: String,
+    /// Lines for people: what was left out, then what is in.
+    pub notes: Vec<String>,
+}
+
+/// Lists the server's tools, disconnects, and makes the cases of those that are selected.
+pub fn generate_suite(
+    target: &Target,
+    selection: &ToolSelection,
+    options: Options,
+    monitor: Arc<dyn Monitor>,
+) -> Result<GeneratedSuite, Error> {
+    let mut connection = Connection::open(target, START_TIMEOUT, monitor.clone())?;
+    let server =
+        connection.info().identity["name"].as_str().map(|name| target.secrets().redact(name));
+    let tools = connection.list_tools(START_TIMEOUT);
+    let diagnostics = connection.close();
+    let mut tools = tools.map_err(|why| {
+        let message = format!("cannot list the tools: {why}\n{}", diagnostics.describe(20));
+        error(message.trim_end(), "`casewise server check` shows what the server offers")
+    })?;
+    // A schema's default may be a key that the server was given, and the suite gets committed.
+    tools.iter_mut().for_each(|tool| target.secrets().redact_json(tool));
+
+    let mut draft = Draft::default();
+    let selected = selection.apply(&tools, &mut draft.notes)?;
+    let options = options.monitor(monitor.clone());
+    for (name, tool) in selected {
+        draft.add(name, tool, &options);
+        if monitor.should_stop() {
+            return Err(error("interrupted", "nothing was written"));
+        }
+    }
+    let noise = diagnostics.describe(0);
+    draft.notes.extend(noise.lines().map(str::to_owned));
+    draft.finish(server.as_deref().filter(|name| !name.trim().is_empty()).unwrap_or("server"))
+}
+
+#[derive(Default)]
+struct Draft {
+    /// The names of the tools that have cases.
+    tools: Vec<String>,
+    settings: Map<String, Value>,
+    cases: Vec<Value>,
+    notes: Vec<String>,
+}
+
+impl Draft {
+    fn add(&mut self, name: &str, tool: &Value, options: &Options) {
+        let mut warn = |warning: String| self.notes.push(format!("warning: {name}: {warning}"));
+        let cases = match cases::of(name, &tool["inputSchema"], options, &mut warn) {
+            Ok(cases) => cases,
+            Err(reason) => return warn(format!("the tool is left out: {reason}")),
+        };
+        if let Some(schema) = tool.get("outputSchema").filter(|schema| !schema.is_null()) {
+            match compile_schema(schema) {
+                Ok(_) => drop(self.settings.insert(name.into(), json!({ "outputSchema": schema }))),
+                Err(why) => {
+                    warn(format!("its output is not checked, as its schema is wrong: {why}"))
+                }
+            }
+        }
+        self.tools.push(name.into());
+        self.cases.extend(cases);
+    }
+
+    fn finish(self, server: &str) -> Result<GeneratedSuite, Error> {
+        let mut notes: Vec<_> = self.notes.iter().map(|note| printable(note)).collect();
+        if self.tools.is_empty() {
+            let message = format!("no selected tool has cases\n{}", notes.join("\n"));
+            return Err(error(message, "correct their schemas, or select other tools"));
+        }
+        let mut cases = cases::listings(&self.tools);
+        cases.extend(self.cases);
+        let (count, tools) = (counted(cases.len(), "case"), counted(self.tools.len(), "tool"));
+        notes.push(printable(&format!("{server}: {count} for {tools}: {}", self.tools.join(", "))));
+        let mut suite = json!({
+            "schemaVersion": 1,
+            "id": server,
+            "name": server,
+            "defaultTimeoutMs": DEFAULT_TIMEOUT_MS,
+            "casewise": { "version": 1, "restart": true, "errors": "judged", "tools": self.settings },
+        });
+        suite["cases"] = cases.into();
+        Ok(GeneratedSuite { text: file::write(suite), notes })
+    }
+}

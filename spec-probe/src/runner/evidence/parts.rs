@@ -1,0 +1,144 @@
+//! Takes an input apart, and says of each value how firmly the tool's schema promises it.
+
+use serde_json::{Map, Value};
+
+use crate::suite::fingerprint::canonical;
+
+/// How many schemas are read for one value, through references and alternatives.
+const MOST_SCHEMAS: usize = 64;
+/// Limits from here on are those of a machine's integers, which SDKs add unasked.
+const MACHINE_LIMIT: f64 = i32::MAX as f64;
+
+/// One value of an input, at any depth.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Part {
+    /// Like `filter.tags[]`.
+    pub path: String,
+    /// Its JSON, or nothing for a key that is left out.
+    pub value: String,
+    pub standing: Standing,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Standing {
+    /// A member of an `enum`, a boolean or null.
+    Named,
+    /// It is at the limit that this keyword sets.
+    Limit(&'static str),
+    /// Any other value. It may be well-formed and still mean nothing to the server.
+    Guess,
+}
+
+impl Part {
+    /// The text, if it is a string that the schema does not name.
+    pub fn free_text(&self) -> Option<&str> {
+        let text = self.value.strip_prefix('"')?.strip_suffix('"')?;
+        (self.standing != Standing::Named).then_some(text)
+    }
+
+    /// Whether it is `other`, or the array that holds it, or one of its items.
+    pub fn is_related_to(&self, other: &Part) -> bool {
+        let holds = |outer: &str, inner: &str| {
+            inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('['))
+        };
+        holds(&self.path, &other.path) || holds(&other.path, &self.path)
+    }
+}
+
+/// The parts of an input, sorted and each once.
+pub(super) fn of(input: &Map<String, Value>, root: &Value) -> Vec<Part> {
+    let mut reader = Reader { root, parts: Vec::new() };
+    reader.object("", input, &reader.expand(vec![root]));
+    reader.parts.sort();
+    reader.parts.dedup();
+    reader.parts
+}
+
+struct Reader<'a> {
+    root: &'a Value,
+    parts: Vec<Part>,
+}
+
+impl<'a> Reader<'a> {
+    /// The schemas, with those that they refer to or are made of.
+    fn expand(&self, mut schemas: Vec<&'a Value>) -> Vec<&'a Value> {
+        let mut next = 0;
+        while let Some(&schema) = schemas.get(next).filter(|_| next < MOST_SCHEMAS) {
+            let pointer = schema["$ref"].as_str().and_then(|target| target.strip_prefix('#'));
+            schemas.extend(pointer.and_then(|pointer| self.root.pointer(pointer)));
+            for keyword in ["allOf", "anyOf", "oneOf"] {
+                schemas.extend(schema[keyword].as_array().into_iter().flatten());
+            }
+            next += 1;
+        }
+        schemas
+    }
+
+    fn object(&mut self, path: &str, entries: &Map<String, Value>, schemas: &[&'a Value]) {
+        let declared = || schemas.iter().filter_map(|&schema| schema["properties"].as_object());
+        let join = |key: &str| if path.is_empty() { key.into() } else { format!("{path}.{key}") };
+        for (key, value) in entries {
+            let own = declared().filter_map(|properties| properties.get(key)).collect();
+            self.value(join(key), value, own);
+        }
+        for key in declared().flat_map(Map::keys).filter(|key| !entries.contains_key(*key)) {
+            let (path, value) = (join(key), String::new());
+            self.parts.push(Part { path, value, standing: Standing::Guess });
+        }
+    }
+
+    fn value(&mut self, path: String, value: &Value, schemas: Vec<&'a Value>) {
+        let schemas = self.expand(schemas);
+        match value {
+            Value::Object(entries) => return self.object(&path, entries, &schemas),
+            Value::Array(items) => {
+                for item in items {
+                    let own = schemas.iter().filter_map(|&schema| schema.get("items")).collect();
+                    self.value(format!("{path}[]"), item, own);
+                }
+            }
+            _ => {}
+        }
+        self.parts.push(Part {
+            path,
+            value: canonical(value),
+            standing: standing(value, &schemas),
+        });
+    }
+}
+
+fn standing(value: &Value, schemas: &[&Value]) -> Standing {
+    let names = |schema: &&Value| {
+        schema.get("const") == Some(value)
+            || schema["enum"].as_array().is_some_and(|members| members.contains(value))
+    };
+    if value.is_boolean() || value.is_null() || schemas.iter().any(names) {
+        return Standing::Named;
+    }
+    // Each keyword, with how far inside it the last allowed measure lies.
+    let (measure, keywords): (f64, &[(&str, f64)]) = match value {
+        Value::String(text) => {
+            (text.chars().count() as f64, &[("minLength", 0.0), ("maxLength", 0.0)])
+        }
+        Value::Array(items) => (items.len() as f64, &[("minItems", 0.0), ("maxItems", 0.0)]),
+        _ => (
+            value.as_f64().unwrap_or_default(),
+            &[
+                ("minimum", 0.0),
+                ("maximum", 0.0),
+                ("exclusiveMinimum", 1.0),
+                ("exclusiveMaximum", -1.0),
+            ],
+        ),
+    };
+    let is_reached = |&&(keyword, step): &&(&str, f64)| {
+        let applies = |schema: &&&Value| step == 0.0 || schema["type"] == "integer";
+        let mut limits =
+            schemas.iter().filter(applies).filter_map(|schema| schema[keyword].as_f64());
+        limits.any(|limit| limit + step == measure && limit.abs() < MACHINE_LIMIT)
+    };
+    keywords
+        .iter()
+        .find(is_reached)
+        .map_or(Standing::Guess, |(keyword, _)| Standing::Limit(keyword))
+}

@@ -1,0 +1,204 @@
+//! One pass through a suite: its cases in order, on one connection unless the suite restarts.
+
+use std::io;
+use std::time::Duration;
+
+use serde_json::Value;
+
+use super::catalog::Catalog;
+use super::check::{self, Call, Reply};
+use super::evidence::Evidence;
+use super::outcome::{Diagnostic, Outcome, Status, Step, StopReason};
+use super::patience::Patience;
+use super::report::describe_process;
+use super::veil::Veil;
+use super::{ErrorCode, Runner, START_TIMEOUT, TestError, cannot_keep};
+use crate::connection::{CallError, Connection, Diagnostics, OpenError};
+use crate::suite::{Case, DEFAULT_TIMEOUT_MS};
+
+/// How many of the processes that a run gave up are kept for its diagnostics.
+const MOST_ENDINGS: usize = 5;
+
+/// Sees each response, with the index of its case.
+pub(super) type Observer<'a> = dyn FnMut(usize, &Value, &Veil) -> io::Result<()> + 'a;
+
+#[derive(Default)]
+pub(super) struct Pass {
+    /// One for each case.
+    pub outcomes: Vec<Outcome>,
+    pub stop: Option<StopReason>,
+    pub catalog: Catalog,
+    pub endings: Vec<Ending>,
+    /// Why a suite that restarts its server stopped all the same.
+    pub remark: Option<String>,
+}
+
+/// How a connection ended.
+pub(super) struct Ending {
+    /// The case that ended it, if one did.
+    pub case_id: Option<String>,
+    pub diagnostics: Diagnostics,
+}
+
+impl Pass {
+    pub fn is_aborted(&self) -> bool {
+        matches!(self.stop, Some(StopReason::AbortSignal { .. }))
+    }
+}
+
+pub(super) fn run(runner: Runner, observer: &mut Observer) -> Result<Pass, TestError> {
+    let Runner { suite, settings, .. } = runner;
+    let (evidence, patience) = (Evidence::default(), Patience::default());
+    let mut walk = Walk { runner, connection: None, pass: Pass::default(), evidence, patience };
+    match walk.connect() {
+        Err(error) if !error.is_cancelled => {
+            let process = describe_process(&error.diagnostics, settings.stderr_lines);
+            let hint = format!("{}\n{process}", error.hint);
+            return Err(TestError::new(ErrorCode::Connection, error.message, hint));
+        }
+        _ => walk.list_tools(),
+    }
+    for (index, case) in suite.cases.iter().enumerate() {
+        if walk.pass.stop.is_none() && settings.monitor.should_stop() {
+            walk.pass.stop = Some(StopReason::AbortSignal { case_id: None });
+        }
+        let outcome = walk.run_case(index, case, observer)?;
+        walk.pass.outcomes.push(outcome);
+    }
+    walk.disconnect(None);
+    let Walk { mut pass, evidence, .. } = walk;
+    evidence.settle(suite, &pass.catalog, &mut pass.outcomes);
+    Ok(pass)
+}
+
+struct Walk<'a> {
+    runner: Runner<'a>,
+    connection: Option<Connection>,
+    pass: Pass,
+    evidence: Evidence<'a>,
+    patience: Patience<'a>,
+}
+
+impl<'a> Walk<'a> {
+    fn connect(&mut self) -> Result<(), OpenError> {
+        let Runner { target, settings, .. } = self.runner;
+        self.connection = Some(Connection::open(target, START_TIMEOUT, settings.monitor.clone())?);
+        Ok(())
+    }
+
+    /// The list only adds to what is said of the cases, so they run without it too.
+    fn list_tools(&mut self) {
+        let timeout = self.runner.suite.default_timeout_ms.unwrap_or(0).max(DEFAULT_TIMEOUT_MS);
+        if let Some(connection) = &mut self.connection {
+            let tools = connection.list_tools(Duration::from_millis(timeout));
+            self.pass.catalog = Catalog::new(tools.unwrap_or_default());
+        }
+    }
+
+    fn disconnect(&mut self, case: Option<&Case>) -> Diagnostics {
+        let Some(connection) = self.connection.take() else { return Diagnostics::default() };
+        let diagnostics = connection.close();
+        if case.is_none() || self.pass.endings.len() < MOST_ENDINGS {
+            let case_id = case.map(|case| case.id.clone());
+            self.pass.endings.push(Ending { case_id, diagnostics: diagnostics.clone() });
+        }
+        diagnostics
+    }
+
+    fn run_case(
+        &mut self,
+        index: usize,
+        case: &'a Case,
+        observer: &mut Observer,
+    ) -> Result<Outcome, TestError> {
+        let Runner { suite, target, .. } = self.runner;
+        let not_run = |operation| Ok(Outcome::unanswered(operation, case.assertions.len()));
+        let Some(connection) = self.connection.as_mut().filter(|_| self.pass.stop.is_none()) else {
+            return not_run(Step::plain(Status::NotRun));
+        };
+        if let Some(objection) = self.patience.objection(case) {
+            let hint = "it runs again once the earlier cases pass";
+            return not_run(Step::with(
+                Status::NotRun,
+                Diagnostic::new("CASE_SPARED", objection, hint),
+            ));
+        }
+        let timeout = Duration::from_millis(suite.timeout_ms(case));
+        let veil = Veil::new(target.secrets(), case.call().map(|(_, input)| input));
+        let response = match case.call() {
+            Some((tool, input)) => connection.call_tool(tool, input.clone().into(), timeout),
+            None => connection.list_tools(timeout).map(Value::Array),
+        };
+        if let Ok(response) = &response {
+            observer(index, response, &veil).map_err(cannot_keep)?;
+        }
+        let (tool, reply) = match (case.call(), response) {
+            (Some((tool, _)), Ok(result)) => (tool, Reply::Result(result)),
+            (Some((tool, _)), Err(CallError::Rpc { code, message, .. })) => {
+                (tool, Reply::Error { code, message })
+            }
+            (None, Ok(tools)) => {
+                return Ok(check::listing(
+                    case,
+                    tools.as_array().map_or(&[], Vec::as_slice),
+                    &veil,
+                ));
+            }
+            (_, Err(error)) => return Ok(self.fail(case, &error, &veil)),
+        };
+        self.patience.answered(case);
+        self.evidence.add(index, case, &reply);
+        let (additions, catalog) = (&suite.additions, &self.pass.catalog);
+        Ok(Call { case, tool, reply: &reply, additions, catalog, veil: &veil }.outcome())
+    }
+
+    fn fail(&mut self, case: &'a Case, error: &CallError, veil: &Veil) -> Outcome {
+        let case_id = case.id.clone();
+        match error {
+            CallError::Cancelled => {
+                self.pass.stop = Some(StopReason::AbortSignal { case_id: Some(case_id) });
+                let diagnostic =
+                    Diagnostic::new("RUN_ABORTED", "the run was interrupted", "run it again");
+                Outcome::unanswered(
+                    Step::with(Status::Cancelled, diagnostic),
+                    case.assertions.len(),
+                )
+            }
+            CallError::Timeout => {
+                self.patience.timed_out(case);
+                self.disconnect(Some(case));
+                self.restart_or(StopReason::Timeout { case_id });
+                let message =
+                    format!("no reply came within {} ms", self.runner.suite.timeout_ms(case));
+                let hint = "if the tool needs longer, raise the case's `timeoutMs`";
+                let diagnostic = Diagnostic::new("CASE_TIMEOUT", message, hint);
+                Outcome::unanswered(Step::with(Status::TimedOut, diagnostic), case.assertions.len())
+            }
+            CallError::Lost(how) => {
+                self.patience.crashed(case);
+                let Diagnostics { exit_code, signal, .. } = self.disconnect(Some(case));
+                let is_command = self.runner.target.is_command();
+                let cause = if is_command { "processExited" } else { "transportFailed" };
+                self.restart_or(StopReason::ConnectionLost { case_id, cause, exit_code, signal });
+                check::failure(case, how, "see the server's standard error", veil)
+            }
+            other => check::failure(case, &other.to_string(), "check the server's log", veil),
+        }
+    }
+
+    fn restart_or(&mut self, stop: StopReason) {
+        let suite = self.runner.suite;
+        if !suite.additions.restart {
+            self.pass.stop = Some(stop);
+        } else if self.patience.is_spent() {
+            self.pass.remark = Some("the server crashed or timed out too often in a row".into());
+            self.pass.stop = Some(stop);
+        } else if self.pass.outcomes.len() + 1 < suite.cases.len()
+            && let Err(error) = self.connect()
+            && !error.is_cancelled
+        {
+            self.pass.remark = Some(format!("the server did not come back: {error}"));
+            self.pass.stop = Some(stop);
+        }
+    }
+}

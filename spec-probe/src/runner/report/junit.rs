@@ -1,0 +1,87 @@
+//! The report for CI tools.
+
+use std::path::{Path, PathBuf};
+
+use casewise_runs::junit::{self, Problem, Verdict};
+
+use super::TestRun;
+use crate::runner::outcome::{Diagnostic, Outcome, Status};
+use crate::runner::{ErrorCode, TestError};
+
+/// Where a JUnit report goes.
+pub struct JunitFile(PathBuf);
+
+impl JunitFile {
+    /// Refuses the suite's own file, under any of its names.
+    pub fn new(path: &Path, suite: &Path) -> Result<JunitFile, TestError> {
+        if path.canonicalize().is_ok_and(|path| suite.canonicalize().is_ok_and(|it| it == path)) {
+            let message = format!("{} is the suite", path.display());
+            return Err(TestError::new(ErrorCode::JunitWrite, message, "name another file"));
+        }
+        Ok(JunitFile(path.to_owned()))
+    }
+
+    /// Writes the whole file, or leaves the old one. Its folder must exist.
+    pub fn write(&self, run: &TestRun) -> Result<(), TestError> {
+        let folder = self.0.parent().filter(|folder| !folder.as_os_str().is_empty());
+        if let Some(folder) = folder.filter(|folder| !folder.is_dir()) {
+            let message = format!(
+                "cannot write {}: there is no folder {}",
+                self.0.display(),
+                folder.display()
+            );
+            return Err(TestError::new(ErrorCode::JunitWrite, message, "make it first"));
+        }
+        casewise::plumbing::write_text(&self.0, &run.to_junit())
+            .map_err(|error| TestError::coded(ErrorCode::JunitWrite, error))
+    }
+}
+
+impl TestRun<'_> {
+    fn to_junit(&self) -> String {
+        let suite = self.runner.suite;
+        let cases = self.cases().map(|(case, outcome)| junit::Case {
+            name: self.redact(&case.name),
+            classname: self.redact(&suite.id),
+            verdict: self.verdict(outcome),
+        });
+        let system_out = self.stop().map(|stop| self.redact(&stop));
+        junit::Report { name: self.redact(&suite.name), cases: cases.collect(), system_out }
+            .to_xml()
+    }
+
+    fn verdict(&self, outcome: &Outcome) -> Verdict {
+        let problem = |diagnostics: &[&Diagnostic]| {
+            let accounts: Vec<_> = diagnostics.iter().map(|each| account(each)).collect();
+            let messages: Vec<_> = diagnostics.iter().map(|each| each.message.as_str()).collect();
+            let reply = outcome.reply.as_ref().map(|reply| format!(" (reply: {reply})"));
+            Problem {
+                kind: diagnostics.first().map_or("", |first| first.code).into(),
+                message: self.line(&(messages.join("; ") + &reply.unwrap_or_default())),
+                text: self.redact(&accounts.join("\n\n")),
+            }
+        };
+        match (outcome.status(), &outcome.operation.diagnostic) {
+            (Status::Passed, _) => Verdict::Passed,
+            (Status::Cancelled | Status::NotRun, _) => Verdict::Skipped,
+            (_, Some(diagnostic)) => Verdict::Error(problem(&[diagnostic])),
+            (_, None) => Verdict::Failure(problem(&outcome.failures().collect::<Vec<_>>())),
+        }
+    }
+}
+
+/// Paragraphs: the message, the values, the violations and the hint.
+fn account(diagnostic: &Diagnostic) -> String {
+    let values = [("expected:", &diagnostic.expected), ("actual:  ", &diagnostic.actual)];
+    let values =
+        values.iter().filter_map(|(label, value)| Some(format!("{label} {}", value.as_ref()?)));
+    let violations = diagnostic.violations.iter().map(|violation| violation.message.as_str());
+    let mut paragraphs = vec![
+        diagnostic.message.clone(),
+        values.collect::<Vec<_>>().join("\n"),
+        violations.collect::<Vec<_>>().join("\n"),
+        format!("→ {}", diagnostic.hint),
+    ];
+    paragraphs.retain(|paragraph| !paragraph.is_empty());
+    paragraphs.join("\n\n")
+}
