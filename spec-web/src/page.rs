@@ -96,9 +96,15 @@ pub struct Element {
     /// The `value` attribute. Never that of a password or a hidden input.
     #[serde(deserialize_with = "or_default", skip_serializing_if = "String::is_empty")]
     pub value: String,
+    /// Whether a checkbox or a radio button is on.
+    #[serde(skip_serializing_if = "is_false")]
+    pub checked: bool,
     /// The most stable Playwright CSS selector that matches it alone.
     #[serde(deserialize_with = "or_default", skip_serializing_if = "String::is_empty")]
     pub css: String,
+    /// A Playwright selector by role and label, where `css` can only give its place.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub role_selector: String,
     /// Empty in a shadow root, which XPath cannot enter.
     #[serde(deserialize_with = "or_default")]
     pub xpath: String,
@@ -185,6 +191,11 @@ impl Page {
         Ok(page)
     }
 
+    /// The crawl as JSON.
+    pub fn to_json(&self) -> serde_json::Value {
+        serde_json::json!(self)
+    }
+
     /// The inputs, then the buttons, then the links.
     pub fn elements(&self) -> impl Iterator<Item = &Element> {
         self.inputs.iter().chain(&self.buttons).chain(&self.links)
@@ -194,6 +205,9 @@ impl Page {
 impl Element {
     /// The selector to give Playwright's `page.locator`. Empty if the crawl has none.
     pub fn locator(&self) -> String {
+        if !self.role_selector.is_empty() {
+            return self.role_selector.clone();
+        }
         match (self.css.as_str(), self.xpath.as_str()) {
             ("", "") => String::new(),
             ("", xpath) => format!("xpath={xpath}"),

@@ -1,0 +1,181 @@
+// Fills in and submits a form, or says what the page shows. `order.task` picks which.
+async (order) => {
+  const state = (window[Symbol.for("casewise")] ??= { filled: [], timers: 0 });
+  const isShown = (node) => node.checkVisibility({ visibilityProperty: true });
+  // Frameworks render between tasks, and timers are slower than messages.
+  const nextTask = () => new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = resolve;
+    port2.postMessage(0);
+  });
+  const fire = (node, type, Kind = Event) =>
+    node.dispatchEvent(new Kind(type, { bubbles: true, composed: true, cancelable: true }));
+
+  function everything(root, selector) {
+    const inner = [...root.querySelectorAll("*")].filter((node) => node.shadowRoot);
+    return [...root.querySelectorAll(selector), ...inner.flatMap((node) => everything(node.shadowRoot, selector))];
+  }
+
+  /** Null for what only Playwright can find, or what is not there yet. */
+  function locate(selector) {
+    try {
+      const found = document.querySelectorAll(selector);
+      return found.length === 1 ? found[0] : null;
+    } catch {
+      return null;
+    }
+  }
+
+  function toneOf(node) {
+    for (let each = node, up = 0; each && each !== document.body && up < 3; each = each.parentElement, up++) {
+      // A class such as `invalid:border-red` only says how an error would look.
+      const names = [...each.classList, each.getAttribute("id") ?? ""].filter((name) => !name.includes(":"));
+      if (each.localName === "form" || each.querySelector("input, select, textarea")) break;
+      if (names.some((name) => /success|(^|[-_])(ok|thanks)$/i.test(name))) return "good";
+      if (names.some((name) => /error|invalid|danger|(^|[-_])errs?$/i.test(name))) return "bad";
+    }
+    const [red, green, blue] = getComputedStyle(node).color.match(/^rgba?\((\d+), (\d+), (\d+)/)?.slice(1) ?? [];
+    if (red > 120 && red > 2 * green && red > 1.8 * blue) return "bad";
+    if (green > 90 && green > 1.5 * red && green > 1.2 * blue) return "good";
+    return node.closest("[role=alert], [aria-live=assertive]") ? "alert" : "";
+  }
+
+  /** Each shown text with its tone, and each control that is marked as wrong. */
+  function messages() {
+    const skipped = "script, style, option, textarea, button, a, nav, [role=button]";
+    const ownText = (node) => [...node.childNodes].filter((child) => child.nodeType === Node.TEXT_NODE)
+      .map((child) => child.data).join(" ").replace(/\s+/g, " ").trim();
+    return everything(document, "*").flatMap((node) => {
+      if (node.matches("[aria-invalid=true], :is(input, select, textarea):is(.is-invalid, .invalid, .error)")) {
+        return [[`${node.getAttribute("name") || node.id || "a field"} is marked as invalid`, "bad"]];
+      }
+      const text = ownText(node);
+      return text && !node.closest(skipped) && isShown(node) ? [[text.slice(0, 500), toneOf(node)]] : [];
+    });
+  }
+
+  // React ignores a value that is set through the element's own property.
+  function setValue(node, value) {
+    const kind = node.localName === "textarea" ? HTMLTextAreaElement : HTMLInputElement;
+    Object.getOwnPropertyDescriptor(kind.prototype, "value").set.call(node, value);
+  }
+
+  function enter(node, step) {
+    const { value, forged } = step;
+    if (node.type === "checkbox" || node.type === "radio") {
+      if (forged) (node.checked = false), (node.value = forged);
+      if (node.type === "radio" && !value) node.checked = false;
+      else if (node.checked !== value) node.click();
+      return;
+    }
+    node.focus({ preventScroll: true });
+    if (node.localName === "select") {
+      const wanted = [value].flat();
+      const lacking = wanted.filter((text) => ![...node.options].some((option) => option.value === text));
+      for (const text of lacking) node.add(new Option(text, text));
+      step.isUnlisted = lacking.some(Boolean);
+      for (const option of node.options) {
+        if (wanted.includes(option.value) && option.value) option.disabled = false;
+        option.selected = wanted.includes(option.value);
+      }
+    } else {
+      setValue(node, value);
+      // A number, range or date field would drop or round the value.
+      if (node.value !== value && node.localName === "input" && order.mayForce) {
+        node.type = "text";
+        setValue(node, value);
+      }
+    }
+    fire(node, "input", InputEvent);
+    fire(node, "change");
+    node.blur();
+  }
+
+  /** Whether a script of the page has turned the value into one that HTML allows. */
+  function isCorrected([node, { value }]) {
+    if (typeof value !== "string" || node.value === value || !node.validity.valid) return false;
+    const { length } = node.value;
+    return !(node.maxLength >= 0 && length > node.maxLength) && !(length && length < node.minLength);
+  }
+
+  async function fill() {
+    state.before ??= messages();
+    for (let at = order.start; at < order.steps.length; at++) {
+      const step = order.steps[at];
+      const node = (at === order.start && order.node) || locate(step.locator);
+      if (!node && step.isEmpty && step.mayBeGone) continue;
+      if (!node) return { stuck: at };
+      if (step.isButton) {
+        state.button = node;
+        continue;
+      }
+      const isReady = !node.matches(":disabled") && (step.hidden || [node, ...(node.labels ?? [])].some(isShown));
+      if (!isReady && step.isEmpty) continue;
+      // Options may still be on their way, and a valid case forges none.
+      const lacks = (text) => text && ![...node.options].some((option) => option.value === text);
+      const isBare = node.options && !order.mayForce && [step.value].flat().some(lacks);
+      if (!isReady || isBare) return { stuck: at, unready: true };
+      enter(node, step);
+      state.filled.push([node, step]);
+      await nextTask();
+    }
+    const nodes = state.filled.map(([node]) => node);
+    // The browser checks lengths only after real typing.
+    const isOutOfLength = (node) => /^(text|search|url|tel|email|password|textarea)$/.test(node.type) && node.value &&
+      (node.value.length < node.minLength || (node.maxLength >= 0 && node.value.length > node.maxLength));
+    const objector = state.filled.find(([node, step]) =>
+      !node.validity.valid || isOutOfLength(node) || step.forged || step.isUnlisted ||
+      (typeof step.value === "string" && node.value !== step.value));
+    state.form = state.button?.form ?? nodes.find((node) => node.form)?.form;
+    return {
+      before: state.before,
+      filled: messages(),
+      objection: objector && `${objector[1].column}: ${objector[0].validationMessage || "it cannot be entered"}`,
+      corrected: state.filled.filter(isCorrected).map(([node, step]) => [step.column, node.value]),
+    };
+  }
+
+  async function submit() {
+    const { button, form } = state;
+    if (button?.matches(":disabled, [aria-disabled=true]")) return "disabled";
+    if (form) form.noValidate = true;
+    for (const [node] of state.filled) node.addEventListener("invalid", () => (state.checked = true));
+    // A handler may put its work off, and the page has not answered until that is done.
+    const set = window.setTimeout;
+    window.setTimeout = (run, delay, ...rest) => {
+      if (!(delay > 3000)) state.timers++, set(() => set(() => state.timers--), delay);
+      return set(run, delay, ...rest);
+    };
+    set(() => (window.setTimeout = set));
+    state.submitted = true;
+    if (button) {
+      for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup"]) fire(button, type, PointerEvent);
+      button.click();
+    } else if (form) {
+      HTMLFormElement.prototype.requestSubmit.call(form);
+    } else {
+      state.filled.at(-1)?.[0].focus();
+      return "enter";
+    }
+    return "sent";
+  }
+
+  async function look() {
+    await nextTask();
+    const own = state.filled.map(([node]) => node).filter((node) => node.isConnected);
+    const again = order.locators.map(locate).filter(Boolean);
+    const controls = everything(document, "input, select, textarea").filter(isShown);
+    return {
+      url: location.href,
+      isNewDocument: !state.submitted,
+      isLoading: document.readyState === "loading",
+      isBusy: document.readyState !== "complete" || state.timers > 0,
+      hasForm: [...own, ...again].some(isShown) || controls.some((node) => order.names.includes(node.name)),
+      isChecked: Boolean(state.checked),
+      messages: messages(),
+      text: document.body?.innerText ?? "",
+    };
+  }
+
+  return JSON.stringify(await { fill, submit, look }[order.task]());
+}

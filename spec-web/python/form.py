@@ -1,0 +1,178 @@
+"""Submits one case through the form, and checks what came of it."""
+
+import json
+import time
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import pytest
+from browser import TIMEOUT
+from playwright.sync_api import Error, Page
+from preamble import find
+from settings import ELEMENTS, FIELDS, FORM_SCRIPT, SUBMIT, TRUST_BROWSER
+from traffic import Traffic, content_of
+from verdict import LIKELY, SET_SIGNS, Verdict, judge
+
+
+class Case(NamedTuple):
+    valid: bool
+    reason: str
+    # By column. One that is left out is emptied.
+    values: dict[str, Any]
+    # Text that the refusal must contain.
+    error: str | None = None
+
+
+def call(page: Page, task: str, **order: Any) -> Any:
+    return json.loads(page.evaluate(FORM_SCRIPT, {"task": task, **order}))
+
+
+def steps_for(case: Case) -> list[dict[str, Any]]:
+    """What to do to each element, in the page's order."""
+    steps = []
+    for column, field in FIELDS.items():
+        value = case.values.get(column)
+        # A field that the spec may leave out may be missing from the page too.
+        step = {"column": column, "isEmpty": not value, "mayBeGone": field.get("conditional")}
+        if radios := field.get("radios"):
+            if value is None:
+                steps += [{**step, "key": key, "value": False} for key in radios.values()]
+            elif value in radios:
+                steps.append({**step, "key": radios[value], "value": True})
+            else:
+                key = next(iter(radios.values()))
+                steps.append({**step, "key": key, "value": True, "forged": value})
+            continue
+        empty = {"checkbox": False, "select-multiple": []}.get(field["type"], "")
+        steps.append({**step, "key": column, "value": empty if value is None else value})
+    if SUBMIT:
+        steps.append({"key": SUBMIT, "isButton": True})
+    for step in steps:
+        element = ELEMENTS[step["key"]]
+        step.update(locator=element["locator"], hidden=element.get("hidden", False))
+    return steps
+
+
+def fill(page: Page, steps: list[dict[str, Any]], case: Case) -> dict[str, Any]:
+    """Enters all values in one call, and stops only for an element that needs waiting for."""
+    start, node, deadline = 0, None, None
+    while True:
+        filled: dict[str, Any] = call(
+            page, "fill", steps=steps, start=start, node=node, mayForce=not case.valid
+        )
+        if "stuck" not in filled:
+            return filled
+        if filled["stuck"] != start or deadline is None:
+            start, deadline = filled["stuck"], time.monotonic() + TIMEOUT / 10
+        elif time.monotonic() > deadline:
+            pytest.fail(
+                f"{steps[start]['column']} is hidden or disabled, or lacks the option. If that depends on "
+                "other fields, give its column a `when` in the spec",
+                pytrace=False,
+            )
+        if filled.get("unready"):
+            page.wait_for_timeout(25)
+        node = find(page, steps[start]["key"]).element_handle()
+
+
+def submit(page: Page) -> bool:
+    """False if the button stays disabled."""
+    deadline = time.monotonic() + LIKELY
+    while True:
+        try:
+            how = call(page, "submit")
+        except Error as error:
+            if "context was destroyed" not in error.message:
+                raise
+            return True
+        if how == "enter":
+            page.keyboard.press("Enter")
+        if how != "disabled":
+            return True
+        if time.monotonic() > deadline:
+            return False
+        page.wait_for_timeout(25)
+
+
+def await_verdict(page: Page, filled: dict[str, Any], traffic: Traffic) -> tuple[Verdict, str]:
+    """The verdict once it has stood for long enough, and all that the application said."""
+    fields = [each for key, each in ELEMENTS.items() if key != SUBMIT]
+    order = {
+        "locators": [each["locator"] for each in fields],
+        "names": [each["name"] for each in fields if each.get("name")],
+    }
+    deadline = time.monotonic() + TIMEOUT
+    last, since, pause = None, 0.0, 2
+    while time.monotonic() < deadline:
+        view = None
+        if not traffic.is_waiting():
+            events = len(traffic.sent)
+            # This fails while one document gives way to the next.
+            with suppress(Error):
+                view = call(page, "look", **order)
+        if view and not view["isLoading"] and events == len(traffic.sent):
+            verdict = judge(page, view, filled, traffic)
+            if verdict.kind != last:
+                last, since = verdict.kind, time.monotonic()
+            is_stale = traffic.is_leaving() and not view["isNewDocument"]
+            if not is_stale and time.monotonic() - since >= verdict.patience:
+                said = [view["text"], *traffic.dialogs, verdict.why]
+                return verdict, "\n".join(said)
+        else:
+            last = None
+        page.wait_for_timeout(pause)
+        pause = min(pause + 3, 50)
+    return Verdict("crashed", f"no answer in {TIMEOUT:g} seconds"), ""
+
+
+def check(page: Page, case: Case) -> None:
+    """Fails unless a valid case is accepted, and an invalid one is refused."""
+    steps = steps_for(case)
+    texts = [value for value in case.values.values() if isinstance(value, str) and value]
+    traffic = Traffic(page, texts)
+    traffic.start()
+    try:
+        # Scripts that handle the form may load after its HTML.
+        with suppress(Error):
+            page.wait_for_load_state(timeout=TIMEOUT * 1000 / 10)
+        filled = fill(page, steps, case)
+        if filled.get("objection") and TRUST_BROWSER:
+            verdict, said = Verdict("refused", f"the browser objects to {filled['objection']}"), None
+        else:
+            traffic.submitted = True
+            if submit(page):
+                verdict, said = await_verdict(page, filled, traffic)
+            else:
+                verdict = Verdict("refused", "the button is disabled")
+                said = page.inner_text("body")
+    finally:
+        traffic.stop()
+
+    values = f"\nValues: {json.dumps(case.values, ensure_ascii=False):.1000}"
+    if verdict.kind == "crashed":
+        pytest.fail(f"The application failed: {verdict.why}{values}", pytrace=False)
+    if verdict.kind == "unclear":
+        message = f"Cannot tell whether the form was accepted: {verdict.why}. {SET_SIGNS}."
+        pytest.fail(message + values, pytrace=False)
+    if case.valid and verdict.kind == "refused":
+        pytest.fail(f"A valid case was refused: {verdict.why}{values}", pytrace=False)
+    if not case.valid and verdict.kind == "accepted":
+        skip_if_never_sent(case, steps, filled, traffic)
+        message = f"Accepted, though {case.reason}: {verdict.why}"
+        pytest.fail(message + values, pytrace=False)
+    if case.error and said is not None and case.error not in said:
+        message = f"The refusal does not say {case.error!r}: {verdict.why}"
+        pytest.fail(message + values, pytrace=False)
+
+
+def skip_if_never_sent(
+    case: Case, steps: list[dict[str, Any]], filled: dict[str, Any], traffic: Traffic
+) -> None:
+    """A script may put a valid value in place of the invalid one. That tests nothing."""
+    for column, value in filled["corrected"]:
+        if case.reason.startswith(f"{column} "):
+            pytest.skip(f"the page's script changes {column} to {value!r:.100}")
+    for step in (each for each in steps if each.get("forged")):
+        contents = [content_of(each) for each in traffic.sent]
+        if any(map(str.strip, contents)) and all(step["forged"] not in c for c in contents):
+            pytest.skip(f"the page's script sends only its own choices for {step['column']}")

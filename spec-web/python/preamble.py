@@ -1,0 +1,170 @@
+"""What every written file has: the `page` fixture, `find`, and screenshots."""
+
+import json
+import os
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import pytest
+from browser import SCRATCH, TIMEOUT, CannotRun, launch, visit
+from playwright.sync_api import Browser, Error, Frame, Locator, Page, sync_playwright
+from settings import ELEMENTS, SHOW_BROWSER, STORAGE_STATE, URL
+
+MOST_SCREENSHOTS = 25
+# Ends the page's scripts and empties its storage. False if it cannot empty all of it.
+WIPE = """async (saved) => {
+  const worker = await navigator.serviceWorker?.getRegistrations();
+  const kept = [worker, await indexedDB.databases(), await window.caches?.keys()];
+  if (kept.some((list) => list?.length)) return false;
+  window.stop();
+  document.open();  // This removes every listener, so none runs when the page is left.
+  document.close();
+  const last = setTimeout(() => {});
+  for (let id = last; id > Math.max(0, last - 20000); id--) clearTimeout(id);
+  history.replaceState(null, "", "/casewise-between-tests");
+  window.name = "";
+  sessionStorage.clear();
+  localStorage.clear();
+  for (const { name, value } of saved) localStorage.setItem(name, value);
+  return true;
+}"""
+
+
+class ElementLost(Exception):
+    """A locator in ELEMENTS finds nothing, or several elements."""
+
+    def __init__(self, key: str, url: str, found: int) -> None:
+        facts = json.dumps({"key": key, "url": url, "found": found})
+        locator = ELEMENTS[key]["locator"]
+        super().__init__(f"casewise-element-lost {facts}: {locator} finds {found}")
+
+
+# The keys that were waited for in vain. The next test does not wait as long again.
+lost_keys: set[str] = set()
+
+
+def find(page: Page, key: str) -> Locator:
+    """The one element that has this key in ELEMENTS."""
+    locator = page.locator(ELEMENTS[key]["locator"])
+    deadline = time.monotonic() + (0.1 if key in lost_keys else TIMEOUT / 4)
+    while (found := locator.count()) != 1:
+        if time.monotonic() > deadline:
+            lost_keys.add(key)
+            raise ElementLost(key, page.url, found)
+        page.wait_for_timeout(25)
+    lost_keys.discard(key)
+    return locator
+
+
+def origin(url: str) -> str:
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc}"
+
+
+class Tab:
+    """One page for many tests, since a new one costs more than most tests do.
+
+    Where a test may have left something that cannot be wiped, the next one gets
+    a new browser context.
+    """
+
+    def __init__(self, browser: Browser) -> None:
+        self.browser = browser
+        self.page: Page | None = None
+        self.origins: set[str] = set()
+        self.failures_to_open: list[CannotRun] = []
+        self.screenshots = 0
+        self.saved: Any = {"cookies": [], "origins": []}
+        if STORAGE_STATE:
+            path = Path(__file__).parent / STORAGE_STATE
+            try:
+                self.saved = json.loads(path.read_text(encoding="utf-8-sig"))
+            except (OSError, ValueError) as cause:
+                error = CannotRun(
+                    f"cannot read the storage state {path} ({type(cause).__name__})",
+                    "save one with `playwright codegen --save-storage=FILE URL`",
+                )
+                error.tell_casewise()
+                raise error from None
+
+    def open(self) -> Page:
+        """The page at URL, as a new visitor gets it."""
+        if len(self.failures_to_open) >= 2:
+            self.failures_to_open[-1].tell_casewise()
+            raise self.failures_to_open[-1].with_traceback(None)
+        if self.page is None or not self.wipe(self.page):
+            self.discard()
+            context = self.browser.new_context(storage_state=self.saved)
+            context.set_default_timeout(TIMEOUT * 1000 / 2)
+            self.page = context.new_page()
+            self.page.on("framenavigated", self.note_origin)
+        self.origins.clear()
+        try:
+            visit(self.page, URL)
+        except CannotRun as error:
+            self.failures_to_open.append(error)
+            self.discard()
+            raise
+        self.failures_to_open.clear()
+        return self.page
+
+    def note_origin(self, frame: Frame) -> None:
+        if not frame.url.startswith("about:"):
+            self.origins.add(origin(frame.url))
+
+    def wipe(self, page: Page) -> bool:
+        here, context = origin(page.url), page.context
+        if self.origins != {here} or context.pages != [page]:
+            return False
+        saved = [each for each in self.saved.get("origins", []) if each["origin"] == here]
+        try:
+            if not page.evaluate(WIPE, saved[0]["localStorage"] if saved else []):
+                return False
+            context.clear_cookies()
+            if self.saved.get("cookies"):
+                context.add_cookies(self.saved["cookies"])
+        except Error:
+            return False
+        return True
+
+    def discard(self) -> None:
+        if self.page:
+            self.page.context.close()
+        self.page = None
+
+    def photograph(self, test: str) -> None:
+        """Leaves a screenshot for the report. `test` is empty for the run's last one."""
+        self.screenshots += 1
+        if SCRATCH and self.page and (self.screenshots <= MOST_SCREENSHOTS or not test):
+            path = Path(SCRATCH, f"{uuid.uuid4()}.png")
+            with suppress(Error):
+                self.page.screenshot(path=path, timeout=TIMEOUT * 1000 / 2)
+                path.with_suffix(".test").write_text(test, encoding="utf-8")
+
+
+@pytest.fixture(scope="module")
+def tab(request: pytest.FixtureRequest) -> Iterator[Tab]:
+    show = SHOW_BROWSER or os.environ.get("CASEWISE_SHOW_BROWSER") == "1"
+    with ExitStack() as stack:
+        try:
+            # A process can run only one Playwright, and pytest-playwright may have it.
+            playwright = request.getfixturevalue("playwright")
+        except pytest.FixtureLookupError:
+            playwright = stack.enter_context(sync_playwright())
+        tab = Tab(stack.enter_context(launch(playwright, show)))
+        yield tab
+        tab.photograph("")
+
+
+@pytest.fixture
+def page(tab: Tab, request: pytest.FixtureRequest) -> Iterator[Page]:
+    """The page at URL, with nothing left from another test."""
+    failed_before = request.session.testsfailed
+    yield tab.open()
+    if request.session.testsfailed > failed_before:
+        tab.photograph(request.node.name)

@@ -1,0 +1,131 @@
+"""Watches what a page does once its form is submitted."""
+
+import json
+from contextlib import suppress
+from typing import Any
+from urllib.parse import unquote_plus, urlsplit
+
+from playwright.sync_api import Dialog, Error, Page, Request, Response
+
+
+class Traffic:
+    """The requests, dialogs and crashes of a page, while this is entered."""
+
+    def __init__(self, page: Page, texts: list[str]) -> None:
+        self.page = page
+        self.texts = texts
+        self.submitted = False
+        self.background: set[str] = set()
+        self.pending: set[Request] = set()
+        self.dropped: set[Request] = set()
+        # The requests that may be the submission, and whether each has the form's values.
+        self.sent: dict[Request, bool] = {}
+        self.responses: list[Response] = []
+        self.failures: list[str] = []
+        self.exceptions: list[str] = []
+        self.dialogs: list[str] = []
+        self.listeners: dict[Any, Any] = {
+            "request": self.on_request,
+            "response": self.on_response,
+            "requestfinished": self.on_finished,
+            "requestfailed": self.on_failed,
+            "pageerror": self.on_exception,
+            "dialog": self.on_dialog,
+        }
+
+    def start(self) -> None:
+        for event, listener in self.listeners.items():
+            self.page.on(event, listener)
+
+    def stop(self) -> None:
+        for event, listener in self.listeners.items():
+            self.page.remove_listener(event, listener)
+
+    def on_request(self, request: Request) -> None:
+        if request.resource_type not in ("document", "fetch", "xhr"):
+            return
+        endpoint = f"{request.method} {request.url.partition('?')[0]}"
+        if not self.submitted:
+            self.background.add(endpoint)
+            return
+        self.pending.add(request)
+        if request.redirected_from in self.sent:
+            self.sent[request] = self.sent[request.redirected_from]
+        elif request.is_navigation_request():
+            if request.frame == self.page.main_frame or request.method == "POST":
+                self.sent[request] = True
+        elif self.has_values(request):
+            self.sent[request] = True
+        elif request.method != "GET" and endpoint not in self.background:
+            if urlsplit(request.url).hostname == urlsplit(self.page.url).hostname:
+                self.sent[request] = False
+
+    def has_values(self, request: Request) -> bool:
+        """Tells the submission from polls and analytics."""
+        content = content_of(request)
+        # A short value is in almost any text.
+        long = [text for text in self.texts if len(text) > 3]
+        if request.method == "GET" and not long:
+            return any(f"={text}&" in f"{content.strip()}&" for text in self.texts)
+        texts = long or self.texts
+        found = sum(text in content or json.dumps(text) in content for text in texts)
+        return found > 0 and 2 * found >= len(texts)
+
+    def on_response(self, response: Response) -> None:
+        if response.request in self.sent:
+            self.responses.append(response)
+
+    def on_finished(self, request: Request) -> None:
+        self.pending.discard(request)
+
+    def on_failed(self, request: Request) -> None:
+        self.pending.discard(request)
+        self.dropped.add(request)
+        # Chromium also calls it aborted when an answer has no content, or is not read.
+        if request in self.sent and request.failure != "net::ERR_ABORTED":
+            self.failures.append(f"{request.method} {request.url}: {request.failure}")
+
+    def on_exception(self, error: Error) -> None:
+        if self.submitted:
+            self.exceptions.append(error.message)
+
+    def on_dialog(self, dialog: Dialog) -> None:
+        if dialog.type == "alert":
+            self.dialogs.append(dialog.message)
+        dialog.accept()
+
+    def is_waiting(self) -> bool:
+        answered = {response.request for response in self.responses}
+        return any(each in self.sent for each in self.pending - answered)
+
+    def is_leaving(self) -> bool:
+        """Whether an answer is about to replace the document."""
+        return any(
+            each.request.is_navigation_request()
+            and each.frame == self.page.main_frame
+            and each.request not in self.dropped
+            and not 300 <= each.status < 400
+            for each in self.responses
+        ) or any(
+            each.is_navigation_request() and each in self.sent for each in self.pending
+        )
+
+    def answers(self) -> list[Response]:
+        """The responses to the submission, with its redirects."""
+        surest = any(self.sent.values())
+        return [each for each in self.responses if self.sent[each.request] == surest]
+
+    def data(self) -> object:
+        """The JSON of the first answer that has any."""
+        for response in self.answers():
+            is_json = "json" in response.headers.get("content-type", "")
+            if is_json and response.request not in self.pending:
+                with suppress(Error, ValueError):
+                    return response.json()
+        return None
+
+
+def content_of(request: Request) -> str:
+    body = (request.post_data_buffer or b"").decode(errors="replace")
+    query = urlsplit(request.url).query
+    return f"{body} {unquote_plus(body)} {unquote_plus(query)}"

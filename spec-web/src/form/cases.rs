@@ -1,0 +1,123 @@
+//! Turns the core's cases into what is entered in the fields.
+
+use casewise::plumbing::{error, suggest};
+use casewise::{Case, Error, Suite, Value};
+use serde_json::{Map, Value as Json, json};
+
+use super::fields::Field;
+use super::scale::Scale;
+
+/// A case with its values as the page takes them: text, a tick, or a list of options.
+pub(super) struct Entered<'a> {
+    pub case: &'a Case,
+    /// By column, without the empty ones.
+    pub values: Map<String, Json>,
+}
+
+/// A suite, as far as it can go through the form.
+pub(super) struct Cases<'a> {
+    pub entered: Vec<Entered<'a>>,
+    /// Those that would not arrive as the spec means them.
+    pub dropped: Vec<&'a Case>,
+}
+
+/// The fields for which the suite has a column, in the page's order.
+pub(super) fn columns<'a, 'b>(
+    suite: &Suite,
+    fields: &'a [Field<'b>],
+) -> Result<Vec<&'a Field<'b>>, Error> {
+    let names = || suite.cases().iter().flat_map(inputs).map(|(name, _)| name);
+    if let Some(name) = names().find(|&name| fields.iter().all(|field| field.column != *name)) {
+        let hint = suggest(name, fields.iter().map(|field| field.column.as_str()));
+        return Err(error(format!("the spec's column `{name}` is no field of the form"), hint));
+    }
+    let used: Vec<_> = fields.iter().filter(|field| names().any(|name| *name == field.column)).collect();
+    match used.iter().find(|field| field.kind() == "file") {
+        Some(file) => {
+            Err(error(format!("`{}` takes a file", file.column), "remove its column from the spec"))
+        }
+        None => Ok(used),
+    }
+}
+
+fn inputs(case: &Case) -> &[(String, Value)] {
+    match case.inputs() {
+        Value::Object(entries) => entries,
+        _ => &[],
+    }
+}
+
+impl<'a> Cases<'a> {
+    pub fn new(suite: &'a Suite, fields: &[&Field]) -> Cases<'a> {
+        let enter = |case: &'a Case| {
+            let value = |field: &&Field| {
+                Some((field.column.clone(), typed(field, case.inputs().get(&field.column)?)?))
+            };
+            Entered { case, values: fields.iter().filter_map(value).collect() }
+        };
+        let all: Vec<_> = suite.cases().iter().map(enter).collect();
+        let valid: Vec<_> = all.iter().filter(|each| each.case.is_valid()).collect();
+        let is_lost = |each: &Entered| {
+            let is_cleaned = |field: &&Field| each.values.get(&field.column).is_some_and(|value| {
+                value.as_str().is_some_and(|text| browser_cleans(field.kind(), text))
+            });
+            let is_hidden = |field: &&Field| hides_fault(field, each, &valid);
+            fields.iter().any(is_cleaned) || (!each.case.is_valid() && fields.iter().any(is_hidden))
+        };
+        let lost: Vec<_> = all.iter().map(is_lost).collect();
+        let (dropped, entered): (Vec<_>, Vec<_>) =
+            all.into_iter().zip(lost).partition(|(_, lost)| *lost);
+        Cases {
+            entered: entered.into_iter().map(|(each, _)| each).collect(),
+            dropped: dropped.into_iter().map(|(each, _)| each.case).collect(),
+        }
+    }
+}
+
+/// None leaves the field empty.
+fn typed(field: &Field, value: &Value) -> Option<Json> {
+    let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let typed = match (field.kind(), value) {
+        (_, Value::Null) => return None,
+        ("checkbox", value) => json!(value.as_bool().unwrap_or(true)),
+        ("select-multiple", Value::Array(items)) => items.iter().map(text).collect(),
+        ("select-multiple", value) => json!([text(value)]),
+        (kind, value) => match Scale::of(kind) {
+            Some(scale) => scale.typed(&text(value)).into(),
+            None => text(value).into(),
+        },
+    };
+    Some(typed).filter(|typed| typed != "" && *typed != json!([]))
+}
+
+/// Whether the browser takes line breaks or spaces out of the text before it is sent.
+fn browser_cleans(kind: &str, text: &str) -> bool {
+    match kind {
+        "textarea" | "select-one" | "radio" | "hidden" => false,
+        "email" | "url" if text.trim_ascii() != text => true,
+        _ => text.contains(['\n', '\r']),
+    }
+}
+
+/// Whether the case's fault is in this field, and a server would not see it: a form sends only
+/// text, has one way to be empty, and chooses an option at most once.
+fn hides_fault(field: &Field, invalid: &Entered, valid: &[&Entered]) -> bool {
+    let column = &field.column;
+    let Some(value) = invalid.case.inputs().get(column) else { return false };
+    let is_blamed = invalid.case.reason().starts_with(&format!("{column} "))
+        && !invalid.case.id().starts_with("breaks_");
+    let goods = || valid.iter().filter_map(|each| each.case.inputs().get(column));
+    let looks_valid = goods().all(|good| good != value)
+        && valid.iter().any(|each| each.values.get(column) == invalid.values.get(column));
+    let is_only_its_type = match value {
+        Value::Null => false,
+        Value::Array(items) => (1..items.len()).any(|at| items[..at].contains(&items[at])),
+        Value::String(text) => {
+            text.parse::<f64>().is_ok_and(f64::is_finite) && goods().all(|good| good.as_f64().is_some())
+        }
+        _ => field.radios.is_empty()
+            && field.control.constraints.options.is_empty()
+            && goods().all(|good| good.as_str().is_some()),
+    };
+    is_blamed && (looks_valid || is_only_its_type)
+}

@@ -1,0 +1,106 @@
+//! The Python of a form's tests.
+
+use serde_json::{Map, Value, json};
+
+use super::Settings;
+use super::cases::Entered;
+use super::fields::Field;
+use crate::Element;
+use crate::script::table::{key_for, key_from};
+use crate::script::{Script, Table, Target, literal};
+
+const MODULES: [&str; 3] = [
+    include_str!("../../python/traffic.py"),
+    include_str!("../../python/verdict.py"),
+    include_str!("../../python/form.py"),
+];
+/// A run of one character that is longer than this is written as a product.
+const LONG_RUN: usize = 80;
+
+pub(super) struct Code<'a> {
+    pub about: &'a str,
+    pub target: &'a Target,
+    pub settings: &'a Settings,
+    pub fields: &'a [&'a Field<'a>],
+    /// The columns that have a `when`.
+    pub conditional: &'a [String],
+    pub submit: Option<&'a Element>,
+    pub cases: &'a [Entered<'a>],
+}
+
+impl Code<'_> {
+    pub fn render(&self) -> String {
+        let mut table = Table::default();
+        // A field's key is its column, so those are taken first.
+        for field in self.fields.iter().filter(|field| field.radios.is_empty()) {
+            table.add(&field.column, field.control);
+        }
+        let describe = |field: &&Field| {
+            let mut facts = describe(field, &mut table);
+            if self.conditional.contains(&field.column) {
+                facts["conditional"] = true.into();
+            }
+            (field.column.clone(), facts)
+        };
+        let fields: Map<_, _> = self.fields.iter().map(describe).collect();
+        let submit = self.submit.map(|button| table.add(&key_for(button), button));
+        let data = [
+            self.settings.render(),
+            literal::assignment("FIELDS", &fields.into()),
+            literal::assignment("SUBMIT", &json!(submit)),
+        ];
+        let script = format!("FORM_SCRIPT = r'''\n{}'''", include_str!("../../python/form.js"));
+        let rows: String = self.cases.iter().map(row).collect();
+        let tests = format!(
+            "CASES = [\n{rows}]\n\n\n@pytest.mark.parametrize(\"case\", CASES)\n\
+             def test_form(page: Page, case: Case) -> None:\n    check(page, case)"
+        );
+        let modules = [&MODULES[..], &[&script, &tests]].concat();
+        let (about, target) = (self.about, self.target);
+        Script { about, target, table: &table, data: &data.concat(), modules: &modules }.render()
+    }
+}
+
+fn describe(field: &Field, table: &mut Table) -> Value {
+    let mut facts = json!({ "type": field.kind() });
+    if !field.radios.is_empty() {
+        let add = |(value, radio): (String, &Element)| {
+            let wish = format!("{}_{}", field.column, key_from(&value).unwrap_or_default());
+            (value, table.add(&wish, radio))
+        };
+        facts["radios"] = field.choices().into_iter().map(add).collect();
+    }
+    facts
+}
+
+fn row(Entered { case, values }: &Entered) -> String {
+    let entry = |(column, value)| format!("{}: {}", literal::string(column), compact(value));
+    let entries: Vec<_> = values.iter().map(|(column, value)| entry((column.as_str(), value))).collect();
+    let error = case.error().map(|text| format!(", {}", literal::string(text)));
+    let known = case.known().map(|reason| {
+        let reason = literal::string(reason);
+        format!(", marks=pytest.mark.xfail(reason={reason}, raises=pytest.fail.Exception, strict=True)")
+    });
+    format!(
+        "    pytest.param(Case({}, {}, {{{}}}{}), id={}{}),\n",
+        literal::value(&case.is_valid().into()),
+        literal::string(case.reason()),
+        entries.join(", "),
+        error.unwrap_or_default(),
+        literal::string(case.id()),
+        known.unwrap_or_default(),
+    )
+}
+
+fn compact(value: &Value) -> String {
+    let text = value.as_str().unwrap_or_default();
+    let Some(first) = text.chars().next() else { return literal::value(value) };
+    let rest = text.trim_start_matches(first);
+    let count = (text.len() - rest.len()) / first.len_utf8();
+    let run = format!("{} * {count}", literal::string(&first.to_string()));
+    match (count > LONG_RUN, rest) {
+        (false, _) => literal::string(text),
+        (true, "") => run,
+        (true, rest) => format!("{run} + {}", literal::string(rest)),
+    }
+}

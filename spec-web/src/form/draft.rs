@@ -1,0 +1,164 @@
+//! The spec that a form's HTML amounts to, as text for the user to edit.
+
+use serde_json::{Value, json};
+
+use super::fields::Field;
+use super::scale::Scale;
+use crate::script::stamp;
+
+/// What is sent for a choice that a select or a radio group does not offer.
+const NO_OPTION: &str = "not-an-option";
+/// A longer list is tested at both of its ends.
+const MOST_OPTIONS: usize = 12;
+/// A field with one of these in its name or label repeats the one before it.
+const REPEATS: [&str; 7] = ["confirm", "repeat", "again", "retype", "re-type", "re-enter", "verif"];
+
+const ADVICE: &str = "\
+// Edit this to say what the HTML does not, and then write the tests again. An edited spec is kept.
+// A column is a field. An absent value leaves it empty; a field with no column is left as it is.";
+
+pub(super) fn draft(name: &str, fields: &[&Field]) -> String {
+    let (mut columns, mut rules) = (Vec::new(), Vec::new());
+    for (at, field) in fields.iter().enumerate() {
+        let original = fields[..at].iter().rev().find(|earlier| repeats(field, earlier));
+        let Some(original) = original else {
+            columns.push(column(field));
+            continue;
+        };
+        let (own, other) = (quoted(&field.column), quoted(&original.column));
+        let mut column = json!({ "name": field.column, "values": { "formula": other } });
+        if !original.control.constraints.required {
+            column["when"] = format!("present({other})").into();
+        }
+        columns.push(column);
+        rules.push(json!(format!("{own} == {other}")));
+    }
+    let list = |items: &[Value]| -> String {
+        let lines: Vec<_> = items.iter().map(|item| format!("\n    {}", spaced(item))).collect();
+        format!("[{}\n  ]", lines.join(","))
+    };
+    let text = format!(
+        "{ADVICE}\n{{\n  \"name\": {},\n  \"negatives\": \"single\",\n  \"columns\": {},\n  \
+         \"rules\": {}\n}}\n",
+        json!(name),
+        list(&columns),
+        list(&rules),
+    );
+    stamp::add("//", &text)
+}
+
+/// JSON on one line, as people write it.
+fn spaced(value: &Value) -> String {
+    match value {
+        Value::Array(items) => {
+            format!("[{}]", items.iter().map(spaced).collect::<Vec<_>>().join(", "))
+        }
+        Value::Object(entries) => {
+            let entry = |(key, value)| format!("{}: {}", json!(key), spaced(value));
+            format!("{{ {} }}", entries.iter().map(entry).collect::<Vec<_>>().join(", "))
+        }
+        other => other.to_string(),
+    }
+}
+
+/// Backticks make any column's name safe in an expression.
+fn quoted(column: &str) -> String {
+    format!("`{column}`")
+}
+
+fn repeats(field: &Field, earlier: &Field) -> bool {
+    let words = format!("{} {}", field.column, field.control.label).to_lowercase();
+    let is_numbered = field.column.strip_suffix('2').is_some_and(|stem| {
+        field.kind() == "password" && earlier.column.starts_with(stem.trim_end_matches('_'))
+    });
+    matches!(field.kind(), "password" | "email")
+        && field.kind() == earlier.kind()
+        && (is_numbered || REPEATS.iter().any(|word| words.contains(word)))
+}
+
+/// `optional` is left out where a user cannot empty the field, and HTML does not forbid it.
+fn column(field: &Field) -> Value {
+    let limits = &field.control.constraints;
+    let required = limits.required || field.radios.iter().any(|each| each.constraints.required);
+    let if_emptied = |can_be: bool| (required || can_be).then_some(!required);
+    let (kind, values, optional) = match field.kind() {
+        "checkbox" if required => ("boolean", json!({ "valid": [true], "invalid": [false] }), None),
+        "checkbox" => ("boolean", json!({}), None),
+        "radio" => {
+            let is_unset = field.radios.iter().all(|radio| !radio.checked);
+            // With no `value`, a script knows the button by itself, and no other can be sent.
+            let can_forge = !field.control.value.is_empty();
+            let choices = field.choices().into_iter();
+            let choices = choices.map(|(value, radio)| (value, radio.constraints.disabled));
+            ("string", category(choices, can_forge), if_emptied(is_unset).filter(|_| is_unset))
+        }
+        "select-one" => {
+            let has_empty = limits.options.iter().any(|option| option.value.is_empty());
+            ("string", options(field), if_emptied(has_empty))
+        }
+        "select-multiple" => {
+            let items = json!({ "type": "string", "values": options(field) });
+            ("array", json!({ "minItems": 1, "items": items }), Some(!required))
+        }
+        "color" => ("string", json!({ "valid": ["#3366cc", "#000000", "#ffffff"] }), None),
+        kind => match Scale::of(kind) {
+            Some(scale) => {
+                let values = scale.values(field.control).unwrap_or(json!({}));
+                (scale.column_type(), values, (kind != "range").then_some(!required))
+            }
+            None => ("string", text(field), Some(!required)),
+        },
+    };
+    let mut column = json!({ "name": field.column, "type": kind });
+    if values != json!({}) {
+        column["values"] = values;
+    }
+    if let Some(optional) = optional {
+        column["optional"] = optional.into();
+    }
+    column
+}
+
+fn options(field: &Field) -> Value {
+    let options = field.control.constraints.options.iter();
+    let offered = options.filter(|option| !option.value.is_empty());
+    category(offered.map(|option| (option.value.clone(), option.disabled)), true)
+}
+
+/// Each choice comes with whether it is disabled.
+fn category(choices: impl Iterator<Item = (String, bool)>, can_forge: bool) -> Value {
+    let mut valid = Vec::new();
+    for (value, _) in choices.filter(|(_, disabled)| !disabled) {
+        if !valid.contains(&value) {
+            valid.push(value);
+        }
+    }
+    let can_forge = can_forge && !valid.iter().any(|value| value == NO_OPTION);
+    if valid.len() > MOST_OPTIONS {
+        valid.drain(MOST_OPTIONS / 2..valid.len() - MOST_OPTIONS / 2);
+    }
+    if can_forge { json!({ "valid": valid, "invalid": [NO_OPTION] }) } else { json!(valid) }
+}
+
+/// An empty text is an absent one, to which no length, pattern or format applies.
+fn text(field: &Field) -> Value {
+    let limits = &field.control.constraints;
+    let mut values = json!({ "minLength": limits.min_length.unwrap_or(1).max(1) });
+    if let Some(most) = limits.max_length.filter(|&most| most > 0) {
+        values["maxLength"] = most.into();
+    }
+    if let Some(pattern) = limits.pattern.as_ref().filter(|_| field.kind() != "textarea") {
+        values["pattern"] = format!("^(?:{pattern})$").into();
+    }
+    values["untested"] = json!([""]);
+    match field.kind() {
+        "email" => values["format"] = "email".into(),
+        "url" => {
+            values["format"] = "uri".into();
+            // Chromium takes a space in a host, so a server that agrees with it is not wrong.
+            values["untested"] = json!(["", "https://exa mple.com/path"]);
+        }
+        _ => {}
+    }
+    values
+}

@@ -1,0 +1,54 @@
+//! Runs a test file, and reports on it.
+
+pub(crate) mod pytest;
+mod report;
+
+use std::path::{Path, PathBuf};
+
+use casewise::Error;
+
+use crate::Setup;
+use crate::folder::Folder;
+use pytest::{Attempt, Fault};
+pub use report::Report;
+
+/// What to run, and how.
+#[derive(Debug, Clone, Default)]
+pub struct RunOptions {
+    /// The folder that has `generated_tests`, and that gets `test_results`.
+    pub output_dir: PathBuf,
+    /// The default is the file that was written last.
+    pub test_file: Option<PathBuf>,
+    /// Shows the browser, even if the file does not ask for that.
+    pub show_browser: bool,
+}
+
+/// What came of trying to heal a file.
+#[derive(Default)]
+pub(crate) struct Healing {
+    /// Whether the file was changed.
+    pub healed: bool,
+    /// Headings with their text, for the summary and the report.
+    pub notes: Vec<(String, String)>,
+}
+
+/// Runs the tests in pytest. Tests that fail are no error: the report tells of them.
+pub fn run(setup: &Setup, options: &RunOptions) -> Result<Report, Error> {
+    let folder = Folder::new(setup, &options.output_dir)?;
+    let file = folder.test_file(options.test_file.as_deref())?;
+    let mut attempt = Attempt::new(setup, &file, options.show_browser)?;
+    let mut healing = Healing::default();
+    if attempt.faults().any(|fault| fault != Fault::Other) {
+        healing = heal(setup, &file, &attempt)?;
+        if healing.healed {
+            attempt = Attempt::new(setup, &file, options.show_browser)?;
+        }
+    }
+    Report::save(&folder, &file, &attempt, &healing)
+}
+
+/// The one try at mending the file's locators.
+fn heal(_: &Setup, _: &Path, _: &Attempt) -> Result<Healing, Error> {
+    let note = "This build does not heal locators. Crawl the page, and write the tests again.";
+    Ok(Healing { healed: false, notes: vec![("Not healed".to_owned(), note.to_owned())] })
+}

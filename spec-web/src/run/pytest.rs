@@ -1,0 +1,105 @@
+//! One run of pytest on one file.
+
+use std::fs;
+use std::path::Path;
+
+use casewise::Error;
+use casewise::plumbing::read_text;
+use casewise_runs::{Outcome, Run, TestResult, junit};
+use serde::Deserialize;
+
+use crate::Setup;
+use crate::child::Scratch;
+use crate::script::Table;
+
+/// What the support code puts before the JSON of a lost element.
+const LOST: &str = "ElementLost: casewise-element-lost ";
+const TIMED_OUT: &str = "playwright._impl._errors.TimeoutError: ";
+
+/// The results of a run, with its screenshots.
+pub(crate) struct Attempt {
+    pub run: Run,
+    /// PNG images by the name of the failed test. The page at the end has an empty name.
+    pub screenshots: Vec<(String, Vec<u8>)>,
+}
+
+/// Why a test failed.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Fault {
+    Lost(Lost),
+    /// Playwright gave up waiting to act on an element.
+    TimedOut,
+    /// A wrong result, or anything else that new locators cannot mend.
+    Other,
+}
+
+/// A key whose locator finds nothing, or several elements.
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+pub(crate) struct Lost {
+    pub key: String,
+    /// The page that the browser was on.
+    pub url: String,
+    pub found: usize,
+}
+
+impl Fault {
+    /// None for a test that did not fail. Only the error's first line counts, since the rest may
+    /// quote the page.
+    pub fn of(test: &TestResult) -> Option<Fault> {
+        let line = headline(test);
+        let lost = line.split_once(LOST).filter(|(module, _)| !module.contains(' '));
+        let lost = lost.and_then(|(_, json)| {
+            serde_json::Deserializer::from_str(json).into_iter().next()?.ok()
+        });
+        (test.outcome == Outcome::Failed).then(|| match lost {
+            Some(lost) => Fault::Lost(lost),
+            None if line.starts_with(TIMED_OUT) => Fault::TimedOut,
+            None => Fault::Other,
+        })
+    }
+}
+
+/// The first line of a test's error.
+pub(super) fn headline(test: &TestResult) -> &str {
+    let line = test.error.as_deref().and_then(|text| text.lines().next()).unwrap_or_default();
+    line.strip_prefix("Failed: ").unwrap_or(line)
+}
+
+impl Attempt {
+    /// Runs the file apart from the project's own pytest settings and plugins.
+    pub fn new(setup: &Setup, file: &Path, show_browser: bool) -> Result<Attempt, Error> {
+        let scratch = Scratch::new()?;
+        scratch.write("pytest.ini", "[pytest]\n")?;
+        let results = scratch.path("results.xml");
+        let mut command = scratch.python(setup, "pytest")?;
+        // By its name alone, since pytest reads brackets in a folder's name as a test's id.
+        command.current_dir(file.parent().unwrap_or(file));
+        command.arg(Path::new(".").join(file.file_name().unwrap_or_default()));
+        command.args(["-v", "--tb=short", "--color=no", "--rootdir=.", "-p", "no:cacheprovider"]);
+        command.arg("-c").arg(scratch.path("pytest.ini")).arg("--junitxml").arg(&results);
+        command.env_remove("PYTEST_ADDOPTS").env_remove("PYTEST_PLUGINS");
+        command.env("CASEWISE_SHOW_BROWSER", if show_browser { "1" } else { "0" });
+        // Casewise's files bring all that they need. Any other may need pytest-playwright.
+        if Table::read(&read_text(file)?).is_some() {
+            command.args(["--noconftest", "--import-mode=importlib"]);
+            command.env("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1");
+        }
+        command.env("PYTHONDONTWRITEBYTECODE", "1");
+
+        let ended = scratch.run(setup, command)?;
+        // Any other code means that the tests were not all run, or that there are none.
+        if !matches!(ended.status.code(), Some(0 | 1)) || !results.exists() {
+            return Err(ended.failure(&format!("pytest could not run {}", file.display())));
+        }
+        let screenshot = |note: &Path| {
+            Some((fs::read_to_string(note).ok()?, fs::read(note.with_extension("png")).ok()?))
+        };
+        let screenshots = scratch.files("test").iter().filter_map(|note| screenshot(note)).collect();
+        Ok(Attempt { run: junit::read(&results)?, screenshots })
+    }
+
+    /// Why each failed test failed.
+    pub fn faults(&self) -> impl Iterator<Item = Fault> {
+        self.run.tests.iter().filter_map(Fault::of)
+    }
+}
