@@ -73,7 +73,7 @@ async (order) => {
       const wanted = [value].flat();
       const lacking = wanted.filter((text) => ![...node.options].some((option) => option.value === text));
       for (const text of lacking) node.add(new Option(text, text));
-      step.isUnlisted = lacking.some(Boolean);
+      step.isForced = lacking.some(Boolean);
       for (const option of node.options) {
         if (wanted.includes(option.value) && option.value) option.disabled = false;
         option.selected = wanted.includes(option.value);
@@ -82,6 +82,7 @@ async (order) => {
       setValue(node, value);
       // A number, range or date field would drop or round the value.
       if (node.value !== value && node.localName === "input" && order.mayForce) {
+        step.isForced = true;
         node.type = "text";
         setValue(node, value);
       }
@@ -124,7 +125,7 @@ async (order) => {
     const isOutOfLength = (node) => /^(text|search|url|tel|email|password|textarea)$/.test(node.type) && node.value &&
       (node.value.length < node.minLength || (node.maxLength >= 0 && node.value.length > node.maxLength));
     const objector = state.filled.find(([node, step]) =>
-      !node.validity.valid || isOutOfLength(node) || step.forged || step.isUnlisted ||
+      !node.validity.valid || isOutOfLength(node) || step.forged || step.isForced ||
       (typeof step.value === "string" && node.value !== step.value));
     state.form = state.button?.form ?? nodes.find((node) => node.form)?.form;
     return {

@@ -33,10 +33,16 @@ def steps_for(case: Case) -> list[dict[str, Any]]:
     for column, field in FIELDS.items():
         value = case.values.get(column)
         # A field that the spec may leave out may be missing from the page too.
-        step = {"column": column, "isEmpty": not value, "mayBeGone": field.get("conditional")}
+        step = {
+            "column": column,
+            "isEmpty": not value,
+            "mayBeGone": field.get("conditional"),
+        }
         if radios := field.get("radios"):
             if value is None:
-                steps += [{**step, "key": key, "value": False} for key in radios.values()]
+                steps += [
+                    {**step, "key": key, "value": False} for key in radios.values()
+                ]
             elif value in radios:
                 steps.append({**step, "key": radios[value], "value": True})
             else:
@@ -44,7 +50,9 @@ def steps_for(case: Case) -> list[dict[str, Any]]:
                 steps.append({**step, "key": key, "value": True, "forged": value})
             continue
         empty = {"checkbox": False, "select-multiple": []}.get(field["type"], "")
-        steps.append({**step, "key": column, "value": empty if value is None else value})
+        steps.append(
+            {**step, "key": column, "value": empty if value is None else value}
+        )
     if SUBMIT:
         steps.append({"key": SUBMIT, "isButton": True})
     for step in steps:
@@ -94,7 +102,9 @@ def submit(page: Page) -> bool:
         page.wait_for_timeout(25)
 
 
-def await_verdict(page: Page, filled: dict[str, Any], traffic: Traffic) -> tuple[Verdict, str]:
+def await_verdict(
+    page: Page, filled: dict[str, Any], traffic: Traffic
+) -> tuple[Verdict, str]:
     """The verdict once it has stood for long enough, and all that the application said."""
     fields = [each for key, each in ELEMENTS.items() if key != SUBMIT]
     order = {
@@ -128,7 +138,9 @@ def await_verdict(page: Page, filled: dict[str, Any], traffic: Traffic) -> tuple
 def check(page: Page, case: Case) -> None:
     """Fails unless a valid case is accepted, and an invalid one is refused."""
     steps = steps_for(case)
-    texts = [value for value in case.values.values() if isinstance(value, str) and value]
+    texts = [
+        value for value in case.values.values() if isinstance(value, str) and value
+    ]
     traffic = Traffic(page, texts)
     traffic.start()
     try:
@@ -137,7 +149,10 @@ def check(page: Page, case: Case) -> None:
             page.wait_for_load_state(timeout=TIMEOUT * 1000 / 10)
         filled = fill(page, steps, case)
         if filled.get("objection") and TRUST_BROWSER:
-            verdict, said = Verdict("refused", f"the browser objects to {filled['objection']}"), None
+            verdict, said = (
+                Verdict("refused", f"the browser objects to {filled['objection']}"),
+                None,
+            )
         else:
             traffic.submitted = True
             if submit(page):
@@ -152,7 +167,9 @@ def check(page: Page, case: Case) -> None:
     if verdict.kind == "crashed":
         pytest.fail(f"The application failed: {verdict.why}{values}", pytrace=False)
     if verdict.kind == "unclear":
-        message = f"Cannot tell whether the form was accepted: {verdict.why}. {SET_SIGNS}."
+        message = (
+            f"Cannot tell whether the form was accepted: {verdict.why}. {SET_SIGNS}."
+        )
         pytest.fail(message + values, pytrace=False)
     if case.valid and verdict.kind == "refused":
         pytest.fail(f"A valid case was refused: {verdict.why}{values}", pytrace=False)
@@ -174,5 +191,9 @@ def skip_if_never_sent(
             pytest.skip(f"the page's script changes {column} to {value!r:.100}")
     for step in (each for each in steps if each.get("forged")):
         contents = [content_of(each) for each in traffic.sent]
-        if any(map(str.strip, contents)) and all(step["forged"] not in c for c in contents):
-            pytest.skip(f"the page's script sends only its own choices for {step['column']}")
+        if any(map(str.strip, contents)) and all(
+            step["forged"] not in c for c in contents
+        ):
+            pytest.skip(
+                f"the page's script sends only its own choices for {step['column']}"
+            )

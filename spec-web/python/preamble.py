@@ -121,7 +121,9 @@ class Tab:
         here, context = origin(page.url), page.context
         if self.origins != {here} or context.pages != [page]:
             return False
-        saved = [each for each in self.saved.get("origins", []) if each["origin"] == here]
+        saved = [
+            each for each in self.saved.get("origins", []) if each["origin"] == here
+        ]
         try:
             if not page.evaluate(WIPE, saved[0]["localStorage"] if saved else []):
                 return False

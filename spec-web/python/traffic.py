@@ -49,6 +49,7 @@ class Traffic:
             self.background.add(endpoint)
             return
         self.pending.add(request)
+        is_own = urlsplit(request.url).hostname == urlsplit(self.page.url).hostname
         if request.redirected_from in self.sent:
             self.sent[request] = self.sent[request.redirected_from]
         elif request.is_navigation_request():
@@ -56,9 +57,8 @@ class Traffic:
                 self.sent[request] = True
         elif self.has_values(request):
             self.sent[request] = True
-        elif request.method != "GET" and endpoint not in self.background:
-            if urlsplit(request.url).hostname == urlsplit(self.page.url).hostname:
-                self.sent[request] = False
+        elif request.method != "GET" and is_own and endpoint not in self.background:
+            self.sent[request] = False
 
     def has_values(self, request: Request) -> bool:
         """Tells the submission from polls and analytics."""

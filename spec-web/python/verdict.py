@@ -38,7 +38,9 @@ class Verdict(NamedTuple):
     patience: float = SURE
 
 
-def news(view: dict[str, Any], old: list[list[str]], traffic: Traffic) -> dict[str, str]:
+def news(
+    view: dict[str, Any], old: list[list[str]], traffic: Traffic
+) -> dict[str, str]:
     """The first new message of each tone: good, bad, or plain."""
     shown = [each for each in view["messages"] if each not in old]
     marked: dict[str, str] = {}
@@ -85,7 +87,9 @@ def crash(view: dict[str, Any], filled: dict[str, Any], traffic: Traffic) -> str
     return next((f"the page shows {t!r}" for t in shown if CRASH_WORDS.search(t)), None)
 
 
-def by_default(view: dict[str, Any], filled: dict[str, Any], traffic: Traffic) -> Verdict:
+def by_default(
+    view: dict[str, Any], filled: dict[str, Any], traffic: Traffic
+) -> Verdict:
     answers = traffic.answers()
     for status in (answer.status for answer in answers if answer.status >= 400):
         if status in NOT_ABOUT_VALUES:
@@ -93,14 +97,18 @@ def by_default(view: dict[str, Any], filled: dict[str, Any], traffic: Traffic) -
         return Verdict("refused", f"HTTP {status}")
     data = traffic.data()
     if (says := data_says(data)) is not None:
-        return Verdict("accepted" if says else "refused", f"the answer is {data!r:.200}")
+        return Verdict(
+            "accepted" if says else "refused", f"the answer is {data!r:.200}"
+        )
     if any(answer.status == 201 for answer in answers):
         return Verdict("accepted", "HTTP 201")
 
     patience = LIKELY if view["isBusy"] or traffic.pending else SURE
     # A complaint made while typing did not stop the form, if it was sent all the same.
     sent_in_place = traffic.sent and not view["isNewDocument"]
-    new = news(view, filled["before"] + (filled["filled"] if sent_in_place else []), traffic)
+    new = news(
+        view, filled["before"] + (filled["filled"] if sent_in_place else []), traffic
+    )
     if "good" in new and "bad" in new:
         both = f"the page shows both {new['good']!r} and {new['bad']!r}"
         return Verdict("unclear", both, LAST_RESORT)
@@ -117,7 +125,9 @@ def by_default(view: dict[str, Any], filled: dict[str, Any], traffic: Traffic) -
     if not traffic.sent:
         if view["isChecked"]:
             return Verdict("refused", "a script found the form invalid", patience)
-        return Verdict("unclear", "nothing was sent, and no error is shown", LAST_RESORT)
+        return Verdict(
+            "unclear", "nothing was sent, and no error is shown", LAST_RESORT
+        )
     if answers:
         first = answers[0]
         is_search = first.request.method == "GET" and first.status == 200
@@ -128,7 +138,9 @@ def by_default(view: dict[str, Any], filled: dict[str, Any], traffic: Traffic) -
     return Verdict("unclear", why, LAST_RESORT)
 
 
-def shows(signs: dict[str, Any], page: Page, view: dict[str, Any], traffic: Traffic) -> bool:
+def shows(
+    signs: dict[str, Any], page: Page, view: dict[str, Any], traffic: Traffic
+) -> bool:
     """Whether there are signs, and all of them hold."""
     texts = [view["text"], *(each[0] for each in view["messages"]), *traffic.dialogs]
     checks = {
@@ -140,13 +152,17 @@ def shows(signs: dict[str, Any], page: Page, view: dict[str, Any], traffic: Traf
     return bool(signs) and all(checks[kind](sign) for kind, sign in signs.items())
 
 
-def judge(page: Page, view: dict[str, Any], filled: dict[str, Any], traffic: Traffic) -> Verdict:
+def judge(
+    page: Page, view: dict[str, Any], filled: dict[str, Any], traffic: Traffic
+) -> Verdict:
     if why := crash(view, filled, traffic):
         return Verdict("crashed", why)
     success = shows(SUCCESS, page, view, traffic)
     refusal = shows(REFUSAL, page, view, traffic)
     if success and refusal:
-        return Verdict("unclear", "the signs of success and of refusal both hold", LIKELY)
+        return Verdict(
+            "unclear", "the signs of success and of refusal both hold", LIKELY
+        )
     if success or refusal:
         patience = LIKELY if view["isBusy"] else SURE
         signs = f"{SUCCESS if success else REFUSAL} holds"
@@ -162,7 +178,9 @@ def judge(page: Page, view: dict[str, Any], filled: dict[str, Any], traffic: Tra
     if default.kind == other:
         return default
     why = f"{SUCCESS or REFUSAL} does not hold; {default.why}"
-    answered = traffic.answers() and all(each.status < 400 for each in traffic.answers())
+    answered = traffic.answers() and all(
+        each.status < 400 for each in traffic.answers()
+    )
     if default.kind == "unclear" and answered:
         return Verdict(other, why, LAST_RESORT)
     if SUCCESS and default.kind == "accepted" and answered:

@@ -69,7 +69,7 @@ impl<'a> Folder<'a> {
             error(format!("cannot write in {}: {cause}", folder.display()), "check the folder")
         };
         fs::create_dir_all(&folder).map_err(refused)?;
-        let mut time = jiff::Zoned::now().datetime();
+        let mut time = jiff::ZonedDateTime::now().datetime();
         loop {
             let path = folder.join(time.strftime("report_%Y%m%d_%H%M%S.html").to_string());
             match File::create_new(&path) {
@@ -87,7 +87,8 @@ fn newest_test(folder: &Path) -> Option<PathBuf> {
     let is_test = |name: &str| name.starts_with("test_") && name.ends_with(".py");
     let entries = fs::read_dir(folder).ok()?.flatten();
     let tests = entries.filter(|entry| entry.file_name().to_str().is_some_and(is_test));
-    let dated = tests.filter_map(|test| Some((test.metadata().ok()?.modified().ok()?, test.path())));
+    let dated =
+        tests.filter_map(|test| Some((test.metadata().ok()?.modified().ok()?, test.path())));
     dated.max().map(|(_, path)| path)
 }
 

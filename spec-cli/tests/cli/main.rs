@@ -18,3 +18,4 @@ mod servers;
 #[path = "../../../spec-core/tests/shared_data/mod.rs"]
 mod shared_data;
 mod usage;
+mod web;

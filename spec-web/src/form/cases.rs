@@ -31,7 +31,8 @@ pub(super) fn columns<'a, 'b>(
         let hint = suggest(name, fields.iter().map(|field| field.column.as_str()));
         return Err(error(format!("the spec's column `{name}` is no field of the form"), hint));
     }
-    let used: Vec<_> = fields.iter().filter(|field| names().any(|name| *name == field.column)).collect();
+    let used: Vec<_> =
+        fields.iter().filter(|field| names().any(|name| *name == field.column)).collect();
     match used.iter().find(|field| field.kind() == "file") {
         Some(file) => {
             Err(error(format!("`{}` takes a file", file.column), "remove its column from the spec"))
@@ -58,9 +59,11 @@ impl<'a> Cases<'a> {
         let all: Vec<_> = suite.cases().iter().map(enter).collect();
         let valid: Vec<_> = all.iter().filter(|each| each.case.is_valid()).collect();
         let is_lost = |each: &Entered| {
-            let is_cleaned = |field: &&Field| each.values.get(&field.column).is_some_and(|value| {
-                value.as_str().is_some_and(|text| browser_cleans(field.kind(), text))
-            });
+            let is_cleaned = |field: &&Field| {
+                each.values.get(&field.column).is_some_and(|value| {
+                    value.as_str().is_some_and(|text| browser_cleans(field.kind(), text))
+                })
+            };
             let is_hidden = |field: &&Field| hides_fault(field, each, &valid);
             fields.iter().any(is_cleaned) || (!each.case.is_valid() && fields.iter().any(is_hidden))
         };
@@ -113,11 +116,14 @@ fn hides_fault(field: &Field, invalid: &Entered, valid: &[&Entered]) -> bool {
         Value::Null => false,
         Value::Array(items) => (1..items.len()).any(|at| items[..at].contains(&items[at])),
         Value::String(text) => {
-            text.parse::<f64>().is_ok_and(f64::is_finite) && goods().all(|good| good.as_f64().is_some())
+            text.parse::<f64>().is_ok_and(f64::is_finite)
+                && goods().all(|good| good.as_f64().is_some())
         }
-        _ => field.radios.is_empty()
-            && field.control.constraints.options.is_empty()
-            && goods().all(|good| good.as_str().is_some()),
+        _ => {
+            field.radios.is_empty()
+                && field.control.constraints.options.is_empty()
+                && goods().all(|good| good.as_str().is_some())
+        }
     };
     is_blamed && (looks_valid || is_only_its_type)
 }

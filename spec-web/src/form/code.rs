@@ -75,11 +75,14 @@ fn describe(field: &Field, table: &mut Table) -> Value {
 
 fn row(Entered { case, values }: &Entered) -> String {
     let entry = |(column, value)| format!("{}: {}", literal::string(column), compact(value));
-    let entries: Vec<_> = values.iter().map(|(column, value)| entry((column.as_str(), value))).collect();
+    let entries: Vec<_> =
+        values.iter().map(|(column, value)| entry((column.as_str(), value))).collect();
     let error = case.error().map(|text| format!(", {}", literal::string(text)));
     let known = case.known().map(|reason| {
         let reason = literal::string(reason);
-        format!(", marks=pytest.mark.xfail(reason={reason}, raises=pytest.fail.Exception, strict=True)")
+        format!(
+            ", marks=pytest.mark.xfail(reason={reason}, raises=pytest.fail.Exception, strict=True)"
+        )
     });
     format!(
         "    pytest.param(Case({}, {}, {{{}}}{}), id={}{}),\n",

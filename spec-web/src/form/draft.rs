@@ -61,9 +61,12 @@ fn spaced(value: &Value) -> String {
     }
 }
 
-/// Backticks make any column's name safe in an expression.
+/// A column's name in an expression. Backticks keep it from being read as a keyword.
 fn quoted(column: &str) -> String {
-    format!("`{column}`")
+    let is_word = column.is_ascii() && column.starts_with(char::is_alphabetic);
+    let is_no_keyword = column.contains(|c: char| !c.is_alphabetic())
+        || ["password", "email", "confirm"].contains(&column);
+    if is_word && is_no_keyword { column.to_owned() } else { format!("`{column}`") }
 }
 
 fn repeats(field: &Field, earlier: &Field) -> bool {

@@ -139,7 +139,9 @@ fn fields(page: &Page, form: Option<usize>) -> Vec<Field<'_>> {
         let is_like = |other: &&&Element| other.kind == "checkbox" && other.name == control.name;
         let wish = match control.kind.as_str() {
             "radio" if control.name.is_empty() => key_from(&control.context),
-            "checkbox" if !control.name.is_empty() && controls.iter().filter(is_like).count() > 1 => {
+            "checkbox"
+                if !control.name.is_empty() && controls.iter().filter(is_like).count() > 1 =>
+            {
                 key_from(&format!("{} {}", control.name, control.value))
             }
             // A page may back a checkbox with a hidden input of the same name.

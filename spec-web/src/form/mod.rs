@@ -34,7 +34,8 @@ pub(crate) fn write(job: &Job) -> Result<Written, Error> {
     let spec_file = job.folder.generated(&spec_name)?;
     let is_edited = spec_file.exists() && stamp::unedited(&read_text(&spec_file)?).is_none();
     if !is_edited {
-        let usable: Vec<_> = form.fields.iter().filter(|field| field.obstacle().is_none()).collect();
+        let usable: Vec<_> =
+            form.fields.iter().filter(|field| field.obstacle().is_none()).collect();
         write_text(&spec_file, &draft::draft(&slug, &usable))?;
     }
     let spec = read_spec(job, &spec_file)?;
@@ -67,7 +68,10 @@ pub(crate) fn write(job: &Job) -> Result<Written, Error> {
     let mut notes = vec![
         format!("Wrote {total} tests ({valid} valid, {} invalid cases).", total - valid),
         caution,
-        format!("They come from {source} {}: add rules there, and write again.", spec_file.display()),
+        format!(
+            "They come from {source} {}: add rules there, and write again.",
+            spec_file.display()
+        ),
     ];
     notes.extend(form.others.clone());
     notes.extend(settings.note());
@@ -97,7 +101,8 @@ fn conditional(spec: &Spec) -> Result<Vec<String>, Error> {
 fn omissions(job: &Job, all: &[Field], used: &[&Field], cases: &Cases) -> Vec<String> {
     let mut notes = Vec::new();
     let unused = all.iter().filter(|field| used.iter().all(|each| each.column != field.column));
-    let named = |field: &Field| format!("{} ({})", field.column, field.obstacle().unwrap_or("no column"));
+    let named =
+        |field: &Field| format!("{} ({})", field.column, field.obstacle().unwrap_or("no column"));
     let unused: Vec<_> = unused.map(named).collect();
     if !unused.is_empty() {
         notes.push(format!("Left as the page has them: {}.", unused.join(", ")));
@@ -131,7 +136,8 @@ impl Settings {
         }
         let success = options.success.clone().unwrap_or_else(|| kept(old_code, "SUCCESS"));
         let refusal = options.refusal.clone().unwrap_or_else(|| kept(old_code, "REFUSAL"));
-        let trust_browser = options.trust_browser.unwrap_or_else(|| kept(old_code, "TRUST_BROWSER"));
+        let trust_browser =
+            options.trust_browser.unwrap_or_else(|| kept(old_code, "TRUST_BROWSER"));
         success.check()?;
         refusal.check()?;
         Ok(Settings { success, refusal, trust_browser })
@@ -146,7 +152,8 @@ impl Settings {
     fn note(&self) -> Option<String> {
         let signs = [("success is", &self.success), ("refusal is", &self.refusal)];
         let given = signs.into_iter().filter(|(_, signs)| **signs != Signs::default());
-        let mut parts: Vec<_> = given.map(|(what, signs)| format!("{what} {}", json!(signs))).collect();
+        let mut parts: Vec<_> =
+            given.map(|(what, signs)| format!("{what} {}", json!(signs))).collect();
         parts.extend(self.trust_browser.then(|| "the browser's refusal counts".to_owned()));
         let text = format!("Kept until given anew or forced: {}.", parts.join("; "));
         (!parts.is_empty()).then_some(text)

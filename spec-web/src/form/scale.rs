@@ -72,7 +72,8 @@ impl Scale {
             Scale::Time => format!("1970-01-01T{text}").parse().ok()?,
             Scale::Week => {
                 let (year, week) = text.split_once("-W")?;
-                let monday = ISOWeekDate::new(year.parse().ok()?, week.parse().ok()?, Weekday::Monday);
+                let monday =
+                    ISOWeekDate::new(year.parse().ok()?, week.parse().ok()?, Weekday::Monday);
                 monday.ok()?.date().into()
             }
         };
@@ -109,7 +110,9 @@ impl Scale {
             Scale::Number => (!is_any).then(|| given.unwrap_or(Decimal::ONE)),
             Scale::Date | Scale::Month => Some(whole.unwrap_or(Decimal::ONE)),
             Scale::Week => whole.unwrap_or(Decimal::ONE).checked_mul(7.into()),
-            Scale::Time | Scale::DateTime => Some(whole.unwrap_or(if is_any { 1 } else { 60 }.into())),
+            Scale::Time | Scale::DateTime => {
+                Some(whole.unwrap_or(if is_any { 1 } else { 60 }.into()))
+            }
         }
     }
 

@@ -45,7 +45,10 @@ impl Signs {
     pub(super) fn check(&self) -> Result<(), Error> {
         let texts = [&self.text, &self.url, &self.selector];
         if texts.into_iter().flatten().any(|text| text.trim().is_empty()) {
-            return Err(error("a sign is empty, so every page has it", "give text, or leave it out"));
+            return Err(error(
+                "a sign is empty, so every page has it",
+                "give text, or leave it out",
+            ));
         }
         match self.status {
             Some(status) if !(200..500).contains(&status) => Err(error(

@@ -59,10 +59,14 @@ impl Fault {
     }
 }
 
-/// The first line of a test's error.
+/// The first line of the exception that ended a test.
 pub(super) fn headline(test: &TestResult) -> &str {
-    let line = test.error.as_deref().and_then(|text| text.lines().next()).unwrap_or_default();
-    line.strip_prefix("Failed: ").unwrap_or(line)
+    let lines: Vec<_> = test.error.as_deref().unwrap_or_default().lines().collect();
+    let first = lines.first().copied().unwrap_or_default();
+    // In a traceback, pytest marks the lines of each exception with an E.
+    let is_marked = |line: &str| line.starts_with("E   ");
+    let raised = lines.windows(2).rfind(|pair| !is_marked(pair[0]) && is_marked(pair[1]));
+    first.strip_prefix("Failed: ").or(raised.map(|pair| pair[1][1..].trim())).unwrap_or(first)
 }
 
 impl Attempt {
@@ -94,7 +98,8 @@ impl Attempt {
         let screenshot = |note: &Path| {
             Some((fs::read_to_string(note).ok()?, fs::read(note.with_extension("png")).ok()?))
         };
-        let screenshots = scratch.files("test").iter().filter_map(|note| screenshot(note)).collect();
+        let screenshots =
+            scratch.files("test").iter().filter_map(|note| screenshot(note)).collect();
         Ok(Attempt { run: junit::read(&results)?, screenshots })
     }
 

@@ -89,7 +89,9 @@ fn save_screenshot(path: &Path, attempt: &Attempt) -> Result<(), Error> {
         None if path.exists() => fs::remove_file(path),
         None => Ok(()),
     };
-    saved.map_err(|cause| error(format!("cannot write {}: {cause}", path.display()), "check the path"))
+    saved.map_err(|cause| {
+        error(format!("cannot write {}: {cause}", path.display()), "check the path")
+    })
 }
 
 /// The tests that did not pass. Those with the same cause are told once.
@@ -98,7 +100,10 @@ fn list(tests: &[TestResult]) -> String {
     for test in tests.iter().filter(|test| test.outcome == Outcome::Failed) {
         let cause = match Fault::of(test) {
             Some(Fault::Lost(lost)) => {
-                format!("the locator of `{}` finds {} elements on {}", lost.key, lost.found, lost.url)
+                format!(
+                    "the locator of `{}` finds {} elements on {}",
+                    lost.key, lost.found, lost.url
+                )
             }
             _ => test.error.as_deref().map_or_else(String::new, |error| cause(test, error)),
         };

@@ -54,7 +54,8 @@ fn entry((key, data): (&String, &Value)) -> String {
 pub(crate) fn assignment(name: &str, data: &Value) -> String {
     match data {
         Value::Object(entries) if entries.values().any(Value::is_object) => {
-            let lines: String = entries.iter().map(|each| format!("    {},\n", entry(each))).collect();
+            let lines: String =
+                entries.iter().map(|each| format!("    {},\n", entry(each))).collect();
             format!("{name} = {{\n{lines}}}\n")
         }
         _ => format!("{name} = {}\n", value(data)),
@@ -85,7 +86,8 @@ impl Reader<'_> {
         if depth > DEEPEST {
             return None;
         }
-        for (word, value) in [("None", Value::Null), ("True", true.into()), ("False", false.into())] {
+        for (word, value) in [("None", Value::Null), ("True", true.into()), ("False", false.into())]
+        {
             if self.eat(word) {
                 return Some(value);
             }

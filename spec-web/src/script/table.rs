@@ -57,7 +57,8 @@ impl Table {
     /// The table of a test file. None if it has none, or one that is not plain data.
     pub fn read(code: &str) -> Option<Table> {
         let data = literal::assigned(&code[place(code)?], "ELEMENTS")?;
-        let entry = |(key, entry): (&String, _)| Some((key.clone(), Entry::deserialize(entry).ok()?));
+        let entry =
+            |(key, entry): (&String, _)| Some((key.clone(), Entry::deserialize(entry).ok()?));
         Some(Table { entries: data.as_object()?.iter().map(entry).collect::<Option<_>>()? })
     }
 

@@ -1,0 +1,109 @@
+//! The files that `write` keeps and replaces. None of this needs a browser.
+
+use serde_json::json;
+
+use super::{pick, web};
+use crate::project::Project;
+
+const SPEC: &str = "generated_tests/pick.spec.json";
+const TESTS: &str = "generated_tests/test_pick.py";
+
+fn written() -> Project {
+    let project = Project::new();
+    project.write("page.json", pick("http://localhost/pick").to_string());
+    let run = web(&project, "write page.json --success text=Thanks").exits(0);
+    assert!(run.stdout.ends_with(&format!("{TESTS}\n")) && run.stderr.contains("SUBMITS THE FORM"));
+    project
+}
+
+#[test]
+fn the_tests_are_the_cases_of_the_spec_and_say_that_they_submit() {
+    let project = written();
+    let (code, suite) =
+        (project.read(TESTS), project.run(&format!("generate {SPEC} -f json")).json());
+    let cases = suite["cases"].as_array().unwrap();
+    assert_eq!(code.matches("pytest.param(").count(), cases.len());
+    assert!(cases.iter().all(|case| code.contains(&format!("id={}", case["id"]))));
+    assert!(code.lines().take(5).any(|line| line.contains("SUBMITS THE FORM")));
+}
+
+#[test]
+fn an_edited_spec_is_used_and_kept_with_the_signs() {
+    let project = written();
+    let edited = project.read(SPEC).replace("[\"small\"]", "[\"small\", \"large\"]");
+    project.write(SPEC, &edited);
+    assert!(web(&project, "write page.json").exits(0).stderr.contains("your edited spec"));
+    let code = project.read(TESTS);
+    assert!(
+        code.contains("{\"size\": \"large\"}") && code.contains("SUCCESS = {\"text\": \"Thanks\"}")
+    );
+    web(&project, "write page.json --force").exits(0);
+    assert!(project.read(TESTS).contains("SUCCESS = {}"));
+    assert_eq!(project.read(SPEC), edited);
+
+    project.write(SPEC, edited.replace("\"size\"", "\"sise\""));
+    let refusal = web(&project, "write page.json").refusal();
+    assert!(refusal.contains("`sise` is no field") && refusal.contains("`size`"), "{refusal}");
+}
+
+#[test]
+fn an_edited_test_file_needs_force() {
+    let project = written();
+    let code = project.read(TESTS);
+    project.write(TESTS, format!("{code}# mine\n"));
+    assert!(web(&project, "write page.json").refusal().contains("--force"));
+    assert!(project.read(TESTS).ends_with("# mine\n"));
+    web(&project, "write page.json --force --success text=Thanks").exits(0);
+    assert_eq!(project.read(TESTS), code);
+}
+
+#[test]
+fn the_small_json_of_another_crawler_is_enough() {
+    let project = Project::new();
+    let input =
+        json!({ "type": "email", "name": "to", "id": null, "placeholder": "", "xpath": "//input" });
+    let button = json!({ "text": "Send", "type": "submit", "id": null, "xpath": "//button" });
+    let page = json!({ "url": "http://localhost/", "title": "", "inputs": [input], "buttons": [button], "links": [] });
+    project.pipe(page.to_string(), "web write -").exits(0);
+    let code = project.read("generated_tests/test_home.py");
+    assert!(
+        code.contains("\"to\": {\"locator\": \"xpath=//input\"")
+            && code.contains("SUBMIT = \"send\"")
+    );
+}
+
+#[test]
+fn one_of_several_forms_is_chosen() {
+    let project = Project::new();
+    let input = |name, form| json!({ "type": "text", "name": name, "css": name, "form": form });
+    let page = json!({
+        "formatVersion": 1, "url": "http://localhost/shop",
+        "forms": [{ "id": "search" }, { "label": "Pay now" }],
+        "inputs": [input("q", 0), input("card", 1), input("owner", 1)],
+    });
+    project.write("page.json", page.to_string());
+    let largest = web(&project, "write page.json").exits(0);
+    assert!(
+        largest.stdout.ends_with("test_shop_pay_now.py\n") && largest.stderr.contains("--form")
+    );
+    for wish in ["1", "search", "#search"] {
+        let chosen = web(&project, &format!("write page.json --form {wish}")).exits(0);
+        assert!(chosen.stdout.ends_with("test_shop_search.py\n"));
+    }
+    let refusal = web(&project, "write page.json --form 3").refusal();
+    assert!(refusal.contains("1 \"search\" (1 field), 2 \"Pay now\" (2 fields)"), "{refusal}");
+}
+
+#[test]
+fn a_sign_that_would_let_tests_pass_idly_is_refused() {
+    let project = written();
+    for (flags, expected) in [
+        ("--refusal status=500", "neither a success nor a refusal"),
+        ("--success text=", "a sign is empty"),
+        ("--success Thanks", "text=Welcome"),
+        ("--success text=a --success text=b", "given twice"),
+    ] {
+        let refusal = web(&project, &format!("write page.json {flags}")).refusal();
+        assert!(refusal.contains(expected), "{refusal}");
+    }
+}
