@@ -1,6 +1,7 @@
 //! The casewise command line: flags, files, exit codes and progress.
 
 mod audit;
+mod completions;
 mod convert;
 mod exit;
 mod explain;
@@ -54,6 +55,7 @@ enum Command {
     Test(test::Test),
     Runs(runs::Runs),
     Web(web::Web),
+    Completions(completions::Completions),
 }
 
 fn main() -> ExitCode {
@@ -74,6 +76,7 @@ fn main() -> ExitCode {
         Command::Test(command) => command.run(),
         Command::Runs(command) => command.run(),
         Command::Web(command) => command.run(),
+        Command::Completions(command) => command.run(),
     };
     result.unwrap_or_else(report::failure).into()
 }

@@ -2,6 +2,7 @@
 
 mod import;
 mod record;
+mod report;
 mod show;
 mod store;
 
@@ -29,6 +30,7 @@ Examples:
 enum Command {
     Show(show::Show),
     Import(import::Import),
+    Report(report::Report),
     #[command(hide = true)]
     Record(record::Record),
 }
@@ -38,6 +40,7 @@ impl Runs {
         match self.command {
             Command::Show(command) => command.run(),
             Command::Import(command) => command.run(),
+            Command::Report(command) => command.run(),
             Command::Record(command) => command.run(),
         }
     }

@@ -3,6 +3,7 @@
 mod grid;
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use askama::Template;
 use base64::Engine;
@@ -13,6 +14,8 @@ use casewise::{Error, Explanation, plumbing};
 use grid::Grid;
 
 use crate::{Outcome, Run, TestResult};
+
+const SIGNATURE: &str = r#"<meta name="generator" content="Casewise">"#;
 
 /// The report of a run. Every text that it is given stays text.
 #[derive(Template)]
@@ -80,6 +83,16 @@ impl<'a> Page<'a> {
     /// The whole document.
     pub fn render(&self) -> String {
         self.to_string()
+    }
+
+    /// Writes the document. It replaces an earlier report, but no other file.
+    pub fn save(&self, path: &Path) -> Result<(), Error> {
+        let is_ours = |old: String| old.trim().is_empty() || old.contains(SIGNATURE);
+        if path.is_file() && !plumbing::read_text(path).is_ok_and(is_ours) {
+            let message = format!("{} is not a report that Casewise wrote", path.display());
+            return Err(plumbing::error(message, "write to another file, or remove this one"));
+        }
+        plumbing::write_text(path, &self.render())
     }
 
     fn tests(&self, outcome: Outcome) -> Vec<&'a TestResult> {

@@ -13,14 +13,22 @@ pub struct Session {
 }
 
 impl Session {
-    /// Has the log on, so that every test shows that it stays off standard output.
     pub fn without_handshake(project: &Project) -> Session {
-        let mut child = project.command("mcp").env("DEBUG", "1").spawn().unwrap();
+        Session::spawn(project, "mcp")
+    }
+
+    /// Has the log on, so that every test shows that it stays off standard output.
+    fn spawn(project: &Project, arguments: &str) -> Session {
+        let mut child = project.command(arguments).env("DEBUG", "1").spawn().unwrap();
         Session { replies: BufReader::new(child.stdout.take().unwrap()), child }
     }
 
     pub fn new(project: &Project) -> Session {
-        let mut session = Session::without_handshake(project);
+        Session::start(project, "mcp")
+    }
+
+    pub fn start(project: &Project, arguments: &str) -> Session {
+        let mut session = Session::spawn(project, arguments);
         let client = json!({ "name": "test", "version": "1" });
         let hello =
             json!({ "protocolVersion": "2024-11-05", "capabilities": {}, "clientInfo": client });

@@ -1,10 +1,12 @@
 //! Recorded runs: the store, its tools, the pytest plugin and `casewise runs`.
 
 mod commands;
+mod explain;
 mod graph;
 mod peer;
 mod plugin;
 mod pytest;
+mod report;
 #[cfg(unix)]
 mod safety;
 mod store;

@@ -1,6 +1,6 @@
 //! The tool `generate-test-code`.
 
-use casewise::Output;
+use casewise::{Output, Table};
 use serde_json::{Value, json};
 
 use super::{format_schema, operations, with_spec};
@@ -13,7 +13,7 @@ pub(super) const TOOL: Definition = Definition {
     description: include_str!("generate.md"),
     arguments,
     required: &[],
-    paths: &["path", "output"],
+    paths: &["path", "output", "extend"],
     effect: Effect::Writes,
     run,
 };
@@ -30,6 +30,10 @@ fn arguments() -> Value {
                 spec's `targets`: ./fee.js:fee (relative to the test file), shop.fee:fee or \
                 shop::fee:fee.",
         },
+        "extend": {
+            "type": "string",
+            "description": "A CSV, TSV or JSON file of cases to keep. Only what they miss is added.",
+        },
         "output": {
             "type": "string",
             "description": "A file to write in place of returning the code: absolute, or \
@@ -41,14 +45,18 @@ fn arguments() -> Value {
 
 fn run(call: &Call) -> Reply {
     let document = call.document()?;
-    if call.asks_for_all(&document)? && call.text("target")?.is_none() {
+    let table = call.path("extend")?.map(Table::from_path).transpose()?;
+    if call.asks_for_all(&document)? && call.text("target")?.is_none() && table.is_none() {
         return operations::generate(call, &document);
     }
     let spec = call.spec(&document)?;
     let file = call.path("output")?;
     let output = Output::new(&spec, file.as_deref(), call.word("format")?)?;
     output.ensure_writable()?;
-    let mut suite = spec.generate(&call.options())?;
+    let mut suite = match &table {
+        Some(table) => spec.extend(table, &call.options())?,
+        None => spec.generate(&call.options())?,
+    };
     if call.monitor.should_stop() {
         return Err(Failure::new("the call was cancelled", "nothing was written"));
     }

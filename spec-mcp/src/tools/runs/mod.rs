@@ -1,5 +1,6 @@
 //! The tool set `runs`, with one file for each tool.
 
+mod explain;
 mod finish;
 mod last_run;
 mod outcome;
@@ -14,12 +15,14 @@ use casewise_runs::{Location, Recorder, Store};
 
 use super::{Call, Definition, Failure};
 
-pub const TOOLS: &[Definition] = &[start::TOOL, outcome::TOOL, finish::TOOL, last_run::TOOL];
+pub const TOOLS: &[Definition] =
+    &[start::TOOL, outcome::TOOL, finish::TOOL, last_run::TOOL, explain::TOOL];
 
 pub const INSTRUCTIONS: &str = "\
 Casewise keeps the last run of the project's tests. `pytest --mcp` records one by itself, and \
 `casewise runs import` records JUnit XML. To learn what failed without running anything, call \
-get_last_run with `failed_only`. The three record_ tools are for results that you have in no such \
+get_last_run with `failed_only`; explain-failures then names the values that cause the \
+failures of tests that Casewise wrote. The three record_ tools are for results that you have in no such \
 form; starting a session clears the last run.";
 
 /// The settings of the tool set `runs`.

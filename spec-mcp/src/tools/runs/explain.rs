@@ -1,0 +1,66 @@
+//! The tool `explain-failures`.
+
+use casewise_runs::Inquiry;
+use serde_json::{Value, json};
+
+use super::store;
+use crate::tools::generator::with_spec;
+use crate::tools::reply::with_warnings;
+use crate::tools::{Call, Definition, Effect, Reply};
+
+pub(super) const TOOL: Definition = Definition {
+    name: "explain-failures",
+    title: "Explain failures",
+    description: "Name the smallest sets of input values that account for the failures of tests \
+        that Casewise wrote, without running them again. Results are matched to the spec's cases \
+        by the ids in the tests' names. The first item of the reply is for people, and the second \
+        is JSON: {\"causes\": [{\"inputs\": {…}, \"failed\": N}]}, likeliest first.",
+    arguments,
+    required: &[],
+    paths: &["*"],
+    effect: Effect::Writes,
+    run,
+};
+
+fn arguments() -> Value {
+    with_spec(json!({
+        "results": {
+            "type": "string",
+            "description": "A file of JUnit XML, or of a recorded run. The default is the last \
+                recorded run.",
+        },
+        "casesPath": {
+            "type": "string",
+            "description": "A file with the tests' cases, or the table that they extend. The \
+                default is the spec's lock, else default generation.",
+        },
+        "tests": {
+            "type": "string",
+            "description": "Use only the tests whose names contain this, such as a file's name.",
+        },
+        "followUp": {
+            "type": "string",
+            "description": "A .json or .csv file to write: the few extra cases that tell the \
+                candidates apart, where the results cannot. Give it to generate-test-code as \
+                `extend`, run the tests, and call this again with it as `casesPath`.",
+        },
+    }))
+}
+
+fn run(call: &Call) -> Reply {
+    let inquiry = Inquiry {
+        spec: call.spec(&call.document()?)?,
+        cases: call.path("casesPath")?,
+        tests: call.text("tests")?.map(str::to_owned),
+    };
+    let run = match call.path("results")? {
+        Some(path) => casewise_runs::read_results(&path)?,
+        None => store(call)?.read()?,
+    };
+    let explanation = inquiry.explain(&run, &call.options())?;
+    let mut items = vec![explanation.to_string(), explanation.to_json()];
+    if let Some(path) = call.path("followUp")? {
+        items.push(inquiry.follow_up(&explanation, &path)?);
+    }
+    with_warnings(items, explanation.warnings())
+}

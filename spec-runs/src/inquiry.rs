@@ -1,0 +1,86 @@
+//! Joins a run to the cases of a spec, so that its failures can be explained.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use casewise::{Error, Explanation, Format, Options, Output, Spec, Table, plumbing};
+
+use crate::{Outcome, Run, junit, read_graph_file};
+
+/// Reads JUnit XML or a recorded run, told by the content.
+pub fn read_results(path: &Path) -> Result<Run, Error> {
+    // A pipe can be read only once, and a store is never one.
+    let mut start = Vec::new();
+    if path.is_file() {
+        let _ = File::open(path).and_then(|file| file.take(8192).read_to_end(&mut start));
+    }
+    match start.iter().find(|byte| b"{<".contains(byte)) {
+        Some(b'{') => read_graph_file(path),
+        _ => junit::read(path),
+    }
+}
+
+/// Where the cases of a run's tests came from.
+#[derive(Debug)]
+pub struct Inquiry {
+    /// The spec that the tests were written from.
+    pub spec: Spec,
+    /// Their cases, or the table that they were extended from. Without it, the cases are those of
+    /// the lock or of default generation.
+    pub cases: Option<PathBuf>,
+    /// Only the tests whose names contain this count.
+    pub tests: Option<String>,
+}
+
+impl Inquiry {
+    /// Explains the tests that passed or failed. Skipped ones say nothing.
+    pub fn explain(&self, run: &Run, options: &Options) -> Result<Explanation, Error> {
+        let suite = match &self.cases {
+            Some(path) => self.spec.extend(&Table::from_path(path)?, options)?,
+            None => self.spec.generate(options)?,
+        };
+        let wanted = self.tests.as_deref().unwrap_or_default();
+        let tests = run.tests.iter().filter(|test| test.nodeid.contains(wanted));
+        let ran = tests.filter(|test| test.outcome != Outcome::Skipped);
+        suite.explain(ran.map(|test| (&*test.nodeid, test.outcome == Outcome::Passed)))
+    }
+
+    /// Writes the follow-up cases as a table, JSON unless the extension names another kind.
+    ///
+    /// Gives a sentence on what to do next.
+    pub fn follow_up(&self, explanation: &Explanation, path: &Path) -> Result<String, Error> {
+        let name = path.display();
+        let format = match Format::from_path(path) {
+            None => Format::Json,
+            Some(table @ (Format::Json | Format::Csv | Format::Tsv | Format::Markdown)) => table,
+            Some(_) => {
+                let hint =
+                    "end its name in .json or .csv; `casewise generate --extend` makes tests of it";
+                return Err(plumbing::error(format!("the follow-up {name} must be a table"), hint));
+            }
+        };
+        let place = fs::canonicalize(path).ok();
+        if place.is_some()
+            && self.cases.as_ref().and_then(|cases| fs::canonicalize(cases).ok()) == place
+        {
+            let message = format!("{name} holds the cases of these results");
+            return Err(plumbing::error(message, "write the follow-up to another file"));
+        }
+        let suite = explanation.follow_up()?;
+        Output::new(&self.spec, Some(path), Some(format))?.write(&suite)?;
+        Ok(match suite.cases().len() {
+            0 if explanation.is_ambiguous() => {
+                format!(
+                    "Wrote no cases to {name}: none that the spec allows was found to tell the candidates apart."
+                )
+            }
+            0 => format!("Wrote no cases to {name}: there is nothing to tell apart."),
+            count => format!(
+                "Wrote {count} case{} to {name}. Generate the tests with `--extend {name}`, run them, \
+                 and explain them with `--cases {name}`.",
+                if count == 1 { "" } else { "s" },
+            ),
+        })
+    }
+}
