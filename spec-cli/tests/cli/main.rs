@@ -17,5 +17,6 @@ mod schema;
 mod servers;
 #[path = "../../../spec-core/tests/shared_data/mod.rs"]
 mod shared_data;
+mod suites;
 mod usage;
 mod web;

@@ -3,6 +3,8 @@
 use casewise::{Diagnostic, Document, Error, Options};
 use serde_json::{Value, json};
 
+use super::secrecy::reveals;
+use crate::connection::Secrets;
 use crate::runner::counted;
 use crate::suite::MAX_CASE_BYTES;
 
@@ -28,6 +30,7 @@ pub(super) fn of(
     tool: &str,
     schema: &Value,
     options: &Options,
+    secrets: &Secrets,
     warn: &mut impl FnMut(String),
 ) -> Result<Vec<Value>, String> {
     if !schema.is_object() || schema.get("type").is_some_and(|kind| kind != "object") {
@@ -41,7 +44,7 @@ pub(super) fn of(
     let suite = document.spec(None).and_then(|spec| spec.generate(options)).map_err(reasons)?;
     suite.warnings().iter().for_each(|warning| warn(warning.message().into()));
 
-    let (mut cases, mut inexact, mut too_large) = (Vec::new(), 0, 0);
+    let (mut cases, mut inexact, mut too_large, mut secret) = (Vec::new(), 0, 0, 0);
     for each in suite.cases() {
         let Some(input) = exactly(each.inputs()) else {
             inexact += 1;
@@ -49,13 +52,17 @@ pub(super) fn of(
         };
         match case(tool, each.id(), each.reason(), input, each.is_valid()) {
             case if case.to_string().len() > MAX_CASE_BYTES => too_large += 1,
+            case if reveals(&case, secrets) => secret += 1,
             case => cases.push(case),
         }
     }
     let limit = format!("over the size limit of {} KiB", MAX_CASE_BYTES >> 10);
-    for (count, reason) in
-        [(too_large, &*limit), (inexact, "with a number that 64 bits cannot hold")]
-    {
+    let left_out = [
+        (too_large, limit.as_str()),
+        (inexact, "with a number that 64 bits cannot hold"),
+        (secret, "with a secret that the server was given"),
+    ];
+    for (count, reason) in left_out {
         if count > 0 {
             warn(format!("left out {} {reason}", counted(count, "case")));
         }

@@ -2,6 +2,7 @@
 
 mod cases;
 mod file;
+mod secrecy;
 mod selection;
 
 use std::sync::Arc;
@@ -13,7 +14,7 @@ use serde_json::{Map, Value, json};
 pub use file::SuiteFile;
 pub use selection::ToolSelection;
 
-use crate::connection::{Connection, Target, printable};
+use crate::connection::{Connection, Secrets, Target, printable};
 use crate::runner::{START_TIMEOUT, counted};
 use crate::suite::{DEFAULT_TIMEOUT_MS, compile_schema};
 
@@ -41,20 +42,20 @@ pub fn generate_suite(
         let message = format!("cannot list the tools: {why}\n{}", diagnostics.describe(20));
         error(message.trim_end(), "`casewise server check` shows what the server offers")
     })?;
-    // A schema's default may be a key that the server was given, and the suite gets committed.
-    tools.iter_mut().for_each(|tool| target.secrets().redact_json(tool));
+    tools.iter_mut().for_each(|tool| secrecy::drop_defaults(tool, target.secrets()));
 
     let mut draft = Draft::default();
     let selected = selection.apply(&tools, &mut draft.notes)?;
     let options = options.monitor(monitor.clone());
     for (name, tool) in selected {
-        draft.add(name, tool, &options);
+        draft.add(name, tool, &options, target.secrets());
         if monitor.should_stop() {
             return Err(error("interrupted", "nothing was written"));
         }
     }
     let noise = diagnostics.describe(0);
     draft.notes.extend(noise.lines().map(str::to_owned));
+    draft.notes.iter_mut().for_each(|note| *note = target.secrets().redact(note));
     draft.finish(server.as_deref().filter(|name| !name.trim().is_empty()).unwrap_or("server"))
 }
 
@@ -68,14 +69,17 @@ struct Draft {
 }
 
 impl Draft {
-    fn add(&mut self, name: &str, tool: &Value, options: &Options) {
+    fn add(&mut self, name: &str, tool: &Value, options: &Options, secrets: &Secrets) {
         let mut warn = |warning: String| self.notes.push(format!("warning: {name}: {warning}"));
-        let cases = match cases::of(name, &tool["inputSchema"], options, &mut warn) {
+        let cases = match cases::of(name, &tool["inputSchema"], options, secrets, &mut warn) {
             Ok(cases) => cases,
             Err(reason) => return warn(format!("the tool is left out: {reason}")),
         };
         if let Some(schema) = tool.get("outputSchema").filter(|schema| !schema.is_null()) {
             match compile_schema(schema) {
+                Ok(_) if secrecy::reveals(schema, secrets) => {
+                    warn("its output is not checked, as its schema holds a secret".into());
+                }
                 Ok(_) => drop(self.settings.insert(name.into(), json!({ "outputSchema": schema }))),
                 Err(why) => {
                     warn(format!("its output is not checked, as its schema is wrong: {why}"))

@@ -3,6 +3,8 @@
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::suite::Case;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) enum Status {
@@ -55,7 +57,7 @@ pub(crate) struct Outcome {
 
 impl Outcome {
     /// For a case that got no reply, or was never sent.
-    pub fn unanswered(operation: Step, assertions: usize) -> Outcome {
+    pub fn unanswered(case: &Case, operation: Step) -> Outcome {
         let assertion = || match operation.status {
             Status::NotRun => Step::plain(Status::NotRun),
             _ => Step::with(
@@ -67,8 +69,9 @@ impl Outcome {
                 ),
             ),
         };
-        let assertions = (0..assertions).map(|_| assertion()).collect();
-        let basis = Basis::NotApplicable;
+        let assertions = case.assertions.iter().map(|_| assertion()).collect();
+        let has_basis = case.expects_rejection() && operation.status != Status::NotRun;
+        let basis = if has_basis { Basis::Unverified } else { Basis::NotApplicable };
         Outcome { operation, assertions, basis, rejection_body: None, reply: None }
     }
 

@@ -47,7 +47,8 @@ impl Pass {
 }
 
 pub(super) fn run(runner: Runner, observer: &mut Observer) -> Result<Pass, TestError> {
-    let Runner { suite, settings, .. } = runner;
+    let Runner { suite, target, settings } = runner;
+    let veil = Veil::new(target.secrets()).with_inputs_of(suite);
     let (evidence, patience) = (Evidence::default(), Patience::default());
     let mut walk = Walk { runner, connection: None, pass: Pass::default(), evidence, patience };
     match walk.connect() {
@@ -62,7 +63,7 @@ pub(super) fn run(runner: Runner, observer: &mut Observer) -> Result<Pass, TestE
         if walk.pass.stop.is_none() && settings.monitor.should_stop() {
             walk.pass.stop = Some(StopReason::AbortSignal { case_id: None });
         }
-        let outcome = walk.run_case(index, case, observer)?;
+        let outcome = walk.run_case(index, case, &veil, observer)?;
         walk.pass.outcomes.push(outcome);
     }
     walk.disconnect(None);
@@ -109,10 +110,11 @@ impl<'a> Walk<'a> {
         &mut self,
         index: usize,
         case: &'a Case,
+        veil: &Veil,
         observer: &mut Observer,
     ) -> Result<Outcome, TestError> {
-        let Runner { suite, target, .. } = self.runner;
-        let not_run = |operation| Ok(Outcome::unanswered(operation, case.assertions.len()));
+        let suite = self.runner.suite;
+        let not_run = |operation| Ok(Outcome::unanswered(case, operation));
         let Some(connection) = self.connection.as_mut().filter(|_| self.pass.stop.is_none()) else {
             return not_run(Step::plain(Status::NotRun));
         };
@@ -124,13 +126,12 @@ impl<'a> Walk<'a> {
             ));
         }
         let timeout = Duration::from_millis(suite.timeout_ms(case));
-        let veil = Veil::new(target.secrets(), case.call().map(|(_, input)| input));
         let response = match case.call() {
             Some((tool, input)) => connection.call_tool(tool, input.clone().into(), timeout),
             None => connection.list_tools(timeout).map(Value::Array),
         };
         if let Ok(response) = &response {
-            observer(index, response, &veil).map_err(cannot_keep)?;
+            observer(index, response, veil).map_err(cannot_keep)?;
         }
         let (tool, reply) = match (case.call(), response) {
             (Some((tool, _)), Ok(result)) => (tool, Reply::Result(result)),
@@ -138,18 +139,14 @@ impl<'a> Walk<'a> {
                 (tool, Reply::Error { code, message })
             }
             (None, Ok(tools)) => {
-                return Ok(check::listing(
-                    case,
-                    tools.as_array().map_or(&[], Vec::as_slice),
-                    &veil,
-                ));
+                return Ok(check::listing(case, tools.as_array().map_or(&[], Vec::as_slice), veil));
             }
-            (_, Err(error)) => return Ok(self.fail(case, &error, &veil)),
+            (_, Err(error)) => return Ok(self.fail(case, &error, veil)),
         };
         self.patience.answered(case);
         self.evidence.add(index, case, &reply);
         let (additions, catalog) = (&suite.additions, &self.pass.catalog);
-        Ok(Call { case, tool, reply: &reply, additions, catalog, veil: &veil }.outcome())
+        Ok(Call { case, tool, reply: &reply, additions, catalog, veil }.outcome())
     }
 
     fn fail(&mut self, case: &'a Case, error: &CallError, veil: &Veil) -> Outcome {
@@ -159,10 +156,7 @@ impl<'a> Walk<'a> {
                 self.pass.stop = Some(StopReason::AbortSignal { case_id: Some(case_id) });
                 let diagnostic =
                     Diagnostic::new("RUN_ABORTED", "the run was interrupted", "run it again");
-                Outcome::unanswered(
-                    Step::with(Status::Cancelled, diagnostic),
-                    case.assertions.len(),
-                )
+                Outcome::unanswered(case, Step::with(Status::Cancelled, diagnostic))
             }
             CallError::Timeout => {
                 self.patience.timed_out(case);
@@ -172,7 +166,7 @@ impl<'a> Walk<'a> {
                     format!("no reply came within {} ms", self.runner.suite.timeout_ms(case));
                 let hint = "if the tool needs longer, raise the case's `timeoutMs`";
                 let diagnostic = Diagnostic::new("CASE_TIMEOUT", message, hint);
-                Outcome::unanswered(Step::with(Status::TimedOut, diagnostic), case.assertions.len())
+                Outcome::unanswered(case, Step::with(Status::TimedOut, diagnostic))
             }
             CallError::Lost(how) => {
                 self.patience.crashed(case);

@@ -1,8 +1,10 @@
 //! Makes what a server or a suite says fit for a report: secrets out first, then cut to size.
 
-use serde_json::{Map, Value};
+use aho_corasick::{AhoCorasick, MatchKind};
+use serde_json::Value;
 
 use crate::connection::Secrets;
+use crate::suite::Suite;
 
 pub(crate) const REDACTED: &str = "[REDACTED]";
 /// MCPeak's limit on a value in a report, in code points.
@@ -30,28 +32,37 @@ const SECRET_WORDS: [&str; 14] = [
 
 pub(crate) struct Veil<'a> {
     secrets: &'a Secrets,
-    /// The secrets among the inputs, which a server may repeat.
-    echoes: Vec<&'a str>,
+    /// Finds the secrets among a suite's inputs, which a server may repeat in any later reply.
+    echoes: Option<AhoCorasick>,
 }
 
 impl<'a> Veil<'a> {
-    pub fn new(
-        secrets: &'a Secrets,
-        inputs: impl IntoIterator<Item = &'a Map<String, Value>>,
-    ) -> Veil<'a> {
-        let mut echoes = Vec::new();
-        for (key, value) in inputs.into_iter().flatten() {
-            collect_secrets(value, is_secret_key(key), &mut echoes);
+    pub fn new(secrets: &'a Secrets) -> Veil<'a> {
+        Veil { secrets, echoes: None }
+    }
+
+    pub fn with_inputs_of(self, suite: &Suite) -> Veil<'a> {
+        let mut found = Vec::new();
+        for (key, value) in suite.cases.iter().filter_map(|case| Some(case.call()?.1)).flatten() {
+            collect_secrets(value, is_secret_key(key), &mut found);
         }
-        // Longest first, so that no secret is left half hidden by a part of itself.
-        echoes.sort_by_key(|echo| (std::cmp::Reverse(echo.len()), *echo));
-        echoes.dedup();
-        Veil { secrets, echoes }
+        if found.is_empty() {
+            return self;
+        }
+        // The longest, so that no secret is left half hidden by a part of itself.
+        let echoes = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(found);
+        Veil { echoes: echoes.ok(), ..self }
     }
 
     pub fn text(&self, text: &str) -> String {
         let text = self.secrets.redact(text);
-        self.echoes.iter().fold(text, |text, echo| text.replace(echo, REDACTED))
+        let Some(echoes) = &self.echoes else { return text };
+        let mut veiled = String::new();
+        echoes.replace_all_with(&text, &mut veiled, |_, _, veiled| {
+            veiled.push_str(REDACTED);
+            true
+        });
+        veiled
     }
 
     /// For a value whose keys are not data, such as a schema: only its strings are looked at.

@@ -9,8 +9,9 @@ appendFileSync("pids", `${process.pid}\n`);
 const acts = {
   reply: ({ result }) => result,
   fail: ({ code }) => Promise.reject(rpcError(code, "it went wrong")),
-  hang: () => (setInterval(() => {}, 1000), never()),
+  hang: never,
   die: () => (writeSync(2, "first words\nlast words\n"), process.exit(7)),
+  spin: () => (setInterval(() => {}, 1000), never()), // It outlives its input.
   noise: () => (console.log("Listening!"), text("ok")),
   flood: async () => {
     const chunk = "a line of the log\n".repeat(50_000);

@@ -47,7 +47,7 @@ pub(super) fn failure(case: &Case, message: &str, hint: &str, veil: &Veil) -> Ou
         actual: Some(json!({ "type": "error", "name": "McpClientError", "message": message })),
         ..Diagnostic::new("OPERATION_FAILED", message, hint)
     };
-    Outcome::unanswered(Step::with(Status::Failed, diagnostic), case.assertions.len())
+    Outcome::unanswered(case, Step::with(Status::Failed, diagnostic))
 }
 
 fn completed(case: &Case, check: impl Fn(&Assertion) -> Verdict) -> Outcome {
@@ -107,12 +107,18 @@ impl Call<'_> {
         if assertions.iter().all(is_ours) {
             return None;
         }
-        if self.reply.code().is_some() {
+        if let Reply::Error { code, message } = self.reply {
             let hint =
                 "to take error -32602 for a rejection, assert {\"type\": \"rejected\"} alone";
             let hint =
                 if self.case.expects_rejection() { hint } else { "check the tool and its input" };
-            return Some(failure(self.case, &self.reply.excerpt(self.veil), hint, self.veil));
+            let cause = self.veil.excerpt(&format!("MCP error {code}: {message}").into());
+            let mut outcome = failure(self.case, &self.reply.excerpt(self.veil), hint, self.veil);
+            let diagnostic = outcome.operation.diagnostic.as_mut()?;
+            diagnostic.actual.as_mut()?["cause"] =
+                json!({ "type": "error", "name": "McpError", "message": cause });
+            diagnostic.notes.push(cause);
+            return Some(outcome);
         }
         if self.reply.is_error() && self.reply.structured_content().is_none() {
             return None;

@@ -66,6 +66,18 @@ pub(crate) fn verifies_rejection(body: &str, tool: &str) -> bool {
     body.starts_with("MCP error -32602:")
         || body.starts_with("Input validation error:")
         || is_from_pydantic(body, tool)
+        || is_from_mcpeak_mock(body, tool)
+}
+
+/// It writes a line for each fault, and then two of advice. Each starts with an arrow.
+fn is_from_mcpeak_mock(body: &str, tool: &str) -> bool {
+    let lines: Vec<_> = body.lines().collect();
+    let [faults @ .., basis, _] = lines.as_slice() else { return false };
+    let start = format!("→ 툴 '{tool}' ");
+    !faults.is_empty()
+        && faults.iter().all(|fault| fault.starts_with(&start))
+        && basis.starts_with("→ ")
+        && basis.contains("inputSchema")
 }
 
 /// The tool ran, and its SDK refused the result.

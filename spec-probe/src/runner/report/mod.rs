@@ -62,8 +62,7 @@ impl TestRun<'_> {
         if text.is_empty() {
             return text;
         }
-        let inputs = suite.cases.iter().filter_map(|case| Some(case.call()?.1));
-        Veil::new(target.secrets(), inputs).text(text.trim_end())
+        Veil::new(target.secrets()).with_inputs_of(suite).text(text.trim_end())
     }
 
     fn cases(&self) -> impl Iterator<Item = (&Case, &Outcome)> {
@@ -105,13 +104,9 @@ impl TestRun<'_> {
         Some(self.pass.stop.as_ref()?.describe() + &remark.unwrap_or_default())
     }
 
-    fn veil(&self) -> Veil<'_> {
-        Veil::new(self.runner.target.secrets(), None)
-    }
-
     /// A case's input, without its secrets.
     fn input(&self, case: &Case) -> Option<Value> {
-        Some(self.veil().value(&case.call()?.1.clone().into()))
+        Some(Veil::new(self.runner.target.secrets()).value(&case.call()?.1.clone().into()))
     }
 
     fn redact(&self, text: &str) -> String {

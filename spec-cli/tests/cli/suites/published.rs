@@ -1,0 +1,93 @@
+//! Generated suites raise no false alarm on published servers, nor on Casewise's own.
+
+use std::process::Command;
+
+use serde_json::Value;
+
+use super::{cases, edit};
+use crate::project::{Project, Run};
+use crate::servers::real::{Listening, Real, fixture};
+
+/// Writes a suite for the tools, and runs it over both transports.
+fn passes(project: &Project, tools: &str, command: Vec<String>, listening: &Listening) -> Value {
+    let stdio = [vec!["--".to_owned()], command].concat();
+    let http = ["--url".to_owned(), listening.url.clone()];
+    let run = |arguments: &str, target: &[String]| {
+        Run::from(project.command(arguments).args(target).output().unwrap())
+    };
+    let generate =
+        tools.split(' ').fold("server suite".to_owned(), |line, tool| line + " --tool " + tool);
+    let suite = run(&generate, &stdio).exits(0).stdout;
+    assert_eq!(run(&generate, &http).exits(0).stdout, suite);
+    project.write("s.json", suite);
+    edit(project, |suite| suite["defaultTimeoutMs"] = 120_000.into());
+
+    let [report, _] = [stdio.as_slice(), &http].map(|target| {
+        let run = run("test s.json --json", target);
+        let failure = cases(&run.json()).iter().find(|case| case["status"] != "passed").cloned();
+        assert_eq!(failure, None, "{}", run.stderr);
+        run.exits(0).json()
+    });
+    assert!(cases(&report).len() > 10);
+    report
+}
+
+fn real_passes(project: &Project, server: Real, tools: &str) -> Value {
+    passes(project, tools, server.command(project), &server.listen(project))
+}
+
+/// Whether some valid case of the tool got a result, so that its output schema was checked.
+fn worked(report: &Value, tool: &str) -> bool {
+    cases(report).iter().any(|case| {
+        case["spec"]["operation"]["tool"] == tool
+            && case["spec"]["assertions"][0]["type"] == "accepted"
+            && case.get("excusedError").is_none()
+    })
+}
+
+#[test]
+fn everything() {
+    let tools = "echo get-annotated-message get-resource-links get-resource-reference \
+                 get-structured-content get-sum get-tiny-image";
+    let report = real_passes(&Project::new(), Real::Everything, tools);
+    assert!(tools.split(' ').all(|tool| worked(&report, tool)));
+}
+
+#[test]
+fn memory() {
+    let tools = "create_entities add_observations open_nodes read_graph search_nodes";
+    assert!(worked(&real_passes(&Project::new(), Real::Memory, tools), "create_entities"));
+}
+
+#[test]
+fn filesystem() {
+    // With a file under the made-up name, the tools refuse some valid cases and accept others.
+    let project = Project::new();
+    project.write("abcdefgh", "one\ntwo\n");
+    let tools = "read_text_file read_multiple_files list_directory_with_sizes get_file_info";
+    assert!(worked(&real_passes(&project, Real::Filesystem, tools), "read_text_file"));
+}
+
+#[test]
+fn time() {
+    real_passes(&Project::new(), Real::Time, "get_current_time convert_time");
+}
+
+#[test]
+fn git() {
+    real_passes(&Project::new(), Real::Git, "git_status git_log git_show");
+}
+
+#[test]
+fn casewise() {
+    let project = Project::new();
+    let command = vec![env!("CARGO_BIN_EXE_casewise").to_owned(), "mcp".into()];
+    let mut bridge = Command::new("node");
+    bridge.arg(fixture("bridge.mjs")).args(&command).current_dir(project.path(""));
+    passes(
+        &project,
+        "validate-spec generate-test-code audit-cases",
+        command,
+        &Listening::start(&mut bridge),
+    );
+}
