@@ -2,14 +2,20 @@
 //!
 //! This is a part of the `casewise` binary. Its Rust API may change in any release.
 
+mod abridge;
+mod check;
 mod connection;
 mod generate;
 mod memory;
+mod overview;
 mod runner;
+mod steps;
 mod suite;
 
+pub use check::{Check, CheckReport};
 pub use connection::{CallError, Connection, Diagnostics, OpenError, Secrets, ServerInfo, Target};
 pub use generate::{GeneratedSuite, SuiteFile, ToolSelection, generate_suite};
 pub use memory::MemoryClient;
 pub use runner::{ErrorCode, JunitFile, ResetCommand, RunSettings, TestError, TestRun};
+pub use steps::{Inspector, Problem, Step, Wish};
 pub use suite::Suite;

@@ -13,6 +13,7 @@ const MOST_NOISE_LINES: usize = 10;
 /// A line is kept longer than it is shown, so that secrets are removed before the cut.
 const KEPT_LINE_BYTES: usize = 8 << 10;
 const SHOWN_LINE_BYTES: usize = 500;
+const QUOTED_BYTES: usize = 200;
 
 /// How a server's process ended, and what it printed. It is empty for a URL, and holds no secret.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
@@ -146,6 +147,11 @@ pub(crate) fn excerpt(bytes: &[u8], most: usize) -> String {
         }
         None => String::from_utf8_lossy(bytes).into_owned(),
     }
+}
+
+/// Enough of a message to recognise it by, in an error.
+pub(super) fn quote(bytes: &[u8]) -> String {
+    excerpt(bytes, QUOTED_BYTES)
 }
 
 /// A server's words on one line, without the characters that would steer a terminal.

@@ -9,12 +9,11 @@ use serde::Deserialize;
 use serde_json::Value;
 use tokio::sync::oneshot;
 
-use super::diagnostics::excerpt;
+use super::diagnostics::quote;
 use super::{CallError, shape};
 
 /// Each request of the server takes memory until it has read our answer, which it may never do.
 const MOST_SERVER_REQUESTS: u32 = 1000;
-const QUOTED_BYTES: usize = 200;
 
 pub(super) type Reply = Result<Value, CallError>;
 
@@ -156,11 +155,11 @@ impl State {
             return Sorted::Done;
         }
         if has("jsonrpc") {
-            let id = excerpt(id.to_string().as_bytes(), QUOTED_BYTES);
+            let id = quote(id.to_string().as_bytes());
             self.suspicion =
                 Some(format!("its `id` is {id}, but the request's was {}", self.last_id));
         } else if message.get(0).is_some_and(|first| first.get("jsonrpc").is_some()) {
-            self.suspicion = Some(format!("it is a batch: {}", excerpt(bytes, QUOTED_BYTES)));
+            self.suspicion = Some(format!("it is a batch: {}", quote(bytes)));
         }
         Sorted::Noise
     }
@@ -187,7 +186,7 @@ impl State {
     fn sort_unreadable(&mut self, bytes: &[u8], error: &serde_json::Error) -> Sorted {
         let text = String::from_utf8_lossy(bytes);
         if text.contains("\"jsonrpc\"") && !text.contains("\"method\"") {
-            let quoted = excerpt(bytes, QUOTED_BYTES);
+            let quoted = quote(bytes);
             if text.starts_with('{') {
                 let why = format!("it is not JSON ({error}): {quoted}");
                 self.answer(Err(CallError::Malformed(why)));

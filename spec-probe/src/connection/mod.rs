@@ -6,6 +6,7 @@
 
 mod diagnostics;
 mod error;
+mod family;
 mod http;
 mod inbox;
 mod lists;
@@ -15,6 +16,8 @@ mod secrets;
 mod session;
 mod shape;
 mod stdio;
+#[cfg(unix)]
+mod strays;
 mod target;
 mod wait;
 

@@ -1,24 +1,21 @@
-//! A server's process, from its start to the end of everything that it started.
+//! A server's process, and the task that watches over it.
 
 use std::ffi::OsStr;
 use std::io;
 use std::process::Stdio;
-use std::time::Duration;
 
 use futures::FutureExt;
 use process_wrap::tokio::{ChildWrapper, CommandWrap, KillOnDrop};
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::JoinHandle;
-use tokio::time::timeout;
 
 use super::diagnostics::SharedRecord;
+use super::family::Family;
 use super::inbox::Inbox;
 use super::stdio::{self, Pipes};
 use super::target::Command;
 use super::{Diagnostics, OpenError, Secrets};
 
-/// How long a process has to end after its input closes, and again after SIGTERM.
-const GRACE: Duration = Duration::from_secs(1);
 const QUEUE: usize = 1024;
 
 #[cfg(not(windows))]
@@ -64,7 +61,7 @@ impl Process {
         let (outgoing, to_write) = mpsc::channel(QUEUE);
         let (read, incoming) = mpsc::channel(1);
         let supervisor = Supervisor {
-            child,
+            family: Family::new(child, &stdout, &stderr),
             stdin: tokio::spawn(stdio::write(stdin, to_write)),
             stdout: tokio::spawn(stdio::read_stdout(stdout, inbox.clone(), record.clone(), read)),
             stderr: tokio::spawn(stdio::read_stderr(stderr, record.clone())),
@@ -89,7 +86,7 @@ impl Process {
 }
 
 struct Supervisor {
-    child: Box<dyn ChildWrapper>,
+    family: Family,
     stdin: JoinHandle<()>,
     stdout: JoinHandle<()>,
     stderr: JoinHandle<()>,
@@ -99,33 +96,21 @@ struct Supervisor {
 
 impl Supervisor {
     async fn run(self, stopped: oneshot::Receiver<()>) {
-        let Supervisor { mut child, stdin, stdout, stderr, inbox, record } = self;
+        let Supervisor { mut family, stdin, stdout, stderr, inbox, record } = self;
         let stdout = stdout.map(drop).shared();
-        let drained = futures::future::join(stdout.clone(), stderr.map(drop)).shared();
-        // The inner child is the process alone: the wrapper may wait for its whole group.
+        let drained = futures::future::join(stdout.clone(), stderr.map(drop)).map(drop).shared();
         let ended_by_us = tokio::select! {
             biased;
-            _ = child.inner_mut().wait() => false,
+            _ = family.wait() => false,
             () = stdout => false,
             _ = stopped => true,
         };
-        stdin.abort();
-        let ended_alone = timeout(GRACE, child.inner_mut().wait()).await.is_ok();
-        // These signals reach the whole group, and fail only if nobody is left in it.
-        #[cfg(unix)]
-        if child.signal(nix::sys::signal::Signal::SIGTERM as i32).is_ok() {
-            let _ =
-                timeout(GRACE, futures::future::join(drained.clone(), child.inner_mut().wait()))
-                    .await;
-        }
-        let _ = child.start_kill();
-        let status = timeout(GRACE, child.inner_mut().wait()).await;
-        let _ = timeout(GRACE, drained).await;
+        let ending = family.end(|| stdin.abort(), drained).await;
         let mut record = record.lock();
-        record.status = status.ok().and_then(Result::ok);
+        record.status = ending.status;
         record.ended_by_us = ended_by_us;
         let closed = "the server closed its standard output";
-        inbox.lose(if ended_alone { record.ending() } else { closed.to_owned() });
+        inbox.lose(if ending.was_forced { closed.to_owned() } else { record.ending() });
     }
 }
 

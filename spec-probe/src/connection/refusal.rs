@@ -5,10 +5,8 @@ use std::time::Duration;
 
 use reqwest::StatusCode;
 
-use super::diagnostics::{excerpt, printable};
+use super::diagnostics::{printable, quote};
 use super::{CallError, OpenError, Target};
-
-const QUOTED_BYTES: usize = 200;
 
 /// The failure of the first request, with a way out.
 pub(super) fn at_start(error: &CallError, target: &Target, timeout: Duration) -> OpenError {
@@ -54,7 +52,7 @@ pub(super) fn status(status: StatusCode, detail: &[u8]) -> CallError {
     let detail = detail.trim_ascii();
     // A page of HTML says nothing in its first bytes.
     if !detail.is_empty() && !detail.starts_with(b"<") {
-        message += &format!(" ({})", printable(&excerpt(detail, QUOTED_BYTES)));
+        message += &format!(" ({})", printable(&quote(detail)));
     }
     CallError::Http { status: status.as_u16(), message }
 }

@@ -35,7 +35,7 @@ pub struct ServerInfo {
 }
 
 impl ServerInfo {
-    pub(super) fn offers(&self, capability: &str) -> bool {
+    pub(crate) fn offers(&self, capability: &str) -> bool {
         !self.capabilities[capability].is_null()
     }
 }
@@ -61,7 +61,10 @@ impl Session {
             Ok(opened) => return Ok(opened),
             Err(failure) => *failure,
         };
-        if !matches!(error, Some(CallError::Rpc { .. } | CallError::Http { status: 400, .. })) {
+        if !matches!(
+            error,
+            Some(CallError::Rpc { .. } | CallError::Http { status: 400 | 404..=428, .. })
+        ) {
             return Err(refused);
         }
         let stateless =

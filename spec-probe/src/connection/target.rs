@@ -156,6 +156,16 @@ impl Target {
         self.set_header(header, &value)
     }
 
+    pub(crate) fn has_headers(&self) -> bool {
+        matches!(&self.place, Place::Url(address) if !address.headers.is_empty())
+    }
+
+    pub(crate) fn has_bearer_token(&self) -> bool {
+        let Place::Url(address) = &self.place else { return false };
+        let value = address.headers.get("authorization").map(HeaderValue::as_bytes);
+        value.is_some_and(|value| value.to_ascii_lowercase().starts_with(b"bearer "))
+    }
+
     pub(super) fn place(&self) -> &Place {
         &self.place
     }

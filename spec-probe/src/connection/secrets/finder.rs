@@ -15,18 +15,23 @@ const ELLIPSES: [&str; 2] = ["…", "..."];
 #[derive(Clone)]
 pub(super) struct Finder {
     forms: BTreeSet<String>,
+    /// Every shortest run of a form, to pass quickly over an ellipsis with no secret beside it.
+    fragments: BTreeSet<[u8; SHORTEST]>,
     /// It is missing only if the secrets are too large to index. Then all text is hidden.
     patterns: Option<AhoCorasick>,
 }
 
 impl Finder {
     pub fn new(values: &BTreeSet<String>) -> Finder {
-        let forms: BTreeSet<_> = values.iter().flat_map(|value| forms::escaped(value)).collect();
-        let encoded: Vec<_> = values.iter().flat_map(|value| forms::base64(value)).collect();
+        let escaped = values.iter().flat_map(|value| forms::escaped(value));
+        let encoded = values.iter().flat_map(|value| forms::base64(value));
+        let forms: BTreeSet<_> = escaped.chain(encoded).collect();
+        let all = forms.iter().flat_map(|form| form.as_bytes().array_windows());
+        let fragments = all.copied().collect();
         let tokens = values.iter().filter(|value| is_token(value));
         let pieces = tokens.flat_map(|token| token.as_bytes().windows(PIECE));
-        let whole = forms.iter().chain(&encoded).map(String::as_bytes);
-        Finder { patterns: AhoCorasick::new(whole.chain(pieces)).ok(), forms }
+        let whole = forms.iter().map(String::as_bytes);
+        Finder { patterns: AhoCorasick::new(whole.chain(pieces)).ok(), forms, fragments }
     }
 
     /// Ranges in order, which neither overlap nor split a character.
@@ -54,6 +59,10 @@ impl Finder {
         for (at, ellipsis) in ELLIPSES.iter().flat_map(|ellipsis| text.match_indices(ellipsis)) {
             let next = at + ellipsis.len();
             let (before, after) = (&text.as_bytes()[..at], &text.as_bytes()[next..]);
+            let mut beside = before.last_chunk().into_iter().chain(after.first_chunk());
+            if !beside.any(|fragment: &[u8; SHORTEST]| self.fragments.contains(fragment)) {
+                continue;
+            }
             for form in self.forms.iter().map(String::as_bytes) {
                 let lengths = || (SHORTEST..form.len().min(LONGEST_TOKEN)).rev();
                 let head = lengths().find(|&length| before.ends_with(&form[..length]));

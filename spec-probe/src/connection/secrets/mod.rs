@@ -2,6 +2,8 @@
 
 mod finder;
 mod forms;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -200,7 +202,8 @@ impl Secrets {
     }
 
     fn insert(&mut self, value: &str) {
-        if value.len() >= SHORTEST && self.values.insert(value.to_owned()) {
+        if value.len() >= SHORTEST && !MARK.contains(value) && self.values.insert(value.to_owned())
+        {
             self.finder = OnceLock::new();
         }
     }

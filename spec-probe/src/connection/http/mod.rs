@@ -1,13 +1,13 @@
 //! Streamable HTTP: the requests that rmcp's worker asks for, with their replies seen by the inbox.
 
+mod client;
+mod response;
+
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Duration;
 
-use futures::stream::{BoxStream, StreamExt};
-use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderName, HeaderValue, LOCATION};
-use reqwest::redirect::{Action, Attempt, Policy};
+use futures::stream::StreamExt;
+use reqwest::header::{ACCEPT, HeaderName, HeaderValue};
 use reqwest::{Client, Method, RequestBuilder, Response, StatusCode};
 use rmcp::model::{ClientJsonRpcMessage, ClientRequest, RequestId};
 use rmcp::transport::StreamableHttpClientTransport;
@@ -16,75 +16,29 @@ use rmcp::transport::common::http_header::{
     JSON_MIME_TYPE as JSON,
 };
 use rmcp::transport::streamable_http_client::{
-    SseError, StreamableHttpClient, StreamableHttpClientTransportConfig, StreamableHttpError,
+    StreamableHttpClient, StreamableHttpClientTransportConfig, StreamableHttpError,
     StreamableHttpPostResponse as Posted,
 };
-use sse_stream::{Sse, SseStream};
-use url::{Host, Url};
+use url::Url;
 
-use super::diagnostics::excerpt;
+use super::diagnostics::quote;
 use super::inbox::{Inbox, Sorted};
-use super::shape::{self, MOST_MESSAGE_BYTES};
 use super::target::Address;
-use super::{CallError, OpenError, refusal};
-
-const MOST_REDIRECTS: usize = 5;
-const QUOTED_BYTES: usize = 200;
-/// How long to spend on finding out more about a failure.
-const INQUIRY: Duration = Duration::from_secs(2);
+use super::{CallError, OpenError, refusal, shape};
+use response::{Events, INQUIRY, body, bounded_events, failure, header, is_events};
 
 type Headers = HashMap<HeaderName, HeaderValue>;
-type Events = BoxStream<'static, Result<Sse, SseError>>;
 type Outcome<T> = Result<T, StreamableHttpError<CallError>>;
 
 pub(super) fn transport(
     address: &Address,
     inbox: Inbox,
 ) -> Result<StreamableHttpClientTransport<Http>, OpenError> {
-    // It fails only if one is installed already.
-    #[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds everywhere")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
-    let mut builder = Client::builder()
-        .user_agent(concat!("casewise/", env!("CARGO_PKG_VERSION")))
-        .default_headers(address.headers.clone())
-        .referer(false)
-        .redirect(Policy::custom(within_origin));
-    if is_loopback(&address.url) {
-        builder = builder.no_proxy();
-    }
-    if address.url.scheme() == "http" {
-        // Loading the system's certificates takes time, and fails where there are none.
-        builder = builder.tls_certs_only([]);
-    }
-    let client = builder.build().map_err(|error| {
-        let message = format!("cannot set up HTTPS: {}", error.without_url());
-        OpenError::new(
-            message,
-            "install root certificates, or name a file of them in SSL_CERT_FILE",
-        )
-    })?;
     let mut config = StreamableHttpClientTransportConfig::with_uri(address.url.as_str());
     // A new session would hide that the server lost the old one.
     config.reinit_on_expired_session = false;
-    let http = Http { client, url: address.url.clone(), inbox };
+    let http = Http { client: client::build(address)?, url: address.url.clone(), inbox };
     Ok(StreamableHttpClientTransport::with_client(http, config))
-}
-
-/// Headers hold secrets, so they go to no other origin. Only 307 and 308 repeat a POST.
-fn within_origin(attempt: Attempt) -> Action {
-    let origin = attempt.previous().first().map(Url::origin);
-    let is_safe = origin == Some(attempt.url().origin())
-        && matches!(attempt.status().as_u16(), 307 | 308)
-        && attempt.previous().len() <= MOST_REDIRECTS;
-    if is_safe { attempt.follow() } else { attempt.stop() }
-}
-
-fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        host => host == Some(Host::Domain("localhost")),
-    }
 }
 
 #[derive(Clone)]
@@ -139,7 +93,7 @@ impl Http {
             return Ok(Posted::Json(*reply, session));
         }
         Err(CallError::Malformed(self.inbox.suspicion().unwrap_or_else(|| {
-            let quoted = excerpt(body.trim_ascii(), QUOTED_BYTES);
+            let quoted = quote(body.trim_ascii());
             format!("HTTP {status} came with no JSON-RPC response: `{quoted}`")
         })))
     }
@@ -164,7 +118,7 @@ impl Http {
         let sort = move |data: String| match inbox.sort(data.as_bytes()) {
             Sorted::ForRmcp(message) => serde_json::to_string(&message).ok(),
             Sorted::Noise if awaited.is_some() => {
-                let quoted = excerpt(data.as_bytes(), QUOTED_BYTES);
+                let quoted = quote(data.as_bytes());
                 inbox.suspect(format!("an event is no JSON-RPC message: {quoted}"));
                 None
             }
@@ -233,58 +187,4 @@ impl StreamableHttpClient for Http {
 fn is_greeting(message: &ClientJsonRpcMessage) -> bool {
     matches!(message, ClientJsonRpcMessage::Request(message)
         if matches!(message.request, ClientRequest::InitializeRequest(_)))
-}
-
-fn header<'a>(response: &'a Response, name: &str) -> Option<&'a str> {
-    response.headers().get(name)?.to_str().ok()
-}
-
-fn is_events(response: &Response) -> bool {
-    let kind = header(response, CONTENT_TYPE.as_str()).unwrap_or_default();
-    response.status().is_success() && kind.to_ascii_lowercase().starts_with(EVENTS)
-}
-
-async fn body(mut response: Response) -> Result<Vec<u8>, CallError> {
-    let mut body = Vec::new();
-    while let Some(chunk) = response.chunk().await.map_err(refusal::network)? {
-        if body.len() + chunk.len() > MOST_MESSAGE_BYTES {
-            return Err(shape::too_large());
-        }
-        body.extend_from_slice(&chunk);
-    }
-    Ok(body)
-}
-
-/// The stream ends at an event that is too large, before it has all been read.
-fn bounded_events(response: Response, overflow: impl Fn() + Send + 'static) -> Events {
-    let unparsed = Arc::new(AtomicUsize::new(0));
-    let counter = unparsed.clone();
-    let chunks = response.bytes_stream().take_while(move |chunk| {
-        let bytes = chunk.as_ref().map_or(0, |chunk| chunk.len());
-        let fits = counter.fetch_add(bytes, Ordering::Relaxed) <= MOST_MESSAGE_BYTES;
-        if !fits {
-            overflow();
-        }
-        std::future::ready(fits)
-    });
-    let events = SseStream::from_bytes_stream(chunks);
-    events.inspect(move |_| unparsed.store(0, Ordering::Relaxed)).boxed()
-}
-
-async fn failure(response: Response) -> CallError {
-    let status = response.status();
-    if let Some(place) = header(&response, LOCATION.as_str()).filter(|_| status.is_redirection()) {
-        // Its query may hold a token of the server's.
-        let place = place.split(['?', '#']).next().unwrap_or_default();
-        return refusal::status(status, format!("a redirect to {place}, not followed").as_bytes());
-    }
-    let body = tokio::time::timeout(INQUIRY, body(response)).await;
-    let body = body.ok().and_then(Result::ok).unwrap_or_default();
-    let message = shape::size(&body).ok().and_then(|()| serde_json::from_slice(&body).ok());
-    match message.map(shape::outcome) {
-        Some(Err(error @ CallError::Rpc { .. })) if !matches!(status.as_u16(), 401 | 403 | 429) => {
-            error
-        }
-        _ => refusal::status(status, &body),
-    }
 }

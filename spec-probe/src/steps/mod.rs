@@ -1,0 +1,130 @@
+//! Testing a server step by step, on one connection that is held between the steps.
+
+mod calls;
+mod problem;
+mod wish;
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
+
+use casewise::Monitor;
+use serde_json::{Value, json};
+
+pub use calls::Step;
+pub use problem::Problem;
+pub use wish::Wish;
+
+use crate::abridge::abridge;
+use crate::overview::{self, Overview};
+use crate::{Check, Connection, Target};
+use problem::Kind;
+
+/// Holds at most one connection. Each method gives a result of mcp-test-mcp, without secrets.
+///
+/// Steps run one at a time.
+#[derive(Default)]
+pub struct Inspector(Mutex<Option<Held>>);
+
+struct Held {
+    connection: Connection,
+    overview: Overview,
+}
+
+impl Inspector {
+    /// Connects, in place of any connection that is held.
+    pub fn connect(&self, target: &Target, monitor: Arc<dyn Monitor>) -> Value {
+        let start = Instant::now();
+        let mut held = self.held();
+        // The old server may hold a port or a file that the new one needs.
+        *held = None;
+        let outcome = Connection::open(target, Check::TIMEOUT, monitor).map(|connection| {
+            let overview = Overview::new(target, &connection);
+            let keys =
+                json!({ "connection": overview, "message": format!("Connected to {target}") });
+            *held = Some(Held { connection, overview });
+            keys
+        });
+        let failed = json!({ "connection": null });
+        reply(outcome.map_err(|error| (Problem::of_opening(error, target), failed)), start)
+    }
+
+    /// Disconnects, and ends the server's process if it has one.
+    pub fn disconnect(&self) -> Value {
+        let start = Instant::now();
+        let server = self.held().take().map(|held| held.overview.server_url);
+        let message = match &server {
+            Some(server) => format!("Disconnected from {server}"),
+            None => "There was no connection".to_owned(),
+        };
+        reply(Ok(json!({ "was_connected": server.is_some(), "message": message })), start)
+    }
+
+    /// Whether a connection is held, and what it has done.
+    pub fn status(&self) -> Value {
+        let start = Instant::now();
+        let keys = match live(&mut self.held()) {
+            Ok(Held { overview, .. }) => {
+                let message = format!("Connected to {}", overview.server_url);
+                json!({ "connected": true, "connection": overview, "message": message })
+            }
+            Err(problem) => {
+                json!({ "connected": false, "connection": null, "message": problem.message })
+            }
+        };
+        reply(Ok(keys), start)
+    }
+
+    /// Takes a step on the held connection.
+    pub fn take(&self, step: &Step<'_>, monitor: Arc<dyn Monitor>) -> Value {
+        let start = Instant::now();
+        let (key, nothing) = step.result_key();
+        let outcome = live(&mut self.held()).and_then(|held| held.take(step, monitor));
+        let outcome = outcome.map(|result| json!({ key: result }));
+        reply(outcome.map_err(|problem| (problem, json!({ key: nothing }))), start)
+    }
+
+    fn held(&self) -> MutexGuard<'_, Option<Held>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Held {
+    fn take(&mut self, step: &Step<'_>, monitor: Arc<dyn Monitor>) -> Result<Value, Problem> {
+        self.connection.set_monitor(monitor);
+        let mut outcome = step.run(&mut self.connection, &mut self.overview.statistics);
+        let secrets = self.connection.secrets();
+        match &mut outcome {
+            Ok(result) => secrets.redact_json(result),
+            Err(problem) => {
+                self.overview.statistics.errors += 1;
+                problem.redact(secrets);
+                problem.add_diagnostics(&self.connection.diagnostics());
+            }
+        }
+        outcome
+    }
+}
+
+/// The held connection, unless its server has gone: then it is let go.
+fn live(held: &mut Option<Held>) -> Result<&mut Held, Problem> {
+    let hint = "call `connect_to_server`";
+    if let Some(Held { connection, .. }) = held.take_if(|held| held.connection.is_lost()) {
+        let mut problem = Problem::new(Kind::NotConnected, "The connection was lost", hint);
+        problem.add_diagnostics(&connection.close());
+        return Err(problem);
+    }
+    held.as_mut().ok_or_else(|| Problem::new(Kind::NotConnected, "No server is connected", hint))
+}
+
+/// Puts `success` and `metadata` around a tool's own keys.
+fn reply(outcome: Result<Value, (Problem, Value)>, start: Instant) -> Value {
+    let (mut reply, keys) = match outcome {
+        Ok(keys) => (json!({ "success": true }), keys),
+        Err((problem, keys)) => (json!({ "success": false, "error": problem }), keys),
+    };
+    if let (Value::Object(reply), Value::Object(keys)) = (&mut reply, keys) {
+        reply.extend(keys);
+    }
+    reply["metadata"] = json!({ "request_time_ms": overview::milliseconds_since(start) });
+    abridge(reply)
+}
