@@ -42,6 +42,11 @@ impl Index {
         self.foreign.get(name)
     }
 
+    /// Where the line of one of our tests is.
+    pub fn span(&self, name: &str) -> Option<Range<usize>> {
+        self.tests.get(name).cloned()
+    }
+
     /// Adds a test's line to a patch, in the place of any that it had.
     pub fn put(&mut self, patch: &mut Patch, name: &str, line: &[u8]) {
         let is_related = self.tests.contains_key(name) || self.dangling.contains(name);

@@ -11,6 +11,7 @@ mod patch;
 use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use casewise::{Error, plumbing};
 
@@ -24,7 +25,8 @@ use index::Index;
 use lines::{Line, Lines};
 use patch::Patch;
 
-const ATTEMPTS: usize = 100;
+const LEAST_ATTEMPTS: u64 = 3;
+const PATIENCE: Duration = Duration::from_secs(10);
 
 /// A missing file is an empty graph.
 pub fn read(path: &Path) -> Result<Graph, Error> {
@@ -78,31 +80,39 @@ fn persevere<T>(
     place: &Path,
     mut step: impl FnMut() -> Result<Option<T>, Error>,
 ) -> Result<T, Error> {
-    (0..ATTEMPTS).find_map(|_| step().transpose()).unwrap_or_else(|| {
-        let message = format!("another program keeps rewriting {}", place.display());
-        Err(plumbing::error(message, "if it is a memory server, record through it"))
-    })
+    let start = Instant::now();
+    for attempt in 1.. {
+        if let Some(result) = step()? {
+            return Ok(result);
+        }
+        if attempt >= LEAST_ATTEMPTS && start.elapsed() > PATIENCE {
+            break;
+        }
+    }
+    let message = format!("another program keeps rewriting {}", place.display());
+    Err(plumbing::error(message, "if it is a memory server, record through it"))
 }
 
 impl GraphFile {
     /// The file as it is now, with any outcomes put back that another's rewrite has lost.
-    fn take_current(&mut self, place: &Path) -> Result<(Disk, Index), Error> {
+    /// Gives nothing if it has changed again by then.
+    fn take_current(&mut self, place: &Path) -> Result<Option<(Disk, Index)>, Error> {
         if let Some(open) = self.open.take_if(|(disk, _)| disk.is_at(place)) {
-            return Ok(open);
+            return Ok(Some(open));
         }
-        let current = persevere(place, || {
-            let (mut disk, lines) = load(place)?;
-            let mut index = Index::new(&lines);
-            let mut patch = Patch::new(disk.bytes().len());
-            if let (Some((old_disk, old)), Status::Running) = (&self.open, index.status) {
-                for (name, span) in old.lost_in(&index).collect::<Vec<_>>() {
-                    index.put(&mut patch, name, &old_disk.bytes()[span.clone()]);
-                }
+        let (mut disk, lines) = load(place)?;
+        let mut index = Index::new(&lines);
+        let mut patch = Patch::new(disk.bytes().len());
+        if let (Some((old_disk, old)), Status::Running) = (&self.open, index.status) {
+            for (name, span) in old.lost_in(&index).collect::<Vec<_>>() {
+                index.put(&mut patch, name, &old_disk.bytes()[span.clone()]);
             }
-            Ok(apply(place, &mut disk, &patch)?.then_some((disk, index)))
-        })?;
+        }
+        if !apply(place, &mut disk, &patch)? {
+            return Ok(None);
+        }
         self.open = None;
-        Ok(current)
+        Ok(Some((disk, index)))
     }
 }
 
@@ -125,14 +135,16 @@ impl Backend for GraphFile {
 
     fn record(&mut self, place: &Path, tests: &[Entity]) -> Result<Vec<Entity>, Error> {
         persevere(place, || {
-            let (mut disk, mut index) = self.take_current(place)?;
+            let Some((mut disk, mut index)) = self.take_current(place)? else { return Ok(None) };
             index.status.admit_outcomes()?;
             let mut patch = Patch::new(disk.bytes().len());
             let mut in_the_way = Vec::new();
             for test in tests {
-                match index.foreign(&test.name) {
-                    Some(other) => in_the_way.push(other.clone()),
-                    None => index.put(&mut patch, &test.name, &Line::Entity(test).to_bytes()),
+                let line = Line::Entity(test).to_bytes();
+                if let Some(other) = index.foreign(&test.name) {
+                    in_the_way.push(other.clone());
+                } else if index.span(&test.name).is_none_or(|old| disk.bytes()[old] != line) {
+                    index.put(&mut patch, &test.name, &line);
                 }
             }
             let is_applied = apply(place, &mut disk, &patch)?;
@@ -144,7 +156,7 @@ impl Backend for GraphFile {
     fn finish(&mut self, place: &Path, end: &End) -> Result<(), Error> {
         let unwritable = |error| unwritable(place, &error);
         persevere(place, || {
-            let (disk, index) = self.take_current(place)?;
+            let Some((disk, index)) = self.take_current(place)? else { return Ok(None) };
             let lines = Lines::parse(place, disk.bytes())?;
             let run = lines.graph.run_entity().ok_or_else(no_session)?.finished(end);
             let staged = disk.stage(&lines.with_run(disk.bytes(), &run)).map_err(unwritable)?;
