@@ -40,8 +40,8 @@ fn a_run_has_the_bytes_of_the_first_format() {
 
 #[test]
 fn a_run_has_the_bytes_that_the_memory_server_writes() {
-    let Some(path) = shared("compat/memory/memory.jsonl") else { return };
-    assert_is_recorded_alike(&fs::read_to_string(path).unwrap());
+    let Some(folder) = shared("compat/memory") else { return };
+    assert_is_recorded_alike(&fs::read_to_string(folder.join("memory.jsonl")).unwrap());
 }
 
 #[test]
