@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use rmcp::RoleClient;
 use rmcp::model::{
     ClientCapabilities, ClientConfig, ClientRequest, CustomRequest, Implementation, ProtocolVersion,
 };
@@ -10,7 +11,6 @@ use rmcp::service::{
     RunningService,
 };
 use rmcp::transport::Transport;
-use rmcp::{RoleClient, ServiceError};
 use serde_json::{Value, json};
 
 use super::inbox::{Inbox, Reply};
@@ -139,13 +139,14 @@ impl Session {
         let mut reply = self.inbox.expect()?;
         let request = ClientRequest::CustomRequest(CustomRequest::new(method, Some(params)));
         let sent = service.send_cancellable_request(request, PeerRequestOptions::no_options());
-        let mut handle = deadline.limit(async { sent.await.map_err(from_service) }).await?;
+        let mut handle = deadline.limit(async { sent.await.map_err(|_| lost()) }).await?;
         let answered = async {
             tokio::select! {
                 biased;
                 reply = &mut reply => reply.unwrap_or_else(|_| Err(lost())),
-                Ok(Err(error)) = &mut handle.rx => reply.try_recv().unwrap_or_else(|_| {
-                    Err(self.inbox.suspicion().map_or(from_service(error), CallError::Malformed))
+                // What the server itself says comes through the inbox, so this is a broken stream.
+                Ok(Err(_)) = &mut handle.rx => reply.try_recv().unwrap_or_else(|_| {
+                    Err(self.inbox.suspicion().map_or_else(lost, CallError::Malformed))
                 }),
             }
         };
@@ -177,16 +178,6 @@ impl Session {
 
 fn lost() -> CallError {
     CallError::Lost("the connection to the server was lost".to_owned())
-}
-
-/// Whatever the server itself said has come through the inbox, so these are rmcp's own words.
-fn from_service(error: ServiceError) -> CallError {
-    match error {
-        ServiceError::McpError(_) => {
-            CallError::Lost("the server ended its reply before the result".to_owned())
-        }
-        _ => lost(),
-    }
 }
 
 fn from_greeting(error: ClientInitializeError) -> CallError {

@@ -119,18 +119,24 @@ fn arguments_of_a_command_may_start_with_a_hyphen() {
 #[test]
 fn bad_usage_says_what_to_do() {
     let project = Project::new();
+    let server = odd::listen(&project, "witness");
+    let address = server.url.replace("http://127.0.0.1", "localhost");
     let refusals = [
         "",
-        "--url http://127.0.0.1/mcp -- node",
+        "--url URL -- node",
         "--arg x -- node",
-        "--url localhost:3000/mcp",
+        "--url ADDRESS",
         "--url http://",
-        "--url http://127.0.0.1/mcp --env PATH",
+        "--url URL --env PATH",
         "--header-env X-Path=PATH -- node",
         "--env CASEWISE_UNSET -- node",
         "--env KEY=value -- node",
         "--timeout 0 -- node",
     ]
-    .map(|flags| format!("$ {flags}\n{}", project.run(&format!("server check {flags}")).refusal()));
+    .map(|flags| {
+        let filled = flags.replace("URL", &server.url).replace("ADDRESS", &address);
+        format!("$ {flags}\n{}", project.run(&format!("server check {filled}")).refusal())
+    });
     assert_snapshot!(refusals.join("\n"));
+    assert!(!project.path("witnessed").exists());
 }

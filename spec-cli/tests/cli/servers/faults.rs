@@ -33,7 +33,7 @@ fn a_server_that_dies_in_a_call() {
     );
     assert_eq!(diagnostics["stderr"], json!(["out of luck"]));
     assert_fails(&odd::http_report("dies", "mcp"), "connection to the server was lost");
-    assert_fails(&odd::http_report("dies", "events"), "ended its reply before the result");
+    assert_fails(&odd::http_report("dies", "events"), "connection to the server was lost");
 }
 
 #[cfg(unix)]
