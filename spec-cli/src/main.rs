@@ -17,6 +17,7 @@ mod report;
 mod runs;
 mod schema;
 mod server;
+mod session;
 mod target;
 mod test;
 mod web;

@@ -26,7 +26,7 @@ pub struct TargetFlags {
 
     /// Pass this environment variable to the command, and hide its value in all output
     #[arg(long, value_name = "NAME")]
-    env: Vec<String>,
+    pub env: Vec<String>,
 
     /// Send this header to the URL, with the value of the environment variable VAR
     #[arg(long, value_name = "HEADER=VAR")]

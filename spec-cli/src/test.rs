@@ -1,11 +1,15 @@
 //! `casewise test`. As in MCPeak, every failure has exit code 1, and an error has a code.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use casewise_probe::{ErrorCode, JunitFile, ResetCommand, RunSettings, Suite, Target, TestError};
+use casewise_probe::{
+    ErrorCode, JunitFile, ResetCommand, RunSettings, Session, Suite, Target, TestError,
+};
 use clap::Args;
 
 use crate::exit::{Exit, Failure};
+use crate::session::SessionFlags;
 use crate::target::TargetFlags;
 use crate::{interrupt, report};
 
@@ -40,6 +44,9 @@ pub struct Test {
     repair_bundle: Option<PathBuf>,
 
     #[command(flatten)]
+    session: SessionFlags,
+
+    #[command(flatten)]
     target: TargetFlags,
 }
 
@@ -55,7 +62,9 @@ impl Test {
     pub fn run(self) -> Result<Exit, Failure> {
         let target = self.check_flags()?;
         let suite = Suite::from_path(&self.suite)?;
-        let is_passed = self.run_and_report(&suite, &target)?;
+        let is_passed = self.session.around(target, &self.target.env, |target, session| {
+            self.run_and_report(&suite, target, session)
+        })?;
         Ok(if is_passed { Exit::Fine } else { Exit::CheckFailed })
     }
 
@@ -69,7 +78,12 @@ impl Test {
     }
 
     /// Everything from the start of the server to the last report. It says whether the run passed.
-    fn run_and_report(&self, suite: &Suite, target: &Target) -> Result<bool, TestError> {
+    fn run_and_report(
+        &self,
+        suite: &Suite,
+        target: &Target,
+        session: Option<Arc<Session>>,
+    ) -> Result<bool, TestError> {
         let junit =
             self.junit.as_ref().map(|file| JunitFile::new(file, &self.suite)).transpose()?;
         let settings = RunSettings {
@@ -77,6 +91,7 @@ impl Test {
             determinism: self.determinism,
             stderr_lines: self.stderr_lines,
             monitor: interrupt::watch(),
+            session,
         };
         let run = suite.run(target, &settings)?;
         // Neither report is lost because the other cannot be written.

@@ -9,6 +9,7 @@ mod generate;
 mod memory;
 mod overview;
 mod runner;
+mod session;
 mod steps;
 mod suite;
 
@@ -17,5 +18,6 @@ pub use connection::{CallError, Connection, Diagnostics, OpenError, Secrets, Ser
 pub use generate::{GeneratedSuite, SuiteFile, ToolSelection, generate_suite};
 pub use memory::MemoryClient;
 pub use runner::{ErrorCode, JunitFile, ResetCommand, RunSettings, TestError, TestRun};
+pub use session::Session;
 pub use steps::{Inspector, Problem, Step, Wish};
 pub use suite::Suite;

@@ -15,6 +15,7 @@ mod project;
 mod runs;
 mod schema;
 mod servers;
+mod sessions;
 #[path = "../../../spec-core/tests/shared_data/mod.rs"]
 mod shared_data;
 mod suites;

@@ -28,6 +28,7 @@ use self::determinism::{Comparison, Responses};
 use self::pass::{Observer, Pass};
 use self::veil::Veil;
 use crate::connection::Target;
+use crate::session::Session;
 use crate::suite::{MAX_CASE_BYTES, Suite};
 
 /// Long enough for `npx` or `uvx` to install a server.
@@ -43,6 +44,8 @@ pub struct RunSettings {
     pub stderr_lines: usize,
     /// Ends the run early, with an `aborted` report.
     pub monitor: Arc<dyn Monitor>,
+    /// Records or replays the server's own HTTP calls.
+    pub session: Option<Arc<Session>>,
 }
 
 impl Suite {

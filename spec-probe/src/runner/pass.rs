@@ -57,8 +57,10 @@ pub(super) fn run(runner: Runner, observer: &mut Observer) -> Result<Pass, TestE
             let hint = format!("{}\n{process}", error.hint);
             return Err(TestError::new(ErrorCode::Connection, error.message, hint));
         }
-        _ => walk.list_tools(),
+        Err(_) => {}
+        Ok(_) => settings.session.iter().try_for_each(|session| session.check_hooked())?,
     }
+    walk.list_tools();
     for (index, case) in suite.cases.iter().enumerate() {
         if walk.pass.stop.is_none() && settings.monitor.should_stop() {
             walk.pass.stop = Some(StopReason::AbortSignal { case_id: None });

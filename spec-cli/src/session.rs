@@ -1,0 +1,52 @@
+//! The flags of `casewise test` that record and replay a server's own HTTP calls.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use casewise_probe::{Session, Target, TestError};
+use clap::Args;
+
+use crate::report;
+
+#[derive(Args)]
+#[group(skip)]
+pub struct SessionFlags {
+    /// Record the HTTP calls that the server makes, without their credentials (Node and Python)
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["session", "determinism", "url"])]
+    record_session: Option<PathBuf>,
+
+    /// Answer the server's HTTP calls from a recording, with no network
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["determinism", "url"])]
+    session: Option<PathBuf>,
+}
+
+impl SessionFlags {
+    /// Does `run` inside the session that the flags ask for, if any. It says whether the run passed.
+    ///
+    /// `passed_on` names the variables of `--env`.
+    pub fn around(
+        &self,
+        mut target: Target,
+        passed_on: &[String],
+        run: impl FnOnce(&Target, Option<Arc<Session>>) -> Result<bool, TestError>,
+    ) -> Result<bool, TestError> {
+        let session = Arc::new(match (&self.record_session, &self.session) {
+            (Some(file), _) => Session::record(file, &mut target, passed_on)?,
+            (None, Some(file)) => Session::replay(file, &mut target, passed_on)?,
+            (None, None) => return run(&target, None),
+        });
+        let outcome = run(&target, Some(session.clone()));
+        match (session.finish(matches!(outcome, Ok(true))), outcome) {
+            (Ok(lines), Ok(is_passed)) => {
+                lines.into_iter().for_each(report::note);
+                Ok(is_passed)
+            }
+            // A miss may be why the server did not start, so both are told.
+            (Err(own), Err(other)) => {
+                report::note(other);
+                Err(own)
+            }
+            (Err(error), _) | (_, Err(error)) => Err(error),
+        }
+    }
+}

@@ -1,0 +1,86 @@
+// Talks to Casewise: one loopback connection for each call, one line of JSON for each message.
+"use strict";
+
+const { AsyncLocalStorage } = require("node:async_hooks");
+const { Socket } = require("node:net");
+
+const settings = require("../settings.json");
+
+// Taken before the guard replaces it.
+const { connect } = Socket.prototype;
+
+/** Holds `true` while a hook makes a real call, so that the guard lets its sockets be. */
+const recording = new AsyncLocalStorage();
+
+class Link {
+  #socket = new Socket();
+  #parts = [];
+  #waiting;
+  #lost;
+
+  constructor() {
+    connect.call(this.#socket, settings.port, "127.0.0.1");
+    this.#socket.setNoDelay().setEncoding("utf8").write(`${settings.token}\n`);
+    this.#socket.on("data", (part) => {
+      this.#parts.push(part);
+      if (part.endsWith("\n")) this.#waiting.resolve(this.#parts.splice(0).join(""));
+    });
+    this.#socket.on("error", () => {});
+    this.#socket.on("close", () => {
+      this.#lost = new Error("the connection to Casewise is closed");
+      this.#waiting?.reject(this.#lost);
+    });
+  }
+
+  /** Sends a message and gives the reply. A refusal, such as a miss, is thrown. */
+  async ask(message) {
+    if (this.#lost) throw this.#lost;
+    const line = await new Promise((resolve, reject) => {
+      this.#waiting = { resolve, reject };
+      this.#socket.write(`${JSON.stringify(message)}\n`);
+    });
+    const reply = JSON.parse(line);
+    if (reply.refusal) throw Object.assign(new Error(reply.refusal), { code: "ERR_CASEWISE" });
+    return reply;
+  }
+
+  /** A call whose link is closed before it has an outcome counts as abandoned. */
+  close() {
+    this.#socket.destroy();
+  }
+}
+
+/** Reads a stream in whole, or just far enough for Casewise to see that it is too large. */
+async function readBody(stream, onProgress) {
+  const parts = [];
+  let size = 0;
+  for await (const part of stream ?? []) {
+    parts.push(part);
+    onProgress?.();
+    size += part.length;
+    if (size > settings.maxBody) break;
+  }
+  return Buffer.concat(parts);
+}
+
+// Each kind of failure: the codes that mean it, and the code for one that was recorded without.
+const KINDS = {
+  dns: [/^(ENOTFOUND|EAI_)/, "ENOTFOUND"],
+  refused: [/^(ECONNREFUSED|E(HOST|NET)UNREACH)$/, "ECONNREFUSED"],
+  connectTimeout: [/CONNECT_TIMEOUT/, "ETIMEDOUT"],
+  timeout: [/TIMEOUT|TIMEDOUT/, "ETIMEDOUT"],
+  tls: [/CERT|TLS|SSL|SIGNATURE|EPROTO/, "UNABLE_TO_VERIFY_LEAF_SIGNATURE"],
+  reset: [/^/, "ECONNRESET"],
+};
+
+function toFailure(error) {
+  const code = typeof error.code === "string" ? error.code : undefined;
+  const kind = Object.keys(KINDS).find((name) => KINDS[name][0].test(code ?? ""));
+  return { kind, code, message: String(error.message) };
+}
+
+function toError({ kind, code, message }) {
+  return Object.assign(new Error(message), { code: code ?? KINDS[kind][1] });
+}
+
+module.exports = { Link, readBody, recording, settings, toError, toFailure };

@@ -1,0 +1,139 @@
+//! Records the HTTP calls that a server under test makes, and replays them with no network.
+//!
+//! Hooks inside the server's Node or Python runtime (`hooks`) report each call to a `coordinator`
+//! in this process. Matching, redaction and storage all happen on this side.
+
+mod body;
+mod call;
+mod coding;
+mod coordinator;
+mod file;
+mod hooks;
+mod mcpeak;
+mod recording;
+mod redact;
+mod replay;
+mod template;
+mod variables;
+
+use std::path::{Path, PathBuf};
+
+use casewise::Error;
+use casewise::plumbing::error;
+
+use crate::{ErrorCode, Secrets, Target, TestError};
+use coordinator::{Coordinator, Mode};
+use hooks::Hooks;
+use recording::Recording;
+use replay::Replay;
+use variables::Variables;
+
+/// The most bytes in one body, after decompression.
+const MAX_BODY: usize = 16 << 20;
+/// The most problems that one run lists.
+const MAX_LISTED: usize = 20;
+
+/// A recording or a replay, from before the server starts until after it has ended.
+pub struct Session {
+    path: PathBuf,
+    coordinator: Coordinator,
+    hooks: Hooks,
+    /// Also knows the secrets among the server's arguments.
+    secrets: Secrets,
+}
+
+impl Session {
+    /// Prepares to record, and gives `target` its hooks.
+    ///
+    /// `passed` names the variables that the user has passed on to it.
+    pub fn record(
+        path: &Path,
+        target: &mut Target,
+        passed: &[String],
+    ) -> Result<Session, TestError> {
+        file::check_replaceable(path).map_err(failed)?;
+        let recording = Recording::new(Variables::of(target, passed));
+        Session::start(path, target, Mode::Record(recording)).map_err(failed)
+    }
+
+    /// Prepares to replay a file of Casewise's or MCPeak's, and gives `target` its hooks.
+    pub fn replay(
+        path: &Path,
+        target: &mut Target,
+        passed: &[String],
+    ) -> Result<Session, TestError> {
+        let replay = Replay::new(file::read(path).map_err(failed)?, Variables::of(target, passed));
+        Session::start(path, target, Mode::Replay(replay)).map_err(failed)
+    }
+
+    fn start(path: &Path, target: &mut Target, mode: Mode) -> Result<Session, Error> {
+        let recorded_ports = match &mode {
+            Mode::Record(_) => None,
+            Mode::Replay(replay) => Some(replay.local_ports()),
+        };
+        let coordinator = Coordinator::start(mode).map_err(|cause| {
+            error(format!("cannot listen on loopback: {cause}"), "the server's hooks report there")
+        })?;
+        let hooks = Hooks::write(&coordinator, recorded_ports).map_err(|cause| {
+            error(format!("cannot write the server's hooks: {cause}"), "check the temporary folder")
+        })?;
+        hooks.attach(target)?;
+        Ok(Session { path: path.to_owned(), coordinator, hooks, secrets: target.secrets().clone() })
+    }
+
+    /// Fails if the server, which must have started by now, runs without a hook.
+    pub(crate) fn check_hooked(&self) -> Result<(), TestError> {
+        if self.hooks.were_loaded() {
+            return Ok(());
+        }
+        Err(TestError::new(
+            ErrorCode::ExternalSession,
+            "no hook loaded in the server, so its calls cannot be recorded or replayed",
+            "sessions need a server on Node 20+ or Python 3.9+ that gets NODE_OPTIONS or \
+             PYTHONPATH: not a container, and not `python -I`, `-E` or `-S`",
+        ))
+    }
+
+    /// Ends the session once the server has ended, and gives lines that tell the user about it.
+    ///
+    /// A recording is saved only if the run `passed`.
+    pub fn finish(&self, passed: bool) -> Result<Vec<String>, TestError> {
+        let told = match self.coordinator.stop() {
+            Some(Mode::Record(recording)) => recording.finish(&self.path, passed),
+            Some(Mode::Replay(replay)) => replay.finish(&self.path),
+            None => Ok(Vec::new()),
+        };
+        told.map_err(|error| {
+            TestError::coded(ErrorCode::ExternalSession, self.secrets.redact(&error.to_string()))
+        })
+    }
+}
+
+/// Distinct messages in order of arrival, up to a limit.
+#[derive(Default)]
+struct Notes {
+    listed: Vec<String>,
+    overflowed: bool,
+}
+
+impl Notes {
+    fn add(&mut self, note: String) {
+        if self.listed.contains(&note) {
+            return;
+        }
+        if self.listed.len() < MAX_LISTED {
+            self.listed.push(note);
+        } else {
+            self.overflowed = true;
+        }
+    }
+
+    fn into_text(self) -> Option<String> {
+        let more = if self.overflowed { "\nand more" } else { "" };
+        (!self.listed.is_empty()).then(|| self.listed.join("\n") + more)
+    }
+}
+
+fn failed(error: Error) -> TestError {
+    TestError::coded(ErrorCode::ExternalSession, error)
+}

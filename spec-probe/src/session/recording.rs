@@ -1,0 +1,125 @@
+//! Gathers calls in memory, and saves them without their credentials.
+
+use std::path::Path;
+
+use casewise::Error;
+use casewise::plumbing::error;
+
+use super::call::{self, Call, Failure, FailureKind, LiveOutcome, LiveRequest, Outcome};
+use super::redact::{Fields, Scrubber};
+use super::variables::Variables;
+use super::{Notes, coding, file};
+use crate::runner::counted;
+
+const MAX_CALLS: usize = 100_000;
+const MAX_BYTES: usize = 128 << 20;
+
+pub struct Recording {
+    variables: Variables,
+    fields: Fields,
+    /// In the order in which they began. Secrets may still occur under other names.
+    calls: Vec<Call>,
+    bytes: usize,
+    problems: Notes,
+    strays: Notes,
+}
+
+/// A call that has begun.
+pub struct Pending {
+    index: usize,
+    decodes: bool,
+}
+
+impl Recording {
+    pub fn new(variables: Variables) -> Recording {
+        let (fields, problems, strays) = Default::default();
+        Recording { variables, fields, calls: Vec::new(), bytes: 0, problems, strays }
+    }
+
+    /// Takes a request with a plain body. The error is for the server.
+    pub fn begin(&mut self, live: &LiveRequest) -> Result<Pending, String> {
+        self.admit(live.url.len() + live.body.len(), &live.headers)?;
+        let failure = Failure { kind: FailureKind::Abandoned, code: None, message: String::new() };
+        let request = self.fields.request(live);
+        self.calls.push(Call { request, outcome: Outcome::Failure(failure), mcpeak_key: None });
+        Ok(Pending { index: self.calls.len() - 1, decodes: live.decodes })
+    }
+
+    pub fn end(&mut self, pending: Pending, outcome: LiveOutcome) -> Result<(), String> {
+        self.calls[pending.index].outcome = match outcome {
+            LiveOutcome::Failure(mut failure) => {
+                self.admit(failure.message.len(), &[])?;
+                let message = self.fields.text(failure.message.as_bytes());
+                failure.message = String::from_utf8_lossy(&message).into_owned();
+                Outcome::Failure(failure)
+            }
+            LiveOutcome::Response(mut live) => {
+                let encoding = call::header(&live.headers, "content-encoding");
+                live.body = coding::decode(live.body, encoding.filter(|_| !pending.decodes))
+                    .map_err(|cause| self.refuse_response(&pending, &cause))?;
+                self.admit(live.body.len(), &live.headers)?;
+                let method = &self.calls[pending.index].request.method;
+                Outcome::Response(self.fields.response(&live, method))
+            }
+        };
+        Ok(())
+    }
+
+    /// Notes what spoils the recording, and gives it back as the error for the server.
+    pub fn refuse(&mut self, problem: String) -> String {
+        self.problems.add(problem.clone());
+        problem
+    }
+
+    /// Notes traffic that no hook records.
+    pub fn stray(&mut self, what: &str) {
+        self.strays.add(format!("  {what}"));
+    }
+
+    fn refuse_response(&mut self, pending: &Pending, cause: &str) -> String {
+        let request = &self.calls[pending.index].request;
+        let (method, url) = (&request.method, &request.url);
+        self.problems.add(format!("cannot record the response to {method} {url}: {cause}"));
+        format!("Casewise cannot record this response: {cause}")
+    }
+
+    fn admit(&mut self, bytes: usize, headers: &[call::Header]) -> Result<(), String> {
+        let headers: usize = headers.iter().map(|(name, value)| name.len() + value.len()).sum();
+        self.bytes = self.bytes.saturating_add(bytes + headers);
+        if self.bytes > MAX_BYTES || self.calls.len() > MAX_CALLS {
+            let limit = format!("{MAX_CALLS} calls and {} MiB", MAX_BYTES >> 20);
+            return Err(self.refuse(format!("the session is over the limit of {limit}")));
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self, path: &Path, passed: bool) -> Result<Vec<String>, Error> {
+        let unwritten = format!("{} was not written", path.display());
+        // Only now are all secrets known: a late call can show that an early one held one.
+        let scrubber = Scrubber::new(&self.variables, &self.fields.found).map_err(|cause| {
+            error(format!("cannot search for credentials: {cause}"), &unwritten)
+        })?;
+        if let Some(problems) = self.problems.into_text() {
+            return Err(error(scrubber.text(&problems), unwritten));
+        }
+        if !passed {
+            return Ok(vec![format!("{unwritten}: only a run that passes is recorded")]);
+        }
+        for call in &mut self.calls {
+            scrubber.request(&mut call.request);
+            scrubber.outcome(&mut call.outcome);
+        }
+        // Concurrent calls begin in any order. Equal requests keep theirs.
+        self.calls.sort_by(|one, other| one.request.cmp(&other.request));
+        let mut lines =
+            vec![format!("Recorded {} in {}", counted(self.calls.len(), "call"), path.display())];
+        file::write(path, self.calls)?;
+        if let Some(strays) = self.strays.into_text() {
+            let strays = scrubber.text(&strays);
+            lines.push(format!(
+                "warning: this was not recorded, and replay will stop it:\n{strays}"
+            ));
+        }
+        Ok(lines)
+    }
+}

@@ -1,0 +1,93 @@
+//! Which names are those of credentials.
+//!
+//! A stored request is matched against a live one that these rules have been applied to. So within
+//! one format version a name may leave the lists, but none may join them.
+
+const ENDINGS: [&str; 26] = [
+    "accesskey",
+    "accesskeyid",
+    "apikey",
+    "appkey",
+    "authkey",
+    "authorization",
+    "bearer",
+    "clientassertion",
+    "codeverifier",
+    "consumerkey",
+    "cookie",
+    "credential",
+    "jwt",
+    "licensekey",
+    "passphrase",
+    "passwd",
+    "password",
+    "privatekey",
+    "pwd",
+    "secret",
+    "secretkey",
+    "sessionid",
+    "sessionkey",
+    "signingkey",
+    "subscriptionkey",
+    "token",
+];
+
+/// These only say where a listing goes on, or mark a retry.
+const HARMLESS: [&str; 8] = [
+    "allowcredential",
+    "continuationtoken",
+    "cursortoken",
+    "idempotencykey",
+    "nexttoken",
+    "pagetoken",
+    "paginationtoken",
+    "synctoken",
+];
+
+/// In a query or form these are credentials often enough. In JSON they are mostly data.
+const PARAMETERS: [&str; 5] = ["appid", "key", "pas", "sig", "signature"];
+
+const HEADER_ENDINGS: [&str; 5] =
+    ["auth", "authenticate", "authenticationinfo", "key", "signature"];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Secrecy {
+    Certain,
+    Likely,
+}
+
+/// Lowercase letters and digits, without a closing number or plural.
+fn stem(name: &[u8]) -> String {
+    let kept = name.iter().filter(|byte| byte.is_ascii_alphanumeric());
+    let word: String = kept.map(|byte| char::from(byte.to_ascii_lowercase())).collect();
+    let word = word.trim_end_matches(|last: char| last.is_ascii_digit());
+    word.strip_suffix('s').unwrap_or(word).to_owned()
+}
+
+fn judge(name: &[u8], is_likely: impl Fn(&str) -> bool) -> Option<Secrecy> {
+    let stem = stem(name);
+    if HARMLESS.iter().any(|ending| stem.ends_with(ending)) {
+        None
+    } else if stem == "auth" || ENDINGS.iter().any(|ending| stem.ends_with(ending)) {
+        Some(Secrecy::Certain)
+    } else {
+        is_likely(&stem).then_some(Secrecy::Likely)
+    }
+}
+
+pub fn member(name: &[u8]) -> Option<Secrecy> {
+    judge(name, |_| false)
+}
+
+pub fn parameter(name: &[u8]) -> Option<Secrecy> {
+    judge(name, |stem| PARAMETERS.contains(&stem) || stem.ends_with("signature"))
+}
+
+pub fn header(name: &str) -> Option<Secrecy> {
+    judge(name.as_bytes(), |stem| HEADER_ENDINGS.iter().any(|ending| stem.ends_with(ending)))
+}
+
+/// Whether this is a number of tokens, such as `max_tokens=100`.
+pub fn is_count(name: &[u8], value: &[u8]) -> bool {
+    name.to_ascii_lowercase().ends_with(b"tokens") && value.iter().all(u8::is_ascii_digit)
+}

@@ -1,0 +1,226 @@
+//! Answers requests from a session, and says what was wrong with those that it cannot answer.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
+use std::path::Path;
+
+use casewise::Error;
+use casewise::plumbing::error;
+use url::{Host, Url};
+
+use super::call::{
+    Call, Failure, LiveOutcome, LiveRequest, LiveResponse, Outcome, Request, Response,
+};
+use super::redact::{Fields, Scrubber};
+use super::variables::Variables;
+use super::{Notes, coding, mcpeak, template};
+use crate::runner::counted;
+
+/// How much of a URL or body a message shows.
+const SHOWN: usize = 300;
+
+pub struct Replay {
+    variables: Variables,
+    calls: Vec<Call>,
+    /// The calls that are still to be served for each distinct request, in order.
+    by_request: BTreeMap<Request, VecDeque<usize>>,
+    by_mcpeak_key: HashMap<String, VecDeque<usize>>,
+    served: Vec<bool>,
+    fields: Fields,
+    problems: Notes,
+}
+
+impl Replay {
+    pub fn new(calls: Vec<Call>, variables: Variables) -> Replay {
+        let mut by_request = BTreeMap::<_, VecDeque<_>>::new();
+        let mut by_mcpeak_key = HashMap::<_, VecDeque<_>>::new();
+        for (index, call) in calls.iter().enumerate() {
+            by_request.entry(call.request.clone()).or_default().push_back(index);
+            if let Some(key) = &call.mcpeak_key {
+                by_mcpeak_key.entry(key.clone()).or_default().push_back(index);
+            }
+        }
+        let (served, (fields, problems)) = (vec![false; calls.len()], Default::default());
+        Replay { variables, calls, by_request, by_mcpeak_key, served, fields, problems }
+    }
+
+    /// The ports of the recorded APIs that were on this machine.
+    pub fn local_ports(&self) -> BTreeSet<u16> {
+        let is_local = |url: &Url| match url.host() {
+            Some(Host::Ipv4(address)) => address.is_loopback(),
+            Some(Host::Ipv6(address)) => address.is_loopback(),
+            host => host == Some(Host::Domain("localhost")),
+        };
+        let urls = self.by_request.keys().map(|request| self.variables.restore_text(&request.url));
+        let local = urls.filter_map(|url| Url::parse(&url).ok()).filter(is_local);
+        local.filter_map(|url| url.port_or_known_default()).collect()
+    }
+
+    /// Takes a request with a plain body. The error is for the server.
+    pub fn answer(&mut self, mut live: LiveRequest) -> Result<LiveOutcome, String> {
+        let key = if self.by_mcpeak_key.is_empty() { None } else { mcpeak::adapt(&mut live) };
+        let request = self.fields.request(&live);
+        let Some(index) = self.take(&request, key) else {
+            let miss = self.describe_miss(request);
+            return Err(self.refuse(miss));
+        };
+        self.served[index] = true;
+        match &self.calls[index].outcome {
+            Outcome::Response(response) => self.respond(response, &live).map(LiveOutcome::Response),
+            Outcome::Failure(failure) => {
+                let message = self.variables.restore_text(&failure.message);
+                Ok(LiveOutcome::Failure(Failure { message, ..failure.clone() }))
+            }
+        }
+    }
+
+    /// Notes what fails the run, and gives it back as the error for the server.
+    pub fn refuse(&mut self, problem: String) -> String {
+        self.problems.add(problem.clone());
+        problem
+    }
+
+    /// Refuses traffic that no hook replays.
+    pub fn stray(&mut self, what: &str) -> String {
+        let what = self.scrubber().map(|scrubber| scrubber.text(what)).unwrap_or_default();
+        self.refuse(format!(
+            "REPLAY_BLOCKED: {what} was stopped: no hook knows the client that made it"
+        ))
+    }
+
+    pub fn finish(self, path: &Path) -> Result<Vec<String>, Error> {
+        let path = path.display();
+        if let Some(problems) = self.problems.into_text() {
+            let hint = format!(
+                "if the server's calls have changed, record them again with `--record-session \
+                 {path}`; a request that holds the time or a random value cannot be replayed"
+            );
+            return Err(error(problems, hint));
+        }
+        let served = self.served.iter().filter(|&&served| served).count();
+        Ok(vec![format!("Replayed {served} of {} from {path}", counted(self.calls.len(), "call"))])
+    }
+
+    fn take(&mut self, live: &Request, mcpeak_key: Option<String>) -> Option<usize> {
+        let next = |queue: &mut VecDeque<usize>| {
+            std::iter::from_fn(|| queue.pop_front()).find(|&index| !self.served[index])
+        };
+        if let Some(queue) = mcpeak_key.and_then(|key| self.by_mcpeak_key.get_mut(&key)) {
+            return next(queue);
+        }
+        self.by_request.get_mut(live).and_then(next).or_else(|| {
+            let left = self.by_request.iter_mut().filter(|(_, queue)| !queue.is_empty());
+            left.filter(|(stored, _)| difference(stored, live, &self.variables).is_none())
+                .find_map(|(_, queue)| next(queue))
+        })
+    }
+
+    fn respond(&self, stored: &Response, live: &LiveRequest) -> Result<LiveResponse, String> {
+        let header =
+            |name| stored.headers.get(name).map(|value| self.variables.restore_text(value));
+        let in_json = header("content-type").is_some_and(|kind| kind.contains("json"));
+        let mut body = self.variables.restore(&stored.body.0, in_json);
+        if header("content-encoding").as_deref() == Some("gzip")
+            && !live.decodes
+            && !body.is_empty()
+        {
+            body = coding::gzip(&body).map_err(|cause| cause.to_string())?;
+        }
+        let line = |text: &str| self.variables.restore_text(text).replace(['\r', '\n'], " ");
+        let mut headers = Vec::new();
+        for (name, values) in &stored.headers {
+            headers.extend(values.split('\n').map(|value| (name.clone(), line(value))));
+        }
+        if !live.method.eq_ignore_ascii_case("HEAD") && ![204, 304].contains(&stored.status) {
+            headers.retain(|(name, _)| name != "content-length");
+            headers.push(("content-length".to_owned(), body.len().to_string()));
+        }
+        let (status_text, url) = (line(&stored.status_text), stored.url.as_deref().map(line));
+        Ok(LiveResponse { status: stored.status, status_text, headers, url, body })
+    }
+
+    fn scrubber(&self) -> Option<Scrubber> {
+        Scrubber::new(&self.variables, &self.fields.found).ok()
+    }
+
+    fn describe_miss(&self, live: Request) -> String {
+        let Some(scrubber) = self.scrubber() else { return "REPLAY_MISS".to_owned() };
+        let mut shown = live.clone();
+        scrubber.request(&mut shown);
+        let title =
+            |request: &Request| format!("{} {}", request.method, cut(request.url.as_bytes()));
+        let miss = format!("REPLAY_MISS: {}", title(&shown));
+
+        let differs = |stored| difference(stored, &live, &self.variables);
+        let times = self.calls.iter().filter(|call| differs(&call.request).is_none()).count();
+        if times > 0 {
+            return format!(
+                "{miss} was made more often than the {} recorded",
+                counted(times, "call")
+            );
+        }
+        let nearest = self.by_request.keys().max_by_key(|stored| {
+            let url = likeness(stored.url.as_bytes(), shown.url.as_bytes());
+            (differs(stored), url, likeness(&stored.body.0, &shown.body.0))
+        });
+        let Some(nearest) = nearest else {
+            return format!("{miss} was not recorded\n  the session has no calls");
+        };
+        let detail = match differs(nearest) {
+            Some(Part::Headers) => {
+                format!(", with the headers {:?} in place of {:?}", nearest.headers, shown.headers)
+            }
+            Some(Part::Body) => {
+                let (then, now) = (&nearest.body.0, &shown.body.0);
+                let from = shared(then.iter(), now.iter()).saturating_sub(SHOWN / 4);
+                let (then, now) = (cut(&then[from..]), cut(&now[from..]));
+                format!(", with another body\n    recorded: {then}\n    now:      {now}")
+            }
+            _ => String::new(),
+        };
+        let nearest = scrubber.text(&title(nearest));
+        format!("{miss} was not recorded\n  nearest recorded call: {nearest}{detail}")
+    }
+}
+
+/// The parts of a request, in the order in which they are compared.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Part {
+    Url,
+    Method,
+    Headers,
+    Body,
+}
+
+/// The first part in which a live request does not fit a stored one.
+fn difference(stored: &Request, live: &Request, variables: &Variables) -> Option<Part> {
+    let fits =
+        |stored: &[u8], live: &[u8], ends: &[u8]| template::fits(stored, live, ends, variables);
+    let mut values = stored.headers.values().zip(live.headers.values());
+    if !fits(stored.url.as_bytes(), live.url.as_bytes(), b"/?&") {
+        Some(Part::Url)
+    } else if stored.method != live.method {
+        Some(Part::Method)
+    } else if !stored.headers.keys().eq(live.headers.keys())
+        || !values.all(|(stored, live)| fits(stored.as_bytes(), live.as_bytes(), b""))
+    {
+        Some(Part::Headers)
+    } else {
+        (!fits(&stored.body.0, &live.body.0, b"\"&\n")).then_some(Part::Body)
+    }
+}
+
+fn shared<'a>(one: impl Iterator<Item = &'a u8>, other: impl Iterator<Item = &'a u8>) -> usize {
+    one.zip(other).take_while(|(one, other)| one == other).count()
+}
+
+/// How many bytes two texts share at their starts and ends.
+fn likeness(one: &[u8], other: &[u8]) -> usize {
+    shared(one.iter(), other.iter()) + shared(one.iter().rev(), other.iter().rev())
+}
+
+/// The start of a text, on one line.
+fn cut(text: &[u8]) -> String {
+    let start =
+        String::from_utf8_lossy(&text[..text.len().min(SHOWN)]).replace(char::is_control, " ");
+    if text.len() > SHOWN { start + "…" } else { start }
+}
