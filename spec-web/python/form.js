@@ -1,6 +1,7 @@
 // Fills in and submits a form, or says what the page shows. `order.task` picks which.
-async (order) => {
-  const state = (window[Symbol.for("casewise")] ??= { filled: [], timers: 0 });
+async ([orderText, foundNode]) => {
+  const order = JSON.parse(orderText);
+  const state = (window[Symbol.for("casewise")] ??= { filled: [], timers: 0, asked: 0 });
   const isShown = (node) => node.checkVisibility({ visibilityProperty: true });
   // Frameworks render between tasks, and timers are slower than messages.
   const nextTask = () => new Promise((resolve) => {
@@ -16,11 +17,35 @@ async (order) => {
     return [...root.querySelectorAll(selector), ...inner.flatMap((node) => everything(node.shadowRoot, selector))];
   }
 
-  /** Null for what only Playwright can find, or what is not there yet. */
-  function locate(selector) {
+  /** The accessible name, in the simple cases. */
+  function nameOf(node) {
+    const words = (each) => each.nodeType === Node.TEXT_NODE ? each.data
+      : each.matches?.("select, textarea") ? "" : [...each.childNodes].map(words).join("");
+    const name = node.getAttribute("aria-label") || [...(node.labels ?? [])].map(words).join(" ") || words(node);
+    return (name || node.value || "").replace(/\s+/g, " ").trim();
+  }
+
+  /**
+   * Null for what only Playwright can find, or what is not there yet. Playwright's own engine
+   * must be loaded anew into each document, which takes longer than the rest of a test.
+   */
+  function locate({ locator, tag }) {
+    const only = (found) => (found.length === 1 ? found[0] : null);
+    const name = locator.match(/^role=\w+\[name="([^"\\]*)"s\]$/)?.[1];
     try {
-      const found = document.querySelectorAll(selector);
-      return found.length === 1 ? found[0] : null;
+      if (name && tag) return only(everything(document, tag).filter((node) => isShown(node) && nameOf(node) === name));
+      if (!locator.startsWith("xpath=")) return only(everything(document, locator));
+      const found = document.evaluate(locator.slice(6), document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+      return found.snapshotLength === 1 ? found.snapshotItem(0) : null;
+    } catch {
+      return null;
+    }
+  }
+
+  /** Null for a selector that only Playwright understands. */
+  function isAnyShown(selector) {
+    try {
+      return everything(document, selector).some(isShown);
     } catch {
       return null;
     }
@@ -50,7 +75,10 @@ async (order) => {
         return [[`${node.getAttribute("name") || node.id || "a field"} is marked as invalid`, "bad"]];
       }
       const text = ownText(node);
-      return text && !node.closest(skipped) && isShown(node) ? [[text.slice(0, 500), toneOf(node)]] : [];
+      if (!text || node.closest(skipped) || !isShown(node)) return [];
+      const tone = toneOf(node);
+      // A label may say "required" without any complaint.
+      return tone || !node.matches("label, legend") ? [[text.slice(0, 500), tone]] : [];
     });
   }
 
@@ -100,10 +128,9 @@ async (order) => {
   }
 
   async function fill() {
-    state.before ??= messages();
     for (let at = order.start; at < order.steps.length; at++) {
       const step = order.steps[at];
-      const node = (at === order.start && order.node) || locate(step.locator);
+      const node = (at === order.start && foundNode) || locate(step);
       if (!node && step.isEmpty && step.mayBeGone) continue;
       if (!node) return { stuck: at };
       if (step.isButton) {
@@ -116,6 +143,7 @@ async (order) => {
       const lacks = (text) => text && ![...node.options].some((option) => option.value === text);
       const isBare = node.options && !order.mayForce && [step.value].flat().some(lacks);
       if (!isReady || isBare) return { stuck: at, unready: true };
+      state.before ??= messages();
       enter(node, step);
       state.filled.push([node, step]);
       await nextTask();
@@ -129,7 +157,7 @@ async (order) => {
       (typeof step.value === "string" && node.value !== step.value));
     state.form = state.button?.form ?? nodes.find((node) => node.form)?.form;
     return {
-      before: state.before,
+      before: state.before ?? messages(),
       filled: messages(),
       objection: objector && `${objector[1].column}: ${objector[0].validationMessage || "it cannot be entered"}`,
       corrected: state.filled.filter(isCorrected).map(([node, step]) => [step.column, node.value]),
@@ -148,6 +176,12 @@ async (order) => {
       return set(run, delay, ...rest);
     };
     set(() => (window.setTimeout = set));
+    // Playwright hears of a request a moment after it is made, so the page counts them too.
+    for (const [owner, name] of [[window, "fetch"], [XMLHttpRequest.prototype, "send"]]) {
+      owner[name] = new Proxy(owner[name], { apply: (...call) => (state.asked++, Reflect.apply(...call)) });
+    }
+    window.navigation?.addEventListener("navigate", (event) => (state.leaves ||= !event.destination.sameDocument));
+    window.addEventListener("submit", (event) => (state.event = event), true);
     state.submitted = true;
     if (button) {
       for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup"]) fire(button, type, PointerEvent);
@@ -164,14 +198,17 @@ async (order) => {
   async function look() {
     await nextTask();
     const own = state.filled.map(([node]) => node).filter((node) => node.isConnected);
-    const again = order.locators.map(locate).filter(Boolean);
+    const again = order.fields.map(locate).filter(Boolean);
     const controls = everything(document, "input, select, textarea").filter(isShown);
     return {
       url: location.href,
       isNewDocument: !state.submitted,
       isLoading: document.readyState === "loading",
       isBusy: document.readyState !== "complete" || state.timers > 0,
-      hasForm: [...own, ...again].some(isShown) || controls.some((node) => order.names.includes(node.name)),
+      hasForm: [...own, ...again].some(isShown) ||
+        controls.some((node) => order.fields.some((field) => field.name === node.name)),
+      selectors: Object.fromEntries(order.selectors.map((selector) => [selector, isAnyShown(selector)])),
+      asked: state.asked + Boolean(state.leaves || state.event?.defaultPrevented === false),
       isChecked: Boolean(state.checked),
       messages: messages(),
       text: document.body?.innerText ?? "",

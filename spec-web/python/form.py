@@ -7,11 +7,19 @@ from typing import Any, NamedTuple
 
 import pytest
 from browser import TIMEOUT
-from playwright.sync_api import Error, Page
+from playwright.sync_api import ElementHandle, Error, Page
 from preamble import find
-from settings import ELEMENTS, FIELDS, FORM_SCRIPT, SUBMIT, TRUST_BROWSER
+from settings import (
+    ELEMENTS,
+    FIELDS,
+    FORM_SCRIPT,
+    REFUSAL,
+    SUBMIT,
+    SUCCESS,
+    TRUST_BROWSER,
+)
 from traffic import Traffic, content_of
-from verdict import LIKELY, SET_SIGNS, Verdict, judge
+from verdict import LAST_RESORT, LIKELY, SET_SIGNS, Verdict, judge
 
 
 class Case(NamedTuple):
@@ -23,8 +31,10 @@ class Case(NamedTuple):
     error: str | None = None
 
 
-def call(page: Page, task: str, **order: Any) -> Any:
-    return json.loads(page.evaluate(FORM_SCRIPT, {"task": task, **order}))
+def call(page: Page, task: str, node: ElementHandle | None = None, **order: Any) -> Any:
+    # As text, since Playwright's own encoding of objects is slow.
+    argument = [json.dumps({"task": task, **order}), node]
+    return json.loads(page.evaluate(FORM_SCRIPT, argument))
 
 
 def steps_for(case: Case) -> list[dict[str, Any]]:
@@ -57,7 +67,7 @@ def steps_for(case: Case) -> list[dict[str, Any]]:
         steps.append({"key": SUBMIT, "isButton": True})
     for step in steps:
         element = ELEMENTS[step["key"]]
-        step.update(locator=element["locator"], hidden=element.get("hidden", False))
+        step.update({fact: element.get(fact) for fact in ("locator", "tag", "hidden")})
     return steps
 
 
@@ -83,9 +93,9 @@ def fill(page: Page, steps: list[dict[str, Any]], case: Case) -> dict[str, Any]:
         node = find(page, steps[start]["key"]).element_handle()
 
 
-def submit(page: Page) -> bool:
+def submit(page: Page, case: Case) -> bool:
     """False if the button stays disabled."""
-    deadline = time.monotonic() + LIKELY
+    deadline = time.monotonic() + (LAST_RESORT if case.valid else LIKELY)
     while True:
         try:
             how = call(page, "submit")
@@ -103,14 +113,11 @@ def submit(page: Page) -> bool:
 
 
 def await_verdict(
-    page: Page, filled: dict[str, Any], traffic: Traffic
+    page: Page, case: Case, filled: dict[str, Any], traffic: Traffic
 ) -> tuple[Verdict, str]:
     """The verdict once it has stood for long enough, and all that the application said."""
     fields = [each for key, each in ELEMENTS.items() if key != SUBMIT]
-    order = {
-        "locators": [each["locator"] for each in fields],
-        "names": [each["name"] for each in fields if each.get("name")],
-    }
+    selectors = [each["selector"] for each in (SUCCESS, REFUSAL) if "selector" in each]
     deadline = time.monotonic() + TIMEOUT
     last, since, pause = None, 0.0, 2
     while time.monotonic() < deadline:
@@ -119,15 +126,18 @@ def await_verdict(
             events = len(traffic.sent)
             # This fails while one document gives way to the next.
             with suppress(Error):
-                view = call(page, "look", **order)
+                view = call(page, "look", fields=fields, selectors=selectors)
         if view and not view["isLoading"] and events == len(traffic.sent):
             verdict = judge(page, view, filled, traffic)
             if verdict.kind != last:
                 last, since = verdict.kind, time.monotonic()
             is_stale = traffic.is_leaving() and not view["isNewDocument"]
-            if not is_stale and time.monotonic() - since >= verdict.patience:
-                said = [view["text"], *traffic.dialogs, verdict.why]
-                return verdict, "\n".join(said)
+            said = "\n".join([view["text"], *traffic.dialogs, verdict.why])
+            # A request that is not yet heard of, or a message that is not yet shown.
+            is_early = view["asked"] > traffic.seen or (case.error or "") not in said
+            patience = LAST_RESORT if is_early else verdict.patience
+            if not is_stale and time.monotonic() - since >= patience:
+                return verdict, said
         else:
             last = None
         page.wait_for_timeout(pause)
@@ -144,9 +154,6 @@ def check(page: Page, case: Case) -> None:
     traffic = Traffic(page, texts)
     traffic.start()
     try:
-        # Scripts that handle the form may load after its HTML.
-        with suppress(Error):
-            page.wait_for_load_state(timeout=TIMEOUT * 1000 / 10)
         filled = fill(page, steps, case)
         if filled.get("objection") and TRUST_BROWSER:
             verdict, said = (
@@ -155,8 +162,8 @@ def check(page: Page, case: Case) -> None:
             )
         else:
             traffic.submitted = True
-            if submit(page):
-                verdict, said = await_verdict(page, filled, traffic)
+            if submit(page, case):
+                verdict, said = await_verdict(page, case, filled, traffic)
             else:
                 verdict = Verdict("refused", "the button is disabled")
                 said = page.inner_text("body")

@@ -12,20 +12,29 @@ from urllib.parse import urlsplit
 
 import pytest
 from browser import SCRATCH, TIMEOUT, CannotRun, launch, visit
-from playwright.sync_api import Browser, Error, Frame, Locator, Page, sync_playwright
+from playwright.sync_api import (
+    Browser,
+    Error,
+    Frame,
+    Locator,
+    Page,
+    Request,
+    sync_playwright,
+)
 from settings import ELEMENTS, SHOW_BROWSER, STORAGE_STATE, URL
 
 MOST_SCREENSHOTS = 25
 # Ends the page's scripts and empties its storage. False if it cannot empty all of it.
 WIPE = """async (saved) => {
-  const worker = await navigator.serviceWorker?.getRegistrations();
-  const kept = [worker, await indexedDB.databases(), await window.caches?.keys()];
-  if (kept.some((list) => list?.length)) return false;
   window.stop();
   document.open();  // This removes every listener, so none runs when the page is left.
   document.close();
-  const last = setTimeout(() => {});
-  for (let id = last; id > Math.max(0, last - 20000); id--) clearTimeout(id);
+  const workers = await navigator.serviceWorker?.getRegistrations();
+  const kept = [workers, await indexedDB.databases(), await window.caches?.keys()];
+  if (kept.some((list) => list?.length)) return false;
+  const last = Math.max(setTimeout(() => {}), requestAnimationFrame(() => {}));
+  if (last > 100000) return false;
+  for (let id = last; id > 0; id--) clearTimeout(id), cancelAnimationFrame(id);
   history.replaceState(null, "", "/casewise-between-tests");
   window.name = "";
   sessionStorage.clear();
@@ -78,7 +87,11 @@ class Tab:
         self.page: Page | None = None
         self.origins: set[str] = set()
         self.failures_to_open: list[CannotRun] = []
+        self.has_opened = False
         self.screenshots = 0
+        self.loading: set[Request] = set()
+        # Addresses that stay open, or are asked for without a pause.
+        self.endless: set[str] = set()
         self.saved: Any = {"cookies": [], "origins": []}
         if STORAGE_STATE:
             path = Path(__file__).parent / STORAGE_STATE
@@ -95,7 +108,6 @@ class Tab:
     def open(self) -> Page:
         """The page at URL, as a new visitor gets it."""
         if len(self.failures_to_open) >= 2:
-            self.failures_to_open[-1].tell_casewise()
             raise self.failures_to_open[-1].with_traceback(None)
         if self.page is None or not self.wipe(self.page):
             self.discard()
@@ -103,7 +115,11 @@ class Tab:
             context.set_default_timeout(TIMEOUT * 1000 / 2)
             self.page = context.new_page()
             self.page.on("framenavigated", self.note_origin)
+            self.page.on("request", self.note_request)
+            self.page.on("requestfinished", lambda done: self.loading.discard(done))
+            self.page.on("requestfailed", lambda done: self.loading.discard(done))
         self.origins.clear()
+        self.loading.clear()
         try:
             visit(self.page, URL)
         except CannotRun as error:
@@ -111,7 +127,21 @@ class Tab:
             self.discard()
             raise
         self.failures_to_open.clear()
+        self.has_opened = True
+        self.await_scripts(self.page)
         return self.page
+
+    def note_request(self, request: Request) -> None:
+        is_needed = request.resource_type in ("script", "fetch", "xhr")
+        if is_needed and request.url.partition("?")[0] not in self.endless:
+            self.loading.add(request)
+
+    def await_scripts(self, page: Page) -> None:
+        """A form may work only once its scripts, and what they ask for, have arrived."""
+        deadline = time.monotonic() + TIMEOUT / 10
+        while self.loading and time.monotonic() < deadline:
+            page.wait_for_timeout(10)
+        self.endless.update(each.url.partition("?")[0] for each in self.loading)
 
     def note_origin(self, frame: Frame) -> None:
         if not frame.url.startswith("about:"):
@@ -161,6 +191,8 @@ def tab(request: pytest.FixtureRequest) -> Iterator[Tab]:
         tab = Tab(stack.enter_context(launch(playwright, show)))
         yield tab
         tab.photograph("")
+        if tab.failures_to_open and not tab.has_opened:
+            tab.failures_to_open[-1].tell_casewise()
 
 
 @pytest.fixture

@@ -18,7 +18,8 @@ class Traffic:
         self.background: set[str] = set()
         self.pending: set[Request] = set()
         self.dropped: set[Request] = set()
-        # The requests that may be the submission, and whether each has the form's values.
+        self.seen = 0
+        # The requests that may be the submission, and whether each surely is.
         self.sent: dict[Request, bool] = {}
         self.responses: list[Response] = []
         self.failures: list[str] = []
@@ -49,6 +50,7 @@ class Traffic:
             self.background.add(endpoint)
             return
         self.pending.add(request)
+        self.seen += 1
         is_own = urlsplit(request.url).hostname == urlsplit(self.page.url).hostname
         if request.redirected_from in self.sent:
             self.sent[request] = self.sent[request.redirected_from]
@@ -56,7 +58,8 @@ class Traffic:
             if request.frame == self.page.main_frame or request.method == "POST":
                 self.sent[request] = True
         elif self.has_values(request):
-            self.sent[request] = True
+            # A GET may only check one field.
+            self.sent[request] = request.method != "GET"
         elif request.method != "GET" and is_own and endpoint not in self.background:
             self.sent[request] = False
 

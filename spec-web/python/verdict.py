@@ -4,7 +4,7 @@ import re
 from typing import Any, Literal, NamedTuple
 
 from playwright.sync_api import Page
-from settings import REFUSAL, SUCCESS
+from settings import REFUSAL, SUCCESS, URL
 from traffic import Traffic
 
 # Seconds for which a verdict must stand, by how sure it is.
@@ -22,6 +22,9 @@ GOOD_WORDS = re.compile(
     r"(?<!not )(?<!not be )\b(thanks?|success(ful|fully)?|welcome|saved|created|accepted|received"
     r"|registered|subscribed|submitted|sent|updated|added|booked|confirmed|done)\b",
     re.IGNORECASE,
+)
+BAD_ADDRESS = re.compile(
+    r"[/?&](errors?|failed|failure|invalid)(/|\.\w+$|$|[?&]|=[^&])"
 )
 CRASH_WORDS = re.compile(
     r"Traceback \(most recent call last\)|Internal Server Error|Fatal error: "
@@ -117,6 +120,8 @@ def by_default(
         return Verdict("refused", f"the page shows {new['bad']!r}", patience)
     if "good" in new:
         return Verdict("accepted", f"the page shows {new['good']!r}", patience)
+    if BAD_ADDRESS.search(view["url"]) and not BAD_ADDRESS.search(URL):
+        return Verdict("refused", f"the browser went to {view['url']}", patience)
     if not view["hasForm"]:
         why = f"the form is gone, and {view['url']} shows no error"
         if not view["isNewDocument"]:
@@ -132,10 +137,24 @@ def by_default(
         first = answers[0]
         is_search = first.request.method == "GET" and first.status == 200
         is_quiet = sent_in_place and (data is not None or not new)
-        if is_search or is_quiet:
-            return Verdict("accepted", f"HTTP {first.status}, and no error", LIKELY)
+        # After a redirect, the page may list what was just added.
+        is_listed = any(len(t) > 3 and t in view["text"] for t in traffic.texts)
+        is_redirect = 300 <= first.status < 400 and (is_listed or not new)
+        if is_search or is_quiet or is_redirect:
+            is_unread = any(each.request in traffic.pending for each in answers)
+            patience = (
+                LAST_RESORT if is_unread else LIKELY if sent_in_place else patience
+            )
+            return Verdict("accepted", f"HTTP {first.status}, and no error", patience)
     why = "the form is shown again with neither an error nor a confirmation"
     return Verdict("unclear", why, LAST_RESORT)
+
+
+def is_shown(selector: str, page: Page, view: dict[str, Any]) -> bool:
+    answer: bool | None = view["selectors"][selector]
+    if answer is None:
+        return page.locator(f"{selector} >> visible=true").count() > 0
+    return answer
 
 
 def shows(
@@ -147,7 +166,7 @@ def shows(
         "text": lambda text: any(text in " ".join(each.split()) for each in texts),
         "url": lambda part: part in view["url"],
         "status": lambda code: any(each.status == code for each in traffic.answers()),
-        "selector": lambda css: page.locator(f"{css} >> visible=true").count() > 0,
+        "selector": lambda css: is_shown(css, page, view),
     }
     return bool(signs) and all(checks[kind](sign) for kind, sign in signs.items())
 

@@ -114,7 +114,11 @@ fn hides_fault(field: &Field, invalid: &Entered, valid: &[&Entered]) -> bool {
         && valid.iter().any(|each| each.values.get(column) == invalid.values.get(column));
     let is_only_its_type = match value {
         Value::Null => false,
-        Value::Array(items) => (1..items.len()).any(|at| items[..at].contains(&items[at])),
+        Value::Array(items) => {
+            let is_good =
+                |item| goods().any(|good| matches!(good, Value::Array(all) if all.contains(item)));
+            items.iter().all(is_good) && (1..items.len()).any(|at| items[..at].contains(&items[at]))
+        }
         Value::String(text) => {
             text.parse::<f64>().is_ok_and(f64::is_finite)
                 && goods().all(|good| good.as_f64().is_some())

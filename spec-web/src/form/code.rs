@@ -53,7 +53,9 @@ impl Code<'_> {
         let rows: String = self.cases.iter().map(row).collect();
         let tests = format!(
             "CASES = [\n{rows}]\n\n\n@pytest.mark.parametrize(\"case\", CASES)\n\
-             def test_form(page: Page, case: Case) -> None:\n    check(page, case)"
+             def test_form(request: pytest.FixtureRequest, case: Case) -> None:\n    \
+             # As an argument, `page` would make pytest-playwright change the test's id.\n    \
+             check(request.getfixturevalue(\"page\"), case)"
         );
         let modules = [&MODULES[..], &[&script, &tests]].concat();
         let (about, target) = (self.about, self.target);
