@@ -95,26 +95,39 @@ def launch(playwright: Playwright, show: bool) -> Iterator[Browser]:
         note.unlink()
 
 
-def visit(page: Page, url: str) -> Response | None:
+def visit(page: Page, url: str) -> None:
     """Goes to the page, and waits for its HTML."""
+    statuses = [0]
+    failure = None
+
+    # `goto` does not give the status of an error that has no body.
+    def note(response: Response) -> None:
+        if (
+            response.request.is_navigation_request()
+            and response.frame == page.main_frame
+        ):
+            statuses.append(response.status)
+
+    page.on("response", note)
     try:
-        response = page.goto(url, wait_until="domcontentloaded", timeout=TIMEOUT * 1000)
+        page.goto(url, wait_until="domcontentloaded", timeout=TIMEOUT * 1000)
     except Error as error:
-        if error.name == "TimeoutError":
-            raise never_loads(url) from None
-        cause = first_line(error).partition(" at ")[0]
+        failure = error
+    page.remove_listener("response", note)
+    if (status := statuses[-1]) >= 400:
         raise CannotRun(
-            f"cannot open {url}: {cause}",
-            "check the address, and that the server is running",
-        ) from None
-    if response and response.status >= 400:
-        raise CannotRun(
-            f"{url} answered with HTTP {response.status}",
+            f"{url} answered with HTTP {status}",
             "for a page behind a login, give a fresh Playwright storage state"
-            if response.status in (401, 403)
+            if status in (401, 403)
             else "check the address, and the server's log",
         )
-    return response
+    if failure and failure.name == "TimeoutError":
+        raise never_loads(url)
+    if failure:
+        raise CannotRun(
+            f"cannot open {url}: {first_line(failure).partition(' at ')[0]}",
+            "check the address, and that the server is running",
+        )
 
 
 def never_loads(url: str) -> CannotRun:

@@ -84,8 +84,9 @@ class Traffic:
     def on_failed(self, request: Request) -> None:
         self.pending.discard(request)
         self.dropped.add(request)
-        # Chromium also calls it aborted when an answer has no content, or is not read.
-        if request in self.sent and request.failure != "net::ERR_ABORTED":
+        # Chromium gives these for an answer that has no content, or is not read.
+        harmless = ("net::ERR_ABORTED", "net::ERR_HTTP_RESPONSE_CODE_FAILURE")
+        if request in self.sent and request.failure not in harmless:
             self.failures.append(f"{request.method} {request.url}: {request.failure}")
 
     def on_exception(self, error: Error) -> None:

@@ -92,7 +92,7 @@ class Handler(BaseHTTPRequestHandler):
             self.reply(200, text, Content_Type=f"{kind}; charset=utf-8")
         elif name in ("booking", "faulty"):
             self.reply(200, BOOKING)
-        elif name in ("again", "redirect", "mute", "crashes"):
+        elif name in ("again", "redirect", "mute", "crashes", "bare"):
             flash = "<p class=flash-error>Nope</p>" if "?" in self.path else ""
             self.reply(200, flash + PICK)
         elif name in SCRIPTS:
@@ -139,6 +139,8 @@ class Handler(BaseHTTPRequestHandler):
             self.reply(
                 200, PICK + ("<p>Vielen Dank</p>" if good else "<p>Leider nicht</p>")
             )
+        elif name == "bare":
+            self.reply(303 if good else 400, Location="/bare")
         elif name == "json":
             self.reply(200, json.dumps({"ok": good}), Content_Type="application/json")
         elif name == "private":

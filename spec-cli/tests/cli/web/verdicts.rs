@@ -9,9 +9,10 @@ const UNCLEAR: Option<&str> = Some("Cannot tell whether the form was accepted");
 const CRASHED: Option<&str> = Some("The application failed");
 
 /// A page, flags, and how its valid case and its two invalid ones fail, if they do.
-const STYLES: [(&str, &str, Option<&str>, Option<&str>); 11] = [
+const STYLES: [(&str, &str, Option<&str>, Option<&str>); 12] = [
     ("again", "", None, None),
     ("redirect", "", None, None),
+    ("bare", "", None, None),
     ("json", "", None, None),
     ("client", "", None, None),
     ("late", "", None, None),
