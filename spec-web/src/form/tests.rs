@@ -76,7 +76,7 @@ fn times_step_by_the_minute_and_may_cross_midnight() {
 
 #[test]
 fn an_empty_text_is_only_a_fault_where_it_is_required() {
-    check(json!({ "type": "text", "minLength": 2, "maxLength": 3 }), "- aa aaa", "a aaaa");
+    check(json!({ "type": "text", "minLength": 2, "maxLength": 3 }), "- aa abc", "a aaaa");
     check(json!({ "type": "text", "maxLength": 1, "required": true }), "a", "- aa");
 }
 
