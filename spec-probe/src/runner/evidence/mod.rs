@@ -81,9 +81,9 @@ impl<'a> Evidence<'a> {
                 let is_outdated = entry.refusal.is_some()
                     && (catalog.lacks(name)
                         || validator.is_some_and(|it| !it.is_valid(&entry.input.clone().into())));
-                let diagnostic = || match fault {
+                let diagnostic = || match &fault {
                     _ if is_outdated => Some(outdated()),
-                    fault => fault.map(describe),
+                    fault => fault.as_ref().map(describe),
                 };
                 let assertions = &suite.cases[entry.case].assertions;
                 for (assertion, step) in assertions.iter().zip(&mut outcomes[entry.case].assertions)
@@ -110,7 +110,7 @@ fn outdated() -> Diagnostic {
     )
 }
 
-fn describe(fault: Fault) -> Diagnostic {
+fn describe(fault: &Fault) -> Diagnostic {
     let show = |part: &Part| match (part.standing, part.path.split('.').any(is_secret_key)) {
         (Standing::Limit(keyword), _) => format!("`{}` at its {keyword}", part.path),
         (_, true) => format!("`{}` {REDACTED}", part.path),
@@ -118,8 +118,9 @@ fn describe(fault: Fault) -> Diagnostic {
     };
     let message = match fault {
         Fault::InvalidParams => "input that the schema allows is called invalid (-32602)".into(),
-        Fault::Limit(part) => {
-            format!("{} is refused, while values inside are accepted", show(part))
+        Fault::Limits(parts) => {
+            let limits: Vec<_> = parts.iter().map(|part| show(part)).collect();
+            format!("{} is refused, while values inside are accepted", limits.join(" or "))
         }
         Fault::Named(part) => format!("{} is refused, while other values are accepted", show(part)),
         Fault::Pair(a, b) => {

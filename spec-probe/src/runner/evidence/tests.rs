@@ -25,7 +25,7 @@ fn faults(properties: &Value, refuse: impl Fn(&Value) -> Option<String>) -> Vec<
         })
         .collect();
     let mut found: Vec<_> =
-        weigh(&trials).into_iter().flatten().map(|fault| describe(fault).message).collect();
+        weigh(&trials).into_iter().flatten().map(|fault| describe(&fault).message).collect();
     found.sort();
     found.dedup();
     found.iter().map(|message| message.split(" is refused").next().unwrap().into()).collect()
@@ -57,10 +57,11 @@ fn limits_of_lengths_sizes_items_and_open_ranges_are_found() {
         "count": { "type": "integer", "exclusiveMinimum": 0, "exclusiveMaximum": 50 },
     });
     let ids = |it: &Value| it["ids"].as_array().unwrap().clone();
+    let either = "`ids[]` at its minimum or `ids[]` at its maximum";
     let length = |it: &Value| it["name"].as_str().unwrap().len();
     assert_eq!(faults(&tool, |it| no(length(it) == 20)), ["`name` at its maxLength"]);
     assert_eq!(faults(&tool, |it| no(ids(it).len() == 6)), ["`ids` at its maxItems"]);
-    assert_eq!(faults(&tool, |it| no(ids(it).contains(&9.into()))), ["`ids[]` at its maximum"]);
+    assert_eq!(faults(&tool, |it| no(ids(it).contains(&9.into()))), [either]);
     assert_eq!(faults(&tool, |it| no(it["count"] == 49)), ["`count` at its exclusiveMaximum"]);
 }
 

@@ -16,12 +16,13 @@ pub(super) struct Trial<'a> {
 }
 
 /// Why a refusal is a fault.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Clone)]
 pub(super) enum Fault<'a> {
     /// The error says that the parameters are invalid, and no made-up text can be meant.
     InvalidParams,
-    /// A value at a limit is never accepted, unlike most values inside it.
-    Limit(&'a Part),
+    /// A value at a limit is never accepted, unlike most values inside it. Where an input holds
+    /// several, as an array's items may, any of them can be the cause.
+    Limits(Vec<&'a Part>),
     /// A value that the schema names is never accepted, unlike others.
     Named(&'a Part),
     /// Each value is accepted by itself, and one pair explains every such refusal.
@@ -41,7 +42,7 @@ pub(super) fn weigh<'a>(trials: &'a [Trial]) -> Vec<Option<Fault<'a>>> {
         .collect();
     if let Some(pair) = common_pair(trials, &unexplained) {
         for at in unexplained {
-            faults[at].get_or_insert(pair);
+            faults[at].get_or_insert_with(|| pair.clone());
         }
     }
     faults
@@ -89,8 +90,9 @@ impl<'a> Record<'a> {
         let mut suspects = strangers.iter().copied().filter(|part| stands_alone(part));
         let is_named = |part: &&Part| part.standing == Standing::Named;
         let has_data = !self.accepted.is_empty();
-        if let Some(part) = suspects.clone().find(|part| has_data && is_broken(part)) {
-            Some(Fault::Limit(part))
+        let limits: Vec<_> = suspects.clone().filter(|part| is_broken(part)).collect();
+        if has_data && !limits.is_empty() {
+            Some(Fault::Limits(limits))
         } else if is_about_data(refusal, &trial.parts) {
             None
         } else if let Some(part) = suspects.find(is_named).filter(|_| has_data) {
