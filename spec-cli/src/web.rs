@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use casewise_web::{Page, RunOptions, Setup, Signs, WriteOptions};
+use casewise_web::{ModelOptions, Page, RunOptions, Setup, Signs, WriteOptions};
 use clap::{Args, Subcommand};
 
 use crate::exit::{Exit, Failure};
@@ -33,6 +33,7 @@ Running the tests submits the form, once for each case. Use a server for testing
 
 Examples:
   casewise web write http://localhost:3000/sign-up
+  casewise web write http://localhost:3000/login \"a wrong password shows: Access denied\"
   casewise web write page.json --form billing --success url=/thanks --refusal selector=.error";
 
 #[derive(Subcommand)]
@@ -73,6 +74,29 @@ struct Place {
 }
 
 #[derive(Args)]
+#[command(next_help_heading = "Model (its key is GROQ_API_KEY, in the environment or .env)")]
+struct Model {
+    /// The base URL of an OpenAI-compatible endpoint [default: CASEWISE_MODEL_URL, or Groq's]
+    #[arg(long, value_name = "URL")]
+    model_url: Option<String>,
+
+    /// The model's name [default: CASEWISE_MODEL, or openai/gpt-oss-120b]
+    #[arg(long, value_name = "NAME")]
+    model: Option<String>,
+
+    /// How long to wait for a reply [default: CASEWISE_MODEL_TIMEOUT, or 60]
+    #[arg(long, value_name = "SECONDS")]
+    model_timeout: Option<u64>,
+}
+
+impl Model {
+    fn add_to(&self, setup: &Setup) -> Setup {
+        let (url, name) = (self.model_url.clone(), self.model.clone());
+        setup.clone().with_model(ModelOptions { url, name, timeout: self.model_timeout })
+    }
+}
+
+#[derive(Args)]
 struct Write {
     /// The page's address, or a file with its crawl; - is standard input
     page: String,
@@ -105,6 +129,9 @@ struct Write {
 
     #[command(flatten)]
     place: Place,
+
+    #[command(flatten)]
+    model: Model,
 }
 
 #[derive(Args)]
@@ -118,6 +145,9 @@ struct Run {
 
     #[command(flatten)]
     place: Place,
+
+    #[command(flatten)]
+    model: Model,
 }
 
 impl Web {
@@ -183,7 +213,7 @@ impl Write {
             None => casewise_web::crawl(setup, &self.page, login.as_deref())?,
         };
         page.storage_state = login.map(|path| path.display().to_string()).or(page.storage_state);
-        let written = casewise_web::write(setup, &page, &options)?;
+        let written = casewise_web::write(&self.model.add_to(setup), &page, &options)?;
         report::note(&written);
         report::result(&format!("{}\n", written.test_file.display()))?;
         Ok(Exit::Fine)
@@ -200,7 +230,7 @@ impl Run {
     fn run(self, setup: &Setup) -> Result<Exit, Failure> {
         let Place { output_dir, show_browser } = self.place;
         let options = RunOptions { output_dir, test_file: self.test_file, show_browser };
-        let outcome = casewise_web::run(setup, &options)?;
+        let outcome = casewise_web::run(&self.model.add_to(setup), &options)?;
         report::result(&outcome.to_string())?;
         if !self.no_open {
             outcome.open_on_desktop();

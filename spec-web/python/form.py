@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import pytest
 from browser import TIMEOUT
+from identity import verify_elements
 from playwright.sync_api import ElementHandle, Error, Page
 from preamble import find
 from settings import (
@@ -147,6 +148,7 @@ def await_verdict(
 
 def check(page: Page, case: Case) -> None:
     """Fails unless a valid case is accepted, and an invalid one is refused."""
+    verify_elements(page)
     steps = steps_for(case)
     texts = [
         value for value in case.values.values() if isinstance(value, str) and value

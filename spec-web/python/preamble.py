@@ -4,7 +4,7 @@ import json
 import os
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
@@ -45,12 +45,15 @@ WIPE = """async (saved) => {
 
 
 class ElementLost(Exception):
-    """A locator in ELEMENTS finds nothing, or several elements."""
+    """A locator in ELEMENTS finds nothing, several elements, or the wrong one."""
 
-    def __init__(self, key: str, url: str, found: int) -> None:
-        facts = json.dumps({"key": key, "url": url, "found": found})
+    def __init__(
+        self, key: str, url: str, found: int, also: Sequence[str] = ()
+    ) -> None:
+        facts = json.dumps({"key": key, "url": url, "found": found, "also": also})
         locator = ELEMENTS[key]["locator"]
-        super().__init__(f"casewise-element-lost {facts}: {locator} finds {found}")
+        what = "a changed element" if found == 1 else found
+        super().__init__(f"casewise-element-lost {facts}: {locator} finds {what}")
 
 
 # The keys that were waited for in vain. The next test does not wait as long again.

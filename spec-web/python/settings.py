@@ -6,6 +6,7 @@ URL: str = ""
 STORAGE_STATE: str | None = None
 SHOW_BROWSER: bool = False
 ELEMENTS: dict[str, dict[str, Any]] = {}
+CRAWL_SCRIPT: str = ""
 
 # Only in the tests of a form.
 SUCCESS: dict[str, Any] = {}

@@ -6,7 +6,10 @@ mod child;
 mod crawl;
 mod folder;
 mod form;
+mod heal;
+mod model;
 mod page;
+mod plan;
 mod run;
 mod script;
 mod setup;
@@ -14,6 +17,7 @@ mod write;
 
 pub use crawl::crawl;
 pub use form::Signs;
+pub use model::ModelOptions;
 pub use page::{Choice, Constraints, Element, Form, Page};
 pub use run::{Report, RunOptions, run};
 pub use setup::Setup;

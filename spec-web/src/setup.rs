@@ -9,6 +9,8 @@ use casewise::plumbing::error;
 use casewise::{Error, Monitor};
 use url::Url;
 
+use crate::ModelOptions;
+
 const VENV_PYTHON: &str = if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" };
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(20);
 
@@ -18,17 +20,23 @@ pub struct Setup {
     pub(crate) monitor: Arc<dyn Monitor>,
     /// The folders that paths must stay in, if any.
     roots: Option<Vec<PathBuf>>,
+    pub(crate) model: ModelOptions,
 }
 
 impl Setup {
     /// For the user's own commands: any path may be used, and `file:` addresses too.
     pub fn new(monitor: Arc<dyn Monitor>) -> Setup {
-        Setup { monitor, roots: None }
+        Setup { monitor, roots: None, model: ModelOptions::default() }
     }
 
     /// For an assistant's calls: paths stay in `roots`, and addresses are HTTP.
     pub fn confined(monitor: Arc<dyn Monitor>, roots: Vec<PathBuf>) -> Setup {
-        Setup { monitor, roots: Some(roots) }
+        Setup { monitor, roots: Some(roots), model: ModelOptions::default() }
+    }
+
+    /// With the user's own choice of model.
+    pub fn with_model(self, model: ModelOptions) -> Setup {
+        Setup { model, ..self }
     }
 
     /// The absolute path, if it may be used.

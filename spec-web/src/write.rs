@@ -10,7 +10,7 @@ use url::Url;
 
 use crate::folder::Folder;
 use crate::script::{Target, literal, stamp};
-use crate::{Page, Setup, Signs, form};
+use crate::{Page, Setup, Signs, form, heal, plan};
 
 /// What to write, and where.
 #[derive(Debug, Clone, Default)]
@@ -62,10 +62,7 @@ pub fn write(setup: &Setup, page: &Page, options: &WriteOptions) -> Result<Writt
     };
     let job = Job { setup, page, options, folder, target };
     match options.instruction.as_deref().map(str::trim).filter(|text| !text.is_empty()) {
-        Some(_) => Err(error(
-            "this build cannot write a test from an instruction",
-            "leave the instruction out to test a form's boundaries",
-        )),
+        Some(instruction) => plan::write(&job, instruction),
         None => form::write(&job),
     }
 }
@@ -111,7 +108,7 @@ impl Job<'_> {
         }
         let name = format!("test_{slug}.py");
         let test_file = self.folder.generated(&name)?;
-        write_text(&test_file, code)?;
+        write_text(&test_file, &heal::remember(code, self.page))?;
         self.folder.note_last(&name)?;
         Ok(Written { test_file, notes })
     }

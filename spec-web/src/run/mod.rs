@@ -3,12 +3,13 @@
 pub(crate) mod pytest;
 mod report;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use casewise::Error;
 
 use crate::Setup;
 use crate::folder::Folder;
+use crate::heal::{heal, review};
 use pytest::{Attempt, Fault};
 pub use report::Report;
 
@@ -42,13 +43,8 @@ pub fn run(setup: &Setup, options: &RunOptions) -> Result<Report, Error> {
         healing = heal(setup, &file, &attempt)?;
         if healing.healed {
             attempt = Attempt::new(setup, &file, options.show_browser)?;
+            review(&mut healing, &attempt);
         }
     }
     Report::save(&folder, &file, &attempt, &healing)
-}
-
-/// The one try at mending the file's locators.
-fn heal(_: &Setup, _: &Path, _: &Attempt) -> Result<Healing, Error> {
-    let note = "This build does not heal locators. Crawl the page, and write the tests again.";
-    Ok(Healing { healed: false, notes: vec![("Not healed".to_owned(), note.to_owned())] })
 }

@@ -33,13 +33,16 @@ pub(crate) enum Fault {
     Other,
 }
 
-/// A key whose locator finds nothing, or several elements.
+/// A key whose locator finds nothing, several elements, or another than its own.
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
 pub(crate) struct Lost {
     pub key: String,
     /// The page that the browser was on.
     pub url: String,
     pub found: usize,
+    /// Other keys that are lost too.
+    #[serde(default)]
+    pub also: Vec<String>,
 }
 
 impl Fault {

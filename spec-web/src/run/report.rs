@@ -99,6 +99,9 @@ fn list(tests: &[TestResult]) -> String {
     let mut groups: Vec<(String, &TestResult, usize)> = Vec::new();
     for test in tests.iter().filter(|test| test.outcome == Outcome::Failed) {
         let cause = match Fault::of(test) {
+            Some(Fault::Lost(lost)) if lost.found == 1 => {
+                format!("the locator of `{}` finds a changed element on {}", lost.key, lost.url)
+            }
             Some(Fault::Lost(lost)) => {
                 format!(
                     "the locator of `{}` finds {} elements on {}",

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 /// Their names end up in the file itself, so nothing is imported from them.
-const CARRIED: [&str; 6] = ["browser", "form", "preamble", "settings", "traffic", "verdict"];
+const CARRIED: [&str; 7] =
+    ["browser", "form", "identity", "preamble", "settings", "traffic", "verdict"];
 
 #[derive(Default)]
 pub(super) struct Imports {

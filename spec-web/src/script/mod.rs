@@ -13,8 +13,12 @@ use serde_json::json;
 pub(crate) use table::Table;
 
 /// The modules that every file carries. They give its tests `page`, `find` and `TIMEOUT`.
-const PREAMBLE: [&str; 2] =
-    [include_str!("../../python/browser.py"), include_str!("../../python/preamble.py")];
+const PREAMBLE: [&str; 4] = [
+    include_str!("../../python/browser.py"),
+    include_str!("../../python/preamble.py"),
+    include_str!("../../python/identity.py"),
+    concat!("CRAWL_SCRIPT = r'''\n", include_str!("../../python/crawl.js"), "'''"),
+];
 
 /// Where and how a file's tests open their page.
 pub(crate) struct Target {

@@ -4,18 +4,21 @@ use std::ops::Range;
 
 use heck::ToSnakeCase;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, json};
+use serde_json::{Map, Value, json};
 
 use super::{literal, stamp};
-use crate::{Constraints, Element};
+use crate::Element;
 
 const BEGIN: &str = "# casewise: elements begin. Healing rewrites this table, and nothing else.";
 const END: &str = "# casewise: elements end.";
+const MOST_OPTIONS: usize = 12;
 
 /// Entries by key, in the order in which they were added.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Table {
     pub entries: Vec<(String, Entry)>,
+    /// Elements that the tests do not use, and that healing must not take for theirs.
+    pub others: Vec<(String, Entry)>,
 }
 
 /// How to find an element, and what it was known by.
@@ -23,22 +26,25 @@ pub(crate) struct Table {
 pub(crate) struct Entry {
     /// For Playwright's `page.locator`.
     pub locator: String,
-    /// Without selectors and constraints.
+    /// Whether an assertion is about it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub asserted: bool,
+    /// Without selectors, and with only its first options.
     #[serde(flatten)]
     pub element: Element,
 }
 
 impl Entry {
     pub fn new(element: &Element) -> Entry {
-        let identity = Element {
+        let mut identity = Element {
             css: String::new(),
             role_selector: String::new(),
             xpath: String::new(),
             checked: false,
-            constraints: Constraints::default(),
             ..element.clone()
         };
-        Entry { locator: element.locator(), element: identity }
+        identity.constraints.options.truncate(MOST_OPTIONS);
+        Entry { locator: element.locator(), asserted: false, element: identity }
     }
 }
 
@@ -56,10 +62,16 @@ impl Table {
 
     /// The table of a test file. None if it has none, or one that is not plain data.
     pub fn read(code: &str) -> Option<Table> {
-        let data = literal::assigned(&code[place(code)?], "ELEMENTS")?;
         let entry =
-            |(key, entry): (&String, _)| Some((key.clone(), Entry::deserialize(entry).ok()?));
-        Some(Table { entries: data.as_object()?.iter().map(entry).collect::<Option<_>>()? })
+            |(key, entry): (&String, &Value)| Some((key.clone(), Entry::deserialize(entry).ok()?));
+        let read = |name| -> Option<Vec<_>> {
+            let data = literal::assigned(&code[place(code)?], name)?;
+            data.as_object()?.iter().map(entry).collect()
+        };
+        Some(Table {
+            entries: read("ELEMENTS")?,
+            others: read("OTHER_ELEMENTS").unwrap_or_default(),
+        })
     }
 
     /// The file with this table in place of its own. An unedited file stays unedited.
@@ -81,8 +93,11 @@ impl Table {
             }
             (key.clone(), facts)
         };
-        let entries: Map<_, _> = self.entries.iter().map(data).collect();
-        format!("{BEGIN}\n{}{END}\n", literal::assignment("ELEMENTS", &entries.into()))
+        let [used, others] =
+            [("ELEMENTS", &self.entries), ("OTHER_ELEMENTS", &self.others)].map(|(name, all)| {
+                literal::assignment(name, &all.iter().map(data).collect::<Map<_, _>>().into())
+            });
+        format!("{BEGIN}\n{used}{others}{END}\n")
     }
 }
 

@@ -1,0 +1,179 @@
+//! Looks for a table's lost elements in a new crawl, and makes the new table.
+
+use std::collections::BTreeSet;
+
+use casewise::Error;
+use casewise::plumbing::error;
+
+use super::choice::{self, Riddle};
+use super::matcher::{Verdict, match_elements};
+use super::memory;
+use super::profile::{Family, shown};
+use super::words::split;
+use crate::model::{Model, excerpt};
+use crate::script::Table;
+use crate::script::table::Entry;
+use crate::{Element, Page, Setup};
+
+/// With more in doubt, the page is another page.
+const MOST_RIDDLES: usize = 12;
+
+pub(super) struct Search<'a> {
+    table: &'a Table,
+    /// The new page's elements, reduced as the table's are, each with its locator as `css`.
+    new: Vec<Element>,
+    /// The indices of the entries whose locators failed.
+    lost: Vec<usize>,
+    /// One for each entry.
+    verdicts: Vec<Verdict>,
+    /// The entries that a model was asked about.
+    asked: Vec<usize>,
+    hint: String,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(table: &'a Table, page: &Page, lost: &BTreeSet<String>) -> Search<'a> {
+        let known = |entry: &Entry| Element { css: entry.locator.clone(), ..entry.element.clone() };
+        let old: Vec<_> =
+            table.entries.iter().chain(&table.others).map(|(_, it)| known(it)).collect();
+        let new: Vec<_> = page.elements().map(|element| known(&Entry::new(element))).collect();
+        let mut verdicts = match_elements(&Vec::from_iter(&old), &Vec::from_iter(&new));
+        verdicts.truncate(table.entries.len());
+        let lost =
+            (0..table.entries.len()).filter(|&at| lost.contains(&table.entries[at].0)).collect();
+        let hint = "If the change is meant, write the tests again.".to_owned();
+        Search { table, new, lost, verdicts, asked: Vec::new(), hint }
+    }
+
+    /// Puts what is ambiguous to the model, if there is one and that is all that stands in the way.
+    pub fn ask_model(&mut self, setup: &Setup) -> Result<(), Error> {
+        let open: Vec<_> =
+            self.lost.iter().copied().filter(|&at| self.place(at).is_err()).collect();
+        let riddle = |&at: &usize| match (&self.table.entries[at].1, &self.verdicts[at]) {
+            (entry, Verdict::Ambiguous(candidates)) if !entry.asserted => {
+                Some(Riddle { lost: &entry.element, candidates })
+            }
+            _ => None,
+        };
+        let riddles: Option<Vec<_>> = open.iter().map(riddle).collect();
+        let Some(riddles) = riddles.filter(|it| (1..=MOST_RIDDLES).contains(&it.len())) else {
+            return Ok(());
+        };
+        let ask = |model| choice::ask(&model, &riddles, &self.new, setup.monitor.as_ref());
+        match Model::find(setup).and_then(|model| model.map(ask).transpose()) {
+            Ok(Some(choices)) => {
+                for (&at, choice) in open.iter().zip(choices) {
+                    if let Some(chosen) = choice {
+                        self.verdicts[at] = Verdict::Found(chosen);
+                    }
+                }
+                self.asked = open;
+            }
+            Ok(None) => {
+                self.hint += " To let a model choose, set GROQ_API_KEY or CASEWISE_MODEL_URL."
+            }
+            Err(cause) if setup.monitor.should_stop() => return Err(cause),
+            Err(cause) => self.hint = format!("The model could not help: {}", super::plain(&cause)),
+        }
+        Ok(())
+    }
+
+    /// The element that a lost entry is to point at, or why there is none.
+    fn place(&self, at: usize) -> Result<&Element, String> {
+        let entry = &self.table.entries[at].1;
+        let found = match &self.verdicts[at] {
+            Verdict::Found(found) => &self.new[*found],
+            Verdict::Gone => return Err("is no longer on the page".into()),
+            Verdict::Ambiguous(candidates) => {
+                let names: Vec<_> =
+                    candidates.iter().map(|&it| title(&self.new[it].css, &self.new[it])).collect();
+                let asked =
+                    if self.asked.contains(&at) { ", and the model chose none" } else { "" };
+                return Err(format!(
+                    "is ambiguous: it was removed, or is {}{asked}",
+                    names.join(" or ")
+                ));
+            }
+        };
+        let name = title(&found.css, found);
+        let mut kept =
+            self.table.entries.iter().enumerate().filter(|(at, _)| !self.lost.contains(at));
+        if found.hidden && !entry.element.hidden {
+            Err(format!("is now hidden, as {name}"))
+        } else if kept.any(|(_, (_, other))| other.locator == found.css) {
+            Err(format!("is most like {name}, which the tests use as another element"))
+        } else if entry.asserted && !says_the_same(&entry.element, found) {
+            Err(format!(
+                "seems to be {name} now, but an assertion is about it, and would change its meaning"
+            ))
+        } else {
+            Ok(found)
+        }
+    }
+
+    /// The new table, and its difference from the old.
+    pub fn finish(self) -> Result<(Table, String), Error> {
+        let mut table = self.table.clone();
+        let (mut difference, mut obstacles) = (String::new(), Vec::new());
+        for &at in &self.lost {
+            let (key, entry) = &self.table.entries[at];
+            let (key, before) = (excerpt(key, 60), title(&entry.locator, &entry.element));
+            match self.place(at) {
+                Err(why) => obstacles.push(format!("`{key}`, {before}, {why}.")),
+                Ok(found) if found.css == entry.locator && is_unchanged(entry, found) => {}
+                Ok(found) => {
+                    let by = if self.asked.contains(&at) { ", as the model chose" } else { "" };
+                    difference +=
+                        &format!("- {key}: {before}\n+ {key}: {}{by}\n", title(&found.css, found));
+                    table.entries[at].1.locator = found.css.clone();
+                }
+            }
+        }
+        if !obstacles.is_empty() {
+            return Err(error(obstacles.join("\n"), self.hint));
+        }
+        if difference.is_empty() {
+            return Err(error(
+                "The locators are right for the page as it opens.",
+                "So the element went missing during the test: look at the screenshot.",
+            ));
+        }
+        self.refresh(&mut table);
+        Ok((table, difference))
+    }
+
+    /// Makes the table describe the new page, which the next healing will start from.
+    fn refresh(&self, table: &mut Table) {
+        let mut rest: Vec<_> = self.new.iter().map(Some).collect();
+        for ((_, entry), verdict) in table.entries.iter_mut().zip(&self.verdicts) {
+            if let Verdict::Found(found) = *verdict {
+                // Form tests do not wait for an element to show that the table calls hidden.
+                let hidden = entry.element.hidden && self.new[found].hidden;
+                entry.element = Element { hidden, ..Entry::new(&self.new[found]).element };
+                rest[found] = None;
+            }
+        }
+        table.others = memory::others(table, &rest.into_iter().flatten().collect::<Vec<_>>());
+    }
+}
+
+/// Whether an assertion about the one is an assertion about the other.
+fn says_the_same(old: &Element, new: &Element) -> bool {
+    let keeps_name =
+        Family::of(old) != Family::Pressed && !old.name.is_empty() && old.name == new.name;
+    let same_label = !shown(old).is_empty() && split(shown(old)) == split(shown(new));
+    same_label || (keeps_name && old.value == new.value)
+}
+
+fn is_unchanged(entry: &Entry, found: &Element) -> bool {
+    let (old, new) = (&entry.element, found);
+    [&old.label, &old.name, &old.kind, &old.context, &old.placeholder]
+        == [&new.label, &new.name, &new.kind, &new.context, &new.placeholder]
+}
+
+fn title(locator: &str, element: &Element) -> String {
+    match excerpt(shown(element), 60) {
+        label if label.is_empty() => excerpt(locator, 200),
+        label => format!("{} (\"{label}\")", excerpt(locator, 200)),
+    }
+}

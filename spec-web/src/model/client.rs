@@ -1,0 +1,220 @@
+//! Sends a question, and tries again where that can help.
+
+use std::io::{self, Read};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use casewise::plumbing::error;
+use casewise::{Error, Monitor};
+use reqwest::blocking::Client;
+use reqwest::header::RETRY_AFTER;
+use reqwest::redirect::Policy;
+use serde_json::{Value, json};
+use url::Url;
+
+use super::refusal::Refusal;
+use super::settings::{Settings, is_loopback};
+use super::{Answer, Question, excerpt, reply};
+use crate::Setup;
+
+const RETRIES: u32 = 3;
+const FIRST_PAUSE: Duration = Duration::from_millis(500);
+/// Limits by the minute pass within this. Limits by the day are not worth waiting for.
+const MOST_WAITING: Duration = Duration::from_secs(60);
+const MOST_BYTES: u64 = 1 << 20;
+/// Groq counts this against an account's tokens for the minute, along with the prompt.
+const MOST_TOKENS: u32 = 3000;
+const POLL: Duration = Duration::from_millis(50);
+
+pub(crate) struct Model {
+    settings: Settings,
+}
+
+struct Response {
+    status: u16,
+    retry_after: Option<String>,
+    body: Vec<u8>,
+}
+
+enum Failure {
+    TimedOut,
+    Connection(String),
+}
+
+impl Model {
+    /// The model that the user has set up, if any. Nothing is sent yet.
+    pub fn find(setup: &Setup) -> Result<Option<Model>, Error> {
+        Ok(Settings::find(setup)?.map(|settings| Model { settings }))
+    }
+
+    pub fn name(&self) -> &str {
+        &self.settings.name
+    }
+
+    pub fn ask(&self, question: &Question, monitor: &dyn Monitor) -> Result<Answer, Error> {
+        let mut request = json!({
+            "model": self.settings.name,
+            "messages": question.messages,
+            "temperature": question.temperature,
+            "max_completion_tokens": MOST_TOKENS,
+            "response_format": {
+                "type": "json_schema",
+                "json_schema": { "name": question.name, "strict": true, "schema": question.schema },
+            },
+        });
+        let (mut retries, mut waiting_left) = (0, MOST_WAITING);
+        loop {
+            let response = self.send(&request, monitor)?;
+            let body = self.settings.without_key(&String::from_utf8_lossy(&response.body));
+            if (200..300).contains(&response.status) {
+                return reply::read(&body).ok_or_else(|| self.not_a_completion(&body));
+            }
+            let refusal = Refusal::new(response.status, response.retry_after.as_deref(), &body);
+            if let Some(text) = refusal.failed_generation {
+                return Ok(Answer { text, json: Err("the reply does not fit the schema".into()) });
+            }
+            if simplify(&mut request, &refusal) {
+                continue;
+            }
+            let wait = refusal.retry_after.unwrap_or(FIRST_PAUSE * 2u32.pow(retries));
+            if !refusal.is_passing() || retries == RETRIES || wait > waiting_left {
+                return Err(refusal.into_error(&self.settings));
+            }
+            log::debug!("the model answered {}: trying again in {wait:?}", response.status);
+            pause(wait, monitor)?;
+            retries += 1;
+            waiting_left -= wait;
+        }
+    }
+
+    /// A blocking request cannot be interrupted, so it gets a thread that can be left to time out.
+    fn send(&self, request: &Value, monitor: &dyn Monitor) -> Result<Response, Error> {
+        let Settings { url, key, timeout, .. } = &self.settings;
+        let (url, timeout, request) = (url.clone(), *timeout, request.clone());
+        let key = key.as_ref().map(|key| key.value.clone());
+        let (sender, receiver) = mpsc::channel();
+        check(monitor)?;
+        thread::spawn(move || sender.send(post(url, key, timeout, &request)));
+        let outcome = loop {
+            match receiver.recv_timeout(POLL) {
+                Ok(outcome) => break outcome,
+                Err(RecvTimeoutError::Timeout) => check(monitor)?,
+                Err(lost) => break Err(Failure::Connection(lost.to_string())),
+            }
+        };
+        let origin = self.settings.origin();
+        match outcome {
+            Ok(response) if response.body.len() as u64 > MOST_BYTES => Err(error(
+                format!("the reply of the model at {origin} is larger than 1 MiB"),
+                "check that CASEWISE_MODEL_URL is an OpenAI-compatible endpoint",
+            )),
+            Ok(response) => Ok(response),
+            Err(Failure::TimedOut) => Err(error(
+                format!("the model at {origin} timed out after {} s", timeout.as_secs()),
+                "try again, or allow more seconds with CASEWISE_MODEL_TIMEOUT",
+            )),
+            Err(Failure::Connection(cause)) => Err(error(
+                format!("the connection to the model at {origin} failed: {cause}"),
+                "check the network and CASEWISE_MODEL_URL, and that a local server is running",
+            )),
+        }
+    }
+
+    fn not_a_completion(&self, body: &str) -> Error {
+        let origin = self.settings.origin();
+        error(
+            format!(
+                "the reply of the model at {origin} is not a chat completion: {:?}",
+                excerpt(body, 200)
+            ),
+            "check that CASEWISE_MODEL_URL is an OpenAI-compatible endpoint",
+        )
+    }
+}
+
+/// Takes out of the request what this model does not support. Prompts describe the form of the
+/// answer too, and every answer is checked, so nothing rests on the schema.
+fn simplify(request: &mut Value, refusal: &Refusal) -> bool {
+    let Some(request) = request.as_object_mut() else { return false };
+    if refusal.blames(&["response_format", "response format", "schema", "json_object", "strict"])
+        && let Some(format) = request.remove("response_format")
+    {
+        if format["type"] == "json_schema" {
+            request.insert("response_format".into(), json!({ "type": "json_object" }));
+        }
+        return true;
+    }
+    ["max_completion_tokens", "temperature"]
+        .into_iter()
+        .any(|name| refusal.blames(&[name]) && request.remove(name).is_some())
+}
+
+fn post(
+    url: Url,
+    key: Option<String>,
+    timeout: Duration,
+    request: &Value,
+) -> Result<Response, Failure> {
+    // This fails only if a provider is installed already, and that one serves as well.
+    #[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds everywhere")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    let mut builder = Client::builder()
+        .user_agent(concat!("casewise/", env!("CARGO_PKG_VERSION")))
+        .redirect(Policy::none());
+    if is_loopback(&url) {
+        builder = builder.no_proxy();
+    }
+    if url.scheme() == "http" {
+        // Loading the system's certificates is slow, and fails where there are none.
+        builder = builder.tls_certs_only([]);
+    }
+    // A request's own time-out runs to the end of the body, however slowly that comes.
+    let mut call = builder.build()?.post(url).timeout(timeout).json(request);
+    if let Some(key) = key {
+        call = call.bearer_auth(key);
+    }
+    let started = Instant::now();
+    let response = call.send()?;
+    let status = response.status().as_u16();
+    let retry_after = response.headers().get(RETRY_AFTER).and_then(|value| value.to_str().ok());
+    let retry_after = retry_after.map(str::to_owned);
+    let mut body = Vec::new();
+    match response.take(MOST_BYTES + 1).read_to_end(&mut body) {
+        Ok(_) => Ok(Response { status, retry_after, body }),
+        Err(fault) if fault.kind() == io::ErrorKind::TimedOut || started.elapsed() >= timeout => {
+            Err(Failure::TimedOut)
+        }
+        Err(fault) => Err(Failure::Connection(root_cause(&fault))),
+    }
+}
+
+impl From<reqwest::Error> for Failure {
+    fn from(fault: reqwest::Error) -> Failure {
+        if fault.is_timeout() {
+            Failure::TimedOut
+        } else {
+            Failure::Connection(root_cause(&fault.without_url()))
+        }
+    }
+}
+
+fn root_cause(fault: &dyn std::error::Error) -> String {
+    fault.source().map_or_else(|| fault.to_string(), root_cause)
+}
+
+fn pause(wait: Duration, monitor: &dyn Monitor) -> Result<(), Error> {
+    let started = Instant::now();
+    while let Some(left) = wait.checked_sub(started.elapsed()) {
+        check(monitor)?;
+        thread::sleep(left.min(POLL));
+    }
+    Ok(())
+}
+
+fn check(monitor: &dyn Monitor) -> Result<(), Error> {
+    if monitor.should_stop() {
+        return Err(error("stopped while waiting for the model", "nothing was written"));
+    }
+    Ok(())
+}

@@ -1,0 +1,101 @@
+//! A test from an instruction in plain English. A model only plans it, as steps from a closed
+//! vocabulary. They are checked against the crawl, and the Python is written here.
+
+mod catalogue;
+mod check;
+mod code;
+mod prompt;
+mod step;
+#[cfg(test)]
+mod tests;
+
+use casewise::Error;
+use casewise::plumbing::error;
+
+use crate::model::{Model, excerpt};
+use crate::write::{Job, slug};
+use crate::{WriteOptions, Written};
+use catalogue::Catalogue;
+use step::Step;
+
+const LONGEST_INSTRUCTION: usize = 4000;
+
+pub(crate) fn write(job: &Job, instruction: &str) -> Result<Written, Error> {
+    check_request(job.options, instruction)?;
+    let model = Model::find(job.setup)?.ok_or_else(|| {
+        error(
+            "an instruction needs a model, and none is set up",
+            "set GROQ_API_KEY in the environment or in .env (or CASEWISE_MODEL_URL, for another \
+             endpoint); or leave the instruction out, to test a form's boundaries with no model",
+        )
+    })?;
+    let name = slug(&format!("{} {instruction}", job.page_slug()));
+    // A file that cannot be replaced should cost no request.
+    job.replaceable(&name)?;
+
+    let catalogue = Catalogue::new(job.page, instruction);
+    let steps = plan(job, &model, &catalogue, instruction)?;
+
+    let about = format!("One test, planned by a model from this instruction:\n{instruction}");
+    let code = code::file(&name, &about, &job.target, &catalogue, &steps);
+    let mut notes =
+        vec![format!("Wrote one test, as {} planned it. Check its steps:", model.name())];
+    notes.extend(steps.iter().map(|step| format!("  {}", excerpt(&code::call(step), 200))));
+    notes.push(format!("Running it does this at {}, and so may submit a form.", job.target.url));
+    if catalogue.left_out > 0 {
+        notes.push(format!(
+            "The page is large: the model did not see {} elements.",
+            catalogue.left_out
+        ));
+    }
+    job.save(&name, &code, notes)
+}
+
+fn check_request(options: &WriteOptions, instruction: &str) -> Result<(), Error> {
+    let WriteOptions { form, success, refusal, trust_browser, .. } = options;
+    if form.is_some() || success.is_some() || refusal.is_some() || *trust_browser == Some(true) {
+        return Err(error(
+            "the choice of form, the signs and trust in the browser are for boundary tests",
+            "leave them out and say it in the instruction, or leave the instruction out",
+        ));
+    }
+    if instruction.chars().count() > LONGEST_INSTRUCTION {
+        let message = format!("the instruction is longer than {LONGEST_INSTRUCTION} characters");
+        return Err(error(message, "write one test for each part of it"));
+    }
+    Ok(())
+}
+
+/// Asks for a plan and, if it has mistakes, once for a better one.
+fn plan(
+    job: &Job,
+    model: &Model,
+    catalogue: &Catalogue,
+    instruction: &str,
+) -> Result<Vec<Step>, Error> {
+    let mut question = prompt::question(job.page, catalogue, instruction);
+    let mut is_repair = false;
+    loop {
+        let answer = model.ask(&question, job.setup.monitor.as_ref())?;
+        let json = answer.json.map_err(|fault| vec![fault]);
+        match json.and_then(|json| check::steps(&json, job.page, catalogue)) {
+            Ok(steps) => return Ok(steps),
+            Err(mistakes) if is_repair => {
+                return Err(error(
+                    format!(
+                        "{} gave no usable plan in two tries: {}",
+                        model.name(),
+                        mistakes.join("; ")
+                    ),
+                    "nothing was written. Say which controls to use and what the page should show \
+                     then, or choose a larger model with CASEWISE_MODEL",
+                ));
+            }
+            Err(mistakes) => {
+                log::debug!("the first plan is refused: {mistakes:?}");
+                prompt::add_mistakes(&mut question, &answer.text, &mistakes);
+            }
+        }
+        is_repair = true;
+    }
+}
