@@ -21,3 +21,5 @@ mod shared_data;
 mod suites;
 mod usage;
 mod web;
+mod web_heal;
+mod web_model;
