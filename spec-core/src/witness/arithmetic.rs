@@ -14,6 +14,17 @@ pub(super) fn quotient(number: i128, divisor: i128) -> i128 {
     }
 }
 
+/// `None` on overflow.
+#[inline]
+pub(super) fn times(a: i128, b: i128) -> Option<i128> {
+    // The macro runs this unoptimised, where `try_from` would cost more than it saves.
+    if a as i64 as i128 == a && b as i64 as i128 == b {
+        Some((a as i64 as i128).wrapping_mul(b as i64 as i128))
+    } else {
+        a.checked_mul(b)
+    }
+}
+
 /// Of two numbers that are not negative.
 pub(super) fn gcd(a: i128, b: i128) -> i128 {
     match (u64::try_from(a), u64::try_from(b)) {
@@ -67,6 +78,7 @@ mod tests {
             let raw = |number: Option<Exact>| number.map(Exact::into_raw);
             assert_eq!(raw(sum(a, b)), raw(a.checked_add(&b)), "{a} + {b}");
             assert_eq!(raw(product(a, b)), raw(a.checked_mul(&b)), "{a} * {b}");
+            assert_eq!(times(*a.numer(), *b.numer()), a.numer().checked_mul(b.numer()));
             assert_eq!(quotient(*a.numer(), *b.denom()), a.numer().div_euclid(*b.denom()));
         }
     }

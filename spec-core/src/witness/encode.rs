@@ -18,6 +18,8 @@ pub(super) struct View<'a> {
     pub space: Cow<'a, Space>,
     /// The variable that holds its measure, in units, once a comparison needs it.
     pub var: Option<Var>,
+    /// The last answer of [`Encoder::measure`], since one question reads a column many times.
+    measured: Option<(Measure, Linear, [Goal<'a>; 2])>,
 }
 
 pub(super) struct Encoder<'a> {
@@ -43,7 +45,7 @@ impl<'a> Encoder<'a> {
                 Some(pick) => Cow::Owned(Space::fixed(self.witness.model.column(id), pick)),
                 None => Cow::Borrowed(self.witness.space(id)),
             };
-            View { space, var: None }
+            View { space, var: None, measured: None }
         });
         slot
     }
@@ -150,6 +152,17 @@ impl<'a> Encoder<'a> {
     /// The column's measure, and the goals that it has one and that it has none.
     pub fn measure(&mut self, id: ColumnId, measure: Measure) -> (Linear, [Goal<'a>; 2]) {
         let slot = self.slot(id);
+        if let Some((known, form, presence)) = &self.views[slot].measured
+            && *known == measure
+        {
+            return (form.clone(), presence.clone());
+        }
+        let (form, presence) = self.measure_afresh(slot, measure);
+        self.views[slot].measured = Some((measure, form.clone(), presence.clone()));
+        (form, presence)
+    }
+
+    fn measure_afresh(&mut self, slot: Slot, measure: Measure) -> (Linear, [Goal<'a>; 2]) {
         let space = &self.views[slot].space;
         let point = |pick: &Pick| measure.of(pick.cell()?);
         if let (1, Some(only)) = (space.len(), space.options.first()) {
@@ -201,7 +214,7 @@ impl<'a> Encoder<'a> {
     /// The point that has the wanted pick in each column.
     pub fn wanted(&self, want: &dyn Fn(ColumnId) -> &'a Pick) -> Point {
         let mut point = Point { options: Vec::new(), variables: vec![0; self.owners.len()] };
-        for (&id, View { space, var }) in &self.views {
+        for (&id, View { space, var, .. }) in &self.views {
             let pick = want(id);
             point.options.push(space.options.get_index_of(pick).unwrap_or(space.len() - 1));
             if let Some(var) = *var {

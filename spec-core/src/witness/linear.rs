@@ -2,7 +2,7 @@
 
 use num_traits::Zero;
 
-use super::arithmetic::{gcd, product, quotient, sum};
+use super::arithmetic::{gcd, product, quotient, sum, times};
 use crate::value::Exact;
 
 pub(super) type Var = usize;
@@ -16,7 +16,7 @@ pub(super) struct Linear {
 }
 
 /// Says that the sum of the terms is at most the limit.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Inequality {
     /// Sorted by variable, with no zero and no common factor.
     pub terms: Vec<(Var, i128)>,
@@ -83,7 +83,9 @@ impl Linear {
     }
 
     pub fn plus(&self, other: &Linear) -> Option<Linear> {
-        let terms = merge(self.terms.clone(), &other.terms, sum)?;
+        let mut terms = Vec::with_capacity(self.terms.len() + other.terms.len());
+        terms.extend_from_slice(&self.terms);
+        let terms = merge(terms, &other.terms, sum)?;
         Some(Linear { terms, constant: sum(self.constant, other.constant)? })
     }
 
@@ -103,9 +105,7 @@ impl Linear {
     /// Says that this is at most zero, or below it.
     pub fn at_most_zero(&self, is_strict: bool) -> Option<Inequality> {
         let denominator = self.denominator()?;
-        let whole = |number: &Exact| {
-            i128::checked_mul(*number.numer(), quotient(denominator, *number.denom()))
-        };
+        let whole = |number: &Exact| times(*number.numer(), quotient(denominator, *number.denom()));
         let terms = self.terms.iter().map(|(var, factor)| Some((*var, whole(factor)?)));
         let limit = whole(&self.constant)?.checked_neg()?.checked_sub(is_strict.into())?;
         Inequality::new(terms.collect::<Option<_>>()?, limit)
@@ -113,18 +113,23 @@ impl Linear {
 }
 
 impl Inequality {
+    pub fn new(terms: Vec<(Var, i128)>, limit: i128) -> Option<Inequality> {
+        let mut row = Inequality { terms, limit };
+        row.divide_out().map(|()| row)
+    }
+
     /// Dividing out the common factor rounds the limit down, which is right for integers.
-    pub fn new(mut terms: Vec<(Var, i128)>, limit: i128) -> Option<Inequality> {
+    pub fn divide_out(&mut self) -> Option<()> {
         let mut common: i128 = 0;
-        for &(_, factor) in &terms {
+        for &(_, factor) in &self.terms {
             let size = factor.checked_abs()?;
             common = if common == 1 || size == 1 { 1 } else { gcd(size, common) };
         }
-        if common <= 1 {
-            return Some(Inequality { terms, limit });
+        if common > 1 {
+            self.terms.iter_mut().for_each(|(_, factor)| *factor = quotient(*factor, common));
+            self.limit = quotient(self.limit, common);
         }
-        terms.iter_mut().for_each(|(_, factor)| *factor = quotient(*factor, common));
-        Some(Inequality { terms, limit: quotient(limit, common) })
+        Some(())
     }
 
     pub fn factor(&self, var: Var) -> i128 {
@@ -132,9 +137,8 @@ impl Inequality {
     }
 
     pub fn sum_at(&self, point: &[i128]) -> Option<i128> {
-        let add = |sum: i128, &(var, factor): &(Var, i128)| {
-            sum.checked_add(factor.checked_mul(point[var])?)
-        };
+        let add =
+            |sum: i128, &(var, factor): &(Var, i128)| sum.checked_add(times(factor, point[var])?);
         self.terms.iter().try_fold(0, add)
     }
 
@@ -144,30 +148,35 @@ impl Inequality {
 
     /// Whether it holds everywhere, or nowhere, within the bounds.
     pub fn within(&self, bounds: &[Bounds]) -> Option<bool> {
-        let extreme = |is_highest: bool| {
-            self.terms.iter().try_fold(0_i128, |sum, &(var, factor)| {
-                let end =
-                    if (factor > 0) == is_highest { bounds[var].high } else { bounds[var].low };
-                let is_open = end == i128::MAX || end == i128::MIN;
-                sum.checked_add(factor.checked_mul(end).filter(|_| !is_open)?)
-            })
-        };
-        if extreme(true).is_some_and(|highest| highest <= self.limit) {
+        if self.extreme(bounds, true).is_some_and(|highest| highest <= self.limit) {
             return Some(true);
         }
-        extreme(false).filter(|&lowest| lowest > self.limit).map(|_| false)
+        self.extreme(bounds, false).filter(|&lowest| lowest > self.limit).map(|_| false)
+    }
+
+    /// The highest or the lowest that the sum gets within the bounds, if they limit it.
+    fn extreme(&self, bounds: &[Bounds], is_highest: bool) -> Option<i128> {
+        let mut sum: i128 = 0;
+        for &(var, factor) in &self.terms {
+            let end = if (factor > 0) == is_highest { bounds[var].high } else { bounds[var].low };
+            if end == i128::MAX || end == i128::MIN {
+                return None;
+            }
+            sum = sum.checked_add(times(factor, end)?)?;
+        }
+        Some(sum)
     }
 
     /// `own` times this, plus `theirs` times the other.
     pub fn combined(&self, own: i128, other: &Inequality, theirs: i128) -> Option<Inequality> {
         let mut terms = Vec::with_capacity(self.terms.len() + other.terms.len());
         for &(var, factor) in &self.terms {
-            terms.push((var, factor.checked_mul(own)?));
+            terms.push((var, times(factor, own)?));
         }
-        let add = |ours: i128, factor: i128| ours.checked_add(factor.checked_mul(theirs)?);
+        let add = |ours: i128, factor: i128| ours.checked_add(times(factor, theirs)?);
         Some(Inequality {
             terms: merge(terms, &other.terms, add)?,
-            limit: self.limit.checked_mul(own)?.checked_add(other.limit.checked_mul(theirs)?)?,
+            limit: times(self.limit, own)?.checked_add(times(other.limit, theirs)?)?,
         })
     }
 }

@@ -11,6 +11,8 @@ mod linear;
 mod mentions;
 mod omega;
 mod pieces;
+mod products;
+mod rounding;
 mod search;
 mod space;
 

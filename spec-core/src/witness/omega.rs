@@ -3,17 +3,12 @@
 //! This is Pugh's Omega test ("The Omega test: a fast and practical integer programming algorithm
 //! for dependence analysis", 1991), which here also gives back a point.
 
-use std::collections::BTreeMap;
-
 use super::linear::{Bounds, Inequality, Var};
 use super::{Budget, GaveUp};
 
 const MAX_DEPTH: usize = 400;
 
 type Solved = Result<bool, GaveUp>;
-
-/// The limit of each sum of terms.
-type Limits = BTreeMap<Vec<(Var, i128)>, i128>;
 
 /// Whether the rows have a solution within the bounds. If so, `point` moves to one near it.
 pub(super) fn solve(
@@ -70,51 +65,22 @@ impl Elimination<'_> {
 
     fn reduce(&mut self, rows: Vec<Inequality>) -> Solved {
         self.budget.spend(rows.iter().map(|row| 1 + row.terms.len()).sum())?;
-        let Some(limits) = self.tidy(rows)? else { return Ok(false) };
-        // Shrinking one equality's factors can grow another's, so only the smallest is sure to end.
-        let smallest = |terms: &[(Var, i128)]| terms.iter().map(|term| term.1.abs()).min();
-        let mut equality: Option<Inequality> = None;
-        for (terms, &limit) in limits.iter().filter(|(terms, _)| terms[0].1 > 0) {
-            let opposite: Vec<(Var, i128)> =
-                terms.iter().map(|&(var, factor)| (var, -factor)).collect();
-            match limits.get(&opposite).map(|&other| limit.saturating_add(other)) {
+        let width = self.point.len();
+        let Some(rows) = tidy(rows, width)? else { return Ok(false) };
+        let mut equalities = Vec::new();
+        for row in rows.iter().filter(|row| row.terms[0].1 > 0) {
+            match opposite(&rows, row).map(|other| row.limit.saturating_add(other.limit)) {
                 Some(..0) => return Ok(false),
-                Some(0)
-                    if equality
-                        .as_ref()
-                        .is_none_or(|row| smallest(terms) < smallest(&row.terms)) =>
-                {
-                    equality = Some(Inequality { terms: terms.clone(), limit })
-                }
+                Some(0) => equalities.push(row),
                 _ => {}
             }
         }
-        let rows: Vec<Inequality> =
-            limits.into_iter().map(|(terms, limit)| Inequality { terms, limit }).collect();
-        match (equality, easiest(&rows)) {
-            (Some(equality), _) => self.substitute(&rows, &equality),
-            (None, Some(var)) => self.project(&rows, var),
-            (None, None) => Ok(true),
+        // Shrinking one equality's factors can grow another's, so only the smallest is sure to end.
+        let smallest_factor = |row: &&Inequality| row.terms.iter().map(|term| term.1.abs()).min();
+        if let Some(equality) = equalities.into_iter().min_by_key(smallest_factor) {
+            return self.substitute(&rows, equality);
         }
-    }
-
-    /// The tightest limit of each sum that the bounds leave in doubt, unless a row is absurd.
-    fn tidy(&self, rows: Vec<Inequality>) -> Result<Option<Limits>, GaveUp> {
-        let rows = rows.into_iter().map(|row| Inequality::new(row.terms, row.limit).ok_or(GaveUp));
-        let rows: Vec<Inequality> = rows.collect::<Result<_, _>>()?;
-        let bounds = bounds_in(&rows, self.point.len());
-        let mut limits = BTreeMap::new();
-        for row in rows {
-            match row.within(&bounds).filter(|_| row.terms.len() != 1) {
-                Some(true) => {}
-                Some(false) => return Ok(None),
-                None => {
-                    let limit = limits.entry(row.terms).or_insert(row.limit);
-                    *limit = row.limit.min(*limit);
-                }
-            }
-        }
-        Ok(Some(limits))
+        easiest(&rows, width).map_or(Ok(true), |var| self.project(&rows, var))
     }
 
     /// Removes a variable by the equality or, as in Euclid's algorithm, shrinks its factors.
@@ -149,18 +115,23 @@ impl Elimination<'_> {
 
     /// Fourier-Motzkin elimination, with Pugh's dark shadow and splinters where it is not exact.
     fn project(&mut self, rows: &[Inequality], var: Var) -> Solved {
-        let with = |sign: i128| rows.iter().filter(move |row| row.factor(var).signum() == sign);
-        self.budget.spend(with(1).count() * with(-1).count())?;
+        let (mut lowers, mut uppers, mut others) = (Vec::new(), Vec::new(), Vec::new());
+        for row in rows {
+            match row.factor(var) {
+                0 => others.push(row),
+                factor @ ..0 => lowers.push((row, -factor)),
+                factor => uppers.push((row, factor)),
+            }
+        }
+        let pairs = lowers.len() * uppers.len();
+        self.budget.spend(pairs)?;
         let shadow = |is_dark: bool| {
-            let mut shadow: Vec<Inequality> = with(0).cloned().collect();
-            for (lower, upper) in itertools::iproduct!(with(-1), with(1)) {
-                let (a, b) = (upper.factor(var), -lower.factor(var));
+            let mut shadow = Vec::with_capacity(others.len() + pairs);
+            shadow.extend(others.iter().copied().cloned());
+            for (&(lower, b), &(upper, a)) in itertools::iproduct!(&lowers, &uppers) {
+                let margin = if is_dark { (a - 1).checked_mul(b - 1)? } else { 0 };
                 let mut row = lower.combined(a, upper, b)?;
-                row.limit = row.limit.checked_sub(if is_dark {
-                    (a - 1).checked_mul(b - 1)?
-                } else {
-                    0
-                })?;
+                row.limit = row.limit.checked_sub(margin)?;
                 shadow.push(row);
             }
             Some(shadow)
@@ -196,6 +167,31 @@ impl Elimination<'_> {
         self.point[var] = room.nearest(wanted);
         Ok(!room.is_empty())
     }
+}
+
+/// In order, the tightest row for each sum that the bounds leave in doubt. `None` if one is absurd.
+fn tidy(mut rows: Vec<Inequality>, width: usize) -> Result<Option<Vec<Inequality>>, GaveUp> {
+    rows.iter_mut().try_for_each(Inequality::divide_out).ok_or(GaveUp)?;
+    let bounds = bounds_in(&rows, width);
+    let mut is_absurd = false;
+    rows.retain(|row| {
+        let verdict = if row.terms.len() == 1 { None } else { row.within(&bounds) };
+        is_absurd |= verdict == Some(false);
+        verdict.is_none()
+    });
+    if is_absurd {
+        return Ok(None);
+    }
+    rows.sort_unstable();
+    rows.dedup_by(|looser, tighter| looser.terms == tighter.terms);
+    Ok(Some(rows))
+}
+
+/// The one among tidy rows that limits the same sum from the other side.
+fn opposite<'r>(rows: &'r [Inequality], row: &Inequality) -> Option<&'r Inequality> {
+    let negated = || row.terms.iter().map(|&(var, factor)| (var, -factor));
+    let at = rows.binary_search_by(|other| other.terms.iter().copied().cmp(negated())).ok()?;
+    Some(&rows[at])
 }
 
 /// Equalities, one of which holds in any solution outside the dark shadow: Pugh's, close to a
@@ -241,16 +237,26 @@ fn bounds_in(rows: &[Inequality], width: usize) -> Vec<Bounds> {
 }
 
 /// The variable whose elimination is exact, if any is, and adds the fewest rows.
-fn easiest(rows: &[Inequality]) -> Option<Var> {
-    // For each variable and side: the rows, and their largest factor.
-    let mut sides: BTreeMap<Var, [(usize, i128); 2]> = BTreeMap::new();
-    for &(var, factor) in rows.iter().flat_map(|row| &row.terms) {
-        let (count, largest) = &mut sides.entry(var).or_default()[usize::from(factor > 0)];
-        (*count, *largest) = (*count + 1, factor.abs().max(*largest));
+fn easiest(rows: &[Inequality], width: usize) -> Option<Var> {
+    /// The rows that limit a variable from one side.
+    #[derive(Clone, Copy, Default)]
+    struct Side {
+        rows: usize,
+        largest_factor: i128,
     }
-    let cost =
-        |[lower, upper]: &[(usize, i128); 2]| (lower.1.min(upper.1).max(1), lower.0 * upper.0);
-    sides.iter().rev().min_by_key(|(_, sides)| cost(sides)).map(|(&var, _)| var)
+    let mut sides = vec![[Side::default(); 2]; width];
+    for row in rows {
+        for &(var, factor) in &row.terms {
+            let side = &mut sides[var][usize::from(factor > 0)];
+            side.rows += 1;
+            side.largest_factor = side.largest_factor.max(factor.abs());
+        }
+    }
+    let cost = |&var: &Var| {
+        let [lower, upper] = sides[var];
+        (lower.largest_factor.min(upper.largest_factor).max(1), lower.rows * upper.rows)
+    };
+    (0..width).rev().filter(|&var| sides[var].iter().any(|side| side.rows > 0)).min_by_key(cost)
 }
 
 #[cfg(test)]

@@ -3,8 +3,9 @@
 //! This is DPLL with the Omega test as its theory. It keeps a candidate point near the wanted
 //! one and branches only on what that point fails, so answers stay close to what was wanted.
 
-use std::collections::HashMap;
 use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
 
 use super::goal::{Goal, Slot};
 use super::linear::{Bounds, Inequality};
@@ -42,7 +43,7 @@ struct Search<'s, T> {
     realise: &'s Realise<'s, T>,
     budget: Budget,
     /// How often each disjunction has failed. Trying those first avoids thrashing on the others.
-    failures: HashMap<*const Goal<'s>, usize>,
+    failures: FxHashMap<*const Goal<'s>, usize>,
     is_exhaustive: bool,
 }
 
@@ -56,7 +57,7 @@ pub(super) fn search<'s, T>(
         wanted,
         realise,
         budget: Budget::default(),
-        failures: HashMap::new(),
+        failures: FxHashMap::default(),
         is_exhaustive: true,
     };
     let state = State {

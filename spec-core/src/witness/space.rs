@@ -157,15 +157,11 @@ impl Space {
                     .and_then(|at| ranges.scale.value(at))
             }
             Form::Text(shape) => {
-                let patterns: Vec<_> = (wishes.iter())
-                    .filter_map(|&(test, answer)| {
-                        if let Test::Matches(pattern) = test {
-                            Some((pattern, answer))
-                        } else {
-                            None
-                        }
-                    })
-                    .collect();
+                let patterns = wishes.iter().filter_map(|&(test, answer)| match test {
+                    Test::Matches(pattern) => Some((pattern, answer)),
+                    _ => None,
+                });
+                let patterns: Vec<_> = patterns.collect();
                 let sized = size.transpose()?.map(|size| shape.find(Some(size), &patterns));
                 match sized
                     .filter(|found| matches!(found, Found::Text(_)))
@@ -178,16 +174,11 @@ impl Space {
             }
             Form::Array(form) => {
                 let items = |wanted: bool| -> Vec<Value> {
-                    let wished = wishes.iter().filter(|wish| wish.1 == wanted);
-                    wished
-                        .filter_map(|wish| {
-                            if let Test::Contains(item) = wish.0 {
-                                Some(item.clone())
-                            } else {
-                                None
-                            }
-                        })
-                        .collect()
+                    let wished = wishes.iter().filter_map(|&(test, answer)| match test {
+                        Test::Contains(item) if answer == wanted => Some(item.clone()),
+                        _ => None,
+                    });
+                    wished.collect()
                 };
                 let size = size.transpose()?.unwrap_or(form.min_items).max(items(true).len());
                 array_of(form, size, items(true), &items(false))
