@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::{Duration, Instant, SystemTime};
 
-use casewise::{Format, Options, PictSyntax, Spec, Strength, Suite, Table, Value};
+use casewise::{Format, Options, PictSyntax, Spec, Strength, Suite, Table, plumbing};
 use clap::Args;
 
 use crate::exit::{Exit, Failure};
@@ -68,7 +68,7 @@ impl Pict {
         report::result(&if settings.wants_statistics {
             statistics(&suite, start.elapsed())
         } else if settings.wants_json {
-            json(&suite)
+            plumbing::pict_json(&suite)
         } else {
             suite.emit(Format::Tsv)?
         })?;
@@ -155,19 +155,4 @@ fn statistics(suite: &Suite, time: Duration) -> String {
     let seconds = time.as_secs();
     let time = format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
     format!("Combinations:   {combinations}\nGenerated tests:{rows}\nGeneration time:{time}\n")
-}
-
-/// As in PICT, every value is a string, and a negative one has no prefix.
-fn json(suite: &Suite) -> String {
-    let pair = |(name, value): &(String, Value)| {
-        let key = Value::String(name.clone());
-        let value = Value::String(value.as_str().map_or_else(|| value.to_string(), str::to_owned));
-        format!("    {{\n      \"key\": {key},\n      \"value\": {value}\n    }}")
-    };
-    let row = |inputs: &Value| {
-        let entries = if let Value::Object(entries) = inputs { &entries[..] } else { &[] };
-        format!("  [\n{}\n  ]", entries.iter().map(pair).collect::<Vec<_>>().join(",\n"))
-    };
-    let rows: Vec<String> = suite.cases().iter().map(|case| row(case.inputs())).collect();
-    format!("[\n{}\n]\n", rows.join(",\n"))
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use crate::emit::{self, Format};
 use crate::error::{Diagnostic, Error, Note, Source};
@@ -47,7 +48,7 @@ impl Document {
     }
 
     /// Reads a text, whose format is told from its content.
-    #[allow(clippy::should_implement_trait, reason = "it is the same as `Spec::from_str`")]
+    #[allow(clippy::should_implement_trait, reason = "it does, and this saves the import")]
     pub fn from_str(text: &str) -> Result<Document, Error> {
         Document::from_bytes(text.as_bytes())
     }
@@ -125,6 +126,14 @@ impl Document {
             format!("this document's operations do not fit in one {format} file"),
             format!("name one operation, or a folder as the output, or the format {formats}"),
         ))
+    }
+}
+
+impl FromStr for Document {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Document, Error> {
+        Document::from_str(text)
     }
 }
 

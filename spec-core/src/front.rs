@@ -1,12 +1,12 @@
 //! The way into the library.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
-use crate::error::{Diagnostic, Error, Notes, Source};
+use crate::error::{Diagnostic, Error, Notes};
 use crate::grid::Context;
-use crate::lock::Lock;
 use crate::options::Options;
 use crate::partition::{Values, partition};
 use crate::read::{self, Node, Reading, Rows, Table};
@@ -25,7 +25,7 @@ use crate::suite::{self, Start, Suite};
 /// assert_eq!(spec.generate(&Default::default())?.cases().len(), 7);
 /// # Ok::<(), casewise::Error>(())
 /// ```
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Spec {
     pub(crate) model: Arc<Model>,
     values: Arc<[Values]>,
@@ -102,8 +102,7 @@ impl Spec {
 
     /// The source as a spec to edit, which gives the same cases.
     pub fn to_json(&self) -> Result<String, Error> {
-        let source: &Source = &self.model.source;
-        Ok(self.document.to_value().map_err(|note| note.into_error(source))?.pretty())
+        Ok(self.document.to_value().map_err(|note| note.into_error(&self.model.source))?.pretty())
     }
 
     /// Finds the cases. The same spec and options give the same suite on any machine.
@@ -114,6 +113,16 @@ impl Spec {
     /// Finds cases that start with the table's rows, and adds as few as it can.
     ///
     /// What a row leaves open is filled in.
+    ///
+    /// ```
+    /// use casewise::{Spec, Table};
+    ///
+    /// let spec = Spec::from_str("os: linux, mac\narch: x86, arm")?;
+    /// let suite = spec.extend(&Table::from_str("os,arch\nmac,arm")?, &Default::default())?;
+    /// assert_eq!(suite.cases()[0].inputs().to_string(), r#"{"os": "mac", "arch": "arm"}"#);
+    /// assert_eq!(suite.cases().len(), 4);
+    /// # Ok::<(), casewise::Error>(())
+    /// ```
     pub fn extend(&self, table: &Table, options: &Options) -> Result<Suite, Error> {
         self.generate_from(Some(&table.rows(&self.model)?), options)
     }
@@ -130,19 +139,31 @@ impl Spec {
     /// # Ok::<(), casewise::Error>(())
     /// ```
     pub fn audit(&self, table: &Table, options: &Options) -> Result<Audit, Error> {
-        let lock = self.lock_path().map(|path| Lock::read(&path)).transpose()?.flatten();
-        let choices = options.choices.or(lock.map(|lock| lock.choices).unwrap_or_default());
+        let start = self.start(options)?;
         let rows = table.rows(&self.model)?;
         with_room(|| {
             let context = Context::new(&self.model, &self.values);
-            review::audit(&context, &rows, choices.or(self.model.choices), self.notes.clone())
+            review::audit(&context, &rows, start.effective, start.notes)
         })
     }
 
     fn generate_from(&self, table: Option<&Rows>, options: &Options) -> Result<Suite, Error> {
-        let lock_path = self.lock_path();
-        let start = Start { lock_path: lock_path.as_deref(), table, notes: &self.notes };
-        with_room(|| suite::generate(&self.model, &self.values, start, options))
+        let start = self.start(options)?;
+        with_room(|| suite::generate(&self.model, &self.values, &start, table, options))
+    }
+
+    fn start(&self, options: &Options) -> Result<Start, Error> {
+        Start::new(self.lock_path(), options.choices, self.model.choices, self.notes.clone())
+    }
+}
+
+impl fmt::Debug for Spec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let columns: Vec<_> = self.model.columns.iter().map(|column| &column.path).collect();
+        f.debug_struct("Spec")
+            .field("name", &self.name())
+            .field("columns", &columns)
+            .finish_non_exhaustive()
     }
 }
 

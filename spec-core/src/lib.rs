@@ -72,6 +72,8 @@ mod plan;
 pub mod plumbing;
 mod read;
 mod review;
+#[cfg(test)]
+mod seeded;
 mod spec;
 mod stack;
 mod suite;
@@ -98,9 +100,5 @@ pub use review::Audit;
 pub use suite::{Case, Suite};
 pub use value::{Number, Value};
 
-/// Settings under which a property test tries the same cases on every run.
 #[cfg(test)]
-fn seeded(cases: u32) -> proptest::test_runner::Config {
-    use proptest::test_runner::{Config, RngSeed};
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
-}
+use seeded::seeded;

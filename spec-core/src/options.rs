@@ -133,6 +133,20 @@ impl fmt::Debug for Options {
 }
 
 /// Watches a search. Its methods may be called from any thread.
+///
+/// ```
+/// use std::sync::Arc;
+///
+/// struct Progress;
+///
+/// impl casewise::Monitor for Progress {
+///     fn improved(&self, cases: usize, lower_bound: usize) {
+///         eprintln!("{cases} cases so far, and no fewer than {lower_bound} will do");
+///     }
+/// }
+///
+/// let options = casewise::Options::default().monitor(Arc::new(Progress));
+/// ```
 pub trait Monitor: Send + Sync {
     /// A complete set of `cases` cases was found, and none can have fewer than `lower_bound`.
     fn improved(&self, cases: usize, lower_bound: usize) {
@@ -146,7 +160,7 @@ pub trait Monitor: Send + Sync {
 }
 
 /// How many columns' values must meet in a case.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Strength {
     /// Every combination of values in this many columns, from 1 to 6. Two is pairwise.

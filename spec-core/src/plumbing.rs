@@ -5,6 +5,7 @@
 use std::ops::Range;
 use std::path::Path;
 
+pub use crate::emit::pict_json;
 pub use crate::explain::pairs::{PairState, Pairs, pairs};
 
 use crate::error::{self, Error, Note, Source};

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::value::Value;
 
 /// What the valid cases cover of the combinations of valid values.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Coverage {
     pub(crate) strength: usize,
     pub(crate) covered: u64,
@@ -38,6 +38,19 @@ impl Coverage {
     /// No fewer valid cases can cover the required combinations.
     pub fn lower_bound(&self) -> usize {
         self.lower_bound
+    }
+
+    /// That of several suites together.
+    #[cfg(feature = "schema")]
+    pub(crate) fn total<'a>(all: impl Iterator<Item = &'a Coverage> + Clone) -> Coverage {
+        let sum = |count: fn(&Coverage) -> u64| all.clone().map(count).fold(0, u64::saturating_add);
+        Coverage {
+            strength: all.clone().map(Coverage::strength).min().unwrap_or_default(),
+            covered: sum(Coverage::covered),
+            missed: sum(|own| own.missed),
+            impossible: sum(Coverage::impossible),
+            lower_bound: all.clone().map(Coverage::lower_bound).sum(),
+        }
     }
 
     pub(crate) fn counts(&self) -> String {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::sweep::Sweep;
-use crate::cover::{Failure, Group, MAX_ROWS, Problem};
+use crate::cover::{Failure, Group, MAX_ROWS};
 use crate::logic::{Combinations, Index, OPEN, Solver};
 
 /// The counts are over the union of the groups, and saturate.
@@ -20,23 +20,23 @@ pub(crate) struct Recount {
 
 /// The rows are taken to be allowed. A foreign or spare cell covers nothing.
 pub(crate) fn recount(
-    problem: &Problem,
+    solver: &mut Solver,
+    groups: &[Group],
     rows: &[Vec<Index>],
     keep_missing: usize,
 ) -> Result<Recount, Failure> {
-    let mut solver = problem.solver();
     if !solver.is_satisfiable()? {
         return Err(Failure::Contradiction);
     }
-    let mut count = Recount { dead: dead_values(&mut solver, rows)?, ..Recount::default() };
+    let mut count = Recount { dead: dead_values(solver, rows)?, ..Recount::default() };
     let (exhaustive, swept): (Vec<&Group>, Vec<&Group>) =
-        problem.groups.iter().partition(|group| group.is_exhaustive());
+        groups.iter().partition(|group| group.is_exhaustive());
     if !swept.is_empty() {
-        Sweep::new(&mut solver, rows, &mut count, keep_missing).count(&swept)?;
+        Sweep::new(solver, rows, &mut count, keep_missing).count(&swept)?;
     }
     for (number, group) in exhaustive.iter().enumerate() {
         if !swept.iter().chain(&exhaustive[..number]).any(|counted| counted.includes(group)) {
-            count_exhaustive(&mut solver, &group.columns, rows, &mut count, keep_missing)?;
+            count_exhaustive(solver, &group.columns, rows, &mut count, keep_missing)?;
         }
     }
     Ok(count)
@@ -112,8 +112,12 @@ mod tests {
     use itertools::iproduct;
 
     use super::*;
-    use crate::cover::FOREIGN;
     use crate::cover::samples::{allowed_rows, column_sets, held, plain, random_problem, sum};
+    use crate::cover::{FOREIGN, Problem};
+
+    fn count_in(problem: &Problem, rows: &[Vec<Index>], keep: usize) -> Result<Recount, Failure> {
+        recount(&mut problem.solver(), &problem.groups, rows, keep)
+    }
 
     #[test]
     fn random_tables_agree_with_brute_force() {
@@ -121,7 +125,7 @@ mod tests {
             let problem = random_problem(seed);
             let allowed = allowed_rows(&problem);
             if allowed.is_empty() {
-                assert_eq!(recount(&problem, &[], 0), Err(Failure::Contradiction));
+                assert_eq!(count_in(&problem, &[], 0), Err(Failure::Contradiction));
                 continue;
             }
             let mut rows: Vec<_> = allowed.iter().skip(1).step_by(7).take(12).cloned().collect();
@@ -134,7 +138,7 @@ mod tests {
             let values = values.flat_map(|(at, column)| iproduct!([at], 0..column.owed));
             let dead = values.filter(|&(at, value)| allowed.iter().all(|row| row[at] != value));
 
-            let count = recount(&problem, &rows, usize::MAX).unwrap();
+            let count = count_in(&problem, &rows, usize::MAX).unwrap();
             assert_eq!(count.covered, covered.len() as u64, "{problem:?}");
             assert_eq!(count.impossible, total - possible.len() as u64, "{problem:?}");
             assert_eq!(count.missed, count.missing.len() as u64);
@@ -142,7 +146,7 @@ mod tests {
             assert_eq!(count.dead, dead.collect::<Vec<_>>());
 
             let missing = count.missing.iter().take(2).cloned().collect();
-            assert_eq!(recount(&problem, &rows, 2), Ok(Recount { missing, ..count }));
+            assert_eq!(count_in(&problem, &rows, 2), Ok(Recount { missing, ..count }));
         }
     }
 
@@ -150,14 +154,14 @@ mod tests {
     fn a_foreign_row_makes_nothing_else_possible() {
         let mut problem = plain(&[2, 2, 2], 2);
         problem.constraints.push(problem.circuit.is(0, 0));
-        let count = recount(&problem, &[vec![1, FOREIGN, 0]], 0).unwrap();
+        let count = count_in(&problem, &[vec![1, FOREIGN, 0]], 0).unwrap();
         assert_eq!((count.covered, count.impossible, count.missed), (1, 3, 8));
     }
 
     #[test]
     fn wide_columns_are_counted() {
         let rows = [vec![0, 0, 0], vec![299, 0, 199], vec![299, 0, FOREIGN]];
-        let count = recount(&plain(&[300, 100, 200], 2), &rows, 1).unwrap();
+        let count = count_in(&plain(&[300, 100, 200], 2), &rows, 1).unwrap();
         assert_eq!((count.covered, count.missed), (6, 30_000 + 60_000 + 20_000 - 6));
         assert_eq!(count.missing, [[(0, 0), (1, 1)]]);
     }
@@ -167,7 +171,7 @@ mod tests {
         let mut problem = plain(&[2; 80], 80);
         let gate = sum(&mut problem, &Vec::from_iter(0..80), |total| total <= 1);
         problem.constraints.push(gate);
-        let count = recount(&problem, &[vec![0; 80]], 0).unwrap();
+        let count = count_in(&problem, &[vec![0; 80]], 0).unwrap();
         assert_eq!((count.covered, count.missed, count.impossible), (1, 80, u64::MAX));
     }
 }

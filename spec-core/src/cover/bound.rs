@@ -4,13 +4,25 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;
 
-use super::draft::Row;
 use super::numbering::Numbering;
-use super::plan::Plan;
+use super::plan::{self, Plan};
+use super::{Problem, Row};
 use crate::logic::{Index, OPEN, Solver};
 
 /// The rows that may be read in search of the fullest set of columns.
 const READ_BUDGET: usize = 200_000;
+
+/// The bound that users see. It leaves the seeds out, so a locked suite reports what a fresh one does.
+pub(crate) fn shown_bound(problem: &Problem, solver: &Solver, rows: &[Row]) -> usize {
+    let (listed, plan) = plan::divide(problem, solver.domains());
+    let distinct = |columns: &Vec<usize>| {
+        let is_owed = |row: &&Row| columns.iter().all(|&c| row[c] < problem.columns[c].owed);
+        let parts =
+            rows.iter().filter(is_owed).map(|row| columns.iter().map(|&c| row[c]).collect());
+        parts.collect::<FxHashSet<Row>>().len()
+    };
+    listed.iter().map(distinct).fold(lower_bound(&plan, solver, &[], rows), usize::max)
+}
 
 /// `rows` is a complete array, so it shows which combinations are allowed. It starts with rows
 /// that complete `fixed`, as every answer must.

@@ -1,12 +1,11 @@
 //! The stages of making an array, in order.
 
-use super::draft::Row;
 use super::greedy::Greedy;
 use super::lanes::{Lanes, Schedule};
 use super::meter::Meter;
 use super::plan::Plan;
 use super::random::Random;
-use super::{Array, Failure, Problem, Settings};
+use super::{Array, Failure, Problem, Row, Settings};
 use super::{bound, draft, greedy, limits, listing, plan, polish, start};
 use crate::logic::{OPEN, Solver};
 

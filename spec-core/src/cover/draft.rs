@@ -1,10 +1,8 @@
 //! Rows under construction, whose open cells can always be filled within the constraints.
 
 use super::random::Random;
-use super::{Cell, Column, FOREIGN, Failure, Problem};
+use super::{Cell, Column, FOREIGN, Failure, Problem, Row};
 use crate::logic::{Index, Leeway, OPEN, Solver};
-
-pub(super) type Row = Vec<Index>;
 
 /// The seeds as rows with [`OPEN`] cells, each checked against the constraints.
 pub(super) fn from_seeds(problem: &Problem, solver: &mut Solver) -> Result<Vec<Row>, Failure> {

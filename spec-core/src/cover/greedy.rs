@@ -2,12 +2,12 @@
 
 use std::collections::VecDeque;
 
-use super::Failure;
-use super::draft::{Row, try_place};
+use super::draft::try_place;
 use super::meter::Meter;
 use super::missing::{Cursor, Missing};
 use super::plan::Plan;
 use super::random::Random;
+use super::{Failure, Row};
 use crate::logic::{Index, Leeway, OPEN, Solver};
 
 /// About the least that building an array costs.

@@ -4,19 +4,20 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 use std::thread;
 
-use super::Settings;
 use super::budget::Budget;
-use super::draft::Row;
 use super::plan::Plan;
 use super::random::Random;
 use super::search::Search;
 use super::tally::Tally;
+use super::{Row, Settings};
 use crate::logic::Solver;
 use crate::options::{Effort, Monitor};
 
 const MAX_EFFORT_LANES: usize = 4;
 /// How much longer than at `normal` effort each of those lanes searches.
 const MAX_EFFORT_FACTOR: u64 = 25;
+/// The most steps that one of those lanes takes.
+const MAX_EFFORT_STEPS: u64 = 1_500_000_000;
 /// The combinations that may be tallied at one time, at six bytes each.
 const MAX_TALLIED: u64 = 120_000_000;
 /// The most steps that setting up a tally may take.
@@ -40,13 +41,20 @@ impl Schedule {
         if room == 0 || setup > MAX_SETUP || rows > Tally::MAX_ROWS {
             return None;
         }
-        let threads = settings.threads.clamp(1, room);
-        let (lanes, steps) = match settings.effort {
-            _ if settings.deadline.is_some() => (threads, u64::MAX),
+        // Counting the cores reads several files, so it waits until there is a use for them.
+        let cores = || thread::available_parallelism().map_or(1, usize::from);
+        let (lanes, threads, steps) = match settings.effort {
+            _ if settings.deadline.is_some() => {
+                // Each lane has a tally of its own, so more of them than cores only waste memory.
+                let lanes = settings.threads.unwrap_or(usize::MAX).min(cores()).clamp(1, room);
+                (lanes, lanes, u64::MAX)
+            }
             Effort::Fast => return None,
-            Effort::Normal => (1, normal_steps(plan)),
+            Effort::Normal => (1, 1, normal_steps(plan)),
             Effort::Max => {
-                (MAX_EFFORT_LANES, (normal_steps(plan) * MAX_EFFORT_FACTOR).min(1_500_000_000))
+                let threads = settings.threads.unwrap_or_else(cores).clamp(1, room);
+                let steps = (normal_steps(plan) * MAX_EFFORT_FACTOR).min(MAX_EFFORT_STEPS);
+                (MAX_EFFORT_LANES, threads, steps)
             }
         };
         Some(Schedule { lanes, threads: threads.min(lanes), setup, steps })
@@ -139,5 +147,24 @@ impl Lanes<'_> {
                 return;
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Instant;
+
+    use super::*;
+    use crate::cover::plan::divide;
+    use crate::cover::samples::{plain, settings};
+
+    #[test]
+    fn a_timed_search_has_no_more_lanes_than_cores() {
+        let problem = plain(&[3; 6], 2);
+        let (_, plan) = divide(&problem, problem.solver().domains());
+        let (threads, deadline) = (Some(1_000_000), Some(Instant::now()));
+        let settings = Settings { threads, deadline, ..settings(Effort::Max) };
+        let schedule = Schedule::new(&plan, 20, &settings).unwrap();
+        assert_eq!(schedule.lanes, thread::available_parallelism().unwrap().get());
     }
 }

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;
 
-use super::draft::{Row, try_place};
+use super::draft::try_place;
 use super::meter::Meter;
-use super::{Failure, MAX_ROWS};
+use super::{Failure, MAX_ROWS, Row};
 use crate::logic::{Combinations, Index, OPEN, Solver};
 
 /// The open rows that one combination is offered to before it gets its own.

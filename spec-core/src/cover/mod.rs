@@ -1,11 +1,13 @@
 //! Covering arrays over integers.
+//!
+//! Start at [`build`], which runs the stages: refuse what is too large ([`limits`]), build a first
+//! array ([`greedy`], perhaps from [`algebra`]), then take rows away ([`search`], in [`lanes`]).
 
 mod algebra;
 mod bound;
 mod budget;
 mod build;
 mod draft;
-mod floor;
 mod greedy;
 mod lanes;
 mod limits;
@@ -25,8 +27,8 @@ mod tally;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use bound::shown_bound;
 pub(crate) use build::cover;
-pub(crate) use floor::lower_bound;
 pub(crate) use limits::forecast;
 pub(crate) use meter::MACRO_STEP_LIMIT;
 pub(crate) use problem::*;

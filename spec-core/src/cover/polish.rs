@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::draft::{Row, any_value};
+use super::draft::any_value;
 use super::plan::Plan;
 use super::random::Random;
 use super::tally::Tally;
-use super::{Column, Failure};
+use super::{Column, Failure, Row};
 use crate::logic::{ANY_OWED, Index, OPEN, Solver};
 
 /// Draws again, by weight, the cells that a search left with nothing of their own to cover.

@@ -5,6 +5,9 @@ use std::time::Instant;
 use crate::logic::{Circuit, Domain, Gate, Index, OutOfBudget, Solver};
 use crate::options::{Effort, Monitor};
 
+/// The index of a value for each column.
+pub(crate) type Row = Vec<Index>;
+
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Problem {
     pub columns: Vec<Column>,
@@ -66,14 +69,21 @@ pub(crate) enum Cell {
     Foreign,
 }
 
+impl Cell {
+    /// The cell that holds a seed to what a row has there.
+    pub fn of(index: Index) -> Cell {
+        if index == FOREIGN { Cell::Foreign } else { Cell::Value(index) }
+    }
+}
+
 /// Stands in a row where its seed has [`Cell::Foreign`].
 pub(crate) const FOREIGN: Index = Index::MAX;
 
 pub(crate) struct Settings<'a> {
     pub effort: Effort,
     pub seed: u64,
-    /// Threads schedule the work and never change the rows.
-    pub threads: usize,
+    /// Threads schedule the work and never change the rows. `None` is one for each core.
+    pub threads: Option<usize>,
     /// Search until then, in place of the effort's step budget.
     pub deadline: Option<Instant>,
     /// The steps after which to give up with [`Failure::TooManySteps`].
@@ -81,9 +91,21 @@ pub(crate) struct Settings<'a> {
     pub monitor: Option<&'a dyn Monitor>,
 }
 
+impl Settings<'_> {
+    /// For when any complete array will do.
+    pub const QUICK: Settings<'static> = Settings {
+        effort: Effort::Fast,
+        seed: 0,
+        threads: Some(1),
+        deadline: None,
+        step_limit: None,
+        monitor: None,
+    };
+}
+
 #[derive(Debug, Clone)]
 pub(crate) struct Array {
-    pub rows: Vec<Vec<Index>>,
+    pub rows: Vec<Row>,
     /// Where the search would stop. It counts the seeds, unlike the bound that users are shown.
     #[cfg(test)]
     pub lower_bound: usize,

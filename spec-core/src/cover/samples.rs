@@ -13,7 +13,7 @@ pub(crate) type Cells = Vec<(usize, Index)>;
 type Join = fn(&mut Circuit, usize, Vec<Gate>) -> Gate;
 
 pub(crate) fn settings(effort: Effort) -> Settings<'static> {
-    Settings { effort, seed: 1, threads: 1, deadline: None, step_limit: None, monitor: None }
+    Settings { effort, seed: 1, ..Settings::QUICK }
 }
 
 /// Unconstrained columns of these sizes, in one group.

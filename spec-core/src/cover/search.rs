@@ -3,8 +3,8 @@
 //! Like TCA (Lin et al., ASE 2015), each step covers one missing combination in the row where that
 //! costs least. Combinations that keep going missing gain weight, which leads out of local optima.
 
+use super::Row;
 use super::budget::Budget;
-use super::draft::Row;
 use super::numbering::{Combination, MAX_CELLS};
 use super::random::Random;
 use super::tally::{Hole, Tally};

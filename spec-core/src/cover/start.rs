@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
-use super::Failure;
 use super::algebra::{Construction, Shape};
-use super::draft::{Row, try_place};
+use super::draft::try_place;
 use super::greedy::Greedy;
+use super::{Failure, Row};
 use crate::logic::OPEN;
 use crate::options::Effort;
 

@@ -3,7 +3,7 @@
 //! As in FastCA (Lin et al., ESEC/FSE 2019), what each cell alone covers is kept up to date, so
 //! a move is priced without looking at its combinations.
 
-use super::draft::Row;
+use super::Row;
 use super::numbering::{Combination, Run};
 use super::plan::Plan;
 use crate::logic::Index;

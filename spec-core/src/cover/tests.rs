@@ -1,3 +1,5 @@
+//! Whole searches, against brute force and known optima.
+
 use std::sync::Mutex;
 use std::time::Instant;
 
@@ -120,7 +122,9 @@ fn threads_never_change_the_rows() {
         let mut problem = plain(sizes, 2);
         let gate = sum(&mut problem, &[2, 3, 4], |total| total != 1);
         problem.constraints.push(gate);
-        let on = |threads| cover(&problem, &Settings { threads, ..settings(Effort::Max) });
+        let on = |threads| {
+            cover(&problem, &Settings { threads: Some(threads), ..settings(Effort::Max) })
+        };
         let rows = on(1).unwrap().rows;
         assert!(rows.len() < cover(&problem, &settings(Effort::Fast)).unwrap().rows.len());
         assert_eq!(on(2).unwrap().rows, rows);
@@ -184,7 +188,8 @@ fn a_stopped_search_gives_the_best_array_so_far() {
 
 #[test]
 fn a_deadline_in_the_past_still_gives_a_complete_array() {
-    let settings = Settings { deadline: Some(Instant::now()), threads: 2, ..settings(Effort::Max) };
+    let settings =
+        Settings { deadline: Some(Instant::now()), threads: Some(2), ..settings(Effort::Max) };
     check_against_brute_force(&constrained_problem(1), &settings);
 }
 

@@ -31,14 +31,7 @@ pub(super) fn emit_together(name: &str, suites: &[&Suite]) -> String {
             [("name", Value::text(suite.name())), ("coverage", suite.coverage().to_value())];
         format!("    {}", Value::object(entries))
     });
-    let each = || suites.iter().map(|suite| suite.coverage());
-    let coverage = crate::audit::Coverage {
-        strength: each().map(|own| own.strength).min().unwrap_or_default(),
-        covered: each().map(|own| own.covered).sum(),
-        missed: each().map(|own| own.missed).sum(),
-        impossible: each().map(|own| own.impossible).sum(),
-        lower_bound: each().map(|own| own.lower_bound).sum(),
-    };
+    let coverage = crate::audit::Coverage::total(suites.iter().map(|suite| suite.coverage()));
     format!(
         "{{\n  \"formatVersion\": {FORMAT_VERSION},\n  \"name\": {},\n  \"cases\": [\n{}\n  ],\n  \"coverage\": {},\n  \"operations\": [\n{}\n  ]\n}}\n",
         quote(name),

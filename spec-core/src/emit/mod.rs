@@ -2,6 +2,7 @@
 
 mod code;
 mod delimited;
+mod format;
 mod javascript;
 mod json;
 #[doc(hidden)]
@@ -14,53 +15,16 @@ mod rust;
 mod stamp;
 mod table;
 
-use std::path::Path;
 use std::sync::Arc;
 
+pub use format::Format;
+pub use pict::pict_json;
 #[cfg(feature = "output")]
 pub(crate) use stamp::is_unedited;
 
 use crate::error::Error;
 use crate::spec::{Name, Origin, Targets};
 use crate::suite::Suite;
-
-keywords! {
-    /// What to write a suite as.
-    pub enum Format("a format") {
-        /// TypeScript tests for Vitest.
-        Vitest = "vitest",
-        /// TypeScript tests for Jest.
-        Jest = "jest",
-        /// Python tests.
-        Pytest = "pytest",
-        /// Rust tests.
-        Rust = "rust",
-        /// The cases and their coverage, for programs.
-        Json = "json",
-        /// A table, with commas.
-        Csv = "csv",
-        /// A table, with tabs.
-        Tsv = "tsv",
-        /// A table, for people.
-        Markdown = "markdown",
-    }
-}
-
-impl Format {
-    /// The format that a file's extension stands for. TypeScript stands for Vitest.
-    pub fn from_path(path: &Path) -> Option<Format> {
-        Some(match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-            "ts" | "mts" | "cts" | "tsx" => Format::Vitest,
-            "py" => Format::Pytest,
-            "rs" => Format::Rust,
-            "json" => Format::Json,
-            "csv" => Format::Csv,
-            "tsv" => Format::Tsv,
-            "md" | "markdown" => Format::Markdown,
-            _ => return None,
-        })
-    }
-}
 
 impl Suite {
     /// Makes emitted tests call `MODULE:FUNCTION`, in place of the module and function or the
@@ -89,9 +53,7 @@ impl Suite {
             Format::Vitest | Format::Jest => javascript::emit(self, format),
             Format::Pytest => pytest::emit(&[self]),
             Format::Rust => rust::emit(self),
-
             Format::Json => Ok(json::emit(self)),
-
             Format::Csv => delimited::emit(self, b','),
             Format::Tsv => match self.model.origin {
                 Origin::Pict { negative_prefix, .. } => pict::emit(self, negative_prefix),

@@ -1,12 +1,14 @@
-//! The suite as PICT prints it: a header of names, then the values, unquoted.
+//! The suite as PICT prints it.
 
 use itertools::Itertools;
 
 use super::table::fields;
 use crate::error::{Error, Note};
 use crate::read::plain;
-use crate::suite::Suite;
+use crate::suite::{Case, Suite};
+use crate::value::{Value, quote};
 
+/// A header of names, then the values, unquoted.
 pub(super) fn emit(suite: &Suite, negative_prefix: char) -> Result<String, Error> {
     let model = &*suite.model;
     let mut text = model.columns.iter().map(|column| &column.path).join("\t");
@@ -27,4 +29,16 @@ pub(super) fn emit(suite: &Suite, negative_prefix: char) -> Result<String, Error
         }
     }
     Ok(text + "\n")
+}
+
+/// What PICT's `/f:json` prints. Every value is a string, and a negative one has no prefix.
+pub fn pict_json(suite: &Suite) -> String {
+    let pair = |(name, value): &(String, Value)| {
+        let key = quote(name);
+        let value = value.as_str().map_or_else(|| quote(&value.to_string()), quote);
+        format!("    {{\n      \"key\": {key},\n      \"value\": {value}\n    }}")
+    };
+    let row =
+        |case: &Case| format!("  [\n{}\n  ]", case.inputs().entries().iter().map(pair).join(",\n"));
+    format!("[\n{}\n]\n", suite.cases().iter().map(row).join(",\n"))
 }

@@ -8,7 +8,6 @@ use crate::error::{Note, Notes, Span};
 use crate::expr::ColumnId;
 use crate::logic::{Answer, Circuit, Gate, Index, Sat};
 use crate::spec::{Kind, Pick, Pins};
-use crate::witness::has_line;
 
 const MOST_NAMED: usize = 8;
 
@@ -122,7 +121,7 @@ impl Context<'_> {
             |value: &&(usize, Index)| self.model.columns[value.0].field.kind != Some(Kind::Any);
         let explained = dead.iter().filter(is_asked_for).enumerate().map(|(number, &value)| {
             let id = ColumnId(value.0);
-            let is_listed = |&id: &ColumnId| !has_line(&self.model.column(id).field);
+            let is_listed = |&id: &ColumnId| !self.has_line(id);
             let blamed = if number >= MOST_EXPLAINED {
                 Vec::new()
             } else if self.laws.linked([id]).iter().all(is_listed) {
@@ -136,13 +135,12 @@ impl Context<'_> {
         });
         let explained: Vec<((ColumnId, String), &Pick)> = explained.collect();
         for same in explained.chunk_by(|a, b| a.0 == b.0) {
-            let ((id, names), column) = (&same[0].0, self.model.column(same[0].0.0));
+            let ((id, names), _) = &same[0];
+            let column = self.model.column(*id);
             let picks = same.iter().take(MOST_NAMED).map(|(_, pick)| pick.brief()).join(", ");
             let more = if same.len() > MOST_NAMED { ", …" } else { "" };
-            let message = format!(
-                "no valid case can have {} {picks}{more}, because of {names}",
-                self.model.column(*id).path
-            );
+            let message =
+                format!("no valid case can have {} {picks}{more}, because of {names}", column.path);
             notes.warn(
                 column.field.span,
                 message,

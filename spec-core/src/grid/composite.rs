@@ -3,23 +3,22 @@
 use std::collections::HashMap;
 
 use indexmap::IndexSet;
+use itertools::Itertools;
 
-use crate::cover::{Cell, Column, FOREIGN, Failure, Group, Problem};
+use crate::cover::{Cell, Column, FOREIGN, Failure, Group, Problem, Row};
 use crate::logic::{Circuit, Gate, Index, Node};
 
-pub(super) type Row = Vec<Index>;
-
 /// A sub-model's columns and its distinct rows.
-pub(super) struct Table {
+pub(super) struct Subtable {
     columns: Vec<usize>,
     pub rows: IndexSet<Row>,
 }
 
-impl Table {
-    pub fn of(group: &Group, rows: &[Row]) -> Table {
+impl Subtable {
+    pub fn of(group: &Group, rows: &[Row]) -> Subtable {
         let parts =
             rows.iter().map(|row| group.columns.iter().map(|&column| row[column]).collect::<Row>());
-        Table {
+        Subtable {
             columns: group.columns.clone(),
             rows: parts.filter(|part| !part.contains(&FOREIGN)).collect(),
         }
@@ -35,7 +34,7 @@ impl Table {
 pub(super) fn compose(
     problem: &Problem,
     groups: &[Group],
-    tables: &[Table],
+    tables: &[Subtable],
 ) -> Result<Problem, Failure> {
     let mut outer = Problem { columns: problem.columns.clone(), ..Problem::default() };
     let mut rewriter =
@@ -51,16 +50,11 @@ pub(super) fn compose(
             let (first, theirs) =
                 rewriter.carriers.entry(column).or_insert((carrier, values.clone()));
             if *first != carrier {
-                let same = |value: &Index| {
-                    (0..)
-                        .zip(&values)
-                        .filter(|(_, own)| *own == value)
-                        .map(|(at, _)| at)
-                        .collect::<Vec<_>>()
-                };
-                let branches =
-                    theirs.iter().map(|value| outer.circuit.is_in(carrier, same(value))).collect();
-                outer.constraints.push(outer.circuit.switch(*first, branches));
+                outer.constraints.push(agree(
+                    &mut outer.circuit,
+                    (*first, theirs),
+                    (carrier, &values),
+                ));
             }
         }
     }
@@ -85,23 +79,33 @@ pub(super) fn compose(
             .collect();
         let mut cells = seed.clone();
         rewriter.carriers.keys().for_each(|&column| cells[column] = Cell::Value(0));
-        cells.extend(tables.iter().map(|table| match table.index_of(&row) {
-            FOREIGN => Cell::Foreign,
-            index => Cell::Value(index),
-        }));
+        cells.extend(tables.iter().map(|table| Cell::of(table.index_of(&row))));
         outer.seeds.push(cells);
     }
     Ok(outer)
 }
 
-pub(super) fn contract(row: &[Index], tables: &[Table]) -> Row {
+/// Says that two tables have the same value in a column that they share. Each comes as its own
+/// column, and the value that each of its rows has in the shared one.
+fn agree(circuit: &mut Circuit, first: (usize, &[Index]), second: (usize, &[Index])) -> Gate {
+    let rows_with = |value: &Index| {
+        let rows = second.1.iter().positions(|own| own == value).map(|at| at as Index);
+        circuit.is_in(second.0, rows)
+    };
+    let branches = first.1.iter().map(rows_with).collect();
+    circuit.switch(first.0, branches)
+}
+
+/// A row of the problem, as one of the composed problem.
+pub(super) fn contract(row: &[Index], tables: &[Subtable]) -> Row {
     let mut outer = row.to_vec();
     tables.iter().flat_map(|table| &table.columns).for_each(|&column| outer[column] = 0);
     outer.extend(tables.iter().map(|table| table.index_of(row)));
     outer
 }
 
-pub(super) fn expand(row: &mut Row, tables: &[Table], seed: Option<&Vec<Cell>>) {
+/// The reverse of [`contract`]. What no table has comes from the seed.
+pub(super) fn expand(row: &mut Row, tables: &[Subtable], seed: Option<&Vec<Cell>>) {
     let chosen = row.split_off(row.len() - tables.len());
     for (table, index) in tables.iter().zip(chosen) {
         for (at, &column) in table.columns.iter().enumerate() {
@@ -115,9 +119,10 @@ pub(super) fn expand(row: &mut Row, tables: &[Table], seed: Option<&Vec<Cell>>) 
     }
 }
 
+/// A combination of the composed problem, as values of the `width` columns that users know.
 pub(super) fn spell_out(
     combination: &[(usize, Index)],
-    tables: &[Table],
+    tables: &[Subtable],
     width: usize,
 ) -> Vec<(usize, Index)> {
     let cells =

@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use super::composite::{Row, Table, compose, contract, expand, spell_out};
+use super::composite::{Subtable, compose, contract, expand, spell_out};
 use super::{Context, Grid};
 use crate::audit::{Coverage, Recount, recount};
-use crate::cover::{Cell, FOREIGN, Failure, Group, Problem, Settings, cover, lower_bound};
+use crate::cover::{Cell, FOREIGN, Failure, Group, Problem, Row, Settings, cover, shown_bound};
 use crate::options::Strength;
 
 impl Context<'_> {
@@ -30,43 +30,17 @@ impl Context<'_> {
         if submodels.is_empty() {
             return Ok(cover(problem, settings)?.rows);
         }
-        let inner = Settings { deadline: None, monitor: None, ..*settings };
         // Each on its own has the fewest rows. Constraints or shared columns can leave such a row
         // without partners, and then the sub-models are covered together.
-        for is_apart in [true, false] {
-            let mut seeded = problem.clone();
-            let mut tables = Vec::new();
-            for groups in submodels.chunks(if is_apart { 1 } else { submodels.len() }) {
-                seeded.groups = groups.to_vec();
-                let rows = cover(&seeded, &inner)?.rows;
-                for (seed, row) in seeded.seeds.iter_mut().zip(&rows) {
-                    let is_foreign = row.contains(&FOREIGN);
-                    for column in (0..row.len()).filter(|c| {
-                        is_foreign || groups.iter().any(|group| group.columns.contains(c))
-                    }) {
-                        seed[column] = if row[column] == FOREIGN {
-                            Cell::Foreign
-                        } else {
-                            Cell::Value(row[column])
-                        };
-                    }
-                }
-                tables.extend(groups.iter().map(|group| Table::of(group, &rows)));
+        match cover_in_batches(problem, submodels.chunks(1), settings) {
+            Ok(rows) if recount(&mut problem.solver(), &submodels, &rows, 0)?.missed == 0 => {
+                Ok(rows)
             }
-            let outer = compose(&seeded, &problem.groups, &tables)?;
-            let mut rows = match cover(&outer, settings) {
-                Err(Failure::Contradiction) if is_apart => continue,
-                array => array?.rows,
-            };
-            for (at, row) in rows.iter_mut().enumerate() {
-                expand(row, &tables, seeded.seeds.get(at));
+            Ok(_) | Err(Failure::Contradiction) => {
+                cover_in_batches(problem, [&submodels[..]], settings)
             }
-            seeded.groups.clone_from(&submodels);
-            if !is_apart || recount(&seeded, &rows, 0)?.missed == 0 {
-                return Ok(rows);
-            }
+            Err(failure) => Err(failure),
         }
-        Err(Failure::Contradiction)
     }
 
     /// What the rows cover, with the first `keep` of the combinations that they miss.
@@ -93,36 +67,56 @@ impl Context<'_> {
             };
             &inner
         };
-        let mut count = recount(counted, rows, keep)?;
-        let tables: Vec<Table> = submodels.iter().map(|group| Table::of(group, rows)).collect();
+        let mut solver = counted.solver();
+        let mut count = recount(&mut solver, &counted.groups, rows, keep)?;
+        let tables: Vec<Subtable> =
+            submodels.iter().map(|group| Subtable::of(group, rows)).collect();
         if !tables.is_empty() && tables.iter().all(|table| !table.rows.is_empty()) {
             let outer = compose(counted, &problem.groups[..1], &tables)?;
             let rows: Vec<Row> = rows.iter().map(|row| contract(row, &tables)).collect();
-            let across = recount(&outer, &rows, keep - count.missing.len())?;
+            let across =
+                recount(&mut outer.solver(), &outer.groups, &rows, keep - count.missing.len())?;
             count.covered += across.covered;
             count.missed += across.missed;
             // Rows of sub-models that share a column clash by design, which is no news.
             if submodels.iter().flat_map(|group| &group.columns).all_unique() {
-                count.impossible += across.impossible;
+                count.impossible = count.impossible.saturating_add(across.impossible);
             }
-            count.missing.extend(
-                across
-                    .missing
-                    .iter()
-                    .map(|combination| spell_out(combination, &tables, problem.columns.len())),
-            );
+            let width = problem.columns.len();
+            count.missing.extend(across.missing.iter().map(|each| spell_out(each, &tables, width)));
         }
         let Recount { covered, missed, impossible, .. } = count;
         let strength = problem.groups.first().map_or(0, |group| group.strength);
-        Ok((
-            Coverage {
-                strength,
-                covered,
-                missed,
-                impossible,
-                lower_bound: lower_bound(counted, rows),
-            },
-            count,
-        ))
+        let lower_bound = shown_bound(counted, &solver, rows);
+        Ok((Coverage { strength, covered, missed, impossible, lower_bound }, count))
     }
+}
+
+/// Covers each batch of sub-models in turn, and then the problem with their rows as values.
+fn cover_in_batches<'g>(
+    problem: &Problem,
+    batches: impl IntoIterator<Item = &'g [Group]>,
+    settings: &Settings,
+) -> Result<Vec<Row>, Failure> {
+    let inner = Settings { deadline: None, monitor: None, ..*settings };
+    let mut seeded = problem.clone();
+    let mut tables = Vec::new();
+    for groups in batches {
+        seeded.groups = groups.to_vec();
+        let rows = cover(&seeded, &inner)?.rows;
+        // A seed keeps what it was given here, so that its part stays a row of these tables.
+        let is_member = |column: &usize| groups.iter().any(|group| group.columns.contains(column));
+        for (seed, row) in seeded.seeds.iter_mut().zip(&rows) {
+            let is_foreign = row.contains(&FOREIGN);
+            for column in (0..row.len()).filter(|column| is_foreign || is_member(column)) {
+                seed[column] = Cell::of(row[column]);
+            }
+        }
+        tables.extend(groups.iter().map(|group| Subtable::of(group, &rows)));
+    }
+    let mut rows = cover(&compose(&seeded, &problem.groups, &tables)?, settings)?.rows;
+    for (at, row) in rows.iter_mut().enumerate() {
+        expand(row, &tables, seeded.seeds.get(at));
+    }
+    Ok(rows)
 }

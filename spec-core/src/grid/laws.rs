@@ -9,7 +9,7 @@ use crate::spec::{Condition, Model};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Law {
-    pub origin: Origin,
+    pub kind: LawKind,
     /// Never unknown.
     pub cond: Cond,
     pub columns: BTreeSet<ColumnId>,
@@ -17,7 +17,7 @@ pub(crate) struct Law {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Origin {
+pub(crate) enum LawKind {
     Constraint(usize),
     Rule(usize),
     /// The column is there only where it applies.
@@ -35,30 +35,30 @@ pub(crate) struct Laws {
 
 impl Laws {
     pub fn new(model: &Model) -> Laws {
-        let written = |origin, condition: &Condition| Law {
-            origin,
+        let written = |kind, condition: &Condition| Law {
+            kind,
             cond: condition.cond.clone().unbroken(),
             columns: condition.columns.clone(),
             span: condition.span,
         };
         let constraints = model.constraints.iter().enumerate();
         let mut laws: Vec<Law> =
-            constraints.map(|(at, each)| written(Origin::Constraint(at), each)).collect();
+            constraints.map(|(at, each)| written(LawKind::Constraint(at), each)).collect();
         laws.extend(
             model
                 .rules
                 .iter()
                 .enumerate()
-                .map(|(at, rule)| written(Origin::Rule(at), &rule.require)),
+                .map(|(at, rule)| written(LawKind::Rule(at), &rule.require)),
         );
         for id in model.ids().filter(|&id| model.may_not_apply(id)) {
             let column = model.column(id);
             let span = column.when.as_ref().map_or(column.field.span, |when| when.span);
-            let law = |origin, cond| Law::new(origin, cond, span);
+            let law = |kind, cond| Law::new(kind, cond, span);
             let present = Cond::test(id, Test::Present);
-            laws.push(law(Origin::Allowed(id), present.clone().implies(applies(model, id))));
+            laws.push(law(LawKind::Allowed(id), present.clone().implies(applies(model, id))));
             if column.field.optional != Some(true) {
-                laws.push(law(Origin::Required(id), applies(model, id).implies(present)));
+                laws.push(law(LawKind::Required(id), applies(model, id).implies(present)));
             }
         }
         let mut leaders: Vec<ColumnId> = model.ids().collect();
@@ -107,8 +107,8 @@ impl Laws {
 }
 
 impl Law {
-    pub fn new(origin: Origin, cond: Cond, span: Span) -> Law {
-        Law { origin, columns: cond.columns(), cond, span }
+    pub fn new(kind: LawKind, cond: Cond, span: Span) -> Law {
+        Law { kind, columns: cond.columns(), cond, span }
     }
 
     pub fn conds<'a>(laws: &[&'a Law]) -> Vec<&'a Cond> {
@@ -117,10 +117,12 @@ impl Law {
 
     pub fn describe(&self, model: &Model) -> String {
         let written = |condition| model.quote(condition);
-        match self.origin {
-            Origin::Constraint(at) => format!("the constraint {}", written(&model.constraints[at])),
-            Origin::Rule(at) => format!("the rule {}", model.rules[at].title()),
-            Origin::Allowed(id) | Origin::Required(id) => match &model.column(id).when {
+        match self.kind {
+            LawKind::Constraint(at) => {
+                format!("the constraint {}", written(&model.constraints[at]))
+            }
+            LawKind::Rule(at) => format!("the rule {}", model.rules[at].title()),
+            LawKind::Allowed(id) | LawKind::Required(id) => match &model.column(id).when {
                 Some(when) => format!("the `when` of {}, {}", model.column(id).path, written(when)),
                 None => format!("the object around {}", model.column(id).path),
             },

@@ -2,6 +2,7 @@
 
 mod blame;
 mod composite;
+mod context;
 mod covering;
 mod laws;
 mod lower;
@@ -12,9 +13,9 @@ mod sums;
 
 use indexmap::IndexSet;
 
-pub(crate) use laws::{Law, Laws, Origin};
+pub(crate) use context::Context;
+pub(crate) use laws::{Law, LawKind, Laws};
 pub(crate) use scheme::Scheme;
-pub(crate) use spares::QUICK;
 
 use crate::cover::{self, Cell, FOREIGN, Group, Problem};
 use crate::error::Note;
@@ -22,21 +23,9 @@ use crate::expr::ColumnId;
 use crate::logic::Index;
 use crate::partition::Values;
 use crate::spec::{Form, Model, Pick, Pins};
-use crate::witness::Witness;
 
-/// What every stage after the partition works from.
-pub(crate) struct Context<'m> {
-    pub model: &'m Model,
-    pub values: &'m [Values],
-    pub laws: Laws,
-    pub witness: Witness<'m>,
-}
-
-impl<'m> Context<'m> {
-    pub fn new(model: &'m Model, values: &'m [Values]) -> Self {
-        Context { model, values, laws: Laws::new(model), witness: Witness::new(model, values) }
-    }
-}
+/// Where every combination is asked for, smaller ones are looked after up to this size.
+const MOST_BESIDE_ALL: usize = 3;
 
 /// A numbered list of picks for each column.
 #[derive(Debug, Clone)]
@@ -86,10 +75,7 @@ impl Grid {
     pub fn seed(&self, pins: &Pins) -> Vec<Cell> {
         let mut cells = vec![Cell::Open; self.lists.len()];
         for (&id, pick) in pins {
-            cells[id.0] = match self.index(id, pick) {
-                FOREIGN => Cell::Foreign,
-                index => Cell::Value(index),
-            };
+            cells[id.0] = Cell::of(self.index(id, pick));
         }
         cells
     }
@@ -116,7 +102,6 @@ impl Grid {
     /// Groups for the combinations of this many of the columns.
     pub fn groups(&self, columns: Vec<usize>, strength: usize) -> Vec<Group> {
         // Where spares stand in rows, a combination does not imply the smaller ones.
-        const MOST_BESIDE_ALL: usize = 3;
         let strength = strength.min(columns.len());
         let has_spares = columns.iter().any(|&column| self.has_spares(ColumnId(column)));
         let smaller = (1..strength)

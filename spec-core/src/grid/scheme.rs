@@ -20,17 +20,18 @@ pub(crate) struct Scheme {
 impl Context<'_> {
     pub fn scheme(&self, choices: Choices, notes: &mut Notes) -> Result<Scheme, Note> {
         let model = self.model;
-        if let Some(Strength::Of(count @ (0 | 7..))) = choices.strength {
+        if let Some(Strength::Of(count)) = choices.strength
+            && !(1..=MAX_STRENGTH).contains(&count)
+        {
             let hint = format!("use a number from 1 to {MAX_STRENGTH}, or every combination");
             return Err(Note::unplaced(format!("{count} is not a strength"), hint));
         }
-        let is_plain = model.origin == Origin::Spec
-            && (model.constraints.is_empty()
-                && model.rules.is_empty()
-                && model.outcomes.is_empty())
-            && (choices.strength.is_none()
-                && choices.negatives.is_none()
-                && model.submodels.is_empty());
+        let has_expressions =
+            !(model.constraints.is_empty() && model.rules.is_empty() && model.outcomes.is_empty());
+        let has_chosen = choices.strength.is_some()
+            || choices.negatives.is_some()
+            || !model.submodels.is_empty();
+        let is_plain = model.origin == Origin::Spec && !has_expressions && !has_chosen;
         let leaves = model
             .columns
             .iter()

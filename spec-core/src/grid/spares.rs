@@ -6,27 +6,41 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::{Context, Grid, Law};
+use super::{Context, Grid, Law, MOST_BESIDE_ALL};
 use crate::audit::recount;
 use crate::cover::{Failure, Group, Problem, Settings, cover};
 use crate::error::{Note, Notes};
 use crate::expr::ColumnId;
 use crate::judge::describe_cells;
-use crate::options::{Effort, MAX_STRENGTH};
+use crate::logic::Index;
+use crate::options::MAX_STRENGTH;
 use crate::spec::{MAX_VALUES, Pins};
-use crate::witness::{GaveUp, has_line};
+use crate::witness::GaveUp;
 
 /// The combinations of one size that are looked into.
 const MOST_ASKED: usize = 20_000;
 
-pub(crate) const QUICK: Settings = Settings {
-    effort: Effort::Fast,
-    seed: 0,
-    threads: 1,
-    deadline: None,
-    step_limit: None,
-    monitor: None,
-};
+/// What the witness has said about the combinations that the listed values cannot hold.
+#[derive(Default)]
+struct Findings {
+    /// Rows that hold some of them, with the help of spares.
+    rows: Vec<Pins>,
+    impossible: BTreeSet<Vec<(usize, Index)>>,
+    /// How many have neither a row nor a proof, and the first of those.
+    undecided: u64,
+    example: Option<Pins>,
+}
+
+impl Findings {
+    fn rules_out(&self, combination: &[(usize, Index)]) -> bool {
+        let mut parts = combination.iter().copied().combinations(combination.len() - 1);
+        parts.any(|part| self.impossible.contains(&part))
+    }
+
+    fn holds(&self, pins: &Pins) -> bool {
+        self.rows.iter().any(|row| pins.iter().all(|(id, pick)| row.get(id) == Some(pick)))
+    }
+}
 
 impl Context<'_> {
     /// Adds the spares for combinations of up to `strength` of the columns that these laws link.
@@ -40,27 +54,26 @@ impl Context<'_> {
         let ids: BTreeSet<ColumnId> = laws.iter().flat_map(|law| &law.columns).copied().collect();
         let (held, free): (Vec<ColumnId>, Vec<ColumnId>) =
             ids.into_iter().partition(|id| grid.owed[id.0] == 0);
-        let lines: Vec<ColumnId> =
-            free.iter().copied().filter(|&id| has_line(&self.model.column(id).field)).collect();
+        let lines: Vec<ColumnId> = free.iter().copied().filter(|&id| self.has_line(id)).collect();
         if lines.is_empty() {
             return Ok(());
         }
         let held: Pins = held.into_iter().map(|id| (id, grid.pick(id, 0).clone())).collect();
         let conds = Law::conds(laws);
         let columns: Vec<usize> = free.iter().map(|id| id.0).collect();
-        let most = if strength > MAX_STRENGTH.into() { 3 } else { strength };
+        let most = if strength > MAX_STRENGTH.into() { MOST_BESIDE_ALL } else { strength };
         let sizes = 1..=most.min(columns.len() - 1);
         let groups: Vec<Group> =
             sizes.map(|strength| Group { columns: columns.clone(), strength }).collect();
 
         // A quick suite shows which combinations the listed values can hold.
         let probe = Problem { groups: groups.clone(), ..grid.problem(self.model, laws)? };
-        let mut found: Vec<Pins> = Vec::new();
-        let rows = match cover(&probe, &QUICK) {
+        let mut findings = Findings::default();
+        let rows = match cover(&probe, &Settings::QUICK) {
             Ok(array) => array.rows,
             Err(Failure::Contradiction) => {
                 match self.witness.find(&conds, &held) {
-                    Ok(Some(pins)) => found.push(pins),
+                    Ok(Some(pins)) => findings.rows.push(pins),
                     Ok(None) => return Err(self.contradiction(self.blame_over_ranges(laws, &held))),
                     Err(GaveUp) => return Err(self.no_case_found(laws)),
                 }
@@ -69,40 +82,34 @@ impl Context<'_> {
             Err(failure) => return Err(self.refusal(failure)),
         };
 
-        let mut impossible: BTreeSet<Vec<(usize, u16)>> = BTreeSet::new();
-        let (mut undecided, mut example) = (0, None);
+        let unconstrained = Problem { columns: probe.columns, ..Problem::default() };
         for group in groups {
-            let unconstrained = Problem {
-                columns: probe.columns.clone(),
-                groups: vec![group],
-                ..Problem::default()
-            };
-            let lacking = recount(&unconstrained, &rows, MOST_ASKED)
+            let lacking = recount(&mut unconstrained.solver(), &[group], &rows, MOST_ASKED)
                 .map_err(|failure| self.refusal(failure))?;
-            undecided += lacking.missed - lacking.missing.len() as u64;
+            findings.undecided += lacking.missed - lacking.missing.len() as u64;
             for combination in lacking.missing {
                 let mut pins = grid.pins(&combination);
-                let mut parts = combination.iter().copied().combinations(combination.len() - 1);
-                if lines.iter().all(|id| pins.contains_key(id))
-                    || parts.any(|part| impossible.contains(&part))
-                {
-                    impossible.insert(combination);
-                    continue;
-                }
-                if found.iter().any(|row| pins.iter().all(|(id, pick)| row.get(id) == Some(pick))) {
-                    continue;
-                }
-                pins.extend(held.clone());
-                match self.witness.find(&conds, &pins) {
-                    Ok(Some(row)) if found.len() < MAX_VALUES => found.push(row),
-                    Ok(None) => drop(impossible.insert(combination)),
-                    _ => (undecided, example) = (undecided + 1, example.or(Some(pins))),
+                let has_no_room = lines.iter().all(|id| pins.contains_key(id));
+                if has_no_room || findings.rules_out(&combination) {
+                    findings.impossible.insert(combination);
+                } else if !findings.holds(&pins) {
+                    pins.extend(held.clone());
+                    match self.witness.find(&conds, &pins) {
+                        Ok(Some(row)) if findings.rows.len() < MAX_VALUES => {
+                            findings.rows.push(row)
+                        }
+                        Ok(None) => drop(findings.impossible.insert(combination)),
+                        _ => {
+                            findings.undecided += 1;
+                            findings.example.get_or_insert(pins);
+                        }
+                    }
                 }
             }
         }
-        found.iter().for_each(|row| grid.add_spares(row));
-        if undecided > 0 {
-            notes.push(self.undecided(laws, undecided, example));
+        findings.rows.iter().for_each(|row| grid.add_spares(row));
+        if findings.undecided > 0 {
+            notes.push(self.undecided(laws, findings.undecided, findings.example));
         }
         Ok(())
     }

@@ -40,6 +40,18 @@ pub(crate) enum Node {
     },
 }
 
+impl Node {
+    /// The gates that it is made of.
+    pub fn inputs(&self) -> &[Gate] {
+        match self {
+            Node::Constant(_) | Node::In { .. } => &[],
+            Node::Not(inner) => std::slice::from_ref(inner),
+            Node::And(gates) | Node::Or(gates) => gates,
+            Node::Switch { branches, .. } => branches,
+        }
+    }
+}
+
 /// Equal conditions share one gate, and constants are folded as gates are made.
 #[derive(Debug, Clone)]
 pub(crate) struct Circuit {

@@ -98,20 +98,11 @@ pub(super) fn gates_under(circuit: &Circuit, roots: &[Gate]) -> Vec<Gate> {
     let mut gates = roots.to_vec();
     let mut next = 0;
     while let Some(&gate) = gates.get(next) {
-        gates.extend(inputs(circuit.node(gate)).iter().filter(|&&input| seen.insert(input)));
+        gates.extend(circuit.node(gate).inputs().iter().filter(|&&input| seen.insert(input)));
         next += 1;
     }
     gates.sort_unstable();
     gates
-}
-
-fn inputs(node: &Node) -> &[Gate] {
-    match node {
-        Node::Constant(_) | Node::In { .. } => &[],
-        Node::Not(inner) => std::slice::from_ref(inner),
-        Node::And(gates) | Node::Or(gates) => gates,
-        Node::Switch { branches, .. } => branches,
-    }
 }
 
 fn conjuncts(circuit: &Circuit, constraints: &[Gate]) -> Vec<Gate> {
@@ -134,7 +125,7 @@ fn scope(circuit: &Circuit, root: Gate) -> Vec<usize> {
     let mut reads = Vec::new();
     for gate in gates_under(circuit, &[root]) {
         let node = circuit.node(gate);
-        let height = inputs(node).iter().map(|input| heights[input] + 1).max().unwrap_or(0);
+        let height = node.inputs().iter().map(|input| heights[input] + 1).max().unwrap_or(0);
         heights.insert(gate, height);
         if let Node::In { column, .. } | Node::Switch { column, .. } = node {
             reads.push((*column, Reverse(height)));

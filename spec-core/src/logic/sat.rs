@@ -171,12 +171,7 @@ impl Sat {
                 continue;
             }
             let node = circuit.node(gate);
-            let inputs = match node {
-                Node::Constant(_) | Node::In { .. } => &[][..],
-                Node::Not(inner) => std::slice::from_ref(inner),
-                Node::And(gates) | Node::Or(gates) => gates,
-                Node::Switch { branches, .. } => branches,
-            };
+            let inputs = node.inputs();
             let encoded = inputs.iter().map(|input| self.gates[input.position()]);
             match encoded.collect::<Option<Vec<Lit>>>() {
                 Some(inputs) => self.gates[gate.position()] = Some(self.define(node, inputs)),

@@ -1,3 +1,5 @@
+//! The solvers against brute force.
+
 use itertools::Itertools;
 
 use super::*;

@@ -3,10 +3,10 @@
 use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf, is_separator};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use similar::TextDiff;
-use tempfile::NamedTempFile;
+use tempfile::TempPath;
 
 use super::place::{is_stream, resolve};
 use crate::error::Error;
@@ -25,7 +25,7 @@ pub(crate) struct File {
 /// New content that is ready to take the place of the old. Dropping it leaves no trace.
 pub(crate) struct Staged<'a> {
     name: &'a Path,
-    replacement: Option<(NamedTempFile, &'a Path)>,
+    replacement: Option<(TempPath, &'a Path)>,
 }
 
 impl File {
@@ -86,8 +86,20 @@ impl Staged<'_> {
     }
 }
 
+/// Cargo cannot watch a file before it exists, so only a newer spec makes a macro see a new lock.
+pub(super) fn touch(spec: &Path) {
+    if is_stream(spec) {
+        return;
+    }
+    // Windows wants the right to write, and Unix lets the owner do without it.
+    let file = fs::File::options().write(true).open(spec).or_else(|_| fs::File::open(spec));
+    if let Err(error) = file.and_then(|file| file.set_modified(SystemTime::now())) {
+        log::debug!("cannot touch {}: {error}", spec.display());
+    }
+}
+
 /// A temporary file in the same folder, since only there is a rename atomic.
-fn write_beside(place: &Path, text: &str) -> io::Result<NamedTempFile> {
+fn write_beside(place: &Path, text: &str) -> io::Result<TempPath> {
     let folder = place.parent().unwrap_or(place);
     fs::create_dir_all(folder)?;
     // Made like any other file, so that a new one gets the usual permissions, not private ones.
@@ -98,7 +110,8 @@ fn write_beside(place: &Path, text: &str) -> io::Result<NamedTempFile> {
         file.as_file().set_permissions(old.permissions())?;
     }
     file.as_file_mut().write_all(text.as_bytes())?;
-    Ok(file)
+    // Closed, since a document may have more operations than a process has descriptors.
+    Ok(file.into_temp_path())
 }
 
 fn append(stream: &Path, text: &str) -> io::Result<()> {

@@ -6,10 +6,7 @@ mod place;
 #[cfg(feature = "schema")]
 mod several;
 
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::time::SystemTime;
+use std::path::Path;
 
 pub(crate) use file::File;
 pub use place::confine;
@@ -19,7 +16,6 @@ pub use several::Outputs;
 use crate::emit::Format;
 use crate::error::Error;
 use crate::front::Spec;
-use crate::spec::Model;
 use crate::suite::Suite;
 
 /// Where a suite goes. Needs the feature `output`.
@@ -38,10 +34,9 @@ use crate::suite::Suite;
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct Output {
-    model: Arc<Model>,
+    spec: Spec,
     file: Option<File>,
     format: Format,
-    lock_path: Option<PathBuf>,
     /// Set where the lock is to be written.
     lock: Option<File>,
     is_forced: bool,
@@ -52,9 +47,8 @@ impl Output {
     ///
     /// The spec's own file and its lock are refused as `file`.
     pub fn new(spec: &Spec, file: Option<&Path>, format: Option<Format>) -> Result<Output, Error> {
-        let lock_path = spec.lock_path();
         let file = file.map(File::locate).transpose()?;
-        if let (Some(file), Some(path), Some(lock_path)) = (&file, &spec.path, &lock_path) {
+        if let (Some(file), Some(path), Some(lock_path)) = (&file, &spec.path, &spec.lock_path()) {
             guard::spare(file, path, "the spec")?;
             guard::spare(file, lock_path, "the spec's lock")?;
         }
@@ -64,22 +58,15 @@ impl Output {
             (None, _) => Format::Vitest,
         };
         file.iter().try_for_each(|file| guard::match_language(file, format))?;
-        Ok(Output {
-            model: spec.model.clone(),
-            file,
-            format,
-            lock_path,
-            lock: None,
-            is_forced: false,
-        })
+        Ok(Output { spec: spec.clone(), file, format, lock: None, is_forced: false })
     }
 
     /// Writes the spec's lock too.
     pub fn with_lock(self) -> Result<Output, Error> {
-        let path = self.lock_path.as_deref().ok_or_else(|| {
+        let path = self.spec.lock_path().ok_or_else(|| {
             Error::plain("only a spec in a file can have a lock", "save it, and give its path")
         })?;
-        Ok(Output { lock: Some(File::locate(path)?), ..self })
+        Ok(Output { lock: Some(File::locate(&path)?), ..self })
     }
 
     /// Allows replacing a source file that Casewise did not write, or that was edited since.
@@ -90,7 +77,7 @@ impl Output {
     /// Fails where [`write`](Output::write) would refuse, so that no long search is wasted.
     pub fn ensure_writable(&self) -> Result<(), Error> {
         match &self.file {
-            Some(file) if !self.is_forced => guard::protect(file, self.format, &self.model),
+            Some(file) if !self.is_forced => guard::protect(file, self.format, &self.spec.model),
             _ => Ok(()),
         }
     }
@@ -107,15 +94,12 @@ impl Output {
     pub fn write(&self, suite: &Suite) -> Result<Option<String>, Error> {
         self.ensure_writable()?;
         let text = suite.emit(self.format)?;
-        let new_lock = self.lock.as_ref().filter(|lock| !lock.name.exists());
+        let is_first_lock = self.lock.as_ref().is_some_and(|lock| !lock.name.exists());
         let lock = self.lock.as_ref().map(|lock| lock.stage(&suite.lock())).transpose()?;
         let file = self.file.as_ref().map(|file| file.stage(&text)).transpose()?;
         file.into_iter().chain(lock).try_for_each(file::Staged::commit)?;
-        // Cargo cannot watch a file before it exists, so only a newer spec makes a macro see it.
-        if let Some(spec) =
-            new_lock.and_then(|lock| fs::File::open(lock.name.with_extension("")).ok())
-        {
-            let _ = spec.set_modified(SystemTime::now());
+        if let Some(spec) = self.spec.path.as_ref().filter(|_| is_first_lock) {
+            file::touch(spec);
         }
         Ok(self.file.is_none().then_some(text))
     }
@@ -140,8 +124,8 @@ impl Output {
     }
 
     fn compared_lock(&self) -> Result<Option<File>, Error> {
-        let path = self.lock_path.as_deref().filter(|path| self.lock.is_some() || path.exists());
-        path.map(File::locate).transpose()
+        let path = self.spec.lock_path().filter(|path| self.lock.is_some() || path.exists());
+        path.as_deref().map(File::locate).transpose()
     }
 }
 

@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf, is_separator};
 
-use super::file::File;
+use itertools::Itertools;
+
+use super::file::{File, Staged, touch};
 use super::{Output, format_of};
 use crate::document::Document;
 use crate::emit::Format;
@@ -71,18 +73,25 @@ impl<'d> Outputs<'d> {
 
     /// Writes the files and the locks. Without a path, it returns the text.
     pub fn write(&self, suites: &[(Spec, Suite)]) -> Result<Option<String>, Error> {
-        let files = self.files(suites, |_| self.writes_locks)?;
+        let files = self.files(suites, false)?;
         if !self.is_forced {
             self.protect(suites)?;
         }
         let text = matches!(self.place, Place::Text).then(|| self.together(suites)).transpose()?;
-        files.iter().try_for_each(|(file, text)| file.stage(text)?.commit())?;
+        let mut specs = suites.iter().map(|(spec, _)| spec);
+        let newly_locked = specs.find(|spec| self.writes_locks && !has_lock(spec));
+        let staged: Vec<Staged> =
+            files.iter().map(|(file, text)| file.stage(text)).try_collect()?;
+        staged.into_iter().try_for_each(Staged::commit)?;
+        if let Some(document) = newly_locked.and_then(|spec| spec.path.as_ref()) {
+            touch(document);
+        }
         Ok(text)
     }
 
     /// A unified diff from the files and the locks to what they should be; empty if they are that.
     pub fn diff(&self, suites: &[(Spec, Suite)]) -> Result<String, Error> {
-        let mut files = self.files(suites, |lock| self.writes_locks || lock.exists())?;
+        let mut files = self.files(suites, true)?;
         files.retain(|(file, _)| !file.is_stream());
         if files.is_empty() {
             return Err(super::nothing_to_compare());
@@ -109,16 +118,16 @@ impl<'d> Outputs<'d> {
         })
     }
 
-    /// Each file with its text.
+    /// Each file with its text. With `takes_old_locks`, a lock that is there is among them.
     fn files(
         &self,
         suites: &[(Spec, Suite)],
-        takes_lock: impl Fn(&Path) -> bool,
+        takes_old_locks: bool,
     ) -> Result<Vec<(File, String)>, Error> {
         let mut files = Vec::new();
         for (spec, suite) in suites {
             let mut output = Output::new(spec, self.path(spec).as_deref(), Some(self.format))?;
-            if self.writes_locks || spec.lock_path().is_some_and(|lock| takes_lock(&lock)) {
+            if self.writes_locks || (takes_old_locks && has_lock(spec)) {
                 output = output.with_lock()?;
             }
             if let (Some(file), Place::Folder(_)) = (output.file, &self.place) {
@@ -152,4 +161,8 @@ impl<'d> Outputs<'d> {
             })),
         }
     }
+}
+
+fn has_lock(spec: &Spec) -> bool {
+    spec.lock_path().is_some_and(|lock| lock.exists())
 }

@@ -15,7 +15,6 @@ use crate::judge::Verdict;
 use crate::options::Negatives;
 use crate::partition::all_values;
 use crate::value::{Exact, Value};
-use crate::witness::has_line;
 
 /// Halvings enough for any range that a test could tell apart.
 const MOST_HALVINGS: usize = 48;
@@ -70,9 +69,8 @@ impl Planner<'_> {
 
     /// Notes each choice that decides the result in no case.
     fn test_decision(&mut self, decision: Decision, mut notes: Option<&mut Notes>) {
-        let model = self.context.model;
-        let reads_line =
-            |cond: &Cond| cond.columns().iter().any(|&id| has_line(&model.column(id).field));
+        let (context, model) = (self.context, self.context.model);
+        let reads_line = |cond: &Cond| cond.columns().iter().any(|&id| context.has_line(id));
         for (site, part) in decision.choices(model) {
             // The combinations cover the rest of what a constraint allows.
             let is_on_line =
@@ -201,9 +199,9 @@ impl Planner<'_> {
                 continue;
             }
             undecided.push((near, note));
-            if let Some(nearest) = (sign != 0)
-                .then(|| self.nearest(choice, &distance.clone().times(sign.into()), step))
-                .flatten()
+            if sign != 0
+                && let Some(nearest) =
+                    self.nearest(choice, &distance.clone().times(sign.into()), step)
             {
                 has_decided |= self.test(choice, &at(nearest * sign), decides, Some(note));
             }
@@ -253,6 +251,7 @@ impl Planner<'_> {
         Some(best)
     }
 
+    /// Whether a case goes this way where `effect` holds. With a `note`, it is a boundary.
     fn test(&mut self, choice: &Choice, way: &Cond, effect: &Cond, note: Option<&str>) -> bool {
         let goal = Cond::All(vec![way.clone(), effect.clone()]);
         let mut is_met = false;

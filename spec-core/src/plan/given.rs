@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::Planner;
 use super::needs::Need;
 use super::seeds::{Seed, Status};
+use super::{Faults, Planner};
 use crate::error::{Notes, Span};
 use crate::expr::ColumnId;
 use crate::judge;
@@ -13,7 +13,6 @@ use crate::options::Negatives;
 use crate::read::Rows;
 use crate::spec::{Model, Origin, Pick, Pins};
 use crate::value::Value;
-use crate::witness::has_line;
 
 /// The picks that give these inputs, one for each column.
 pub(crate) fn picks_of(model: &Model, inputs: &Value) -> Vec<Pick> {
@@ -85,7 +84,7 @@ impl Planner<'_> {
             // The ordinary values of an invalid case have to keep the laws too.
             let is_tied =
                 seed.status != Status::Valid && !self.context.laws.around([id]).is_empty();
-            is_valid && has_line(&column.field) && (is_tied || self.grid.has_spares(id))
+            is_valid && self.context.has_line(id) && (is_tied || self.grid.has_spares(id))
         };
         values.valid.contains_key(pick)
             || (values.invalid.contains_key(pick) && self.scheme.negatives != Negatives::None)
@@ -95,50 +94,32 @@ impl Planner<'_> {
 
     /// Mistakes are noted in `notes`, which belong to the table.
     pub(super) fn take_extended(&mut self, table: &Rows, notes: &mut Notes) {
+        const MEND: &str = "mend the row, or remove it";
         for (span, pins) in &table.rows {
-            let seed = self.adopt(pins);
-            if let Ok(seed) = &seed {
-                self.warn_if_surprising(
-                    *span,
-                    seed,
-                    table.contradiction(*span, seed.status == Status::Valid),
-                    notes,
-                );
-            }
-            match seed {
-                Ok(seed) if self.find_holder(&seed, pins, true) => {}
-                Ok(seed) => self.seeds.push(Seed { is_extended: true, ..seed }),
+            match self.adopt(pins) {
+                Ok(seed) => {
+                    let mislabel = table.contradiction(*span, seed.status == Status::Valid);
+                    self.warn_if_surprising(*span, &seed, mislabel, notes);
+                    self.keep(Seed { is_extended: true, ..seed }, pins);
+                }
                 // PICT drops such rows, and a script that calls it must go on working.
                 Err(why) if matches!(self.context.model.origin, Origin::Pict { .. }) => {
-                    notes.warn(
-                        *span,
-                        format!("this row is left out: {why}"),
-                        "mend the row, or remove it",
-                    );
+                    notes.warn(*span, format!("this row is left out: {why}"), MEND);
                 }
-                Err(why) => notes.error(
-                    *span,
-                    format!("this row cannot occur: {why}"),
-                    "mend the row, or remove it",
-                ),
+                Err(why) => notes.error(*span, format!("this row cannot occur: {why}"), MEND),
             }
         }
     }
 
     pub(super) fn take_included(&mut self, notes: &mut Notes) {
+        const MEND: &str = "mend it, or loosen the constraints";
         for (span, pins) in &self.context.model.include {
-            let seed = self.adopt(pins);
-            if let Ok(seed) = &seed {
-                self.warn_if_surprising(*span, seed, None, notes);
-            }
-            match seed {
-                Ok(seed) if self.find_holder(&seed, pins, false) => {}
-                Ok(seed) => self.seeds.push(seed),
-                Err(why) => notes.error(
-                    *span,
-                    format!("this case cannot occur: {why}"),
-                    "mend it, or loosen the constraints",
-                ),
+            match self.adopt(pins) {
+                Ok(seed) => {
+                    self.warn_if_surprising(*span, &seed, None, notes);
+                    self.keep(seed, pins);
+                }
+                Err(why) => notes.error(*span, format!("this case cannot occur: {why}"), MEND),
             }
         }
     }
@@ -154,10 +135,12 @@ impl Planner<'_> {
         let faults = (seed.status != Status::Valid).then(|| self.faults(&seed.pins).ok()).flatten();
         let message = match (mislabel, faults) {
             (Some(why), None) => format!("this row becomes a valid case: {why}"),
-            (Some(why), Some((_, reason))) => {
+            (Some(why), Some(Faults { reason, .. })) => {
                 format!("this row becomes an invalid case: {why}, but {reason}")
             }
-            (None, Some((true, reason))) => format!("this becomes an invalid case: {reason}"),
+            (None, Some(Faults { reason, has_unlisted_value: true })) => {
+                format!("this becomes an invalid case: {reason}")
+            }
             _ => return,
         };
         notes.warn(span, message, "mend it, or list the value in the spec");
@@ -182,8 +165,9 @@ impl Planner<'_> {
         }
     }
 
-    /// Whether an earlier seed already is that row. It is then kept in its place.
-    fn find_holder(&mut self, seed: &Seed, given: &Pins, is_extended: bool) -> bool {
+    /// Adds the seed of a given row, unless an earlier seed is that row and can stay in its place.
+    fn keep(&mut self, seed: Seed, given: &Pins) {
+        let is_extended = seed.is_extended;
         let needed: BTreeSet<ColumnId> = self.context.laws.linked(given.keys().copied());
         let is_alike = |status: Status| (status == Status::Valid) == (seed.status == Status::Valid);
         let holds = |other: &&mut Seed| {
@@ -199,6 +183,8 @@ impl Planner<'_> {
             holder.is_extended |= is_extended && !is_found;
             is_found = true;
         }
-        is_found
+        if !is_found {
+            self.seeds.push(seed);
+        }
     }
 }

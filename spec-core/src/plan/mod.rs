@@ -2,6 +2,7 @@
 
 mod assemble;
 mod boundaries;
+mod complete;
 mod decisions;
 mod dependence;
 mod given;
@@ -20,10 +21,10 @@ pub(crate) use given::picks_of;
 pub(crate) use seeds::Status;
 
 use crate::audit::{Coverage, Recount};
-use crate::cover::{FOREIGN, Problem, Settings, cover, forecast};
+use crate::cover::{FOREIGN, Failure, Problem, Row, Settings, cover, forecast};
 use crate::error::{Diagnostic, Error, Note, Notes};
 use crate::expr::ColumnId;
-use crate::grid::{Context, Grid, QUICK, Scheme};
+use crate::grid::{Context, Grid, Scheme};
 use crate::judge::{self, Fault};
 use crate::lock::{Lock, LockedCase};
 use crate::logic::Index;
@@ -44,6 +45,12 @@ pub(crate) struct Planner<'c> {
     locked_count: usize,
     pub boundaries: Vec<Boundary>,
     ordinary: OnceCell<Pins>,
+}
+
+pub(crate) struct Faults {
+    pub reason: String,
+    /// A category lists one of the values neither as valid nor as invalid, so it may be misspelt.
+    pub has_unlisted_value: bool,
 }
 
 impl<'c> Planner<'c> {
@@ -89,10 +96,13 @@ impl<'c> Planner<'c> {
 
     /// Fails with the laws to blame if no valid case exists, before anything else is blamed on them.
     pub fn check_is_possible(&self) -> Result<(), Note> {
-        let bare = Problem { groups: Vec::new(), ..self.problem.clone() };
-        cover(&bare, &QUICK)
-            .map(drop)
-            .map_err(|failure| self.context.refusal_of(&self.problem, failure))
+        self.any_row().map(drop).map_err(|failure| self.context.refusal_of(&self.problem, failure))
+    }
+
+    /// Some row of listed values that keeps the laws.
+    fn any_row(&self) -> Result<Row, Failure> {
+        let bare = Problem { groups: Vec::new(), seeds: Vec::new(), ..self.problem.clone() };
+        cover(&bare, &Settings::QUICK)?.rows.into_iter().next().ok_or(Failure::Contradiction)
     }
 
     /// The inputs of every case by their hash, the valid ones first.
@@ -119,17 +129,24 @@ impl<'c> Planner<'c> {
         let rows = context.cover(&self.grid, &self.problem, self.scheme.strength, settings);
         self.problem.seeds.clear();
         let rows = rows.map_err(|failure| context.refusal_of(&self.problem, failure))?;
+        self.assemble(&rows, &valid, &invalid)
+    }
+
+    /// The first of the rows complete the valid seeds. An invalid seed is whole already.
+    fn assemble(
+        &self,
+        rows: &[Row],
+        valid: &[Seed],
+        invalid: &[Seed],
+    ) -> Result<IndexMap<String, LockedCase>, Note> {
+        let none = Seed::new(Pins::new(), Status::Valid);
+        let seeds = valid.iter().chain(std::iter::repeat(&none));
+        let valid = rows.iter().zip(seeds).map(|(row, seed)| (self.picks(row, seed), seed));
+        let invalid = invalid.iter().map(|seed| (seed.pins.values().collect(), seed));
 
         let mut assembler = self.assembler();
         let mut cases: IndexMap<String, LockedCase> = IndexMap::new();
-        let none = Seed::new(Pins::new(), Status::Valid);
-        let valid = rows
-            .iter()
-            .zip(valid.iter().chain(std::iter::repeat(&none)))
-            .map(|(row, seed)| (self.picks(row, seed), seed));
-        for (picks, seed) in
-            valid.chain(invalid.iter().map(|seed| (seed.pins.values().collect(), seed)))
-        {
+        for (picks, seed) in valid.chain(invalid) {
             let inputs = assembler.assemble(&picks, &seed.names)?;
             let case =
                 cases.entry(inputs.identity()).or_insert(LockedCase { inputs, is_extended: false });
@@ -148,7 +165,7 @@ impl<'c> Planner<'c> {
     /// What rows of valid picks cover, with the first `keep` of the combinations that they miss.
     pub fn recount(
         &self,
-        rows: &[Vec<Index>],
+        rows: &[Row],
         keep: usize,
         notes: &mut Notes,
     ) -> Result<(Coverage, Recount), Note> {
@@ -161,7 +178,7 @@ impl<'c> Planner<'c> {
     }
 
     /// The indices of the values that a valid row gives. What was filled in for it covers nothing.
-    pub fn row_given(&self, given: &Pins, seed: &Seed) -> Vec<Index> {
+    pub fn row_given(&self, given: &Pins, seed: &Seed) -> Row {
         let given = self.settle(given.clone());
         let index = |id: ColumnId| {
             if given.contains_key(&id) { self.grid.index(id, &seed.pins[&id]) } else { FOREIGN }
@@ -169,20 +186,22 @@ impl<'c> Planner<'c> {
         self.context.model.ids().map(index).collect()
     }
 
-    /// Whether a whole row has a value that its category does not know, and a sentence on its faults.
-    pub fn faults(&self, pins: &Pins) -> Result<(bool, String), Note> {
+    /// What is wrong with a whole row.
+    pub fn faults(&self, pins: &Pins) -> Result<Faults, Note> {
         let model = self.context.model;
         let inputs = self.assembler().assemble(&pins.values().collect::<Vec<_>>(), pins)?;
         let cells = judge::cells(model, &inputs);
         let verdict = judge::judge(model, &cells);
-        let reason = verdict.describe(model, &cells);
-        let is_unknown =
+        let is_unlisted =
             |fault: &Fault| matches!(fault, Fault::Value(_, flaw) if flaw.is_unlisted());
-        Ok((verdict.faults.iter().any(is_unknown), reason))
+        Ok(Faults {
+            reason: verdict.describe(model, &cells),
+            has_unlisted_value: verdict.faults.iter().any(is_unlisted),
+        })
     }
 
     /// The indices of a valid case's values.
-    pub fn row_of(&self, inputs: &Value) -> Vec<Index> {
+    pub fn row_of(&self, inputs: &Value) -> Row {
         let model = self.context.model;
         model
             .ids()

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Planner;
 use super::seeds::{Seed, Status};
 use crate::expr::{ColumnId, Cond, Test, Walk};
-use crate::grid::{Law, Origin};
+use crate::grid::{Law, LawKind};
 use crate::spec::{Pick, Pins};
 
 pub(super) struct Need {
@@ -63,8 +63,8 @@ impl Planner<'_> {
         let context = self.context;
         let laws = context.laws.around(need.columns.iter().copied());
         let is_broken = |law: &&Law| match need.status {
-            Status::Rule(at) => law.origin == Origin::Rule(at),
-            Status::Value(id) => law.origin == Origin::Required(id),
+            Status::Rule(at) => law.kind == LawKind::Rule(at),
+            Status::Value(id) => law.kind == LawKind::Required(id),
             _ => false,
         };
         let (broken, kept): (Vec<&Law>, Vec<&Law>) = laws.into_iter().partition(is_broken);

@@ -5,30 +5,23 @@ use std::collections::{BTreeSet, HashMap};
 use itertools::Itertools;
 
 use super::Planner;
-use super::seeds::{Isolated, Seed, Status};
+use super::complete::Isolated;
+use super::seeds::{Seed, Status};
 use crate::cover::{Failure, MAX_ROWS, Problem, Settings, cover, forecast};
 use crate::error::{Note, Notes};
 use crate::expr::{ColumnId, Walk};
-use crate::grid::{Grid, Law, Origin, QUICK};
+use crate::grid::{Grid, Law, LawKind};
 use crate::judge::applies;
 use crate::logic::Index;
 use crate::options::{Effort, Negatives, Strength};
-use crate::spec::{Pick, Pins};
+use crate::spec::{Model, Pick, Pins};
 
 impl Planner<'_> {
-    fn invalid_values(&self) -> impl Iterator<Item = (ColumnId, &'_ Pick)> {
-        let context = self.context;
-        context
-            .model
-            .ids()
-            .flat_map(|id| context.values[id.0].invalid.keys().map(move |pick| (id, pick)))
-    }
-
     /// Refuses too many invalid cases before any search has run.
     pub(super) fn forecast_negatives(&self) -> Result<(), Note> {
         let context = self.context;
         match self.scheme.negatives {
-            Negatives::All if self.invalid_values().next().is_some() => {
+            Negatives::All if context.invalid_values().next().is_some() => {
                 forecast(&self.every_combination()?.1).map_err(|failure| context.refusal(failure))
             }
             Negatives::Pairwise => {
@@ -41,7 +34,7 @@ impl Planner<'_> {
                 let cases = |own: ColumnId| {
                     widest.iter().find(|other| other.1 != own).map_or(1, |other| other.0)
                 };
-                let rows: u128 = self.invalid_values().map(|(id, _)| cases(id) as u128).sum();
+                let rows: u128 = context.invalid_values().map(|(id, _)| cases(id) as u128).sum();
                 if rows > MAX_ROWS {
                     Err(context.refusal(Failure::TooManyRows(rows)))
                 } else {
@@ -58,12 +51,13 @@ impl Planner<'_> {
         notes: &mut Notes,
     ) -> Result<(), Note> {
         let context = self.context;
-        if self.scheme.negatives == Negatives::None || self.invalid_values().next().is_none() {
+        if self.scheme.negatives == Negatives::None || context.invalid_values().next().is_none() {
             return Ok(());
         }
         if self.scheme.negatives == Negatives::All {
             let (grid, problem) = self.every_combination()?;
-            let rows = cover(&problem, &QUICK).map_err(|failure| context.refusal(failure))?.rows;
+            let rows =
+                cover(&problem, &Settings::QUICK).map_err(|failure| context.refusal(failure))?.rows;
             let seeds =
                 rows.iter().filter_map(|row| self.judged(self.settle(to_pins(&grid, row))).ok());
             let seeds: Vec<Seed> = seeds.filter(|seed| seed.status != Status::Valid).collect();
@@ -75,22 +69,14 @@ impl Planner<'_> {
                 holders.entry((id, seed.pins[&id].clone())).or_default().push(at);
             }
         }
-        for id in context.model.ids() {
-            for pick in context.values[id.0].invalid.keys() {
-                let holders = holders.remove(&(id, pick.clone())).unwrap_or_default();
-                if !self.add_negative(id, pick, holders, settings, notes)? {
-                    let column = context.model.column(id);
-                    let message = format!(
-                        "no case can have {} {} as its only fault",
-                        column.path,
-                        pick.brief()
-                    );
-                    notes.warn(
-                        column.field.span,
-                        message,
-                        "a `when`, a constraint or a rule leaves no room for it",
-                    );
-                }
+        for (id, pick) in context.invalid_values() {
+            let holders = holders.remove(&(id, pick.clone())).unwrap_or_default();
+            if !self.add_negative(id, pick, holders, settings, notes)? {
+                let column = context.model.column(id);
+                let message =
+                    format!("no case can have {} {} as its only fault", column.path, pick.brief());
+                let hint = "a `when`, a constraint or a rule leaves no room for it";
+                notes.warn(column.field.span, message, hint);
             }
         }
         Ok(())
@@ -157,19 +143,7 @@ impl Planner<'_> {
         let mut laws = context.laws.all();
         laws.retain(|law| law.columns.is_disjoint(&linked));
         laws.extend(&isolated.kept);
-        // A missing value is a fault only where the column applies.
-        let applying = held.keys().filter(|&&id| {
-            held[&id] == Pick::Absent
-                && model
-                    .column(id)
-                    .parent
-                    .is_none_or(|parent| held.get(&parent) == Some(&Pick::Opened))
-        });
-        let applying: Vec<Law> = applying
-            .map(|&id| {
-                Law::new(Origin::Allowed(id), applies(model, id), model.column(id).field.span)
-            })
-            .collect();
+        let applying = applying_laws(model, held);
         laws.extend(&applying);
 
         let mut problem = grid.problem(model, &laws)?;
@@ -179,10 +153,12 @@ impl Planner<'_> {
             let own = submodel.strength.map_or(self.scheme.strength, Strength::count);
             let is_member = submodel.columns.iter().any(|id| held.contains_key(id));
             let columns = grid.combined(model, submodel.columns.iter().copied());
-            problem.groups.extend(grid.groups(
-                columns,
-                if is_member { own - 1 } else { if strength > 0 { own } else { 0 } },
-            ));
+            let size = match (is_member, strength) {
+                (true, _) => own - 1,
+                (false, 0) => 0,
+                (false, _) => own,
+            };
+            problem.groups.extend(grid.groups(columns, size));
         }
         let keeps_laws = |pins: &&Pins| laws.iter().all(|law| law.cond.holds(&model.cells(pins)));
         problem.seeds = holders
@@ -206,14 +182,14 @@ impl Planner<'_> {
         let (context, model) = (self.context, self.context.model);
         let grid = Grid::of_all(context.values);
         let mut laws = context.laws.all();
-        laws.retain(|law| match law.origin {
-            Origin::Rule(_) => false,
-            Origin::Required(id) => !context.values[id.0].invalid.contains_key(&Pick::Absent),
+        laws.retain(|law| match law.kind {
+            LawKind::Rule(_) => false,
+            LawKind::Required(id) => !context.values[id.0].invalid.contains_key(&Pick::Absent),
             _ => true,
         });
         let mut problem = grid.problem(model, &laws)?;
         for (law, gate) in laws.iter().zip(&mut problem.constraints) {
-            if matches!(law.origin, Origin::Constraint(_)) && !model.follows_pict {
+            if matches!(law.kind, LawKind::Constraint(_)) && !model.follows_pict {
                 let invalid = law.columns.iter().map(|&id| {
                     let picks = context.values[id.0].invalid.keys();
                     problem.circuit.is_in(id.0, picks.map(|pick| grid.index(id, pick)))
@@ -225,6 +201,15 @@ impl Planner<'_> {
         problem.groups = grid.groups(grid.combined(model, model.ids()), usize::MAX);
         Ok((grid, problem))
     }
+}
+
+/// Says that each column that is held absent applies, since only there is that a fault.
+fn applying_laws(model: &Model, held: &Pins) -> Vec<Law> {
+    let is_opened = |object: ColumnId| held.get(&object) == Some(&Pick::Opened);
+    let is_missing =
+        |id: &ColumnId| held[id] == Pick::Absent && model.column(*id).parent.is_none_or(is_opened);
+    let law = |id| Law::new(LawKind::Allowed(id), applies(model, id), model.column(id).field.span);
+    held.keys().copied().filter(is_missing).map(law).collect()
 }
 
 fn to_pins(grid: &Grid, row: &[Index]) -> Pins {

@@ -1,17 +1,15 @@
 //! Runs the stages, and checks the result before it is returned.
 
-use std::collections::HashSet;
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
 use super::label::Labeller;
-use super::{Case, Suite};
+use super::{Case, Start, Suite};
 use crate::audit::Coverage;
 use crate::cover::Settings;
 use crate::error::{Error, Note, Notes};
 use crate::grid::Context;
-use crate::lock::{Lock, LockedCase};
+use crate::lock::LockedCase;
 use crate::options::{Choices, Effort, Options};
 use crate::partition::Values;
 use crate::plan::Planner;
@@ -19,25 +17,14 @@ use crate::read::Rows;
 use crate::spec::Model;
 use crate::value::Value;
 
-/// What there is before generation starts.
-pub(crate) struct Start<'a> {
-    pub lock_path: Option<&'a Path>,
-    /// Rows to extend.
-    pub table: Option<&'a Rows>,
-    /// The spec's warnings.
-    pub notes: &'a Notes,
-}
-
 pub(crate) fn generate(
     model: &Arc<Model>,
     values: &Arc<[Values]>,
-    start: Start,
+    start: &Start,
+    table: Option<&Rows>,
     options: &Options,
 ) -> Result<Suite, Error> {
-    let lock = start.lock_path.map(Lock::read).transpose()?.flatten();
-    let choices = options.choices.or(lock.as_ref().map(|lock| lock.choices).unwrap_or_default());
-    let effective = choices.or(model.choices);
-    let settings = settings(effective, options);
+    let settings = settings(start.effective, options);
     // Warnings from a run that could not finish would only mislead.
     let fail = |note: Note| {
         let mut notes = start.notes.clone();
@@ -47,15 +34,13 @@ pub(crate) fn generate(
 
     let context = Context::new(model, values);
     let mut notes = start.notes.clone();
-    if let Some(lock) = &lock {
-        overrides(lock.choices, options.choices, model.choices).for_each(|note| notes.push(note));
-    }
-    let mut planner = Planner::new(&context, effective, &mut notes).map_err(fail)?;
+    start.warn_of_overrides(&mut notes);
+    let mut planner = Planner::new(&context, start.effective, &mut notes).map_err(fail)?;
     log::debug!("{}: {} columns, {:?}", model.name, model.columns.len(), planner.scheme);
-    if start.table.is_some() {
+    if table.is_some() {
         planner.check_is_possible().map_err(fail)?;
     }
-    let table_warnings = planner.start_from(lock.as_ref(), start.table)?;
+    let table_warnings = planner.start_from(start.lock(), table)?;
     let made = make_cases(&mut planner, &settings, &mut notes);
     let (cases, coverage) =
         made.map_err(|note| fail(planner.check_is_possible().err().unwrap_or(note)))?;
@@ -66,10 +51,10 @@ pub(crate) fn generate(
         cases,
         coverage,
         warnings: Vec::new(),
-        choices,
+        choices: start.recorded,
     };
-    if let (Some(old), Some(path), false) = (lock, start.lock_path, options.is_for_lock) {
-        staleness(&old, &suite.to_lock(), path).into_iter().for_each(|note| notes.push(note));
+    if !options.is_for_lock {
+        start.warn_if_stale(&suite.cases, &mut notes);
     }
     suite.warnings = [notes.finish(&model.source)?, table_warnings].concat();
     Ok(suite)
@@ -79,9 +64,7 @@ fn settings(choices: Choices, options: &Options) -> Settings<'_> {
     Settings {
         effort: choices.effort.unwrap_or(Effort::Normal),
         seed: choices.seed.unwrap_or(0),
-        threads: options
-            .threads
-            .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from)),
+        threads: options.threads,
         deadline: options.time_limit.and_then(|limit| Instant::now().checked_add(limit)),
         step_limit: options.step_limit,
         monitor: options.monitor.as_deref(),
@@ -141,28 +124,4 @@ impl Suite {
         let (model, values) = (model.clone(), values.clone());
         Ok(Suite { model, values, cases, coverage, warnings: Vec::new(), choices: *choices })
     }
-}
-
-/// A flag from long ago would otherwise undo an edit to the spec without a word.
-fn overrides(locked: Choices, given: Choices, written: Choices) -> impl Iterator<Item = Note> {
-    let each = locked.entries().into_iter().zip(given.entries()).zip(written.entries());
-    each.filter_map(|(((key, locked), (_, given)), (_, written))| {
-        let (locked, written) = locked.zip(written).filter(|(a, b)| a != b && given.is_none())?;
-        let message =
-            format!("the lock's `{key}` is {locked}, which overrides the spec's {written}");
-        Some(Note::unplaced(message, "remove it from the lock's `options`").into_warning())
-    })
-}
-
-fn staleness(old: &Lock, new: &Lock, path: &Path) -> Option<Note> {
-    let [before, after] =
-        [old, new].map(|lock| lock.cases.iter().map(|case| &case.inputs).collect::<HashSet<_>>());
-    let (added, dropped) = (after.difference(&before).count(), before.difference(&after).count());
-    let message = format!(
-        "{} is stale (cases added for this run: {added}, dropped: {dropped})",
-        path.display()
-    );
-    (added + dropped > 0).then(|| {
-        Note::unplaced(message, "run `casewise generate` with `--lock` to keep them").into_warning()
-    })
 }

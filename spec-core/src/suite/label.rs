@@ -142,9 +142,10 @@ impl Labeller<'_> {
                     .into_warning()
             }
         };
-        if let Some(span) = note.span.filter(|span| {
-            !self.reported.contains(span) || (note.is_error && !self.notes.has_errors())
-        }) {
+        // The first error is never dropped, even where its place has had a warning.
+        let is_first_error = note.is_error && !self.notes.has_errors();
+        if let Some(span) = note.span.filter(|span| is_first_error || !self.reported.contains(span))
+        {
             self.reported.push(span);
             self.notes.push(note);
         }

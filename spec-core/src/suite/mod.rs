@@ -1,13 +1,16 @@
-//! Runs the stages, and keeps the cases.
+//! A suite: its cases, and how they come about.
 
 mod case;
 mod generate;
 mod label;
+mod start;
 
+use std::fmt;
 use std::sync::Arc;
 
 pub use case::Case;
-pub(crate) use generate::{Start, generate};
+pub(crate) use generate::generate;
+pub(crate) use start::Start;
 
 use crate::audit::Coverage;
 use crate::error::Diagnostic;
@@ -17,7 +20,21 @@ use crate::partition::Values;
 use crate::spec::Model;
 
 /// The cases of a spec, with their coverage.
-#[derive(Debug, Clone)]
+///
+/// ```
+/// use casewise::{Format, Spec};
+///
+/// let suite = Spec::from_str("os: linux, mac\narch: x86, arm")?.generate(&Default::default())?;
+/// for case in suite.cases() {
+///     println!("{}: {}", case.id(), case.inputs());
+/// }
+/// assert_eq!((suite.cases().len(), suite.coverage().covered()), (4, 4));
+///
+/// let tests = suite.with_target("builds:compile")?.emit(Format::Pytest)?;
+/// assert!(tests.contains("from builds import compile"));
+/// # Ok::<(), casewise::Error>(())
+/// ```
+#[derive(Clone)]
 pub struct Suite {
     pub(crate) model: Arc<Model>,
     pub(crate) values: Arc<[Values]>,
@@ -65,16 +82,23 @@ impl Suite {
     ///
     /// It belongs at [`Spec::lock_path`](crate::Spec::lock_path).
     pub fn lock(&self) -> String {
-        self.to_lock().to_text()
-    }
-
-    fn to_lock(&self) -> Lock {
         let locked =
             |case: &Case| LockedCase { inputs: case.inputs.clone(), is_extended: case.is_extended };
-        Lock {
+        let lock = Lock {
             choices: self.choices,
             columns: self.model.columns.iter().map(|column| column.path.clone()).collect(),
             cases: self.cases.iter().map(locked).collect(),
-        }
+        };
+        lock.to_text()
+    }
+}
+
+impl fmt::Debug for Suite {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Suite")
+            .field("name", &self.name())
+            .field("cases", &self.cases)
+            .field("coverage", &self.coverage)
+            .finish_non_exhaustive()
     }
 }

@@ -7,7 +7,8 @@ use itertools::Itertools;
 use proptest::prelude::*;
 
 use crate::lock::Project;
-use crate::random::{Label, Model, Row, WIDTH, models, seeded};
+use crate::random::{Label, Model, Row, WIDTH, models};
+use crate::seeded::seeded;
 use crate::{inputs, read, warnings};
 
 fn rows_of(suite: &Suite) -> Vec<Row> {

@@ -4,6 +4,8 @@ mod audit;
 mod boundaries;
 mod combinations;
 mod compat;
+#[cfg(all(feature = "output", feature = "schema"))]
+mod documents;
 mod explain;
 mod forms;
 mod guarantees;
@@ -12,6 +14,8 @@ mod manual;
 mod mistakes;
 mod outcomes;
 mod random;
+#[path = "../../src/seeded.rs"]
+mod seeded;
 #[path = "../shared_data/mod.rs"]
 mod shared_data;
 mod values;

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::random::seeded;
+use crate::seeded::seeded;
 use crate::spec_of;
 
 fn refusal(text: &str) -> casewise::Error {

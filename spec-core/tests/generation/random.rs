@@ -4,14 +4,7 @@ use std::fmt::{self, Display};
 
 use itertools::Itertools;
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
-
-/// The same cases on every run. PROPTEST_CASES asks for more.
-pub fn seeded(cases: u32) -> Config {
-    let cases = std::env::var("PROPTEST_CASES").map_or(cases, |text| text.parse().unwrap());
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
-}
 
 /// `None` is absent.
 pub type Row = Vec<Option<i64>>;

@@ -8,7 +8,7 @@
 use itertools::Itertools;
 
 use super::field::Field;
-use crate::cover::draft::Row;
+use crate::cover::Row;
 use crate::cover::numbering::MAX_CELLS;
 use crate::logic::Index;
 

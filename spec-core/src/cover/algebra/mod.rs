@@ -12,11 +12,10 @@ use itertools::Itertools;
 
 use self::field::{Field, characteristic};
 use self::hashing::Hashing;
-use super::Failure;
 use super::bound::binary_rows;
-use super::draft::Row;
 use super::meter::Meter;
 use super::random::Random;
+use super::{Failure, Row};
 use crate::logic::Index;
 
 /// How many fields to try, from the smallest that has enough values.

@@ -5,11 +5,10 @@
 //! to be searched for, in which each distance between columns shows each difference between values.
 
 use super::binary;
-use crate::cover::Failure;
 use crate::cover::bound::binary_rows;
-use crate::cover::draft::Row;
 use crate::cover::meter::Meter;
 use crate::cover::random::Random;
+use crate::cover::{Failure, Row};
 use crate::logic::Index;
 
 /// The changes tried on one starter.

@@ -1,23 +1,16 @@
-//! Audits a table of cases that a user brings.
+//! The result of an audit, for people and for programs.
 
-use std::collections::HashSet;
 use std::fmt;
 
 use crate::audit::Coverage;
-use crate::error::{Diagnostic, Error, Note, Notes, Span};
-use crate::expr::ColumnId;
-use crate::grid::Context;
+use crate::error::Diagnostic;
 use crate::judge::describe_cells;
-use crate::options::{Choices, Negatives};
-use crate::plan::{Planner, Status};
-use crate::read::Rows;
-use crate::spec::{Model, Pick, Pins};
+use crate::spec::{Model, Pins};
 use crate::value::Value;
 
 const FORMAT_VERSION: u32 = 1;
 
-/// The missed combinations that are kept, and the lines of each list that are shown as text.
-const MOST_KEPT: usize = 1_000;
+/// The lines of each list that are shown as text.
 const MOST_SHOWN: usize = 20;
 
 /// What a table of cases covers and misses, and which of its rows break the spec.
@@ -25,104 +18,34 @@ const MOST_SHOWN: usize = 20;
 /// `Display` is a report for people.
 #[derive(Debug, Clone)]
 pub struct Audit {
-    name: String,
-    rows: usize,
-    coverage: Coverage,
-    missing: Vec<Combination>,
+    pub(super) name: String,
+    pub(super) rows: usize,
+    pub(super) coverage: Coverage,
+    pub(super) missing: Vec<Combination>,
     /// Rows that the subject must reject. They cover no combination.
-    invalid: Vec<Finding>,
+    pub(super) invalid: Vec<Finding>,
     /// Rows that cannot occur, or that have a value which the spec does not know.
-    broken: Vec<Finding>,
+    pub(super) broken: Vec<Finding>,
     /// Invalid values that are the only fault of no row.
-    untested: Vec<Combination>,
-    warnings: Vec<Diagnostic>,
+    pub(super) untested: Vec<Combination>,
+    pub(super) warnings: Vec<Diagnostic>,
 }
 
 #[derive(Debug, Clone)]
-struct Finding {
-    row: usize,
-    line: usize,
-    reason: String,
+pub(super) struct Finding {
+    pub row: usize,
+    pub line: usize,
+    pub reason: String,
 }
 
 #[derive(Debug, Clone)]
-struct Combination {
+pub(super) struct Combination {
     text: String,
     value: Value,
 }
 
-pub(crate) fn audit(
-    context: &Context,
-    table: &Rows,
-    choices: Choices,
-    mut notes: Notes,
-) -> Result<Audit, Error> {
-    let model = context.model;
-    let fail = |note: Note| note.into_error(&model.source);
-    let planner = Planner::new(context, choices, &mut notes).map_err(fail)?;
-    planner.check_is_possible().map_err(fail)?;
-    let (mut valid, mut invalid, mut broken) = (Vec::new(), Vec::new(), Vec::new());
-    let mut tested: HashSet<(ColumnId, Pick)> = HashSet::new();
-    let (mut line, mut counted) = (1, 0);
-    for (at, (span, given)) in table.rows.iter().enumerate() {
-        line +=
-            table.source.slice(Span::from(counted..span.start.max(counted))).matches('\n').count();
-        counted = span.start.max(counted);
-        let finding = |reason| Finding { row: at + 1, line, reason };
-        let seed = planner.adopt(given);
-        let mislabel = seed
-            .as_ref()
-            .ok()
-            .and_then(|seed| table.contradiction(*span, seed.status == Status::Valid));
-        match seed {
-            Err(why) => broken.push(finding(why)),
-            Ok(seed) if seed.status == Status::Valid && mislabel.is_some() => {
-                broken.extend(mislabel.map(|why| finding(why.into())))
-            }
-            Ok(seed) if seed.status == Status::Valid => valid.push(planner.row_given(given, &seed)),
-            Ok(seed) => {
-                if let Status::Value(id) = seed.status {
-                    tested.insert((id, seed.pins[&id].clone()));
-                }
-                let (is_misspelt, reason) = planner.faults(&seed.pins).map_err(fail)?;
-                match mislabel {
-                    Some(why) => broken.push(finding(format!("{why}, but {reason}"))),
-                    None if is_misspelt => broken.push(finding(reason)),
-                    None => invalid.push(finding(reason)),
-                }
-            }
-        }
-    }
-    let (coverage, count) = planner.recount(&valid, MOST_KEPT, &mut notes).map_err(fail)?;
-    let wrong = model
-        .ids()
-        .flat_map(|id| context.values[id.0].invalid.keys().map(move |pick| (id, pick.clone())));
-    let mut wrong: Vec<(ColumnId, Pick)> = wrong.filter(|value| !tested.contains(value)).collect();
-    wrong.retain(|(id, pick)| {
-        planner.scheme.negatives != Negatives::None && planner.can_test_alone(*id, pick)
-    });
-    Ok(Audit {
-        name: model.name.clone(),
-        rows: table.rows.len(),
-        coverage,
-        missing: count
-            .missing
-            .iter()
-            .map(|cells| Combination::new(model, &planner.grid.pins(cells)))
-            .collect(),
-        invalid,
-        broken,
-        untested: wrong
-            .into_iter()
-            .map(|value| Combination::new(model, &Pins::from([value])))
-            .collect(),
-        warnings: [notes.finish(&model.source)?, table.notes.clone().finish(&table.source)?]
-            .concat(),
-    })
-}
-
 impl Combination {
-    fn new(model: &Model, pins: &Pins) -> Combination {
+    pub fn new(model: &Model, pins: &Pins) -> Combination {
         Combination {
             text: describe_cells(model, pins.keys().copied(), &model.cells(pins)),
             value: Value::object(model.pins_as_json(pins)),

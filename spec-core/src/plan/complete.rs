@@ -1,0 +1,182 @@
+//! Completes a partial row: within the laws where it is valid, and around its faults where not.
+
+use super::Planner;
+use super::seeds::{Seed, Status};
+use crate::expr::{ColumnId, Cond, Walk};
+use crate::grid::{Law, LawKind};
+use crate::judge::{self, applies, flaws};
+use crate::spec::{Pick, Pins};
+
+/// Values around some invalid ones, and the laws that they keep.
+pub(super) struct Isolated<'l> {
+    pub pins: Pins,
+    pub kept: Vec<&'l Law>,
+}
+
+impl<'c> Planner<'c> {
+    /// Makes a seed of a row that a user gave, or says why it cannot occur.
+    pub(crate) fn adopt(&self, given: &Pins) -> Result<Seed, String> {
+        let model = self.context.model;
+        let unaliased = |(&id, pick): (&ColumnId, &Pick)| match pick {
+            Pick::Value(value) => {
+                (id, Pick::Value(model.column(id).field.unaliased(value).clone()))
+            }
+            other => (id, other.clone()),
+        };
+        let pins = self.settle(given.iter().map(unaliased).collect());
+        let names = given.iter().filter(|(id, _)| !model.column(**id).field.aliases.is_empty());
+        let names = names.map(|(&id, pick)| (id, pick.clone())).collect();
+        let seed = if pins.len() == model.columns.len() {
+            self.judged(pins)?
+        } else {
+            self.complete(pins)?
+        };
+        Ok(Seed { names, ..seed })
+    }
+
+    /// Adds what the pins imply: an object around each field, and no fields without an object.
+    pub(super) fn settle(&self, mut pins: Pins) -> Pins {
+        let model = self.context.model;
+        for id in model.ids().rev() {
+            let is_present = pins.get(&id).is_some_and(|pick| pick.cell().is_some());
+            if let Some(parent) = model.column(id).parent.filter(|_| is_present) {
+                pins.entry(parent).or_insert(Pick::Opened);
+            }
+        }
+        for id in model.ids() {
+            let object = model.column(id).parent.and_then(|parent| pins.get(&parent));
+            if object.is_some_and(|pick| *pick != Pick::Opened) {
+                pins.insert(id, Pick::Absent);
+            }
+        }
+        pins
+    }
+
+    /// Fills the open columns with ordinary values, and asks the judge.
+    pub(super) fn judged(&self, mut pins: Pins) -> Result<Seed, String> {
+        let model = self.context.model;
+        if pins.len() < model.columns.len() {
+            for (&id, pick) in self.ordinary_row() {
+                pins.entry(id).or_insert_with(|| pick.clone());
+            }
+            pins = self.settle(pins);
+        }
+        let inputs = self.assembler().assemble(&pins.values().collect::<Vec<_>>(), &pins);
+        // A formula that fails is reported, with its case, when the suite is put together.
+        let Ok(inputs) = inputs else { return Ok(Seed::new(pins, Status::Faults)) };
+        let verdict = judge::judge(model, &judge::cells(model, &inputs));
+        match verdict.breaches.first() {
+            Some(breach) => Err(breach.describe(model)),
+            None => Ok(Seed::new(pins, Status::of(&verdict))),
+        }
+    }
+
+    fn complete(&self, mut pins: Pins) -> Result<Seed, String> {
+        let context = self.context;
+        let faulty: Vec<ColumnId> = pins
+            .iter()
+            .filter(|(id, pick)| self.is_faulty(**id, pick, &pins))
+            .map(|(&id, _)| id)
+            .collect();
+        let laws = context.laws.around(pins.keys().copied());
+        let found = faulty.is_empty().then(|| context.witness.find(&Law::conds(&laws), &pins));
+        if let Some(Ok(Some(found))) = found {
+            // The search can finish the row itself, unless it takes values that it does not have.
+            let lines = found.keys().copied().filter(|&id| context.has_line(id));
+            let linked = context.laws.linked(lines);
+            pins.extend(found.into_iter().filter(|(id, _)| linked.contains(id)));
+            return Ok(Seed::new(pins, Status::Valid));
+        }
+        match self.isolate(&pins, &faulty) {
+            Some(isolated) => self.judged(isolated.pins),
+            None => {
+                let laws: Vec<&Law> =
+                    laws.into_iter().filter(|law| !matches!(law.kind, LawKind::Rule(_))).collect();
+                Err(format!(
+                    "no values complete it under {}",
+                    context.name_laws(&context.blame_over_ranges(&laws, &pins))
+                ))
+            }
+        }
+    }
+
+    fn is_faulty(&self, id: ColumnId, pick: &Pick, pins: &Pins) -> bool {
+        let model = self.context.model;
+        let column = model.column(id);
+        match pick {
+            Pick::Opened | Pick::Derived => false,
+            Pick::Absent if model.may_not_apply(id) => false,
+            Pick::Absent
+                if column.parent.is_some_and(|parent| pins.get(&parent) != Some(&Pick::Opened)) =>
+            {
+                false
+            }
+            Pick::Value(value) if column.formula.is_some() => {
+                !self.context.values[id.0].valid.contains_key(&Pick::Value(value.clone()))
+            }
+            _ => !flaws(&column.field, pick.cell()).is_empty(),
+        }
+    }
+
+    /// Finds values around the pins that keep every law that they can.
+    pub(super) fn isolate(&self, pins: &Pins, faulty: &[ColumnId]) -> Option<Isolated<'c>> {
+        let context = self.context;
+        let applying: Vec<Cond> = faulty.iter().map(|&id| applies(context.model, id)).collect();
+        let mut laws = context
+            .laws
+            .around(pins.keys().copied().chain(applying.iter().flat_map(Walk::columns)));
+        let is_within = |id: ColumnId| context.model.lineage(id).any(|id| faulty.contains(&id));
+        laws.retain(|law| !matches!(law.kind, LawKind::Required(id) if is_within(id)));
+        let find = |laws: &[&Law]| {
+            let conds: Vec<&Cond> = applying.iter().chain(Law::conds(laws)).collect();
+            context.witness.find(&conds, pins).ok().flatten()
+        };
+        if let Some(pins) = find(&laws) {
+            return Some(Isolated { pins, kept: laws });
+        }
+        let reads_faulty = |law: &Law| faulty.iter().any(|id| law.columns.contains(id));
+        let (mut optional, mut kept): (Vec<&Law>, Vec<&Law>) =
+            laws.into_iter().partition(|law| match law.kind {
+                LawKind::Constraint(_) => reads_faulty(law) && !context.model.follows_pict,
+                LawKind::Required(id) => pins.contains_key(&id),
+                LawKind::Rule(_) => true,
+                LawKind::Allowed(_) => false,
+            });
+        // Breaking a law that reads no invalid value is a second fault, so those come first.
+        optional.sort_by_key(|law| reads_faulty(law));
+        let mut found = find(&kept)?;
+        for law in optional {
+            kept.push(law);
+            match find(&kept) {
+                Some(better) => found = better,
+                None => drop(kept.pop()),
+            }
+        }
+        Some(Isolated { pins: found, kept })
+    }
+
+    /// A valid row, of ordinary values as far as the laws allow.
+    pub(super) fn ordinary_row(&self) -> &Pins {
+        self.ordinary.get_or_init(|| {
+            let context = self.context;
+            let mut row: Pins = context
+                .model
+                .ids()
+                .map(|id| (id, context.values[id.0].ordinary().clone()))
+                .collect();
+            for leader in context.laws.leaders() {
+                let found =
+                    context.witness.find(&Law::conds(&context.laws.around([leader])), &Pins::new());
+                row.extend(found.ok().flatten().unwrap_or_else(|| self.solve_listed(leader)));
+            }
+            row
+        })
+    }
+
+    /// The solver's answer, for constraints that are too hard a puzzle for the witness.
+    fn solve_listed(&self, leader: ColumnId) -> Pins {
+        let Ok(row) = self.any_row() else { return Pins::new() };
+        let linked = self.context.laws.linked([leader]).into_iter();
+        linked.map(|id| (id, self.grid.pick(id, row[id.0]).clone())).collect()
+    }
+}

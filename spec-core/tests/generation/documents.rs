@@ -1,0 +1,86 @@
+//! Sources with several operations, and their files.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use casewise::{Document, Format, Options, Output, Outputs, Spec, Suite};
+use itertools::Itertools;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+fn suites(document: &Document) -> Vec<(Spec, Suite)> {
+    let suite = |id| {
+        let spec = document.spec(Some(id)).unwrap();
+        let suite = spec.generate(&Options::default()).unwrap();
+        (spec, suite)
+    };
+    document.operations().into_iter().map(suite).collect()
+}
+
+/// A list of the specs `a` and `b`, in a file that seems very old.
+fn saved(folder: &TempDir) -> (PathBuf, Document) {
+    let spec = |name| json!({ "name": name, "columns": [{ "name": "on", "type": "boolean" }] });
+    let path = folder.path().join("specs.json");
+    fs::write(&path, json!([spec("a"), spec("b")]).to_string()).unwrap();
+    File::options().write(true).open(&path).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
+    let document = Document::from_path(&path).unwrap();
+    (path, document)
+}
+
+fn is_touched(path: &Path) -> bool {
+    fs::metadata(path).unwrap().modified().unwrap() > SystemTime::UNIX_EPOCH
+}
+
+#[test]
+fn counts_that_are_too_large_to_add_saturate() {
+    let columns =
+        (0..20).map(|at| json!({ "name": format!("c{at}"), "values": (0..10).collect_vec() }));
+    let equal = (1..20).map(|at| format!("c{at} == c{}", at - 1));
+    let (columns, equal) = (columns.collect_vec(), equal.collect_vec());
+    let spec =
+        |name| json!({ "name": name, "columns": columns, "constraints": equal, "strength": "all" });
+    let document = Document::from_str(&json!([spec("a"), spec("b")]).to_string()).unwrap();
+    let suites = suites(&document);
+    let text = document.emit(&[&suites[0].1, &suites[1].1], Format::Json).unwrap();
+    let coverage = &serde_json::from_str::<Value>(&text).unwrap()["coverage"];
+    assert_eq!((&coverage["covered"], &coverage["impossible"]), (&json!(20), &json!(u64::MAX)));
+}
+
+#[test]
+fn the_first_lock_of_one_operation_makes_a_macro_look_again() {
+    let folder = TempDir::new().unwrap();
+    let (path, document) = saved(&folder);
+    let (spec, suite) = &suites(&document)[0];
+    let output = Output::new(spec, None, Some(Format::Json)).unwrap();
+    output.write(suite).unwrap();
+    assert!(!is_touched(&path));
+    output.with_lock().unwrap().write(suite).unwrap();
+    assert!(is_touched(&path));
+}
+
+#[test]
+fn so_do_the_first_locks_of_all_operations() {
+    let folder = TempDir::new().unwrap();
+    let (path, document) = saved(&folder);
+    let outputs = Outputs::new(&document, None, Some(Format::Json)).unwrap();
+    outputs.write(&suites(&document)).unwrap();
+    assert!(!is_touched(&path));
+    outputs.with_locks().write(&suites(&document)).unwrap();
+    assert!(is_touched(&path));
+}
+
+#[test]
+#[cfg(unix)]
+fn no_file_is_written_unless_all_can_be() {
+    let folder = TempDir::new().unwrap();
+    let (_, document) = saved(&folder);
+    // Nothing can be written to a socket by its name, and this file comes after the locks.
+    let socket = folder.path().join("socket");
+    let _listener = std::os::unix::net::UnixListener::bind(&socket).unwrap();
+    let outputs = Outputs::new(&document, Some(&socket), Some(Format::Json)).unwrap();
+    let error = outputs.with_locks().write(&suites(&document)).unwrap_err();
+    assert!(error.to_string().contains("cannot write"), "{error}");
+    let names = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().file_name());
+    assert_eq!(names.sorted().collect_vec(), ["socket", "specs.json"]);
+}
