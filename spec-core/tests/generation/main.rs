@@ -8,6 +8,7 @@ mod compat;
 mod documents;
 mod explain;
 mod forms;
+mod frozen;
 mod guarantees;
 mod lock;
 mod manual;

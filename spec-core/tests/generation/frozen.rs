@@ -1,0 +1,88 @@
+//! Files as the first release wrote or read them. Every later one opens them, so none is ever
+//! edited: a new key or version gets a new file. The lock's is in `lock.rs`.
+
+use casewise::{Case, Format, Options, Spec, Suite, Table};
+use serde_json::{Value, json};
+
+use crate::{inputs, inputs_where, warnings};
+
+const SPECS: [&str; 2] =
+    [include_str!("fixtures/spec-1.json"), include_str!("fixtures/spec-1-request.json")];
+
+fn generate(spec: &str) -> Suite {
+    Spec::from_str(spec).unwrap().generate(&Options::default()).unwrap()
+}
+
+/// Every key that the schema describes, at any depth.
+fn keys(schema: &Value) -> Vec<&str> {
+    match schema {
+        Value::Array(items) => items.iter().flat_map(keys).collect(),
+        Value::Object(entries) => {
+            let own = schema["properties"].as_object().into_iter().flat_map(|own| own.keys());
+            own.map(String::as_str).chain(entries.values().flat_map(keys)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+#[test]
+fn the_specs_use_every_key() {
+    let schema = serde_json::from_str(Spec::json_schema()).unwrap();
+    let keys = keys(&schema);
+    assert!(keys.contains(&"exclusiveMin"));
+    for key in keys {
+        assert!(SPECS.iter().any(|spec| spec.contains(&format!("\"{key}\":"))), "{key}");
+    }
+}
+
+#[test]
+fn the_specs_open_without_a_warning_and_fit_every_format() {
+    for suite in SPECS.map(generate) {
+        assert_eq!(warnings(&suite), [""; 0]);
+        for &format in Format::ALL {
+            assert!(!suite.emit(format).unwrap().is_empty());
+        }
+    }
+}
+
+#[test]
+fn the_specs_keep_their_meaning() {
+    let [order, request] = SPECS.map(generate);
+    let with = |key: &str, value: Value| -> &Case {
+        order.cases().iter().find(|case| inputs(case)[key] == value).unwrap()
+    };
+    let included = with("count", json!(4));
+    assert_eq!(
+        (&inputs(included)["zone"], &inputs(included)["twice"]),
+        (&json!("europe"), &json!(8))
+    );
+    assert_eq!(with("count", json!(1)).returns().unwrap().to_string(), r#"{"price": 0}"#);
+    assert_eq!(with("count", json!(10)).error(), Some("count"));
+    assert!(order.cases().iter().all(|case| inputs(case)["share"] != 1));
+    assert!(!with("size", json!(35)).is_valid() && !with("day", json!("2024-03-01")).is_valid());
+    assert!(order.cases().iter().any(|case| case.error() == Some("too long")));
+    assert!(order.cases().iter().any(|case| case.known() == Some("the duty is missing")));
+
+    assert_eq!(inputs_where(&request, true).len(), 8);
+    assert!(request.emit(Format::Pytest).unwrap().contains(r#"("pipeDelimited", False)"#));
+}
+
+#[test]
+fn a_suite_is_read_back_as_it_was_written() {
+    let spec = Spec::from_str(include_str!("fixtures/suite-1-spec.json")).unwrap();
+    let [json, csv] = [include_str!("fixtures/suite-1.json"), include_str!("fixtures/suite-1.csv")];
+    // The hash alone is a case's identity, and the wording of a reason may improve.
+    let meaning = |suite: &str| {
+        let mut suite: Value = serde_json::from_str(suite).unwrap();
+        for case in suite["cases"].as_array_mut().unwrap() {
+            case["id"] = case["id"].as_str().unwrap().rsplit('_').next().into();
+            case["reason"].take();
+        }
+        suite["cases"].take()
+    };
+    for text in [json, csv] {
+        let suite = spec.extend(&Table::from_str(text).unwrap(), &Options::default()).unwrap();
+        assert_eq!(warnings(&suite), [""; 0]);
+        assert_eq!(meaning(&suite.emit(Format::Json).unwrap()), meaning(json));
+    }
+}
