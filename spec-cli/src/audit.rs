@@ -13,7 +13,7 @@ use crate::{flags, input, report};
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Audit {
-    /// A spec or a PICT model; - is standard input
+    /// A spec, PICT model, JSON Schema or OpenAPI document; - is standard input
     spec: PathBuf,
 
     /// A table in CSV, TSV, JSON or Markdown; - is standard input

@@ -13,7 +13,7 @@ use crate::{input, report};
 #[derive(Args)]
 #[command(after_help = "Example:\n  casewise convert browsers.pict > browsers.json")]
 pub struct Convert {
-    /// A PICT model or a spec; - is standard input
+    /// A spec, PICT model, JSON Schema or OpenAPI document; - is standard input
     source: PathBuf,
 
     #[command(flatten)]

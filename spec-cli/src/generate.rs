@@ -14,7 +14,7 @@ use crate::{input, progress, report};
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Generate {
-    /// A spec or a PICT model; - is standard input
+    /// A spec, PICT model, JSON Schema or OpenAPI document; - is standard input
     spec: PathBuf,
 
     /// vitest, jest, pytest, rust, json, csv, tsv or markdown [default: by -o, or vitest]
