@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use casewise::{Document, Format, Options, Output, Outputs, Spec, Suite};
+use casewise::plumbing::{Output, Outputs};
+use casewise::{Document, Format, Options, Spec, Suite};
 use clap::Args;
 
 use crate::exit::{Exit, Failure};

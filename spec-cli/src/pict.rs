@@ -4,7 +4,8 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::{Duration, Instant, SystemTime};
 
-use casewise::{Format, Options, PictSyntax, Spec, Strength, Suite, Table, plumbing};
+use casewise::plumbing::{self, PictSyntax};
+use casewise::{Format, Options, Spec, Strength, Suite, Table};
 use clap::Args;
 
 use crate::exit::{Exit, Failure};

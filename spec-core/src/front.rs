@@ -89,6 +89,7 @@ impl Spec {
     }
 
     /// Where the lock of a spec from a file belongs, whether or not there is one.
+    #[doc(hidden)]
     pub fn lock_path(&self) -> Option<PathBuf> {
         let path =
             self.path.as_ref()?.with_added_extension(self.operation.as_deref().unwrap_or(""));
@@ -96,6 +97,7 @@ impl Spec {
     }
 
     /// The files that were read because a `$ref` names them.
+    #[doc(hidden)]
     pub fn referenced_files(&self) -> &[PathBuf] {
         &self.files
     }

@@ -41,8 +41,8 @@
 //!
 //! # Features
 //!
-//! - `schema` reads JSON Schema, OpenAPI and YAML.
-//! - `output` writes and compares files as the command line does.
+//! `schema` reads JSON Schema, OpenAPI and YAML, and adds `Document` for a source that holds
+//! several specs.
 
 #[macro_use]
 mod keywords;
@@ -67,7 +67,6 @@ mod output;
 mod partition;
 mod pict;
 mod plan;
-#[cfg(feature = "output")]
 #[doc(hidden)]
 pub mod plumbing;
 mod read;
@@ -85,17 +84,11 @@ pub use audit::Coverage;
 #[cfg(feature = "schema")]
 pub use document::Document;
 pub use emit::Format;
-#[doc(hidden)]
-pub use emit::macro_support;
 pub use error::{Diagnostic, Error};
 pub use explain::Explanation;
 pub use front::Spec;
 pub use options::{Effort, Monitor, Negatives, Options, Strength};
-#[cfg(all(feature = "output", feature = "schema"))]
-pub use output::Outputs;
-#[cfg(feature = "output")]
-pub use output::{Output, confine};
-pub use read::{PictSyntax, Table};
+pub use read::Table;
 pub use review::Audit;
 pub use suite::{Case, Suite};
 pub use value::{Number, Value};

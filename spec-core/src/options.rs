@@ -109,6 +109,7 @@ impl Options {
     }
 
     /// Says that the lock is about to be written or checked, so a stale one needs no warning.
+    #[doc(hidden)]
     pub fn for_lock(mut self) -> Self {
         self.is_for_lock = true;
         self

@@ -10,6 +10,7 @@ impl Spec {
     /// Reads a file as a PICT model, whatever it looks like. As in PICT, no lock is honoured.
     ///
     /// [`Spec::from_path`] reads a model too, where it has the default syntax.
+    #[doc(hidden)]
     pub fn from_pict(path: impl AsRef<Path>, syntax: PictSyntax) -> Result<Spec, Error> {
         Spec::new(read_pict(read_file(path.as_ref())?, syntax, Notes::default())?)
     }

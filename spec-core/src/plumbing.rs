@@ -1,16 +1,20 @@
 //! What Casewise's other crates share with the library, so that they read, write and report alike.
 //!
-//! None of it is for users: it may change in any release.
+//! None of it is for users: it may change in any release. So may the methods marked `doc(hidden)`.
 
 use std::ops::Range;
 use std::path::Path;
 
-pub use crate::emit::pict_json;
+pub use crate::emit::{macro_support, pict_json};
+#[cfg(feature = "output")]
 pub use crate::explain::pairs::{PairState, Pairs, pairs};
+#[cfg(all(feature = "output", feature = "schema"))]
+pub use crate::output::Outputs;
+#[cfg(feature = "output")]
+pub use crate::output::{Output, confine};
+pub use crate::read::PictSyntax;
 
 use crate::error::{self, Error, Note, Source};
-use crate::output::File;
-use crate::read;
 
 /// A mistake that has no place in a file.
 pub fn error(message: impl Into<String>, hint: impl Into<String>) -> Error {
@@ -29,11 +33,13 @@ pub fn suggest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 }
 
 /// Reads up to 256 MiB of UTF-8, or of UTF-16 with a byte-order mark.
+#[cfg(feature = "output")]
 pub fn read_text(path: &Path) -> Result<String, Error> {
-    read::read_text(path)
+    crate::read::read_text(path)
 }
 
 /// Writes a file whole or not at all. It keeps its permissions, and missing folders are made.
+#[cfg(feature = "output")]
 pub fn write_text(path: &Path, text: &str) -> Result<(), Error> {
-    File::locate(path)?.stage(text)?.commit()
+    crate::output::File::locate(path)?.stage(text)?.commit()
 }

@@ -1,6 +1,6 @@
 //! Matches the function's signature with the spec's columns.
 
-use casewise::macro_support::{Column, RustTests, invalid_columns, is_from_schema};
+use casewise::plumbing::macro_support::{Column, RustTests, invalid_columns, is_from_schema};
 use casewise::{Case, Suite};
 use itertools::Itertools;
 use syn::ext::IdentExt;

@@ -1,6 +1,6 @@
 //! Writes the tests. Their bodies and their checks are those of `casewise generate -f rust`.
 
-use casewise::macro_support::{Column, RustTests, columns, holds_an_object};
+use casewise::plumbing::macro_support::{Column, RustTests, columns, holds_an_object};
 use casewise::{Case, Suite};
 use proc_macro_crate::{FoundCrate, crate_name};
 use proc_macro2::TokenStream;

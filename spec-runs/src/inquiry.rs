@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use casewise::{Error, Explanation, Format, Options, Output, Spec, Table, plumbing};
+use casewise::plumbing::{self, Output};
+use casewise::{Error, Explanation, Format, Options, Spec, Table};
 
 use crate::{Outcome, Run, junit, read_graph_file};
 

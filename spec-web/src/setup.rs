@@ -42,7 +42,7 @@ impl Setup {
     /// The absolute path, if it may be used.
     pub(crate) fn path(&self, path: &Path) -> Result<PathBuf, Error> {
         let path = match &self.roots {
-            Some(roots) => casewise::confine(path, roots)?,
+            Some(roots) => casewise::plumbing::confine(path, roots)?,
             None => path.to_owned(),
         };
         std::path::absolute(&path).map_err(|cause| {

@@ -5,7 +5,6 @@ mod delimited;
 mod format;
 mod javascript;
 mod json;
-#[doc(hidden)]
 pub mod macro_support;
 mod markdown;
 mod pict;

@@ -24,7 +24,8 @@ use crate::suite::Suite;
 /// followed, and missing folders are made.
 ///
 /// ```no_run
-/// use casewise::{Output, Spec};
+/// use casewise::Spec;
+/// use casewise::plumbing::Output;
 ///
 /// let spec = Spec::from_path("specs/age.json")?;
 /// let output = Output::new(&spec, Some("tests/test_age.py".as_ref()), None)?.with_lock()?;

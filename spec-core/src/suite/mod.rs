@@ -81,6 +81,7 @@ impl Suite {
     /// The text of a lock that keeps these cases.
     ///
     /// It belongs at [`Spec::lock_path`](crate::Spec::lock_path).
+    #[doc(hidden)]
     pub fn lock(&self) -> String {
         let locked =
             |case: &Case| LockedCase { inputs: case.inputs.clone(), is_extended: case.is_extended };

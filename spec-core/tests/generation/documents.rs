@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use casewise::{Document, Format, Options, Output, Outputs, Spec, Suite};
+use casewise::plumbing::{Output, Outputs};
+use casewise::{Document, Format, Options, Spec, Suite};
 use itertools::Itertools;
 use serde_json::{Value, json};
 use tempfile::TempDir;

@@ -1,5 +1,6 @@
 //! From a spec to its cases, through the public API.
 
+mod api;
 mod audit;
 mod boundaries;
 mod combinations;

@@ -1,6 +1,7 @@
 //! PICT's parameters and sub-models.
 
-use casewise::{PictSyntax, Spec};
+use casewise::Spec;
+use casewise::plumbing::PictSyntax;
 use serde_json::{Value, json};
 
 use super::{allowed, converted, rows, warnings};

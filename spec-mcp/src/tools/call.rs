@@ -82,7 +82,7 @@ impl Call {
     }
 
     pub(super) fn path(&self, name: &str) -> Result<Option<PathBuf>, Failure> {
-        let confined = |path| casewise::confine(Path::new(path), &self.folders);
+        let confined = |path| casewise::plumbing::confine(Path::new(path), &self.folders);
         Ok(self.text(name)?.map(confined).transpose()?)
     }
 
@@ -120,10 +120,10 @@ impl Call {
     pub(super) fn confined(&self, spec: Spec) -> Result<Spec, Failure> {
         // Generation reads the lock, which may be a link.
         if let Some(lock) = spec.lock_path().filter(|lock| lock.exists()) {
-            casewise::confine(&lock, &self.folders)?;
+            casewise::plumbing::confine(&lock, &self.folders)?;
         }
         for file in spec.referenced_files() {
-            casewise::confine(file, &self.folders)?;
+            casewise::plumbing::confine(file, &self.folders)?;
         }
         Ok(spec)
     }

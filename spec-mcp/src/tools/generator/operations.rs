@@ -1,6 +1,7 @@
 //! The tools' work on every operation of a document. One that fails does not stop the others.
 
-use casewise::{Document, Format, Outputs, Spec, Suite};
+use casewise::plumbing::Outputs;
+use casewise::{Document, Format, Spec, Suite};
 
 use crate::tools::reply::{preview, with_warnings};
 use crate::tools::{Call, Failure, Reply};
@@ -17,7 +18,7 @@ pub(super) fn generate(call: &Call, document: &Document) -> Reply {
     let served = serve(call, document, None)?;
     // A file in the folder may be a link.
     for path in served.suites.iter().filter_map(|(spec, _)| outputs.path(spec)) {
-        casewise::confine(&path, &call.folders)?;
+        casewise::plumbing::confine(&path, &call.folders)?;
     }
     let first = match outputs.write(&served.suites)? {
         Some(code) => preview(code),
