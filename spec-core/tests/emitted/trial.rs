@@ -86,6 +86,8 @@ impl Trial {
         if target.get("adapter").is_none() && target.get("module").is_none() {
             target["module"] = module.into();
         }
+        // Another crate in the build may change the order of keys, and with it the places in errors.
+        target.sort_all_objects();
         let targets = json!({ format: target }).to_string().replace("MODULE", module);
         generate(&self.spec.replacen('{', &format!("{{ \"targets\": {targets},"), 1))
     }

@@ -25,9 +25,11 @@ mod values;
 use casewise::{Case, Options, Spec, Suite};
 use serde_json::{Value, json};
 
+/// Keys are sorted here and in [`inputs`], as another crate in the build may change their order.
 fn spec_of(columns: Value, rest: Value) -> Value {
     let mut spec = json!({ "name": "Subject", "columns": columns });
     spec.as_object_mut().unwrap().extend(rest.as_object().unwrap().clone());
+    spec.sort_all_objects();
     spec
 }
 
@@ -40,7 +42,9 @@ fn generate(columns: Value, rest: Value) -> Suite {
 }
 
 fn inputs(case: &Case) -> Value {
-    serde_json::from_str(&case.inputs().to_string()).unwrap()
+    let mut inputs: Value = serde_json::from_str(&case.inputs().to_string()).unwrap();
+    inputs.sort_all_objects();
+    inputs
 }
 
 /// The inputs of the valid cases, or of the invalid ones.
