@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::Pattern;
 use super::alphabet::by_preference;
-use super::probe::{Place, places, quote};
+use super::probe::{Place, quote};
 use super::regex::{CharSet, Kind, Node, PRINTABLE, UNBOUNDED};
 
 /// How likely a pattern is to be wrong in the way that a breach would show.
@@ -28,7 +28,6 @@ pub(super) struct Breach<'a> {
     pub worth: Worth,
     pub place: &'a Place<'a>,
     pub replacement: Arc<Node>,
-    pub slug: &'static str,
     pub note: String,
 }
 
@@ -40,55 +39,49 @@ pub(super) fn breaches<'a>(pattern: &Pattern, places: &'a [Place<'a>]) -> Vec<Br
         let node = place.node;
         let part = quote(pattern, node);
         // Within one worth, every place gets its first turn before any gets its second.
-        let mut add = |worth, turn: usize, replacement, slug, note| {
-            found.push((turn, Breach { worth, place, replacement, slug, note }));
+        let mut add = |worth, turn: usize, replacement, note| {
+            found.push((turn, Breach { worth, place, replacement, note }));
         };
         match &node.kind {
             Kind::Look { body, behind, negated } => {
                 let opposite =
                     Kind::Look { body: Arc::clone(body), behind: *behind, negated: !negated };
-                let (slug, note) = if *negated {
-                    ("forbidden_part", format!("has what {part} forbids"))
+                let note = if *negated {
+                    format!("has what {part} forbids")
                 } else {
-                    (lack_slug(body), format!("lacks what {part} asks for"))
+                    format!("lacks what {part} asks for")
                 };
-                add(Worth::Rule, 0, Node::new(opposite), slug, note);
+                add(Worth::Rule, 0, Node::new(opposite), note);
             }
             Kind::WordBoundary { negated } => {
                 let opposite = Node::new(Kind::WordBoundary { negated: !negated });
-                add(Worth::Rule, 0, opposite, "word_boundary", format!("does not meet {part}"));
+                add(Worth::Rule, 0, opposite, format!("does not meet {part}"));
             }
             Kind::Backreference(_) => {
                 let note = format!("does not repeat the text that {part} refers to");
-                add(Worth::Rule, 0, Node::literal('z'), "not_repeated", note);
+                add(Worth::Rule, 0, Node::literal('z'), note);
             }
             Kind::Start if !place.is_in_lookahead => {
                 let nodes = [Arc::clone(node)].into_iter().chain(junk.iter().rev().cloned());
                 let note = "has junk before the match".to_owned();
-                add(
-                    Worth::Rule,
-                    1,
-                    Node::new(Kind::Sequence(nodes.collect())),
-                    "junk_before",
-                    note,
-                );
+                add(Worth::Rule, 1, Node::new(Kind::Sequence(nodes.collect())), note);
             }
             Kind::End if !place.is_in_lookahead => {
                 let nodes = junk.iter().chain([node]).cloned().collect();
                 let note = "has junk after the match".to_owned();
-                add(Worth::Rule, 1, Node::new(Kind::Sequence(nodes)), "junk_after", note);
+                add(Worth::Rule, 1, Node::new(Kind::Sequence(nodes)), note);
             }
             &Kind::Repeat { ref body, min, max, .. } => {
                 let is_counted = min > 1 || (2..UNBOUNDED).contains(&max);
                 if let Some(count) = min.checked_sub(1) {
                     let worth = if is_counted { Worth::Count } else { Worth::Part };
                     let note = format!("has one repeat too few for {part}");
-                    add(worth, 0, Node::repeat(body, count, count), "too_few_repeats", note);
+                    add(worth, 0, Node::repeat(body, count, count), note);
                 }
                 if let Some(count) = max.checked_add(1) {
                     let worth = if is_counted { Worth::Count } else { Worth::Detail };
                     let note = format!("has one repeat too many for {part}");
-                    add(worth, 1, Node::repeat(body, count, count), "too_many_repeats", note);
+                    add(worth, 1, Node::repeat(body, count, count), note);
                 }
             }
             Kind::Set(_) if place.is_in_lookahead => {}
@@ -96,13 +89,7 @@ pub(super) fn breaches<'a>(pattern: &Pattern, places: &'a [Place<'a>]) -> Vec<Br
                 let worth = if c == '.' { Worth::Part } else { Worth::Letter };
                 let other = if c == 'x' { 'y' } else { 'x' };
                 let note = format!("has {other:?} in place of {c:?}");
-                add(
-                    worth,
-                    c.is_alphanumeric().into(),
-                    Node::literal(other),
-                    "wrong_character",
-                    note,
-                );
+                add(worth, c.is_alphanumeric().into(), Node::literal(other), note);
             }
             Kind::Set(set) => {
                 let is_new = !classes_seen.contains(&set);
@@ -110,7 +97,7 @@ pub(super) fn breaches<'a>(pattern: &Pattern, places: &'a [Place<'a>]) -> Vec<Br
                 for (turn, c) in (usize::from(!is_new)..).zip(outsiders(set)) {
                     let worth = if turn == 0 { Worth::Part } else { Worth::Detail };
                     let note = format!("has {c:?}, which is outside {part}");
-                    add(worth, turn, Node::literal(c), "outside_class", note);
+                    add(worth, turn, Node::literal(c), note);
                 }
             }
             _ => {}
@@ -118,23 +105,6 @@ pub(super) fn breaches<'a>(pattern: &Pattern, places: &'a [Place<'a>]) -> Vec<Br
     }
     found.sort_by_key(|(turn, breach)| (breach.worth, *turn));
     found.into_iter().map(|(_, breach)| breach).collect()
-}
-
-/// Names what a lookahead asks for, where that is one of the usual classes.
-fn lack_slug(body: &Arc<Node>) -> &'static str {
-    let wanted = places(body).into_iter().rev().find_map(|place| match &place.node.kind {
-        Kind::Set(set) if by_preference(!set.ascii()).nth(1).is_some() => Some(set.ascii()),
-        _ => None,
-    });
-    let all = |test: fn(&char) -> bool| wanted.is_some_and(|m| by_preference(m).all(|c| test(&c)));
-    match () {
-        () if all(char::is_ascii_digit) => "no_digit",
-        () if all(char::is_ascii_lowercase) => "no_lowercase",
-        () if all(char::is_ascii_uppercase) => "no_uppercase",
-        () if all(char::is_ascii_alphabetic) => "no_letter",
-        () if all(|c| !c.is_ascii_alphanumeric()) => "no_symbol",
-        () => "lookaround_unmet",
-    }
 }
 
 /// Text to follow a match, starting with a character that few parts of the pattern accept.

@@ -4,8 +4,8 @@ use super::query::Query;
 use super::regex::UNBOUNDED;
 use super::{Found, MAX_TESTED_LENGTH, Sample, Shape, TextFormat};
 
-/// The slug and note of a length that lies on a limit or next to one, on either side.
-fn reason(shape: &Shape, length: usize) -> Option<(&'static str, String)> {
+/// The note for a length that lies on a limit or next to one, on either side.
+fn reason(shape: &Shape, length: usize) -> Option<String> {
     let characters = |count| match count {
         1 => "one character".to_owned(),
         _ => format!("{count} characters"),
@@ -13,23 +13,23 @@ fn reason(shape: &Shape, length: usize) -> Option<(&'static str, String)> {
     Some(match (shape.min_length, shape.max_length) {
         (Some(min), _) if length < min => {
             let gap = characters(min - length);
-            ("below_min_length", format!("is {gap} shorter than the minimum {min}"))
+            format!("is {gap} shorter than the minimum {min}")
         }
         (_, Some(max)) if length > max => {
             let gap = characters(length - max);
-            ("above_max_length", format!("is {gap} longer than the maximum {max}"))
+            format!("is {gap} longer than the maximum {max}")
         }
         (Some(min), _) if length == min => {
-            ("min_length", format!("is at the minimum length {min}"))
+            format!("is at the minimum length {min}")
         }
         (_, Some(max)) if length == max => {
-            ("max_length", format!("is at the maximum length {max}"))
+            format!("is at the maximum length {max}")
         }
         (Some(min), _) if length - 1 == min => {
-            ("above_min_length", format!("is one character longer than the minimum {min}"))
+            format!("is one character longer than the minimum {min}")
         }
         (_, Some(max)) if length + 1 == max => {
-            ("below_max_length", format!("is one character shorter than the maximum {max}"))
+            format!("is one character shorter than the maximum {max}")
         }
         _ => return None,
     })
@@ -45,18 +45,18 @@ pub(super) fn valid(shape: &Shape) -> Vec<Sample> {
         query.demands.extend(shape.format.and_then(TextFormat::usual_pattern).map(|p| (p, true)));
         labelled(shape, query.shortest().text()?)
     };
-    let nearest = |found: Found, slug, note| {
+    let nearest = |found: Found, note| {
         let text = found.text()?;
-        labelled(shape, text.clone()).or(Some(Sample::new(text, slug, note)))
+        labelled(shape, text.clone()).or(Some(Sample::new(text, note)))
     };
     if let Some(min) = shape.min_length {
-        samples.extend(nearest(query.shortest(), "shortest", "is the shortest that could be made"));
+        samples.extend(nearest(query.shortest(), "is the shortest that could be made"));
         samples.extend(min.checked_add(1).and_then(exactly));
     } else if query.admits("") {
-        samples.push(Sample::new("", "empty", "is empty"));
+        samples.push(Sample::new("", "is empty"));
     }
     if let Some(max @ ..=MAX_TESTED_LENGTH) = shape.max_length {
-        samples.extend(nearest(query.longest(), "longest", "is the longest that could be made"));
+        samples.extend(nearest(query.longest(), "is the longest that could be made"));
         samples.extend(max.checked_sub(1).and_then(exactly));
     }
     samples
@@ -81,7 +81,7 @@ pub(super) fn invalid(shape: &Shape, ordinary: &str) -> Vec<Sample> {
 }
 
 pub(super) fn labelled(shape: &Shape, text: String) -> Option<Sample> {
-    reason(shape, text.chars().count()).map(|(slug, note)| Sample { text, slug, note })
+    reason(shape, text.chars().count()).map(|note| Sample { text, note })
 }
 
 /// Ways to bring a text to a length, by cutting a piece out or by repeating one character.

@@ -39,23 +39,23 @@ pub(super) fn of_pattern(shape: &Shape, index: usize, ordinary: &str) -> Vec<Sam
             && let Some(text) = prober.force(breach.place, &breach.replacement)
             && samples.iter().all(|sample| sample.text != text)
         {
-            samples.push(Sample::new(text, breach.slug, breach.note));
+            samples.push(Sample::new(text, breach.note));
         }
     }
     if samples.is_empty() {
         // What is left may be a rule against white space, which the breaches avoid.
         let padded = [
-            (format!(" {ordinary}"), "leading_space", "starts with a space"),
-            (format!("{ordinary} "), "trailing_space", "ends with a space"),
-            (format!("{ordinary}\n{ordinary}"), "line_break", "has a line break"),
+            (format!(" {ordinary}"), "starts with a space"),
+            (format!("{ordinary} "), "ends with a space"),
+            (format!("{ordinary}\n{ordinary}"), "has a line break"),
         ];
-        let padded = padded.into_iter().filter(|(text, ..)| query.admits(text));
-        samples.extend(padded.map(|(text, slug, note)| Sample::new(text, slug, note)));
+        let padded = padded.into_iter().filter(|(text, _)| query.admits(text));
+        samples.extend(padded.map(|(text, note)| Sample::new(text, note)));
     }
     if samples.is_empty() {
         let text = query.ordinary().text().filter(|text| !text.ends_with('\n'));
         let note = format!("does not match {}", quote(pattern, pattern.root()));
-        samples.extend(text.map(|text| Sample::new(text, "no_match", note)));
+        samples.extend(text.map(|text| Sample::new(text, note)));
     }
     if samples.is_empty() {
         samples = edits(shape, ordinary, Flaw::Pattern(index));
@@ -67,7 +67,7 @@ pub(super) fn of_pattern(shape: &Shape, index: usize, ordinary: &str) -> Vec<Sam
 pub(super) fn of_format(shape: &Shape, ordinary: &str) -> Vec<Sample> {
     let Some(format) = shape.format else { return Vec::new() };
     let listed = format.invalid_examples().iter();
-    let listed = listed.map(|&(text, slug, note)| Sample::new(text, slug, note)).collect_vec();
+    let listed = listed.map(|&(text, note)| Sample::new(text, note)).collect_vec();
     let spoiled = format.spoiled(ordinary);
     // A pattern that restates the format, as Zod's do, leaves no string that breaks the format alone.
     let tests: [fn(&[Flaw]) -> bool; 2] = [
@@ -107,19 +107,19 @@ fn edits(shape: &Shape, valid: &str, flaw: Flaw) -> Vec<Sample> {
     let strangers = || "!x1A".chars();
     let spots =
         || valid.char_indices().take(32).map(|(at, c)| (&valid[..at], &valid[at + c.len_utf8()..]));
-    let first = |texts: &mut dyn Iterator<Item = String>, slug, note| {
+    let first = |texts: &mut dyn Iterator<Item = String>, note| {
         let mut tidy = texts.filter(|text| is_plain(text) || !is_plain(valid));
-        tidy.find(|text| shape.flaws(text) == [flaw]).map(|text| Sample::new(text, slug, note))
+        tidy.find(|text| shape.flaws(text) == [flaw]).map(|text| Sample::new(text, note))
     };
     let before = &mut strangers().map(|c| format!("{c}{valid}"));
     let after = &mut strangers().map(|c| format!("{valid}{c}"));
     let dropped = &mut spots().map(|(head, tail)| format!("{head}{tail}"));
     let changed = &mut strangers().flat_map(|c| spots().map(move |(a, b)| format!("{a}{c}{b}")));
     let found = [
-        first(before, "junk_before", "has an extra character at its start, and fails the pattern"),
-        first(after, "junk_after", "has an extra character at its end, and fails the pattern"),
-        first(dropped, "missing_character", "lacks a character that the pattern asks for"),
-        first(changed, "wrong_character", "has a character that the pattern does not allow there"),
+        first(before, "has an extra character at its start, and fails the pattern"),
+        first(after, "has an extra character at its end, and fails the pattern"),
+        first(dropped, "lacks a character that the pattern asks for"),
+        first(changed, "has a character that the pattern does not allow there"),
     ];
     found.into_iter().flatten().collect()
 }

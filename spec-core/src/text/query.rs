@@ -95,11 +95,7 @@ impl<'a> Query<'a> {
         let drafts = self.required().filter_map(|pattern| draft::ordinary(pattern.root()));
         let (shortest, longest) = self.lengths();
         ready.extend(drafts.filter(|text| text.len() > self.min || shortest == longest));
-        let (min, max) = (self.min.saturating_add(2), self.max.saturating_sub(2));
-        let length = match self.min.checked_add(self.max) {
-            _ if min <= max => ORDINARY_LENGTH.clamp(min, max),
-            sum => sum.map_or(self.min, |sum| sum.div_ceil(2)),
-        };
+        let length = self.ordinary_length();
         ready.extend(self.format.and_then(|format| format.of_length(length.min(MAX_BUILT_LENGTH))));
         ready.retain(|text| !text.is_empty() && is_plain(text) && self.admits(text));
         if let Some(text) = ready.into_iter().next() {
@@ -115,6 +111,15 @@ impl<'a> Query<'a> {
             (Found::Impossible, Found::Impossible) => Found::Impossible,
             _ => Found::Unknown,
         }
+    }
+
+    /// Two steps from each limit, which have tests of their own, or else halfway between them.
+    fn ordinary_length(&self) -> usize {
+        let (min, max) = (self.min.saturating_add(2), self.max.saturating_sub(2));
+        if min <= max {
+            return ORDINARY_LENGTH.clamp(min, max);
+        }
+        self.min.checked_add(self.max).map_or(self.min, |sum| sum.div_ceil(2))
     }
 
     /// The demands that a search must meet, the format's among them.

@@ -17,7 +17,7 @@ pub(super) fn all(shape: &Shape) -> Result<Vec<Sample>, String> {
         .extend(on_limits.filter(|sample| sample.text.chars().count() != ordinary.chars().count()));
     let examples = shape.format.iter().flat_map(|format| format.valid_examples());
     let examples = examples.filter(|example| query.admits(example.0));
-    samples.extend(examples.map(|&(text, slug, note)| Sample::new(text, slug, note)));
+    samples.extend(examples.map(|&(text, note)| Sample::new(text, note)));
     for pattern in &shape.patterns {
         samples.extend(variety::samples(&query, pattern, &ordinary));
     }
@@ -34,11 +34,11 @@ pub(super) fn all(shape: &Shape) -> Result<Vec<Sample>, String> {
 fn first(shape: &Shape, ordinary: &str) -> Sample {
     lengths::labelled(shape, ordinary.to_owned()).unwrap_or_else(|| {
         let note = match shape.format {
-            Some(format) => format.valid_examples()[0].2,
+            Some(format) => format.valid_examples()[0].1,
             None if shape.patterns.is_empty() => "is an ordinary string",
             None => "is an ordinary match for the pattern",
         };
-        Sample::new(ordinary, "ordinary", note)
+        Sample::new(ordinary, note)
     })
 }
 

@@ -33,19 +33,13 @@ pub(crate) enum Flaw {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Sample {
     pub text: String,
-    /// The reason, for test ids.
-    pub slug: &'static str,
     /// The reason, as the rest of a sentence whose subject is the string.
     pub note: String,
 }
 
 impl Sample {
-    pub(super) fn new(
-        text: impl Into<String>,
-        slug: &'static str,
-        note: impl Into<String>,
-    ) -> Self {
-        Self { text: text.into(), slug, note: note.into() }
+    pub(super) fn new(text: impl Into<String>, note: impl Into<String>) -> Self {
+        Self { text: text.into(), note: note.into() }
     }
 }
 

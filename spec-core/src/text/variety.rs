@@ -53,8 +53,7 @@ pub(super) fn samples(query: &Query, pattern: &Pattern, ordinary: &str) -> Vec<S
         };
         let is_new = |text: &String| text != ordinary && samples.iter().all(|s| s.text != *text);
         if let Some(text) = text.filter(is_new) {
-            let (slug, note) = describe(pattern, goal);
-            samples.push(Sample { text, slug, note });
+            samples.push(Sample::new(text, describe(pattern, goal)));
         }
     }
     samples
@@ -145,11 +144,11 @@ fn lookahead_ends(prober: &mut Prober, root: &Arc<Node>, places: &[Place]) -> Ve
         .filter(|mask| mask.count_ones() > 1)
         .collect();
     let sides = [
-        (false, "lookahead_low_ends", "meets each lookahead with the first character of its class"),
-        (true, "lookahead_high_ends", "meets each lookahead with the last character of its class"),
+        (false, "meets each lookahead with the first character of its class"),
+        (true, "meets each lookahead with the last character of its class"),
     ];
     let mut samples = Vec::new();
-    for (is_high, slug, note) in sides.into_iter().filter(|_| !classes.is_empty()) {
+    for (is_high, note) in sides.into_iter().filter(|_| !classes.is_empty()) {
         let end =
             |mask| if is_high { ascii_members(mask).last() } else { ascii_members(mask).next() };
         let others = classes.iter().fold(0, |others, mask| others | mask);
@@ -162,27 +161,27 @@ fn lookahead_ends(prober: &mut Prober, root: &Arc<Node>, places: &[Place]) -> Ve
         // A search meets lookaheads at the end of a string; one sample should do so at the start.
         let reversed: String = text.chars().rev().collect();
         let text = if is_high && prober.admits(&reversed) { reversed } else { text };
-        samples.push(Sample::new(text, slug, note));
+        samples.push(Sample::new(text, note));
     }
     samples
 }
 
-fn describe(pattern: &Pattern, (place, edge): Goal) -> (&'static str, String) {
+fn describe(pattern: &Pattern, (place, edge): Goal) -> String {
     let part = quote(pattern, place.node);
     match (edge, &place.node.kind) {
-        (Edge::Branch, _) => ("alternative", format!("takes the alternative {part}")),
-        (Edge::Character(c), _) => ("class_ends", format!("has {c:?}, at an end of {part}")),
-        (Edge::Count(0), _) => ("without_optional", format!("leaves out {part}")),
+        (Edge::Branch, _) => format!("takes the alternative {part}"),
+        (Edge::Character(c), _) => format!("has {c:?}, at an end of {part}"),
+        (Edge::Count(0), _) => format!("leaves out {part}"),
         (Edge::Count(1), Kind::Repeat { max: 1, .. }) => {
-            ("with_optional", format!("has the optional {part}"))
+            format!("has the optional {part}")
         }
         (Edge::Count(count), Kind::Repeat { max, .. }) if count == *max => {
-            ("most_repeats", format!("has the most repeats that {part} allows"))
+            format!("has the most repeats that {part} allows")
         }
         (Edge::Count(_), _) => {
-            ("fewest_repeats", format!("has the fewest repeats that {part} allows"))
+            format!("has the fewest repeats that {part} allows")
         }
-        (Edge::Beyond(_), _) => ("more_repeats", format!("has more repeats than {part} needs")),
+        (Edge::Beyond(_), _) => format!("has more repeats than {part} needs"),
     }
 }
 

@@ -3,15 +3,9 @@
 use itertools::Itertools;
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::{Config, RngSeed};
 
 use super::pattern;
 use crate::text::{Flaw, Found, Shape};
-
-fn config(cases: u32) -> Config {
-    let defaults = Config { cases, ..Config::default() };
-    Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..defaults }
-}
 
 fn sources() -> impl Strategy<Value = String> {
     let atoms = select(&["a", "b", "1", "-", " ", ".", "[ab]", "[^a]", r"\d", r"\w", r"\S"][..]);
@@ -71,7 +65,7 @@ fn is_regular(shape: &Shape) -> bool {
 }
 
 proptest! {
-    #![proptest_config(config(150))]
+    #![proptest_config(crate::seeded(150))]
 
     #[test]
     fn matching_agrees_with_a_backtracker(source in sources()) {

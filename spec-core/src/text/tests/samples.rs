@@ -54,9 +54,9 @@ fn the_longest_strings_are_runs_that_still_match() {
 fn each_rule_of_a_password_fails_alone() {
     let samples = matching(PASSWORD).samples().unwrap();
     let rules = ["[a-z]", "[A-Z]", r"\d", r"^\S*$", ".{8}"].map(pattern);
-    let slugs = ["no_lowercase", "no_uppercase", "no_digit", "forbidden_part", "too_few_repeats"];
-    for (index, slug) in slugs.into_iter().enumerate() {
-        let text = &samples.iter().find(|sample| sample.slug == slug).unwrap().text;
+    let parts = ["(?=.*[a-z])", "(?=.*[A-Z])", r"(?=.*\d)", r"(?!.*\s)", "too few for .{8,}"];
+    for (index, part) in parts.into_iter().enumerate() {
+        let text = &samples.iter().find(|sample| sample.note.contains(part)).unwrap().text;
         assert_eq!(rules.iter().positions(|rule| !rule.is_match(text)).collect_vec(), [index]);
     }
 }

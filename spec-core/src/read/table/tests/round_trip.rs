@@ -3,7 +3,6 @@
 use itertools::Itertools;
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
-use proptest::test_runner::{Config, RngSeed};
 
 use super::read;
 use crate::emit::Format;
@@ -114,17 +113,8 @@ fn assert_reads_back(source: &str) {
     }
 }
 
-fn config() -> Config {
-    Config {
-        cases: 48,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Config::default()
-    }
-}
-
 proptest! {
-    #![proptest_config(config())]
+    #![proptest_config(crate::seeded(48))]
 
     #[test]
     fn the_tables_of_a_spec_read_back(columns in columns(2)) {
