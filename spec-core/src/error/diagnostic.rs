@@ -187,6 +187,12 @@ impl Notes {
     }
 }
 
+impl Extend<Note> for Notes {
+    fn extend<I: IntoIterator<Item = Note>>(&mut self, notes: I) {
+        notes.into_iter().for_each(|note| self.push(note));
+    }
+}
+
 impl IntoIterator for Notes {
     type Item = Note;
     type IntoIter = std::vec::IntoIter<Note>;

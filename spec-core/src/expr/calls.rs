@@ -7,7 +7,7 @@ use super::parse::{Form, Syntax};
 use super::{Cond, Measure, Num, Part, Precision, Relation, Rounding, Term, Test, Type, Walk};
 use crate::error::{Span, suggest};
 use crate::text::Pattern;
-use crate::value::{Exact, Scale, Value};
+use crate::value::{DAY, Exact, Scale, Value};
 
 /// Each function, with how it is called.
 const FUNCTIONS: [(&str, &str); 16] = [
@@ -68,7 +68,7 @@ impl Checker<'_> {
             ("ceil", _) => self.round(Rounding::Up, arguments, span)?,
             ("round", _) => self.round(Rounding::HalfAway, arguments, span)?,
             ("round_even", _) => self.round(Rounding::HalfEven, arguments, span)?,
-            ("days", [between]) => self.duration(between, 86_400)?,
+            ("days", [between]) => self.duration(between, DAY.into())?,
             ("hours", [between]) => self.duration(between, 3_600)?,
             ("minutes", [between]) => self.duration(between, 60)?,
             ("seconds", [between]) => self.duration(between, 1)?,

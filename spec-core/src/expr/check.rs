@@ -1,9 +1,11 @@
 //! The type check, which turns syntax into trees.
 
 use super::parse::{Form, Syntax};
-use super::{Cond, Measure, Num, Operator, Precision, Scope, Site, Term, Test, Type, Walk};
+use super::{
+    ColumnId, Cond, Measure, Num, Operator, Precision, Scope, Site, Term, Test, Type, Walk,
+};
 use crate::error::{Note, Span, suggest};
-use crate::value::{Exact, Scale, Value, to_exact};
+use crate::value::{DAY, Exact, Scale, Value, to_exact};
 
 /// Derived columns and `if` are copied into their uses, so a short text can be a large tree.
 const MAX_SIZE: usize = 100_000;
@@ -106,7 +108,7 @@ impl Checker<'_> {
         self.error(typed.span, format!("`{written}` is {found}, but {wanted} is needed here"), hint)
     }
 
-    pub(super) fn column(&self, name: &str, span: Span) -> Checked<super::ColumnId> {
+    pub(super) fn column(&self, name: &str, span: Span) -> Checked<ColumnId> {
         self.scope.find(name, self.within).ok_or_else(|| {
             let paths = self.scope.symbols.keys().map(String::as_str);
             let rest = &self.text[span.start..];
@@ -232,7 +234,7 @@ impl Checker<'_> {
             let hint = "write `minutes(end - start)`, or the same with `hours` or `seconds`";
             return Err(self.error(span, "arithmetic on times needs a unit", hint));
         }
-        let day = Exact::new(86_400, scale.seconds().into());
+        let day = Exact::new(DAY.into(), scale.seconds().into());
         let mut sum = vec![self.to_point(first, scale)?];
         let mut is_moment = true;
         let mut precision =
@@ -280,10 +282,6 @@ impl Checker<'_> {
 
 pub(super) fn numeric(number: Num, precision: Precision) -> (Term, Type) {
     (Term::Num(number, Scale::Number), Type::Number(precision))
-}
-
-impl Measure {
-    pub const NUMBER: Measure = Measure::Point(Scale::Number);
 }
 
 impl Term {

@@ -31,15 +31,6 @@ pub(super) enum Form {
     If(Box<[Syntax; 2]>, Option<Box<Syntax>>),
 }
 
-const RELATIONS: [(&str, Relation); 6] = [
-    ("==", Relation::Equal),
-    ("!=", Relation::Unequal),
-    ("<", Relation::Less),
-    ("<=", Relation::AtMost),
-    (">", Relation::Greater),
-    (">=", Relation::AtLeast),
-];
-
 const OPERATORS: [(&str, Operator); 3] =
     [("*", Operator::Times), ("/", Operator::Over), ("%", Operator::Remainder)];
 
@@ -82,6 +73,10 @@ impl Parser<'_> {
 
     fn take_any<T: Copy>(&mut self, signs: &[(&str, T)]) -> Option<T> {
         signs.iter().find(|(sign, _)| self.take(sign)).map(|&(_, meaning)| meaning)
+    }
+
+    fn relation(&mut self) -> Option<Relation> {
+        Relation::ALL.into_iter().find(|relation| self.take(relation.sign()))
     }
 
     fn expect(&mut self, sign: &str) -> Result<(), Note> {
@@ -149,10 +144,10 @@ impl Parser<'_> {
     fn comparison(&mut self) -> Parsed {
         let start = self.span();
         let left = self.sum()?;
-        if let Some(relation) = self.take_any(&RELATIONS) {
+        if let Some(relation) = self.relation() {
             let right = self.sum()?;
             let next = self.span();
-            if self.take_any(&RELATIONS).is_some() {
+            if self.relation().is_some() {
                 return Err(Note::error(
                     next,
                     "comparisons do not chain",

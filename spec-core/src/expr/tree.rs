@@ -1,9 +1,9 @@
 //! Expressions that have passed the type check.
 
-use std::cmp::Ordering;
 use std::fmt;
 use std::sync::Arc;
 
+use super::{Relation, Type};
 use crate::error::Span;
 use crate::text::Pattern;
 use crate::value::{Exact, Scale, Value};
@@ -11,30 +11,6 @@ use crate::value::{Exact, Scale, Value};
 /// A column's position in the spec, where an object comes just before its fields.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct ColumnId(pub usize);
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Type {
-    Bool,
-    Number(Precision),
-    /// A date, a time or both.
-    Moment(Scale),
-    Text,
-    Array,
-    Object,
-    Null,
-    /// Values of several types, which can only be tested for equality.
-    Mixed,
-}
-
-/// How a subject is likely to compute a number. The later one wins in arithmetic.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Precision {
-    Integer,
-    Float,
-    Decimal,
-    /// A quotient of decimals, exact again once it is rounded.
-    Quotient,
-}
 
 /// A place where an expression makes a choice. Copies of one choice share its id.
 #[derive(Debug, Clone, Default)]
@@ -139,108 +115,8 @@ pub(crate) enum Rounding {
     HalfEven,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Relation {
-    Equal,
-    Unequal,
-    Less,
-    AtMost,
-    Greater,
-    AtLeast,
-}
-
-impl Relation {
-    pub fn accepts(self, order: Ordering) -> bool {
-        match self {
-            Relation::Equal => order.is_eq(),
-            Relation::Unequal => order.is_ne(),
-            Relation::Less => order.is_lt(),
-            Relation::AtMost => order.is_le(),
-            Relation::Greater => order.is_gt(),
-            Relation::AtLeast => order.is_ge(),
-        }
-    }
-
-    pub fn is_equality(self) -> bool {
-        matches!(self, Relation::Equal | Relation::Unequal)
-    }
-
-    pub fn negated(self) -> Relation {
-        match self {
-            Relation::Equal => Relation::Unequal,
-            Relation::Unequal => Relation::Equal,
-            Relation::Less => Relation::AtLeast,
-            Relation::AtMost => Relation::Greater,
-            Relation::Greater => Relation::AtMost,
-            Relation::AtLeast => Relation::Less,
-        }
-    }
-
-    /// The same relation with its sides exchanged.
-    pub fn mirrored(self) -> Relation {
-        match self {
-            Relation::Less => Relation::Greater,
-            Relation::AtMost => Relation::AtLeast,
-            Relation::Greater => Relation::Less,
-            Relation::AtLeast => Relation::AtMost,
-            symmetric => symmetric,
-        }
-    }
-}
-
-impl Type {
-    pub fn of(value: &Value) -> Type {
-        match value {
-            Value::Null => Type::Null,
-            Value::Bool(_) => Type::Bool,
-            Value::Number(number) if number.as_i128().is_some() => Type::Number(Precision::Integer),
-            Value::Number(_) => Type::Number(Precision::Float),
-            Value::String(_) => Type::Text,
-            Value::Array(_) => Type::Array,
-            Value::Object(_) => Type::Object,
-        }
-    }
-
-    /// The type that holds the values of both.
-    pub fn or(self, other: Type) -> Type {
-        match (self, other) {
-            (Type::Null, only) | (only, Type::Null) => only,
-            (Type::Number(a), Type::Number(b)) => Type::Number(a.max(b)),
-            (Type::Moment(a), Type::Moment(b)) if a.is_like(b) => self,
-            _ if self == other => self,
-            _ => Type::Mixed,
-        }
-    }
-
-    pub fn admits(self, value: &Value) -> bool {
-        match self {
-            Type::Moment(scale) => scale.point(value).is_some(),
-            Type::Number(_) => matches!(value, Value::Number(_)),
-            Type::Mixed => !matches!(value, Value::Null),
-            _ => Type::of(value) == self,
-        }
-    }
-
-    pub fn scale(self) -> Option<Scale> {
-        match self {
-            Type::Number(_) => Some(Scale::Number),
-            Type::Moment(scale) => Some(scale),
-            _ => None,
-        }
-    }
-
-    pub fn noun(self) -> &'static str {
-        match self {
-            Type::Bool => "true or false",
-            Type::Number(_) => "a number",
-            Type::Moment(scale) => scale.noun(),
-            Type::Text => "a string",
-            Type::Array => "an array",
-            Type::Object => "an object",
-            Type::Null => "null",
-            Type::Mixed => "of several types",
-        }
-    }
+impl Measure {
+    pub const NUMBER: Measure = Measure::Point(Scale::Number);
 }
 
 impl Cond {

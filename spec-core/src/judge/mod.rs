@@ -2,11 +2,13 @@
 
 mod outcome;
 mod value;
+mod wording;
 
 pub(crate) use outcome::{Expect, Expected, expect, first_match};
-pub(crate) use value::{Flaw, flaws};
+pub(crate) use value::{Flaw, allows, flaws};
+pub(crate) use wording::describe_cells;
 
-use crate::expr::{Cells, ColumnId, Cond, Part, Test, Walk};
+use crate::expr::{Cells, ColumnId, Cond, Test};
 use crate::spec::{Condition, Form, Model};
 use crate::value::Value;
 
@@ -117,11 +119,10 @@ fn judge_conditions(model: &Model, cells: &Cells, verdict: &mut Verdict) {
         }
         // A rule that checks a derived column says what is wrong with it, unless the column does.
         let is_checked = |id: ColumnId| is_derived(id) && rule.as_written.columns.contains(&id);
-        let checked = invalid.iter().copied().filter(|&id| is_checked(id));
-        if checked
-            .into_iter()
-            .any(|id| cells[id.0].is_some_and(|v| model.column(id).field.invalid.contains(v)))
-        {
+        let is_listed_invalid = |id: ColumnId| {
+            cells[id.0].is_some_and(|value| model.column(id).field.invalid.contains(value))
+        };
+        if invalid.iter().any(|&id| is_checked(id) && is_listed_invalid(id)) {
             continue;
         }
         verdict.faults.retain(|fault| !matches!(fault, Fault::Value(id, _) if is_checked(*id)));
@@ -149,10 +150,6 @@ impl Verdict {
         }
     }
 
-    pub fn describe(&self, model: &Model, cells: &Cells) -> String {
-        self.faults.iter().map(|fault| fault.describe(model, cells)).collect::<Vec<_>>().join("; ")
-    }
-
     /// The text that the rejection must contain.
     pub fn error<'a>(&'a self, model: &'a Model) -> Option<&'a str> {
         match self.only_fault().filter(|_| !self.is_waived)? {
@@ -162,67 +159,4 @@ impl Verdict {
             Fault::Rule(at) => model.rules[*at].error.as_deref(),
         }
     }
-}
-
-impl Fault {
-    pub fn describe(&self, model: &Model, cells: &Cells) -> String {
-        match self {
-            Fault::Value(id, flaw) => match cells[id.0] {
-                Some(value) => {
-                    format!("{} {} {}", model.column(*id).path, value.brief(), flaw.note)
-                }
-                None => format!("{} {}", model.column(*id).path, flaw.note),
-            },
-            Fault::Rule(at) => {
-                let rule = &model.rules[*at];
-                let values = describe_cells(model, rule.as_written.columns.iter().copied(), cells);
-                match misfit(model, &rule.as_written.cond, cells) {
-                    Some(why) => {
-                        format!("{why}, which breaks the rule {} ({values})", rule.title())
-                    }
-                    None => format!("{values} breaks the rule {}", rule.title()),
-                }
-            }
-        }
-    }
-}
-
-/// What is wrong with the one value whose fitting its definition would mend the condition.
-fn misfit(model: &Model, cond: &Cond, cells: &Cells) -> Option<String> {
-    let mut found = None;
-    cond.walk(&mut |part| {
-        if let (None, Part::Cond(Cond::Test(site, id, Test::Fits(at, _)))) = (&found, part)
-            && let Some(flaw) = flaws(&model.definitions[*at], cells[id.0]).into_iter().next()
-            && cond.forced(site.id, true).holds(cells)
-        {
-            found = Some(Fault::Value(*id, flaw).describe(model, cells));
-        }
-    });
-    found
-}
-
-impl Breach {
-    pub fn describe(self, model: &Model) -> String {
-        match self {
-            Breach::Constraint(at) => {
-                format!("it breaks the constraint {}", model.quote(&model.constraints[at]))
-            }
-            Breach::Presence(id) => {
-                format!("it has {}, whose `when` does not hold", model.column(id).path)
-            }
-        }
-    }
-}
-
-/// Such as `weight 10, express true`.
-pub(crate) fn describe_cells(
-    model: &Model,
-    ids: impl IntoIterator<Item = ColumnId>,
-    cells: &Cells,
-) -> String {
-    let describe = |id: ColumnId| {
-        let value = cells[id.0].map_or_else(|| "absent".into(), Value::brief);
-        format!("{} {value}", model.column(id).path)
-    };
-    ids.into_iter().map(describe).collect::<Vec<_>>().join(", ")
 }

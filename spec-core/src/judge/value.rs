@@ -1,6 +1,9 @@
 //! What is wrong with one value.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
+use rust_decimal::Decimal;
 
 use crate::expr::Cells;
 use crate::spec::{ArrayForm, Column, Field, Form, Kind, Ranges};
@@ -36,7 +39,7 @@ fn flaw(slug: &'static str, note: impl Into<String>) -> Vec<Flaw> {
 /// The column's own flaw. An object's fields are columns themselves.
 pub(super) fn column_flaw(column: &Column, cell: Option<&Value>, cells: &Cells) -> Option<Flaw> {
     let field = &column.field;
-    let mut found = match (cell, &field.form, &column.formula) {
+    let found = match (cell, &field.form, &column.formula) {
         (Some(value @ Value::Object(_)), Form::Object(_), _) if !field.invalid.contains(value) => {
             return None;
         }
@@ -55,8 +58,11 @@ pub(super) fn column_flaw(column: &Column, cell: Option<&Value>, cells: &Cells) 
         }
         _ => flaws(field, cell),
     };
-    found.truncate(1);
-    found.pop()
+    found.into_iter().next()
+}
+
+pub(crate) fn allows(field: &Field, value: &Value) -> bool {
+    flaws(field, Some(value)).is_empty()
 }
 
 /// Everything that is wrong with a value, or with its absence.
@@ -74,7 +80,7 @@ pub(crate) fn flaws(field: &Field, cell: Option<&Value>) -> Vec<Flaw> {
     }
     let mut found = form_flaws(field, value);
     if found.is_empty() || matches!(field.form, Form::Object(_)) {
-        let matched = field.excluded.iter().filter(|other| flaws(other, Some(value)).is_empty());
+        let matched = field.excluded.iter().filter(|other| allows(other, value));
         found.extend(
             matched
                 .flat_map(|_| flaw("excluded", "is what `not` or another alternative rules out")),
@@ -94,15 +100,7 @@ fn form_flaws(field: &Field, value: &Value) -> Vec<Flaw> {
     }
     let wrong_type = |noun: &str| flaw(WRONG_TYPE, format!("is not {noun}"));
     match (&field.form, value) {
-        (Form::AnyOf(alternatives), _) => {
-            let each = alternatives.iter().map(|alternative| flaws(alternative, Some(value)));
-            let is_far = |found: &[Flaw]| {
-                found.iter().any(|flaw| [WRONG_TYPE, UNLISTED].contains(&flaw.slug))
-            };
-            let nearest = each.min_by_key(|found| (is_far(found), found.len()));
-            let nearest = nearest.filter(|found| alternatives.len() == 1 || !is_far(found));
-            nearest.unwrap_or_else(|| flaw("no_alternative", "fits none of the alternatives"))
-        }
+        (Form::AnyOf(alternatives), _) => nearest_flaws(alternatives, value),
         (_, Value::Null) => flaw("not_nullable", "is not allowed"),
         (Form::Listed, _) => flaw(UNLISTED, "is not one of the valid values"),
         (Form::Formula, _) => Vec::new(),
@@ -129,11 +127,21 @@ fn form_flaws(field: &Field, value: &Value) -> Vec<Flaw> {
     }
 }
 
+/// The flaws for the alternative that the value was most likely meant for.
+fn nearest_flaws(alternatives: &[Arc<Field>], value: &Value) -> Vec<Flaw> {
+    let each = alternatives.iter().map(|alternative| flaws(alternative, Some(value)));
+    let is_far =
+        |found: &[Flaw]| found.iter().any(|flaw| [WRONG_TYPE, UNLISTED].contains(&flaw.slug));
+    let nearest = each.min_by_key(|found| (is_far(found), found.len()));
+    let nearest = nearest.filter(|found| alternatives.len() == 1 || !is_far(found));
+    nearest.unwrap_or_else(|| flaw("no_alternative", "fits none of the alternatives"))
+}
+
 fn inner_flaws(field: &Field, cell: Option<&Value>, lead: impl Fn(&str) -> String) -> Vec<Flaw> {
     let mut found = flaws(field, cell);
     for flaw in &mut found {
-        let is_scalar = |value: &&Value| !matches!(value, Value::Object(_) | Value::Array(_));
-        let shown = cell.filter(is_scalar).map(|value| format!("{} ", value.brief()));
+        let shown =
+            cell.filter(|value| value.is_scalar()).map(|value| format!("{} ", value.brief()));
         flaw.note = format!("{} {}", lead(&shown.unwrap_or_default()), flaw.note);
         flaw.is_inside = true;
         flaw.error = flaw.error.take().or_else(|| field.error.clone());
@@ -141,7 +149,7 @@ fn inner_flaws(field: &Field, cell: Option<&Value>, lead: impl Fn(&str) -> Strin
     found
 }
 
-fn range_flaws(ranges: &Ranges, point: rust_decimal::Decimal) -> Vec<Flaw> {
+fn range_flaws(ranges: &Ranges, point: Decimal) -> Vec<Flaw> {
     if ranges.is_whole && point.scale() > 0 {
         return flaw("not_whole", "is not a whole number");
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Proposal, field_values};
+use super::{Proposal, field_values, quiet_values};
 use crate::error::Notes;
 use crate::expr::{ColumnId, Cond, Part, Test, Walk};
 use crate::spec::{Field, Model};
@@ -24,7 +24,9 @@ pub(super) fn propose(alternatives: &[Arc<Field>], notes: &mut Notes) -> Vec<Pro
         }
     }
     // Alternatives are often cut from one another, and some are then empty.
-    unheard.into_iter().filter(|_| !has_valid).for_each(|note| notes.push(note));
+    if !has_valid {
+        notes.extend(unheard);
+    }
     proposals
 }
 
@@ -40,7 +42,7 @@ pub(super) fn propose_from_definitions(model: &Model, id: ColumnId) -> Vec<Propo
                 && *column == id
             {
                 let definition = &model.definitions[*at];
-                let values = field_values(definition, &mut Notes::default());
+                let values = quiet_values(definition);
                 let note = format!("fits {}", definition.name);
                 proposals
                     .extend(values.valid_values().map(|value| Proposal::new(value.clone(), &note)));

@@ -2,11 +2,10 @@
 
 use std::collections::HashSet;
 
-use indexmap::IndexSet;
-
+use super::distinct::distinct;
 use super::{Proposal, Values, all_values, field_values, untested_length};
 use crate::error::Notes;
-use crate::judge::flaws;
+use crate::judge::allows;
 use crate::spec::{ArrayForm, Field, Form, Kind, Pick};
 use crate::value::Value;
 
@@ -18,6 +17,9 @@ const FEW: usize = 3;
 
 /// How long an array grows to put a bad item last in it.
 const MOST_BEFORE_BAD: usize = 5;
+
+/// How many of the items' valid values one array holds.
+const MOST_PACKED: usize = 8;
 
 /// The values for each position of an array.
 struct Items<'a> {
@@ -32,58 +34,22 @@ pub(super) fn propose(field: &Field, form: &ArrayForm, notes: &mut Notes) -> Vec
     }
     let items = Items::new(form, notes);
     let mut proposals = items.sizes();
-    let (min, max) = (form.min_items, form.max_items.unwrap_or(usize::MAX));
-    let mut propose = |start: usize, given: Vec<Value>, note: &str| {
-        let size = (start + given.len()).max(min).max(form.prefix.len().min(max));
-        let array = items.fill(start, given, size).filter(|_| size <= max);
-        proposals.extend(array.map(|array| Proposal::new(array, note)));
-    };
-    for (at, values) in items.prefix.iter().enumerate() {
-        for value in values.valid.keys().chain(values.invalid.keys()).filter_map(Pick::cell) {
-            propose(at, vec![value.clone()], "has a boundary value of one position");
-        }
-    }
-    let start = form.prefix.len();
-    let valid: Vec<Value> = items.rest.valid_values().cloned().collect();
-    for chunk in valid.chunks(max.saturating_sub(start).clamp(1, 8)).filter(|_| valid.len() > 1) {
-        propose(start, chunk.to_vec(), "has its items' boundary values");
-    }
-    let ordinary = valid.first();
-    if let Some(ordinary) = ordinary {
-        // Apart where there is room, for code that compares only neighbours.
-        let between = valid.get(1).filter(|_| form.is_unique && max > start + 2);
-        let twice = [Some(ordinary), between, Some(ordinary)].into_iter().flatten();
-        propose(start, twice.cloned().collect(), "has an item twice");
-    }
-    for (turn, wrong) in items.rest.invalid.keys().filter_map(Pick::cell).enumerate() {
-        // The bad item comes last and first by turns, for code that checks only one end.
-        let longest = (start..max.min(min.max(start + MOST_BEFORE_BAD))).rev();
-        let last = longest
-            .filter(|_| turn % 2 == 0)
-            .find(|&at| items.fill(0, Vec::new(), at + 1).is_some());
-        let after = ordinary.filter(|_| last.is_none() && max > start + 1);
-        propose(
-            last.unwrap_or(start),
-            [wrong].into_iter().chain(after).cloned().collect(),
-            "has one bad item",
-        );
-    }
-    // An array escapes `not` by one item that the other form refuses.
+    proposals.extend(items.boundary_items());
+    proposals.extend(items.duplicate());
+    proposals.extend(items.bad_items());
     for other in &field.excluded {
-        let Form::Array(other) = &other.form else { continue };
-        for at in 0..=other.prefix.len().max(start) {
-            let escapes = |value: &&Value| {
-                flaws(form.field_at(at), Some(value)).is_empty()
-                    && !flaws(other.field_at(at), Some(value)).is_empty()
-            };
-            let candidates =
-                [all_values(other.field_at(at)), Kind::JSON.map(Kind::samples).concat()].concat();
-            for value in candidates.iter().filter(escapes).take(FEW) {
-                propose(at, vec![value.clone()], "avoids what is ruled out");
-            }
+        if let Form::Array(other) = &other.form {
+            proposals.extend(items.escapes(other));
         }
     }
     proposals
+}
+
+/// Short arrays that differ in their first item.
+pub(super) fn with_distinct_heads(form: &ArrayForm, count: usize) -> Vec<Value> {
+    let items = Items::new(form, &mut Notes::default());
+    let heads = distinct(form.field_at(0), items.prefix.first().unwrap_or(&items.rest), count);
+    heads.into_iter().filter_map(|head| items.fill(0, vec![head], form.min_items.max(1))).collect()
 }
 
 /// A valid array of this size, which has the `wanted` items and none of the `unwanted`.
@@ -107,10 +73,14 @@ impl<'a> Items<'a> {
         Items { form, prefix, rest: field_values(&form.items, notes) }
     }
 
+    fn max(&self) -> usize {
+        self.form.max_items.unwrap_or(usize::MAX)
+    }
+
     fn sizes(&self) -> Vec<Proposal> {
         let (min, max) = (self.form.min_items, self.form.max_items);
         let usual = if self.prefix.is_empty() { FEW } else { self.prefix.len() };
-        let usual = usual.clamp(min, max.unwrap_or(usize::MAX));
+        let usual = usual.clamp(min, self.max());
         let sizes = [
             (Some(min), "has the fewest items allowed"),
             (max, "has the most items allowed"),
@@ -125,6 +95,71 @@ impl<'a> Items<'a> {
             Some(Proposal { is_ordinary: size == Some(usual), ..Proposal::new(array, note) })
         };
         sizes.into_iter().filter_map(propose).collect()
+    }
+
+    fn boundary_items(&self) -> Vec<Proposal> {
+        let mut proposals = Vec::new();
+        for (at, values) in self.prefix.iter().enumerate() {
+            for value in values.cells().flatten() {
+                let note = "has a boundary value of one position";
+                proposals.extend(self.holding(at, vec![value.clone()], note));
+            }
+        }
+        let start = self.prefix.len();
+        let valid: Vec<Value> = self.rest.valid_values().cloned().collect();
+        if valid.len() > 1 {
+            for chunk in valid.chunks(self.max().saturating_sub(start).clamp(1, MOST_PACKED)) {
+                let note = "has its items' boundary values";
+                proposals.extend(self.holding(start, chunk.to_vec(), note));
+            }
+        }
+        proposals
+    }
+
+    fn duplicate(&self) -> Option<Proposal> {
+        let (start, mut valid) = (self.prefix.len(), self.rest.valid_values());
+        let ordinary = valid.next()?;
+        // Apart where there is room, for code that compares only neighbours.
+        let between = valid.next().filter(|_| self.form.is_unique && self.max() > start + 2);
+        let twice = [Some(ordinary), between, Some(ordinary)].into_iter().flatten();
+        self.holding(start, twice.cloned().collect(), "has an item twice")
+    }
+
+    /// The bad item comes last and first by turns, for code that checks only one end.
+    fn bad_items(&self) -> impl Iterator<Item = Proposal> {
+        let start = self.prefix.len();
+        let longest = self.max().min(self.form.min_items.max(start + MOST_BEFORE_BAD));
+        let bad = self.rest.invalid.keys().filter_map(Pick::cell).enumerate();
+        bad.filter_map(move |(turn, bad)| {
+            let can_end = |&at: &usize| self.fill(0, Vec::new(), at + 1).is_some();
+            let last = (turn % 2 == 0).then(|| (start..longest).rfind(can_end)).flatten();
+            let has_room_after = last.is_none() && self.max() > start + 1;
+            let after = self.rest.valid_values().next().filter(|_| has_room_after);
+            let given = [bad].into_iter().chain(after).cloned().collect();
+            self.holding(last.unwrap_or(start), given, "has one bad item")
+        })
+    }
+
+    /// An array escapes `not` by one item that the other form refuses.
+    fn escapes(&self, other: &ArrayForm) -> Vec<Proposal> {
+        let mut proposals = Vec::new();
+        for at in 0..=other.prefix.len().max(self.prefix.len()) {
+            let (ours, theirs) = (self.form.field_at(at), other.field_at(at));
+            let escapes = |value: &Value| allows(ours, value) && !allows(theirs, value);
+            let samples = Kind::JSON.into_iter().flat_map(Kind::samples);
+            for value in all_values(theirs).into_iter().chain(samples).filter(escapes).take(FEW) {
+                proposals.extend(self.holding(at, vec![value], "avoids what is ruled out"));
+            }
+        }
+        proposals
+    }
+
+    /// The shortest array of a valid size with the given items from `start` on.
+    fn holding(&self, start: usize, given: Vec<Value>, note: &str) -> Option<Proposal> {
+        let least = self.form.min_items.max(self.prefix.len().min(self.max()));
+        let size = (start + given.len()).max(least);
+        let array = self.fill(start, given, size).filter(|_| size <= self.max())?;
+        Some(Proposal::new(array, note))
     }
 
     /// An array of the size, with the given items from `start` on and valid ones around them.
@@ -159,57 +194,4 @@ impl<'a> Items<'a> {
         }
         Some(Value::Array(array))
     }
-}
-
-/// Different valid values, as many as can be found up to about `count`.
-fn distinct(field: &Field, values: &Values, count: usize) -> IndexSet<Value> {
-    let mut found: IndexSet<Value> = values.valid_values().take(1).cloned().collect();
-    let mut more = Vec::new();
-    match (&field.form, found.first()) {
-        (Form::Text(shape), _) => more.extend(shape.distinct(count).into_iter().map(Value::String)),
-        (Form::Ranges(ranges), _) => {
-            let starts = values.valid_values().filter_map(|value| ranges.scale.point(value));
-            for (start, step) in starts.flat_map(|at| [(at, ranges.step), (at, -ranges.step)]) {
-                let points = std::iter::successors(Some(start), |at| at.checked_add(step));
-                let points = points.take_while(|&at| ranges.contains(at)).take(count);
-                more.extend(points.map_while(|at| ranges.scale.value(at)));
-            }
-        }
-        (Form::Object(fields), Some(ordinary)) => {
-            for varied in fields {
-                for value in distinct(varied, &field_values(varied, &mut Notes::default()), count) {
-                    let mut entries = ordinary.entries().to_vec();
-                    let entry = entries.iter_mut().find(|(key, _)| *key == varied.name);
-                    entry.into_iter().for_each(|entry| entry.1 = value.clone());
-                    more.push(Value::Object(entries));
-                }
-            }
-        }
-        (Form::Array(form), _) => {
-            let items = Items::new(form, &mut Notes::default());
-            let firsts =
-                distinct(form.field_at(0), items.prefix.first().unwrap_or(&items.rest), count);
-            more.extend(
-                firsts
-                    .into_iter()
-                    .filter_map(|first| items.fill(0, vec![first], form.min_items.max(1))),
-            );
-        }
-        (Form::AnyOf(alternatives), _) => {
-            for each in alternatives {
-                more.extend(distinct(each, &field_values(each, &mut Notes::default()), count));
-            }
-        }
-        (Form::Listed, _) if !field.is_category() => {
-            more.extend(
-                (1..=count).flat_map(|n| [Value::text(format!("text {n}")), Value::number(n)]),
-            );
-        }
-        _ => {}
-    }
-    found.extend(
-        more.into_iter().filter(|value| flaws(field, Some(value)).is_empty()).take(4 * count),
-    );
-    found.extend(values.valid_values().cloned());
-    found
 }

@@ -2,6 +2,7 @@
 
 mod alternatives;
 mod arrays;
+mod distinct;
 mod objects;
 mod ranges;
 mod strings;
@@ -54,6 +55,11 @@ impl Values {
         })
     }
 
+    /// The valid values and then the invalid ones. `None` is absent.
+    fn cells(&self) -> impl Iterator<Item = Option<&Value>> {
+        self.valid.keys().chain(self.invalid.keys()).map(Pick::cell)
+    }
+
     fn add(&mut self, field: &Field, pick: Pick, reason: Reason) {
         if pick.cell().is_some_and(|value| field.untested.contains(value)) {
             return;
@@ -81,9 +87,10 @@ pub(crate) fn partition(model: &Model, notes: &mut Notes) -> Vec<Values> {
             own.push(no_values(field));
         }
         // Where a part of a column has no values, the rest can still be tested.
-        own.into_iter().for_each(|note| {
-            notes.push(Note { is_error: note.is_error || values.valid.is_empty(), ..note })
-        });
+        let is_untestable = values.valid.is_empty();
+        notes.extend(
+            own.into_iter().map(|note| Note { is_error: note.is_error || is_untestable, ..note }),
+        );
         let count = values.valid.len() + values.invalid.len();
         if count > MAX_VALUES {
             let message = format!("this column has {count} values, and the limit is {MAX_VALUES}");
@@ -102,7 +109,7 @@ pub(crate) fn partition(model: &Model, notes: &mut Notes) -> Vec<Values> {
 
 /// Every value that a field is tested with on its own, valid or not.
 pub(crate) fn all_values(field: &Field) -> Vec<Value> {
-    let values = field_values(field, &mut Notes::default());
+    let values = quiet_values(field);
     values.valid_values().chain(values.invalid.keys().filter_map(Pick::cell)).cloned().collect()
 }
 
@@ -123,11 +130,18 @@ fn field_values(field: &Field, notes: &mut Notes) -> Values {
     values
 }
 
+/// The same, where what is wrong with the field is told elsewhere.
+fn quiet_values(field: &Field) -> Values {
+    field_values(field, &mut Notes::default())
+}
+
 fn no_values(field: &Field) -> Note {
     let hint = "widen its limits, use a smaller `step`, or list a value under `valid`";
     Note::error(field.span, "no valid value was found for this column", hint).into_warning()
 }
 
+/// Has the judge sort the proposals, and what the field lists, into valid and invalid. `own` is
+/// the pick of a column whose value comes from other columns.
 fn collect(field: &Field, own: Option<Pick>, proposals: Vec<Proposal>) -> Values {
     let mut values = Values::default();
     let is_opened = own == Some(Pick::Opened);

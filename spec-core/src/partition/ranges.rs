@@ -4,36 +4,30 @@ use rust_decimal::Decimal;
 
 use super::Proposal;
 use crate::spec::{Bound, Interval, Ranges};
-use crate::value::{Number, Scale, Value};
+use crate::value::{DAY, Number, Scale, Value};
 
 /// How many steps from its one bound the ordinary value of an open range lies.
 const FAR: i64 = 100;
 
 /// 2024-02-29 in days: a date that is ordinary to any calendar but a faulty one.
 const LEAP_DAY: i64 = 19_782;
-const NOON: i64 = 43_200;
+const NOON: i64 = DAY / 2;
 
 /// How far a multiple is moved to find one that floats agree with.
 const MOST_NUDGES: usize = 50;
 
 pub(super) fn propose(ranges: &Ranges) -> Vec<Proposal> {
-    let Some(multiple) = ranges.multiple else { return propose_steps(ranges) };
-    let inwards = |bound: Option<Bound>, step: Decimal| {
-        let Bound { at, is_exclusive } = bound?;
-        let toward_zero = at - at.checked_rem(step)?;
-        let is_inside = if toward_zero == at {
-            !is_exclusive
-        } else {
-            (toward_zero > at) == step.is_sign_positive()
-        };
-        Some(Bound {
-            at: if is_inside { toward_zero } else { toward_zero.checked_add(step)? },
-            is_exclusive: false,
-        })
-    };
+    match ranges.multiple {
+        Some(multiple) => propose_multiples(ranges, multiple),
+        None => propose_steps(ranges),
+    }
+}
+
+/// The multiples at each limit, and what lies between two of them.
+fn propose_multiples(ranges: &Ranges, multiple: Decimal) -> Vec<Proposal> {
     let snap = |whole: &Interval| Interval {
-        low: inwards(whole.low, multiple),
-        high: inwards(whole.high, -multiple),
+        low: whole.low.and_then(|low| first_multiple(low, multiple)),
+        high: whole.high.and_then(|high| first_multiple(high, -multiple)),
     };
     let snapped =
         Ranges { intervals: ranges.intervals.iter().map(snap).collect(), ..ranges.clone() };
@@ -46,21 +40,35 @@ pub(super) fn propose(ranges: &Ranges) -> Vec<Proposal> {
         };
         proposal.value = Value::number(agreeable(ranges, point, multiple).unwrap_or(point));
         if proposal.is_ordinary {
-            let half = multiple / Decimal::TWO;
-            let offsets = if ranges.is_whole { [Decimal::ONE, half.floor()] } else { [half; 2] };
-            let near = |by: Decimal| {
-                [by, -by]
-                    .into_iter()
-                    .filter_map(|by| point.checked_add(by))
-                    .find(|&at| ranges.contains(at))
-            };
-            misses.extend(offsets.into_iter().filter_map(near));
+            misses.extend(between_multiples(ranges, point, multiple));
         }
     }
     proposals.extend(
         misses.into_iter().map(|at| Proposal::new(Value::number(at), "is near the middle")),
     );
     proposals
+}
+
+/// The first multiple of `step` inside the bound, going the way of its sign.
+fn first_multiple(Bound { at, is_exclusive }: Bound, step: Decimal) -> Option<Bound> {
+    let toward_zero = at - at.checked_rem(step)?;
+    let is_inside = if toward_zero == at {
+        !is_exclusive
+    } else {
+        (toward_zero > at) == step.is_sign_positive()
+    };
+    let at = if is_inside { toward_zero } else { toward_zero.checked_add(step)? };
+    Some(Bound { at, is_exclusive: false })
+}
+
+/// Points in range that lie beside a multiple, and halfway to the next.
+fn between_multiples(ranges: &Ranges, point: Decimal, multiple: Decimal) -> Vec<Decimal> {
+    let half = multiple / Decimal::TWO;
+    let offsets = if ranges.is_whole { [Decimal::ONE, half.floor()] } else { [half; 2] };
+    let near = |by: Decimal| {
+        [by, -by].into_iter().filter_map(|by| point.checked_add(by)).find(|&at| ranges.contains(at))
+    };
+    offsets.into_iter().filter_map(near).collect()
 }
 
 /// The nearest multiple that is one in binary floating point too. Validators divide floats, and
@@ -125,7 +133,7 @@ fn middle(ranges: &Ranges, interval: &Interval) -> Option<Decimal> {
     let is_time = matches!(ranges.scale, Scale::Time(_));
     match (interval.first(step), interval.last(step)) {
         (Some(first), Some(last)) => halfway(first, last, step),
-        (Some(first), None) if is_time => halfway(first, (2 * NOON).into(), step),
+        (Some(first), None) if is_time => halfway(first, DAY.into(), step),
         (None, Some(last)) if is_time => halfway(Decimal::ZERO, last, step),
         (Some(first), None) => first.checked_add(far?),
         // Subjects seldom expect a negative number below a positive maximum.
@@ -139,15 +147,15 @@ fn middle(ranges: &Ranges, interval: &Interval) -> Option<Decimal> {
             Scale::Number => step.checked_mul(7.into())?,
             Scale::Date => LEAP_DAY.into(),
             Scale::Time(_) => NOON.into(),
-            Scale::DateTime(_) => (LEAP_DAY * 2 * NOON + NOON).into(),
+            Scale::DateTime(_) => (LEAP_DAY * DAY + NOON).into(),
         }),
     }
 }
 
 /// With no bounds to test, these are where code most often goes wrong.
 fn landmarks(ranges: &Ranges) -> Vec<(Option<Decimal>, &'static str)> {
-    let last_day = LEAP_DAY + 306;
-    let last_moment = |day: i64| Some(Decimal::from((day + 1) * 2 * NOON) - ranges.scale.unit());
+    let last_day = LEAP_DAY + 306; // 2024-12-31
+    let last_moment = |day: i64| Some(Decimal::from((day + 1) * DAY) - ranges.scale.unit());
     match ranges.scale {
         Scale::Number => {
             vec![(Some(Decimal::ZERO), "is zero"), (Some(-ranges.step), "is negative")]

@@ -2,7 +2,7 @@
 
 use super::{Proposal, untested_length};
 use crate::error::Notes;
-use crate::judge::flaws;
+use crate::judge::allows;
 use crate::spec::{Field, Form};
 use crate::text::{Found, MAX_TESTED_LENGTH, Shape};
 use crate::value::Value;
@@ -11,7 +11,7 @@ pub(super) fn propose(field: &Field, shape: &Shape, notes: &mut Notes) -> Vec<Pr
     if let Some(limit) = shape.max_length.or(shape.min_length).filter(|&n| n > MAX_TESTED_LENGTH) {
         notes.push(untested_length(field, limit, MAX_TESTED_LENGTH));
     }
-    let examples = field.examples.iter().filter(|example| flaws(field, Some(example)).is_empty());
+    let examples = field.examples.iter().filter(|example| allows(field, example));
     let given = field.valid.iter().chain(examples).find_map(Value::as_str);
     let samples = shape.samples().unwrap_or_else(|why| {
         if given.is_none() {

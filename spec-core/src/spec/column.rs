@@ -3,15 +3,14 @@
 use std::sync::Arc;
 
 use indexmap::IndexSet;
-use rust_decimal::Decimal;
 
-use super::{Condition, Formula, Ranges};
+use super::{Condition, Formula, Kind, Pick, Ranges};
 use crate::error::Span;
 use crate::expr::{ColumnId, Type};
 use crate::text::Shape;
 use crate::value::Value;
 
-/// A field that combines with the others: any but one inside an array's items.
+/// A field that combines with the others: any but one inside a value that is judged whole.
 #[derive(Debug, Clone)]
 pub(crate) struct Column {
     pub field: Arc<Field>,
@@ -24,6 +23,7 @@ pub(crate) struct Column {
     pub formula: Option<Formula>,
 }
 
+/// The values that one place allows: a column, an item of an array, an alternative.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Field {
     pub name: String,
@@ -82,97 +82,6 @@ pub(crate) struct ArrayForm {
 impl ArrayForm {
     pub fn field_at(&self, position: usize) -> &Field {
         self.prefix.get(position).unwrap_or(&self.items)
-    }
-}
-
-keywords! {
-    /// A column's declared `type`.
-    pub(crate) enum Kind("a type") {
-        Number = "number",
-        Integer = "integer",
-        Decimal = "decimal",
-        String = "string",
-        Boolean = "boolean",
-        Date = "date",
-        Time = "time",
-        DateTime = "datetime",
-        Array = "array",
-        Object = "object",
-        Any = "any",
-    }
-}
-
-impl Kind {
-    /// JSON's types, but for null.
-    pub const JSON: [Kind; 5] =
-        [Kind::String, Kind::Number, Kind::Boolean, Kind::Array, Kind::Object];
-
-    pub fn of(value: &Value) -> Option<Kind> {
-        match value {
-            Value::Null => None,
-            Value::Bool(_) => Some(Kind::Boolean),
-            Value::Number(_) => Some(Kind::Number),
-            Value::String(_) => Some(Kind::String),
-            Value::Array(_) => Some(Kind::Array),
-            Value::Object(_) => Some(Kind::Object),
-        }
-    }
-
-    /// Whether a value is null, or written as this type's values are.
-    pub fn admits(self, value: &Value) -> bool {
-        Kind::of(value).is_none_or(|found| match self {
-            Kind::Any => true,
-            Kind::Integer => value.as_number().is_some_and(|number| number.as_i128().is_some()),
-            Kind::Decimal => found == Kind::Number,
-            Kind::Date | Kind::Time | Kind::DateTime => found == Kind::String,
-            _ => found == self,
-        })
-    }
-
-    /// Some plain values of a JSON type.
-    pub fn samples(self) -> Vec<Value> {
-        match self {
-            Kind::Number => vec![Value::number(7), Value::number(Decimal::new(-25, 1))],
-            Kind::Boolean => vec![Value::Bool(true), Value::Bool(false)],
-            Kind::Array => vec![Value::Array(Vec::new()), Value::Array(vec![Value::text("text")])],
-            Kind::Object => vec![Value::Object(Vec::new())],
-            _ => vec![Value::text("text")],
-        }
-    }
-}
-
-/// What a case holds in one column, before the case is put together.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Pick {
-    Absent,
-    Value(Value),
-    /// An object made of the picks of its fields.
-    Opened,
-    /// Whatever the column's formula gives.
-    Derived,
-}
-
-/// The picks of some of the columns.
-pub(crate) type Pins = std::collections::BTreeMap<ColumnId, Pick>;
-
-impl Pick {
-    /// The pick as expressions see it. They read nothing of an object or a derived column but
-    /// its presence, so any object can stand in for those.
-    pub fn cell(&self) -> Option<&Value> {
-        static STAND_IN: Value = Value::Object(Vec::new());
-        match self {
-            Pick::Absent => None,
-            Pick::Value(value) => Some(value),
-            Pick::Opened | Pick::Derived => Some(&STAND_IN),
-        }
-    }
-
-    pub fn brief(&self) -> String {
-        match self {
-            Pick::Absent => "absent".into(),
-            Pick::Value(value) => value.brief(),
-            Pick::Opened | Pick::Derived => "present".into(),
-        }
     }
 }
 

@@ -3,12 +3,16 @@
 mod column;
 mod conditions;
 mod http;
+mod kind;
+mod pick;
 mod ranges;
 mod target;
 
-pub(crate) use column::{ArrayForm, Column, Field, Form, Kind, Pick, Pins};
+pub(crate) use column::{ArrayForm, Column, Field, Form};
 pub(crate) use conditions::{Condition, Formula, Known, Outcome, Returns, Rule, Tolerance};
 pub(crate) use http::{Encoding, Http, Location, Media, Method, Style, placeholders};
+pub(crate) use kind::Kind;
+pub(crate) use pick::{Pick, Pins};
 pub(crate) use ranges::{Bound, Interval, Ranges};
 pub(crate) use target::{Arguments, Name, Rejects, Target, Targets};
 

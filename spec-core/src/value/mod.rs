@@ -11,7 +11,7 @@ pub(crate) use hash::short_hash;
 pub(crate) use json::quote;
 pub use number::Number;
 pub(crate) use number::{Exact, parse_decimal, to_decimal, to_exact};
-pub(crate) use scale::Scale;
+pub(crate) use scale::{DAY, Scale};
 
 /// A JSON value. `Display` writes it as JSON, so any JSON library can take it from there.
 ///
@@ -82,6 +82,11 @@ impl Value {
 
     pub(crate) fn object<'k>(entries: impl IntoIterator<Item = (&'k str, Value)>) -> Value {
         Value::Object(entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
+    }
+
+    /// Whether it is neither an array nor an object.
+    pub(crate) fn is_scalar(&self) -> bool {
+        !matches!(self, Value::Array(_) | Value::Object(_))
     }
 
     /// An object's entries. Anything else has none.

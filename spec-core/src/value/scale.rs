@@ -7,7 +7,8 @@ use rust_decimal::Decimal;
 use super::Value;
 
 const EPOCH: DateTime = DateTime::constant(1970, 1, 1, 0, 0, 0, 0);
-const DAY: i64 = 86_400;
+/// In seconds.
+pub(crate) const DAY: i64 = 86_400;
 
 /// How a value maps to a point, and how a point is written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

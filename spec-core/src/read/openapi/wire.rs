@@ -67,7 +67,7 @@ fn survives(value: &Value, location: Option<Location>, encoding: Encoding) -> bo
         let is_joined =
             !encoding.explodes || matches!(location, Some(Location::Path | Location::Header));
         let splits = |text: &str| text.is_empty() || text.contains(encoding.style.delimiter());
-        !matches!(part, Value::Array(_) | Value::Object(_))
+        part.is_scalar()
             && survives(part, location, encoding)
             && !(is_joined && part.as_str().is_some_and(splits))
     };

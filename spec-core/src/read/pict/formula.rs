@@ -75,7 +75,7 @@ impl Display for Formula<'_> {
                     f,
                     "{} {} {}",
                     write_name(left.name.text),
-                    sign(*relation),
+                    relation.sign(),
                     write_name(right.name.text)
                 )
             }
@@ -106,16 +106,5 @@ fn write_among(f: &mut fmt::Formatter<'_>, parameter: &Parameter, allowed: &[boo
         ([only], false) => write!(f, "{name} != {only}"),
         (_, true) => write!(f, "{name} in [{}]", named.iter().format(", ")),
         (_, false) => write!(f, "{name} not in [{}]", named.iter().format(", ")),
-    }
-}
-
-fn sign(relation: Relation) -> &'static str {
-    match relation {
-        Relation::Equal => "==",
-        Relation::Unequal => "!=",
-        Relation::Less => "<",
-        Relation::AtMost => "<=",
-        Relation::Greater => ">",
-        Relation::AtLeast => ">=",
     }
 }

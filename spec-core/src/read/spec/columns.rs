@@ -7,7 +7,7 @@ use super::expressions::Expressions;
 use super::field::Draft;
 use crate::error::Source;
 use crate::expr::{ColumnId, Cond, Precision, Predicate, Scope, Symbol, Term, Test, Type};
-use crate::judge::flaws;
+use crate::judge::allows;
 use crate::read::Node;
 use crate::spec::{Column, Field, Form, Formula, Kind, MAX_COLUMNS};
 use crate::value::{Scale, Value};
@@ -29,7 +29,7 @@ pub(super) fn flatten(
     let mut layout = Layout::default();
     for field in definitions.iter().cloned() {
         let name = field.name.clone();
-        let accepts = move |value: &Value| flaws(&field, Some(value)).is_empty();
+        let accepts = move |value: &Value| allows(&field, value);
         layout.scope.definitions.insert(name, Predicate(Arc::new(accepts)));
     }
     for draft in drafts {

@@ -1,0 +1,77 @@
+//! Says in words why a case is invalid, or cannot occur.
+
+use itertools::Itertools;
+
+use super::{Breach, Fault, Verdict, flaws};
+use crate::expr::{Cells, ColumnId, Cond, Part, Test, Walk};
+use crate::spec::Model;
+use crate::value::Value;
+
+impl Verdict {
+    pub fn describe(&self, model: &Model, cells: &Cells) -> String {
+        self.faults.iter().map(|fault| fault.describe(model, cells)).join("; ")
+    }
+}
+
+impl Fault {
+    pub fn describe(&self, model: &Model, cells: &Cells) -> String {
+        match self {
+            Fault::Value(id, flaw) => match cells[id.0] {
+                Some(value) => {
+                    format!("{} {} {}", model.column(*id).path, value.brief(), flaw.note)
+                }
+                None => format!("{} {}", model.column(*id).path, flaw.note),
+            },
+            Fault::Rule(at) => {
+                let rule = &model.rules[*at];
+                let values = describe_cells(model, rule.as_written.columns.iter().copied(), cells);
+                match misfit(model, &rule.as_written.cond, cells) {
+                    Some(why) => {
+                        format!("{why}, which breaks the rule {} ({values})", rule.title())
+                    }
+                    None => format!("{values} breaks the rule {}", rule.title()),
+                }
+            }
+        }
+    }
+}
+
+/// What is wrong with the one value whose fitting its definition would mend the condition.
+fn misfit(model: &Model, cond: &Cond, cells: &Cells) -> Option<String> {
+    let mut found = None;
+    cond.walk(&mut |part| {
+        if let (None, Part::Cond(Cond::Test(site, id, Test::Fits(at, _)))) = (&found, part)
+            && let Some(flaw) = flaws(&model.definitions[*at], cells[id.0]).into_iter().next()
+            && cond.forced(site.id, true).holds(cells)
+        {
+            found = Some(Fault::Value(*id, flaw).describe(model, cells));
+        }
+    });
+    found
+}
+
+impl Breach {
+    pub fn describe(self, model: &Model) -> String {
+        match self {
+            Breach::Constraint(at) => {
+                format!("it breaks the constraint {}", model.quote(&model.constraints[at]))
+            }
+            Breach::Presence(id) => {
+                format!("it has {}, whose `when` does not hold", model.column(id).path)
+            }
+        }
+    }
+}
+
+/// Such as `weight 10, express true`.
+pub(crate) fn describe_cells(
+    model: &Model,
+    ids: impl IntoIterator<Item = ColumnId>,
+    cells: &Cells,
+) -> String {
+    let describe = |id: ColumnId| {
+        let value = cells[id.0].map_or_else(|| "absent".into(), Value::brief);
+        format!("{} {value}", model.column(id).path)
+    };
+    ids.into_iter().map(describe).join(", ")
+}
