@@ -6,7 +6,7 @@ use jsonc_parser::common::{Range, Ranged};
 use jsonc_parser::errors::{ParseError, ParseErrorKind};
 use jsonc_parser::{CollectOptions, ParseOptions, ast, parse_to_ast};
 
-use super::document::{Data, Entry, MAX_DEPTH, Node};
+use super::node::{Data, Entry, MAX_DEPTH, Node, repeated_key, too_deep};
 use crate::error::{Note, Notes, Span};
 
 const STRICT: ParseOptions = ParseOptions {
@@ -37,10 +37,6 @@ pub(crate) fn parse_json(text: &str, notes: &mut Notes) -> Option<Node> {
 
 fn span(range: Range) -> Span {
     Span::from(range.start..range.end)
-}
-
-pub(super) fn too_deep(span: Span) -> Note {
-    Note::error(span, format!("this nests more than {MAX_DEPTH} deep"), "flatten it")
 }
 
 fn syntax_error(text: &str, error: &ParseError) -> Note {
@@ -87,7 +83,7 @@ fn convert(value: ast::Value, depth: usize, notes: &mut Notes) -> Result<Node, N
                     let value = convert(property.value, depth + 1, notes)?;
                     entries.push(Entry { key, key_span, value });
                 } else {
-                    notes.error(key_span, format!("`{key}` is given twice"), "remove one of them");
+                    notes.push(repeated_key(&key, key_span));
                 }
             }
             Data::Object(entries)

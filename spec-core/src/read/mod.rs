@@ -4,11 +4,12 @@
 mod catalog;
 mod decode;
 mod detect;
-mod document;
 mod json;
+mod node;
 #[cfg(feature = "schema")]
 mod openapi;
 mod pict;
+mod reader;
 mod rows;
 #[cfg(feature = "schema")]
 mod schema;
@@ -22,12 +23,12 @@ pub(crate) use catalog::Catalog;
 #[cfg(feature = "output")]
 pub(crate) use decode::read_text;
 pub(crate) use decode::{decode, read_bytes, read_file};
-pub(crate) use document::{Data, Node};
 pub(crate) use json::parse_json;
+pub(crate) use node::{Data, Node};
 pub use pict::PictSyntax;
 pub(crate) use pict::read as read_pict;
+pub(crate) use reader::Reader;
 pub(crate) use rows::Rows;
-pub(crate) use spec::Reader;
 pub use table::Table;
 pub(crate) use table::{ABSENT, Codec, PRESENT, escape_markdown, inert, own_heading, plain};
 

@@ -8,7 +8,7 @@ mod wire;
 
 pub(super) use routes::{Route, dialect, is_openapi, operations};
 
-use super::document::Entry;
+use super::node::Entry;
 use super::schema::{Schemas, translate};
 use super::{Data, Node, Reading, read_document};
 use crate::error::{Error, Notes, Source, Span};
@@ -81,7 +81,7 @@ fn object_schema(span: Span, properties: Vec<(&str, Node, bool)>) -> Node {
     let required = Value::Array(required.map(|(name, ..)| Value::text(*name)).collect());
     let properties = properties.into_iter().map(|(name, schema, _)| (name, schema));
     let entries = [
-        ("type", Node::of(&Value::text("object"), span)),
+        ("type", Node::text("object", span)),
         ("properties", Node::object(span, properties)),
         ("required", Node::of(&required, span)),
     ];

@@ -112,7 +112,7 @@ fn spare(column: &mut Node, values: impl IntoIterator<Item = Value>) {
         _ => Vec::new(),
     };
     untested.extend(values.into_iter().map(|value| Node::of(&value, span)));
-    set(&mut form, "untested", Node { span, data: Data::Array(untested) });
+    set(&mut form, "untested", Node::list(span, untested));
     set(column, "values", form);
 }
 

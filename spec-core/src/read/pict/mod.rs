@@ -1,11 +1,11 @@
 //! Reads PICT models, by translating them into a spec document whose spans point into the model.
 
 mod absent;
-mod document;
 mod formula;
 mod lex;
 mod lines;
 mod mistakes;
+mod nodes;
 mod parameter;
 mod parse;
 mod scalar;
@@ -19,7 +19,7 @@ pub use syntax::PictSyntax;
 use super::{Node, Reading, read_document};
 use crate::error::{Error, Notes, Source, Span};
 use crate::spec::Origin;
-use document::{list, number, text};
+use crate::value::Value;
 use lines::Lines;
 use parameter::Parameters;
 
@@ -45,22 +45,22 @@ fn to_document(source: &Source, syntax: PictSyntax, notes: &mut Notes) -> Node {
     let parameters = Parameters::read(&lines.parameters, syntax, notes);
     let submodels = lines.submodels.iter();
     let submodels: Vec<Node> =
-        submodels.filter_map(|&line| document::submodel(line, &parameters, notes)).collect();
+        submodels.filter_map(|&line| nodes::submodel(line, &parameters, notes)).collect();
     let constraints = parse::constraints(&lines.constraints, source, notes);
     let constraints = translate::translate(&constraints, &parameters, &lines.comments, notes);
 
     let mut entries = vec![
-        ("name", text(name(source), span)),
-        ("strength", number(2, span)),
-        ("negatives", text("pairwise", span)),
+        ("name", Node::text(name(source), span)),
+        ("strength", Node::of(&Value::number(2), span)),
+        ("negatives", Node::text("pairwise", span)),
     ];
     if parameters.all.values().flat_map(|each| &each.choices).any(|choice| choice.is_negative) {
-        entries.push(("dialect", text("pict", span)));
+        entries.push(("dialect", Node::text("pict", span)));
     }
-    entries.push(("columns", list(parameters.all.values().map(document::column), span)));
+    entries.push(("columns", Node::list(span, parameters.all.values().map(nodes::column))));
     for (key, items) in [("submodels", submodels), ("constraints", constraints)] {
         if !items.is_empty() {
-            entries.push((key, list(items, span)));
+            entries.push((key, Node::list(span, items)));
         }
     }
     Node::object(span, entries)

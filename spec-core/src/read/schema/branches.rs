@@ -12,13 +12,24 @@ pub(super) struct Branch {
     pub types: Types,
 }
 
+/// Choices that are still to be made, each with its schema.
+pub(super) type Choices<'t> = Vec<(Id, &'t Choice)>;
+
 impl Branch {
+    /// What holds of every value that meets the schemas, whichever way their choices go.
+    pub fn common<'t>(tree: &'t Tree, ids: &[Id]) -> (Branch, Choices<'t>) {
+        let mut branch = Branch { facts: Vec::new(), excluded: Vec::new(), types: Types::ALL };
+        let mut choices = Vec::new();
+        ids.iter().for_each(|&id| branch.absorb(tree, id, &mut choices));
+        (branch, choices)
+    }
+
     pub fn schemas<'t>(&self, tree: &'t Tree) -> impl Iterator<Item = &'t Schema> + Clone {
         self.facts.iter().map(|&id| &tree[id])
     }
 
     /// Adds the schema and those of its `allOf`, and puts their choices aside.
-    pub fn absorb<'t>(&mut self, tree: &'t Tree, id: Id, choices: &mut Vec<(Id, &'t Choice)>) {
+    pub fn absorb<'t>(&mut self, tree: &'t Tree, id: Id, choices: &mut Choices<'t>) {
         if self.facts.contains(&id) {
             return;
         }
@@ -31,10 +42,7 @@ impl Branch {
 
 /// Gives nothing where there would be too many.
 pub(super) fn branches(tree: &Tree, ids: &[Id]) -> Option<Vec<Branch>> {
-    let mut first =
-        (Branch { facts: Vec::new(), excluded: Vec::new(), types: Types::ALL }, Vec::new());
-    ids.iter().for_each(|&id| first.0.absorb(tree, id, &mut first.1));
-    let (mut pending, mut done, mut steps) = (vec![first], Vec::new(), 0);
+    let (mut pending, mut done, mut steps) = (vec![Branch::common(tree, ids)], Vec::new(), 0);
     while let Some((branch, mut choices)) = pending.pop() {
         steps += 1;
         if done.len() > MAX_BRANCHES || steps > 20 * MAX_BRANCHES {

@@ -4,67 +4,25 @@ use rust_decimal::Decimal;
 
 use super::refs::Schemas;
 use super::tree::{Choice, Dialect, Id, Schema, Types};
-use crate::error::{Note, Notes, nearest, suggest};
-use crate::read::document::Entry;
+use super::vocabulary::{Edition, LIMITS, is_trivial, unread};
+use crate::error::Notes;
+use crate::read::node::Entry;
 use crate::read::{Data, Node, Reader};
 use crate::spec::{Bound, Interval, Kind};
-use crate::text::Pattern;
 use crate::value::Value;
 
 const TYPE_NAMES: [&str; 7] = ["string", "number", "integer", "boolean", "array", "object", "null"];
-const UNSUPPORTED: [&str; 11] = [
-    "patternProperties",
-    "propertyNames",
-    "minProperties",
-    "maxProperties",
-    "unevaluatedProperties",
-    "unevaluatedItems",
-    "minContains",
-    "maxContains",
-    "$dynamicRef",
-    "$recursiveRef",
-    "extends",
-];
-/// A key that is nearly one of these is more likely a slip than an annotation.
-const LIMITS: [&str; 15] = [
-    "minimum",
-    "maximum",
-    "exclusiveMinimum",
-    "exclusiveMaximum",
-    "multipleOf",
-    "minLength",
-    "maxLength",
-    "pattern",
-    "minItems",
-    "maxItems",
-    "uniqueItems",
-    "required",
-    "properties",
-    "additionalProperties",
-    "dependentRequired",
-];
-
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Draft {
-    Seven,
-    Of2019,
-    Of2020,
-}
-
+const PATTERN_HINT: &str = "patterns are ECMAScript";
 pub(super) struct Keywords<'s> {
     schemas: &'s mut Schemas,
     document: usize,
-    draft: Option<Draft>,
+    draft: Option<Edition>,
 }
 
 impl<'s> Keywords<'s> {
     pub fn new(schemas: &'s mut Schemas, document: usize) -> Self {
         let named = |at: usize| schemas.documents[at].root.get("$schema").and_then(Node::as_str);
-        let draft = named(document).or(named(0)).and_then(|uri| {
-            let drafts =
-                [("draft-0", Draft::Seven), ("2019-09", Draft::Of2019), ("2020-12", Draft::Of2020)];
-            drafts.into_iter().find(|(sign, _)| uri.contains(sign)).map(|(_, draft)| draft)
-        });
+        let draft = named(document).or(named(0)).and_then(Edition::named);
         Keywords { schemas, document, draft }
     }
 
@@ -80,8 +38,8 @@ impl<'s> Keywords<'s> {
         match node.data {
             Data::Bool(is_open) => schema.types = (!is_open).then_some(Types::NONE),
             Data::Object(_) => {
-                let is_old =
-                    self.draft == Some(Draft::Seven) || self.schemas.dialect == Dialect::OpenApi30;
+                let is_old = self.draft == Some(Edition::Seven)
+                    || self.schemas.dialect == Dialect::OpenApi30;
                 let is_only_reference = is_old && node.get("$ref").is_some();
                 for entry in node.entries() {
                     if is_only_reference && !["$ref", "default", "examples"].contains(&&*entry.key)
@@ -107,16 +65,7 @@ impl<'s> Keywords<'s> {
     }
 
     fn is_in_draft(&self, entry: &Entry, reader: &mut Reader) -> bool {
-        let is_known = self.draft.is_none_or(|draft| match &*entry.key {
-            "prefixItems" => draft == Draft::Of2020,
-            "additionalItems" => draft < Draft::Of2020,
-            "dependentRequired"
-            | "dependentSchemas"
-            | "unevaluatedProperties"
-            | "unevaluatedItems" => draft > Draft::Seven,
-            "dependencies" => draft == Draft::Seven,
-            _ => true,
-        });
+        let is_known = self.draft.is_none_or(|draft| draft.has(&entry.key));
         if !is_known {
             let message = format!(
                 "`{}` is not in the draft that `$schema` names, so it is ignored",
@@ -147,7 +96,11 @@ impl<'s> Keywords<'s> {
                 });
                 schema.listed = Some(listed);
             }
-            "default" => schema.examples.splice(..0, node.to_value().ok()).for_each(drop),
+            "default" => {
+                if let Ok(default) = node.to_value() {
+                    schema.examples.insert(0, default);
+                }
+            }
             "example" => schema.examples.extend(node.to_value().ok()),
             "examples" => {
                 if let Ok(Value::Array(examples)) = node.to_value() {
@@ -170,19 +123,13 @@ impl<'s> Keywords<'s> {
                     reader.notes.error(node.span, "`multipleOf` must be above 0", "change it");
                 }
             }
-            "minLength" => schema.shape.min_length = size(node, reader),
-            "maxLength" => schema.shape.max_length = size(node, reader),
+            "minLength" => schema.shape.min_length = reader.size(node),
+            "maxLength" => schema.shape.max_length = reader.size(node),
             "pattern" => {
-                let parsed = reader.string(node).map(|source| {
-                    Pattern::parse(source).map_err(|why| {
-                        Note::error(
-                            node.span,
-                            format!("this pattern cannot be read: {why}"),
-                            "patterns are ECMAScript",
-                        )
-                    })
-                });
-                schema.shape.patterns.extend(parsed.and_then(|parsed| reader.notes.keep(parsed)));
+                let pattern = reader
+                    .string(node)
+                    .and_then(|text| reader.pattern(text, node.span, PATTERN_HINT));
+                schema.shape.patterns.extend(pattern);
             }
             "format" => {
                 let name = reader.string(node).unwrap_or_default();
@@ -195,8 +142,8 @@ impl<'s> Keywords<'s> {
                 schema.shape.format = name.parse().ok();
                 schema.other_format = schema.shape.format.is_none().then(|| name.to_owned());
             }
-            "minItems" => schema.min_items = size(node, reader).unwrap_or(0),
-            "maxItems" => schema.max_items = size(node, reader),
+            "minItems" => schema.min_items = reader.size(node).unwrap_or(0),
+            "maxItems" => schema.max_items = reader.size(node),
             "uniqueItems" => schema.is_unique = reader.flag(node) == Some(true),
             "items" if !matches!(node.data, Data::Array(_)) => {
                 schema.items = Some(self.subschema(node))
@@ -210,14 +157,8 @@ impl<'s> Keywords<'s> {
                 schema.items = Some(self.subschema(node));
             }
             "properties" => {
-                reader.object(
-                    node,
-                    &Vec::from_iter(node.entries().iter().map(|entry| &*entry.key)),
-                    "give each name its schema",
-                );
-                schema.properties = node
-                    .entries()
-                    .iter()
+                let entries = reader.entries(node, "give each name its schema").iter();
+                schema.properties = entries
                     .map(|entry| (entry.key.clone(), self.subschema(&entry.value)))
                     .collect();
             }
@@ -290,44 +231,12 @@ impl<'s> Keywords<'s> {
                     ..Schema::default()
                 })));
             }
-            _ if UNSUPPORTED.contains(&key) && !is_trivial(key, node) => {
-                let hint = "remove it from a copy of the schema, and say what it meant with `rules` or listed values";
-                reader.notes.error(
-                    entry.key_span,
-                    format!("`{key}` decides validity, and is not supported"),
-                    hint,
-                );
-            }
-            _ => {
-                let meant = nearest(key, LIMITS).filter(|&meant| {
-                    meant != key && key.len() > 4 && strsim::osa_distance(key, meant) <= 2
-                });
-                if let Some(meant) = meant {
-                    reader.notes.warn(
-                        entry.key_span,
-                        format!("`{key}` is no keyword, so it is ignored"),
-                        suggest(key, [meant]),
-                    );
-                }
-            }
+            _ => reader.notes.extend(unread(entry)),
         }
     }
 
     fn subschemas(&mut self, list: &Node, reader: &mut Reader) -> Vec<Id> {
         reader.each(Some(list), |_, node| Some(self.subschema(node)))
-    }
-}
-
-/// Whether the keyword, with this value, rules nothing out.
-fn is_trivial(key: &str, node: &Node) -> bool {
-    match (key, &node.data) {
-        ("minProperties", Data::Number(count)) => count == "0",
-        ("minContains", Data::Number(count)) => count == "1",
-        ("propertyNames", Data::Object(entries)) => entries
-            .iter()
-            .all(|entry| entry.key == "type" && entry.value.as_str() == Some("string")),
-        (_, Data::Object(entries)) => entries.is_empty(),
-        (_, data) => matches!(data, Data::Bool(true)),
     }
 }
 
@@ -340,10 +249,6 @@ fn types(node: &Node, reader: &mut Reader) -> Types {
 
 fn names(list: &Node, reader: &mut Reader) -> Vec<String> {
     reader.each(Some(list), |reader, node| reader.string(node).map(str::to_owned))
-}
-
-fn size(node: &Node, reader: &mut Reader) -> Option<usize> {
-    reader.count::<u64>(node).map(|size| usize::try_from(size).unwrap_or(usize::MAX))
 }
 
 fn bound(entry: &Entry, parent: &Node, schema: &mut Schema, reader: &mut Reader) {

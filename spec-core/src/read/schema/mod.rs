@@ -2,17 +2,28 @@
 //!
 //! The translation is exact but where recursion is cut off, and a validator that reads the schema
 //! directly checks the label of every case.
+//!
+//! `keywords` and `refs` make a `tree` of schemas, which `validate` judges values by. The
+//! `translator` then writes `columns`, in one of the `forms` for each of the schema's `branches`.
 
 mod branches;
 mod columns;
+mod draft;
 mod forms;
 mod keywords;
+mod logic;
 mod negatives;
+mod numbers;
 mod objects;
+mod pointer;
+mod reach;
 mod refs;
 mod rules;
+mod strings;
+mod translator;
 mod tree;
 mod validate;
+mod vocabulary;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -20,12 +31,12 @@ use std::sync::Arc;
 pub(crate) use refs::Schemas;
 pub(crate) use tree::Dialect;
 
-use super::{Data, Node, Reading, read_document};
+use super::{Node, Reading, read_document};
 use crate::error::{Error, Notes, Source, Span};
 use crate::expr::Predicate;
 use crate::spec::Origin;
 use crate::value::Value;
-use columns::{Place, Translator};
+use translator::{Place, Translator};
 
 /// The schema's own verdict on a case's inputs.
 pub(crate) type Validator = Predicate;
@@ -101,7 +112,7 @@ pub(crate) fn translate(
             continue;
         }
         let Translator { rules, definitions, notes: own, cut_at, .. } = translator;
-        own.into_iter().for_each(|note| notes.push(note));
+        notes.extend(own);
         if let Some(at) = cut_at {
             let message = format!(
                 "optional parts more than {depth} levels deep, such as this one, are not tested"
@@ -109,12 +120,12 @@ pub(crate) fn translate(
             notes.warn(at, message, "generate from the schema of such a part on its own");
         }
         let mut entries = vec![
-            ("name", Node::of(&Value::text(name), span)),
+            ("name", Node::text(name, span)),
             ("strength", Node::of(&Value::number(2), span)),
-            ("columns", list(span, columns)),
+            ("columns", Node::list(span, columns)),
         ];
         if !rules.is_empty() {
-            entries.push(("rules", list(span, rules)));
+            entries.push(("rules", Node::list(span, rules)));
         }
         if !definitions.is_empty() {
             entries.push((
@@ -159,8 +170,4 @@ impl Translator<'_> {
         }
         translated.unwrap_or_default()
     }
-}
-
-fn list(span: Span, items: Vec<Node>) -> Node {
-    Node { span, data: Data::Array(items) }
 }

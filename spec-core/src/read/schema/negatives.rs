@@ -2,30 +2,16 @@
 
 use rust_decimal::Decimal;
 
-use super::columns::{Draft, Place, Translator};
+use super::draft::Draft;
+use super::translator::{Place, Translator};
 use super::tree::{Id, Types};
 use crate::spec::Kind;
 use crate::value::Value;
 
 impl Translator<'_> {
     pub fn add_negatives(&self, draft: &mut Draft, ids: &[Id], place: &Place) {
-        let tree = self.tree;
-        let types = ids.iter().fold(Types::ALL, |all, &id| all & tree.types(id));
-        let is_object = draft.get("columns").is_some();
-        let is_null_valid = tree.accepts_all(ids, &Value::Null);
-        let is_null_disputed =
-            ids.iter().any(|&id| tree.any_beside(id, &|schema| schema.is_null_disputed));
-        // A schema without a type seldom means to allow null, and text cannot say it.
-        let tests_null = !(place.is_text
-            || is_null_disputed
-            || types == Types::NONE
-            || (is_null_valid && types == Types::ALL));
-        let mut untested = Vec::new();
-        if is_null_valid || tests_null {
-            draft.key("nullable", Value::Bool(is_null_valid));
-            draft.has_values |= is_null_valid && tests_null;
-            untested.extend((!tests_null && draft.has_values).then_some(Value::Null));
-        }
+        let types = ids.iter().fold(Types::ALL, |all, &id| all & self.tree.types(id));
+        let mut untested = Vec::from_iter(self.settle_null(draft, ids, types, place));
         if place.is_text && types.meets(Types::of(Kind::Array)) {
             untested.push(Value::Array(Vec::new()));
         }
@@ -37,34 +23,58 @@ impl Translator<'_> {
             return draft.key("negatives", Value::text("none"));
         }
 
-        let is_invalid = |value: &Value| !tree.accepts_all(ids, value);
-        let listed = draft.get("valid").and_then(|list| list.to_value().ok());
-        let mut invalid =
-            if let Some(Value::Array(listed)) = listed { unlisted(&listed) } else { Vec::new() };
-        if types & (Types::INTEGER | Types::FRACTION) == Types::INTEGER
-            && draft.get("valid").is_none()
-        {
-            let near = ["min", "exclusiveMin", "max", "exclusiveMax"].iter().enumerate().find_map(
-                |(at, key)| {
-                    let bound = draft.get(key)?.to_value().ok()?.as_number()?.decimal();
-                    Some(bound + Decimal::new(if at < 2 { 5 } else { -5 }, 1))
-                        .filter(|near| near.abs() < 1_000_000_000.into())
-                },
-            );
-            invalid.push(Value::number(near.unwrap_or(Decimal::new(15, 1))));
-        }
-        if !(place.is_text
-            && (is_object || types.meets(Types::of(Kind::String) | Types::of(Kind::Array))))
-        {
+        let mut invalid = match draft.get_value("valid") {
+            Some(Value::Array(listed)) => unlisted(&listed),
+            _ if types & Types::of(Kind::Number) == Types::INTEGER => vec![fraction(draft)],
+            _ => Vec::new(),
+        };
+        let takes_any_text = draft.kind == Some(Kind::Object)
+            || types.meets(Types::of(Kind::String) | Types::of(Kind::Array));
+        if !(place.is_text && takes_any_text) {
             invalid.extend(
                 other_types(types).into_iter().find(|value| !types.meets(Types::of_value(value))),
             );
         }
-        invalid.retain(is_invalid);
+        invalid.retain(|value| !self.tree.accepts_all(ids, value));
         if !invalid.is_empty() {
             draft.value("invalid", Value::Array(invalid));
         }
     }
+
+    /// Says whether null is valid, and gives it back if it is valid but not to be tested.
+    fn settle_null(
+        &self,
+        draft: &mut Draft,
+        ids: &[Id],
+        types: Types,
+        place: &Place,
+    ) -> Option<Value> {
+        let tree = self.tree;
+        let is_valid = tree.accepts_all(ids, &Value::Null);
+        let is_disputed =
+            ids.iter().any(|&id| tree.any_beside(id, &|schema| schema.is_null_disputed));
+        // A schema without a type seldom means to allow null, and text cannot say it.
+        let is_tested = !(place.is_text
+            || is_disputed
+            || types == Types::NONE
+            || (is_valid && types == Types::ALL));
+        if is_valid || is_tested {
+            draft.key("nullable", Value::Bool(is_valid));
+        }
+        draft.has_values |= is_valid && is_tested;
+        (is_valid && !is_tested && draft.has_values).then_some(Value::Null)
+    }
+}
+
+/// A number that is not whole, half a step inside a bound where that is easy to read.
+fn fraction(draft: &Draft) -> Value {
+    let half = Decimal::new(5, 1);
+    let bounds = [("min", half), ("exclusiveMin", half), ("max", -half), ("exclusiveMax", -half)];
+    let near = bounds.into_iter().find_map(|(key, inwards)| {
+        let near = draft.get_value(key)?.as_number()?.decimal() + inwards;
+        (near.abs() < 1_000_000_000.into()).then_some(near)
+    });
+    Value::number(near.unwrap_or(Decimal::ONE + half))
 }
 
 /// Values of each type that lax parsers do not turn into another. A string is wrong for most.

@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use super::branches::Branch;
-use super::columns::{Draft, Place, Translator};
-use super::list;
+use super::branches::{Branch, Choices};
+use super::draft::Draft;
 use super::rules::Subject;
+use super::translator::{Place, Translator};
 use super::tree::{Choice, Id, Schema, Types};
 use crate::read::Node;
 use crate::spec::Kind;
@@ -17,16 +17,15 @@ const EXTRA_KEY: &str = "extraKey";
 /// What always holds of an object, and the choices that become rules, each with its schema.
 pub(super) struct Combining<'t> {
     base: Branch,
-    choices: Vec<(Id, &'t Choice)>,
+    choices: Choices<'t>,
 }
 
 impl<'t> Translator<'t> {
     /// The schemas as an object whose fields can combine, if they describe nothing else but null.
     pub fn combining(&self, ids: &[Id]) -> Option<Combining<'t>> {
         let (tree, object) = (self.tree, Types::of(Kind::Object));
-        let mut base = Branch { facts: Vec::new(), excluded: Vec::new(), types: Types::ALL };
-        let (mut pending, mut choices) = (Vec::new(), Vec::new());
-        ids.iter().for_each(|&id| base.absorb(tree, id, &mut pending));
+        let (mut base, mut pending) = Branch::common(tree, ids);
+        let mut choices = Vec::new();
         let says = |is_sought: &dyn Fn(&Schema) -> bool| {
             ids.iter().any(|&id| tree.any_beside(id, is_sought))
         };
@@ -66,7 +65,7 @@ impl<'t> Translator<'t> {
             return Draft::listing(span, Vec::new());
         };
         let mut draft = Draft::new(span, Some(Kind::Object));
-        draft.node("columns", list(span, fields));
+        draft.node("columns", Node::list(span, fields));
         draft
     }
 

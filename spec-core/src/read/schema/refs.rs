@@ -1,19 +1,17 @@
 //! Finds what `$ref` names, in this document or a file beside it. Nothing is fetched.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use percent_encoding::percent_decode_str;
 
 use super::keywords::Keywords;
+use super::pointer::{resolve, search};
+use super::reach::{self, MAX_DEPTH, circle};
 use super::tree::{Dialect, Id, Schema, Tree};
-use crate::error::{Note, Notes, Span};
+use crate::error::{Error, Note, Notes, Span};
 use crate::read::{Data, Node, parse_tree, read_file};
-
-/// How deep, and how many, the schemas that apply to one value may be.
-const MAX_DEPTH: usize = 64;
-const MAX_BESIDE: usize = 20_000;
 
 pub(super) struct Document {
     pub root: Arc<Node>,
@@ -92,17 +90,7 @@ impl Schemas {
                 Arc::new(Schema { name, ..Keywords::new(self, document).read(&node) });
         }
         let tree = Tree { schemas: self.schemas.clone(), root };
-        let (mut reached, mut pending, mut sizes) =
-            (HashSet::from([root]), vec![root], HashMap::new());
-        while let Some(id) = pending.pop() {
-            tree[id].notes.iter().for_each(|note| notes.push(note.clone()));
-            if notes.keep(measure(&tree, id, 0, &mut sizes)).is_none() {
-                break;
-            }
-            pending.extend(
-                tree[id].beside().chain(tree[id].inside()).filter(|&next| reached.insert(next)),
-            );
-        }
+        reach::check(&tree, notes);
         tree
     }
 
@@ -174,17 +162,7 @@ impl Schemas {
         } else {
             search(root, &is_anchor)
         };
-        let step = |node: &'_ Node, token: &str| -> Option<usize> {
-            let key = token.replace("~1", "/").replace("~0", "~");
-            if let Data::Array(_) = node.data {
-                key.parse().ok()
-            } else {
-                node.entries().iter().position(|entry| entry.key == key)
-            }
-        };
-        let found = pointer.and_then(|pointer| {
-            pointer.split('/').skip(1).try_fold(root, |node, token| child(node, step(node, token)?))
-        });
+        let found = pointer.and_then(|pointer| resolve(root, &pointer));
         found.cloned().ok_or_else(|| {
             let message = format!("`{}` names nothing", reference.as_str().unwrap_or_default());
             Note::error(reference.span, message, "check the spelling of each part of it")
@@ -192,15 +170,8 @@ impl Schemas {
     }
 }
 
-fn child(node: &Node, at: usize) -> Option<&Node> {
-    match &node.data {
-        Data::Array(items) => items.get(at),
-        _ => node.entries().get(at).map(|entry| &entry.value),
-    }
-}
-
 fn load(path: &Path) -> Result<Node, String> {
-    let describe = |error: crate::Error| {
+    let describe = |error: Error| {
         let first = error.diagnostics().iter().find(|each| each.is_error());
         first.map_or_else(String::new, |first| match first.place() {
             Some((line, column)) => {
@@ -218,22 +189,7 @@ fn load(path: &Path) -> Result<Node, String> {
     root.ok_or_else(|| describe(notes.into_error(&source)))
 }
 
-/// The pointer to the first object of this sort.
-fn search(node: &Node, is_sought: &dyn Fn(&Node) -> bool) -> Option<String> {
-    if is_sought(node) {
-        return Some(String::new());
-    }
-    let within = |key: &str, child| {
-        Some(format!("/{}{}", key.replace('~', "~0").replace('/', "~1"), search(child, is_sought)?))
-    };
-    match &node.data {
-        Data::Array(items) => {
-            items.iter().enumerate().find_map(|(at, item)| within(&at.to_string(), item))
-        }
-        _ => node.entries().iter().find_map(|entry| within(&entry.key, &entry.value)),
-    }
-}
-
+/// Gives the node and all that is in it one place.
 fn move_to(node: &mut Node, span: Span) {
     node.span = span;
     match &mut node.data {
@@ -268,38 +224,4 @@ fn anchor_references(node: &mut Node, file: &Path) {
         }
         _ => {}
     }
-}
-
-fn circle(span: Span) -> Note {
-    let message =
-        format!("this refers to itself with no way out, or through more than {MAX_DEPTH} schemas");
-    Note::error(span, message, "a schema can refer to itself only for its properties or items")
-}
-
-/// How many schemas apply to the same value as this one, repeats included, and how deep they go.
-fn measure(
-    tree: &Tree,
-    id: Id,
-    depth: usize,
-    sizes: &mut HashMap<Id, (usize, usize)>,
-) -> Result<(usize, usize), Note> {
-    let (mut count, mut height) = sizes.get(&id).copied().unwrap_or((1, 0));
-    if count == 1 && depth <= MAX_DEPTH {
-        for part in tree[id].beside() {
-            let (theirs, below) = measure(tree, part, depth + 1, sizes)?;
-            (count, height) = (count + theirs, height.max(below + 1));
-        }
-    }
-    if depth + height > MAX_DEPTH {
-        return Err(circle(tree[id].span));
-    } else if count > MAX_BESIDE {
-        let message = format!("more than {MAX_BESIDE} schemas apply to this one value");
-        return Err(Note::error(
-            tree[id].span,
-            message,
-            "use fewer nested `allOf`, `anyOf` and `oneOf`",
-        ));
-    }
-    sizes.insert(id, (count, height));
-    Ok((count, height))
 }

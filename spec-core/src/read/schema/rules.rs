@@ -5,7 +5,9 @@
 use heck::ToUpperCamelCase;
 use itertools::Itertools;
 
-use super::columns::{Draft, Place, Translator};
+use super::draft::Draft;
+use super::logic::Logic;
+use super::translator::{Place, Translator};
 use super::tree::{Choice, Id, Schema, Types};
 use crate::error::Span;
 use crate::expr::{write_literal, write_name};
@@ -33,19 +35,11 @@ impl Subject {
         is_required: bool,
         place: Place,
     ) -> Subject {
-        let listed = match draft.get("valid").map(Node::to_value) {
-            Some(Ok(Value::Array(values)))
-                if values
-                    .iter()
-                    .all(|value| !matches!(value, Value::Array(_) | Value::Object(_))) =>
-            {
-                Some(values)
-            }
+        let listed = match draft.get_value("valid") {
+            Some(Value::Array(values)) if values.iter().all(Value::is_scalar) => Some(values),
             _ => None,
         };
-        let is_nullable = draft
-            .get("nullable")
-            .is_some_and(|node| node.to_value().ok() == Some(Value::Bool(true)));
+        let is_nullable = draft.get_value("nullable") == Some(Value::Bool(true));
         let is_plain = !is_nullable && draft.get("otherTypes").is_none();
         Subject {
             written: write_path(&path),
@@ -62,75 +56,6 @@ impl Subject {
             Logic::Constant(true)
         } else {
             Logic::Atom(format!("present({})", self.written))
-        }
-    }
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-enum Logic {
-    Constant(bool),
-    Atom(String),
-    Not(Box<Logic>),
-    /// With `and` if true, else with `or`.
-    Joined(bool, Vec<Logic>),
-    If(Box<[Logic; 2]>),
-}
-
-impl Logic {
-    fn not(self) -> Logic {
-        match self {
-            Logic::Constant(truth) => Logic::Constant(!truth),
-            Logic::Not(inner) => *inner,
-            other => Logic::Not(Box::new(other)),
-        }
-    }
-
-    fn joined(needs_all: bool, parts: impl IntoIterator<Item = Logic>) -> Logic {
-        let flat = parts.into_iter().flat_map(|part| match part {
-            Logic::Joined(own, inner) if own == needs_all => inner,
-            other => vec![other],
-        });
-        let mut parts: Vec<Logic> =
-            flat.filter(|part| *part != Logic::Constant(needs_all)).unique().collect();
-        match parts.len() {
-            _ if parts.contains(&Logic::Constant(!needs_all)) => Logic::Constant(!needs_all),
-            0 => Logic::Constant(needs_all),
-            1 => parts.remove(0),
-            _ => Logic::Joined(needs_all, parts),
-        }
-    }
-
-    fn implies(self, then: Logic) -> Logic {
-        match (&self, &then) {
-            (Logic::Constant(_), _) | (_, Logic::Constant(_)) => {
-                Logic::joined(false, [self.not(), then])
-            }
-            _ => Logic::If(Box::new([self, then])),
-        }
-    }
-
-    fn write(&self) -> String {
-        let operand = |part: &Logic| match part {
-            Logic::Joined(..) | Logic::If(_) => format!("({})", part.write()),
-            _ => part.write(),
-        };
-        match self {
-            Logic::Constant(truth) => truth.to_string(),
-            Logic::Atom(text) => text.clone(),
-            Logic::Not(inner) => format!("not {}", operand(inner)),
-            Logic::Joined(needs_all, parts) => {
-                parts.iter().map(operand).join(if *needs_all { " and " } else { " or " })
-            }
-            Logic::If(parts) => {
-                let [condition, then] = [0, 1].map(|at| {
-                    if let Logic::If(_) = parts[at] {
-                        operand(&parts[at])
-                    } else {
-                        parts[at].write()
-                    }
-                });
-                format!("if {condition} then {then}")
-            }
         }
     }
 }
@@ -160,12 +85,12 @@ impl Translator<'_> {
         let mut parts: Vec<Logic> =
             choice.parts().into_iter().map(|part| self.object(part, subjects)).collect();
         match choice {
-            Choice::AnyOf(_) => Logic::joined(false, parts),
-            Choice::Not(_) => Logic::joined(true, parts).not(),
+            Choice::AnyOf(_) => Logic::any(parts),
+            Choice::Not(_) => Logic::all(parts).not(),
             Choice::OneOf(_) => {
                 parts.retain(|part| *part != Logic::Constant(false));
                 if parts.len() < 2 {
-                    return Logic::joined(false, parts);
+                    return Logic::any(parts);
                 }
                 Logic::Atom(format!("exactly_one({})", parts.iter().map(Logic::write).join(", ")))
             }
@@ -174,10 +99,7 @@ impl Translator<'_> {
                     |is_given: bool| if is_given { parts.remove(0) } else { Logic::Constant(true) };
                 let (condition, then, otherwise) =
                     (next(true), next(then.is_some()), next(otherwise.is_some()));
-                Logic::joined(
-                    true,
-                    [condition.clone().implies(then), condition.not().implies(otherwise)],
-                )
+                Logic::all([condition.clone().implies(then), condition.not().implies(otherwise)])
             }
         }
     }
@@ -200,7 +122,7 @@ impl Translator<'_> {
         parts.extend(
             schema.choices.iter().map(|choice| self.choice(choice, subjects)).collect_vec(),
         );
-        Logic::joined(true, parts)
+        Logic::all(parts)
     }
 
     /// Says that the field, if it is there, meets the schema.
@@ -226,25 +148,27 @@ impl Translator<'_> {
                 _ => Logic::Atom(format!("{} in [{}]", subject.written, accepted.join(", "))),
             };
         }
+        let name = self.define(subject, id);
+        Logic::Atom(format!("fits({}, '{name}')", subject.written))
+    }
+
+    /// The name of a definition of the field's values that meet the schema.
+    fn define(&mut self, subject: &Subject, id: Id) -> String {
+        let tree = self.tree;
         let definition =
             self.column(&[&[id], &subject.ids[..]].concat(), &subject.place).into_node();
         let written = definition.to_value().ok();
-        let same = self
-            .definitions
-            .iter()
-            .find(|(_, other)| other.to_value().ok() == written)
-            .map(|(name, _)| name.clone());
-        let name = same.unwrap_or_else(|| {
-            let referred = tree[id].all_of.first().and_then(|&target| tree[target].name.as_ref());
-            let stem = referred.unwrap_or(&subject.name).to_upper_camel_case();
-            let mut names = (1..).map(|n| {
-                if n == 1 && !stem.is_empty() { stem.clone() } else { format!("{stem}{n}") }
-            });
-            let name = names.find(|name| !self.definitions.contains_key(name)).unwrap_or_default();
-            self.definitions.insert(name.clone(), definition);
-            name
-        });
-        Logic::Atom(format!("fits({}, '{name}')", subject.written))
+        let same = self.definitions.iter().find(|(_, other)| other.to_value().ok() == written);
+        if let Some((name, _)) = same {
+            return name.clone();
+        }
+        let referred = tree[id].all_of.first().and_then(|&target| tree[target].name.as_ref());
+        let stem = referred.unwrap_or(&subject.name).to_upper_camel_case();
+        let mut names = (1..)
+            .map(|n| if n == 1 && !stem.is_empty() { stem.clone() } else { format!("{stem}{n}") });
+        let name = names.find(|name| !self.definitions.contains_key(name)).unwrap_or_default();
+        self.definitions.insert(name.clone(), definition);
+        name
     }
 }
 

@@ -3,8 +3,7 @@
 use super::Reader;
 use crate::error::{Note, Source, Span};
 use crate::expr::{Checker, ColumnId, Scope, Syntax, Walk, parse};
-use crate::read::Node;
-use crate::read::document::Data;
+use crate::read::{Data, Node};
 use crate::spec::{Condition, Formula, Known, Rule};
 
 pub(super) struct Expressions<'a> {

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::Reader;
-use super::scalars::{placed, unknown_keys};
 use crate::error::{Note, nearest};
 use crate::read::Node;
-use crate::read::document::{Data, Entry};
+use crate::read::node::{Data, Entry};
+use crate::read::reader::{placed, unknown_keys};
 use crate::spec::{Field, Kind};
 
 const KEYS: &[&str] = &[
@@ -67,16 +67,13 @@ impl Reader<'_> {
     }
 
     pub(super) fn definitions(&mut self, object: &Node) -> Vec<Arc<Field>> {
-        if !matches!(object.data, Data::Object(_)) {
-            self.notes
-                .push(object.mismatch("an object", r#"write {"Adult": {"values": {"min": 18}}}"#));
-        }
+        let entries = self.entries(object, r#"write {"Adult": {"values": {"min": 18}}}"#);
         let named = |entry: &Entry| {
             let mut field = self.inner_field(&entry.value)?;
             Arc::make_mut(&mut field).name.clone_from(&entry.key);
             Some(field)
         };
-        object.entries().iter().filter_map(named).collect()
+        entries.iter().filter_map(named).collect()
     }
 
     pub(super) fn field<'a>(&mut self, node: &'a Node) -> Option<Draft<'a>> {

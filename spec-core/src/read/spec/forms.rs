@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use super::Reader;
 use super::field::{Draft, ValueType};
-use super::scalars::unknown_keys;
 use crate::error::Note;
-use crate::read::Node;
-use crate::read::document::Data;
+use crate::read::reader::unknown_keys;
+use crate::read::{Data, Node};
 use crate::spec::{ArrayForm, Field, Form, Kind};
 use crate::text::{Pattern, Shape};
 use crate::value::Value;
@@ -77,18 +76,8 @@ impl Reader<'_> {
             family = self.family(values, value_type);
         }
         let lists_valid = matches!(values.data, Data::Array(_)) || values.get("valid").is_some();
-        if let (Some(family), Some(kind), Some(at)) = (family, field.kind, column.get("type"))
-            && !matches!(family, Family::Formula | Family::AnyOf)
-            && Family::of(kind) != Some(family)
-        {
-            let hint = match kind {
-                Kind::String => "a string's limits are `minLength` and `maxLength`",
-                Kind::Array => "an array's limits are `minItems` and `maxItems`",
-                _ => "change the type, or the keys of `values`",
-            };
-            let message = format!("the type `{kind}` does not fit these `values`");
-            self.overlook(Note::error(at.span, message, hint), value_type);
-            field.kind = None;
+        if let (Some(family), Some(at)) = (family, column.get("type")) {
+            self.check_kind(family, at, value_type, field);
         }
         let form = match family.or(field.kind.and_then(Family::of).filter(|_| !lists_valid)) {
             Some(Family::Ranges) => self.ranges(values, value_type, field).map(Form::Ranges),
@@ -115,12 +104,8 @@ impl Reader<'_> {
                 Some(Form::Formula)
             }
             None => {
-                if field.kind == Some(Kind::Boolean) && !lists_valid {
-                    let both = [true, false].map(Value::Bool).into_iter();
-                    field.valid = both.filter(|value| !field.invalid.contains(value)).collect();
-                }
-                if field.kind == Some(Kind::Any) && !lists_valid {
-                    field.other_types = Kind::JSON.into();
+                if !lists_valid {
+                    allow_whole_type(field);
                 }
                 // An empty `valid` may be meant: the column can then only be absent or null.
                 if field.valid.is_empty()
@@ -135,6 +120,27 @@ impl Reader<'_> {
             }
         };
         field.form = form.unwrap_or_default();
+    }
+
+    /// Drops a `type` that the keys of `values` contradict.
+    fn check_kind(
+        &mut self,
+        family: Family,
+        at: &Node,
+        value_type: Option<ValueType>,
+        field: &mut Field,
+    ) {
+        let fits = |kind| {
+            matches!(family, Family::Formula | Family::AnyOf) || Family::of(kind) == Some(family)
+        };
+        let Some(kind) = field.kind.take_if(|kind| !fits(*kind)) else { return };
+        let hint = match kind {
+            Kind::String => "a string's limits are `minLength` and `maxLength`",
+            Kind::Array => "an array's limits are `minItems` and `maxItems`",
+            _ => "change the type, or the keys of `values`",
+        };
+        let message = format!("the type `{kind}` does not fit these `values`");
+        self.overlook(Note::error(at.span, message, hint), value_type);
     }
 
     fn family(&mut self, values: &Node, value_type: Option<ValueType>) -> Option<Family> {
@@ -165,9 +171,7 @@ impl Reader<'_> {
     }
 
     fn limits(&mut self, values: &Node, low: &str, high: &str) -> (Option<usize>, Option<usize>) {
-        let mut limit = |key| {
-            self.count::<u64>(values.get(key)?).map(|n| usize::try_from(n).unwrap_or(usize::MAX))
-        };
+        let mut limit = |key| self.size(values.get(key)?);
         let limits = (limit(low), limit(high));
         if let ((Some(min), Some(max)), Some(node)) = (limits, values.get(low))
             && min > max
@@ -183,30 +187,24 @@ impl Reader<'_> {
 
     fn shape(&mut self, values: &Node) -> Shape {
         let (min_length, max_length) = self.limits(values, "minLength", "maxLength");
-        let pattern = |reader: &mut Self, node: &Node| {
-            let ends =
-                |source: &str| source.trim_end_matches(['g', 'i', 'm', 's', 'u']).ends_with("$/");
-            if node.as_str().is_some_and(|source| {
-                source.starts_with("/^") || (source.starts_with('/') && ends(source))
-            }) {
-                reader.notes.error(
-                    node.span,
-                    "a pattern has no slashes or flags",
-                    "write `^[a-zA-Z]+$` for `/^[a-z]+$/i`",
-                );
-            }
-            let parsed = Pattern::parse(reader.string(node)?).map_err(|why| {
-                let message = format!("this pattern cannot be read: {why}");
-                Note::error(node.span, message, "patterns are ECMAScript, without the slashes")
-            });
-            reader.notes.keep(parsed)
-        };
         let patterns = match values.get("pattern") {
-            list @ (None | Some(Node { data: Data::Array(_), .. })) => self.each(list, pattern),
-            Some(node) => pattern(self, node).into_iter().collect(),
+            list @ (None | Some(Node { data: Data::Array(_), .. })) => {
+                self.each(list, Self::bare_pattern)
+            }
+            Some(node) => self.bare_pattern(node).into_iter().collect(),
         };
         let format = values.get("format").and_then(|node| self.keyword(node));
         Shape { min_length, max_length, patterns, format }
+    }
+
+    fn bare_pattern(&mut self, node: &Node) -> Option<Pattern> {
+        let source = self.string(node)?;
+        let is_closed = source.trim_end_matches(['g', 'i', 'm', 's', 'u']).ends_with("$/");
+        if source.starts_with("/^") || (source.starts_with('/') && is_closed) {
+            let hint = "write `^[a-zA-Z]+$` for `/^[a-z]+$/i`";
+            self.notes.error(node.span, "a pattern has no slashes or flags", hint);
+        }
+        self.pattern(source, node.span, "patterns are ECMAScript, without the slashes")
     }
 
     fn array(&mut self, values: &Node) -> Option<ArrayForm> {
@@ -237,5 +235,17 @@ impl Reader<'_> {
             self.notes.error(node.span, message, "list whole values under `valid` and `invalid`");
         }
         draft.children.iter().for_each(|child| self.refuse_expressions(child));
+    }
+}
+
+/// For the types that have no form to give their values.
+fn allow_whole_type(field: &mut Field) {
+    match field.kind {
+        Some(Kind::Boolean) => {
+            let both = [true, false].map(Value::Bool).into_iter();
+            field.valid = both.filter(|value| !field.invalid.contains(value)).collect();
+        }
+        Some(Kind::Any) => field.other_types = Kind::JSON.into(),
+        _ => {}
     }
 }

@@ -65,10 +65,8 @@ impl Reader<'_> {
         let hint = r#"write {"query.tags": {"style": "form", "explode": false}}"#;
         let names: Vec<String> =
             parameters(columns).map(|(part, name)| format!("{part}.{name}")).collect();
-        let keys: Vec<&str> = node.entries().iter().map(|entry| &*entry.key).collect();
-        self.object(node, &keys, hint);
         let mut encodings = Vec::new();
-        for entry in node.entries() {
+        for entry in self.entries(node, hint) {
             self.object(&entry.value, &["style", "explode"], hint);
             if !names.contains(&entry.key) {
                 let hint = suggest(&entry.key, names.iter().map(String::as_str));

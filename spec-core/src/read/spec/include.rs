@@ -4,8 +4,7 @@ use super::Reader;
 use super::settings::find_column;
 use crate::error::Span;
 use crate::expr::{ColumnId, Scope};
-use crate::read::Node;
-use crate::read::document::Data;
+use crate::read::{Data, Node};
 use crate::spec::{Column, Form, Pick, Pins};
 use crate::value::Value;
 

@@ -3,8 +3,7 @@
 use indexmap::IndexSet;
 
 use super::Reader;
-use crate::read::Node;
-use crate::read::document::Data;
+use crate::read::{Data, Node};
 use crate::spec::{Field, Kind, MAX_VALUES};
 use crate::value::{Value, parse_decimal};
 

@@ -9,17 +9,15 @@ mod include;
 mod listed;
 mod outcomes;
 mod ranges;
-mod scalars;
 #[cfg(test)]
 mod schema_tests;
 mod settings;
 mod targets;
 
-use super::document::Node;
+use super::{Node, Reader};
 use crate::error::{Notes, Source};
 use crate::spec::{Model, Origin};
 use expressions::Expressions;
-pub(crate) use scalars::Reader;
 
 const KEYS: &[&str] = &[
     "name",

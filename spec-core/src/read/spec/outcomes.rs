@@ -3,8 +3,7 @@
 use super::Reader;
 use super::expressions::Expressions;
 use crate::expr::{Term, Type};
-use crate::read::Node;
-use crate::read::document::Data;
+use crate::read::{Data, Node};
 use crate::spec::{Formula, Outcome, Returns, Tolerance};
 
 const RESULTS: [&str; 3] = ["returns", "formula", "contains"];

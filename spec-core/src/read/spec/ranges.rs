@@ -5,10 +5,9 @@ use rust_decimal::Decimal;
 
 use super::Reader;
 use super::field::ValueType;
-use super::scalars::unknown_keys;
 use crate::error::Note;
-use crate::read::Node;
-use crate::read::document::Data;
+use crate::read::reader::unknown_keys;
+use crate::read::{Data, Node};
 use crate::spec::{Bound, Field, Interval, Kind, MAX_VALUES, Ranges};
 use crate::value::{Scale, Value, parse_decimal};
 

@@ -2,8 +2,7 @@
 
 use super::Reader;
 use crate::error::Note;
-use crate::read::Node;
-use crate::read::document::Data;
+use crate::read::{Data, Node};
 use crate::spec::{Column, Name, Rejects, Target, Targets};
 
 const CALL_KEYS: [&str; 5] = ["module", "function", "arguments", "rejects", "error"];

@@ -65,12 +65,7 @@ impl Table {
         if notes.has_errors() {
             return Err(notes.into_error(&self.source));
         }
-        Ok(Rows {
-            source: Source { name: self.source.name.clone(), text: text.clone() },
-            rows,
-            claims,
-            notes,
-        })
+        Ok(Rows { source: Source::clone(&self.source), rows, claims, notes })
     }
 
     /// Whether a file's text has more in it than cases of this model, as Casewise writes them.

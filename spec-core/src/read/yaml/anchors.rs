@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::error::{Note, Span};
-use crate::read::document::{Data, MAX_DEPTH, Node};
-use crate::read::json::too_deep;
+use crate::read::node::{Data, MAX_DEPTH, Node, too_deep};
 
 /// A few lines of aliases of aliases can stand for billions of values.
 const MOST_COPIED: usize = 1_000_000;

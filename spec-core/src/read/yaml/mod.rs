@@ -9,8 +9,7 @@ use std::collections::HashSet;
 
 use granit_parser::{ErrorKind, Event, Marker, Parser, ScanError, StrInput, StructureStyle, Tag};
 
-use super::document::{Data, Entry, MAX_DEPTH, Node};
-use super::json::too_deep;
+use super::node::{Data, Entry, MAX_DEPTH, Node, repeated_key, too_deep};
 use crate::error::{Note, Notes, Span};
 use anchors::Anchors;
 
@@ -120,7 +119,7 @@ impl<'a> Composer<'a> {
             } else if seen.insert(key.clone()) {
                 entries.push(Entry { key, key_span, value });
             } else {
-                self.notes.error(key_span, format!("`{key}` is given twice"), "remove one of them");
+                self.notes.push(repeated_key(&key, key_span));
             }
         };
         let mut entries = merge(entries, merges, seen)?;

@@ -1,7 +1,7 @@
 //! What unquoted text means in the core schema of YAML 1.2 (section 10.3.2).
 
 use crate::error::{Notes, Span};
-use crate::read::document::Data;
+use crate::read::node::Data;
 
 /// Gives nothing for a string. Numbers keep their digits, in JSON's notation.
 pub(super) fn resolve(text: &str, span: Span, notes: &mut Notes) -> Option<Data> {

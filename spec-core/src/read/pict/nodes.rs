@@ -7,20 +7,8 @@ use super::parameter::{Parameter, Parameters};
 use super::scalar::strtod;
 use crate::error::{Note, Notes, Span};
 use crate::options::MAX_STRENGTH;
-use crate::read::{Data, Node};
+use crate::read::Node;
 use crate::value::Value;
-
-pub(super) fn text(text: &str, span: Span) -> Node {
-    Node { span, data: Data::String(text.to_owned()) }
-}
-
-pub(super) fn number(number: u32, span: Span) -> Node {
-    Node { span, data: Data::Number(number.to_string()) }
-}
-
-pub(super) fn list(items: impl IntoIterator<Item = Node>, span: Span) -> Node {
-    Node { span, data: Data::Array(items.into_iter().collect()) }
-}
 
 pub(super) fn column(parameter: &Parameter) -> Node {
     let span = parameter.name.span();
@@ -30,7 +18,7 @@ pub(super) fn column(parameter: &Parameter) -> Node {
         if !choice.aliases.is_empty() {
             let other = |name: &Piece| Node::of(&parameter.alias_value(name.text), name.span());
             let names = [node.clone()].into_iter().chain(choice.aliases.iter().map(other));
-            aliases.push(list(names, node.span));
+            aliases.push(Node::list(node.span, names));
         }
         if choice.is_negative {
             invalid.push(node);
@@ -43,15 +31,16 @@ pub(super) fn column(parameter: &Parameter) -> Node {
         weights.clear();
     }
     let values = if invalid.is_empty() && aliases.is_empty() && weights.is_empty() {
-        list(valid, span)
+        Node::list(span, valid)
     } else {
-        let weights = weights.into_iter().map(|weight| number(weight, span)).collect();
+        let weights =
+            weights.into_iter().map(|weight| Node::of(&Value::number(weight), span)).collect();
         let lists =
             [("valid", valid), ("invalid", invalid), ("aliases", aliases), ("weights", weights)];
         let given = lists.into_iter().filter(|(_, items)| !items.is_empty());
-        Node::object(span, given.map(|(key, items)| (key, list(items, span))))
+        Node::object(span, given.map(|(key, items)| (key, Node::list(span, items))))
     };
-    Node::object(span, [("name", text(parameter.name.text, span)), ("values", values)])
+    Node::object(span, [("name", Node::text(parameter.name.text, span)), ("values", values)])
 }
 
 /// Reads `{ A, B, C } @ 3`.
@@ -66,9 +55,10 @@ pub(super) fn submodel(line: Piece, parameters: &Parameters, notes: &mut Notes) 
     let has_commas = names.split(',').all(is_known) || !names.text.trim().contains(other);
     let names = names.trim().split(if has_commas { ',' } else { other }).map(Piece::trim);
     let members = names.filter_map(|name| notes.keep(parameters.find(name.text, name.span())));
-    let members = members.unique().map(|at| text(parameters.all[at].name.text, span)).collect_vec();
+    let members =
+        members.unique().map(|at| Node::text(parameters.all[at].name.text, span)).collect_vec();
     let strength = notes.keep(strength(rest.trim(), members.len()))?;
-    let entries = [("columns", list(members, span))].into_iter();
+    let entries = [("columns", Node::list(span, members))].into_iter();
     Some(Node::object(span, entries.chain(strength.map(|node| ("strength", node)))))
 }
 

@@ -4,8 +4,9 @@ use std::str::FromStr;
 
 use rust_decimal::Decimal;
 
-use crate::error::{Error, Note, Notes, suggest};
-use crate::read::document::{Data, Node};
+use super::node::{Data, Entry, Node};
+use crate::error::{Error, Note, Notes, Span, suggest};
+use crate::text::Pattern;
 use crate::value::Value;
 
 pub(crate) struct Reader<'n> {
@@ -30,6 +31,14 @@ impl Reader<'_> {
         }
         unknown_keys(node, keys).for_each(|note| self.notes.push(note));
         true
+    }
+
+    /// The entries of an object whose keys are the user's own.
+    pub fn entries<'a>(&mut self, node: &'a Node, hint: &str) -> &'a [Entry] {
+        if !matches!(node.data, Data::Object(_)) {
+            self.notes.push(node.mismatch("an object", hint));
+        }
+        node.entries()
     }
 
     pub fn required<'a>(&mut self, object: &'a Node, key: &str, hint: &str) -> Option<&'a Node> {
@@ -96,6 +105,17 @@ impl Reader<'_> {
             let message = format!("{number} is out of range");
             Note::error(node.span, message, "use a whole number, from 0 and not too large")
         }))
+    }
+
+    /// A limit on a length or a count.
+    pub fn size(&mut self, node: &Node) -> Option<usize> {
+        self.count::<u64>(node).map(|size| usize::try_from(size).unwrap_or(usize::MAX))
+    }
+
+    /// The pattern in a string or a key.
+    pub fn pattern(&mut self, source: &str, span: Span, hint: &str) -> Option<Pattern> {
+        let refuse = |why| Note::error(span, format!("this pattern cannot be read: {why}"), hint);
+        self.notes.keep(Pattern::parse(source).map_err(refuse))
     }
 
     pub fn word<'w>(&mut self, node: &Node, words: &[&'w str]) -> Option<&'w str> {

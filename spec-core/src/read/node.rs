@@ -45,6 +45,14 @@ impl Node {
         Node { span, data }
     }
 
+    pub fn text(text: &str, span: Span) -> Node {
+        Node { span, data: Data::String(text.to_owned()) }
+    }
+
+    pub fn list(span: Span, items: impl IntoIterator<Item = Node>) -> Node {
+        Node { span, data: Data::Array(items.into_iter().collect()) }
+    }
+
     pub fn object<'k>(span: Span, entries: impl IntoIterator<Item = (&'k str, Node)>) -> Node {
         let entry =
             |(key, value): (&str, Node)| Entry { key: key.into(), key_span: value.span, value };
@@ -106,4 +114,12 @@ impl Node {
         };
         Note::error(self.span, format!("expected {wanted}, found {found}"), hint)
     }
+}
+
+pub(super) fn too_deep(span: Span) -> Note {
+    Note::error(span, format!("this nests more than {MAX_DEPTH} deep"), "flatten it")
+}
+
+pub(super) fn repeated_key(key: &str, span: Span) -> Note {
+    Note::error(span, format!("`{key}` is given twice"), "remove one of them")
 }

@@ -1,0 +1,73 @@
+//! A column of the spec document, while it is being written.
+
+use crate::error::Span;
+use crate::read::Node;
+use crate::spec::Kind;
+use crate::value::Value;
+
+/// A column, as its keys and those of its `values`.
+#[derive(Debug, Clone)]
+pub(super) struct Draft {
+    span: Span,
+    pub kind: Option<Kind>,
+    keys: Vec<(&'static str, Node)>,
+    values: Vec<(&'static str, Node)>,
+    /// False if it is sure to have no valid value.
+    pub has_values: bool,
+}
+
+impl Draft {
+    pub fn new(span: Span, kind: Option<Kind>) -> Draft {
+        let mut draft =
+            Draft { span, kind, keys: Vec::new(), values: Vec::new(), has_values: true };
+        kind.inspect(|kind| draft.key("type", Value::text(kind.as_str())));
+        draft
+    }
+
+    pub fn listing(span: Span, valid: Vec<Value>) -> Draft {
+        let mut draft = Draft { has_values: !valid.is_empty(), ..Draft::new(span, None) };
+        draft.value("valid", Value::Array(valid));
+        draft
+    }
+
+    /// Sets a key of the column itself.
+    pub fn key(&mut self, key: &'static str, value: Value) {
+        self.keys.push((key, Node::of(&value, self.span)));
+    }
+
+    /// Sets a key of its `values`.
+    pub fn value(&mut self, key: &'static str, value: Value) {
+        self.node(key, Node::of(&value, self.span));
+    }
+
+    pub fn node(&mut self, key: &'static str, node: Node) {
+        self.values.retain(|(other, _)| *other != key);
+        self.values.push((key, node));
+    }
+
+    pub fn nodes(&mut self, key: &'static str, drafts: Vec<Draft>) {
+        if !drafts.is_empty() {
+            self.node(key, Node::list(self.span, drafts.into_iter().map(Draft::into_node)));
+        }
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.values.iter().chain(&self.keys).find(|(own, _)| *own == key).map(|(_, node)| node)
+    }
+
+    pub fn get_value(&self, key: &str) -> Option<Value> {
+        self.get(key)?.to_value().ok()
+    }
+
+    pub fn named(mut self, name: &str, optional: Option<bool>) -> Draft {
+        self.keys.insert(0, ("name", Node::text(name, self.span)));
+        optional.inspect(|&optional| self.key("optional", Value::Bool(optional)));
+        self
+    }
+
+    pub fn into_node(self) -> Node {
+        let values =
+            (!self.values.is_empty()).then(|| ("values", Node::object(self.span, self.values)));
+        Node::object(self.span, self.keys.into_iter().chain(values))
+    }
+}

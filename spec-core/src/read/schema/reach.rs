@@ -1,0 +1,58 @@
+//! Checks the schemas that a root reaches, so that later walks over them are sure to end.
+
+use std::collections::{HashMap, HashSet};
+
+use super::tree::{Id, Tree};
+use crate::error::{Note, Notes, Span};
+
+/// How deep, and how many, the schemas that apply to one value may be.
+pub(super) const MAX_DEPTH: usize = 64;
+const MAX_BESIDE: usize = 20_000;
+
+/// Notes what is wrong with the schemas that are reached. The others may be as wrong as they like.
+pub(super) fn check(tree: &Tree, notes: &mut Notes) {
+    let (mut reached, mut pending) = (HashSet::from([tree.root]), vec![tree.root]);
+    let mut sizes = HashMap::new();
+    while let Some(id) = pending.pop() {
+        notes.extend(tree[id].notes.iter().cloned());
+        if notes.keep(measure(tree, id, 0, &mut sizes)).is_none() {
+            break;
+        }
+        let next = tree[id].beside().chain(tree[id].inside());
+        pending.extend(next.filter(|&next| reached.insert(next)));
+    }
+}
+
+pub(super) fn circle(span: Span) -> Note {
+    let message =
+        format!("this refers to itself with no way out, or through more than {MAX_DEPTH} schemas");
+    Note::error(span, message, "a schema can refer to itself only for its properties or items")
+}
+
+/// How many schemas apply to the same value as this one, repeats included, and how deep they go.
+fn measure(
+    tree: &Tree,
+    id: Id,
+    depth: usize,
+    sizes: &mut HashMap<Id, (usize, usize)>,
+) -> Result<(usize, usize), Note> {
+    let (mut count, mut height) = sizes.get(&id).copied().unwrap_or((1, 0));
+    if count == 1 && depth <= MAX_DEPTH {
+        for part in tree[id].beside() {
+            let (theirs, below) = measure(tree, part, depth + 1, sizes)?;
+            (count, height) = (count + theirs, height.max(below + 1));
+        }
+    }
+    if depth + height > MAX_DEPTH {
+        return Err(circle(tree[id].span));
+    } else if count > MAX_BESIDE {
+        let message = format!("more than {MAX_BESIDE} schemas apply to this one value");
+        return Err(Note::error(
+            tree[id].span,
+            message,
+            "use fewer nested `allOf`, `anyOf` and `oneOf`",
+        ));
+    }
+    sizes.insert(id, (count, height));
+    Ok((count, height))
+}
