@@ -47,3 +47,16 @@ fn each_refusal_and_warning_says_why() {
     let text = told.collect_vec().join("\n\n");
     insta::assert_snapshot!(text);
 }
+
+#[test]
+fn the_largest_number_is_refused_as_a_bound() {
+    let schema = r#"{"type": "integer", "minimum": 79228162514264337593543950335}"#;
+    let error = casewise::Spec::from_str(schema).unwrap_err();
+    assert!(error.to_string().contains("more than 28 digits"), "{error}");
+}
+
+#[test]
+fn dependencies_that_are_no_object_are_a_mistake() {
+    let error = generate(&json!({ "type": "object", "dependentRequired": ["a"] })).unwrap_err();
+    assert_eq!(error.diagnostics()[0].message(), "expected an object, found a list");
+}

@@ -6,6 +6,7 @@ mod parameters;
 mod real_models;
 #[path = "../shared_data/mod.rs"]
 mod shared_data;
+mod specs;
 mod tables;
 
 use casewise::{Format, Negatives, Options, Spec, Strength};

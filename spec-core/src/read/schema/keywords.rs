@@ -201,7 +201,7 @@ impl<'s> Keywords<'s> {
                 });
             }
             "dependentRequired" | "dependentSchemas" | "dependencies" => {
-                for Entry { key, value, .. } in node.entries() {
+                for Entry { key, value, .. } in reader.entries(node, r#"write {"card": ["cvc"]}"#) {
                     let requiring =
                         |required| Schema { span: value.span, required, ..Schema::default() };
                     let object = Some(Types::of(Kind::Object));

@@ -71,7 +71,7 @@ fn fraction(draft: &Draft) -> Value {
     let half = Decimal::new(5, 1);
     let bounds = [("min", half), ("exclusiveMin", half), ("max", -half), ("exclusiveMax", -half)];
     let near = bounds.into_iter().find_map(|(key, inwards)| {
-        let near = draft.get_value(key)?.as_number()?.decimal() + inwards;
+        let near = draft.get_value(key)?.as_number()?.decimal().checked_add(inwards)?;
         (near.abs() < 1_000_000_000.into()).then_some(near)
     });
     Value::number(near.unwrap_or(Decimal::ONE + half))

@@ -252,7 +252,8 @@ impl Reader<'_> {
             if written > places as usize && !text.contains(['e', 'E']) {
                 let message =
                     format!("the trailing zeros of {text} do not set the step, which is {step}");
-                let hint = format!(r#"for a finer one, add "step": 0.{:0>written$}"#, 1);
+                let finest = Decimal::new(1, written.min(Decimal::MAX_SCALE as usize) as u32);
+                let hint = format!(r#"for a finer one, add "step": {finest}"#);
                 self.notes.warn(end.node.span, message, hint);
                 break;
             }
