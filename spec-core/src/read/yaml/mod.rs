@@ -2,6 +2,7 @@
 
 mod anchors;
 mod scalar;
+mod spaces;
 #[cfg(test)]
 mod tests;
 
@@ -108,6 +109,9 @@ impl<'a> Composer<'a> {
             }
             let is_merge =
                 event.scalar().is_some_and(|(key, style)| key == "<<" && style.is_plain());
+            if event.scalar().is_some_and(|(_, style)| style.is_plain()) {
+                spaces::check_key(self.text, key_span)?;
+            }
             let key = self.key(event, key_span)?;
             let (event, span) = self.next()?;
             // A value that is left out has no text to point at.
@@ -195,6 +199,9 @@ fn offset(text: &str, marker: &Marker) -> usize {
 
 fn syntax_error(text: &str, error: &ScanError) -> Note {
     let at = offset(text, error.marker());
+    if let Some(note) = spaces::near(text, at) {
+        return note;
+    }
     let span = Span::from(at..at + 1);
     let hint = match error.kind() {
         ErrorKind::RecursionLimitExceeded => return too_deep(span),

@@ -94,6 +94,22 @@ fn mistakes_have_their_places() {
 }
 
 #[test]
+fn a_no_break_space_is_named_where_it_does_harm() {
+    for (text, place) in [
+        ("name: A\ncolumns:\n__- name: x\n____values: [1]", (3, 1)),
+        ("name: A\ncolumns:\n  - name: x\n  __values: [1]", (4, 3)),
+        ("name: A\ncolumns:\n  -_name: x\n    values: [1]", (3, 4)),
+        ("name:_A\ncolumns:\n  - name: x", (1, 6)),
+        ("name: A\ncolumns:\n  - name: x\n    values:_[1]\n", (4, 12)),
+    ] {
+        let found = refusal(&text.replace('_', "\u{a0}"));
+        assert!(found.0.contains("no-break space") && found.1 == place, "{text}: {found:?}");
+    }
+    let text = "a\u{a0}b: \u{a0}c\n'\u{a0}d': 1";
+    assert_eq!(json(text), serde_json::json!({ "a\u{a0}b": "\u{a0}c", "\u{a0}d": 1 }));
+}
+
+#[test]
 fn alias_bombs_are_refused() {
     let level = |n: usize| format!("a{n}: &a{n} [{}]\n", format!("*a{}, ", n - 1).repeat(9));
     let laughs: String = (1..30).map(level).collect();
