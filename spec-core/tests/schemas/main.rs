@@ -2,6 +2,7 @@
 
 mod keywords;
 mod mistakes;
+mod nullable;
 mod random;
 #[path = "../shared_data/mod.rs"]
 mod shared_data;

@@ -44,7 +44,7 @@ impl<'s> Keywords<'s> {
                 for entry in node.entries() {
                     if is_only_reference && !["$ref", "default", "examples"].contains(&&*entry.key)
                     {
-                        schema.is_null_disputed |= entry.key == "nullable";
+                        schema.has_loose_nullable |= entry.key == "nullable";
                         if LIMITS.contains(&&*entry.key) {
                             reader.notes.warn(
                                 entry.key_span,
@@ -109,7 +109,7 @@ impl<'s> Keywords<'s> {
             }
             "nullable" if is_true => {
                 schema.is_nullable = self.schemas.dialect == Dialect::OpenApi30;
-                schema.is_null_disputed = !schema.is_nullable
+                schema.has_loose_nullable = !schema.is_nullable
                     || parent.get("type").is_none()
                     || parent.get("enum").is_some();
             }

@@ -51,8 +51,7 @@ impl Translator<'_> {
     ) -> Option<Value> {
         let tree = self.tree;
         let is_valid = tree.accepts_all(ids, &Value::Null);
-        let is_disputed =
-            ids.iter().any(|&id| tree.any_beside(id, &|schema| schema.is_null_disputed));
+        let is_disputed = ids.iter().any(|&id| tree.is_null_disputed(id));
         // A schema without a type seldom means to allow null, and text cannot say it.
         let is_tested = !(place.is_text
             || is_disputed

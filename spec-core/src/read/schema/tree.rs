@@ -92,8 +92,8 @@ pub(super) struct Schema {
     pub types: Option<Types>,
     /// OpenAPI 3.0's `nullable`.
     pub is_nullable: bool,
-    /// Validators disagree on null here, so it is not tested.
-    pub is_null_disputed: bool,
+    /// It says `nullable` where not every validator heeds that.
+    pub has_loose_nullable: bool,
     pub is_read_only: bool,
     pub listed: Option<Vec<Value>>,
     pub examples: Vec<Value>,
@@ -154,6 +154,10 @@ impl Schema {
 
     pub fn property(&self, name: &str) -> Option<Id> {
         self.properties.iter().find(|(key, _)| key == name).map(|&(_, id)| id).or(self.additional)
+    }
+
+    pub fn admits_type(&self, value: &Value) -> bool {
+        self.types.is_none_or(|types| types.meets(Types::of_value(value)))
     }
 
     pub fn item(&self, position: usize) -> Option<Id> {

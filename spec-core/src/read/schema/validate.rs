@@ -12,6 +12,21 @@ impl Tree {
 
     pub fn accepts(&self, id: Id, value: &Value) -> bool {
         let schema = &self[id];
+        (schema.is_nullable && *value == Value::Null)
+            || (schema.admits_type(value) && self.meets_all_but_type(schema, value))
+    }
+
+    /// Some validators take `nullable` to allow null whatever stands beside it, and some only to
+    /// widen `type`. They agree where the other keywords allow null too.
+    pub fn is_null_disputed(&self, id: Id) -> bool {
+        self.any_beside(id, &|schema| {
+            let has_type = schema.is_nullable || schema.admits_type(&Value::Null);
+            schema.has_loose_nullable
+                && !(has_type && self.meets_all_but_type(schema, &Value::Null))
+        })
+    }
+
+    fn meets_all_but_type(&self, schema: &Schema, value: &Value) -> bool {
         let accepts = |id: &Id| self.accepts(*id, value);
         let holds = |choice: &Choice| match choice {
             Choice::AnyOf(parts) => parts.iter().any(accepts),
@@ -21,12 +36,10 @@ impl Tree {
                 if accepts(condition) { then } else { otherwise }.as_ref().is_none_or(accepts)
             }
         };
-        (schema.is_nullable && *value == Value::Null)
-            || (schema.types.is_none_or(|types| types.meets(Types::of_value(value)))
-                && schema.listed.as_ref().is_none_or(|listed| listed.contains(value))
-                && self.is_within_limits(schema, value)
-                && schema.all_of.iter().all(accepts)
-                && schema.choices.iter().all(holds))
+        schema.listed.as_ref().is_none_or(|listed| listed.contains(value))
+            && self.is_within_limits(schema, value)
+            && schema.all_of.iter().all(accepts)
+            && schema.choices.iter().all(holds)
     }
 
     fn is_within_limits(&self, schema: &Schema, value: &Value) -> bool {
