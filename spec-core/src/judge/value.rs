@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rust_decimal::Decimal;
 
 use crate::expr::Cells;
-use crate::spec::{ArrayForm, Column, Field, Form, Kind, Ranges};
+use crate::spec::{ArrayForm, Column, Field, Form, Keys, Kind, Ranges};
 use crate::text::{self, Shape};
 use crate::value::Value;
 
@@ -112,17 +112,7 @@ fn form_flaws(field: &Field, value: &Value) -> Vec<Flaw> {
         (Form::Text(_), _) => wrong_type("a string"),
         (Form::Array(form), Value::Array(items)) => array_flaws(form, items),
         (Form::Array(_), _) => wrong_type("an array"),
-        (Form::Object(fields), Value::Object(entries)) => {
-            let own = fields.iter().map(|field| (&field.name, &**field, value.get(&field.name)));
-            let others =
-                entries.iter().filter(|(key, _)| fields.iter().all(|field| field.name != *key));
-            let others = others
-                .filter_map(|(key, cell)| Some((key, field.other_keys.as_deref()?, Some(cell))));
-            let inner = |(key, field, cell)| {
-                inner_flaws(field, cell, |shown| format!("has a field {key} {shown}that"))
-            };
-            own.chain(others).flat_map(inner).collect()
-        }
+        (Form::Object(fields), Value::Object(_)) => object_flaws(fields, &field.keys, value),
         (Form::Object(_), _) => wrong_type("an object"),
     }
 }
@@ -220,6 +210,36 @@ fn array_flaws(form: &ArrayForm, items: &[Value]) -> Vec<Flaw> {
         found.extend(inner_flaws(form.field_at(at), Some(item), |shown| {
             format!("has an item {shown}that")
         }));
+    }
+    found
+}
+
+fn object_flaws(fields: &[Arc<Field>], keys: &Keys, object: &Value) -> Vec<Flaw> {
+    let in_key = |key: &str, field: &Field, cell: Option<&Value>| {
+        inner_flaws(field, cell, |shown| format!("has a field {key} {shown}that"))
+    };
+    let mut found = Vec::new();
+    let count = object.entries().len();
+    if count < keys.min {
+        found.extend(flaw("too_few_keys", format!("has fewer keys than the minimum {}", keys.min)));
+    }
+    if let Some(max) = keys.max.filter(|&max| count > max) {
+        found.extend(flaw("too_many_keys", format!("has more keys than the maximum {max}")));
+    }
+    for field in fields {
+        found.extend(in_key(&field.name, field, object.get(&field.name)));
+    }
+    for (key, value) in object.entries() {
+        if fields.iter().any(|field| field.name == *key) {
+            continue;
+        }
+        if let Some(names) = &keys.names {
+            let lead = |shown: &str| format!("has a key {shown}that");
+            found.extend(inner_flaws(names, Some(&Value::text(key)), lead));
+        }
+        for field in keys.fields_for(key) {
+            found.extend(in_key(key, field, Some(value)));
+        }
     }
     found
 }

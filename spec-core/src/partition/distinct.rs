@@ -1,4 +1,4 @@
-//! Many different valid values of one field, for arrays whose items are unique.
+//! Many different valid values of one field, for unique items and for the names of keys.
 
 use indexmap::IndexSet;
 

@@ -3,13 +3,17 @@
 mod alternatives;
 mod arrays;
 mod distinct;
+mod keys;
 mod objects;
 mod ranges;
+mod sizes;
 mod strings;
 
 use indexmap::IndexMap;
 
 pub(crate) use arrays::array_of;
+#[cfg(feature = "schema")]
+pub(crate) use keys::{EXTRA_KEY, OtherKeys};
 
 use crate::error::{Note, Notes};
 use crate::expr::ColumnId;

@@ -2,9 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{Proposal, Values, field_values};
+use indexmap::IndexMap;
+
+use super::keys::OtherKeys;
+use super::sizes::{self, MAX_TESTED_KEYS, Sizer};
+use super::{Proposal, Reason, Values, field_values, quiet_values, untested_length};
 use crate::error::Notes;
-use crate::judge::flaws;
+use crate::judge::{allows, flaws};
 use crate::spec::{Field, Form, Kind, Pick};
 use crate::value::Value;
 
@@ -12,77 +16,128 @@ use crate::value::Value;
 type Change = (String, Option<Value>);
 
 pub(super) fn propose(field: &Field, fields: &[Arc<Field>], notes: &mut Notes) -> Vec<Proposal> {
+    let keys = &field.keys;
+    if let Some(limit) = keys.max.or(Some(keys.min)).filter(|&n| n > MAX_TESTED_KEYS) {
+        notes.push(untested_length(field, limit, MAX_TESTED_KEYS));
+    }
+    let others = (keys.has_limits() || fields.is_empty())
+        .then(|| OtherKeys::new(keys, fields.iter().map(|field| &*field.name)));
+    let fields: Vec<Arc<Field>> =
+        fields.iter().cloned().chain(others.iter().flat_map(OtherKeys::stand_ins)).collect();
     let values: Vec<Values> = fields.iter().map(|field| field_values(field, notes)).collect();
-    let change = |at: usize, pick: &Pick| (fields[at].name.clone(), pick.cell().cloned());
-    let ordinary = (0..fields.len()).map(|at| change(at, values[at].ordinary()));
-    let mut base = changed(&Value::Object(Vec::new()), ordinary);
-    let faults = |object: &Value| flaws(field, Some(object)).len();
 
-    let own = |picks: fn(&Values) -> Vec<&Pick>| {
-        let each = values
-            .iter()
-            .enumerate()
-            .flat_map(|(at, each)| picks(each).into_iter().map(move |pick| (at, pick)));
-        each.map(|(at, pick)| change(at, pick)).collect::<Vec<Change>>()
-    };
-    let (valid, invalid) =
-        (own(|each| each.valid.keys().collect()), own(|each| each.invalid.keys().collect()));
+    let present = fields.iter().zip(&values).filter_map(|(field, values)| {
+        Some((field.name.clone(), values.valid_values().next()?.clone()))
+    });
+    let largest = sizes::tested(keys).map(|(size, _)| size).max();
+    let spare = others.iter().zip(largest).flat_map(|(others, size)| others.fillers(size + 1));
+    let sizer = Sizer { keys, fields: &fields, fillers: present.chain(spare).collect() };
+
+    let objects = Objects { field, fields: &fields, values, sizer };
     let foreign: Vec<Change> = field.excluded.iter().flat_map(|other| changes_of(other)).collect();
-    // Walks away from the objects that `not` rules out, one field at a time.
-    while let count @ 1.. = faults(&base) {
-        let mut steps = valid.iter().chain(&foreign).map(|step| changed(&base, [step.clone()]));
-        match steps.find(|step| faults(step) < count) {
-            Some(step) => base = step,
-            None => return Vec::new(),
-        }
+    let Some(ordinary) = objects.ordinary(&foreign) else { return Vec::new() };
+    let mut proposals = vec![Proposal::new(ordinary.clone(), "is ordinary")];
+    let (together, apart) = objects.valid_together(&ordinary);
+    proposals.extend(together);
+    for change in objects.changes(|values| &values.invalid).chain(foreign).chain(apart) {
+        proposals.extend(objects.with(&ordinary, change, "has a boundary value in one field"));
+    }
+    for (name, value) in others.iter().flat_map(OtherKeys::boundaries) {
+        proposals.extend(objects.with(
+            &ordinary,
+            (name, Some(value)),
+            "has a boundary name for one key",
+        ));
+    }
+    proposals.extend(objects.sizer.propose(&ordinary));
+    proposals
+}
+
+struct Objects<'a> {
+    field: &'a Field,
+    fields: &'a [Arc<Field>],
+    /// For each of `fields`.
+    values: Vec<Values>,
+    sizer: Sizer<'a>,
+}
+
+impl Objects<'_> {
+    fn faults(&self, object: &Value) -> usize {
+        flaws(self.field, Some(object)).len()
     }
 
-    let mut proposals = vec![Proposal::new(base.clone(), "is ordinary")];
-    let mut alone: Vec<Change> = [invalid, foreign].concat();
-    for turn in 0..values.iter().map(|each| each.valid.len()).max().unwrap_or(0) {
-        let picks = values
-            .iter()
-            .enumerate()
-            .filter_map(|(at, each)| Some(change(at, each.valid.get_index(turn)?.0)));
-        let object = changed(&base, picks.clone());
-        if faults(&object) == 0 {
-            proposals.push(Proposal::new(object, "has its fields' boundary values"));
-        } else {
-            alone.extend(picks);
-        }
+    /// The change that gives each field the pick that `choose` finds among its values.
+    fn one_each(&self, choose: impl Fn(&Values) -> Option<&Pick>) -> Vec<Change> {
+        let each = self.fields.iter().zip(&self.values);
+        each.filter_map(|(field, values)| Some(change(field, choose(values)?))).collect()
     }
-    let objects =
-        alone.into_iter().map(|step| changed(&base, [step])).filter(|object| faults(object) <= 2);
-    proposals
-        .extend(objects.map(|object| Proposal::new(object, "has a boundary value in one field")));
-    proposals
+
+    fn changes(
+        &self,
+        picks: fn(&Values) -> &IndexMap<Pick, Reason>,
+    ) -> impl Iterator<Item = Change> {
+        let each = self.fields.iter().zip(&self.values);
+        each.flat_map(move |(field, values)| picks(values).keys().map(|pick| change(field, pick)))
+    }
+
+    fn step(&self, object: &Value, change: Change) -> Value {
+        let key = change.0.clone();
+        self.sizer.within_limits(changed(object, [change]), Some(&key))
+    }
+
+    /// A valid object. It walks away from those that `not` rules out, one field at a time.
+    fn ordinary(&self, foreign: &[Change]) -> Option<Value> {
+        let start =
+            changed(&Value::Object(Vec::new()), self.one_each(|values| Some(values.ordinary())));
+        let mut object = self.sizer.within_limits(start, None);
+        while let count @ 1.. = self.faults(&object) {
+            let changes = self.changes(|values| &values.valid).chain(foreign.iter().cloned());
+            let mut steps = changes.map(|change| self.step(&object, change));
+            object = steps.find(|step| self.faults(step) < count)?;
+        }
+        Some(object)
+    }
+
+    /// Objects that each hold one valid value of every field, and the values that fit in none.
+    fn valid_together(&self, ordinary: &Value) -> (Vec<Proposal>, Vec<Change>) {
+        let (mut together, mut apart) = (Vec::new(), Vec::new());
+        for turn in 0..self.values.iter().map(|values| values.valid.len()).max().unwrap_or(0) {
+            let changes = self.one_each(|values| Some(values.valid.get_index(turn)?.0));
+            let object = changed(ordinary, changes.clone());
+            if self.faults(&object) == 0 {
+                together.push(Proposal::new(object, "has its fields' boundary values"));
+            } else {
+                apart.extend(changes);
+            }
+        }
+        (together, apart)
+    }
+
+    /// The ordinary object with one change, unless too much is then wrong with it.
+    fn with(&self, ordinary: &Value, change: Change, note: &str) -> Option<Proposal> {
+        let object = self.step(ordinary, change);
+        (self.faults(&object) <= 2).then(|| Proposal::new(object, note))
+    }
+}
+
+fn change(field: &Field, pick: &Pick) -> Change {
+    (field.name.clone(), pick.cell().cloned())
 }
 
 /// Each value of each field of an object that is ruled out.
 fn changes_of(other: &Field) -> Vec<Change> {
+    let of_field = |field: &Arc<Field>| {
+        let mut samples = Kind::JSON.into_iter().flat_map(Kind::samples);
+        let other_type = samples.find(|sample| !allows(field, sample));
+        let values = quiet_values(field);
+        let cells = values.cells().chain(other_type.as_ref().map(Some));
+        cells.map(|cell| (field.name.clone(), cell.cloned())).collect::<Vec<_>>()
+    };
     match &other.form {
         Form::AnyOf(alternatives) => {
             alternatives.iter().flat_map(|each| changes_of(each)).collect()
         }
-        Form::Object(fields) => {
-            let changes = fields.iter().flat_map(|field| {
-                let values = field_values(field, &mut Notes::default());
-                let cells = values
-                    .valid
-                    .keys()
-                    .chain(values.invalid.keys())
-                    .map(|pick| pick.cell().cloned());
-                let other_type = Kind::JSON
-                    .iter()
-                    .flat_map(|kind| kind.samples())
-                    .find(|sample| !flaws(field, Some(sample)).is_empty());
-                cells
-                    .chain(other_type.map(Some))
-                    .map(|cell| (field.name.clone(), cell))
-                    .collect::<Vec<_>>()
-            });
-            changes.collect()
-        }
+        Form::Object(fields) => fields.iter().flat_map(of_field).collect(),
         _ => Vec::new(),
     }
 }

@@ -11,7 +11,8 @@ const TYPES: &str = "string number integer boolean array object null";
 const KEYWORDS: &str = "$id $comment title description default example examples deprecated type \
     nullable enum const format pattern minLength maxLength minimum maximum exclusiveMinimum \
     exclusiveMaximum multipleOf items prefixItems minItems maxItems uniqueItems required \
-    additionalProperties minProperties maxProperties allOf anyOf oneOf not";
+    additionalProperties patternProperties unevaluatedProperties propertyNames minProperties \
+    maxProperties allOf anyOf oneOf not";
 
 pub(super) enum Language {
     Json,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::{Condition, Formula, Kind, Pick, Ranges};
+use super::{Condition, Formula, Keys, Kind, Pick, Ranges};
 use crate::error::Span;
 use crate::expr::{ColumnId, Type};
 use crate::text::Shape;
@@ -41,8 +41,7 @@ pub(crate) struct Field {
     pub other_types: Vec<Kind>,
     /// A value that is valid for one of these is invalid here.
     pub excluded: Vec<Arc<Field>>,
-    /// What the keys beyond an object's fields may hold. `None` allows anything.
-    pub other_keys: Option<Arc<Field>>,
+    pub keys: Keys,
     /// `None` is invalid but not tested.
     pub optional: Option<bool>,
     pub nullable: Option<bool>,

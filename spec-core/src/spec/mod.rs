@@ -3,6 +3,7 @@
 mod column;
 mod conditions;
 mod http;
+mod keys;
 mod kind;
 mod pick;
 mod ranges;
@@ -11,6 +12,7 @@ mod target;
 pub(crate) use column::{ArrayForm, Column, Field, Form};
 pub(crate) use conditions::{Condition, Formula, Known, Outcome, Returns, Rule, Tolerance};
 pub(crate) use http::{Encoding, Http, Location, Media, Method, Style, placeholders};
+pub(crate) use keys::Keys;
 pub(crate) use kind::Kind;
 pub(crate) use pick::{Pick, Pins};
 pub(crate) use ranges::{Bound, Interval, Ranges};

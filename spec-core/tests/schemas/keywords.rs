@@ -7,12 +7,12 @@ use serde_json::{Value, json};
 
 use crate::{assert_is_right, cases, generate, validator};
 
-fn object(property: Value) -> Value {
+pub fn object(property: Value) -> Value {
     json!({ "type": "object", "properties": { "x": property }, "required": ["x"] })
 }
 
 #[track_caller]
-fn checked(schema: &Value) -> Vec<(Value, bool)> {
+pub fn checked(schema: &Value) -> Vec<(Value, bool)> {
     let suite = generate(schema).unwrap();
     assert!(suite.warnings().is_empty(), "{}", suite.warnings()[0]);
     assert_is_right(schema, &suite);
@@ -21,7 +21,7 @@ fn checked(schema: &Value) -> Vec<(Value, bool)> {
 
 /// The valid and the invalid values of a required property.
 #[track_caller]
-fn values(property: Value) -> (Value, Value) {
+pub fn values(property: Value) -> (Value, Value) {
     let cases = checked(&object(property));
     let with = |wanted| {
         cases
@@ -57,7 +57,7 @@ fn moved(schema: &Value) -> Vec<Value> {
 }
 
 #[track_caller]
-fn assert_notices_any_moved_limit(schema: &Value) {
+pub fn assert_notices_any_moved_limit(schema: &Value) {
     let cases = checked(schema);
     for copy in moved(schema) {
         let validator = validator(&copy);

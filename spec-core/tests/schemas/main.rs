@@ -1,5 +1,6 @@
 //! JSON Schema as a source.
 
+mod keys;
 mod keywords;
 mod mistakes;
 mod nullable;

@@ -15,8 +15,17 @@ fn each_refusal_and_warning_says_why() {
     let schemas = [
         with(json!({ "type": "text", "minLength": -1, "pattern": "(" })),
         with(
-            json!({ "type": "object", "patternProperties": { "^a": false }, "minProperties": 1, "propertyNames": { "type": "string" } }),
+            json!({ "type": "array", "unevaluatedItems": false, "maxContains": 2, "minContains": 1 }),
         ),
+        with(json!({ "patternProperties": { "(": true }, "minProperties": "1" })),
+        with(json!({ "type": "object", "required": ["a", "b"], "maxProperties": 1 })),
+        with(
+            json!({ "anyOf": [{ "properties": { "a": true } }, { "properties": { "b": true } }], "unevaluatedProperties": false }),
+        ),
+        with(
+            json!({ "patternProperties": { "^a": true }, "additionalProperties": false, "allOf": [{ "patternProperties": { "b$": false } }] }),
+        ),
+        json!({ "type": "object", "maxProperties": 100 }),
         with(json!({ "$ref": "https://example.com/schema.json" })),
         with(json!({ "$ref": "other.json" })),
         with(json!({ "$ref": "#/$defs/missing" })),

@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 use crate::{assert_is_right, cases, generate, validator};
 
 const KEYS: [&str; 4] = ["a", "b", "c", "d"];
+const PATTERNS: [&str; 4] = ["^[a-z]+$", "^a", "[0-9]{2}", "^[a-c]{1,3}[0-9]?$"];
 const TYPES: [&str; 7] = ["integer", "number", "string", "boolean", "array", "object", "null"];
 
 struct Dice(Pcg32);
@@ -77,6 +78,14 @@ impl Dice {
         }
     }
 
+    fn names(&mut self) -> Value {
+        match self.below(3) {
+            0 => json!({ "pattern": self.pick(&PATTERNS) }),
+            1 => json!({ "enum": ["a", "b", "c", "e"] }),
+            _ => json!({ "type": "string", "minLength": 1, "maxLength": 1 + self.below(9) }),
+        }
+    }
+
     /// Keywords for one type, without saying the type.
     fn limits(&mut self, kind: &str, depth: usize) -> Value {
         let (low, below) = (self.below(12), depth.saturating_sub(1));
@@ -93,11 +102,7 @@ impl Dice {
             "string" => vec![
                 (40, "minLength", json!(low % 5)),
                 (40, "maxLength", json!(low % 5 + self.below(12))),
-                (
-                    25,
-                    "pattern",
-                    json!(self.pick(&["^[a-z]+$", "^a", "[0-9]{2}", "^[a-c]{1,3}[0-9]?$"])),
-                ),
+                (25, "pattern", json!(self.pick(&PATTERNS))),
                 (8, "format", json!(self.pick(&["email", "date", "uuid", "ipv4"]))),
             ],
             "array" => vec![
@@ -124,6 +129,15 @@ impl Dice {
                     if self.percent(70) { json!(false) } else { self.schema(0) },
                 ),
                 (12, "dependentRequired", json!({ self.pick(&KEYS): self.keys(30) })),
+                (10, "minProperties", json!(1 + low % 3)),
+                (10, "maxProperties", json!(1 + self.below(4))),
+                (10, "propertyNames", self.names()),
+                (10, "patternProperties", json!({ self.pick(&PATTERNS): self.schema(0) })),
+                (
+                    4,
+                    "unevaluatedProperties",
+                    if self.percent(70) { json!(false) } else { self.schema(0) },
+                ),
             ],
             _ => Vec::new(),
         };
@@ -171,7 +185,9 @@ fn labels_are_right_and_nearly_all_are_served() {
                 "{schema}\n{error}"
             ),
         }
-        if probes.contains(&true) || labels.contains(&true) {
+        let is_refused =
+            suite.as_ref().is_err_and(|error| error.to_string().contains("not supported"));
+        if !is_refused && (probes.contains(&true) || labels.contains(&true)) {
             satisfiable += 1;
             if !labels.contains(&true) || (probes.contains(&false) && !labels.contains(&false)) {
                 unserved.push(format!(

@@ -28,6 +28,25 @@ impl Branch {
         self.facts.iter().map(|&id| &tree[id])
     }
 
+    /// The schemas that apply to the property with this name.
+    pub fn property(&self, tree: &Tree, name: &str) -> Vec<Id> {
+        self.schemas(tree).flat_map(|schema| schema.property(name)).collect()
+    }
+
+    pub fn requires(&self, tree: &Tree, name: &str) -> bool {
+        self.schemas(tree).any(|schema| tree.required(schema).any(|required| required == name))
+    }
+
+    pub fn allows_name(&self, tree: &Tree, name: &str) -> bool {
+        self.schemas(tree).all(|schema| tree.allows_name(schema, name))
+    }
+
+    /// The fewest and the most properties.
+    pub fn sizes(&self, tree: &Tree) -> (usize, Option<usize>) {
+        let min = self.schemas(tree).map(|schema| schema.min_properties).max();
+        (min.unwrap_or(0), self.schemas(tree).filter_map(|schema| schema.max_properties).min())
+    }
+
     /// Adds the schema and those of its `allOf`, and puts their choices aside.
     pub fn absorb<'t>(&mut self, tree: &'t Tree, id: Id, choices: &mut Choices<'t>) {
         if self.facts.contains(&id) {

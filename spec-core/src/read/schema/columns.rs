@@ -15,6 +15,7 @@ impl Translator<'_> {
     /// A column with the values that every one of the schemas accepts, and some that they do not.
     pub fn column(&mut self, ids: &[Id], place: &Place) -> Draft {
         let combining = place.path.as_ref().and_then(|_| self.combining(ids));
+        let combining = combining.filter(|object| !self.is_better_whole(object));
         let Some(object) = combining else { return self.whole_column(ids, place) };
         let mut draft = self.combined_object(&object, place);
         self.add_negatives(&mut draft, ids, place);
@@ -139,11 +140,9 @@ impl Translator<'_> {
         let tree = self.tree;
         let (theirs, _) = Branch::common(tree, &[other]);
         let tells = |name: &String| {
-            let listed = branch
-                .schemas(tree)
-                .find_map(|schema| tree[schema.property(name)?].listed.as_ref());
-            let against: Vec<Id> =
-                theirs.schemas(tree).filter_map(|schema| schema.property(name)).collect();
+            let ours = branch.property(tree, name);
+            let listed = ours.iter().find_map(|&id| tree[id].listed.as_ref());
+            let against = theirs.property(tree, name);
             listed
                 .is_some_and(|values| values.iter().all(|value| !tree.accepts_all(&against, value)))
         };

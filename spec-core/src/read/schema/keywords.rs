@@ -156,11 +156,29 @@ impl<'s> Keywords<'s> {
             {
                 schema.items = Some(self.subschema(node));
             }
+            _ => self.object_keyword(entry, parent, schema, reader),
+        }
+    }
+
+    fn object_keyword(
+        &mut self,
+        entry: &Entry,
+        parent: &Node,
+        schema: &mut Schema,
+        reader: &mut Reader,
+    ) {
+        let (key, node) = (entry.key.as_str(), &entry.value);
+        match key {
             "properties" => {
-                let entries = reader.entries(node, "give each name its schema").iter();
-                schema.properties = entries
-                    .map(|entry| (entry.key.clone(), self.subschema(&entry.value)))
-                    .collect();
+                for entry in reader.entries(node, "give each name its schema") {
+                    schema.properties.push((entry.key.clone(), self.subschema(&entry.value)));
+                }
+            }
+            "patternProperties" => {
+                for entry in reader.entries(node, "give each pattern its schema") {
+                    let pattern = reader.pattern(&entry.key, entry.key_span, PATTERN_HINT);
+                    schema.patterned.extend(pattern.zip(Some(self.subschema(&entry.value))));
+                }
             }
             "required" if matches!(node.data, Data::Bool(_)) => {
                 reader.notes.warn(
@@ -170,9 +188,17 @@ impl<'s> Keywords<'s> {
                 );
             }
             "required" => schema.required = names(node, reader),
-            "additionalProperties" if !is_trivial(key, node) => {
-                schema.additional = Some(self.subschema(node))
+            "additionalProperties" => {
+                schema.evaluates_all = true;
+                schema.additional = self.unless_trivial(entry);
             }
+            "unevaluatedProperties" => {
+                schema.unevaluated = self.unless_trivial(entry);
+                schema.evaluates_all |= schema.unevaluated.is_none();
+            }
+            "propertyNames" => schema.names = self.unless_trivial(entry),
+            "minProperties" => schema.min_properties = reader.size(node).unwrap_or(0),
+            "maxProperties" => schema.max_properties = reader.size(node),
             _ => self.combinator(entry, parent, schema, reader),
         }
     }
@@ -233,6 +259,10 @@ impl<'s> Keywords<'s> {
             }
             _ => reader.notes.extend(unread(entry)),
         }
+    }
+
+    fn unless_trivial(&mut self, entry: &Entry) -> Option<Id> {
+        (!is_trivial(&entry.key, &entry.value)).then(|| self.subschema(&entry.value))
     }
 
     fn subschemas(&mut self, list: &Node, reader: &mut Reader) -> Vec<Id> {

@@ -29,6 +29,22 @@ impl Logic {
         Logic::joined(false, parts)
     }
 
+    /// Says that so many of the parts hold, or more.
+    pub fn at_least(count: usize, parts: impl Iterator<Item = Logic>) -> Logic {
+        let (sure, open): (Vec<_>, Vec<_>) = parts.partition(|part| *part == Logic::Constant(true));
+        match count.saturating_sub(sure.len()) {
+            0 => Logic::Constant(true),
+            1 => Logic::any(open),
+            needed if needed > open.len() => Logic::Constant(false),
+            needed if needed == open.len() => Logic::all(open),
+            needed => {
+                let mut ones =
+                    open.iter().map(|part| format!("(if {} then 1 else 0)", part.write()));
+                Logic::Atom(format!("{} >= {needed}", ones.join(" + ")))
+            }
+        }
+    }
+
     fn joined(needs_all: bool, parts: impl IntoIterator<Item = Logic>) -> Logic {
         let flat = parts.into_iter().flat_map(|part| match part {
             Logic::Joined(own, inner) if own == needs_all => inner,

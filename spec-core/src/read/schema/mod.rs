@@ -10,6 +10,7 @@ mod branches;
 mod columns;
 mod draft;
 mod forms;
+mod keys;
 mod keywords;
 mod logic;
 mod negatives;
@@ -22,6 +23,7 @@ mod rules;
 mod strings;
 mod translator;
 mod tree;
+mod unevaluated;
 mod validate;
 mod vocabulary;
 

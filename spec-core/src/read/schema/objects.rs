@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::branches::{Branch, Choices};
 use super::draft::Draft;
+use super::keys::{Key, Role};
 use super::rules::Subject;
 use super::translator::{Place, Translator};
 use super::tree::{Choice, Id, Schema, Types};
@@ -11,8 +12,8 @@ use crate::read::Node;
 use crate::spec::Kind;
 use crate::value::Value;
 
-/// Stands for every key that the schema does not name.
-const EXTRA_KEY: &str = "extraKey";
+/// A nested object is tested whole if a limit on its size takes more keys than this to reach.
+const FEW_FILLERS: usize = 4;
 
 /// What always holds of an object, and the choices that become rules, each with its schema.
 pub(super) struct Combining<'t> {
@@ -52,6 +53,14 @@ impl<'t> Translator<'t> {
         Some(Combining { base, choices })
     }
 
+    /// Whether the object is more of a map than a record, whose keys would make poor columns.
+    pub fn is_better_whole(&self, Combining { base, .. }: &Combining) -> bool {
+        let (tree, named) = (self.tree, self.named_keys(&base.facts).len());
+        base.schemas(tree)
+            .any(|schema| schema.names.is_some() || (named == 0 && schema.limits_keys()))
+            || self.largest_size(&base.facts) > named + FEW_FILLERS
+    }
+
     pub fn combined_object(&mut self, object: &Combining, place: &Place) -> Draft {
         let span = self.span(&object.base.facts);
         let rules_before = self.rules.len();
@@ -69,7 +78,7 @@ impl<'t> Translator<'t> {
         draft
     }
 
-    /// Gives nothing if a required field has no valid value.
+    /// Gives nothing if a required field has no valid value, or no number of fields is right.
     pub fn combined_fields(
         &mut self,
         Combining { base, choices }: &Combining,
@@ -84,30 +93,31 @@ impl<'t> Translator<'t> {
         }
         let prefix = place.path.clone().unwrap_or_default();
         let (mut fields, mut subjects) = (Vec::new(), Vec::new());
-        for name in self.keys(&[&base.facts[..], &chosen].concat()) {
-            let is_required =
-                base.schemas(tree).any(|schema| tree.required(schema).contains(&name));
+        for Key { name, role } in self.combined_keys(base, &chosen, place) {
+            let is_required = base.requires(tree, &name);
             let is_group = prefix.is_empty() && self.as_text.contains(&name.as_str());
             let path = [&prefix[..], std::slice::from_ref(&name)].concat();
             let inside =
                 Place { is_text: place.is_text || is_group, ..place.inside(base, !is_required) };
-            let ids: Vec<Id> =
-                base.schemas(tree).filter_map(|schema| schema.property(&name)).collect();
+            let ids = base.property(tree, &name);
             // A rule can only judge an object whole, so then its fields cannot combine.
-            let is_judged = chosen.iter().any(|&id| tree[id].property(&name).is_some());
+            let is_judged = chosen.iter().any(|&id| !tree[id].property(&name).is_empty());
             let own = Place { path: Some(path.clone()), ..inside.clone() };
-            let mut draft =
-                if is_judged { self.whole_column(&ids, &own) } else { self.column(&ids, &own) };
+            let draft = match role {
+                Role::Token(value) => self.token(base, &name, value),
+                _ if !base.allows_name(tree, &name) => self.token(base, &name, Value::text("text")),
+                _ if is_judged => self.whole_column(&ids, &own),
+                Role::Extra if ids.is_empty() => Draft::listing(self.span(&base.facts), Vec::new()),
+                _ => self.column(&ids, &own),
+            };
             if is_required && !draft.has_values {
                 return None;
-            }
-            if name.starts_with(EXTRA_KEY) && ids.is_empty() && !is_judged {
-                draft = Draft::listing(self.span(&base.facts), Vec::new());
             }
             self.combined += 1;
             subjects.push(Subject::new(path, ids, &draft, is_required, inside));
             fields.push(draft.named(&name, (!is_group).then_some(!is_required)).into_node());
         }
+        self.add_size_rules(base, &prefix, &subjects)?;
         for (owner, choice) in choices {
             self.add_rule(tree[*owner].span, choice, &prefix, &subjects);
         }
@@ -119,13 +129,23 @@ impl<'t> Translator<'t> {
         if !self.goes_on(branch, place) {
             return None;
         }
+        let mut keys = self.named_keys(&branch.facts);
+        let (min, max) = branch.sizes(tree);
+        let required = keys.iter().filter(|key| branch.requires(tree, &key.name)).count();
+        if max.is_some_and(|max| min.max(required) > max) {
+            return None;
+        }
+        if !branch.schemas(tree).any(Schema::limits_keys) {
+            keys.extend(self.extra_key(&branch.facts, &keys));
+        }
         let mut fields = Vec::new();
-        for name in self.keys(&branch.facts) {
-            let is_required =
-                branch.schemas(tree).any(|schema| tree.required(schema).contains(&name));
-            let ids: Vec<Id> =
-                branch.schemas(tree).filter_map(|schema| schema.property(&name)).collect();
-            let draft = self.column(&ids, &place.inside(branch, !is_required));
+        for Key { name, .. } in keys {
+            let is_required = branch.requires(tree, &name);
+            let draft = if branch.allows_name(tree, &name) {
+                self.column(&branch.property(tree, &name), &place.inside(branch, !is_required))
+            } else {
+                self.token(branch, &name, Value::text("text"))
+            };
             if is_required && !draft.has_values {
                 return None;
             }
@@ -133,34 +153,20 @@ impl<'t> Translator<'t> {
         }
         let mut draft = Draft::new(self.span(&branch.facts), Some(Kind::Object));
         draft.nodes("columns", fields);
-        let additional: Vec<Id> =
-            branch.schemas(tree).filter_map(|schema| schema.additional).collect();
-        if additional.iter().any(|&id| tree.types(id) == Types::NONE) {
-            draft.value("otherKeys", Value::Bool(false));
-        } else if !additional.is_empty() {
-            draft.node(
-                "otherKeys",
-                self.column(&additional, &place.inside(branch, true)).into_node(),
-            );
-        }
+        self.check_patterns(branch);
+        self.write_limits(&mut draft, branch, place);
         Some(draft)
     }
 
-    /// The keys that the schemas name, and one that they do not if they limit those or name none.
-    fn keys(&self, ids: &[Id]) -> Vec<String> {
-        let tree = self.tree;
-        let schemas = || ids.iter().map(|&id| &tree[id]);
-        let properties = || schemas().flat_map(|schema| &schema.properties);
-        let named =
-            properties().map(|(name, _)| name).chain(schemas().flat_map(|schema| &schema.required));
-        let mut keys: Vec<String> = named.unique().cloned().collect();
-        let extra = (0..)
-            .map(|n| format!("{EXTRA_KEY}{}", "_".repeat(n)))
-            .find(|extra| !keys.contains(extra));
-        keys.retain(|key| !properties().any(|(name, id)| name == key && tree.is_read_only(*id)));
-        if keys.is_empty() || schemas().any(|schema| schema.additional.is_some()) {
-            keys.extend(extra);
+    /// A field with this one value, valid or not.
+    fn token(&self, branch: &Branch, name: &str, value: Value) -> Draft {
+        let (tree, span) = (self.tree, self.span(&branch.facts));
+        if branch.allows_name(tree, name) && tree.accepts_all(&branch.property(tree, name), &value)
+        {
+            return Draft::listing(span, vec![value]);
         }
-        keys
+        let mut draft = Draft::listing(span, Vec::new());
+        draft.value("invalid", Value::Array(vec![value]));
+        draft
     }
 }

@@ -1,6 +1,6 @@
 //! Checks the schemas that a root reaches, so that later walks over them are sure to end.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
 use super::tree::{Id, Tree};
 use crate::error::{Note, Notes, Span};
@@ -9,18 +9,18 @@ use crate::error::{Note, Notes, Span};
 pub(super) const MAX_DEPTH: usize = 64;
 const MAX_BESIDE: usize = 20_000;
 
-/// Notes what is wrong with the schemas that are reached. The others may be as wrong as they like.
-pub(super) fn check(tree: &Tree, notes: &mut Notes) {
-    let (mut reached, mut pending) = (HashSet::from([tree.root]), vec![tree.root]);
+/// The schemas that are reached, with a note of what is wrong with them. The others may be as
+/// wrong as they like. Gives nothing if they are not safe to walk.
+pub(super) fn check(tree: &Tree, notes: &mut Notes) -> Option<BTreeSet<Id>> {
+    let (mut reached, mut pending) = (BTreeSet::from([tree.root]), vec![tree.root]);
     let mut sizes = HashMap::new();
     while let Some(id) = pending.pop() {
         notes.extend(tree[id].notes.iter().cloned());
-        if notes.keep(measure(tree, id, 0, &mut sizes)).is_none() {
-            break;
-        }
+        notes.keep(measure(tree, id, 0, &mut sizes))?;
         let next = tree[id].beside().chain(tree[id].inside());
         pending.extend(next.filter(|&next| reached.insert(next)));
     }
+    Some(reached)
 }
 
 pub(super) fn circle(span: Span) -> Note {

@@ -10,6 +10,7 @@ use super::keywords::Keywords;
 use super::pointer::{resolve, search};
 use super::reach::{self, MAX_DEPTH, circle};
 use super::tree::{Dialect, Id, Schema, Tree};
+use super::unevaluated;
 use crate::error::{Error, Note, Notes, Span};
 use crate::read::{Data, Node, parse_tree, read_file};
 
@@ -89,8 +90,10 @@ impl Schemas {
             self.schemas[id] =
                 Arc::new(Schema { name, ..Keywords::new(self, document).read(&node) });
         }
-        let tree = Tree { schemas: self.schemas.clone(), root };
-        reach::check(&tree, notes);
+        let mut tree = Tree { schemas: self.schemas.clone(), root };
+        for id in reach::check(&tree, notes).unwrap_or_default() {
+            notes.keep(unevaluated::spell_out(&mut tree, id));
+        }
         tree
     }
 

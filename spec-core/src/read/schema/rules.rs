@@ -1,10 +1,11 @@
-//! Writes an object's `anyOf`, `oneOf`, `not` and `if` as rules on its fields.
+//! Writes an object's `anyOf`, `oneOf`, `not`, `if` and limits on its size as rules on its fields.
 //!
 //! A rule need only be right where each field is valid by itself, as the case is invalid otherwise.
 
 use heck::ToUpperCamelCase;
 use itertools::Itertools;
 
+use super::branches::Branch;
 use super::draft::Draft;
 use super::logic::Logic;
 use super::translator::{Place, Translator};
@@ -63,17 +64,39 @@ impl Subject {
 impl Translator<'_> {
     /// `path` leads to the object, and `subjects` are its fields.
     pub fn add_rule(&mut self, span: Span, choice: &Choice, path: &[String], subjects: &[Subject]) {
-        let mut rule = self.choice(choice, subjects);
-        if !path.is_empty() {
-            let object = write_path(path);
-            rule = Logic::Atom(format!("present({object}) and {object} != null")).implies(rule);
-        }
         let keyword = match choice {
             Choice::AnyOf(_) => "anyOf",
             Choice::OneOf(_) => "oneOf",
             Choice::Not(_) => "not",
             Choice::If { keyword, .. } => keyword,
         };
+        let rule = self.choice(choice, subjects);
+        self.push_rule(span, keyword, path, rule);
+    }
+
+    /// Gives nothing if the fields cannot meet the limits on their number.
+    pub fn add_size_rules(
+        &mut self,
+        base: &Branch,
+        path: &[String],
+        subjects: &[Subject],
+    ) -> Option<()> {
+        let (min, max) = base.sizes(self.tree);
+        let rules = size_rules(min, max, subjects);
+        if max.is_some_and(|max| min > max) || rules.contains(&Logic::Constant(false)) {
+            return None;
+        }
+        for (keyword, rule) in ["minProperties", "maxProperties"].into_iter().zip(rules) {
+            self.push_rule(self.span(&base.facts), keyword, path, rule);
+        }
+        Some(())
+    }
+
+    fn push_rule(&mut self, span: Span, keyword: &str, path: &[String], mut rule: Logic) {
+        if !path.is_empty() {
+            let object = write_path(path);
+            rule = Logic::Atom(format!("present({object}) and {object} != null")).implies(rule);
+        }
         if rule != Logic::Constant(true) {
             let name = path.iter().map(String::as_str).chain([keyword]).join(" ");
             let entries = [("name", Value::String(name)), ("require", Value::String(rule.write()))];
@@ -109,15 +132,16 @@ impl Translator<'_> {
         let (tree, schema) = (self.tree, &self.tree[id]);
         let mut parts = vec![Logic::Constant(tree.types(id).meets(Types::of(Kind::Object)))];
         for subject in subjects {
-            let fits = schema
-                .property(&subject.name)
-                .map_or(Logic::Constant(true), |id| self.fits(subject, id));
+            let each = schema.property(&subject.name).into_iter().map(|id| self.fits(subject, id));
+            let is_well_named = Logic::Constant(tree.allows_name(schema, &subject.name));
+            let fits = Logic::all(each.chain([is_well_named]));
             if tree.required(schema).contains(&subject.name) {
                 parts.extend([subject.presence(), fits]);
             } else {
                 parts.push(subject.presence().implies(fits));
             }
         }
+        parts.extend(size_rules(schema.min_properties, schema.max_properties, subjects));
         parts.extend(schema.all_of.iter().map(|&part| self.object(part, subjects)).collect_vec());
         parts.extend(
             schema.choices.iter().map(|choice| self.choice(choice, subjects)).collect_vec(),
@@ -170,6 +194,14 @@ impl Translator<'_> {
         self.definitions.insert(name.clone(), definition);
         name
     }
+}
+
+/// Says that there are enough fields, and that there are not too many.
+fn size_rules(min: usize, max: Option<usize>, subjects: &[Subject]) -> [Logic; 2] {
+    let possible =
+        subjects.iter().filter(|subject| subject.listed.as_ref().is_none_or(|all| !all.is_empty()));
+    let at_least = |count| Logic::at_least(count, possible.clone().map(Subject::presence));
+    [at_least(min), max.map_or(Logic::Constant(true), |max| at_least(max.saturating_add(1)).not())]
 }
 
 fn write_path(path: &[String]) -> String {

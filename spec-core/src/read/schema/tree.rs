@@ -7,7 +7,7 @@ use rust_decimal::Decimal;
 
 use crate::error::{Note, Span};
 use crate::spec::{Interval, Kind};
-use crate::text::Shape;
+use crate::text::{Pattern, Shape};
 use crate::value::Value;
 
 pub(super) type Id = usize;
@@ -112,7 +112,15 @@ pub(super) struct Schema {
 
     pub properties: Vec<(String, Id)>,
     pub required: Vec<String>,
+    pub patterned: Vec<(Pattern, Id)>,
     pub additional: Option<Id>,
+    /// It has a schema for every property, even if only one that allows anything.
+    pub evaluates_all: bool,
+    /// `unevaluatedProperties`, which is also written as a part of `all_of` before translation.
+    pub unevaluated: Option<Id>,
+    pub names: Option<Id>,
+    pub min_properties: usize,
+    pub max_properties: Option<usize>,
 
     /// With the target of `$ref`.
     pub all_of: Vec<Id>,
@@ -149,11 +157,28 @@ impl Schema {
     /// The schemas that apply to the value's items and properties.
     pub fn inside(&self) -> impl Iterator<Item = Id> {
         let properties = self.properties.iter().map(|&(_, id)| id);
-        properties.chain(self.prefix.iter().copied()).chain(self.items).chain(self.additional)
+        let patterned = self.patterned.iter().map(|&(_, id)| id);
+        let lone = [self.items, self.additional, self.unevaluated, self.names];
+        properties
+            .chain(patterned)
+            .chain(self.prefix.iter().copied())
+            .chain(lone.into_iter().flatten())
     }
 
-    pub fn property(&self, name: &str) -> Option<Id> {
-        self.properties.iter().find(|(key, _)| key == name).map(|&(_, id)| id).or(self.additional)
+    /// The schemas that apply to the property with this name.
+    pub fn property(&self, name: &str) -> Vec<Id> {
+        let named = self.properties.iter().filter(|(key, _)| key == name).map(|&(_, id)| id);
+        let matched = self.patterned.iter().filter(|(pattern, _)| pattern.is_match(name));
+        let ids: Vec<Id> = named.chain(matched.map(|&(_, id)| id)).collect();
+        if ids.is_empty() { Vec::from_iter(self.additional) } else { ids }
+    }
+
+    /// Whether it matters how many properties there are, or what the unnamed ones are called.
+    pub fn limits_keys(&self) -> bool {
+        self.min_properties > 0
+            || self.max_properties.is_some()
+            || self.names.is_some()
+            || !self.patterned.is_empty()
     }
 
     pub fn admits_type(&self, value: &Value) -> bool {
@@ -184,6 +209,7 @@ impl Schema {
                 !self.properties.is_empty()
                     || !self.required.is_empty()
                     || self.additional.is_some()
+                    || self.limits_keys()
             }
             _ => false,
         }

@@ -59,10 +59,20 @@ impl Tree {
                     && items.iter().enumerate().all(|(at, item)| part(schema.item(at), item))
             }
             Value::Object(entries) => {
-                self.required(schema).all(|name| value.get(name).is_some())
-                    && entries.iter().all(|(name, value)| part(schema.property(name), value))
+                let sizes = schema.min_properties..=schema.max_properties.unwrap_or(usize::MAX);
+                let is_allowed = |(name, value): &(String, Value)| {
+                    self.allows_name(schema, name)
+                        && self.accepts_all(&schema.property(name), value)
+                };
+                sizes.contains(&entries.len())
+                    && self.required(schema).all(|name| value.get(name).is_some())
+                    && entries.iter().all(is_allowed)
             }
         }
+    }
+
+    pub fn allows_name(&self, schema: &Schema, name: &str) -> bool {
+        schema.names.is_none_or(|id| self.accepts(id, &Value::text(name)))
     }
 
     /// A request need not have what only responses do.
@@ -70,7 +80,7 @@ impl Tree {
         schema
             .required
             .iter()
-            .filter(|name| !schema.property(name).is_some_and(|id| self.is_read_only(id)))
+            .filter(|name| !schema.property(name).into_iter().any(|id| self.is_read_only(id)))
     }
 
     pub fn is_read_only(&self, id: Id) -> bool {

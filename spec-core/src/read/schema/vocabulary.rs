@@ -4,22 +4,11 @@ use crate::error::{Note, Span, nearest, suggest};
 use crate::read::node::Entry;
 use crate::read::{Data, Node};
 
-const UNSUPPORTED: [&str; 11] = [
-    "patternProperties",
-    "propertyNames",
-    "minProperties",
-    "maxProperties",
-    "unevaluatedProperties",
-    "unevaluatedItems",
-    "minContains",
-    "maxContains",
-    "$dynamicRef",
-    "$recursiveRef",
-    "extends",
-];
+const UNSUPPORTED: [&str; 6] =
+    ["unevaluatedItems", "minContains", "maxContains", "$dynamicRef", "$recursiveRef", "extends"];
 
 /// A key that is nearly one of these is more likely a slip than an annotation.
-pub(super) const LIMITS: [&str; 15] = [
+pub(super) const LIMITS: [&str; 19] = [
     "minimum",
     "maximum",
     "exclusiveMinimum",
@@ -34,6 +23,10 @@ pub(super) const LIMITS: [&str; 15] = [
     "required",
     "properties",
     "additionalProperties",
+    "patternProperties",
+    "propertyNames",
+    "minProperties",
+    "maxProperties",
     "dependentRequired",
 ];
 
@@ -96,7 +89,6 @@ pub(super) fn unsupported(span: Span, message: String) -> Note {
 /// Whether the keyword, with this value, rules nothing out.
 pub(super) fn is_trivial(key: &str, node: &Node) -> bool {
     match (key, &node.data) {
-        ("minProperties", Data::Number(count)) => count == "0",
         ("minContains", Data::Number(count)) => count == "1",
         ("propertyNames", Data::Object(entries)) => entries
             .iter()

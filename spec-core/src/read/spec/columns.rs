@@ -79,9 +79,9 @@ impl<'a> Layout<'a> {
         }
         let ty = type_of(&field);
         if matches!(field.form, Form::Object(_))
-            && (field.other_keys.is_some() || !field.excluded.is_empty())
+            && (!field.keys.allows_anything() || !field.excluded.is_empty())
         {
-            let message = "an object whose fields combine cannot have `otherKeys` or `not`";
+            let message = "an object whose fields combine cannot have `not` or limits on its keys";
             reader.notes.error(
                 field.span,
                 message,

@@ -7,7 +7,7 @@ use super::field::{Draft, ValueType};
 use crate::error::Note;
 use crate::read::reader::unknown_keys;
 use crate::read::{Data, Node};
-use crate::spec::{ArrayForm, Field, Form, Kind};
+use crate::spec::{ArrayForm, Field, Form, Keys, Kind};
 use crate::text::{Pattern, Shape};
 use crate::value::Value;
 
@@ -21,6 +21,8 @@ enum Family {
     Formula,
 }
 
+const PATTERN_HINT: &str = "patterns are ECMAScript, without the slashes";
+
 const LISTS: &[&str] =
     &["valid", "invalid", "examples", "untested", "otherTypes", "not", "aliases", "weights"];
 const FAMILIES: [(Family, &[&str]); 6] = [
@@ -30,7 +32,7 @@ const FAMILIES: [(Family, &[&str]); 6] = [
     ),
     (Family::Text, &["minLength", "maxLength", "pattern", "format"]),
     (Family::Array, &["minItems", "maxItems", "uniqueItems", "prefixItems", "items"]),
-    (Family::Object, &["columns", "otherKeys"]),
+    (Family::Object, &["columns", "otherKeys", "patternKeys", "keyNames", "minKeys", "maxKeys"]),
     (Family::AnyOf, &["anyOf"]),
     (Family::Formula, &["formula"]),
 ];
@@ -84,16 +86,13 @@ impl Reader<'_> {
             Some(Family::Text) => Some(Form::Text(self.shape(values))),
             Some(Family::Array) => self.array(values).map(Form::Array),
             Some(Family::Object) => {
-                let list = self.required(
-                    values,
-                    "columns",
-                    r#"an object's "values" are {"columns": […]}"#,
-                );
-                draft.children = list.map_or_else(Vec::new, |list| self.fields(list));
-                field.other_keys = values.get("otherKeys").and_then(|node| match node.data {
-                    Data::Bool(is_allowed) => (!is_allowed).then(Arc::default),
-                    _ => self.inner_field(node),
-                });
+                field.keys = self.key_limits(values);
+                // An object such as a map needs no fields.
+                if values.get("columns").is_some() || field.keys.allows_anything() {
+                    let hint = r#"an object's "values" are {"columns": […]}"#;
+                    let list = self.required(values, "columns", hint);
+                    draft.children = list.map_or_else(Vec::new, |list| self.fields(list));
+                }
                 Some(Form::Object(draft.children.iter().map(|child| child.field.clone()).collect()))
             }
             Some(Family::AnyOf) => {
@@ -204,7 +203,7 @@ impl Reader<'_> {
             let hint = "write `^[a-zA-Z]+$` for `/^[a-z]+$/i`";
             self.notes.error(node.span, "a pattern has no slashes or flags", hint);
         }
-        self.pattern(source, node.span, "patterns are ECMAScript, without the slashes")
+        self.pattern(source, node.span, PATTERN_HINT)
     }
 
     fn array(&mut self, values: &Node) -> Option<ArrayForm> {
@@ -222,8 +221,25 @@ impl Reader<'_> {
         Some(ArrayForm { min_items: min_items.unwrap_or(0), max_items, is_unique, prefix, items })
     }
 
+    fn key_limits(&mut self, values: &Node) -> Keys {
+        let (min, max) = self.limits(values, "minKeys", "maxKeys");
+        let names = values.get("keyNames").and_then(|node| self.inner_field(node));
+        let mut patterned = Vec::new();
+        if let Some(node) = values.get("patternKeys") {
+            for entry in self.entries(node, r#"write {"^x-": {"type": "string"}}"#) {
+                let pattern = self.pattern(&entry.key, entry.key_span, PATTERN_HINT);
+                patterned.extend(pattern.zip(self.inner_field(&entry.value)));
+            }
+        }
+        let others = values.get("otherKeys").and_then(|node| match node.data {
+            Data::Bool(is_allowed) => (!is_allowed).then(Arc::default),
+            _ => self.inner_field(node),
+        });
+        Keys { min: min.unwrap_or(0), max, names, patterned, others }
+    }
+
     /// A column without a name, whose values are judged whole.
-    pub(super) fn inner_field(&mut self, node: &Node) -> Option<Arc<Field>> {
+    pub(in crate::read) fn inner_field(&mut self, node: &Node) -> Option<Arc<Field>> {
         let draft = self.field(node)?;
         self.refuse_expressions(&draft);
         Some(draft.field)
