@@ -11,6 +11,9 @@ use crate::value::Value;
 /// The highest strength short of every combination.
 pub(crate) const MAX_STRENGTH: u8 = 6;
 
+/// About 15 seconds of unoptimised work. A step is one look at one combination, or its like.
+pub(crate) const MACRO_STEP_LIMIT: u64 = 500_000_000;
+
 /// Settings for [`Spec::generate`](crate::Spec::generate).
 ///
 /// What is left unset comes from the lock, then from the spec, then from the defaults.
@@ -118,7 +121,7 @@ impl Options {
     /// Refuses a long search. For the macro, which runs unoptimised.
     #[doc(hidden)]
     pub fn for_macro(mut self) -> Self {
-        self.step_limit = Some(crate::cover::MACRO_STEP_LIMIT);
+        self.step_limit = Some(MACRO_STEP_LIMIT);
         self
     }
 }

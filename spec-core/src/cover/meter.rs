@@ -3,9 +3,6 @@
 use super::{Failure, Settings};
 use crate::options::Monitor;
 
-/// About 15 seconds of unoptimised work. A step is one look at one combination, or its like.
-pub(crate) const MACRO_STEP_LIMIT: u64 = 500_000_000;
-
 /// The steps between two questions to the monitor.
 pub(super) const POLL_INTERVAL: u64 = 200_000;
 

@@ -30,5 +30,4 @@ mod tests;
 pub(crate) use bound::shown_bound;
 pub(crate) use build::cover;
 pub(crate) use limits::forecast;
-pub(crate) use meter::MACRO_STEP_LIMIT;
 pub(crate) use problem::*;

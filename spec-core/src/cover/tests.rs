@@ -11,7 +11,7 @@ use super::samples::{
 };
 use super::*;
 use crate::logic::Index;
-use crate::options::{Effort, Monitor};
+use crate::options::{Effort, MACRO_STEP_LIMIT, Monitor};
 
 fn check_against_brute_force(problem: &Problem, settings: &Settings) {
     let allowed = allowed_rows(problem);
