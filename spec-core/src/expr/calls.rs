@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::check::{Checked, Checker, numeric};
+use super::check::{Checked, Checker, MAX_SIZE, numeric};
 use super::parse::{Form, Syntax};
 use super::{Cond, Measure, Num, Part, Precision, Relation, Rounding, Term, Test, Type, Walk};
 use crate::error::{Span, suggest};
@@ -10,12 +10,13 @@ use crate::text::Pattern;
 use crate::value::{DAY, Exact, Scale, Value};
 
 /// Each function, with how it is called.
-const FUNCTIONS: [(&str, &str); 16] = [
+const FUNCTIONS: [(&str, &str); 17] = [
     ("len", "len(x)"),
     ("present", "present(column)"),
     ("matches", "matches(x, 'pattern')"),
     ("fits", "fits(column, 'Definition')"),
     ("exactly_one", "exactly_one(a, b)"),
+    ("at_least", "at_least(2, a, b, c)"),
     ("min", "min(a, b)"),
     ("max", "max(a, b)"),
     ("abs", "abs(x)"),
@@ -56,6 +57,14 @@ impl Checker<'_> {
             }
             ("exactly_one", [_, ..]) if arguments.len() <= MAX_ALTERNATIVES => {
                 Some((Term::Cond(self.exactly_one(arguments)?), Type::Bool))
+            }
+            ("at_least", [Syntax { form: Form::Literal(count), .. }, parts @ ..]) => {
+                match count.as_i64().and_then(|count| usize::try_from(count).ok()) {
+                    Some(count) => {
+                        Some((Term::Cond(self.at_least(count, parts, span)?), Type::Bool))
+                    }
+                    None => None,
+                }
             }
             ("min", [_, _, ..]) => Some(self.extreme(Relation::Less, arguments, span)?),
             ("max", [_, _, ..]) => Some(self.extreme(Relation::Greater, arguments, span)?),
@@ -153,6 +162,17 @@ impl Checker<'_> {
         Ok(Cond::Any((0..parts.len()).map(only).collect()))
     }
 
+    fn at_least(&self, count: usize, arguments: &[Syntax], span: Span) -> Checked<Cond> {
+        let parts = arguments.iter().map(|argument| self.condition(argument));
+        let parts: Vec<Cond> = parts.collect::<Checked<_>>()?;
+        let mut room = MAX_SIZE;
+        threshold(count, &parts, &mut room).ok_or_else(|| {
+            let message =
+                format!("counting {count} of {} conditions takes too many parts", parts.len());
+            self.error(span, message, "count fewer, or nearly all of them")
+        })
+    }
+
     fn extreme(
         &self,
         relation: Relation,
@@ -204,4 +224,31 @@ impl Checker<'_> {
         let per_unit = Exact::new(scale.seconds().into(), seconds);
         Ok(Some(numeric(distance.times(per_unit), Precision::Float)))
     }
+}
+
+/// Says that `count` of the parts hold: some in their first half, and the rest in the second. As
+/// plain logic this is far easier to solve than a sum. Gives nothing once `room` is used up.
+fn threshold(count: usize, parts: &[Cond], room: &mut usize) -> Option<Cond> {
+    if count == 0 || count > parts.len() {
+        return Some(Cond::Constant(Some(count == 0)));
+    }
+    if count == 1 || count == parts.len() {
+        *room = room.checked_sub(parts.iter().map(Walk::size).sum())?;
+        return Some(if count == 1 {
+            Cond::Any(parts.to_vec())
+        } else {
+            Cond::All(parts.to_vec())
+        });
+    }
+    let (first, second) = parts.split_at(parts.len() / 2);
+    let shares = (count.saturating_sub(second.len())..=count.min(first.len())).rev();
+    let ways = shares.map(|share| {
+        let halves = [(share, first), (count - share, second)].into_iter();
+        let needed = halves.filter(|&(count, _)| count > 0);
+        needed
+            .map(|(count, half)| threshold(count, half, room))
+            .collect::<Option<_>>()
+            .map(Cond::All)
+    });
+    ways.collect::<Option<_>>().map(Cond::Any)
 }

@@ -8,7 +8,7 @@ use crate::error::{Note, Span, suggest};
 use crate::value::{DAY, Exact, Scale, Value, to_exact};
 
 /// Derived columns and `if` are copied into their uses, so a short text can be a large tree.
-const MAX_SIZE: usize = 100_000;
+pub(super) const MAX_SIZE: usize = 100_000;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Typed {

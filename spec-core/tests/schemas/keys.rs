@@ -55,6 +55,23 @@ fn a_map_is_tested_with_the_empty_name() {
 }
 
 #[test]
+fn a_name_of_an_unchecked_format_is_a_known_one() {
+    let (valid, _) = values(record(json!({ "format": "uuid4" })));
+    let maps = valid.as_array().unwrap().iter().map(|map| map.as_object().unwrap());
+    let lengths: Vec<usize> = maps.flat_map(|map| map.keys()).map(String::len).collect();
+    assert!(!lengths.is_empty() && lengths.iter().all(|&length| length == 36), "{valid}");
+}
+
+#[test]
+fn many_optional_properties_are_counted() {
+    let properties: serde_json::Map<_, _> =
+        (0..13).map(|at| (format!("p{at}"), json!({ "const": true }))).collect();
+    let schema = json!({ "type": "object", "properties": properties, "minProperties": 2, "maxProperties": 9 });
+    assert_notices_any_moved_limit(&schema);
+    assert_notices_any_moved_limit(&object(schema));
+}
+
+#[test]
 fn sizes_are_tested_on_both_sides() {
     let flag = json!({ "type": "boolean" });
     for mut schema in [

@@ -170,7 +170,7 @@ fn limits_are_tested_in_each_variant_of_a_union() {
 
 #[test]
 fn conditions_convert_to_rules_that_read_well() {
-    let schema = json!({
+    let mut schema = json!({
         "title": "Order",
         "properties": { "pay by": { "enum": ["card", "cash"] }, "card": { "type": "string" }, "total": { "type": "number" } },
         "required": ["pay by"],
@@ -178,6 +178,8 @@ fn conditions_convert_to_rules_that_read_well() {
         "if": { "properties": { "pay by": { "const": "cash" } } },
         "then": { "not": { "required": ["card"] }, "properties": { "total": { "maximum": 500 } } },
     });
+    // Whether a map keeps its order depends on the other crates in the build.
+    schema.sort_all_objects();
     insta::assert_snapshot!(Spec::from_str(&schema.to_string()).unwrap().to_json().unwrap());
 }
 

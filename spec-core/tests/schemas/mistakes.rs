@@ -12,7 +12,7 @@ fn each_refusal_and_warning_says_why() {
     let doubling: serde_json::Map<_, _> = doubling.chain([("d40".into(), json!(true))]).collect();
     let wide =
         (0..12).map(|at| json!({ "anyOf": [{ "minimum": at }, { "maximum": -at }] })).collect_vec();
-    let schemas = [
+    let mut schemas = [
         with(json!({ "type": "text", "minLength": -1, "pattern": "(" })),
         with(
             json!({ "type": "array", "unevaluatedItems": false, "maxContains": 2, "minContains": 1 }),
@@ -37,6 +37,8 @@ fn each_refusal_and_warning_says_why() {
         with(json!({ "type": "string", "format": "colour", "maxlength": 3 })),
         json!({ "$schema": "http://json-schema.org/draft-07/schema#", "properties": { "x": { "$ref": "#/definitions/n", "minimum": 1 } }, "definitions": { "n": true }, "dependentRequired": {} }),
     ];
+    // Whether a map keeps its order depends on the other crates in the build.
+    schemas.iter_mut().for_each(Value::sort_all_objects);
     let told = schemas.iter().map(|schema| {
         let diagnostics = generate(schema)
             .map_or_else(|error| error.diagnostics().to_vec(), |suite| suite.warnings().to_vec());

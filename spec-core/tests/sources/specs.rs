@@ -1,6 +1,7 @@
 //! Specs at the edge of what can be written.
 
-use casewise::Spec;
+use casewise::{Case, Options, Spec};
+use serde_json::json;
 
 #[test]
 fn any_number_of_trailing_zeros_gets_a_step_that_can_be_used() {
@@ -10,4 +11,28 @@ fn any_number_of_trailing_zeros_gets_a_step_that_can_be_used() {
         let spec = Spec::from_str(&text).unwrap();
         assert_eq!(spec.warnings()[0].hint(), format!(r#"for a finer one, add "step": {step}"#));
     }
+}
+
+fn counting(count: usize, width: usize) -> String {
+    let names: Vec<String> = (0..width).map(|at| format!("c{at}")).collect();
+    let columns: Vec<_> =
+        names.iter().map(|name| json!({ "name": name, "type": "boolean" })).collect();
+    let rule = format!("at_least({count}, {})", names.join(", "));
+    json!({ "name": "A", "strength": "all", "columns": columns, "constraints": [rule] }).to_string()
+}
+
+#[test]
+fn at_least_allows_exactly_the_rows_with_enough() {
+    for (count, rows) in [32, 31, 26, 16, 6, 1].into_iter().enumerate() {
+        let suite =
+            Spec::from_str(&counting(count, 5)).unwrap().generate(&Options::default()).unwrap();
+        assert_eq!(suite.cases().len(), rows);
+        let has_enough = |case: &Case| case.inputs().to_string().matches("true").count() >= count;
+        assert!(suite.cases().iter().all(has_enough));
+    }
+    let error = Spec::from_str(&counting(100, 200)).unwrap_err();
+    assert_eq!(
+        error.diagnostics()[0].message(),
+        "counting 100 of 200 conditions takes too many parts"
+    );
 }

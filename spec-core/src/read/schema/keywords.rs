@@ -196,7 +196,13 @@ impl<'s> Keywords<'s> {
                 schema.unevaluated = self.unless_trivial(entry);
                 schema.evaluates_all |= schema.unevaluated.is_none();
             }
-            "propertyNames" => schema.names = self.unless_trivial(entry),
+            "propertyNames" => {
+                // A name is a string, which its schema seldom says.
+                schema.names = self.unless_trivial(entry).map(|id| {
+                    let (span, types) = (node.span, Some(Types::of(Kind::String)));
+                    self.schemas.add(Schema { span, types, all_of: vec![id], ..Schema::default() })
+                });
+            }
             "minProperties" => schema.min_properties = reader.size(node).unwrap_or(0),
             "maxProperties" => schema.max_properties = reader.size(node),
             _ => self.combinator(entry, parent, schema, reader),

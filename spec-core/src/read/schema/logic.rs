@@ -38,9 +38,8 @@ impl Logic {
             needed if needed > open.len() => Logic::Constant(false),
             needed if needed == open.len() => Logic::all(open),
             needed => {
-                let mut ones =
-                    open.iter().map(|part| format!("(if {} then 1 else 0)", part.write()));
-                Logic::Atom(format!("{} >= {needed}", ones.join(" + ")))
+                let parts = open.iter().map(Logic::write).join(", ");
+                Logic::Atom(format!("at_least({needed}, {parts})"))
             }
         }
     }

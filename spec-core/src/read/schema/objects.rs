@@ -15,6 +15,9 @@ use crate::value::Value;
 /// A nested object is tested whole if a limit on its size takes more keys than this to reach.
 const FEW_FILLERS: usize = 4;
 
+/// The same if a rule would have to count more optional fields than this.
+const MOST_COUNTED: usize = 12;
+
 /// What always holds of an object, and the choices that become rules, each with its schema.
 pub(super) struct Combining<'t> {
     base: Branch,
@@ -53,12 +56,16 @@ impl<'t> Translator<'t> {
         Some(Combining { base, choices })
     }
 
-    /// Whether the object is more of a map than a record, whose keys would make poor columns.
+    /// Whether the object's keys would make poor columns, as those of a map do.
     pub fn is_better_whole(&self, Combining { base, .. }: &Combining) -> bool {
-        let (tree, named) = (self.tree, self.named_keys(&base.facts).len());
-        base.schemas(tree)
-            .any(|schema| schema.names.is_some() || (named == 0 && schema.limits_keys()))
-            || self.largest_size(&base.facts) > named + FEW_FILLERS
+        let (tree, named) = (self.tree, self.named_keys(&base.facts));
+        let is_map =
+            |schema: &Schema| schema.names.is_some() || (named.is_empty() && schema.limits_keys());
+        let required = named.iter().filter(|key| base.requires(tree, &key.name)).count();
+        let size = self.largest_size(&base.facts);
+        base.schemas(tree).any(is_map)
+            || size > named.len() + FEW_FILLERS
+            || (size > required + 1 && named.len() - required > MOST_COUNTED)
     }
 
     pub fn combined_object(&mut self, object: &Combining, place: &Place) -> Draft {
