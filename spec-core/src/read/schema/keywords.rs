@@ -13,6 +13,7 @@ use crate::value::Value;
 
 const TYPE_NAMES: [&str; 7] = ["string", "number", "integer", "boolean", "array", "object", "null"];
 const PATTERN_HINT: &str = "patterns are ECMAScript";
+
 pub(super) struct Keywords<'s> {
     schemas: &'s mut Schemas,
     document: usize,
