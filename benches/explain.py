@@ -28,7 +28,7 @@ Fault = dict[str, Any]
 class Trial:
     is_right_at_once: bool
     is_right: bool
-    is_sure_and_wrong: bool
+    is_missed_unawares: bool
     follow_ups: int
 
 
@@ -91,7 +91,7 @@ def main() -> None:
     casewise = (arguments.casewise or build_casewise()).resolve()
 
     print(
-        "| Faults | First cases | Right at once | Right in the end | Sure, but wrong"
+        "| Faults | First cases | Right at once | Right in the end | Missed, with no doubt shown"
         " | Follow-up cases: median, most |\n|---|---|---|---|---|---|"
     )
     is_met = True
@@ -106,7 +106,7 @@ def main() -> None:
                 "kept by a lock" if keeps_first else "not run again",
                 sum(each.is_right_at_once for each in trials),
                 f"{right} of {len(trials)}",
-                sum(each.is_sure_and_wrong for each in trials),
+                sum(each.is_missed_unawares for each in trials),
                 f"{statistics.median(sizes):g}, {max(sizes)}",
             ]
             print("|", " | ".join(map(str, cells)), "|", flush=True)

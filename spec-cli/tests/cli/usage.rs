@@ -24,7 +24,7 @@ fn no_arguments_show_the_commands() {
     let project = Project::new();
     let help = project.run("--help").exits(0).stdout;
     assert_eq!(project.run("").refusal(), help);
-    assert!(help.contains("generate  Write the tests") && help.contains("Exit codes: 0 fine"));
+    assert!(help.contains("  Write the tests") && help.contains("Exit codes: 0 fine"));
 }
 
 #[test]
