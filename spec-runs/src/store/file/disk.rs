@@ -127,10 +127,9 @@ impl Disk {
         };
         // Without hard links there is no spare, and the next swap makes a whole copy.
         let is_kept = fs::hard_link(&self.place, &spare_path).is_ok();
-        if !self.is_at(&self.place) {
+        if !self.replace_with(staged.path)? {
             return Ok(false);
         }
-        staged.path.persist(&self.place)?;
         let old = self.live.replace(Held::new(staged.file)?);
         self.spare = old.filter(|_| is_kept).map(|held| Spare { held, stale: changed });
         Ok(true)
@@ -166,10 +165,23 @@ impl Disk {
 
     /// Returns false, with the file as it was, if another has changed it.
     pub fn commit(&self, staged: Staged) -> io::Result<bool> {
+        self.replace_with(staged.path)
+    }
+
+    fn replace_with(&self, new: tempfile::TempPath) -> io::Result<bool> {
         if !self.is_at(&self.place) {
             return Ok(false);
         }
-        staged.path.persist(&self.place)?;
+        // Another's rename can come between that check and ours. An exchange shows what it displaced.
+        if let Some(live) = &self.live
+            && exchange(&new, &self.place).is_ok()
+        {
+            if live.is_at(&new) {
+                return Ok(true);
+            }
+            return exchange(&new, &self.place).map(|()| false);
+        }
+        new.persist(&self.place)?;
         Ok(true)
     }
 }
@@ -195,4 +207,15 @@ fn copy_rights(from: &Metadata, to: &File) -> io::Result<()> {
             .or_else(|_| fchown(to, None, Some(from.gid())));
     }
     to.set_permissions(from.permissions())
+}
+
+#[cfg(any(target_os = "linux", target_os = "macos"))]
+fn exchange(one: &Path, other: &Path) -> io::Result<()> {
+    use rustix::fs::{CWD, RenameFlags, renameat_with};
+    Ok(renameat_with(CWD, one, CWD, other, RenameFlags::EXCHANGE)?)
+}
+
+#[cfg(not(any(target_os = "linux", target_os = "macos")))]
+fn exchange(_: &Path, _: &Path) -> io::Result<()> {
+    Err(ErrorKind::Unsupported.into())
 }
