@@ -108,7 +108,7 @@ impl Backend for Remote {
 
         let names: HashSet<&str> = names.into_iter().collect();
         let is_lost = |relation: &&Relation| {
-            !relation.is_ours()
+            !relation.touches_run()
                 && (names.contains(&*relation.from) || names.contains(&*relation.to))
         };
         let relations = graph.relations.iter().filter(is_lost).chain(&start.relations);

@@ -163,6 +163,11 @@ impl Relation {
         (self.from == RUN && self.relation_type == CONTAINS_TEST).then_some(&self.to)
     }
 
+    /// What anyone said of one run is not true of the next, so such a relation goes with it.
+    pub fn touches_run(&self) -> bool {
+        self.from == RUN || self.to == RUN
+    }
+
     pub fn is_ours(&self) -> bool {
         self.contained().is_some()
             || (self.from == RUN && self.relation_type == RAN_ON && self.to == ENVIRONMENT)

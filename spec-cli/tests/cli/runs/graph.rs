@@ -12,7 +12,7 @@ pub const FOREIGN: &str = concat!(
     "\n",
     r#"{"type":"comment","text":"half a pair: \ud83d"}"#,
     "\n",
-    r#"{"type":"relation","from":"Zürich","to":"TestRun_Latest","relationType":"watches","x":[]}"#,
+    r#"{"type":"relation","from":"Zürich","to":"Env_Current","relationType":"watches","x":[]}"#,
 );
 
 #[track_caller]

@@ -183,3 +183,17 @@ fn several_processes_add_to_one_session_at_once() {
     let graph = Peer::memory(&project.path("memory.jsonl")).graph();
     assert_eq!((graph.tests().len(), graph.entities().len()), (60, 62));
 }
+
+#[test]
+fn a_relation_to_the_run_lasts_as_long_as_the_run() {
+    let project = Project::new();
+    let mut recorder = Peer::recorder(&project);
+    recorder.start_session().unwrap();
+    let relation = json!({ "from": "Release", "to": "TestRun_Latest", "relationType": "rests_on" });
+    let mut memory = Peer::memory(&project.path("memory.jsonl"));
+    memory.call("create_relations", json!({ "relations": [relation] })).unwrap();
+    recorder.finish_session().unwrap();
+    assert!(project.read("memory.jsonl").contains("rests_on"));
+    recorder.start_session().unwrap();
+    assert!(!project.read("memory.jsonl").contains("rests_on"));
+}

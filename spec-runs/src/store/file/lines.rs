@@ -122,7 +122,9 @@ impl Lines {
             start.entities.iter().map(|it| Line::Entity(it).to_bytes()).collect();
         let relations: Vec<_> =
             start.relations.iter().map(|it| Line::Relation(it).to_bytes()).collect();
-        self.lay_out(bytes, entities.iter().map(Vec::as_slice), relations.iter().map(Vec::as_slice))
+        let [entities, relations] =
+            [&entities, &relations].map(|new| new.iter().map(Vec::as_slice));
+        self.lay_out(bytes, entities, relations, Relation::touches_run)
     }
 
     /// The file with a new entity for the run.
@@ -137,7 +139,7 @@ impl Lines {
         entities.sort_by_key(|&(place, _)| place);
         let relations = self.relations().filter(|(relation, _)| relation.is_ours());
         let entities = entities.into_iter().map(|(_, line)| line);
-        self.lay_out(bytes, entities, relations.map(|(_, span)| &bytes[span]))
+        self.lay_out(bytes, entities, relations.map(|(_, span)| &bytes[span]), Relation::is_ours)
     }
 
     /// The server's own layout: entities, then relations, and no blank line or last line break.
@@ -147,12 +149,13 @@ impl Lines {
         bytes: &'a [u8],
         our_entities: impl Iterator<Item = &'a [u8]>,
         our_relations: impl Iterator<Item = &'a [u8]>,
+        is_replaced: fn(&Relation) -> bool,
     ) -> Vec<u8> {
         let contained = self.graph.contained();
         let foreign = self.entities().filter(|(entity, _)| !contained.owns(entity));
         let mut first: Vec<_> = foreign.map(|(_, span)| span).chain(self.unknown.clone()).collect();
         first.sort_by_key(|span| span.start);
-        let foreign = self.relations().filter(|(relation, _)| !relation.is_ours());
+        let foreign = self.relations().filter(|(relation, _)| !is_replaced(relation));
 
         let mut lines: Vec<_> = first.into_iter().map(|span| &bytes[span]).collect();
         lines.extend(our_entities);
