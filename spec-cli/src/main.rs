@@ -39,6 +39,7 @@ Examples:
   casewise generate age.json -o age.test.ts --target ./age:checkAge
   casewise generate age.json -f markdown
   casewise audit age.json cases.csv
+  casewise server check -- node server.mjs
 
 Results go to standard output, and everything else to standard error. DEBUG=1 adds a log.
 Exit codes: 0 fine, 1 a check failed, 2 bad input or usage.";

@@ -33,7 +33,10 @@ PICT's options:
   /r, /r:N      Pick another suite, at random or by its seed
   /c            Letter case counts in names and comparisons
   /s            Print counts and the time instead of the rows
-  /f:json       Print JSON instead of text";
+  /f:json       Print JSON instead of text
+
+Example:
+  casewise pict model.txt /o:3 > cases.tsv";
 
 const LETTERS: &str = "odanercsf";
 

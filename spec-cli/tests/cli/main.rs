@@ -12,6 +12,7 @@ mod mcp;
 mod openapi;
 mod pict;
 mod project;
+mod promises;
 mod runs;
 mod schema;
 mod servers;

@@ -14,12 +14,6 @@ fn transcript(lines: &[&str], show: impl Fn(&Project, &str) -> String) -> String
 }
 
 #[test]
-fn each_command_has_help_with_an_example() {
-    let lines = ["generate -h", "audit -h", "convert -h", "schema -h", "mcp -h"];
-    assert_snapshot!(transcript(&lines, |project, line| project.run(line).exits(0).stdout));
-}
-
-#[test]
 fn no_arguments_show_the_commands() {
     let project = Project::new();
     let help = project.run("--help").exits(0).stdout;
