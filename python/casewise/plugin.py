@@ -1,4 +1,4 @@
-"""The options of the plugin. Without `--mcp`, nothing else is even imported."""
+"""The options of the plugin. Without one of them, nothing else is even imported."""
 
 from __future__ import annotations
 
@@ -23,7 +23,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    if not config.getoption("mcp") or not _runs_tests(config):
+    is_asked = any(map(config.getoption, ("mcp", "mcp_store", "mcp_memory_server")))
+    if not is_asked or not _runs_tests(config):
         return
     from casewise._recording import Recording
 

@@ -53,12 +53,15 @@ impl Inquiry {
     pub fn follow_up(&self, explanation: &Explanation, path: &Path) -> Result<String, Error> {
         let name = path.display();
         let format = match Format::from_path(path) {
-            None => Format::Json,
+            None if path != Path::new("-") => Format::Json,
             Some(table @ (Format::Json | Format::Csv | Format::Tsv | Format::Markdown)) => table,
-            Some(_) => {
+            _ => {
                 let hint =
                     "end its name in .json or .csv; `casewise generate --extend` makes tests of it";
-                return Err(plumbing::error(format!("the follow-up {name} must be a table"), hint));
+                return Err(plumbing::error(
+                    format!("the follow-up {name} must be the file of a table"),
+                    hint,
+                ));
             }
         };
         let place = fs::canonicalize(path).ok();
@@ -69,14 +72,15 @@ impl Inquiry {
             return Err(plumbing::error(message, "write the follow-up to another file"));
         }
         let suite = explanation.follow_up()?;
-        Output::new(&self.spec, Some(path), Some(format))?.write(&suite)?;
+        // An earlier follow-up may still be in use, and an empty one is no reason to lose it.
+        if !suite.cases().is_empty() || place.is_none() {
+            Output::new(&self.spec, Some(path), Some(format))?.write(&suite)?;
+        }
         Ok(match suite.cases().len() {
-            0 if explanation.is_ambiguous() => {
-                format!(
-                    "Wrote no cases to {name}: none that the spec allows was found to tell the candidates apart."
-                )
-            }
-            0 => format!("Wrote no cases to {name}: there is nothing to tell apart."),
+            0 if explanation.is_ambiguous() => format!(
+                "No new cases for {name}: none that the spec allows was found to tell the candidates apart."
+            ),
+            0 => format!("No new cases for {name}: there is nothing to tell apart."),
             count => format!(
                 "Wrote {count} case{} to {name}. Generate the tests with `--extend {name}`, run them, \
                  and explain them with `--cases {name}`.",

@@ -35,6 +35,9 @@ impl Import {
         let store = self.store.store()?;
         let refusals = Recorder::new(store.clone()).import(&run)?;
 
+        if run.tests.is_empty() {
+            report::note("warning: there are no tests in this; did the runner find any?");
+        }
         let repeats = given - run.tests.len();
         if repeats > 0 {
             report::note(format_args!(

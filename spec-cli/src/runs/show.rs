@@ -30,7 +30,9 @@ Examples:
 
 impl Show {
     pub fn run(self) -> Result<Exit, Failure> {
-        let run = self.store.store()?.read()?;
+        let store = self.store.store()?;
+        let run = store.read()?;
+        report::note(format_args!("The last run in {store}:"));
         let view = View::new(&run, self.failed);
         let text = if self.json { format!("{:#}\n", view.to_json()) } else { view.to_string() };
         report::result(&text)?;

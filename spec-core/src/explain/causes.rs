@@ -5,11 +5,14 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::evidence::{Cells, Evidence, holds};
+use super::possible::Possible;
 use super::strata::{Faults, Strata};
 use super::weigh::{Suspect, weigh};
+use crate::error::Notes;
+use crate::grid::Context;
 
 /// A rival is named if it has this share of the first rival's chance.
-const RIVAL_SHARE: f64 = 0.25;
+const RIVAL_SHARE: f64 = 0.02;
 const MOST_RIVALS: usize = 100;
 
 /// Values that failing cases have, and that no passing case with the same faults has.
@@ -35,6 +38,10 @@ pub(super) struct Doubt {
 /// The findings, with those of the best account first.
 pub(super) fn find(strata: &Strata) -> (Vec<Finding>, Vec<Doubt>) {
     let (mut findings, mut doubts) = (Vec::<Finding>::new(), Vec::new());
+    let context = Context::new(&strata.suite.model, &strata.suite.values);
+    let problem = context.valid_problem(1, &mut Notes::default()).ok();
+    let mut possible =
+        problem.as_ref().map(|(grid, problem)| Possible { grid, solver: problem.solver() });
     for (faults, cases) in &strata.groups {
         let (passed, mut failed): (Vec<usize>, Vec<usize>) =
             cases.iter().partition(|&&at| strata.passed[at] == Some(true));
@@ -46,15 +53,18 @@ pub(super) fn find(strata: &Strata) -> (Vec<Finding>, Vec<Doubt>) {
             continue;
         }
         let evidence = strata.evidence(&passed, &failed);
-        let suspects = weigh(&evidence);
-        let is_in_doubt = suspects.iter().any(|suspect| suspect.is_best && !suspect.is_sure());
-        let (best, rivals): (Vec<_>, Vec<_>) = suspects.iter().partition(|suspect| suspect.is_best);
-        let least = rivals.first().map_or(0.0, |first| first.chance * RIVAL_SHARE);
-        let rivals = rivals.into_iter().filter(|rival| is_in_doubt && rival.chance >= least);
-        for suspect in best.into_iter().chain(rivals.take(MOST_RIVALS)) {
-            findings.push(Finding::new(strata, faults, suspect, &failed));
+        let suspects = weigh(&evidence, &mut |a, b| {
+            let (a, b) = (strata.pins(a), strata.pins(b));
+            let valid = possible.as_mut().filter(|_| faults.count() == 0);
+            valid.is_some_and(|valid| valid.implies(&a, &b) && valid.implies(&b, &a))
+        });
+        let named = worth_naming(&suspects);
+        findings.extend(
+            named.into_iter().map(|suspect| Finding::new(strata, faults, suspect, &failed)),
+        );
+        if suspects.iter().any(|suspect| suspect.is_best && !suspect.is_beyond_doubt()) {
+            doubts.push(Doubt { faults: faults.clone(), evidence, suspects });
         }
-        doubts.extend(is_in_doubt.then(|| Doubt { faults: faults.clone(), evidence, suspects }));
     }
     findings.sort_by_key(|Finding { suspect, failed, .. }| {
         (
@@ -64,6 +74,32 @@ pub(super) fn find(strata: &Strata) -> (Vec<Finding>, Vec<Doubt>) {
         )
     });
     (findings, doubts)
+}
+
+/// The best account and, if it is not sure, its rivals.
+fn worth_naming(suspects: &[Suspect]) -> Vec<&Suspect> {
+    let (mut named, others): (Vec<_>, Vec<_>) =
+        suspects.iter().partition(|suspect| suspect.is_best);
+    if named.iter().all(|best| best.is_sure()) {
+        return named;
+    }
+    let best = named.len();
+    let least = others.first().map_or(0.0, |first| first.chance * RIVAL_SHARE);
+    let mut narrower = Vec::new();
+    for &rival in others.iter().filter(|rival| rival.chance >= least) {
+        let is_within =
+            |other: &&Suspect| other.cells.iter().all(|cell| rival.cells.contains(cell));
+        match named.iter().any(is_within) {
+            true => narrower.push(rival),
+            false if named.len() < best + MOST_RIVALS => named.push(rival),
+            false => break,
+        }
+    }
+    // One that only adds values to a named one says little, unless it is the whole doubt.
+    if named.len() == best {
+        named.extend(narrower.into_iter().take(MOST_RIVALS));
+    }
+    named
 }
 
 impl Finding {

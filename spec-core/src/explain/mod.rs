@@ -4,6 +4,7 @@ mod causes;
 mod evidence;
 #[cfg(feature = "output")]
 pub(crate) mod pairs;
+mod possible;
 mod results;
 mod separate;
 mod strata;
@@ -62,7 +63,7 @@ impl Suite {
 impl Explanation {
     /// Whether other sets of values account for the failures about as well.
     pub fn is_ambiguous(&self) -> bool {
-        !self.doubts.is_empty()
+        self.findings.iter().any(|finding| !finding.suspect.is_sure())
     }
 
     /// What was odd about the results.
@@ -70,7 +71,7 @@ impl Explanation {
         &self.warnings
     }
 
-    /// At most 20 new cases whose results will tell the candidates apart.
+    /// At most 20 new cases whose results will tell the candidates apart, or confirm the causes.
     ///
     /// It has none if there is no doubt, or if the spec allows no case that would help.
     pub fn follow_up(&self) -> Result<Suite, Error> {

@@ -1,12 +1,12 @@
 //! How each pair of valid values fared, for a report to draw.
 
 use super::Explanation;
-use super::wording::bare;
+use super::possible::Possible;
+use super::wording::label;
 use crate::error::{Error, Note, Notes};
 use crate::expr::ColumnId;
 use crate::grid::{Context, Grid};
-use crate::logic::{Index, OPEN};
-use crate::spec::Pick;
+use crate::logic::Index;
 
 /// A larger grid is no longer something to look at.
 const MOST_VALUES: usize = 80;
@@ -64,33 +64,20 @@ pub fn pairs(explanation: &Explanation) -> Result<Pairs, Error> {
         }
     }
 
-    let mut solver = problem.solver();
-    let mut pattern = vec![OPEN; model.columns.len()];
+    let mut possible = Possible { grid: &grid, solver: problem.solver() };
     let mut state = |a: usize, b: usize| match counts[a][b] {
-        [0, 0] => {
-            let pair = [shown[a], shown[b]];
-            pair.iter().for_each(|&(id, index)| pattern[id.0] = index);
-            let parts = pair.map(|(id, _)| solver.part_of(id.0));
-            let is_ruled_out = parts
-                .into_iter()
-                .flatten()
-                .any(|part| matches!(solver.allows(part, &pattern), Ok(false)));
-            pair.iter().for_each(|&(id, _)| pattern[id.0] = OPEN);
-            if is_ruled_out { PairState::Impossible } else { PairState::Untested }
-        }
+        [0, 0] if possible.rules_out(&[shown[a], shown[b]]) => PairState::Impossible,
+        [0, 0] => PairState::Untested,
         [0, _] => PairState::Covered,
         [_, 0] => PairState::Failing,
         _ => PairState::Mixed,
     };
     let before = |a: usize| 0..shown.partition_point(|other| other.0 < shown[a].0);
     let states = (0..shown.len()).map(|a| before(a).map(|b| state(a, b)).collect()).collect();
-    let label = |&(id, index): &(ColumnId, Index)| match grid.pick(id, index) {
-        Pick::Value(value) => bare(value),
-        other => other.brief(),
-    };
+    let name = |&(id, index): &(ColumnId, Index)| label(grid.pick(id, index));
     let columns = shown
         .chunk_by(|a, b| a.0 == b.0)
-        .map(|values| (model.column(values[0].0).path.clone(), values.iter().map(label).collect()));
+        .map(|values| (model.column(values[0].0).path.clone(), values.iter().map(name).collect()));
     Ok(Pairs { columns: columns.collect(), states, left_out })
 }
 

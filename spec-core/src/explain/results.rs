@@ -32,9 +32,9 @@ pub(super) fn assign<'a>(
         }
     }
     if !unknown.is_empty() {
-        let hint = "if the tests were written with other options or with --extend, give their cases with \
-                    --cases; if the spec has changed, write and run them again; if they belong to another \
-                    spec, leave them out with --tests";
+        let hint = "the tests were written from other cases: give those as `cases`, which `generate -f json` \
+                    writes with the same options; or, if they belong to another spec, choose this one's by \
+                    name with `tests`";
         return Err(Error::plain(
             format!("no case of {} has the id {}", suite.name(), some(&unknown)),
             hint,

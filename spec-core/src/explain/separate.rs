@@ -13,11 +13,11 @@ use super::evidence::{Cells, Evidence, Row, holds};
 use super::weigh::Suspect;
 
 /// A suspect with less than this share of the likeliest one's chance gets no rows.
-const LEAST_SHARE: f64 = 0.01;
+const LEAST_SHARE: f64 = 0.002;
 const MOST_SUSPECTS: usize = 4_000;
 
 /// A row that gains less than this share of what all rows could is not worth running.
-const LEAST_GAIN: f64 = 0.002;
+const LEAST_GAIN: f64 = 0.001;
 
 /// The failing rows that each new row is sought from, and the steps that each search may take.
 const MOST_STARTS: usize = 6;
@@ -51,7 +51,7 @@ impl<'a> Separator<'a> {
         allows: &'a dyn Fn(&Row) -> bool,
     ) -> Self {
         let (sure, unsure): (Vec<_>, Vec<_>) =
-            suspects.iter().partition(|suspect| suspect.is_sure());
+            suspects.iter().partition(|suspect| suspect.is_beyond_doubt());
         let least = unsure.first().map_or(0.0, |top| top.chance * LEAST_SHARE);
         let question = |suspect: &'a Suspect| {
             let mut open = FixedBitSet::with_capacity(evidence.failed[0].len());

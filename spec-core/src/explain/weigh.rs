@@ -18,6 +18,15 @@ const SIZES: [f64; 4] = [0.5, 0.4, 0.3, 0.1];
 /// With this share of the weight of all accounts, a suspect has no rival worth naming.
 const SURE: f64 = 0.9;
 
+/// Below this share, a follow-up is still worth running, to confirm it.
+const BEYOND_DOUBT: f64 = 0.995;
+
+/// How many suspects of a class are compared, to find those that the spec makes equal.
+const MOST_COMPARED: usize = 100;
+
+/// Says whether every case that has either of two sets of values has the other too.
+pub(super) type Equality<'a> = &'a mut dyn FnMut(&Cells, &Cells) -> bool;
+
 /// The partial accounts that are kept, until they have this many suspects. After that, one is.
 const BEAM: usize = 64;
 const BEAM_DEPTH: usize = 6;
@@ -34,6 +43,10 @@ pub(super) struct Suspect {
 impl Suspect {
     pub fn is_sure(&self) -> bool {
         self.is_best && self.chance >= SURE
+    }
+
+    pub fn is_beyond_doubt(&self) -> bool {
+        self.is_best && self.chance >= BEYOND_DOUBT
     }
 }
 
@@ -65,7 +78,7 @@ struct Scales<'a> {
 }
 
 /// Every suspect of a likely account, the likeliest first.
-pub(super) fn weigh(evidence: &Evidence) -> Vec<Suspect> {
+pub(super) fn weigh(evidence: &Evidence, are_equal: Equality) -> Vec<Suspect> {
     let mut scales = Scales::new(evidence);
     let accounts = scales.accounts();
     let total: f64 = accounts.iter().map(|account| account.weight).sum();
@@ -76,15 +89,23 @@ pub(super) fn weigh(evidence: &Evidence) -> Vec<Suspect> {
             *shares.entry(class).or_default() += account.weight / total;
         }
     }
-    let mut suspects = Vec::new();
+    let mut suspects = Vec::<Suspect>::new();
     for (at, share) in shares {
-        let (class, is_best) =
-            (&scales.classes[at], best.is_some_and(|best| best.classes.contains(&at)));
-        suspects.extend(class.members.iter().enumerate().map(|(rank, (cells, weight))| Suspect {
-            cells: cells.clone(),
-            chance: share * weight / class.weight,
-            is_best: is_best && rank == 0,
-        }));
+        let class = &scales.classes[at];
+        let is_best = best.is_some_and(|best| best.classes.contains(&at));
+        let first = suspects.len();
+        for (rank, (cells, weight)) in class.members.iter().enumerate() {
+            let chance = share * weight / class.weight;
+            let smaller = if rank < MOST_COMPARED { &mut suspects[first..] } else { &mut [] };
+            match smaller.iter_mut().find(|other| are_equal(&other.cells, cells)) {
+                Some(same) => same.chance += chance,
+                None => suspects.push(Suspect {
+                    cells: cells.clone(),
+                    chance,
+                    is_best: is_best && rank == 0,
+                }),
+            }
+        }
     }
     suspects.sort_by(|a, b| heavier(a.chance, b.chance));
     suspects

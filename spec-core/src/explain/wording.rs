@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::Explanation;
 use super::causes::Finding;
 use crate::expr::ColumnId;
-use crate::spec::{Model, Pick};
+use crate::spec::{Model, Pick, Pins};
 use crate::value::Value;
 
 const FORMAT_VERSION: u32 = 1;
@@ -24,8 +24,8 @@ impl Explanation {
             let ids = finding.failed.iter().map(|&at| Value::text(suite.cases()[at].id()));
             entries.extend([
                 ("failed", Value::number(finding.failed.len())),
-                ("certain", Value::Bool(finding.suspect.is_sure())),
-                ("reason", Value::text(self.sentence(finding))),
+                ("settled", Value::Bool(finding.suspect.is_sure())),
+                ("reason", Value::text(self.sentence(&[finding]))),
                 ("cases", Value::Array(ids.collect())),
             ]);
             Value::object(entries)
@@ -45,11 +45,41 @@ impl Explanation {
         self.strata.passed.iter().filter(|&&passed| passed == result).count()
     }
 
-    fn sentence(&self, finding: &Finding) -> String {
-        let model = &self.strata.suite.model;
-        let (these, all) = (finding.failed.len(), self.count(Some(false)));
+    /// Findings that differ only in the value of one column, such as all those above a threshold.
+    fn gather<'a>(findings: &[&'a Finding]) -> Vec<Vec<&'a Finding>> {
+        let mut groups: Vec<Vec<&Finding>> = Vec::new();
+        for &finding in findings {
+            let fits = |group: &&mut Vec<&Finding>| {
+                let columns =
+                    |finding: &Finding| finding.cells.iter().map(|cell| cell.0).collect_vec();
+                let first = group[0];
+                let varies = |at: &usize| {
+                    group.iter().chain([&finding]).any(|other| other.cells[*at] != first.cells[*at])
+                };
+                columns(first) == columns(finding)
+                    && (&first.faults.rules, first.faults.count())
+                        == (&finding.faults.rules, finding.faults.count())
+                    && (0..first.cells.len()).filter(varies).count() == 1
+            };
+            match groups.iter_mut().find(fits) {
+                Some(group) => group.push(finding),
+                None => groups.push(vec![finding]),
+            }
+        }
+        groups
+    }
+
+    /// Says what one finding, or a group of them, has and why that counts.
+    fn sentence(&self, group: &[&Finding]) -> String {
+        let (model, finding) = (&self.strata.suite.model, group[0]);
+        let these: usize = group.iter().map(|finding| finding.failed.len()).sum();
+        let all = self.count(Some(false));
         if finding.cells.is_empty() && finding.faults.count() == 0 {
-            return "no valid case passes, so no value stands out: look at the errors, and at what the tests call".into();
+            let advice = match self.count(None) {
+                0 => "look at the errors, and at what the tests call",
+                _ => "run the other cases too",
+            };
+            return format!("no valid case passes, so no value stands out: {advice}");
         }
         let subject = match (these, all) {
             (_, 1) => "the one failure".to_owned(),
@@ -58,12 +88,11 @@ impl Explanation {
             _ => format!("{these} of {all} failures"),
         };
         let (has, breaks) = if these == 1 { ("has", "breaks") } else { ("have", "break") };
-        let values = self
-            .strata
-            .pins(&finding.cells)
-            .into_iter()
-            .map(|(id, pick)| equation(model, id, &pick));
-        let values = Some(list(values.collect())).filter(|values| !values.is_empty());
+        let pins: Vec<Pins> =
+            group.iter().map(|finding| self.strata.pins(&finding.cells)).collect();
+        let picks = |id: &ColumnId| pins.iter().map(|pins| &pins[id]).unique().collect_vec();
+        let values = pins[0].keys().map(|id| equation(model, *id, &picks(id)));
+        let values = Some(list(values.collect(), "and")).filter(|values| !values.is_empty());
         let rules =
             finding.faults.rules.iter().map(|&at| {
                 format!("{breaks} the rule {}", model.quote(&model.rules[at].as_written))
@@ -71,14 +100,17 @@ impl Explanation {
         let traits =
             values.map(|values| format!("{has} {values}")).into_iter().chain(rules).join(", and ");
         let them = match finding.cells.len() {
+            _ if group.len() > 1 => "such values",
             1 => "it",
             2 => "both",
             _ => "them all",
         };
-        let proof = match (finding.faults.count(), finding.is_masked) {
+        let proof = match (finding.faults.count(), group.iter().any(|finding| finding.is_masked)) {
             (0, false) => format!("no passing case has {them}"),
             (0, true) => format!("no passing valid case has {them}"),
-            _ if finding.faults.values.is_empty() => "such input must be rejected".to_owned(),
+            _ if finding.faults.values.is_empty() || group.len() > 1 => {
+                "such input must be rejected".to_owned()
+            }
             _ => format!(
                 "it must be rejected, since {}",
                 self.strata.suite.cases()[finding.failed[0]].reason()
@@ -103,33 +135,35 @@ impl fmt::Display for Explanation {
         }
         let (sure, unsure): (Vec<_>, Vec<_>) =
             self.findings.iter().partition(|finding| finding.suspect.is_sure());
+        let rivals = unsure.into_iter().map(|finding| vec![finding]).collect();
+        let sure = Explanation::gather(&sure);
         let sections = [
             (if sure.len() == 1 { "Cause" } else { "Causes" }, sure),
-            ("The results cannot tell these candidates apart", unsure),
+            ("The results cannot tell the candidates apart. The likeliest are", rivals),
         ];
-        for (title, findings) in sections.iter().filter(|(_, findings)| !findings.is_empty()) {
+        for (title, groups) in sections.iter().filter(|(_, groups)| !groups.is_empty()) {
             write!(f, "\n\n{title}:")?;
-            for finding in findings.iter().take(MOST_SHOWN) {
-                write!(f, "\n  {}", self.sentence(finding))?;
+            for group in groups.iter().take(MOST_SHOWN) {
+                write!(f, "\n  {}", self.sentence(group))?;
             }
-            if findings.len() > MOST_SHOWN {
-                write!(f, "\n  … and {} more", findings.len() - MOST_SHOWN)?;
+            if groups.len() > MOST_SHOWN {
+                write!(f, "\n  … and {} more", groups.len() - MOST_SHOWN)?;
             }
         }
         Ok(())
     }
 }
 
-fn equation(model: &Model, id: ColumnId, pick: &Pick) -> String {
-    let path = &model.column(id).path;
-    match pick {
-        Pick::Value(value) => format!("{path} = {}", bare(value)),
-        _ => format!("{path} {}", pick.brief()),
-    }
+fn equation(model: &Model, id: ColumnId, picks: &[&Pick]) -> String {
+    let sign = if matches!(picks[0], Pick::Value(_)) { " =" } else { "" };
+    let mut words: Vec<String> = picks.iter().take(MOST_SHOWN).map(|pick| label(pick)).collect();
+    words.extend((picks.len() > MOST_SHOWN).then(|| format!("{} more", picks.len() - MOST_SHOWN)));
+    format!("{}{sign} {}", model.column(id).path, list(words, "or"))
 }
 
 /// A plain word needs no quotes, unless it could be taken for another type.
-pub(super) fn bare(value: &Value) -> String {
+pub(super) fn label(pick: &Pick) -> String {
+    let Pick::Value(value) = pick else { return pick.brief() };
     let is_word = |text: &&str| {
         text.len() <= 30
             && text.starts_with(char::is_alphabetic)
@@ -139,9 +173,9 @@ pub(super) fn bare(value: &Value) -> String {
     value.as_str().filter(is_word).map_or_else(|| value.brief(), str::to_owned)
 }
 
-fn list(items: Vec<String>) -> String {
+fn list(items: Vec<String>, word: &str) -> String {
     match items.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        Some((last, rest)) if !rest.is_empty() => format!("{} {word} {last}", rest.join(", ")),
         _ => items.concat(),
     }
 }

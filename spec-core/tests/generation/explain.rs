@@ -5,7 +5,7 @@ use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 use serde_json::{Value, json};
 
-use crate::{inputs, read};
+use crate::{generate, inputs, read};
 
 fn quick() -> Options {
     Options::default().effort(Effort::Fast)
@@ -181,4 +181,30 @@ fn ids_are_found_in_any_name_and_a_strange_one_is_an_error() {
     let error = suite.explain([(a, true), ("t[x_0123456789ab]", true)]).unwrap_err();
     assert!(error.to_string().contains("no case of Fee has the id `x_0123456789ab`"));
     assert!(suite.explain([("t.py", false)]).unwrap_err().to_string().contains("`t.py`"));
+}
+
+#[test]
+fn candidates_that_the_spec_makes_equal_are_one() {
+    let columns = json!([
+        { "name": "zone", "values": ["home", "eu"] },
+        { "name": "express", "type": "boolean" },
+        { "name": "size", "values": ["s", "m", "l", "xl"] },
+    ]);
+    let suite = generate(columns, json!({ "constraints": ["if zone == 'home' then not express"] }));
+    let express = json!({ "express": true });
+    let explanation = run(&suite, |case| has(case, &express));
+    assert!(!explanation.is_ambiguous(), "{explanation}");
+    assert_eq!(causes(&explanation), [express]);
+}
+
+#[test]
+fn the_values_past_a_threshold_share_a_sentence() {
+    let suite = shipping().generate(&quick()).unwrap();
+    let is_heavy = |case: &Case| inputs(case)["weight"].as_i64() > Some(20);
+    let text = run(&suite, |case| case.is_valid() && is_heavy(case)).to_string();
+    let orders = ["29 or 30", "30 or 29"];
+    assert!(
+        orders.iter().any(|both| text.contains(&format!("failures have weight = {both};"))),
+        "{text}"
+    );
 }

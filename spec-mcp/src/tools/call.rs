@@ -11,6 +11,16 @@ use serde_json::Value;
 
 use super::{Failure, State};
 
+/// What serde's messages say, and what a client knows it as.
+const JSON_WORDS: [(&str, &str); 6] = [
+    ("expected u64", "expected a whole number, 0 or more"),
+    ("expected usize", "expected a whole number, 0 or more"),
+    ("expected i64", "expected a whole number"),
+    ("expected f64", "expected a number"),
+    ("expected struct", "expected an object, the"),
+    ("unknown variant", "unknown value"),
+];
+
 pub struct Call {
     pub arguments: JsonObject,
     /// Where its paths may lead. Relative ones start at the first.
@@ -51,16 +61,16 @@ impl Call {
 
     /// An argument that is no string. Some clients send its JSON as one all the same.
     pub(super) fn value<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, Failure> {
-        let parsed = match self.arguments.get(name) {
+        let (value, unquoted) = match self.arguments.get(name) {
             None | Some(Value::Null) => return Ok(None),
             Some(Value::String(text)) if text.is_empty() => return Ok(None),
-            Some(value @ Value::String(text)) => {
-                serde_json::from_str(text).or_else(|_| T::deserialize(value))
-            }
-            Some(value) => T::deserialize(value),
+            Some(value) => (value, value.as_str().and_then(|text| serde_json::from_str(text).ok())),
         };
+        let parsed = unquoted.map_or_else(|| serde_path_to_error::deserialize(value), Ok);
         parsed.map(Some).map_err(|error| {
-            Failure::new(format!("`{name}` is wrong: {error}"), "see the tool's input schema")
+            let reword = |text: String, (rust, json): &(&str, &str)| text.replace(rust, json);
+            let why = JSON_WORDS.iter().fold(error.to_string(), reword);
+            Failure::new(format!("`{name}` is wrong: {why}"), "see the tool's input schema")
         })
     }
 

@@ -71,7 +71,7 @@ impl<'a> Page<'a> {
     /// Adds the causes of the failures, and a grid of the spec's pairs of values.
     pub fn explained(self, explanation: &Explanation) -> Result<Self, Error> {
         let grid = Grid::new(plumbing::pairs(explanation)?);
-        Ok(Page { grid, ..self.note("Cases", explanation) })
+        Ok(Page { grid, ..self.note("What the failures have in common", explanation) })
     }
 
     /// Shows a PNG image with the test that has this name.

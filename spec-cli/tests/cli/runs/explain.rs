@@ -53,7 +53,7 @@ fn a_follow_up_settles_what_the_first_results_cannot() {
     let pytest = failed_run("");
     let project = &pytest.0;
     let first = project.run("explain fee.json junit.xml --follow-up more.csv").exits(0);
-    assert!(first.stdout.contains("cannot tell these candidates apart"), "{}", first.stdout);
+    assert!(first.stdout.contains("cannot tell the candidates apart"), "{}", first.stdout);
     assert!(first.stdout.contains("zone = eu and size = large; no passing case has both"));
     assert!(first.stderr.contains("--extend more.csv"), "{}", first.stderr);
     assert_eq!(project.run("explain fee.json").exits(0).stdout, first.stdout);
@@ -89,14 +89,14 @@ fn an_assistant_gets_the_causes_from_the_lock_and_can_extend_the_suite() {
         assert_ne!(result["isError"], true, "{result}");
         result["content"].clone()
     };
-    let first = call("explain-failures", json!({ "path": "fee.json", "followUp": "more.json" }));
+    let first = call("explain-failures", json!({ "path": "fee.json", "follow_up": "more.json" }));
     assert!(first[1]["text"].as_str().unwrap().contains(r#""ambiguous": true"#), "{first}");
     call(
         "generate-test-code",
         json!({ "path": "fee.json", "extend": "more.json", "output": "test_fee.py" }),
     );
     pytest.run("--junitxml=junit.xml").exits(1);
-    let arguments = json!({ "path": "fee.json", "results": "junit.xml", "casesPath": "more.json" });
+    let arguments = json!({ "path": "fee.json", "results": "junit.xml", "cases": "more.json" });
     let second = call("explain-failures", arguments);
     assert!(
         second[0]["text"]

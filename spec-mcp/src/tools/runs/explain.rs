@@ -29,7 +29,7 @@ fn arguments() -> Value {
             "description": "A file of JUnit XML, or of a recorded run. The default is the last \
                 recorded run.",
         },
-        "casesPath": {
+        "cases": {
             "type": "string",
             "description": "A file with the tests' cases, or the table that they extend. The \
                 default is the spec's lock, else default generation.",
@@ -38,11 +38,11 @@ fn arguments() -> Value {
             "type": "string",
             "description": "Use only the tests whose names contain this, such as a file's name.",
         },
-        "followUp": {
+        "follow_up": {
             "type": "string",
             "description": "A .json or .csv file to write: the few extra cases that tell the \
                 candidates apart, where the results cannot. Give it to generate-test-code as \
-                `extend`, run the tests, and call this again with it as `casesPath`.",
+                `extend`, run the tests, and call this again with it as `cases`.",
         },
     }))
 }
@@ -50,7 +50,7 @@ fn arguments() -> Value {
 fn run(call: &Call) -> Reply {
     let inquiry = Inquiry {
         spec: call.spec(&call.document()?)?,
-        cases: call.path("casesPath")?,
+        cases: call.path("cases")?,
         tests: call.text("tests")?.map(str::to_owned),
     };
     let run = match call.path("results")? {
@@ -59,7 +59,7 @@ fn run(call: &Call) -> Reply {
     };
     let explanation = inquiry.explain(&run, &call.options())?;
     let mut items = vec![explanation.to_string(), explanation.to_json()];
-    if let Some(path) = call.path("followUp")? {
+    if let Some(path) = call.path("follow_up")? {
         items.push(inquiry.follow_up(&explanation, &path)?);
     }
     with_warnings(items, explanation.warnings())
