@@ -4,6 +4,7 @@
 //! what they cannot read, so each message passes through an `Inbox` first, which hands the caller
 //! the reply as it came, or what was wrong with it.
 
+mod background;
 mod diagnostics;
 mod error;
 mod family;
@@ -26,7 +27,6 @@ use std::time::Duration;
 
 use casewise::Monitor;
 use serde_json::{Value, json};
-use tokio::runtime::{Builder, Runtime};
 
 pub use diagnostics::Diagnostics;
 pub use error::{CallError, OpenError};
@@ -36,6 +36,7 @@ pub use target::Target;
 
 pub(crate) use diagnostics::{excerpt, printable};
 
+use background::Background;
 use session::Session;
 use wait::Deadline;
 
@@ -49,7 +50,6 @@ pub struct Connection {
     target: Target,
     monitor: Arc<dyn Monitor>,
     has_listed_tools: bool,
-    /// Its one thread drains the server's streams, also between calls.
     runtime: Background,
 }
 
@@ -60,7 +60,9 @@ impl Connection {
         timeout: Duration,
         monitor: Arc<dyn Monitor>,
     ) -> Result<Connection, OpenError> {
-        let runtime = Background::start()?;
+        let runtime = Background::start().map_err(|error| {
+            OpenError::new(format!("cannot start a thread: {error}"), "close other programs")
+        })?;
         let deadline = Deadline::after(timeout, &*monitor);
         let (session, info) = runtime.block_on(Session::open(target, &deadline))?;
         let target = target.clone();
@@ -148,33 +150,5 @@ impl Connection {
 impl Drop for Connection {
     fn drop(&mut self) {
         self.runtime.block_on(self.session.close());
-    }
-}
-
-/// A runtime whose end does not wait for a name lookup, which cannot be cancelled.
-struct Background {
-    handle: tokio::runtime::Handle,
-    runtime: Option<Runtime>,
-}
-
-impl Background {
-    fn start() -> Result<Background, OpenError> {
-        let mut builder = Builder::new_multi_thread();
-        let runtime = builder.worker_threads(1).enable_all().build().map_err(|error| {
-            OpenError::new(format!("cannot start a thread: {error}"), "close other programs")
-        })?;
-        Ok(Background { handle: runtime.handle().clone(), runtime: Some(runtime) })
-    }
-
-    fn block_on<T>(&self, work: impl Future<Output = T>) -> T {
-        self.handle.block_on(work)
-    }
-}
-
-impl Drop for Background {
-    fn drop(&mut self) {
-        if let Some(runtime) = self.runtime.take() {
-            runtime.shutdown_background();
-        }
     }
 }
