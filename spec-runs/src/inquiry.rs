@@ -71,10 +71,11 @@ impl Inquiry {
             let message = format!("{name} holds the cases of these results");
             return Err(plumbing::error(message, "write the follow-up to another file"));
         }
+        let output = Output::new(&self.spec, Some(path), Some(format))?;
         let suite = explanation.follow_up()?;
         // An earlier follow-up may still be in use, and an empty one is no reason to lose it.
         if !suite.cases().is_empty() || place.is_none() {
-            Output::new(&self.spec, Some(path), Some(format))?.write(&suite)?;
+            output.write(&suite)?;
         }
         Ok(match suite.cases().len() {
             0 if explanation.is_ambiguous() => format!(
