@@ -14,7 +14,7 @@ mod steps;
 mod suite;
 
 pub use check::{Check, CheckReport};
-pub use connection::{CallError, Connection, Diagnostics, OpenError, Secrets, ServerInfo, Target};
+pub use connection::Target;
 pub use generate::{GeneratedSuite, SuiteFile, ToolSelection, generate_suite};
 pub use memory::MemoryClient;
 pub use runner::{ErrorCode, JunitFile, ResetCommand, RunSettings, TestError, TestRun};

@@ -9,7 +9,8 @@ use casewise::{Error, Monitor};
 use casewise_runs::MemoryServer;
 use serde_json::Value;
 
-use crate::{Connection, Target};
+use crate::Target;
+use crate::connection::Connection;
 
 /// `npx` may have to fetch the server, and the server's own cost grows with the square of a run.
 const TIMEOUT: Duration = Duration::from_secs(120);

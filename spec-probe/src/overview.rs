@@ -3,7 +3,8 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::{Connection, Diagnostics, Target};
+use crate::Target;
+use crate::connection::{Connection, Diagnostics};
 
 pub(crate) const STDERR_LINES: usize = 20;
 

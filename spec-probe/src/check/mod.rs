@@ -15,8 +15,9 @@ use serde_json::Value;
 pub(crate) use arguments::fits;
 pub use report::CheckReport;
 
+use crate::Target;
+use crate::connection::{CallError, Connection};
 use crate::overview::{self, Overview};
-use crate::{CallError, Connection, Target};
 use report::{Failure, Offers};
 
 /// How far a check goes.

@@ -5,9 +5,10 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::trials::Trials;
+use crate::Target;
 use crate::abridge::abridge;
+use crate::connection::{CallError, Diagnostics, OpenError, Secrets};
 use crate::overview::{self, Overview};
-use crate::{CallError, Diagnostics, OpenError, Secrets, Target};
 
 /// The outcome of a check. It displays as text for people, without secrets.
 pub struct CheckReport {
@@ -41,7 +42,10 @@ impl Failure {
     pub fn of_list(kind: &str, error: &CallError, timeout: Duration) -> Failure {
         Failure {
             message: format!("cannot list the {kind}: {}", super::describe(error, timeout)),
-            hint: format!("look at how the server answers `{kind}/list`"),
+            hint: error.hint().map_or_else(
+                || format!("look at how the server answers `{kind}/list`"),
+                Into::into,
+            ),
             is_cancelled: *error == CallError::Cancelled,
         }
     }

@@ -7,9 +7,8 @@ use serde_json::Value;
 
 use super::arguments;
 use super::report::{Failure, Offers};
-use crate::connection::excerpt;
+use crate::connection::{CallError, Connection, excerpt};
 use crate::overview::{self, Statistics};
-use crate::{CallError, Connection};
 
 /// Annotations are no guide: a tool that returns the environment is read-only too.
 const SAFE_TOOLS: [&str; 4] = ["ping", "echo", "health_check", "add"];
@@ -135,6 +134,12 @@ impl Trials {
         let shown =
             |text: &str| excerpt(connection.secrets().redact(text).as_bytes(), MOST_RESULT_BYTES);
         let (result, error) = match called {
+            // Clients put up with this, but their user sees nothing.
+            Ok(result)
+                if ["content", "structuredContent"].iter().all(|key| result[key].is_null()) =>
+            {
+                (None, Some("the result has no `content`".to_owned()))
+            }
             Ok(result) => {
                 let output = match overview::tool_output(&result) {
                     Value::String(text) => shown(text).into(),

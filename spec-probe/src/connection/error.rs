@@ -29,8 +29,10 @@ pub enum CallError {
     Cancelled,
     /// The reply does not fit the protocol.
     Malformed(String),
-    /// A reply or a list is past a limit of size.
+    /// A reply is past a limit of size.
     TooLarge(String),
+    /// The pages of a list do not end within the limits.
+    Endless(String),
     /// The server answered with an HTTP failure and no JSON-RPC error.
     Http {
         /// Such as 401.
@@ -46,6 +48,14 @@ impl CallError {
     /// JSON-RPC's code for arguments that the server refuses.
     pub const INVALID_PARAMS: i64 = -32602;
 
+    /// The way out, where it is the same for any request.
+    pub fn hint(&self) -> Option<&'static str> {
+        matches!(self, CallError::Endless(_)).then_some(
+            "the server must go on from the request's `cursor`, and leave `nextCursor` out of its \
+             last page",
+        )
+    }
+
     pub(super) fn redacted(mut self, secrets: &Secrets) -> CallError {
         if let CallError::Rpc { data: Some(data), .. } = &mut self {
             secrets.redact_json(data);
@@ -55,6 +65,7 @@ impl CallError {
             | CallError::Http { message, .. }
             | CallError::Lost(message)
             | CallError::Malformed(message)
+            | CallError::Endless(message)
             | CallError::TooLarge(message) => {
                 *message = excerpt(secrets.redact(message).as_bytes(), MOST_MESSAGE_BYTES);
             }
@@ -75,6 +86,7 @@ impl fmt::Display for CallError {
             CallError::Malformed(why) => write!(f, "the reply does not fit the protocol: {why}"),
             CallError::Lost(message)
             | CallError::TooLarge(message)
+            | CallError::Endless(message)
             | CallError::Http { message, .. } => f.write_str(message),
         }
     }

@@ -10,7 +10,7 @@ use serde_json::Value;
 use tokio::sync::oneshot;
 
 use super::diagnostics::quote;
-use super::{CallError, shape};
+use super::{CallError, parse_json, shape};
 
 /// Each request of the server takes memory until it has read our answer, which it may never do.
 const MOST_SERVER_REQUESTS: u32 = 1000;
@@ -81,7 +81,7 @@ impl Inbox {
             self.fail(None, error);
             return Sorted::Done;
         }
-        match serde_json::from_slice::<Value>(bytes) {
+        match parse_json(bytes) {
             Ok(message) => self.state().sort(message, bytes),
             Err(error) => self.state().sort_unreadable(bytes, &error),
         }

@@ -60,7 +60,7 @@ impl Connection {
     ) -> Result<Vec<Value>, CallError> {
         let method = format!("{kind}/list");
         let endless =
-            |limit: String| CallError::TooLarge(format!("the pages of `{method}` {limit}"));
+            |limit: String| CallError::Endless(format!("the pages of `{method}` {limit}"));
         let (mut items, mut cursors, mut bytes) = (Vec::new(), HashSet::new(), 0);
         let mut params = json!({});
         for pages in 0..MOST_PAGES {
@@ -89,7 +89,7 @@ impl Connection {
             };
             if !cursors.insert(cursor.clone()) {
                 let why = format!("`{method}` repeats a cursor, so its pages would never end");
-                return Err(CallError::Malformed(why));
+                return Err(CallError::Endless(why));
             }
             params = json!({ "cursor": cursor });
         }

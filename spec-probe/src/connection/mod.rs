@@ -10,6 +10,7 @@ mod error;
 mod family;
 mod http;
 mod inbox;
+mod json;
 mod lists;
 mod process;
 mod refusal;
@@ -35,6 +36,9 @@ pub use session::ServerInfo;
 pub use target::Target;
 
 pub(crate) use diagnostics::{excerpt, printable};
+pub(crate) use json::parse_json;
+pub(crate) use secrets::REDACTED;
+pub(crate) use target::is_loopback;
 
 use background::Background;
 use session::Session;

@@ -17,10 +17,17 @@ pub(super) fn at_start(error: &CallError, target: &Target, timeout: Duration) ->
         CallError::Lost(how) if target.is_command() => format!("{how} before it answered"),
         other => other.to_string(),
     };
+    let headers = target.header_names().join("`, `");
+    let refused = format!(
+        "the server did not take the credentials that were sent in `{headers}`; check the value, \
+         with any `Bearer ` before it"
+    );
     let hint = match error {
         CallError::Cancelled => "run it again",
+        CallError::Http { status: 401, .. } if !headers.is_empty() => &refused,
         CallError::Http { status: 401, .. } => {
-            "send credentials in a header, such as `Authorization: Bearer TOKEN`"
+            "send credentials in a header: put `Bearer TOKEN` in a variable, and pass \
+             `--header-env Authorization=VARIABLE` (over MCP, use `headers`)"
         }
         CallError::Http { status: 403, .. } => "check what the credentials allow",
         CallError::Http { status: 300..=399, .. } => "if you trust that address, use it as the URL",

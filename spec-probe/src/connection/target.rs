@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use casewise::Error;
 use casewise::plumbing::error;
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
-use url::Url;
+use url::{Host, Url};
 
 use super::Secrets;
 
@@ -76,8 +76,16 @@ impl Target {
         matches!(self.place, Place::Command(_))
     }
 
+    /// The names of the headers that go with each request.
+    pub(super) fn header_names(&self) -> Vec<&str> {
+        match &self.place {
+            Place::Command(_) => Vec::new(),
+            Place::Url(address) => address.headers.keys().map(HeaderName::as_str).collect(),
+        }
+    }
+
     /// The values that must appear in no output.
-    pub fn secrets(&self) -> &Secrets {
+    pub(crate) fn secrets(&self) -> &Secrets {
         &self.secrets
     }
 
@@ -177,6 +185,14 @@ impl Target {
                 Err(error(format!("{what} are for a command, not a URL"), "leave them out"))
             }
         }
+    }
+}
+
+pub(crate) fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        host => host == Some(Host::Domain("localhost")),
     }
 }
 

@@ -40,7 +40,8 @@ pub fn generate_suite(
     let diagnostics = connection.close();
     let mut tools = tools.map_err(|why| {
         let message = format!("cannot list the tools: {why}\n{}", diagnostics.describe(20));
-        error(message.trim_end(), "`casewise server check` shows what the server offers")
+        let hint = why.hint().unwrap_or("`casewise server check` shows what the server offers");
+        error(message.trim_end(), hint)
     })?;
     tools.iter_mut().for_each(|tool| secrecy::drop_defaults(tool, target.secrets()));
 

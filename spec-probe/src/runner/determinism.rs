@@ -8,7 +8,8 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::outcome::{Outcome, Status};
-use super::veil::{REDACTED, Veil, is_secret_key, shorten};
+use super::veil::{Veil, is_secret_key, shorten};
+use crate::connection::REDACTED;
 use crate::suite::Case;
 use crate::suite::fingerprint::{by_utf16, canonical};
 

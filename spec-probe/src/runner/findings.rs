@@ -110,7 +110,7 @@ fn of_input(case: &Case, catalog: &Catalog) -> Vec<Finding> {
     };
     let found = mismatches(input, schema, properties);
     // Only the first level is read here, and a `rejected` case may be wrong further down.
-    let is_known_invalid = case.assertions.iter().any(|each| matches!(each, Assertion::Rejected))
+    let is_known_invalid = case.asserts_rejected()
         && tool.input_validator().is_some_and(|schema| !schema.is_valid(&input.clone().into()));
     match case.expects_rejection() {
         true if found.is_empty() && !is_known_invalid => {

@@ -53,6 +53,8 @@ pub(crate) struct Outcome {
     pub rejection_body: Option<String>,
     /// The start of the reply, kept where the case failed or valid input got an error.
     pub reply: Option<String>,
+    /// Invalid input passed with an error that valid input gets too, from a tool that never worked.
+    pub is_inconclusive: bool,
 }
 
 impl Outcome {
@@ -72,7 +74,26 @@ impl Outcome {
         let assertions = case.assertions.iter().map(|_| assertion()).collect();
         let has_basis = case.expects_rejection() && operation.status != Status::NotRun;
         let basis = if has_basis { Basis::Unverified } else { Basis::NotApplicable };
-        Outcome { operation, assertions, basis, rejection_body: None, reply: None }
+        Outcome {
+            operation,
+            assertions,
+            basis,
+            rejection_body: None,
+            reply: None,
+            is_inconclusive: false,
+        }
+    }
+
+    /// Fails the case for a cause outside its reply. If it has no reply, that is told as well.
+    pub fn spoil(&mut self, mut cause: Diagnostic) {
+        if let Some(effect) = self.operation.diagnostic.take() {
+            cause.message += &format!("; {}", effect.message);
+        }
+        let status = match self.operation.status {
+            Status::Completed => Status::Failed,
+            status => status,
+        };
+        self.operation = Step::with(status, cause);
     }
 
     pub fn status(&self) -> Status {

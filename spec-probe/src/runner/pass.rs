@@ -67,8 +67,10 @@ pub(super) fn run(runner: Runner, observer: &mut Observer) -> Result<Pass, TestE
         }
         let outcome = walk.run_case(index, case, &veil, observer)?;
         walk.pass.outcomes.push(outcome);
+        walk.charge_misses(&veil);
     }
     walk.disconnect(None);
+    walk.charge_misses(&veil);
     let Walk { mut pass, evidence, .. } = walk;
     evidence.settle(suite, &pass.catalog, &mut pass.outcomes);
     Ok(pass)
@@ -108,6 +110,21 @@ impl<'a> Walk<'a> {
         diagnostics
     }
 
+    /// Fails the latest case for the calls that a replay has refused since the one before. So the
+    /// first case answers for the server's start, and the last for its end.
+    fn charge_misses(&mut self, veil: &Veil) {
+        let session = self.runner.settings.session.as_ref();
+        let Some(misses) = session.and_then(|session| session.take_misses()) else { return };
+        let has_run = |outcome: &&mut Outcome| outcome.operation.status != Status::NotRun;
+        if let Some(outcome) = self.pass.outcomes.iter_mut().rfind(has_run) {
+            let lines: Vec<_> = misses.lines().map(str::trim).collect();
+            let hint =
+                "if the server's calls have changed, record them again with --record-session";
+            let message = veil.text(&lines.join("; "));
+            outcome.spoil(Diagnostic::new("EXTERNAL_SESSION_FAILED", message, hint));
+        }
+    }
+
     fn run_case(
         &mut self,
         index: usize,
@@ -135,10 +152,10 @@ impl<'a> Walk<'a> {
         if let Ok(response) = &response {
             observer(index, response, veil).map_err(cannot_keep)?;
         }
-        let (tool, reply) = match (case.call(), response) {
-            (Some((tool, _)), Ok(result)) => (tool, Reply::Result(result)),
-            (Some((tool, _)), Err(CallError::Rpc { code, message, .. })) => {
-                (tool, Reply::Error { code, message })
+        let ((tool, input), reply) = match (case.call(), response) {
+            (Some(call), Ok(result)) => (call, Reply::Result(result)),
+            (Some(call), Err(CallError::Rpc { code, message, .. })) => {
+                (call, Reply::Error { code, message })
             }
             (None, Ok(tools)) => {
                 return Ok(check::listing(case, tools.as_array().map_or(&[], Vec::as_slice), veil));
@@ -148,7 +165,7 @@ impl<'a> Walk<'a> {
         self.patience.answered(case);
         self.evidence.add(index, case, &reply);
         let (additions, catalog) = (&suite.additions, &self.pass.catalog);
-        Ok(Call { case, tool, reply: &reply, additions, catalog, veil }.outcome())
+        Ok(Call { case, tool, input, reply: &reply, additions, catalog, veil }.outcome())
     }
 
     fn fail(&mut self, case: &'a Case, error: &CallError, veil: &Veil) -> Outcome {
@@ -176,9 +193,16 @@ impl<'a> Walk<'a> {
                 let is_command = self.runner.target.is_command();
                 let cause = if is_command { "processExited" } else { "transportFailed" };
                 self.restart_or(StopReason::ConnectionLost { case_id, cause, exit_code, signal });
-                check::failure(case, how, "see the server's standard error", veil)
+                let hint = match is_command {
+                    true => "see the server's standard error",
+                    false => "see the server's own log, and check that it is still running",
+                };
+                check::failure(case, how, hint, veil)
             }
-            other => check::failure(case, &other.to_string(), "check the server's log", veil),
+            other => {
+                let hint = other.hint().unwrap_or("check the server's log");
+                check::failure(case, &other.to_string(), hint, veil)
+            }
         }
     }
 

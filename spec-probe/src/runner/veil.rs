@@ -3,10 +3,9 @@
 use aho_corasick::{AhoCorasick, MatchKind};
 use serde_json::Value;
 
-use crate::connection::Secrets;
+use crate::connection::{REDACTED, Secrets};
 use crate::suite::Suite;
 
-pub(crate) const REDACTED: &str = "[REDACTED]";
 /// MCPeak's limit on a value in a report, in code points.
 const MOST_CHARS: usize = 200;
 /// Shorter passwords of a suite are not looked for in text, which they would turn to rags.

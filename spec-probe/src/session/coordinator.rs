@@ -99,6 +99,13 @@ impl Coordinator {
         &self.shared.token
     }
 
+    pub fn take_misses(&self) -> Option<String> {
+        match self.shared.mode().as_mut()? {
+            Mode::Record(_) => None,
+            Mode::Replay(replay) => replay.take_misses(),
+        }
+    }
+
     /// Stops answering. The first time, gives what was gathered.
     pub fn stop(&self) -> Option<Mode> {
         let mode = self.shared.mode().take()?;

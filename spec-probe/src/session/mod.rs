@@ -21,7 +21,8 @@ use std::path::{Path, PathBuf};
 use casewise::Error;
 use casewise::plumbing::error;
 
-use crate::{ErrorCode, Secrets, Target, TestError};
+use crate::connection::Secrets;
+use crate::{ErrorCode, Target, TestError};
 use coordinator::{Coordinator, Mode};
 use hooks::Hooks;
 use recording::Recording;
@@ -92,6 +93,11 @@ impl Session {
             "sessions need a server on Node 20+ or Python 3.9+ that gets NODE_OPTIONS or \
              PYTHONPATH: not a container, and not `python -I`, `-E` or `-S`",
         ))
+    }
+
+    /// The calls that a replay has refused since this was last asked.
+    pub(crate) fn take_misses(&self) -> Option<String> {
+        self.coordinator.take_misses()
     }
 
     /// Ends the session once the server has ended, and gives lines that tell the user about it.

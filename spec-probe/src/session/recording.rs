@@ -1,14 +1,16 @@
 //! Gathers calls in memory, and saves them without their credentials.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use casewise::Error;
 use casewise::plumbing::error;
 
 use super::call::{self, Call, Failure, FailureKind, LiveOutcome, LiveRequest, Outcome};
-use super::redact::{Fields, Scrubber};
+use super::redact::{Fields, REDACTED, Scrubber};
 use super::variables::Variables;
-use super::{Notes, coding, file};
+use super::{MAX_LISTED, Notes, coding, file};
+use crate::connection::printable;
 use crate::runner::counted;
 
 const MAX_CALLS: usize = 100_000;
@@ -22,6 +24,8 @@ pub struct Recording {
     bytes: usize,
     problems: Notes,
     strays: Notes,
+    blanked_in_requests: BTreeSet<String>,
+    blanked_in_responses: BTreeSet<String>,
 }
 
 /// A call that has begun.
@@ -32,8 +36,18 @@ pub struct Pending {
 
 impl Recording {
     pub fn new(variables: Variables) -> Recording {
-        let (fields, problems, strays) = Default::default();
-        Recording { variables, fields, calls: Vec::new(), bytes: 0, problems, strays }
+        let (fields, problems, strays, blanked_in_requests, blanked_in_responses) =
+            Default::default();
+        Recording {
+            variables,
+            fields,
+            calls: Vec::new(),
+            bytes: 0,
+            problems,
+            strays,
+            blanked_in_requests,
+            blanked_in_responses,
+        }
     }
 
     /// Takes a request with a plain body. The error is for the server.
@@ -41,6 +55,7 @@ impl Recording {
         self.admit(live.url.len() + live.body.len(), &live.headers)?;
         let failure = Failure { kind: FailureKind::Abandoned, code: None, message: String::new() };
         let request = self.fields.request(live);
+        self.blanked_in_requests.append(&mut self.fields.names);
         self.calls.push(Call { request, outcome: Outcome::Failure(failure), mcpeak_key: None });
         Ok(Pending { index: self.calls.len() - 1, decodes: live.decodes })
     }
@@ -62,6 +77,7 @@ impl Recording {
                 Outcome::Response(self.fields.response(&live, method))
             }
         };
+        self.blanked_in_responses.append(&mut self.fields.names);
         Ok(())
     }
 
@@ -114,6 +130,17 @@ impl Recording {
         let mut lines =
             vec![format!("Recorded {} in {}", counted(self.calls.len(), "call"), path.display())];
         file::write(path, self.calls)?;
+        if let Some(names) = list(&self.blanked_in_requests, &scrubber) {
+            lines.push(format!(
+                "note: redacted in requests: {names}. In replay, any value matches."
+            ));
+        }
+        if let Some(names) = list(&self.blanked_in_responses, &scrubber) {
+            lines.push(format!(
+                "note: redacted in responses: {names}. In replay the server gets `{REDACTED}` or 0 \
+                 there, so a case that checks such a value will fail."
+            ));
+        }
         if let Some(strays) = self.strays.into_text() {
             let strays = scrubber.text(&strays);
             lines.push(format!(
@@ -122,4 +149,11 @@ impl Recording {
         }
         Ok(lines)
     }
+}
+
+fn list(names: &BTreeSet<String>, scrubber: &Scrubber) -> Option<String> {
+    let show = |name: &String| format!("`{}`", printable(&scrubber.text(name)));
+    let shown: Vec<_> = names.iter().take(MAX_LISTED).map(show).collect();
+    let more = if names.len() > MAX_LISTED { " and more" } else { "" };
+    (!shown.is_empty()).then(|| shown.join(", ") + more)
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use casewise::Error;
 use casewise::plumbing::error;
-use url::{Host, Url};
+use url::Url;
 
 use super::call::{
     Call, Failure, LiveOutcome, LiveRequest, LiveResponse, Outcome, Request, Response,
@@ -13,6 +13,7 @@ use super::call::{
 use super::redact::{Fields, Scrubber};
 use super::variables::Variables;
 use super::{Notes, coding, mcpeak, template};
+use crate::connection::is_loopback;
 use crate::runner::counted;
 
 /// How much of a URL or body a message shows.
@@ -27,6 +28,8 @@ pub struct Replay {
     served: Vec<bool>,
     fields: Fields,
     problems: Notes,
+    /// The problems that no case has been failed for yet.
+    recent: Notes,
 }
 
 impl Replay {
@@ -39,19 +42,14 @@ impl Replay {
                 by_mcpeak_key.entry(key.clone()).or_default().push_back(index);
             }
         }
-        let (served, (fields, problems)) = (vec![false; calls.len()], Default::default());
-        Replay { variables, calls, by_request, by_mcpeak_key, served, fields, problems }
+        let (served, (fields, problems, recent)) = (vec![false; calls.len()], Default::default());
+        Replay { variables, calls, by_request, by_mcpeak_key, served, fields, problems, recent }
     }
 
     /// The ports of the recorded APIs that were on this machine.
     pub fn local_ports(&self) -> BTreeSet<u16> {
-        let is_local = |url: &Url| match url.host() {
-            Some(Host::Ipv4(address)) => address.is_loopback(),
-            Some(Host::Ipv6(address)) => address.is_loopback(),
-            host => host == Some(Host::Domain("localhost")),
-        };
         let urls = self.by_request.keys().map(|request| self.variables.restore_text(&request.url));
-        let local = urls.filter_map(|url| Url::parse(&url).ok()).filter(is_local);
+        let local = urls.filter_map(|url| Url::parse(&url).ok()).filter(is_loopback);
         local.filter_map(|url| url.port_or_known_default()).collect()
     }
 
@@ -76,7 +74,12 @@ impl Replay {
     /// Notes what fails the run, and gives it back as the error for the server.
     pub fn refuse(&mut self, problem: String) -> String {
         self.problems.add(problem.clone());
+        self.recent.add(problem.clone());
         problem
+    }
+
+    pub fn take_misses(&mut self) -> Option<String> {
+        std::mem::take(&mut self.recent).into_text()
     }
 
     /// Refuses traffic that no hook replays.

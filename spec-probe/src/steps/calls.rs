@@ -6,8 +6,9 @@ use casewise::plumbing::suggest;
 use serde_json::{Map, Value, json};
 
 use super::problem::{Kind, Problem};
+use crate::connection::{CallError, Connection};
 use crate::overview::{self, Statistics};
-use crate::{CallError, Check, Connection, check};
+use crate::{Check, check};
 
 const TIMEOUT: Duration = Check::TIMEOUT;
 /// The code for a missing resource in the protocol's earlier versions.

@@ -15,8 +15,9 @@ pub use problem::Problem;
 pub use wish::Wish;
 
 use crate::abridge::abridge;
+use crate::connection::Connection;
 use crate::overview::{self, Overview};
-use crate::{Check, Connection, Target};
+use crate::{Check, Target};
 use problem::Kind;
 
 /// Holds at most one connection. Each method gives a result of mcp-test-mcp, without secrets.

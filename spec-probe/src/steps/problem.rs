@@ -5,7 +5,8 @@ use std::time::Instant;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::{CallError, Check, Diagnostics, OpenError, Secrets, Target, check, overview};
+use crate::connection::{CallError, Diagnostics, OpenError, Secrets};
+use crate::{Check, Target, check, overview};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]

@@ -25,6 +25,8 @@ struct ToolSettings {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum ErrorRule {
     Allowed,
+    /// Where it is an exception, and not a refusal on purpose.
+    Deliberate,
     /// Where there is evidence of a fault.
     Judged,
     Forbidden,
@@ -85,7 +87,9 @@ impl ErrorRule {
         place: &Place,
         mistakes: &mut Mistakes,
     ) -> Option<ErrorRule> {
-        Some(match mistakes.word(Some(value?), place, &["allowed", "judged", "forbidden"])? {
+        let words = ["allowed", "deliberate", "judged", "forbidden"];
+        Some(match mistakes.word(Some(value?), place, &words)? {
+            "deliberate" => ErrorRule::Deliberate,
             "allowed" => ErrorRule::Allowed,
             "judged" => ErrorRule::Judged,
             _ => ErrorRule::Forbidden,

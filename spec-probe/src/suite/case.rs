@@ -41,6 +41,14 @@ pub(crate) enum Assertion {
 }
 
 impl Case {
+    pub fn asserts_accepted(&self) -> bool {
+        self.assertions.iter().any(|each| matches!(each, Assertion::Accepted(_)))
+    }
+
+    pub fn asserts_rejected(&self) -> bool {
+        self.assertions.iter().any(|each| matches!(each, Assertion::Rejected))
+    }
+
     /// The tool and its input, unless the case lists tools.
     pub fn call(&self) -> Option<(&str, &Map<String, Value>)> {
         match &self.operation {

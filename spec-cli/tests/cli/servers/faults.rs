@@ -119,3 +119,9 @@ fn pages_that_never_end() {
     assert_fails(&odd::report("pages-for-ever"), "the pages of `tools/list` had not ended");
     assert_fails(&odd::report("pages-heavily"), "take more than 64 MiB");
 }
+
+#[test]
+fn an_empty_result_fails_and_half_an_emoji_does_not() {
+    assert_fails(&odd::report("no-content"), "the result has no `content`");
+    assert_eq!(odd::report("half-an-emoji")["tests"]["tools"][0]["result"], "\u{fffd}");
+}

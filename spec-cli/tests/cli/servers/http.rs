@@ -17,7 +17,7 @@ fn each_refusal_says_what_it_means() {
     let project = Project::new();
     let server = odd::listen(&project, "plain");
     for (path, words, hint) in [
-        ("401", "credentials are missing or wrong", "Authorization"),
+        ("401", "credentials are missing or wrong", "sent in `x-api-key`"),
         ("403", "access is refused", "credentials"),
         ("404", "no MCP endpoint at this path", "/mcp"),
         ("503", "HTTP 503", "log"),
@@ -28,6 +28,9 @@ fn each_refusal_says_what_it_means() {
         assert_fails(&report, words);
         assert!(report["suggestion"].as_str().unwrap().contains(hint), "{report}");
     }
+    let bare =
+        checked(project.run(&format!("server check --json --url {}", odd::at(&server, "401"))));
+    assert!(bare["suggestion"].as_str().unwrap().contains("--header-env Authorization="), "{bare}");
 }
 
 #[test]

@@ -21,7 +21,9 @@ fn check(server: &[PathBuf], client: &str) {
         finish(command(&project, &format!("{flags} --env KEY"), server).env("KEY", key)).exits(0)
     };
 
-    run(RECORD, "hush-real-key");
+    let notes = run(RECORD, "hush-real-key").stderr;
+    assert_holds(&notes, "redacted in requests: `api_key`, `clientSecret`, `password`.");
+    assert_holds(&notes, "redacted in responses: `access_token`");
     assert_holds(&project.read("results.log"), "hush-granted-1");
     let file = project.read("session.json");
     assert!(!file.contains("hush") && !file.contains("base64"), "{file}");

@@ -46,7 +46,14 @@ fn check(server: &[PathBuf], clients: &[&str]) {
     orders.extend(clients.iter().map(|client| get(client, "echo?city=Busan&token=hush")));
     write_suite(&project, &orders);
     let seen_by_api = project.read("api.log");
-    let message = session_error(run(&project, REPLAY, server));
+    let replayed = run(&project, &format!("{REPLAY} --json --junit junit.xml"), server);
+    let report = replayed.json();
+    assert_eq!(report["summary"]["passed"], 2);
+    assert_eq!(report["summary"]["failed"], orders.len() - 2);
+    let cause = report["cases"][2]["operation"]["diagnostic"]["message"].as_str().unwrap();
+    assert_holds(cause, "was made more often");
+    assert_holds(&project.read("junit.xml"), cause);
+    let message = session_error(replayed);
     assert_eq!(project.read("api.log"), seen_by_api);
 
     let results = results(&project);

@@ -168,10 +168,29 @@ fn an_error_for_valid_input_fails_as_the_nearest_rule_says() {
     assert_eq!(verdicts(&judged), ["passed", refused, threw, threw, threw, refused]);
     assert_eq!(judged["cases"][0]["excusedError"], "tool error: ENOENT: no such file");
 
+    let hint = &judged["cases"][1]["assertions"][0]["diagnostic"]["hint"];
+    assert!(hint.as_str().unwrap().ends_with(r#"{"tools": {"reply": {"errors": "deliberate"}}}"#));
+
+    let settings = json!({ "version": 1, "tools": { "reply": { "errors": "deliberate" } } });
+    edit(&project, |suite| suite["casewise"] = settings);
+    assert_eq!(verdicts(&report(&project)), ["passed", "passed", threw, threw, threw, refused]);
+
     let settings = json!({ "version": 1, "errors": "forbidden", "tools": { "reply": { "errors": "allowed" } } });
     edit(&project, |suite| suite["casewise"] = settings);
     assert_eq!(
         verdicts(&report(&project)),
         ["passed", "passed", "passed", "passed", threw, refused]
     );
+}
+
+#[test]
+fn a_rejection_in_the_words_that_valid_input_gets_is_inconclusive() {
+    let case = |words, assertion| replying(refusal(words), json!({ "type": assertion }));
+    let project =
+        with_cases([case("404", "accepted"), case("404", "rejected"), case("400", "rejected")]);
+    let report = report(&project);
+    let marks: Vec<_> = cases(&report).iter().map(|case| case["inconclusive"] == true).collect();
+    assert_eq!(marks, [false, true, false]);
+    let text = run(&project, "test s.json", "puppet").exits(0).stdout;
+    assert!(text.contains("valid ones get the same error:\n  reply: 1 case"), "{text}");
 }

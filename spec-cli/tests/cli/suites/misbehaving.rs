@@ -118,7 +118,7 @@ fn one_that_pages_for_ever() {
     let project = with_cases([listing, replying(text("ok"), is_error(false))]);
     assert_has(
         &run(&project, "test s.json", "puppet endless").exits(1).stdout,
-        &["pages", "1 passed, 1 failed"],
+        &["pages", "leave `nextCursor` out", "1 passed, 1 failed"],
     );
     assert_has(&run(&project, "server suite", "puppet endless").refusal(), &["pages"]);
 }

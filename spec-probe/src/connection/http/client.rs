@@ -2,10 +2,10 @@
 
 use reqwest::Client;
 use reqwest::redirect::{Action, Attempt, Policy};
-use url::{Host, Url};
+use url::Url;
 
-use crate::OpenError;
-use crate::connection::target::Address;
+use crate::connection::OpenError;
+use crate::connection::target::{Address, is_loopback};
 
 const MOST_REDIRECTS: usize = 5;
 
@@ -41,12 +41,4 @@ fn within_origin(attempt: Attempt) -> Action {
         && matches!(attempt.status().as_u16(), 307 | 308)
         && attempt.previous().len() <= MOST_REDIRECTS;
     if is_safe { attempt.follow() } else { attempt.stop() }
-}
-
-fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        host => host == Some(Host::Domain("localhost")),
-    }
 }

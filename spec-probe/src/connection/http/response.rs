@@ -11,9 +11,8 @@ use rmcp::transport::common::http_header::EVENT_STREAM_MIME_TYPE as EVENTS;
 use rmcp::transport::streamable_http_client::SseError;
 use sse_stream::{Sse, SseStream};
 
-use crate::CallError;
-use crate::connection::refusal;
 use crate::connection::shape::{self, MOST_MESSAGE_BYTES};
+use crate::connection::{CallError, parse_json, refusal};
 
 /// How long to spend on finding out more about a failure.
 pub(super) const INQUIRY: Duration = Duration::from_secs(2);
@@ -65,7 +64,7 @@ pub(super) async fn failure(response: Response) -> CallError {
     }
     let body = tokio::time::timeout(INQUIRY, body(response)).await;
     let body = body.ok().and_then(Result::ok).unwrap_or_default();
-    let message = shape::size(&body).ok().and_then(|()| serde_json::from_slice(&body).ok());
+    let message = shape::size(&body).ok().and_then(|()| parse_json(&body).ok());
     match message.map(shape::outcome) {
         Some(Err(error @ CallError::Rpc { .. })) if !matches!(status.as_u16(), 401 | 403 | 429) => {
             error

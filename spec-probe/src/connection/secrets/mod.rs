@@ -17,7 +17,7 @@ use url::Url;
 
 use finder::Finder;
 
-const MARK: &str = "[REDACTED]";
+pub(crate) const REDACTED: &str = "[REDACTED]";
 /// Replacing anything shorter would wreck the output, and show the value by where it went.
 const SHORTEST: usize = 4;
 /// From this length on, a value is unlikely to turn up by chance.
@@ -90,7 +90,7 @@ impl Secrets {
         let (mut redacted, mut done) = (String::new(), 0);
         for range in self.finder.get_or_init(|| Finder::new(&self.values)).find(text) {
             redacted += text.get(done..range.start).unwrap_or_default();
-            redacted += MARK;
+            redacted += REDACTED;
             done = range.end;
         }
         redacted + text.get(done..).unwrap_or_default()
@@ -104,7 +104,7 @@ impl Secrets {
         match value {
             Value::String(text) => *text = self.redact(text),
             Value::Number(number) if self.values.contains(&number.to_string()) => {
-                *value = MARK.into();
+                *value = REDACTED.into();
             }
             Value::Array(items) => items.iter_mut().for_each(|item| self.redact_json(item)),
             Value::Object(object) => {
@@ -173,13 +173,13 @@ impl Secrets {
         let mut shown = format!("{}://", url.scheme());
         match (url.username(), url.password()) {
             ("", None) => {}
-            (_, None) => shown += &format!("{MARK}@"),
-            (user, Some(_)) => shown += &format!("{user}:{MARK}@"),
+            (_, None) => shown += &format!("{REDACTED}@"),
+            (user, Some(_)) => shown += &format!("{user}:{REDACTED}@"),
         }
         shown += &self.redact(&url[url::Position::BeforeHost..url::Position::AfterPath]);
         if let Some(query) = url.query() {
             let pairs = query.split('&').map(|pair| match pair.split_once('=') {
-                Some((name, _)) if is_secret_name(name) => format!("{name}={MARK}"),
+                Some((name, _)) if is_secret_name(name) => format!("{name}={REDACTED}"),
                 _ => self.redact(pair),
             });
             shown += &format!("?{}", pairs.collect::<Vec<_>>().join("&"));
@@ -202,7 +202,9 @@ impl Secrets {
     }
 
     fn insert(&mut self, value: &str) {
-        if value.len() >= SHORTEST && !MARK.contains(value) && self.values.insert(value.to_owned())
+        if value.len() >= SHORTEST
+            && !REDACTED.contains(value)
+            && self.values.insert(value.to_owned())
         {
             self.finder = OnceLock::new();
         }

@@ -38,7 +38,7 @@ fn escaped_and_encoded_forms_go() {
     }
     for user in ["", "a:", "ab:", "abc:"] {
         let encoded = BASE64_STANDARD.encode(format!("{user}{TOKEN}!"));
-        let left = holding("KEY", TOKEN).redact(&encoded).replace(MARK, "");
+        let left = holding("KEY", TOKEN).redact(&encoded).replace(REDACTED, "");
         assert!(left.len() <= user.len() * 2 + 5, "{left}");
     }
 }
@@ -51,14 +51,14 @@ fn a_secret_that_is_cut_anywhere_goes() {
         assert_eq!(secrets.redact(&format!("a {head}…")), "a [REDACTED]…");
         assert_eq!(secrets.redact(&format!("...{tail} b")), "...[REDACTED] b");
     }
-    assert_eq!(secrets.redact(&TOKEN[3..17]), MARK);
+    assert_eq!(secrets.redact(&TOKEN[3..17]), REDACTED);
 }
 
 #[test]
 fn the_parts_of_a_value_go_too() {
-    assert_eq!(holding("AUTH", &format!("Bearer {TOKEN}")).redact(TOKEN), MARK);
+    assert_eq!(holding("AUTH", &format!("Bearer {TOKEN}")).redact(TOKEN), REDACTED);
     let basic = format!("Basic {}", BASE64_STANDARD.encode("me:hunter22"));
-    assert_eq!(holding("AUTH", &basic).redact("hunter22"), MARK);
+    assert_eq!(holding("AUTH", &basic).redact("hunter22"), REDACTED);
     let url = holding("DB", "postgres://me:p%40ssword@db/app?sslkey=abcd1234");
     assert_eq!(
         url.redact("postgres://db p@ssword abcd1234"),
@@ -89,5 +89,5 @@ fn json_keeps_its_shape() {
     secrets.add("PASSWORD", "name");
     let mut value = json!({ "name": [TOKEN, 4711, 47110], TOKEN: null });
     secrets.redact_json(&mut value);
-    assert_eq!(value, json!({ "name": [MARK, MARK, 47110], MARK: null }));
+    assert_eq!(value, json!({ "name": [REDACTED, REDACTED, 47110], REDACTED: null }));
 }

@@ -4,7 +4,7 @@ mod output;
 mod reply;
 pub(super) mod violations;
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 pub(super) use reply::{INVALID_PARAMS, Reply};
 
@@ -17,9 +17,6 @@ use crate::suite::shape::Shape;
 use crate::suite::{Additions, Assertion, Case, ErrorRule};
 
 type Verdict = Result<(), Box<Diagnostic>>;
-
-pub(super) const RELAX: &str =
-    "if the tool is right to refuse this, say so in its schema, or set \"errors\": \"allowed\"";
 
 /// The outcome of a `listTools` case.
 pub(super) fn listing(case: &Case, tools: &[Value], veil: &Veil) -> Outcome {
@@ -61,6 +58,7 @@ fn completed(case: &Case, check: impl Fn(&Assertion) -> Verdict) -> Outcome {
         basis: Basis::NotApplicable,
         rejection_body: None,
         reply: None,
+        is_inconclusive: false,
     }
 }
 
@@ -68,6 +66,7 @@ fn completed(case: &Case, check: impl Fn(&Assertion) -> Verdict) -> Outcome {
 pub(super) struct Call<'a> {
     pub case: &'a Case,
     pub tool: &'a str,
+    pub input: &'a Map<String, Value>,
     pub reply: &'a Reply,
     pub additions: &'a Additions,
     pub catalog: &'a Catalog,
@@ -91,8 +90,7 @@ impl Call<'_> {
                 outcome.rejection_body = body.map(|body| veil.excerpt(&body));
             }
         }
-        let is_valid = case.assertions.iter().any(|each| matches!(each, Assertion::Accepted(_)));
-        if outcome.status() == Status::Failed || (is_valid && reply.is_error()) {
+        if outcome.status() == Status::Failed || (case.asserts_accepted() && reply.is_error()) {
             outcome.reply = Some(reply.excerpt(veil));
         }
         outcome
@@ -202,8 +200,9 @@ impl Call<'_> {
         }
         let fault = match self.additions.error_rule(self.tool, own) {
             ErrorRule::Allowed => None,
-            ErrorRule::Judged => marks::fault(self.reply, self.tool),
-            ErrorRule::Forbidden => marks::fault(self.reply, self.tool).or_else(|| {
+            ErrorRule::Deliberate => marks::failure(self.reply, self.tool, self.input),
+            ErrorRule::Judged => marks::fault(self.reply, self.tool, self.input),
+            ErrorRule::Forbidden => marks::fault(self.reply, self.tool, self.input).or_else(|| {
                 let hint = "\"errors\" is \"forbidden\" here";
                 Some(Diagnostic::new("VALID_INPUT_REFUSED", "valid input was refused", hint))
             }),

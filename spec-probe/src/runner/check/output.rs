@@ -4,8 +4,9 @@ use jsonschema::Validator;
 
 use super::Reply;
 use super::violations::{MOST_LISTED, clip};
+use crate::connection::REDACTED;
 use crate::runner::outcome::{Diagnostic, Violation};
-use crate::runner::veil::{REDACTED, Veil, is_secret_key, shorten};
+use crate::runner::veil::{Veil, is_secret_key, shorten};
 
 const CODE: &str = "OUTPUT_SCHEMA_MISMATCH";
 const HINT: &str = "make the tool's result and its `outputSchema` agree";
@@ -22,7 +23,7 @@ pub(super) fn check(schema: &Validator, reply: &Reply, veil: &Veil) -> Result<()
     let mut violations = Vec::new();
     for error in errors.by_ref().take(MOST_LISTED) {
         let pointer = error.instance_path().to_string();
-        let path = shorten(&veil.text(&format!("${}", pointer.replace('/', "."))));
+        let path = shorten(&veil.text(&path_of(&pointer)));
         let (actual, actual_chars) = match pointer.split('/').any(is_secret_key) {
             true => (REDACTED.into(), None),
             false => clip(veil.value(error.instance())),
@@ -41,4 +42,13 @@ pub(super) fn check(schema: &Validator, reply: &Reply, veil: &Veil) -> Result<()
     let message = "the structured content does not match the output schema";
     let total_violations = Some(violations.len() + errors.count());
     Err(Diagnostic { violations, total_violations, ..Diagnostic::new(CODE, message, HINT) }.into())
+}
+
+/// `/rows/0/id` as `$.rows[0].id`, like the paths of the other assertions.
+fn path_of(pointer: &str) -> String {
+    let step = |token: &str| match token.parse::<usize>() {
+        Ok(_) => format!("[{token}]"),
+        Err(_) => format!(".{}", token.replace("~1", "/").replace("~0", "~")),
+    };
+    pointer.split('/').skip(1).map(step).fold("$".to_owned(), |path, step| path + &step)
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::connection::CallError;
+use crate::connection::{CallError, parse_json};
 use crate::runner::veil::{Veil, shorten};
 
 pub(crate) const INVALID_PARAMS: i64 = CallError::INVALID_PARAMS;
@@ -70,7 +70,7 @@ impl Reply {
                 actual: kind.into(),
             });
         };
-        Ok(match serde_json::from_str(text) {
+        Ok(match parse_json(text.as_bytes()) {
             Ok(value @ (Value::Object(_) | Value::Array(_))) => value,
             _ => text.into(),
         })

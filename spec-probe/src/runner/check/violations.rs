@@ -2,8 +2,9 @@
 
 use serde_json::{Map, Value, json};
 
+use crate::connection::REDACTED;
 use crate::runner::outcome::Violation;
-use crate::runner::veil::{REDACTED, Veil, cut, is_secret_key, shorten};
+use crate::runner::veil::{Veil, cut, is_secret_key, shorten};
 use crate::suite::fingerprint::{canonical, sorted};
 use crate::suite::shape::{Others, Shape};
 

@@ -1,43 +1,56 @@
-//! What the wording of an error gives away: the phrases of SDKs and of language runtimes.
+//! What the wording of an error gives away: the phrases of SDKs and their validators.
 
-use crate::runner::check::{INVALID_PARAMS, RELAX, Reply};
+use serde_json::{Map, Value};
+
+use super::exceptions::is_exception;
+use super::refused;
+use crate::runner::check::{INVALID_PARAMS, Reply};
 use crate::runner::outcome::Diagnostic;
 
 /// JSON-RPC's own codes for a server that could not handle a request, and the code that Python's
 /// low-level server gives an exception.
 const FAILURE_CODES: [i64; 5] = [-32700, -32600, -32601, -32603, 0];
 
-/// How JavaScript, Python, Java, .NET, Go and Rust word a slip of the programmer's.
-const EXCEPTIONS: [&str; 22] = [
-    "Cannot read properties of",
-    "Cannot set properties of",
-    "Cannot destructure property",
-    " is not a function",
-    " is not iterable",
-    "Maximum call stack size exceeded",
-    "TypeError:",
-    "ReferenceError:",
-    "Traceback (most recent call last)",
-    "'NoneType' object",
-    "unsupported operand type",
-    "list index out of range",
-    "AttributeError:",
-    "IndexError:",
-    "KeyError:",
-    "ZeroDivisionError:",
-    "NullPointerException",
-    "IndexOutOfBoundsException",
-    "Object reference not set",
-    "runtime error: ",
-    "panicked at",
-    "Unhandled exception",
+/// How Zod 3 and 4 start the messages of checks that a JSON Schema can state too.
+const ZOD_CHECKS: [&str; 22] = [
+    "Too big",
+    "Too small",
+    "Invalid input:",
+    "Invalid option",
+    "Invalid string:",
+    "Invalid number:",
+    "Invalid enum value",
+    "Invalid literal value",
+    "Invalid discriminator value",
+    "Invalid email address",
+    "Invalid UUID",
+    "Invalid uuid",
+    "Invalid ISO ",
+    "Invalid datetime",
+    "Invalid IPv",
+    "Unrecognized key",
+    "Required at ",
+    "String must contain ",
+    "Array must contain ",
+    "Number must be ",
+    "Expected string,",
+    "Expected number,",
 ];
 
-const ABSENCES: [&str; 7] =
-    ["not found", "no such", "not exist", "n't exist", "enoent", "no match", "no results"];
-
 /// The fault that an error in reply to valid input proves by itself.
-pub(crate) fn fault(reply: &Reply, tool: &str) -> Option<Diagnostic> {
+pub(crate) fn fault(reply: &Reply, tool: &str, input: &Map<String, Value>) -> Option<Diagnostic> {
+    let text = reply.text();
+    if is_from_validator(&text, tool) && !is_refinement(&text, tool) {
+        return Some(refused(
+            "the server's own validation refuses input that its schema allows",
+            tool,
+        ));
+    }
+    failure(reply, tool, input)
+}
+
+/// Such a fault, if it is not a refusal on purpose.
+pub(crate) fn failure(reply: &Reply, tool: &str, input: &Map<String, Value>) -> Option<Diagnostic> {
     let text = reply.text();
     let text = text.trim();
     if is_about_output(text) {
@@ -45,19 +58,19 @@ pub(crate) fn fault(reply: &Reply, tool: &str) -> Option<Diagnostic> {
         let hint = "make the tool's result and its `outputSchema` agree";
         return Some(Diagnostic::new("OUTPUT_SCHEMA_MISMATCH", message, hint));
     }
-    if is_from_validator(text, tool) {
-        let message = "the server's own validation refuses input that its schema allows";
-        return Some(Diagnostic::new("VALID_INPUT_REFUSED", message, RELAX));
-    }
     // Python's SDK gives no reason where the tool did not raise its error on purpose.
-    let is_exception = text.strip_prefix("Error executing tool ") == Some(tool)
-        || text.starts_with("MCP error -32603")
+    let hint = if text.strip_prefix("Error executing tool ") == Some(tool) {
+        "handle this input, or refuse it by raising `ToolError`: \
+         Python's SDK hides the text of other exceptions, such as `ValueError`"
+    } else if text.starts_with("MCP error -32603")
         || reply.code().is_some_and(|code| FAILURE_CODES.contains(&code))
-        || EXCEPTIONS.iter().any(|phrase| text.contains(phrase));
-    is_exception.then(|| {
-        let hint = "handle this input, or refuse it on purpose, with a tool error";
-        Diagnostic::new("SERVER_EXCEPTION", "valid input made the tool fail inside", hint)
-    })
+        || is_exception(text, input)
+    {
+        "handle this input, or refuse it on purpose, with a tool error in words of your own"
+    } else {
+        return None;
+    };
+    Some(Diagnostic::new("SERVER_EXCEPTION", "valid input made the tool fail inside", hint))
 }
 
 /// MCPeak's test for `rejectionBasis`.
@@ -85,15 +98,30 @@ pub(crate) fn is_about_output(text: &str) -> bool {
     without_code(text).starts_with("Output validation error:")
 }
 
-/// The TypeScript SDK turns a thrown -32602 into a tool error.
-pub(super) fn blames_parameters(reply: &Reply) -> bool {
-    reply.code() == Some(INVALID_PARAMS) || reply.text().starts_with("MCP error -32602:")
+/// The TypeScript SDK turns a thrown -32602 into a tool error. For a refinement, the code is not
+/// the tool's choice.
+pub(super) fn blames_parameters(reply: &Reply, tool: &str) -> bool {
+    let text = reply.text();
+    (reply.code() == Some(INVALID_PARAMS) || text.starts_with("MCP error -32602:"))
+        && !is_refinement(&text, tool)
 }
 
-/// It says that something is not there, which is about the server's data and not its limits.
-pub(super) fn reports_absence(text: &str) -> bool {
-    let text = text.to_lowercase();
-    ABSENCES.iter().any(|phrase| text.contains(phrase))
+/// The SDK's validator speaks for the tool's own code, such as Zod's `refine` or a validator
+/// function of Pydantic's. No schema shows those, so this is a refusal like any other.
+fn is_refinement(text: &str, tool: &str) -> bool {
+    if is_from_pydantic(text, tool) {
+        let mut kinds = text.split("[type=").skip(1).peekable();
+        let is_own =
+            |kind: &str| ["value_error", "assertion_error"].iter().any(|it| kind.starts_with(it));
+        return kinds.peek().is_some() && kinds.all(is_own);
+    }
+    let Some((_, issues)) = text.split_once(&format!("Invalid arguments for tool {tool}: ")) else {
+        return false;
+    };
+    match serde_json::from_str::<Vec<Value>>(issues) {
+        Ok(issues) => issues.iter().all(|issue| issue["code"] == "custom"),
+        Err(_) => !issues.lines().any(|line| ZOD_CHECKS.iter().any(|it| line.starts_with(it))),
+    }
 }
 
 fn without_code(text: &str) -> &str {

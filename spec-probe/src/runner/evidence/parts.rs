@@ -8,6 +8,8 @@ use crate::suite::fingerprint::canonical;
 const MOST_SCHEMAS: usize = 64;
 /// Limits from here on are those of a machine's integers, which SDKs add unasked.
 const MACHINE_LIMIT: f64 = i32::MAX as f64;
+const IDS: [&str; 5] = ["id", "ids", "pid", "uid", "pk"];
+const POSITIONS: [&str; 5] = ["page", "offset", "index", "line", "row"];
 
 /// One value of an input, at any depth.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,6 +25,8 @@ pub(super) struct Part {
 pub(super) enum Standing {
     /// A member of an `enum`, a boolean or null.
     Named,
+    /// An optional key that is left out.
+    Absent,
     /// It is at the limit that this keyword sets.
     Limit(&'static str),
     /// Any other value. It may be well-formed and still mean nothing to the server.
@@ -32,8 +36,42 @@ pub(super) enum Standing {
 impl Part {
     /// The text, if it is a string that the schema does not name.
     pub fn free_text(&self) -> Option<&str> {
-        let text = self.value.strip_prefix('"')?.strip_suffix('"')?;
-        (self.standing != Standing::Named).then_some(text)
+        self.text().filter(|_| self.standing != Standing::Named)
+    }
+
+    /// The text, if it is a member of an `enum`.
+    pub fn named_text(&self) -> Option<&str> {
+        self.text().filter(|_| self.standing == Standing::Named)
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        self.value.parse().ok()
+    }
+
+    /// What a limit applies to: the number, or the length.
+    pub fn measure(&self) -> f64 {
+        measure(&serde_json::from_str(&self.value).unwrap_or_default())
+    }
+
+    /// The last key of its path.
+    pub fn key(&self) -> &str {
+        self.path.rsplit('.').next().unwrap_or_default().trim_end_matches("[]")
+    }
+
+    /// Whether it stands for a thing that may not exist, as `orderId` and `issue_number` do.
+    pub fn is_id(&self) -> bool {
+        let word = last_word(self.key());
+        let is_numbered = word == "number" && self.key().len() > word.len();
+        !self.value.starts_with('[') && (is_numbered || IDS.contains(&word.as_str()))
+    }
+
+    /// Whether it is a place in data, which may end before the schema's limit.
+    pub fn is_position(&self) -> bool {
+        POSITIONS.contains(&last_word(self.key()).as_str())
+    }
+
+    fn text(&self) -> Option<&str> {
+        self.value.strip_prefix('"')?.strip_suffix('"')
     }
 
     /// Whether it is `other`, or the array that holds it, or one of its items.
@@ -43,6 +81,20 @@ impl Part {
         };
         holds(&self.path, &other.path) || holds(&other.path, &self.path)
     }
+}
+
+/// In lowercase, from a key in any style.
+fn last_word(key: &str) -> String {
+    let mut word = String::new();
+    let mut follows_lowercase = false;
+    for c in key.chars() {
+        if !c.is_alphanumeric() || (c.is_uppercase() && follows_lowercase) {
+            word.clear();
+        }
+        word.extend(c.to_lowercase().filter(|c| c.is_alphanumeric()));
+        follows_lowercase = c.is_lowercase();
+    }
+    word
 }
 
 /// The parts of an input, sorted and each once.
@@ -83,7 +135,7 @@ impl<'a> Reader<'a> {
         }
         for key in declared().flat_map(Map::keys).filter(|key| !entries.contains_key(*key)) {
             let (path, value) = (join(key), String::new());
-            self.parts.push(Part { path, value, standing: Standing::Guess });
+            self.parts.push(Part { path, value, standing: Standing::Absent });
         }
     }
 
@@ -107,6 +159,14 @@ impl<'a> Reader<'a> {
     }
 }
 
+fn measure(value: &Value) -> f64 {
+    match value {
+        Value::String(text) => text.chars().count() as f64,
+        Value::Array(items) => items.len() as f64,
+        _ => value.as_f64().unwrap_or_default(),
+    }
+}
+
 fn standing(value: &Value, schemas: &[&Value]) -> Standing {
     let names = |schema: &&Value| {
         schema.get("const") == Some(value)
@@ -116,21 +176,17 @@ fn standing(value: &Value, schemas: &[&Value]) -> Standing {
         return Standing::Named;
     }
     // Each keyword, with how far inside it the last allowed measure lies.
-    let (measure, keywords): (f64, &[(&str, f64)]) = match value {
-        Value::String(text) => {
-            (text.chars().count() as f64, &[("minLength", 0.0), ("maxLength", 0.0)])
-        }
-        Value::Array(items) => (items.len() as f64, &[("minItems", 0.0), ("maxItems", 0.0)]),
-        _ => (
-            value.as_f64().unwrap_or_default(),
-            &[
-                ("minimum", 0.0),
-                ("maximum", 0.0),
-                ("exclusiveMinimum", 1.0),
-                ("exclusiveMaximum", -1.0),
-            ],
-        ),
+    let keywords: &[(&str, f64)] = match value {
+        Value::String(_) => &[("minLength", 0.0), ("maxLength", 0.0)],
+        Value::Array(_) => &[("minItems", 0.0), ("maxItems", 0.0)],
+        _ => &[
+            ("minimum", 0.0),
+            ("maximum", 0.0),
+            ("exclusiveMinimum", 1.0),
+            ("exclusiveMaximum", -1.0),
+        ],
     };
+    let measure = measure(value);
     let is_reached = |&&(keyword, step): &&(&str, f64)| {
         let applies = |schema: &&&Value| step == 0.0 || schema["type"] == "integer";
         let mut limits =

@@ -2,12 +2,16 @@
 
 use serde_json::{Value, json};
 
-use super::trials::{Trial, weigh};
-use super::{Refusal, describe, parts};
+use super::record::Record;
+use super::trials::weigh;
+use super::{Entries, Entry, Refusal, describe, marks};
+use crate::runner::check::Reply;
 
 /// The distinct faults that are found in a tool which answers like `refuse`.
 fn faults(properties: &Value, refuse: impl Fn(&Value) -> Option<String>) -> Vec<String> {
-    let required: Vec<_> = properties.as_object().unwrap().keys().collect();
+    let keys = properties.as_object().unwrap().iter();
+    let required: Vec<_> =
+        keys.filter(|(_, it)| it["title"] != "optional").map(|it| it.0).collect();
     let schema = json!({ "type": "object", "properties": properties, "required": required });
     let suite = casewise::Spec::from_str(&schema.to_string()).unwrap();
     let suite = suite.generate(&casewise::Options::default()).unwrap();
@@ -15,24 +19,29 @@ fn faults(properties: &Value, refuse: impl Fn(&Value) -> Option<String>) -> Vec<
     let inputs: Vec<Value> =
         valid.map(|case| serde_json::from_str(&case.inputs().to_string()).unwrap()).collect();
     let refusal = |text: String| Refusal { blames_parameters: text.contains("-32602"), text };
-    let refusals: Vec<_> = inputs.iter().map(|input| refuse(input).map(refusal)).collect();
-    let trials: Vec<_> = inputs
-        .iter()
-        .zip(&refusals)
-        .map(|(input, refusal)| Trial {
-            parts: parts::of(input.as_object().unwrap(), &schema),
-            refusal: refusal.as_ref(),
-        })
-        .collect();
-    let mut found: Vec<_> =
-        weigh(&trials).into_iter().flatten().map(|fault| describe(&fault).message).collect();
+    let valid = inputs.iter().enumerate().map(|(case, input)| Entry {
+        case,
+        input: input.as_object().unwrap(),
+        refusal: refuse(input).map(refusal),
+    });
+    let entries = Entries { valid: valid.collect(), invalid: Vec::new() };
+    let record = Record::new(&entries, &schema);
+    let mut found: Vec<_> = weigh(&record).iter().flatten().map(describe).collect();
     found.sort();
     found.dedup();
     found.iter().map(|message| message.split(" is refused").next().unwrap().into()).collect()
 }
 
+fn say(is_refused: bool, why: impl Into<String>) -> Option<String> {
+    is_refused.then(|| why.into())
+}
+
+fn number(input: &Value, key: &str) -> i64 {
+    input[key].as_i64().unwrap()
+}
+
 fn no(is_refused: bool) -> Option<String> {
-    is_refused.then(|| "no".into())
+    say(is_refused, "no")
 }
 
 fn range(minimum: i64, maximum: i64) -> Value {
@@ -57,11 +66,13 @@ fn limits_of_lengths_sizes_items_and_open_ranges_are_found() {
         "count": { "type": "integer", "exclusiveMinimum": 0, "exclusiveMaximum": 50 },
     });
     let ids = |it: &Value| it["ids"].as_array().unwrap().clone();
-    let either = "`ids[]` at its minimum or `ids[]` at its maximum";
     let length = |it: &Value| it["name"].as_str().unwrap().len();
     assert_eq!(faults(&tool, |it| no(length(it) == 20)), ["`name` at its maxLength"]);
     assert_eq!(faults(&tool, |it| no(ids(it).len() == 6)), ["`ids` at its maxItems"]);
-    assert_eq!(faults(&tool, |it| no(ids(it).contains(&9.into()))), [either]);
+    assert_eq!(
+        faults(&tool, |it| say(ids(it).contains(&9.into()), "too high")),
+        ["`ids[]` at its minimum or `ids[]` at its maximum"]
+    );
     assert_eq!(faults(&tool, |it| no(it["count"] == 49)), ["`count` at its exclusiveMaximum"]);
 }
 
@@ -103,4 +114,120 @@ fn invalid_params_is_a_fault_unless_made_up_text_can_be_meant() {
     let refuse = |_: &Value| Some("MCP error -32602: no".into());
     assert_eq!(faults(&json!({ "n": { "type": "number" } }), refuse).len(), 1);
     assert_eq!(faults(&json!({ "zone": { "type": "string" } }), refuse), NONE);
+}
+
+#[test]
+fn a_limit_that_only_a_rule_forbids_is_no_fault() {
+    let span = json!({ "low": range(0, 60), "high": range(0, 60) });
+    assert_eq!(faults(&span, |it| no(number(it, "low") >= number(it, "high"))), NONE);
+    let sum = |it: &Value| number(it, "low") + number(it, "high");
+    assert_eq!(faults(&span, |it| say(sum(it) >= 60, format!("{} is over 59", sum(it)))), NONE);
+    let strict = |it: &Value| say(number(it, "low") > number(it, "high"), "MCP error -32602: no");
+    assert_eq!(faults(&span, strict), NONE);
+}
+
+#[test]
+fn an_order_hides_no_limit_that_is_refused_in_the_same_words() {
+    let tool = json!({ "low": range(0, 60), "high": range(0, 60) });
+    let refuse = |it: &Value| no(number(it, "low") > number(it, "high") || it["high"] == 60);
+    assert!(faults(&tool, refuse).contains(&"`high` at its maximum".to_owned()));
+}
+
+#[test]
+fn a_number_that_stands_for_a_thing_need_not_exist() {
+    let ticket = json!({ "ticketId": range(0, 500) });
+    assert_eq!(faults(&ticket, |it| say(it["ticketId"] == 0, "404")), NONE);
+    assert_eq!(faults(&ticket, |_| say(true, "MCP error -32602: bad ticket")), NONE);
+    let off_by_one = |it: &Value| say(it["ticketId"] == 0, "the id must be positive");
+    assert_eq!(faults(&ticket, off_by_one), ["`ticketId` at its minimum"]);
+
+    let seat = json!({ "seat": range(0, 500) });
+    assert_eq!(faults(&seat, |it| say(it["seat"] == 0, "No seat 0")), NONE);
+    assert_eq!(faults(&seat, |it| say(number(it, "seat") > 400, "taken")), NONE);
+    let far_off = |it: &Value| say(number(it, "seat") > 400, "seat is too high");
+    assert_eq!(faults(&seat, far_off), ["`seat` at its maximum"]);
+}
+
+#[test]
+fn a_condition_that_the_tool_states_is_no_fault() {
+    let flag = json!({ "type": "boolean" });
+    let tool = json!({ "codec": { "enum": ["png", "jpeg"] }, "alpha": flag });
+    let pair = |it: &Value| it["codec"] == "jpeg" && it["alpha"] == true;
+    assert_eq!(faults(&tool, |it| say(pair(it), "alpha requires png")), NONE);
+    assert_eq!(faults(&tool, |it| say(pair(it), format!("failed on {it}"))).len(), 1);
+
+    let tool = json!({ "force": flag });
+    assert_eq!(faults(&tool, |it| say(it["force"] == false, "pass force: true")), NONE);
+    assert_eq!(
+        faults(&tool, |it| say(it["force"] == false, "force is required")),
+        ["`force` false"]
+    );
+}
+
+#[test]
+fn not_found_does_not_excuse_values_that_work_elsewhere() {
+    let tool = json!({
+        "q": { "type": "string" }, "as": { "enum": ["csv", "xml"] }, "zip": { "type": "boolean" }, "n": range(1, 9),
+    });
+    let pair = |it: &Value| say(it["as"] == "xml" && it["zip"] == true, "module not found");
+    assert_eq!(faults(&tool, pair), ["`as` \"xml\" with `zip` true"]);
+    let limit = |it: &Value| say(it["n"] == 9, "n is too big. Answer not found? Ask us.");
+    assert_eq!(faults(&tool, limit), ["`n` at its maximum"]);
+    let tool = json!({ "as": tool["as"] });
+    assert_eq!(faults(&tool, |it| say(it["as"] == "xml", "module not found")), ["`as` \"xml\""]);
+    assert_eq!(faults(&tool, |it| say(it["as"] == "xml", "No files found")), NONE);
+}
+
+#[test]
+fn an_optional_key_that_is_always_needed_is_found() {
+    let optional = json!({ "type": "string", "title": "optional" });
+    let tool = json!({ "id": optional, "name": optional });
+    assert_eq!(faults(&tool, |it| no(it["name"].is_null())), ["input without `name`"]);
+    assert_eq!(faults(&tool, |it| no(it["name"].is_null() && it["id"].is_null())), NONE);
+    let by_unknown_id = |it: &Value| say(!it["id"].is_null(), "404").or(no(it["name"].is_null()));
+    assert_eq!(faults(&tool, by_unknown_id), NONE);
+}
+
+#[test]
+fn two_pairs_do_not_hide_each_other() {
+    let tool = json!({ "x": { "enum": [1, 2, 3] }, "y": { "enum": [4, 5, 6] } });
+    let refuse = |it: &Value| no([(1, 5), (3, 6)].contains(&(number(it, "x"), number(it, "y"))));
+    assert_eq!(faults(&tool, refuse), ["`x` 1 with `y` 5", "`x` 3 with `y` 6"]);
+    let side = json!({ "enum": ["left", "right"] });
+    assert_eq!(faults(&json!({ "a": side, "b": side }), |it| no(it["a"] == it["b"])), NONE);
+}
+
+#[test]
+fn limits_that_share_an_array_share_the_blame() {
+    let row = json!({ "type": "object", "properties": { "n": range(1, 10) }, "required": ["n"] });
+    let tool = json!({ "rows": { "type": "array", "items": row, "minItems": 1 } });
+    let refuse = |it: &Value| no(it["rows"].as_array().unwrap().iter().any(|row| row["n"] == 10));
+    assert_eq!(faults(&tool, refuse), ["`rows[].n` at its minimum or `rows[].n` at its maximum"]);
+}
+
+#[test]
+fn the_words_of_runtimes_and_validators_are_told_from_those_of_a_tool() {
+    let zod = "MCP error -32602: Input validation error: Invalid arguments for tool t:";
+    let pydantic = "Error executing tool t: 1 validation error for tArguments\nn\n ";
+    let (threw, refused) = (Some("SERVER_EXCEPTION"), Some("VALID_INPUT_REFUSED"));
+    for (text, code) in [
+        ("Reduce of empty array with no initial value", threw),
+        ("Error: RangeError: Invalid time value", threw),
+        ("Error executing tool t: max() arg is an empty sequence", threw),
+        ("lookup failed: KeyError: 'k'", threw),
+        ("total is not defined", threw),
+        ("abc is not defined", None),
+        ("Bad date: Invalid time value", None),
+        ("Bad link: TypeError: Invalid URL", None),
+        (&format!("{zod} Too big: expected number to be <=9 at n"), refused),
+        (&format!("{zod} not a zone at tz"), None),
+        (&format!(r#"{zod} [{{"code": "too_big"}}]"#), refused),
+        (&format!(r#"{zod} [{{"code": "custom"}}]"#), None),
+        (&format!("{pydantic} Input should be less than 9 [type=less_than]"), refused),
+        (&format!("{pydantic} Value error, odd [type=value_error]"), None),
+    ] {
+        let reply = Reply::Result(json!({ "isError": true, "content": [{ "text": text }] }));
+        let fault = marks::fault(&reply, "t", json!({ "q": "abc" }).as_object().unwrap());
+        assert_eq!(fault.map(|fault| fault.code), code, "{text}");
+    }
 }

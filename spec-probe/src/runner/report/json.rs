@@ -44,6 +44,8 @@ struct CaseReport<'a> {
     rejection_body: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     excused_error: Option<&'a str>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    inconclusive: bool,
 }
 
 impl TestRun<'_> {
@@ -101,6 +103,7 @@ impl TestRun<'_> {
             rejection_basis: outcome.basis,
             rejection_body: outcome.rejection_body.as_deref(),
             excused_error: outcome.excused_error(),
+            inconclusive: outcome.is_inconclusive,
         }
     }
 

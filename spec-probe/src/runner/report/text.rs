@@ -7,7 +7,7 @@ use crate::runner::counted;
 use crate::runner::determinism::{Comparison, Conclusion};
 use crate::runner::outcome::{Diagnostic, Outcome, Status};
 use crate::runner::veil::shorten;
-use crate::suite::{Assertion, Case};
+use crate::suite::Case;
 
 /// Of the cases of one tool that fail in the same words, this many are shown.
 const MOST_ALIKE: usize = 3;
@@ -20,6 +20,7 @@ impl TestRun<'_> {
         lines.extend(self.spared());
         lines.extend(self.stop());
         lines.extend(self.excused());
+        lines.extend(self.inconclusive());
         if self.is_approved() == Some(false) {
             let fingerprint = &self.runner.suite.fingerprint;
             lines.push(format!("warning: the suite was changed after its approval; its fingerprint is now {fingerprint}"));
@@ -103,9 +104,7 @@ impl TestRun<'_> {
     fn excused(&self) -> Vec<String> {
         let mut tools = BTreeMap::<_, (usize, Vec<&str>)>::new();
         for (case, outcome) in self.cases() {
-            let is_valid =
-                case.assertions.iter().any(|each| matches!(each, Assertion::Accepted(_)));
-            if let Some((tool, _)) = case.call().filter(|_| is_valid) {
+            if let Some((tool, _)) = case.call().filter(|_| case.asserts_accepted()) {
                 let (valid, errors) = tools.entry(tool).or_default();
                 *valid += 1;
                 errors.extend(outcome.excused_error());
@@ -122,6 +121,22 @@ impl TestRun<'_> {
             lines.insert(0, title.into());
         }
         lines
+    }
+
+    fn inconclusive(&self) -> Vec<String> {
+        let mut tools = BTreeMap::<_, Vec<&str>>::new();
+        for (case, _) in self.cases().filter(|(_, outcome)| outcome.is_inconclusive) {
+            if let Some((tool, _)) = case.call() {
+                tools.entry(tool).or_default().push(&case.name);
+            }
+        }
+        let title = "note: invalid cases that prove nothing, since valid ones get the same error:";
+        let title = (!tools.is_empty()).then(|| title.to_owned());
+        let lines = tools.iter().filter_map(|(tool, names)| {
+            let (count, first) = (counted(names.len(), "case"), names.first()?);
+            Some(format!("  {tool}: {count}, such as \"{first}\""))
+        });
+        title.into_iter().chain(lines).collect()
     }
 
     fn totals(&self) -> String {

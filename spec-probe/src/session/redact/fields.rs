@@ -16,6 +16,8 @@ const MAX_NESTING: usize = 3;
 #[derive(Default)]
 pub struct Fields {
     pub found: BTreeSet<Vec<u8>>,
+    /// The names whose values were blanked, so that a user can tell if one held ordinary data.
+    pub names: BTreeSet<String>,
 }
 
 /// The value of a secret JSON member, while it is being read.
@@ -34,6 +36,10 @@ impl Fields {
         if value.len() >= shortest && !is_prose && value != REDACTED.as_bytes() {
             self.found.insert(value.to_vec());
         }
+    }
+
+    pub fn note_name(&mut self, name: &[u8]) {
+        self.names.insert(String::from_utf8_lossy(name).into_owned());
     }
 
     /// A header's value without its credentials. A cookie keeps its name and attributes.
@@ -76,7 +82,10 @@ impl Fields {
     /// Whether a decoded parameter of a query or form must be blanked.
     pub fn takes_parameter(&mut self, name: &[u8], value: &[u8]) -> bool {
         let secrecy = names::parameter(name).filter(|_| !names::is_count(name, value));
-        secrecy.inspect(|&secrecy| self.note(value, secrecy)).is_some()
+        let Some(secrecy) = secrecy else { return false };
+        self.note(value, secrecy);
+        self.note_name(name);
+        true
     }
 
     /// Any text: JSON, also as lines or events, a form, and the URLs inside them.
@@ -104,6 +113,9 @@ impl Fields {
                 (Some(_), _) if is_name || token == b":" || token[0].is_ascii_whitespace() => {}
                 (Some(member), _) => {
                     replacement = self.within(member, token, string.is_some());
+                    if replacement.is_some() {
+                        self.note_name(member.name);
+                    }
                     secret.take_if(|member| member.depth == 0);
                 }
             }

@@ -61,8 +61,14 @@ impl Fields {
                 name => !PASSING_HEADERS.contains(&name),
             }
         });
-        let blanked: Vec<_> =
-            kept.map(|(name, value)| (name.clone(), self.header(name, value))).collect();
+        let mut blanked = Vec::new();
+        for (name, value) in kept {
+            let stored = self.header(name, value);
+            if stored != *value {
+                self.note_name(name.to_ascii_lowercase().as_bytes());
+            }
+            blanked.push((name.clone(), stored));
+        }
         let url = live.url.as_ref().map(|url| self.text(url.as_bytes()));
         Response {
             status: live.status,
