@@ -12,7 +12,6 @@ mod forms;
 mod frozen;
 mod guarantees;
 mod lock;
-mod manual;
 mod mistakes;
 mod outcomes;
 mod random;
