@@ -91,5 +91,6 @@ def install(folder: Path) -> dict[str, str]:
         "NO_COLOR": "1",
         "CASEWISE": str(BINARY),
         "CASEWISE_NO_OPEN": "1",
-        "CASEWISE_WEB_TIMEOUT": "120",
+        # Room for a loaded machine. Healing first waits a quarter of it for the lost element.
+        "CASEWISE_WEB_TIMEOUT": "40",
     }
