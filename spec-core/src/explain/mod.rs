@@ -71,7 +71,7 @@ impl Explanation {
         &self.warnings
     }
 
-    /// At most 20 new cases whose results will tell the candidates apart, or confirm the causes.
+    /// At most 20 cases whose results will tell the candidates apart, or confirm the causes.
     ///
     /// It has none if there is no doubt, or if the spec allows no case that would help.
     pub fn follow_up(&self) -> Result<Suite, Error> {

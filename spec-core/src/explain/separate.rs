@@ -19,6 +19,10 @@ const MOST_SUSPECTS: usize = 4_000;
 /// A row that gains less than this share of what all rows could is not worth running.
 const LEAST_GAIN: f64 = 0.001;
 
+/// A failing row is asked for again if it would still gain this share. That is so where the spec
+/// has too few other rows, and the next suite need not keep it.
+const REPEAT_GAIN: f64 = 0.02;
+
 /// The failing rows that each new row is sought from, and the steps that each search may take.
 const MOST_STARTS: usize = 6;
 const STEPS: usize = 10_000_000;
@@ -68,15 +72,20 @@ impl<'a> Separator<'a> {
     pub fn rows(mut self, most: usize) -> Vec<Row> {
         let worth =
             |question: &Question| question.suspect.chance * question.open.count_ones(..) as f64;
-        let least = LEAST_GAIN * self.questions.iter().map(worth).sum::<f64>();
+        let all: f64 = self.questions.iter().map(worth).sum();
         let is_unexplained = |row: &&Row| !self.sure.iter().any(|sure| holds(row, &sure.cells));
         let starts: Vec<&Row> =
             self.evidence.failed.iter().filter(is_unexplained).take(MOST_STARTS).collect();
         while self.rows.len() < most {
             let found = starts.iter().map(|&start| (self.climb(start), start));
             match found.min_by(|((a, _), _), ((b, _), _)| b.total_cmp(a)) {
-                Some(((gain, row), start)) if gain > least => self.keep(row, start),
+                Some(((gain, row), start)) if gain > LEAST_GAIN * all => self.keep(row, start),
                 _ => break,
+            }
+        }
+        for start in starts {
+            if (1..most).contains(&self.rows.len()) && self.gain(start, start) > REPEAT_GAIN * all {
+                self.keep(start.clone(), start);
             }
         }
         self.rows

@@ -5,7 +5,7 @@ use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 use serde_json::{Value, json};
 
-use crate::{generate, inputs, read};
+use crate::{generate, inputs, read, spec_of};
 
 fn quick() -> Options {
     Options::default().effort(Effort::Fast)
@@ -41,9 +41,9 @@ fn settle(spec: &Spec, suite: &Suite, fails: impl Fn(&Case) -> bool) -> Explanat
     }
     let more = first.follow_up().unwrap();
     assert!((1..=20).contains(&more.cases().len()));
-    assert!(
-        more.cases().iter().all(|new| suite.cases().iter().all(|old| old.inputs() != new.inputs()))
-    );
+    let has_passed =
+        |new: &Case| !fails(new) && suite.cases().iter().any(|old| old.inputs() == new.inputs());
+    assert!(!more.cases().iter().any(has_passed));
     let table = Table::from_str(&more.emit(Format::Json).unwrap()).unwrap();
     run(&spec.extend(&table, &quick()).unwrap(), fails)
 }
@@ -207,4 +207,19 @@ fn the_values_past_a_threshold_share_a_sentence() {
         orders.iter().any(|both| text.contains(&format!("failures have weight = {both};"))),
         "{text}"
     );
+}
+
+#[test]
+fn a_follow_up_repeats_a_failure_that_no_new_case_can_replace() {
+    let columns = json!([
+        { "name": "weight", "values": { "min": 1, "max": 30 } },
+        { "name": "zone", "values": ["home", "eu"] },
+        { "name": "express", "type": "boolean" },
+    ]);
+    let outcomes =
+        json!([{ "when": "zone == 'home' and weight < 8", "returns": 0 }, { "returns": 4 }]);
+    let spec = read(&spec_of(columns, json!({ "outcomes": outcomes })));
+    let fault = json!({ "weight": 8, "zone": "home" });
+    let explanation = settle(&spec, &spec.generate(&quick()).unwrap(), |case| has(case, &fault));
+    assert_eq!(causes(&explanation)[0], fault, "{explanation}");
 }
