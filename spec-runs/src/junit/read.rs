@@ -146,7 +146,9 @@ impl Walk {
             "failure" | "error" => {
                 if let (Some((message, text)), Some(test)) = (self.problem.take(), &mut self.test) {
                     let (message, text) = (message.trim(), text.trim());
-                    add_error(test, if text.contains(message) { "" } else { message });
+                    // `pytest.fail` puts this before the message, but not before the text.
+                    let gist = message.strip_prefix("Failed: ").unwrap_or(message);
+                    add_error(test, if text.contains(gist) { "" } else { message });
                     add_error(test, text);
                 }
             }
@@ -204,6 +206,13 @@ mod tests {
             <testcase time="0.0"/></testsuite>"#;
         let error = Some("x < 1\nno\n\ndown\n\n<y>".into());
         assert_eq!(results(xml), [("t.py::a".into(), Outcome::Failed, error)]);
+    }
+
+    #[test]
+    fn a_message_that_the_text_repeats_is_told_once() {
+        let xml = r#"<testsuite><testcase name="a">
+            <failure message="Failed: no&#10;x = 1">no&#10;x = 1</failure></testcase></testsuite>"#;
+        assert_eq!(results(xml), [("a".into(), Outcome::Failed, Some("no\nx = 1".into()))]);
     }
 
     #[test]
