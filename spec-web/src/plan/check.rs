@@ -5,6 +5,7 @@ use serde_json::Value;
 use url::{Position, Url};
 
 use super::catalogue::Catalogue;
+use super::idleness::idleness;
 use super::step::{Action, KEYS, Step};
 use crate::heal::Family;
 use crate::model::excerpt;
@@ -37,35 +38,9 @@ pub(super) fn steps(
     }
     mistakes.truncate(MOST_MISTAKES);
     if mistakes.is_empty() {
-        mistakes.extend(idleness(&steps).map(String::from));
+        mistakes.extend(idleness(&steps, page, catalogue));
     }
     if mistakes.is_empty() { Ok(steps) } else { Err(mistakes) }
-}
-
-/// Why the test would pass whatever the page did, if it would.
-fn idleness(steps: &[Step]) -> Option<&'static str> {
-    if !steps.iter().any(|step| step.action.is_assertion()) {
-        return Some("there is no assertion: add an expect step for the outcome");
-    }
-    let first_action = steps.iter().position(|step| !step.action.is_assertion()).unwrap_or(0);
-    let tells = |at: usize| steps[at].action.is_assertion() && !echoes(&steps[at], &steps[..at]);
-    (!(first_action..steps.len()).any(tells)).then_some(
-        "no assertion checks what the actions lead to: add an expect step for the outcome",
-    )
-}
-
-/// Whether an assertion only reads back what was entered, with nothing sent since.
-fn echoes(assertion: &Step, before: &[Step]) -> bool {
-    let sends = |step: &&Step| matches!(step.action, Action::Click | Action::Press | Action::Goto);
-    let mut entries = before.iter().rev().take_while(|step| !sends(step));
-    let entry =
-        entries.find(|step| !step.action.is_assertion() && step.element == assertion.element);
-    entry.is_some_and(|entry| match (entry.action, assertion.action) {
-        (Action::Fill | Action::Select, Action::ExpectValue) => entry.value == assertion.value,
-        (Action::Check, Action::ExpectChecked) | (Action::Uncheck, Action::ExpectUnchecked) => true,
-        (_, Action::ExpectVisible | Action::ExpectEnabled) => true,
-        _ => false,
-    })
 }
 
 struct Checker<'a> {

@@ -4,6 +4,7 @@
 mod catalogue;
 mod check;
 mod code;
+mod idleness;
 mod prompt;
 mod step;
 #[cfg(test)]

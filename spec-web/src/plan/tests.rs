@@ -96,6 +96,31 @@ fn a_plan_must_be_able_to_fail() {
 }
 
 #[test]
+fn a_plan_must_expect_something_that_does_not_hold_already() {
+    for stale in [
+        "expect_text - pay",
+        "expect_text pay Pay",
+        "expect_text - City; expect_url - /cart",
+        "expect_visible city",
+        "expect_enabled pay",
+        "expect_unchecked gift",
+    ] {
+        let found = checked(&format!("click pay; {stale}")).unwrap_err();
+        assert!(found.contains("holds before any action"), "{stale}: {found}");
+    }
+    for plan in [
+        "click pay; expect_text - Pay; expect_text - Paid",
+        "click pay; expect_text - Pa",
+        "click pay; expect_url - /",
+        "click pay; expect_hidden pay",
+        "check gift; click pay; expect_unchecked gift",
+        "goto - /help; expect_text - Blog",
+    ] {
+        assert!(checked(plan).is_ok(), "{plan}");
+    }
+}
+
+#[test]
 fn the_prompt_of_a_huge_page_is_bounded_and_has_what_the_instruction_names() {
     let mut page = page();
     let link = page.links[0].clone();
