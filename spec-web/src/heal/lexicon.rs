@@ -9,6 +9,8 @@ const LONGEST: usize = 4;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Kind {
     Noise,
+    Code,
+    Filler,
     Subject,
     /// An action that sends a form on.
     Go,
@@ -36,6 +38,8 @@ fn entries() -> impl Iterator<Item = (&'static str, Meaning)> {
         let (kind, name) = head.split_once(' ')?;
         let kind = match kind {
             "noise" => Kind::Noise,
+            "code" => Kind::Code,
+            "filler" => Kind::Filler,
             "subject" => Kind::Subject,
             "go" => Kind::Go,
             "action" => Kind::Action,
@@ -51,6 +55,10 @@ fn entries() -> impl Iterator<Item = (&'static str, Meaning)> {
 pub(super) fn look_up(words: &[String]) -> Option<(Meaning, usize)> {
     let mut lengths = (1..=words.len().min(LONGEST)).rev();
     lengths.find_map(|length| Some((*PHRASES.get(words[..length].join(" ").as_str())?, length)))
+}
+
+pub(super) fn is(kind: Kind, word: &str) -> bool {
+    PHRASES.get(word).is_some_and(|meaning| meaning.kind == kind)
 }
 
 #[cfg(test)]

@@ -143,6 +143,48 @@ fn shape_and_place_alone_settle_nothing() {
 }
 
 #[test]
+fn a_label_that_gains_a_content_word_needs_its_name_or_id() {
+    let others = [
+        ("text|City|city|city", "text|City of birth|birthplace|birthplace"),
+        ("text|Title|title|title", "text|Job title|job_title|job-title"),
+        ("text|Name|name|name", "text|Name on card|holder|holder"),
+        ("text|Home city|city|city", "text|City of birth|birthplace|birthplace"),
+        ("text||a|a|placeholder=City", "text||b|b|placeholder=Birth-city"),
+        ("email|Email|email|email", "email|Invoice email|invoice|invoice"),
+        (
+            "select-one|Country|a||options=no,se,dk",
+            "select-one|Country of issue|b||options=no,se,dk",
+        ),
+        ("checkbox|Insurance|insured", "checkbox|Flood insurance|flood"),
+    ];
+    assert_each(&others, |verdict| *verdict == Verdict::Ambiguous(vec![1]));
+    let rewordings = [
+        ("text|City|city|city", "text|Your city *|f1|f1"),
+        ("text|City|city|city", "text|City name|f1|f1"),
+        ("text|City|city|city", "text|City of residence|city|f1"),
+        ("text|City|city|city", "text|City of residence|f1|city"),
+        ("text|Radio channel|channel|channel", "text|VHF channel|vhfChannel"),
+        ("text|Title|job_title|a", "text|Job title|f1|f1"),
+        ("number|Load|load|load", "number|Total load (kg)|f1|f1"),
+        ("email|Email|email|email", "email|Email address|f1|f1"),
+        ("checkbox|Newsletter|news", "checkbox|Get our weekly newsletter|f1"),
+    ];
+    assert_each(&rewordings, |verdict| *verdict == Verdict::Found(1));
+}
+
+#[test]
+fn a_sole_submit_button_may_be_reworded_but_not_to_another_matter() {
+    let rewordings = [
+        ("submit|Subscribe||go", "submit|Sign up"),
+        ("submit|Subscribe||go", "submit|Join the list"),
+        ("submit|Save||save", "submit|Create"),
+    ];
+    assert_each(&rewordings, |verdict| *verdict == Verdict::Found(1));
+    let others = [("submit|Subscribe", "submit|Pay"), ("button|Save", "button|Add")];
+    assert_each(&others, |verdict| *verdict == Verdict::Ambiguous(vec![1]));
+}
+
+#[test]
 fn swapped_ids_do_not_mislead() {
     let old = "text|Port|port|from; text|Berth|berth|target";
     assert_found(old, "text|Port|port|target; text|Berth|berth|from", &[0, 1]);

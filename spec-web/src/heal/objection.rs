@@ -7,6 +7,10 @@ use super::profile::Channel::{self, Autocomplete, Id, Label, Name, Placeholder, 
 use super::profile::{Family, Profile};
 use super::words::Words;
 
+/// Actions that all hand a form's data in, so that a button may be reworded from one to another.
+/// Logging in, searching and paying are each a matter of their own.
+const HANDING_IN: [&str; 4] = ["add", "register", "save", "subscribe"];
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Objection {
     None,
@@ -22,7 +26,8 @@ pub(super) fn between(old: &Profile, new: &Profile) -> Objection {
     }
     let purpose =
         if old.family == Family::Pressed { actions(old, new) } else { subjects(old, new) };
-    purpose.max(markers(old, new)).max(opposites(old, new)).max(types(old, new))
+    let others = [markers, opposites, types, qualifiers].map(|objection| objection(old, new));
+    others.into_iter().fold(purpose, Objection::max)
 }
 
 fn same(old: &Profile, new: &Profile, channel: Channel) -> bool {
@@ -51,7 +56,8 @@ fn actions(old: &Profile, new: &Profile) -> Objection {
     } else if before.difference(&after).any(is_action) {
         if after.is_empty() { Objection::Doubt } else { Objection::Veto }
     } else if clash(&before, &after) && !before.contains(&SUBMIT) && !after.contains(&SUBMIT) {
-        if same(old, new, Id) || same(old, new, TestId) {
+        let hands_in = before.union(&after).all(|meaning| HANDING_IN.contains(&meaning.name));
+        if hands_in || same(old, new, Id) || same(old, new, TestId) {
             Objection::None
         } else {
             Objection::Doubt
@@ -86,6 +92,27 @@ fn markers(old: &Profile, new: &Profile) -> Objection {
     } else if only_in(new, old) {
         Objection::Veto
     } else if only_in(old, new) || old.words(Label).count_differently(new.words(Label)) {
+        Objection::Doubt
+    } else {
+        Objection::None
+    }
+}
+
+/// "City of birth" may be "City" reworded, or a new field. Only a name or an id can tell.
+fn qualifiers(old: &Profile, new: &Profile) -> Objection {
+    // Buttons and checkboxes are labelled with sentences, which gain words freely.
+    let is_sentence = old.family == Family::Pressed
+        || (old.family == Family::Checkbox
+            && !old.meanings(&[Label], |kind| kind == Kind::Subject).is_empty());
+    if is_sentence || keeps_name(old, new) || same(old, new, Id) || same(old, new, TestId) {
+        return Objection::None;
+    }
+    let (caption, name) = (new.caption(), old.words(Name));
+    let builds_on_old = old.caption().is_within(caption)
+        || (name.is_within(caption) && !name.is_within(new.words(Name)));
+    let was_said =
+        |word| old.context.has(word) || Channel::ALL.iter().any(|&at| old.words(at).has(word));
+    if builds_on_old && caption.iter().any(|word| word.is_content() && !was_said(word)) {
         Objection::Doubt
     } else {
         Objection::None

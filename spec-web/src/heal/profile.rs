@@ -100,6 +100,12 @@ impl<'a> Profile<'a> {
         &self.words[channel as usize]
     }
 
+    /// Its label, or the placeholder that serves as one.
+    pub fn caption(&self) -> &Words {
+        let label = self.words(Channel::Label);
+        if label.is_empty() { self.words(Channel::Placeholder) } else { label }
+    }
+
     /// The meanings of the wanted kinds in these channels.
     pub fn meanings(&self, channels: &[Channel], wanted: fn(Kind) -> bool) -> BTreeSet<Meaning> {
         let all = channels.iter().flat_map(|&channel| self.words(channel).meanings());

@@ -115,6 +115,7 @@ impl<'a> Search<'a> {
     pub fn finish(self) -> Result<(Table, String), Error> {
         let mut table = self.table.clone();
         let (mut difference, mut obstacles) = (String::new(), Vec::new());
+        let mut mendable = Vec::new();
         for &at in &self.lost {
             let (key, entry) = &self.table.entries[at];
             let (key, before) = (excerpt(key, 60), title(&entry.locator, &entry.element));
@@ -126,10 +127,15 @@ impl<'a> Search<'a> {
                     difference +=
                         &format!("- {key}: {before}\n+ {key}: {}{by}\n", title(&found.css, found));
                     table.entries[at].1.locator = found.css.clone();
+                    mendable.push(format!("`{key}`"));
                 }
             }
         }
         if !obstacles.is_empty() {
+            if !mendable.is_empty() {
+                let keys = mendable.join(", ");
+                obstacles.push(format!("Found again, but left until all are found: {keys}."));
+            }
             return Err(error(obstacles.join("\n"), self.hint));
         }
         if difference.is_empty() {

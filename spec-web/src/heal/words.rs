@@ -28,7 +28,9 @@ impl Words {
         let mut rest = &words[..];
         let mut found = BTreeSet::new();
         while let Some(word) = rest.first() {
-            let known = lexicon::look_up(rest);
+            // These are no synonyms of each other, so each stays the word that it is.
+            let known = lexicon::look_up(rest)
+                .filter(|(it, _)| !matches!(it.kind, Kind::Code | Kind::Filler));
             match known {
                 Some((Meaning { kind: Kind::Noise, .. }, _)) => {}
                 Some((meaning, _)) => found.extend([Word::Known(meaning)]),
@@ -46,7 +48,8 @@ impl Words {
     pub fn coded(text: &str) -> Words {
         let parts = text.split(|c: char| !c.is_alphanumeric()).filter(|part| !is_hash(part));
         let Words(mut words) = Words::shown(&parts.collect::<Vec<_>>().join(" "));
-        words.retain(|word| !matches!(word, Word::Other(text) if text.len() < 3));
+        let is_noise = |text: &str| text.len() < 3 || lexicon::is(Kind::Code, text);
+        words.retain(|word| !matches!(word, Word::Other(text) if is_noise(text)));
         if words.iter().all(|word| matches!(word, Word::Number(_))) {
             words.clear();
         }
@@ -66,6 +69,15 @@ impl Words {
             Word::Known(meaning) => Some(*meaning),
             _ => None,
         })
+    }
+
+    pub fn has(&self, word: &Word) -> bool {
+        self.iter().any(|own| own.is_like(word))
+    }
+
+    /// Whether there are words, and `other` has them all.
+    pub fn is_within(&self, other: &Words) -> bool {
+        !self.is_empty() && self.iter().all(|word| other.has(word))
     }
 
     /// Whether both are numbered, and differently: "Line 1" and "Line 2".
@@ -99,6 +111,15 @@ impl Words {
 }
 
 impl Word {
+    /// Whether adding it to a label asks for something else. "Vessel name" and "Load (kg)" do not.
+    pub fn is_content(&self) -> bool {
+        match self {
+            Word::Known(meaning) => meaning.name != "name",
+            Word::Other(word) => word.len() > 2 && !lexicon::is(Kind::Filler, word),
+            Word::Number(_) => false,
+        }
+    }
+
     /// Allows for plurals and spelling: "guest" and "guests", "licence" and "license".
     fn is_like(&self, other: &Word) -> bool {
         let (Word::Other(ours), Word::Other(theirs)) = (self, other) else { return self == other };
