@@ -22,6 +22,10 @@ from settings import (
 from traffic import Traffic, content_of
 from verdict import LAST_RESORT, LIKELY, SET_SIGNS, Verdict, judge
 
+LONGEST_QUOTE = 300
+# The reasons that have the application's words already.
+QUOTING = ("the page shows", "the answer is")
+
 
 class Case(NamedTuple):
     valid: bool
@@ -146,6 +150,22 @@ def await_verdict(
     return Verdict("crashed", f"no answer in {TIMEOUT:g} seconds"), ""
 
 
+def quote(page: Page, filled: dict[str, Any], traffic: Traffic) -> str:
+    """What the application said: its new errors, else its new text, else its answer."""
+    # A status settles the verdict before the answer is read and shown.
+    deadline = time.monotonic() + LIKELY
+    while traffic.pending and time.monotonic() < deadline:
+        page.wait_for_timeout(10)
+    with suppress(Error, ValueError):
+        messages = call(page, "look", fields=[], selectors=[])["messages"]
+        new = [each for each in messages if each not in filled["before"]]
+        errors = [text for text, tone in new if tone in ("bad", "alert")]
+        texts = [*traffic.dialogs, *(errors or [text for text, _ in new])]
+        words = " ".join(" ".join(texts or traffic.plain_answers()).split())
+        return words[:LONGEST_QUOTE] + ("…" if len(words) > LONGEST_QUOTE else "")
+    return ""
+
+
 def check(page: Page, case: Case) -> None:
     """Fails unless a valid case is accepted, and an invalid one is refused."""
     verify_elements(page)
@@ -169,6 +189,13 @@ def check(page: Page, case: Case) -> None:
             else:
                 verdict = Verdict("refused", "the button is disabled")
                 said = page.inner_text("body")
+        is_expected = verdict.kind == ("accepted" if case.valid else "refused")
+        # A page that crashed may never answer again.
+        if not is_expected and verdict.kind != "crashed":
+            words = quote(page, filled, traffic)
+            if words and not verdict.why.startswith(QUOTING):
+                why = f"{verdict.why}; the application said {words!r}"
+                verdict = verdict._replace(why=why)
     finally:
         traffic.stop()
 
@@ -185,6 +212,11 @@ def check(page: Page, case: Case) -> None:
     if not case.valid and verdict.kind == "accepted":
         skip_if_never_sent(case, steps, filled, traffic)
         message = f"Accepted, though {case.reason}: {verdict.why}"
+        if verdict.is_guess:
+            message = (
+                f"Seems accepted, though {case.reason}: {verdict.why}. "
+                f"Is that a refusal? {SET_SIGNS}."
+            )
         pytest.fail(message + values, pytrace=False)
     if case.error and said is not None and case.error not in said:
         message = f"The refusal does not say {case.error!r}: {verdict.why}"

@@ -128,7 +128,9 @@ class Steps:
 
     def expect_url(self, part: str) -> None:
         arrived = self.wait_until(lambda: address_has(self.page.url, part))
-        assert arrived, f"the address {self.page.url} does not have {part!r}"
+        where = "the path" if is_path(part) else "what follows the host"
+        fault = "is not" if part == "/" else "does not have"
+        assert arrived, f"{where} in {self.page.url} {fault} {part!r}"
 
     def expect_title(self, text: str) -> None:
         message = f"the title does not have {text!r}"
@@ -169,11 +171,14 @@ def phrase(text: str) -> re.Pattern[str]:
     return re.compile(before + body + after, re.IGNORECASE)
 
 
+def is_path(part: str) -> bool:
+    return "/" in part and "=" not in part and "?" not in part
+
+
 def address_has(url: str, part: str) -> bool:
     """The host is not searched, nor is the query for a path: `/login?next=/home`."""
     parts = urlsplit(url)
     if part == "/":
         return parts.path == "/"
-    is_path = "/" in part and "=" not in part and "?" not in part
-    query = f"?{parts.query}" if parts.query and not is_path else ""
+    query = f"?{parts.query}" if parts.query and not is_path(part) else ""
     return unquote(part) in unquote(f"{parts.path}{query}#{parts.fragment}")

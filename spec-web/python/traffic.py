@@ -1,6 +1,7 @@
 """Watches what a page does once its form is submitted."""
 
 import json
+import re
 from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote_plus, urlsplit
@@ -127,6 +128,16 @@ class Traffic:
                 with suppress(Error, ValueError):
                     return response.json()
         return None
+
+    def plain_answers(self) -> list[str]:
+        """The bodies of the finished answers that are JSON or plain text."""
+        return [
+            each.text()
+            for each in self.answers()
+            if each.request not in self.pending
+            and not 300 <= each.status < 400
+            and re.search("json|text/plain", each.headers.get("content-type", ""))
+        ]
 
 
 def content_of(request: Request) -> str:

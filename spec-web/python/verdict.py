@@ -23,6 +23,12 @@ GOOD_WORDS = re.compile(
     r"|registered|subscribed|submitted|sent|updated|added|booked|confirmed|done)\b",
     re.IGNORECASE,
 )
+# A confirmation may have these too, so they count only where there is none.
+REGRETS = re.compile(
+    r"\b(sorry(?! to)|unfortunately|oops|try again|we (can )?only (accept|allow|take)"
+    r"|not (eligible|permitted|possible)|already (taken|exists|in use))\b",
+    re.IGNORECASE,
+)
 BAD_ADDRESS = re.compile(
     r"[/?&](errors?|failed|failure|invalid)(/|\.\w+$|$|[?&]|=[^&])"
 )
@@ -39,6 +45,8 @@ class Verdict(NamedTuple):
     kind: Literal["accepted", "refused", "crashed", "unclear"]
     why: str
     patience: float = SURE
+    # Whether it rests only on the lack of an error.
+    is_guess: bool = False
 
 
 def news(
@@ -109,9 +117,8 @@ def by_default(
     patience = LIKELY if view["isBusy"] or traffic.pending else SURE
     # A complaint made while typing did not stop the form, if it was sent all the same.
     sent_in_place = traffic.sent and not view["isNewDocument"]
-    new = news(
-        view, filled["before"] + (filled["filled"] if sent_in_place else []), traffic
-    )
+    old = filled["before"] + (filled["filled"] if sent_in_place else [])
+    new = news(view, old, traffic)
     if "good" in new and "bad" in new:
         both = f"the page shows both {new['good']!r} and {new['bad']!r}"
         return Verdict("unclear", both, LAST_RESORT)
@@ -120,13 +127,16 @@ def by_default(
         return Verdict("refused", f"the page shows {new['bad']!r}", patience)
     if "good" in new:
         return Verdict("accepted", f"the page shows {new['good']!r}", patience)
+    for text, _ in (each for each in view["messages"] if each not in old):
+        if REGRETS.search(text):
+            return Verdict("refused", f"the page shows {text!r}", patience)
     if BAD_ADDRESS.search(view["url"]) and not BAD_ADDRESS.search(URL):
         return Verdict("refused", f"the browser went to {view['url']}", patience)
     if not view["hasForm"]:
-        why = f"the form is gone, and {view['url']} shows no error"
+        why = f"the form is gone, and {view['url']} shows no known error"
         if not view["isNewDocument"]:
             patience = LIKELY if traffic.sent else LAST_RESORT
-        return Verdict("accepted", why, patience)
+        return Verdict("accepted", why, patience, is_guess=True)
     if not traffic.sent:
         if view["isChecked"]:
             return Verdict("refused", "a script found the form invalid", patience)
@@ -145,7 +155,8 @@ def by_default(
             patience = (
                 LAST_RESORT if is_unread else LIKELY if sent_in_place else patience
             )
-            return Verdict("accepted", f"HTTP {first.status}, and no error", patience)
+            why = f"HTTP {first.status}, and no known error"
+            return Verdict("accepted", why, patience, is_guess=True)
     why = "the form is shown again with neither an error nor a confirmation"
     return Verdict("unclear", why, LAST_RESORT)
 

@@ -47,6 +47,22 @@ pub(super) fn draft(name: &str, fields: &[&Field]) -> String {
     stamp::add("//", &text)
 }
 
+/// A warning, if the form no longer gives the draft that the edited spec began as.
+pub(super) fn drift(edited: &str, draft: &str) -> Option<String> {
+    if stamp::checksum(edited)? == stamp::checksum(draft)? {
+        return None;
+    }
+    let items = draft.lines().filter_map(|line| line.strip_prefix("    "));
+    let items = items.map(|item| item.trim_end_matches(','));
+    let new: Vec<_> = items.filter(|item| !edited.contains(item)).collect();
+    let warning = format!(
+        "The form has changed since your spec was drafted. Where the two differ, the page says:\n  \
+         {}\nBring the spec up to date. Deleting its first line ends this warning.",
+        new.join("\n  ")
+    );
+    (!new.is_empty()).then_some(warning)
+}
+
 /// JSON on one line, as people write it.
 fn spaced(value: &Value) -> String {
     match value {

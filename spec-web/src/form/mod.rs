@@ -16,12 +16,14 @@ use casewise::{Error, Options, Spec};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use crate::model::excerpt;
 use crate::script::{literal, stamp};
 use crate::write::{Job, slug};
-use crate::{WriteOptions, Written};
+use crate::{Setup, WriteOptions, Written};
 use cases::Cases;
 use code::Code;
 use fields::Field;
+use scale::Scale;
 pub use signs::Signs;
 
 /// Writes the form's spec, unless the user has edited it, and then its tests.
@@ -32,13 +34,14 @@ pub(crate) fn write(job: &Job) -> Result<Written, Error> {
 
     let spec_name = format!("{slug}.spec.json");
     let spec_file = job.folder.generated(&spec_name)?;
-    let is_edited = spec_file.exists() && stamp::unedited(&read_text(&spec_file)?).is_none();
-    if !is_edited {
-        let usable: Vec<_> =
-            form.fields.iter().filter(|field| field.obstacle().is_none()).collect();
-        write_text(&spec_file, &draft::draft(&slug, &usable))?;
+    let usable: Vec<_> = form.fields.iter().filter(|field| field.obstacle().is_none()).collect();
+    let draft = draft::draft(&slug, &usable);
+    let old_spec = spec_file.exists().then(|| read_text(&spec_file)).transpose()?;
+    let edited = old_spec.filter(|text| stamp::unedited(text).is_none());
+    if edited.is_none() {
+        write_text(&spec_file, &draft)?;
     }
-    let spec = read_spec(job, &spec_file)?;
+    let spec = read_spec(job.setup, &spec_file)?;
     let suite = spec.generate(&Options::default().monitor(job.setup.monitor.clone()))?;
     let fields = cases::columns(&suite, &form.fields)?;
     let cases = Cases::new(&suite, &fields);
@@ -64,7 +67,7 @@ pub(crate) fn write(job: &Job) -> Result<Written, Error> {
         submit: form.submit,
         cases: &cases.entered,
     };
-    let source = if is_edited { "your edited spec" } else { "the spec" };
+    let source = if edited.is_some() { "your edited spec" } else { "the spec" };
     let mut notes = vec![
         format!("Wrote {total} tests ({valid} valid, {} invalid cases).", total - valid),
         caution,
@@ -73,6 +76,7 @@ pub(crate) fn write(job: &Job) -> Result<Written, Error> {
             spec_file.display()
         ),
     ];
+    notes.extend(edited.and_then(|edited| draft::drift(&edited, &draft)));
     notes.extend(form.others.clone());
     notes.extend(settings.note());
     notes.extend(omissions(job, &form.fields, &fields, &cases));
@@ -80,11 +84,12 @@ pub(crate) fn write(job: &Job) -> Result<Written, Error> {
     job.save(&slug, &code.render(), notes)
 }
 
-fn read_spec(job: &Job, spec_file: &Path) -> Result<Spec, Error> {
+/// Reads a spec whose other files must be within the setup's reach too.
+pub(crate) fn read_spec(setup: &Setup, spec_file: &Path) -> Result<Spec, Error> {
     let spec = Spec::from_path(spec_file)?;
     let lock = spec.lock_path().filter(|lock| lock.exists());
     for file in spec.referenced_files().iter().chain(&lock) {
-        job.setup.path(file)?;
+        setup.path(file)?;
     }
     Ok(spec)
 }
@@ -107,6 +112,10 @@ fn omissions(job: &Job, all: &[Field], used: &[&Field], cases: &Cases) -> Vec<St
     if !unused.is_empty() {
         notes.push(format!("Left as the page has them: {}.", unused.join(", ")));
     }
+    let unread: Vec<_> = used.iter().flat_map(|field| unread_limits(field)).collect();
+    if !unread.is_empty() {
+        notes.push(format!("Not tested, since they cannot be read: {}.", unread.join(", ")));
+    }
     if !cases.dropped.is_empty() {
         let reasons: Vec<_> = cases.dropped.iter().map(|case| case.reason()).collect();
         notes.push(format!("Left out, since a form cannot send them so: {}.", reasons.join("; ")));
@@ -118,6 +127,17 @@ fn omissions(job: &Job, all: &[Field], used: &[&Field], cases: &Cases) -> Vec<St
         notes.push("The crawl data is not Casewise's, so limits may be missing from it.".into());
     }
     notes
+}
+
+/// The field's `min` and `max`, where they are not in the form that HTML prescribes.
+fn unread_limits(field: &Field) -> Vec<String> {
+    let (limits, scale) = (&field.control.constraints, Scale::of(field.kind()));
+    let unread = |(name, limit): (&str, &Option<String>)| {
+        let text = limit.as_deref().filter(|text| !text.is_empty())?;
+        let note = format!("{name}=\"{}\" of {}", excerpt(text, 40), field.column);
+        scale?.point(text).is_none().then_some(note)
+    };
+    [("min", &limits.min), ("max", &limits.max)].into_iter().filter_map(unread).collect()
 }
 
 /// How the tests tell success from refusal.

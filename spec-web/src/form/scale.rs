@@ -64,7 +64,7 @@ impl Scale {
     }
 
     /// An attribute's point. Like the browser, this ignores one that is malformed.
-    fn point(self, text: &str) -> Option<Decimal> {
+    pub fn point(self, text: &str) -> Option<Decimal> {
         let moment: DateTime = match self {
             Scale::Number => return number(text),
             Scale::Date | Scale::DateTime => text.parse().ok()?,

@@ -1,5 +1,6 @@
 //! Runs a test file, and reports on it.
 
+mod failures;
 pub(crate) mod pytest;
 mod report;
 
@@ -46,5 +47,6 @@ pub fn run(setup: &Setup, options: &RunOptions) -> Result<Report, Error> {
             review(&mut healing, &attempt);
         }
     }
-    Report::save(&folder, &file, &attempt, &healing)
+    let explanation = failures::explain(setup, &file, &attempt);
+    Report::save(&folder, &file, &attempt, &healing, explanation.as_ref())
 }

@@ -4,16 +4,16 @@ use std::fmt::{self, Write};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use casewise::Error;
-use casewise::plumbing::{error, write_text};
+use casewise::plumbing::{error, read_text, write_text};
+use casewise::{Error, Explanation};
 use casewise_runs::{Outcome, TestResult, html};
+use url::Url;
 
-use super::Healing;
-use super::pytest::{Attempt, Fault, headline};
+use super::pytest::Attempt;
+use super::{Healing, failures};
 use crate::folder::Folder;
+use crate::script::literal;
 use crate::setup::setting;
-
-const MOST_LISTED: usize = 30;
 
 /// How a run went. It displays as a text summary.
 #[derive(Debug, Clone)]
@@ -31,10 +31,17 @@ impl Report {
         file: &Path,
         attempt: &Attempt,
         healing: &Healing,
+        explanation: Option<&Explanation>,
     ) -> Result<Report, Error> {
         let run = &attempt.run;
         let title = file.file_name().unwrap_or_default().to_string_lossy();
-        let mut page = html::Page::new(&title, run).fact("healed", healing.healed);
+        let plain = || html::Page::new(&title, run);
+        let explained = explanation.and_then(|it| plain().explained(it).ok());
+        let mut page = explained
+            .unwrap_or_else(plain)
+            .fact("page", address(file).unwrap_or_default())
+            .fact("ended", jiff::ZonedDateTime::now().strftime("%F %T %z"))
+            .fact("healed", healing.healed);
         for (heading, text) in &healing.notes {
             page = page.note(heading, text);
         }
@@ -56,7 +63,10 @@ impl Report {
         let counts = [Outcome::Passed, Outcome::Failed, Outcome::Skipped]
             .map(|outcome| format!("{} {}", run.count(outcome), outcome.as_str()));
         let mut summary = format!("{verdict}: {} in {}\n", counts.join(", "), file.display());
-        summary += &list(&run.tests);
+        if let Some(explanation) = explanation {
+            let _ = writeln!(summary, "\nWhat the failures have in common\n{explanation}");
+        }
+        summary += &failures::list(&run.tests);
         for (heading, text) in &healing.notes {
             let _ = writeln!(summary, "\n{heading}\n{}", text.trim_end());
         }
@@ -72,6 +82,14 @@ impl Report {
             log::debug!("cannot open the report: {cause}");
         }
     }
+}
+
+/// The page that the file tests, without a login: reports get passed around.
+fn address(file: &Path) -> Option<String> {
+    let mut url = Url::parse(literal::assigned(&read_text(file).ok()?, "URL")?.as_str()?).ok()?;
+    // An address that cannot hold a login has none to remove.
+    let _ = (url.set_password(None), url.set_username(""));
+    Some(url.into())
 }
 
 fn is_desktop(is_set: impl Fn(&str) -> bool) -> bool {
@@ -92,50 +110,6 @@ fn save_screenshot(path: &Path, attempt: &Attempt) -> Result<(), Error> {
     saved.map_err(|cause| {
         error(format!("cannot write {}: {cause}", path.display()), "check the path")
     })
-}
-
-/// The tests that did not pass. Those with the same cause are told once.
-fn list(tests: &[TestResult]) -> String {
-    let mut groups: Vec<(String, &TestResult, usize)> = Vec::new();
-    for test in tests.iter().filter(|test| test.outcome == Outcome::Failed) {
-        let cause = match Fault::of(test) {
-            Some(Fault::Lost(lost)) if lost.found == 1 => {
-                format!("the locator of `{}` finds a changed element on {}", lost.key, lost.url)
-            }
-            Some(Fault::Lost(lost)) => {
-                format!(
-                    "the locator of `{}` finds {} elements on {}",
-                    lost.key, lost.found, lost.url
-                )
-            }
-            _ => test.error.as_deref().map_or_else(String::new, |error| cause(test, error)),
-        };
-        match groups.iter_mut().find(|(known, ..)| *known == cause) {
-            Some((.., more)) => *more += 1,
-            None => groups.push((cause, test, 0)),
-        }
-    }
-    let mut text = String::new();
-    for (cause, test, more) in groups.iter().take(MOST_LISTED) {
-        let name = test.nodeid.split_once("::").map_or(test.nodeid.as_str(), |(_, name)| name);
-        let more = if *more > 0 { format!(" and {more} more") } else { String::new() };
-        let _ = writeln!(text, "\n{name}{more}\n  {cause}");
-    }
-    if groups.len() > MOST_LISTED {
-        let _ = writeln!(text, "\nThe report has {} more.", groups.len() - MOST_LISTED);
-    }
-    text
-}
-
-/// The headline, and a form's values where they are what is wrong. A page's text is in these, so
-/// control characters are kept from the terminal.
-fn cause(test: &TestResult, error: &str) -> String {
-    let plain = |line: &str| line.replace(char::is_control, " ");
-    let values = error.lines().nth(1).filter(|line| line.starts_with("Values: "));
-    match values.filter(|_| !headline(test).starts_with("Cannot tell")) {
-        Some(values) => format!("{}\n  {}", plain(headline(test)), plain(values)),
-        None => plain(headline(test)),
-    }
 }
 
 impl fmt::Display for Report {

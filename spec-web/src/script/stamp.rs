@@ -16,6 +16,11 @@ pub(crate) fn unedited(file: &str) -> Option<String> {
     (first.split_once(LEAD)?.1 == short_hash(text)).then(|| text.to_owned())
 }
 
+/// The hash of what Casewise wrote, whatever has become of the file since.
+pub(crate) fn checksum(file: &str) -> Option<&str> {
+    Some(file.lines().next()?.split_once(LEAD)?.1)
+}
+
 pub(crate) fn short_hash(text: &str) -> String {
     Sha256::digest(text).iter().take(6).map(|byte| format!("{byte:02x}")).collect()
 }

@@ -47,6 +47,23 @@ fn an_edited_spec_is_used_and_kept_with_the_signs() {
 }
 
 #[test]
+fn limits_that_the_tests_do_not_follow_are_named() {
+    let project = Project::new();
+    let write = |max| {
+        let day =
+            json!({ "type": "date", "name": "day", "css": "#d", "min": "01.01.2027", "max": max });
+        let page = json!({ "url": "http://localhost/pick", "inputs": [day] });
+        project.pipe(page.to_string(), "web write -").exits(0).stderr
+    };
+    let notes = write("2027-06-30");
+    assert!(notes.contains("cannot be read: min=\"01.01.2027\" of day."), "{notes}");
+    project.write(SPEC, project.read(SPEC).replace("\"optional\": true", "\"optional\": false"));
+    assert!(!write("2027-06-30").contains("has changed"));
+    let notes = write("2027-12-31");
+    assert!(notes.contains("has changed") && notes.contains("\"max\": \"2027-12-31\""), "{notes}");
+}
+
+#[test]
 fn an_edited_test_file_needs_force() {
     let project = written();
     let code = project.read(TESTS);

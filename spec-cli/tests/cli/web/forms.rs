@@ -52,6 +52,13 @@ fn six_planted_faults_are_found_and_none_on_the_correct_twin() {
         assert!(found.contains(&alone), "{summary}");
     }
     assert!(!found.contains(&[false; 3]), "{summary}");
+
+    let causes = summary.split_once("have in common\n").unwrap().1.split_once("test_form[");
+    assert!(causes.unwrap().0.contains("guests = 8"), "{summary}");
+    let report = project.read(summary.trim_end().rsplit_once("Report: ").unwrap().1);
+    for part in ["have in common", &format!("page: {}", site.url("faulty")), "ended: 2"] {
+        assert!(report.contains(part), "{part}");
+    }
 }
 
 /// Chromium is the reference for what HTML allows: with `--trust-browser` and a server that takes

@@ -43,6 +43,12 @@ SCRIPTS = {
     "dead": "",
     "throws": "if (good) await send(); else null.x",
 }
+# The status and the text of a page without the form: for the valid case, and the others.
+LEAVING = {
+    "sorry": [(200, "Order 7"), (200, "Sorry, that size is sold out")],
+    "foreign": [(200, "Order 7"), (200, "Das ging leider nicht")],
+    "strict": [(422, "No small ones today"), (422, "No")],
+}
 # Makes the submission crash if an earlier test has left anything.
 INSPECTION = """<script>
 const left = [localStorage.left, sessionStorage.left, window.name, /left/.test(document.cookie)];
@@ -92,7 +98,7 @@ class Handler(BaseHTTPRequestHandler):
             self.reply(200, text, Content_Type=f"{kind}; charset=utf-8")
         elif name in ("booking", "faulty"):
             self.reply(200, BOOKING)
-        elif name in ("again", "redirect", "mute", "crashes", "bare"):
+        elif name in ("again", "redirect", "mute", "crashes", "bare", *LEAVING):
             flash = "<p class=flash-error>Nope</p>" if "?" in self.path else ""
             self.reply(200, flash + PICK)
         elif name in SCRIPTS:
@@ -139,6 +145,8 @@ class Handler(BaseHTTPRequestHandler):
             self.reply(
                 200, PICK + ("<p>Vielen Dank</p>" if good else "<p>Leider nicht</p>")
             )
+        elif name in LEAVING:
+            self.reply(*LEAVING[name][0 if good else 1])
         elif name == "bare":
             self.reply(303 if good else 400, Location="/bare")
         elif name == "json":

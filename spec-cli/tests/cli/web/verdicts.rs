@@ -7,9 +7,11 @@ use crate::project::{Project, Run};
 
 const UNCLEAR: Option<&str> = Some("Cannot tell whether the form was accepted");
 const CRASHED: Option<&str> = Some("The application failed");
+const GUESSED: Option<&str> = Some("said 'Das ging leider nicht'. Is that a refusal? Say what");
+const QUOTED: Option<&str> = Some("refused: HTTP 422; the application said 'No small ones today'");
 
 /// A page, flags, and how its valid case and its two invalid ones fail, if they do.
-const STYLES: [(&str, &str, Option<&str>, Option<&str>); 12] = [
+const STYLES: [(&str, &str, Option<&str>, Option<&str>); 15] = [
     ("again", "", None, None),
     ("redirect", "", None, None),
     ("bare", "", None, None),
@@ -18,6 +20,9 @@ const STYLES: [(&str, &str, Option<&str>, Option<&str>); 12] = [
     ("late", "", None, None),
     ("crashes", "--refusal selector=.error", None, CRASHED),
     ("throws", "", None, CRASHED),
+    ("sorry", "", None, None),
+    ("foreign", "", None, GUESSED),
+    ("strict", "", QUOTED, None),
     ("dead", "", UNCLEAR, UNCLEAR),
     ("mute", "", UNCLEAR, UNCLEAR),
     ("mute", "--success text=Dank --refusal text=Leider --refusal status=200", None, None),

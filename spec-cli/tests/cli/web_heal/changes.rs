@@ -146,9 +146,3 @@ fn twelve_changes_heal_at_once() {
 fn twelve_other_changes_heal_at_once() {
     heal(&CHANGES[12..]);
 }
-
-#[test]
-#[ignore = "starts 96 browsers"]
-fn each_change_heals_alone() {
-    CHANGES.chunks(1).for_each(heal);
-}

@@ -72,7 +72,9 @@ fn a_model_settles_only_what_is_ambiguous() {
     );
     let run = scene
         .run_on(&page("<label>Port <input id=p></label><label>Load <input name=load></label>"));
-    scene.assert_not_healed(run, &["or is input[name=\"load\"] (\"Load\")", "GROQ_API_KEY"]);
+    let both = ["; also lost: `port`", "until all are found: `port`"];
+    let reasons = ["or is input[name=\"load\"] (\"Load\")", "GROQ_API_KEY"];
+    scene.assert_not_healed(run, &[both, reasons].concat());
 
     let model = Groq::start([says(json!({ "lost_1": "new_2" }))]);
     let summary = finish(&mut web_with(&model, &scene.project, "run")).exits(0).stdout;

@@ -56,6 +56,7 @@ fn every_kind_of_assertion_can_fail() {
         "expect_text moor Ring",
         "expect_title - Shop",
         "expect_url - 127",
+        "expect_url - /",
         "goto - /form?next=/home; expect_url - /home",
         "expect_value vessel Asa",
         "expect_visible pilot",
@@ -79,6 +80,7 @@ fn every_kind_of_assertion_can_fail() {
 
     let summary = finish(&mut web(&project, "run test_all.py")).exits(1).stdout;
     assert!(summary.contains(&format!("0 passed, {} failed", plans.len())), "{summary}");
+    assert!(summary.contains("/form is not '/'"), "{summary}");
     assert_eq!(summary.matches("AssertionError").count(), plans.len(), "{summary}");
 }
 

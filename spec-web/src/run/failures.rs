@@ -1,0 +1,120 @@
+//! The failures of a run, as the summary tells them.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+use std::path::Path;
+
+use casewise::{Error, Explanation, Options};
+use casewise_runs::{Inquiry, Outcome, TestResult};
+
+use super::pytest::{Attempt, Fault, Lost, headline};
+use crate::Setup;
+use crate::form::read_spec;
+
+const MOST_LISTED: usize = 30;
+
+/// The values that a form's failures have in common, if its spec lies beside the file.
+pub(super) fn explain(setup: &Setup, file: &Path, attempt: &Attempt) -> Option<Explanation> {
+    let run = &attempt.run;
+    let has_contrast = run.count(Outcome::Failed) > 1 && run.count(Outcome::Passed) > 0;
+    if !has_contrast || attempt.faults().any(|fault| fault != Fault::Other) {
+        return None;
+    }
+    let slug = file.file_stem()?.to_str()?.strip_prefix("test_")?;
+    let inquire = || -> Result<Explanation, Error> {
+        let spec_file = setup.path(&file.with_file_name(format!("{slug}.spec.json")))?;
+        let spec = read_spec(setup, &spec_file)?;
+        let inquiry = Inquiry { spec, cases: None, tests: Some("test_form[".into()) };
+        inquiry.explain(run, &Options::default().monitor(setup.monitor.clone()))
+    };
+    inquire().inspect_err(|cause| log::debug!("cannot explain the failures: {cause}")).ok()
+}
+
+/// Tests that failed with the same words.
+struct Group<'a> {
+    cause: String,
+    first: &'a TestResult,
+    more: usize,
+}
+
+/// The tests that failed. Those with the same cause are told once.
+pub(super) fn list(tests: &[TestResult]) -> String {
+    let mut groups: Vec<Group> = Vec::new();
+    for test in tests.iter().filter(|test| test.outcome == Outcome::Failed) {
+        let cause = match Fault::of(test) {
+            Some(Fault::Lost(lost)) => loss(&lost),
+            _ => cause(test),
+        };
+        match groups.iter_mut().find(|group| group.cause == cause) {
+            Some(group) => group.more += 1,
+            None => groups.push(Group { cause, first: test, more: 0 }),
+        }
+    }
+    let groups = kinds_first(groups);
+    let mut text = String::new();
+    for Group { cause, first, more } in groups.iter().take(MOST_LISTED) {
+        let name = first.nodeid.split_once("::").map_or(first.nodeid.as_str(), |(_, name)| name);
+        let more = if *more > 0 { format!(" and {more} more") } else { String::new() };
+        let _ = writeln!(text, "\n{name}{more}\n  {cause}");
+    }
+    if groups.len() > MOST_LISTED {
+        let _ = writeln!(text, "\nThe report has {} more.", groups.len() - MOST_LISTED);
+    }
+    text
+}
+
+/// Puts a headline's repeats last. The rest take turns by their opening words, since an application
+/// that echoes the values never repeats itself.
+fn kinds_first(groups: Vec<Group>) -> Vec<Group> {
+    let (mut headlines, mut openings) = (HashMap::new(), HashMap::new());
+    let mut ranked = Vec::new();
+    for group in groups {
+        let line = headline(group.first);
+        let repeat = *headlines.entry(line).and_modify(|seen| *seen += 1).or_insert(0_usize);
+        let opening = (repeat, line.split([':', ',']).next());
+        let turn = *openings.entry(opening).and_modify(|seen| *seen += 1).or_insert(0_usize);
+        ranked.push(((repeat, turn), group));
+    }
+    ranked.sort_by_key(|(rank, _)| *rank);
+    ranked.into_iter().map(|(_, group)| group).collect()
+}
+
+fn loss(Lost { key, url, found, also }: &Lost) -> String {
+    let what = if *found == 1 { "a changed element".into() } else { format!("{found} elements") };
+    let mut text = format!("the locator of `{key}` finds {what} on {url}");
+    if !also.is_empty() {
+        let _ = write!(text, "; also lost: `{}`", also.join("`, `"));
+    }
+    text
+}
+
+/// The headline, and a form's values where they are what is wrong. A page's text is in these, so
+/// control characters are kept from the terminal.
+fn cause(test: &TestResult) -> String {
+    let plain = |line: &str| line.replace(char::is_control, " ");
+    let second = test.error.as_deref().and_then(|error| error.lines().nth(1));
+    let values = second.filter(|line| line.starts_with("Values: "));
+    match values.filter(|_| !headline(test).starts_with("Cannot tell")) {
+        Some(values) => format!("{}\n  {}", plain(headline(test)), plain(values)),
+        None => plain(headline(test)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_kind_of_failure_comes_before_any_repeat() {
+        let errors = ["Refused: a", "Refused: a", "Refused: b", "Accepted, though c"];
+        let failed = |(at, error)| TestResult {
+            nodeid: format!("t.py::t{at}"),
+            outcome: Outcome::Failed,
+            duration: 0.0,
+            error: Some(format!("{error}\nValues: {at}")),
+        };
+        let text = list(&errors.into_iter().enumerate().map(failed).collect::<Vec<_>>());
+        let names: Vec<_> = text.lines().filter(|line| line.starts_with('t')).collect();
+        assert_eq!(names, ["t0", "t3", "t2", "t1"]);
+    }
+}
