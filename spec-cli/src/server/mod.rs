@@ -9,10 +9,16 @@ use crate::exit::{Exit, Failure};
 
 /// Inspect an MCP server, or write a suite for it
 #[derive(Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Server {
     #[command(subcommand)]
     command: Command,
 }
+
+const EXAMPLES: &str = "\
+Examples:
+  casewise server check -- node server.mjs
+  casewise server suite -o shop.suite.json -- node server.mjs";
 
 #[derive(Subcommand)]
 enum Command {
