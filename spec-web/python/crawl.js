@@ -17,9 +17,10 @@
   const ancestors = (node) => (parent(node) ? [parent(node), ...ancestors(parent(node))] : []);
   const isShown = (node) => node.checkVisibility({ visibilityProperty: true });
 
+  /** @type {ParentNode[]} */
   const roots = [document];
   const everything = [];
-  (function walk(root) {
+  (function walk(/** @type {ParentNode} */ root) {
     for (const node of root.querySelectorAll("*")) {
       everything.push(node);
       if (node.shadowRoot) roots.push(node.shadowRoot), walk(node.shadowRoot);

@@ -9,6 +9,7 @@ async ([orderText, foundNode]) => {
     port1.onmessage = resolve;
     port2.postMessage(0);
   });
+  /** @type {(node: Element, type: string, Kind?: new (type: string, init: EventInit) => Event) => boolean} */
   const fire = (node, type, Kind = Event) =>
     node.dispatchEvent(new Kind(type, { bubbles: true, composed: true, cancelable: true }));
 
@@ -59,6 +60,7 @@ async ([orderText, foundNode]) => {
       if (names.some((name) => /success|(^|[-_])(ok|thanks)$/i.test(name))) return "good";
       if (names.some((name) => /error|invalid|danger|(^|[-_])errs?$/i.test(name))) return "bad";
     }
+    /** @type {any[]} Digits, which the comparisons turn into numbers. */
     const [red, green, blue] = getComputedStyle(node).color.match(/^rgba?\((\d+), (\d+), (\d+)/)?.slice(1) ?? [];
     if (red > 120 && red > 2 * green && red > 1.8 * blue) return "bad";
     if (green > 90 && green > 1.5 * red && green > 1.2 * blue) return "good";
@@ -85,6 +87,7 @@ async ([orderText, foundNode]) => {
   // React ignores a value that is set through the element's own property.
   function setValue(node, value) {
     const kind = node.localName === "textarea" ? HTMLTextAreaElement : HTMLInputElement;
+    // @ts-expect-error: both prototypes have a setter for `value`.
     Object.getOwnPropertyDescriptor(kind.prototype, "value").set.call(node, value);
   }
 
@@ -171,13 +174,13 @@ async ([orderText, foundNode]) => {
     for (const [node] of state.filled) node.addEventListener("invalid", () => (state.checked = true));
     // A handler may put its work off, and the page has not answered until that is done.
     const set = window.setTimeout;
-    window.setTimeout = (run, delay, ...rest) => {
+    window.setTimeout = (run, /** @type {any} */ delay, ...rest) => {
       if (!(delay > 3000)) state.timers++, set(() => set(() => state.timers--), delay);
       return set(run, delay, ...rest);
     };
     set(() => (window.setTimeout = set));
     // Playwright hears of a request a moment after it is made, so the page counts them too.
-    for (const [owner, name] of [[window, "fetch"], [XMLHttpRequest.prototype, "send"]]) {
+    for (const [owner, name] of /** @type {[any, string][]} */ ([[window, "fetch"], [XMLHttpRequest.prototype, "send"]])) {
       owner[name] = new Proxy(owner[name], { apply: (...call) => (state.asked++, Reflect.apply(...call)) });
     }
     window.navigation?.addEventListener("navigate", (event) => (state.leaves ||= !event.destination.sameDocument));

@@ -4,6 +4,8 @@
 
 const { Link, readBody, recording, settings, toError, toFailure } = require("./link.cjs");
 
+/** @import { Head, Reply } from "./link.cjs" */
+
 const WITHOUT_BODY = [204, 205, 304];
 
 function install() {
@@ -29,16 +31,25 @@ function install() {
   };
 }
 
+/**
+ * @param {Error} cause
+ * @returns {never}
+ */
 function refuse(cause) {
   throw new TypeError(`fetch failed: ${cause.message}`, { cause });
 }
 
+/**
+ * @param {Request} request
+ * @param {() => Promise<Response>} send
+ * @param {InstanceType<typeof Link>} link
+ */
 async function record(request, send, link) {
   let response, body;
   try {
     response = await recording.run(true, send);
     body = await readBody(response.body);
-  } catch (error) {
+  } catch (/** @type {any} */ error) {
     if (!request.signal.aborted) await link.ask({ failure: toFailure(error.cause ?? error) });
     throw error;
   }
@@ -49,9 +60,13 @@ async function record(request, send, link) {
   return respond(request, head, body);
 }
 
+/**
+ * @param {Request} request
+ * @param {Reply} reply
+ */
 async function replay(request, { response, failure }) {
   if (failure?.kind === "abandoned") {
-    await new Promise((resolve) => {
+    await new Promise((/** @type {(event?: Event) => void} */ resolve) => {
       if (request.signal.aborted) resolve();
       request.signal.addEventListener("abort", resolve);
     });
@@ -59,9 +74,15 @@ async function replay(request, { response, failure }) {
   request.signal.throwIfAborted();
   if (failure?.code === "ABORT_ERR") throw new DOMException(failure.message, "AbortError");
   if (failure) throw new TypeError("fetch failed", { cause: toError(failure) });
+  // @ts-expect-error: a reply with no failure has a response.
   return respond(request, response, Buffer.from(response.body, "base64"));
 }
 
+/**
+ * @param {Request} request
+ * @param {Head} head
+ * @param {Buffer<ArrayBuffer>} body
+ */
 function respond(request, { status, statusText, headers, url }, body) {
   const empty = request.method === "HEAD" || WITHOUT_BODY.includes(status);
   // The constructor takes no URL, and refuses statuses and reasons that real servers send.
@@ -73,6 +94,7 @@ function respond(request, { status, statusText, headers, url }, body) {
     redirected: url !== undefined,
     type: "basic",
   };
+  /** @type {(response: Response) => Response} */
   const dress = (response) => {
     const clone = () => dress(Response.prototype.clone.call(response));
     for (const [name, value] of Object.entries({ ...facts, clone })) {

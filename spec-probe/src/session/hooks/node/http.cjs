@@ -11,22 +11,31 @@ const { urlToHttpOptions } = require("node:url");
 
 const { Link, readBody, recording, settings, toError, toFailure } = require("./link.cjs");
 
+/** @import { Call, Head } from "./link.cjs" */
+
 const FRAMING = /^(connection|keep-alive|transfer-encoding)$/i;
 
 class StandIn extends Duplex {
+  /** @type {NodeJS.Timeout | undefined} */
   #timer;
 
   _read() {}
 
+  /** @type {Duplex["_write"]} */
   _write(_chunk, _encoding, done) {
     done();
   }
 
+  /** @type {Duplex["_destroy"]} */
   _destroy(error, done) {
     clearTimeout(this.#timer);
     done(error);
   }
 
+  /**
+   * @param {number} milliseconds
+   * @param {() => void} [listener]
+   */
   setTimeout(milliseconds, listener) {
     clearTimeout(this.#timer);
     this.#timer = undefined;
@@ -41,7 +50,11 @@ class StandIn extends Duplex {
     this.#timer?.refresh();
   }
 
-  /** Hands over a whole response, framed by the end of the connection. */
+  /**
+   * Hands over a whole response, framed by the end of the connection.
+   * @param {Head} head
+   * @param {Buffer} body
+   */
   answer({ status, statusText, headers }, body) {
     const fields = headers.filter(([name]) => !FRAMING.test(name)).map((pair) => pair.join(": "));
     const head = [`HTTP/1.1 ${status} ${statusText}`, ...fields, "Connection: close", "", ""];
@@ -51,34 +64,42 @@ class StandIn extends Duplex {
 }
 
 for (const name of ["setNoDelay", "setKeepAlive", "ref", "unref"]) {
+  // @ts-expect-error: the class does not declare these methods of a socket.
   StandIn.prototype[name] = function () {
     return this;
   };
 }
 
 function install() {
-  for (const [client, protocol] of [
+  for (const [client, protocol] of /** @type {const} */ ([
     [http, "http:"],
     [https, "https:"],
-  ]) {
+  ])) {
+    /** @type {(...given: any[]) => http.ClientRequest} */
     const realRequest = client.request;
-    client.request = function request(...given) {
+    client.request = function request(/** @type {any[]} */ ...given) {
       const options = readOptions(given);
       const upgrades = pairs(options.headers).some(([name]) => /^upgrade$/i.test(name));
       if (upgrades || /^connect$/i.test(options.method)) return realRequest(...given);
       const onResponse = given.find((argument) => typeof argument === "function");
       return intercept(realRequest, options.protocol || protocol, options, onResponse);
     };
+    // @ts-expect-error: the arguments pass through to whichever overload fits.
     client.get = (...given) => client.request(...given).end();
   }
 }
 
+/** @param {any[]} given */
 function readOptions([first, second]) {
   if (typeof first !== "string" && !(first instanceof URL)) return { ...first };
   return { ...urlToHttpOptions(new URL(first)), ...(typeof second === "object" && second) };
 }
 
-/** Headers in any of Node's three shapes, as pairs of strings. */
+/**
+ * Headers in any of Node's three shapes, as pairs of strings.
+ * @param {any} headers
+ * @returns {string[][]}
+ */
 function pairs(headers) {
   let list = Array.isArray(headers) ? headers : Object.entries(headers ?? {});
   if (typeof list[0] === "string") {
@@ -87,6 +108,12 @@ function pairs(headers) {
   return list.flatMap(([name, value]) => [value].flat().map((one) => [name, String(one)]));
 }
 
+/**
+ * @param {(...given: any[]) => http.ClientRequest} realRequest
+ * @param {string} protocol
+ * @param {any} options Node's request options, with the internals of their agent.
+ * @param {(response: http.IncomingMessage) => void} [onResponse]
+ */
 function intercept(realRequest, protocol, options, onResponse) {
   const socket = new StandIn();
   const timeout = options.timeout ?? options.agent?.options?.timeout;
@@ -94,7 +121,7 @@ function intercept(realRequest, protocol, options, onResponse) {
     protocol,
     defaultPort: protocol === "https:" ? 443 : 80,
     options: { timeout },
-    addRequest: (request) => request.onSocket(socket.setTimeout(timeout)),
+    addRequest: (/** @type {any} */ request) => request.onSocket(socket.setTimeout(timeout)),
   };
   const request = realRequest({ ...options, agent }, onResponse);
   if (request.hasHeader("expect")) socket.push("HTTP/1.1 100 Continue\r\n\r\n");
@@ -114,16 +141,22 @@ function intercept(realRequest, protocol, options, onResponse) {
   return request;
 }
 
-/** Gives `listener` the whole body when the server ends the request. */
+/**
+ * Gives `listener` the whole body when the server ends the request.
+ * @param {any} request A ClientRequest, whose methods are replaced by name.
+ * @param {(body: Buffer) => void} listener
+ */
 function onceSent(request, listener) {
+  /** @type {Buffer[]} */
   const parts = [];
   for (const name of ["write", "end"]) {
     const real = request[name];
-    request[name] = function (...given) {
+    request[name] = function (/** @type {any[]} */ ...given) {
       const open = !this.writableEnded && !this.destroyed;
       const result = real.apply(this, given);
       const [part, encoding] = given;
       if (open && part && typeof part !== "function") {
+        // @ts-expect-error: a string in this place is the name of an encoding.
         parts.push(Buffer.from(part, typeof encoding === "string" ? encoding : undefined));
       }
       if (open && name === "end") listener(Buffer.concat(parts));
@@ -132,6 +165,11 @@ function onceSent(request, listener) {
   }
 }
 
+/**
+ * @param {Call} call
+ * @param {() => http.ClientRequest} send
+ * @param {StandIn} socket
+ */
 async function exchange(call, send, socket) {
   const link = new Link();
   socket.once("close", () => link.close());
@@ -139,14 +177,20 @@ async function exchange(call, send, socket) {
     const { response, failure } = await link.ask({ call });
     if (!settings.replay) await record(send, socket, link);
     else if (response) socket.answer(response, Buffer.from(response.body, "base64"));
+    // @ts-expect-error: a reply with no response has a failure.
     else if (failure.kind !== "abandoned") throw toError(failure);
   } finally {
     link.close();
   }
 }
 
+/**
+ * @param {() => http.ClientRequest} send
+ * @param {StandIn} socket
+ * @param {InstanceType<typeof Link>} link
+ */
 async function record(send, socket, link) {
-  let response, body;
+  let /** @type {any} */ response, body;
   try {
     response = await new Promise((resolve, reject) => {
       const request = recording.run(true, send).on("response", resolve).on("error", reject);
