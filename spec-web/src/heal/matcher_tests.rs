@@ -165,7 +165,7 @@ fn a_label_that_gains_a_content_word_needs_its_name_or_id() {
         ("text|City|city|city", "text|City of residence|f1|city"),
         ("text|Radio channel|channel|channel", "text|VHF channel|vhfChannel"),
         ("text|Title|job_title|a", "text|Job title|f1|f1"),
-        ("number|Load|load|load", "number|Total load (kg)|f1|f1"),
+        ("number|Load|load|load", "number|Your load (kg)|f1|f1"),
         ("email|Email|email|email", "email|Email address|f1|f1"),
         ("checkbox|Newsletter|news", "checkbox|Get our weekly newsletter|f1"),
     ];

@@ -68,7 +68,7 @@ const CHANGES: [Change; 24] = [
         "check i_accept_the_terms", "agree=on"),
     change("a test id renamed",
         ["<label>Tonnage <input data-testid=tonnage name=tonnage></label>",
-         "<label>Gross tonnage <input data-testid=gt name=gt></label>"],
+         "<label>Tonnage <input data-testid=gt name=gt></label>"],
         "fill tonnage 90", "gt=90"),
     change("a name nested in a model",
         ["<label>Skipper <input name=skipper></label>", "<label>Master <input name=boat[skipper]></label>"],
