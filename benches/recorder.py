@@ -56,7 +56,7 @@ def timed(work: Callable[[], object]) -> Time:
 def check_recorded(folder: Path, count: int) -> None:
     store = folder / ".casewise" / "runs.jsonl"
     command = [os.environ["CASEWISE"], "runs", "show", "--json", f"--store={store}"]
-    run = json.loads(subprocess.check_output(command))
+    run = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
     if (run["status"], len(run["tests"])) != ("finished", count):
         sys.exit(f"{store} does not hold a finished run of {count} tests")
     shutil.rmtree(store.parent)
