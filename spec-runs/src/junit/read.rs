@@ -11,7 +11,7 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use super::names::Parts;
-use crate::{End, Outcome, Run, Summary, TestResult};
+use crate::{End, Outcome, Run, TestResult};
 
 const HINT: &str = "give the whole file that the runner wrote, as with `pytest --junitxml=FILE` \
                     or `vitest run --reporter=junit --outputFile=FILE`";
@@ -44,15 +44,7 @@ pub fn parse(text: &str, path: &Path) -> Result<Run, Error> {
 
 fn finished(tests: Vec<TestResult>) -> Run {
     let run = Run { tests, ..Run::default() };
-    let count = |outcome| run.count(outcome) as u64;
-    let summary = Summary {
-        total_tests: run.tests.len() as u64,
-        passed: count(Outcome::Passed),
-        failed: count(Outcome::Failed),
-        skipped: count(Outcome::Skipped),
-        exitstatus: (count(Outcome::Failed) > 0).into(),
-    };
-    Run { end: Some(End { summary, time: None }), ..run }
+    Run { end: Some(End { summary: run.tally(), time: None }), ..run }
 }
 
 #[derive(Default)]
