@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::secrecy::reveals;
 use crate::connection::Secrets;
-use crate::runner::counted;
+use crate::plural::counted;
 use crate::suite::MAX_CASE_BYTES;
 
 /// Few enough names for one case to stay within its size.

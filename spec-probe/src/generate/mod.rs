@@ -15,7 +15,8 @@ pub use file::SuiteFile;
 pub use selection::ToolSelection;
 
 use crate::connection::{Connection, Secrets, Target, printable};
-use crate::runner::{START_TIMEOUT, counted};
+use crate::plural::counted;
+use crate::runner::START_TIMEOUT;
 use crate::suite::{DEFAULT_TIMEOUT_MS, compile_schema};
 
 /// A suite for the user to review.

@@ -3,7 +3,6 @@
 mod catalog;
 mod check;
 mod determinism;
-mod error;
 mod evidence;
 mod findings;
 mod outcome;
@@ -20,7 +19,6 @@ use std::time::Duration;
 use casewise::Monitor;
 use serde_json::Value;
 
-pub use error::{ErrorCode, TestError};
 pub use report::{JunitFile, TestRun};
 pub use reset::ResetCommand;
 
@@ -30,6 +28,7 @@ use self::veil::Veil;
 use crate::connection::Target;
 use crate::session::Session;
 use crate::suite::{MAX_CASE_BYTES, Suite};
+use crate::test_error::{ErrorCode, TestError};
 
 /// Long enough for `npx` or `uvx` to install a server.
 pub(crate) const START_TIMEOUT: Duration = Duration::from_secs(30);
@@ -117,9 +116,4 @@ impl Runner<'_> {
 fn cannot_keep(error: io::Error) -> TestError {
     let message = format!("cannot keep the responses for --determinism: {error}");
     TestError::new(ErrorCode::Execution, message, "check the folder for temporary files")
-}
-
-/// As in "1 case" and "2 cases".
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -12,9 +12,10 @@ use super::outcome::{Diagnostic, Outcome, Status, Step, StopReason};
 use super::patience::Patience;
 use super::report::describe_process;
 use super::veil::Veil;
-use super::{ErrorCode, Runner, START_TIMEOUT, TestError, cannot_keep};
+use super::{Runner, START_TIMEOUT, cannot_keep};
 use crate::connection::{CallError, Connection, Diagnostics, OpenError};
 use crate::suite::{Case, DEFAULT_TIMEOUT_MS};
+use crate::test_error::{ErrorCode, TestError};
 
 /// How many of the processes that a run gave up are kept for its diagnostics.
 const MOST_ENDINGS: usize = 5;

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 
 use casewise::Monitor;
 
-use super::{ErrorCode, TestError};
 use crate::connection::{Diagnostics, Secrets};
+use crate::test_error::{ErrorCode, TestError};
 
 const TIME_LIMIT: Duration = Duration::from_secs(60);
 const POLL: Duration = Duration::from_millis(5);

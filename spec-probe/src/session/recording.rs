@@ -11,7 +11,7 @@ use super::redact::{Fields, REDACTED, Scrubber};
 use super::variables::Variables;
 use super::{MAX_LISTED, Notes, coding, file};
 use crate::connection::printable;
-use crate::runner::counted;
+use crate::plural::counted;
 
 const MAX_CALLS: usize = 100_000;
 const MAX_BYTES: usize = 128 << 20;

@@ -14,7 +14,7 @@ use super::redact::{Fields, Scrubber};
 use super::variables::Variables;
 use super::{Notes, coding, mcpeak, template};
 use crate::connection::is_loopback;
-use crate::runner::counted;
+use crate::plural::counted;
 
 /// How much of a URL or body a message shows.
 const SHOWN: usize = 300;

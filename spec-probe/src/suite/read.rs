@@ -11,7 +11,8 @@ use serde_json::{Map, Value};
 use super::fingerprint::Fingerprint;
 use super::mistakes::{Mistakes, Place, located};
 use super::{Additions, Approval, Case, Suite};
-use crate::runner::{ErrorCode, TestError};
+use crate::plural::counted;
+use crate::test_error::{ErrorCode, TestError};
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
 const KEYS: [&str; 7] =
@@ -158,7 +159,7 @@ fn syntax_error(file: &Path, text: &str, part: &str, error: &serde_json::Error) 
 }
 
 fn invalid(file: &Path, mistakes: &Mistakes) -> TestError {
-    let count = crate::runner::counted(mistakes.count(), "mistake");
+    let count = counted(mistakes.count(), "mistake");
     TestError::detailed(
         ErrorCode::SuiteInvalid,
         format!("{} has {count}", file.display()),

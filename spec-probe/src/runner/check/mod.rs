@@ -12,6 +12,7 @@ use super::catalog::Catalog;
 use super::evidence::marks;
 use super::outcome::{Basis, Diagnostic, Outcome, Status, Step};
 use super::veil::{Veil, shorten};
+use crate::plural::counted;
 use crate::suite::fingerprint::by_utf16;
 use crate::suite::shape::Shape;
 use crate::suite::{Additions, Assertion, Case, ErrorRule};
@@ -186,8 +187,7 @@ impl Call<'_> {
         if total == 0 {
             return Ok(());
         }
-        let message =
-            format!("{what} differs from the schema in {}", super::counted(total, "place"));
+        let message = format!("{what} differs from the schema in {}", counted(total, "place"));
         let diagnostic = Diagnostic::new(code, message, "correct the server, or the schema");
         Err(Diagnostic { violations, total_violations: Some(total), ..diagnostic }.into())
     }

@@ -6,7 +6,7 @@ use casewise_runs::junit::{self, Problem, Verdict};
 
 use super::TestRun;
 use crate::runner::outcome::{Diagnostic, Outcome, Status};
-use crate::runner::{ErrorCode, TestError};
+use crate::test_error::{ErrorCode, TestError};
 
 /// Where a JUnit report goes.
 pub struct JunitFile(PathBuf);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::TestRun;
-use crate::runner::counted;
+use crate::plural::counted;
 use crate::runner::determinism::{Comparison, Conclusion};
 use crate::runner::outcome::{Diagnostic, Outcome, Status};
 use crate::runner::veil::shorten;
