@@ -102,6 +102,7 @@ impl Test {
         }
         report::result(&if self.json { run.to_json() } else { run.to_text() })
             .map_err(|failure| TestError::coded(ErrorCode::Internal, failure.text))?;
+        run.notes().iter().for_each(report::note);
         written?;
         Ok(run.is_passed())
     }

@@ -6,6 +6,7 @@ mod abridge;
 mod check;
 mod connection;
 mod generate;
+mod javascript;
 mod memory;
 mod overview;
 mod plural;

@@ -61,8 +61,13 @@ impl Suite {
         let file = self.output.map(|path| SuiteFile::new(&path, self.force)).transpose()?;
         let selection =
             ToolSelection { only: self.tool, skipped: self.skip_tool, is_all: self.all_tools };
-        let options = self.strength.into_iter().fold(Options::default(), Options::strength);
-        let options = self.seed.into_iter().fold(options, Options::seed);
+        let mut options = Options::default();
+        if let Some(strength) = self.strength {
+            options = options.strength(strength);
+        }
+        if let Some(seed) = self.seed {
+            options = options.seed(seed);
+        }
 
         let monitor = interrupt::watch();
         let suite =
@@ -71,7 +76,7 @@ impl Suite {
                 Failure { exit, ..error.into() }
             })?;
         match file {
-            Some(file) => file.write(&suite)?,
+            Some(file) => file.write(&suite.text)?,
             None => report::result(&suite.text)?,
         }
         suite.notes.iter().for_each(report::note);

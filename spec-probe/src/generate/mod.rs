@@ -4,6 +4,7 @@ mod cases;
 mod file;
 mod secrecy;
 mod selection;
+mod text;
 
 use std::sync::Arc;
 
@@ -18,6 +19,9 @@ use crate::connection::{Connection, Secrets, Target, printable};
 use crate::plural::counted;
 use crate::runner::START_TIMEOUT;
 use crate::suite::{DEFAULT_TIMEOUT_MS, compile_schema};
+
+/// How much of the server's standard error is shown if it lists no tools.
+const STDERR_LINES: usize = 20;
 
 /// A suite for the user to review.
 pub struct GeneratedSuite {
@@ -40,7 +44,8 @@ pub fn generate_suite(
     let tools = connection.list_tools(START_TIMEOUT);
     let diagnostics = connection.close();
     let mut tools = tools.map_err(|why| {
-        let message = format!("cannot list the tools: {why}\n{}", diagnostics.describe(20));
+        let message =
+            format!("cannot list the tools: {why}\n{}", diagnostics.describe(STDERR_LINES));
         let hint = why.hint().unwrap_or("`casewise server check` shows what the server offers");
         error(message.trim_end(), hint)
     })?;
@@ -65,6 +70,7 @@ pub fn generate_suite(
 struct Draft {
     /// The names of the tools that have cases.
     tools: Vec<String>,
+    /// What goes under `casewise.tools`.
     settings: Map<String, Value>,
     cases: Vec<Value>,
     notes: Vec<String>,
@@ -82,7 +88,9 @@ impl Draft {
                 Ok(_) if secrecy::reveals(schema, secrets) => {
                     warn("its output is not checked, as its schema holds a secret".into());
                 }
-                Ok(_) => drop(self.settings.insert(name.into(), json!({ "outputSchema": schema }))),
+                Ok(_) => {
+                    self.settings.insert(name.into(), json!({ "outputSchema": schema }));
+                }
                 Err(why) => {
                     warn(format!("its output is not checked, as its schema is wrong: {why}"))
                 }
@@ -110,6 +118,6 @@ impl Draft {
             "casewise": { "version": 1, "restart": true, "errors": "judged", "tools": self.settings },
         });
         suite["cases"] = cases.into();
-        Ok(GeneratedSuite { text: file::write(suite), notes })
+        Ok(GeneratedSuite { text: text::stamped(suite), notes })
     }
 }

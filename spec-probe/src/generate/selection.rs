@@ -50,7 +50,10 @@ impl ToolSelection {
         let mut left_out = BTreeMap::<_, Vec<&str>>::new();
         tools.retain(|name, tool| {
             let objection = self.objection(name, tool);
-            objection.inspect(|reason| left_out.entry(*reason).or_default().push(name)).is_none()
+            if let Some(reason) = objection {
+                left_out.entry(reason).or_default().push(name);
+            }
+            objection.is_none()
         });
         let left_out = left_out
             .iter()
@@ -69,14 +72,12 @@ impl ToolSelection {
 
     fn objection(&self, name: &str, tool: &Value) -> Option<&'static str> {
         let is_in = |names: &[String]| names.iter().any(|each| each == name);
+        let wants_read_only = self.only.is_empty() && !self.is_all;
         if is_in(&self.skipped) {
             Some("by --skip-tool")
         } else if !self.only.is_empty() && !is_in(&self.only) {
             Some("not named by --tool")
-        } else if self.only.is_empty()
-            && !self.is_all
-            && tool["annotations"]["readOnlyHint"] != true
-        {
+        } else if wants_read_only && tool["annotations"]["readOnlyHint"] != true {
             Some("not marked read-only")
         } else if tool["execution"]["taskSupport"] == "required" {
             Some("callable only as a task")

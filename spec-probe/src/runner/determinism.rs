@@ -10,10 +10,14 @@ use serde_json::{Value, json};
 use super::outcome::{Outcome, Status};
 use super::veil::{Veil, is_secret_key, shorten};
 use crate::connection::REDACTED;
+use crate::javascript::{by_utf16, canonical};
 use crate::suite::Case;
-use crate::suite::fingerprint::{by_utf16, canonical};
+use crate::test_error::{ErrorCode, TestError};
 
 const ABSENT: &str = "(absent)";
+
+/// The error is why the second pass did not come to an end.
+pub(super) type Compared = Result<Comparison, String>;
 
 #[derive(Serialize)]
 pub(crate) struct Comparison {
@@ -130,6 +134,11 @@ impl Responses {
     }
 }
 
+pub(super) fn cannot_keep(error: io::Error) -> TestError {
+    let message = format!("cannot keep the responses for --determinism: {error}");
+    TestError::new(ErrorCode::Execution, message, "check the folder for temporary files")
+}
+
 /// MCPeak's paths start at `content` and `isError`, and at `raw` for the rest of a result.
 fn as_mcpeak_sees(response: Value) -> Value {
     match response {
@@ -155,6 +164,7 @@ fn verdict_change(first: &Outcome, second: &Outcome) -> Option<Change> {
     Some(change("assertion", Some(format!("assertions[{index}]")), first.status, second.status))
 }
 
+/// A path, and what each run has there.
 type Found<'a> = (String, Option<&'a Value>, Option<&'a Value>);
 
 fn first_difference<'a>(first: Option<&'a Value>, second: Option<&'a Value>) -> Option<Found<'a>> {
@@ -179,23 +189,32 @@ fn first_difference<'a>(first: Option<&'a Value>, second: Option<&'a Value>) -> 
     }
 }
 
+/// MCPeak's guess at why two values differ.
 fn hint(first: &Value, second: &Value) -> Option<&'static str> {
-    const TIME: &[u8] = b"0000-00-00T00:00";
-    const UUID: &[u8] = b"00000000-0000-0000-0000-000000000000";
-    let fits = |text: &[u8], mask: &[u8], is_digit: fn(&u8) -> bool| {
-        let fits = |(byte, wanted): (&u8, &u8)| {
-            if *wanted == b'0' { is_digit(byte) } else { byte == wanted }
-        };
-        text.len() == mask.len() && text.iter().zip(mask).all(fits)
-    };
     if first.is_number() && second.is_number() {
         return Some("numericDrift");
     }
-    let texts = [first.as_str()?.as_bytes(), second.as_str()?.as_bytes()];
-    let has_time =
-        |text: &&[u8]| text.windows(TIME.len()).any(|it| fits(it, TIME, u8::is_ascii_digit));
-    if texts.iter().all(has_time) {
+    let (first, second) = (first.as_str()?, second.as_str()?);
+    if has_time(first) && has_time(second) {
         return Some("timestamp");
     }
-    texts.iter().all(|text| fits(text, UUID, u8::is_ascii_hexdigit)).then_some("randomId")
+    (is_uuid(first) && is_uuid(second)).then_some("randomId")
+}
+
+fn has_time(text: &str) -> bool {
+    const MASK: &[u8] = b"0000-00-00T00:00";
+    text.as_bytes().windows(MASK.len()).any(|window| fits(window, MASK, u8::is_ascii_digit))
+}
+
+fn is_uuid(text: &str) -> bool {
+    fits(text.as_bytes(), b"00000000-0000-0000-0000-000000000000", u8::is_ascii_hexdigit)
+}
+
+/// A `0` in the mask stands for any digit.
+fn fits(text: &[u8], mask: &[u8], is_digit: fn(&u8) -> bool) -> bool {
+    let agree = |(byte, wanted): (&u8, &u8)| match wanted {
+        b'0' => is_digit(byte),
+        _ => byte == wanted,
+    };
+    text.len() == mask.len() && text.iter().zip(mask).all(agree)
 }

@@ -5,11 +5,11 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::catalog::Catalog;
-use super::check::violations::{has_type, same};
-use crate::suite::fingerprint::by_utf16;
-use crate::suite::shape::{Shape, TYPES};
+use crate::javascript::{by_utf16, same};
+use crate::suite::shape::{Shape, TYPES, has_type};
 use crate::suite::{Assertion, Case};
 
+/// MCPeak's limit on the findings about a case's input, and again about its assertions.
 const MOST_OF_A_SORT: usize = 10;
 
 /// Keywords under which a plain reading of a schema could be wrong.

@@ -1,66 +1,57 @@
 //! Runs a [`Suite`] against a server, as `mcpeak test` does.
+//!
+//! A [`pass`] sends the cases, and [`check`] judges each reply. [`evidence`] then weighs the errors
+//! that valid input got, and [`report`] words the outcomes.
 
 mod catalog;
 mod check;
 mod determinism;
+mod ending;
 mod evidence;
+mod exceptions;
 mod findings;
+mod job;
+mod marks;
 mod outcome;
 mod pass;
 mod patience;
+mod reply;
 mod report;
 mod reset;
 mod veil;
 
-use std::io;
-use std::sync::Arc;
-use std::time::Duration;
-
-use casewise::Monitor;
-use serde_json::Value;
-
+pub use job::RunSettings;
 pub use report::{JunitFile, TestRun};
 pub use reset::ResetCommand;
 
-use self::determinism::{Comparison, Responses};
-use self::pass::{Observer, Pass};
+pub(crate) use pass::START_TIMEOUT;
+
+use self::determinism::{Compared, Responses, cannot_keep};
+use self::job::Job;
+use self::pass::Pass;
 use self::veil::Veil;
 use crate::connection::Target;
-use crate::session::Session;
 use crate::suite::{MAX_CASE_BYTES, Suite};
 use crate::test_error::{ErrorCode, TestError};
 
-/// Long enough for `npx` or `uvx` to install a server.
-pub(crate) const START_TIMEOUT: Duration = Duration::from_secs(30);
-
-/// How a suite is run.
-pub struct RunSettings {
-    /// Runs before each pass through the suite.
-    pub reset: Option<ResetCommand>,
-    /// Go through the suite twice, and compare.
-    pub determinism: bool,
-    /// How much of the server's standard error is shown after a failure.
-    pub stderr_lines: usize,
-    /// Ends the run early, with an `aborted` report.
-    pub monitor: Arc<dyn Monitor>,
-    /// Records or replays the server's own HTTP calls.
-    pub session: Option<Arc<Session>>,
-}
-
 impl Suite {
-    /// Runs every case. An error means that none has run, so that there is nothing to report.
+    /// Runs every case. An error means that there is nothing to report.
     pub fn run<'a>(
         &'a self,
         target: &'a Target,
         settings: &'a RunSettings,
     ) -> Result<TestRun<'a>, TestError> {
         self.check_sizes()?;
-        let runner = Runner { suite: self, target, settings };
-        let (pass, comparison) = match settings.determinism {
-            true => runner.twice()?,
-            false => (runner.once(&mut |_, _, _| Ok(()))?, None),
+        let veil = Veil::new(target.secrets()).with_inputs_of(self);
+        let job = Job { suite: self, target, settings, veil };
+        let (mut pass, comparison) = if settings.determinism {
+            let (first, comparison) = run_twice(&job)?;
+            (first, Some(comparison))
+        } else {
+            (pass::run(&job, &mut |_, _| Ok(()))?, None)
         };
-        Ok(TestRun { runner, pass, comparison })
+        let session_notes = finish_session(&job, &mut pass);
+        Ok(TestRun { job, pass, comparison, session_notes })
     }
 
     fn check_sizes(&self) -> Result<(), TestError> {
@@ -74,46 +65,35 @@ impl Suite {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Runner<'a> {
-    suite: &'a Suite,
-    target: &'a Target,
-    settings: &'a RunSettings,
+fn run_twice(job: &Job) -> Result<(Pass, Compared), TestError> {
+    const INTERRUPTED: &str = "the run was interrupted";
+    let mut responses = Responses::new().map_err(cannot_keep)?;
+    let mut keep = |case, response: &_| responses.keep(case, response).map_err(cannot_keep);
+    let first = pass::run(job, &mut keep)?;
+    if first.is_aborted() {
+        return Ok((first, Err(INTERRUPTED.into())));
+    }
+    let mut compare =
+        |case, response: &_| responses.compare(case, response, &job.veil).map_err(cannot_keep);
+    let comparison = match pass::run(job, &mut compare) {
+        Err(error) => Err(error.message().to_owned()),
+        Ok(second) if second.is_aborted() => Err(INTERRUPTED.into()),
+        Ok(second) => {
+            let runs = [first.outcomes.as_slice(), &second.outcomes];
+            Ok(responses.conclude(&job.suite.cases, runs, job.settings.reset.is_some()))
+        }
+    };
+    Ok((first, comparison))
 }
 
-/// The error is why the second pass did not come to an end.
-type Compared = Option<Result<Comparison, String>>;
-
-impl Runner<'_> {
-    fn once(&self, observer: &mut Observer) -> Result<Pass, TestError> {
-        if let Some(reset) = &self.settings.reset {
-            reset.run(&*self.settings.monitor, self.target.secrets())?;
+/// Gives what the user is told of the session. If it has failed, no report may say "passed".
+fn finish_session(job: &Job, pass: &mut Pass) -> Vec<String> {
+    let Some(session) = &job.settings.session else { return Vec::new() };
+    session.finish(pass.is_passed()).unwrap_or_else(|error| {
+        if pass.is_passed() {
+            let hint = "the session failed, and the last case answers for it";
+            pass.charge_session(error.message(), hint, &job.veil);
         }
-        pass::run(*self, observer)
-    }
-
-    fn twice(&self) -> Result<(Pass, Compared), TestError> {
-        let mut responses = Responses::new().map_err(cannot_keep)?;
-        let first =
-            self.once(&mut |case, response: &Value, _: &Veil| responses.keep(case, response))?;
-        let interrupted = || Err("the run was interrupted".into());
-        if first.is_aborted() {
-            return Ok((first, Some(interrupted())));
-        }
-        let comparison =
-            match self.once(&mut |case, second, veil| responses.compare(case, second, veil)) {
-                Err(error) => Err(error.message().to_owned()),
-                Ok(second) if second.is_aborted() => interrupted(),
-                Ok(second) => {
-                    let runs = [first.outcomes.as_slice(), &second.outcomes];
-                    Ok(responses.conclude(&self.suite.cases, runs, self.settings.reset.is_some()))
-                }
-            };
-        Ok((first, Some(comparison)))
-    }
-}
-
-fn cannot_keep(error: io::Error) -> TestError {
-    let message = format!("cannot keep the responses for --determinism: {error}");
-    TestError::new(ErrorCode::Execution, message, "check the folder for temporary files")
+        vec![error.to_string()]
+    })
 }

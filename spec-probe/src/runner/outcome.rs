@@ -53,11 +53,25 @@ pub(crate) struct Outcome {
     pub rejection_body: Option<String>,
     /// The start of the reply, kept where the case failed or valid input got an error.
     pub reply: Option<String>,
+    /// The tool gave a result, and no error.
+    pub is_success: bool,
     /// Invalid input passed with an error that valid input gets too, from a tool that never worked.
     pub is_inconclusive: bool,
 }
 
 impl Outcome {
+    pub fn new(operation: Step, assertions: Vec<Step>) -> Outcome {
+        Outcome {
+            operation,
+            assertions,
+            basis: Basis::NotApplicable,
+            rejection_body: None,
+            reply: None,
+            is_success: false,
+            is_inconclusive: false,
+        }
+    }
+
     /// For a case that got no reply, or was never sent.
     pub fn unanswered(case: &Case, operation: Step) -> Outcome {
         let assertion = || match operation.status {
@@ -74,14 +88,7 @@ impl Outcome {
         let assertions = case.assertions.iter().map(|_| assertion()).collect();
         let has_basis = case.expects_rejection() && operation.status != Status::NotRun;
         let basis = if has_basis { Basis::Unverified } else { Basis::NotApplicable };
-        Outcome {
-            operation,
-            assertions,
-            basis,
-            rejection_body: None,
-            reply: None,
-            is_inconclusive: false,
-        }
+        Outcome { basis, ..Outcome::new(operation, assertions) }
     }
 
     /// Fails the case for a cause outside its reply. If it has no reply, that is told as well.

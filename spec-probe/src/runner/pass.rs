@@ -1,27 +1,29 @@
 //! One pass through a suite: its cases in order, on one connection unless the suite restarts.
 
-use std::io;
 use std::time::Duration;
 
 use serde_json::Value;
 
 use super::catalog::Catalog;
-use super::check::{self, Call, Reply};
+use super::check::{self, Call};
+use super::ending::{Ending, describe_process};
 use super::evidence::Evidence;
+use super::job::Job;
 use super::outcome::{Diagnostic, Outcome, Status, Step, StopReason};
 use super::patience::Patience;
-use super::report::describe_process;
+use super::reply::Reply;
 use super::veil::Veil;
-use super::{Runner, START_TIMEOUT, cannot_keep};
 use crate::connection::{CallError, Connection, Diagnostics, OpenError};
 use crate::suite::{Case, DEFAULT_TIMEOUT_MS};
 use crate::test_error::{ErrorCode, TestError};
 
+/// Long enough for `npx` or `uvx` to install a server.
+pub(crate) const START_TIMEOUT: Duration = Duration::from_secs(30);
 /// How many of the processes that a run gave up are kept for its diagnostics.
 const MOST_ENDINGS: usize = 5;
 
 /// Sees each response, with the index of its case.
-pub(super) type Observer<'a> = dyn FnMut(usize, &Value, &Veil) -> io::Result<()> + 'a;
+type Observer<'a> = dyn FnMut(usize, &Value) -> Result<(), TestError> + 'a;
 
 #[derive(Default)]
 pub(super) struct Pass {
@@ -34,51 +36,62 @@ pub(super) struct Pass {
     pub remark: Option<String>,
 }
 
-/// How a connection ended.
-pub(super) struct Ending {
-    /// The case that ended it, if one did.
-    pub case_id: Option<String>,
-    pub diagnostics: Diagnostics,
-}
-
 impl Pass {
     pub fn is_aborted(&self) -> bool {
         matches!(self.stop, Some(StopReason::AbortSignal { .. }))
     }
+
+    pub fn is_passed(&self) -> bool {
+        self.outcomes.iter().all(|outcome| outcome.status() == Status::Passed)
+    }
+
+    /// Fails the latest case that has run, for a problem of the HTTP session.
+    pub fn charge_session(&mut self, problem: &str, hint: &str, veil: &Veil) {
+        let has_run = |outcome: &&mut Outcome| outcome.operation.status != Status::NotRun;
+        if let Some(outcome) = self.outcomes.iter_mut().rfind(has_run) {
+            let lines: Vec<_> = problem.lines().map(str::trim).collect();
+            let message = veil.text(&lines.join("; "));
+            outcome.spoil(Diagnostic::new("EXTERNAL_SESSION_FAILED", message, hint));
+        }
+    }
 }
 
-pub(super) fn run(runner: Runner, observer: &mut Observer) -> Result<Pass, TestError> {
-    let Runner { suite, target, settings } = runner;
-    let veil = Veil::new(target.secrets()).with_inputs_of(suite);
+/// Resets the server's state if that is asked for, and sends every case.
+pub(super) fn run(job: &Job, observer: &mut Observer) -> Result<Pass, TestError> {
+    let Job { suite, target, settings, .. } = *job;
+    if let Some(reset) = &settings.reset {
+        reset.run(&*settings.monitor, target.secrets())?;
+    }
     let (evidence, patience) = (Evidence::default(), Patience::default());
-    let mut walk = Walk { runner, connection: None, pass: Pass::default(), evidence, patience };
+    let mut walk = Walk { job, connection: None, pass: Pass::default(), evidence, patience };
     match walk.connect() {
         Err(error) if !error.is_cancelled => {
             let process = describe_process(&error.diagnostics, settings.stderr_lines);
             let hint = format!("{}\n{process}", error.hint);
             return Err(TestError::new(ErrorCode::Connection, error.message, hint));
         }
+        // The loop below sees the interruption too, and runs no case.
         Err(_) => {}
-        Ok(_) => settings.session.iter().try_for_each(|session| session.check_hooked())?,
+        Ok(()) => settings.session.iter().try_for_each(|session| session.check_hooked())?,
     }
     walk.list_tools();
     for (index, case) in suite.cases.iter().enumerate() {
         if walk.pass.stop.is_none() && settings.monitor.should_stop() {
             walk.pass.stop = Some(StopReason::AbortSignal { case_id: None });
         }
-        let outcome = walk.run_case(index, case, &veil, observer)?;
+        let outcome = walk.run_case(index, case, observer)?;
         walk.pass.outcomes.push(outcome);
-        walk.charge_misses(&veil);
+        walk.charge_misses();
     }
     walk.disconnect(None);
-    walk.charge_misses(&veil);
+    walk.charge_misses();
     let Walk { mut pass, evidence, .. } = walk;
     evidence.settle(suite, &pass.catalog, &mut pass.outcomes);
     Ok(pass)
 }
 
 struct Walk<'a> {
-    runner: Runner<'a>,
+    job: &'a Job<'a>,
     connection: Option<Connection>,
     pass: Pass,
     evidence: Evidence<'a>,
@@ -87,14 +100,14 @@ struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     fn connect(&mut self) -> Result<(), OpenError> {
-        let Runner { target, settings, .. } = self.runner;
+        let Job { target, settings, .. } = *self.job;
         self.connection = Some(Connection::open(target, START_TIMEOUT, settings.monitor.clone())?);
         Ok(())
     }
 
     /// The list only adds to what is said of the cases, so they run without it too.
     fn list_tools(&mut self) {
-        let timeout = self.runner.suite.default_timeout_ms.unwrap_or(0).max(DEFAULT_TIMEOUT_MS);
+        let timeout = self.job.suite.default_timeout_ms.unwrap_or(0).max(DEFAULT_TIMEOUT_MS);
         if let Some(connection) = &mut self.connection {
             let tools = connection.list_tools(Duration::from_millis(timeout));
             self.pass.catalog = Catalog::new(tools.unwrap_or_default());
@@ -113,16 +126,12 @@ impl<'a> Walk<'a> {
 
     /// Fails the latest case for the calls that a replay has refused since the one before. So the
     /// first case answers for the server's start, and the last for its end.
-    fn charge_misses(&mut self, veil: &Veil) {
-        let session = self.runner.settings.session.as_ref();
-        let Some(misses) = session.and_then(|session| session.take_misses()) else { return };
-        let has_run = |outcome: &&mut Outcome| outcome.operation.status != Status::NotRun;
-        if let Some(outcome) = self.pass.outcomes.iter_mut().rfind(has_run) {
-            let lines: Vec<_> = misses.lines().map(str::trim).collect();
+    fn charge_misses(&mut self) {
+        let session = self.job.settings.session.as_ref();
+        if let Some(misses) = session.and_then(|session| session.take_misses()) {
             let hint =
                 "if the server's calls have changed, record them again with --record-session";
-            let message = veil.text(&lines.join("; "));
-            outcome.spoil(Diagnostic::new("EXTERNAL_SESSION_FAILED", message, hint));
+            self.pass.charge_session(&misses, hint, &self.job.veil);
         }
     }
 
@@ -130,20 +139,16 @@ impl<'a> Walk<'a> {
         &mut self,
         index: usize,
         case: &'a Case,
-        veil: &Veil,
         observer: &mut Observer,
     ) -> Result<Outcome, TestError> {
-        let suite = self.runner.suite;
-        let not_run = |operation| Ok(Outcome::unanswered(case, operation));
+        let (suite, veil) = (self.job.suite, &self.job.veil);
         let Some(connection) = self.connection.as_mut().filter(|_| self.pass.stop.is_none()) else {
-            return not_run(Step::plain(Status::NotRun));
+            return Ok(Outcome::unanswered(case, Step::plain(Status::NotRun)));
         };
         if let Some(objection) = self.patience.objection(case) {
             let hint = "it runs again once the earlier cases pass";
-            return not_run(Step::with(
-                Status::NotRun,
-                Diagnostic::new("CASE_SPARED", objection, hint),
-            ));
+            let diagnostic = Diagnostic::new("CASE_SPARED", objection, hint);
+            return Ok(Outcome::unanswered(case, Step::with(Status::NotRun, diagnostic)));
         }
         let timeout = Duration::from_millis(suite.timeout_ms(case));
         let response = match case.call() {
@@ -151,7 +156,7 @@ impl<'a> Walk<'a> {
             None => connection.list_tools(timeout).map(Value::Array),
         };
         if let Ok(response) = &response {
-            observer(index, response, veil).map_err(cannot_keep)?;
+            observer(index, response)?;
         }
         let ((tool, input), reply) = match (case.call(), response) {
             (Some(call), Ok(result)) => (call, Reply::Result(result)),
@@ -161,7 +166,7 @@ impl<'a> Walk<'a> {
             (None, Ok(tools)) => {
                 return Ok(check::listing(case, tools.as_array().map_or(&[], Vec::as_slice), veil));
             }
-            (_, Err(error)) => return Ok(self.fail(case, &error, veil)),
+            (_, Err(error)) => return Ok(self.fail(case, &error)),
         };
         self.patience.answered(case);
         self.evidence.add(index, case, &reply);
@@ -169,7 +174,8 @@ impl<'a> Walk<'a> {
         Ok(Call { case, tool, input, reply: &reply, additions, catalog, veil }.outcome())
     }
 
-    fn fail(&mut self, case: &'a Case, error: &CallError, veil: &Veil) -> Outcome {
+    fn fail(&mut self, case: &'a Case, error: &CallError) -> Outcome {
+        let veil = &self.job.veil;
         let case_id = case.id.clone();
         match error {
             CallError::Cancelled => {
@@ -183,7 +189,7 @@ impl<'a> Walk<'a> {
                 self.disconnect(Some(case));
                 self.restart_or(StopReason::Timeout { case_id });
                 let message =
-                    format!("no reply came within {} ms", self.runner.suite.timeout_ms(case));
+                    format!("no reply came within {} ms", self.job.suite.timeout_ms(case));
                 let hint = "if the tool needs longer, raise the case's `timeoutMs`";
                 let diagnostic = Diagnostic::new("CASE_TIMEOUT", message, hint);
                 Outcome::unanswered(case, Step::with(Status::TimedOut, diagnostic))
@@ -191,24 +197,24 @@ impl<'a> Walk<'a> {
             CallError::Lost(how) => {
                 self.patience.crashed(case);
                 let Diagnostics { exit_code, signal, .. } = self.disconnect(Some(case));
-                let is_command = self.runner.target.is_command();
+                let is_command = self.job.target.is_command();
                 let cause = if is_command { "processExited" } else { "transportFailed" };
                 self.restart_or(StopReason::ConnectionLost { case_id, cause, exit_code, signal });
                 let hint = match is_command {
                     true => "see the server's standard error",
                     false => "see the server's own log, and check that it is still running",
                 };
-                check::failure(case, how, hint, veil)
+                check::failed_operation(case, how, hint, veil)
             }
             other => {
                 let hint = other.hint().unwrap_or("check the server's log");
-                check::failure(case, &other.to_string(), hint, veil)
+                check::failed_operation(case, &other.to_string(), hint, veil)
             }
         }
     }
 
     fn restart_or(&mut self, stop: StopReason) {
-        let suite = self.runner.suite;
+        let suite = self.job.suite;
         if !suite.additions.restart {
             self.pass.stop = Some(stop);
         } else if self.patience.is_spent() {

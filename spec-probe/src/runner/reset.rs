@@ -2,11 +2,12 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::str::FromStr;
 use std::time::{Duration, Instant};
 
 use casewise::Monitor;
+use process_wrap::std::{ChildWrapper, CommandWrap};
 
 use crate::connection::{Diagnostics, Secrets};
 use crate::test_error::{ErrorCode, TestError};
@@ -71,11 +72,11 @@ impl ResetCommand {
                 Some(status) if status.success() => return Ok(()),
                 Some(status) => break format!("failed ({status})"),
                 None if monitor.should_stop() => {
-                    end(&mut child);
+                    let _ = child.kill();
                     return Ok(());
                 }
                 None if start.elapsed() > TIME_LIMIT => {
-                    end(&mut child);
+                    let _ = child.kill();
                     break format!("did not end within {} s", TIME_LIMIT.as_secs());
                 }
                 None => std::thread::sleep(POLL),
@@ -84,25 +85,18 @@ impl ResetCommand {
         Err(failure(what, tail(&mut stderr).unwrap_or_default()))
     }
 
-    fn spawn(&self, stderr: &File) -> io::Result<Child> {
+    /// Killing the child then kills all that it started.
+    fn spawn(&self, stderr: &File) -> io::Result<Box<dyn ChildWrapper>> {
         let mut command = Command::new(&self.program);
         command.args(&self.arguments);
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(stderr.try_clone()?);
+        let mut command = CommandWrap::from(command);
         #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        command.wrap(process_wrap::std::ProcessGroup::leader());
+        #[cfg(windows)]
+        command.wrap(process_wrap::std::JobObject);
         command.spawn()
     }
-}
-
-/// Each step fails only if there is nothing left to end.
-fn end(child: &mut Child) {
-    #[cfg(unix)]
-    if let Ok(group) = child.id().try_into() {
-        use nix::sys::signal::{Signal, killpg};
-        let _ = killpg(nix::unistd::Pid::from_raw(group), Signal::SIGKILL);
-    }
-    let _ = child.kill();
-    let _ = child.wait();
 }
 
 fn tail(file: &mut File) -> io::Result<String> {

@@ -1,6 +1,5 @@
 //! Makes what a server or a suite says fit for a report: secrets out first, then cut to size.
 
-use aho_corasick::{AhoCorasick, MatchKind};
 use serde_json::Value;
 
 use crate::connection::{REDACTED, Secrets};
@@ -8,10 +7,9 @@ use crate::suite::Suite;
 
 /// MCPeak's limit on a value in a report, in code points.
 const MOST_CHARS: usize = 200;
-/// Shorter passwords of a suite are not looked for in text, which they would turn to rags.
-const SHORTEST_ECHO: usize = 4;
 
 /// A key that ends in one of these words holds a secret: `accessToken` does, `tokenCount` not.
+/// This is MCPeak's rule for reports, and stricter than the one for the names of variables.
 const SECRET_WORDS: [&str; 14] = [
     "accesstoken",
     "apikey",
@@ -31,37 +29,24 @@ const SECRET_WORDS: [&str; 14] = [
 
 pub(crate) struct Veil<'a> {
     secrets: &'a Secrets,
-    /// Finds the secrets among a suite's inputs, which a server may repeat in any later reply.
-    echoes: Option<AhoCorasick>,
+    /// The secrets among a suite's inputs, which a server may repeat in any later reply.
+    echoes: Secrets,
 }
 
 impl<'a> Veil<'a> {
     pub fn new(secrets: &'a Secrets) -> Veil<'a> {
-        Veil { secrets, echoes: None }
+        Veil { secrets, echoes: Secrets::default() }
     }
 
-    pub fn with_inputs_of(self, suite: &Suite) -> Veil<'a> {
-        let mut found = Vec::new();
+    pub fn with_inputs_of(mut self, suite: &Suite) -> Veil<'a> {
         for (key, value) in suite.cases.iter().filter_map(|case| Some(case.call()?.1)).flatten() {
-            collect_secrets(value, is_secret_key(key), &mut found);
+            collect_secrets(value, is_secret_key(key), &mut self.echoes);
         }
-        if found.is_empty() {
-            return self;
-        }
-        // The longest, so that no secret is left half hidden by a part of itself.
-        let echoes = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(found);
-        Veil { echoes: echoes.ok(), ..self }
+        self
     }
 
     pub fn text(&self, text: &str) -> String {
-        let text = self.secrets.redact(text);
-        let Some(echoes) = &self.echoes else { return text };
-        let mut veiled = String::new();
-        echoes.replace_all_with(&text, &mut veiled, |_, _, veiled| {
-            veiled.push_str(REDACTED);
-            true
-        });
-        veiled
+        self.echoes.redact(&self.secrets.redact(text))
     }
 
     /// For a value whose keys are not data, such as a schema: only its strings are looked at.
@@ -128,9 +113,9 @@ pub(crate) fn shorten(text: &str) -> String {
     }
 }
 
-fn collect_secrets<'a>(value: &'a Value, is_secret: bool, found: &mut Vec<&'a str>) {
+fn collect_secrets(value: &Value, is_secret: bool, found: &mut Secrets) {
     match value {
-        Value::String(text) if is_secret && text.len() >= SHORTEST_ECHO => found.push(text),
+        Value::String(text) if is_secret => found.add("secret", text),
         Value::Array(items) => {
             items.iter().for_each(|item| collect_secrets(item, is_secret, found))
         }
@@ -151,13 +136,16 @@ pub(crate) fn is_secret_key(key: &str) -> bool {
             || !key[at - 1].is_ascii_alphabetic()
             || (key[at].is_ascii_uppercase() && (is_lower(at - 1) || is_lower(at + 1)))
     };
-    (0..key.len()).filter(|&at| starts_word(at)).any(|at| {
-        let letters = || key[at..].iter().filter(|c| c.is_ascii_alphanumeric());
-        let letters = || letters().map(u8::to_ascii_lowercase);
-        SECRET_WORDS
-            .iter()
-            .any(|word| letters().eq(word.bytes()) || letters().eq(word.bytes().chain([b's'])))
-    })
+    let spells_secret = |ending: &[u8]| {
+        let letters = ending.iter().filter(|c| c.is_ascii_alphanumeric());
+        let letters = letters.map(u8::to_ascii_lowercase);
+        SECRET_WORDS.iter().any(|word| {
+            let plural = word.bytes().chain([b's']);
+            letters.clone().eq(word.bytes()) || letters.clone().eq(plural)
+        })
+    };
+    (0..key.len())
+        .any(|at| key[at].is_ascii_alphabetic() && starts_word(at) && spells_secret(&key[at..]))
 }
 
 #[cfg(test)]

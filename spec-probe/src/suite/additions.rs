@@ -6,7 +6,6 @@ use jsonschema::Validator;
 use serde_json::Value;
 
 use super::mistakes::{Mistakes, Place};
-use super::read::check_version;
 
 #[derive(Default)]
 pub(crate) struct Additions {
@@ -24,11 +23,13 @@ struct ToolSettings {
 /// Whether an error in reply to valid input fails the case.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum ErrorRule {
+    /// Never.
     Allowed,
     /// Where it is an exception, and not a refusal on purpose.
     Deliberate,
     /// Where there is evidence of a fault.
     Judged,
+    /// Always.
     Forbidden,
 }
 
@@ -44,10 +45,10 @@ impl Additions {
 
     pub(super) fn read(value: &Value, place: &Place, mistakes: &mut Mistakes) -> Option<Additions> {
         let object = mistakes.object(Some(value), place)?;
-        check_version(object.get("version"), &place.key("version"), mistakes);
+        mistakes.version(object.get("version"), &place.key("version"));
         mistakes.only_keys(object, place, &["version", "generated", "restart", "errors", "tools"]);
-        if let generated @ Some(_) = object.get("generated") {
-            mistakes.text(generated, &place.key("generated"));
+        if let Some(generated) = object.get("generated") {
+            mistakes.text(Some(generated), &place.key("generated"));
         }
         let restart =
             object.get("restart").and_then(|flag| mistakes.flag(Some(flag), &place.key("restart")));
@@ -55,10 +56,12 @@ impl Additions {
 
         let place = place.key("tools");
         let entries = object.get("tools").and_then(|tools| mistakes.object(Some(tools), &place));
-        let read = |(name, value): (&String, &Value)| {
-            Some((name.clone(), ToolSettings::read(value, &place.key(name), mistakes)?))
-        };
-        let tools = entries.into_iter().flatten().filter_map(read).collect();
+        let mut tools = BTreeMap::new();
+        for (name, value) in entries.into_iter().flatten() {
+            if let Some(settings) = ToolSettings::read(value, &place.key(name), mistakes) {
+                tools.insert(name.clone(), settings);
+            }
+        }
         Some(Additions { restart: restart.unwrap_or(false), errors, tools })
     }
 }

@@ -3,7 +3,7 @@
 use casewise::plumbing::suggest;
 use serde_json::{Map, Value};
 
-use super::ErrorRule;
+use super::additions::ErrorRule;
 use super::mistakes::{Mistakes, Place};
 use super::shape::Shape;
 

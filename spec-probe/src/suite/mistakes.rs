@@ -171,6 +171,14 @@ impl<'a> Mistakes<'a> {
         timeout
     }
 
+    /// The version of a format, of which there is one so far.
+    pub fn version(&mut self, value: Option<&Value>, place: &Place) {
+        if self.typed(value, place, "1", Some).is_some_and(|version| version != 1) {
+            let hint = "this Casewise reads version 1";
+            self.add("UNSUPPORTED_SCHEMA_VERSION", place, "is an unknown version", hint);
+        }
+    }
+
     pub fn only_keys(&mut self, object: &Map<String, Value>, place: &Place, keys: &[&str]) {
         for key in object.keys().filter(|key| !keys.contains(&key.as_str())) {
             let hint = suggest(key, keys.iter().copied());

@@ -5,7 +5,7 @@
 mod additions;
 mod approval;
 mod case;
-pub(crate) mod fingerprint;
+mod fingerprint;
 mod mistakes;
 mod read;
 pub(crate) mod shape;
@@ -13,6 +13,8 @@ pub(crate) mod shape;
 pub(crate) use additions::{Additions, ErrorRule, compile_schema};
 pub(crate) use approval::Approval;
 pub(crate) use case::{Assertion, Case, MAX_CASE_BYTES};
+pub(crate) use fingerprint::digest;
+pub(crate) use read::has_json_name;
 
 /// The time that a case has, where neither it nor its suite says otherwise.
 pub(crate) const DEFAULT_TIMEOUT_MS: u64 = 10_000;

@@ -11,6 +11,7 @@ use serde_json::{Map, Value};
 use super::fingerprint::Fingerprint;
 use super::mistakes::{Mistakes, Place, located};
 use super::{Additions, Approval, Case, Suite};
+use crate::javascript::drop_zero_fractions;
 use crate::plural::counted;
 use crate::test_error::{ErrorCode, TestError};
 
@@ -22,7 +23,7 @@ impl Suite {
     /// Reads a suite file. The error shows all of its mistakes.
     pub fn from_path(file: &Path) -> Result<Suite, TestError> {
         let name = file.display();
-        if !file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
+        if !has_json_name(file) {
             let message = format!("{name} is not a .json file");
             let hint = "a suite is JSON; `casewise server suite` writes one";
             return Err(TestError::new(ErrorCode::SuiteFormat, message, hint));
@@ -32,7 +33,8 @@ impl Suite {
             TestError::new(ErrorCode::SuiteRead, message, "check the path and its permissions")
         })?;
         let text = String::from_utf8(bytes).map_err(|_| {
-            TestError::new(ErrorCode::SuiteEncoding, format!("{name} is not UTF-8"), "save it so")
+            let hint = "save it again with the encoding UTF-8";
+            TestError::new(ErrorCode::SuiteEncoding, format!("{name} is not UTF-8"), hint)
         })?;
         Suite::from_text(file, text.strip_prefix('\u{feff}').unwrap_or(&text))
     }
@@ -60,7 +62,7 @@ impl Suite {
             }
         }
 
-        check_version(head.get("schemaVersion"), &root.key("schemaVersion"), &mut mistakes);
+        mistakes.version(head.get("schemaVersion"), &root.key("schemaVersion"));
         let id = mistakes.text(head.get("id"), &root.key("id"));
         let name = mistakes.text(head.get("name"), &root.key("name"));
         let default_timeout_ms =
@@ -109,16 +111,16 @@ impl Suite {
     }
 }
 
-pub(super) fn check_version(version: Option<&Value>, place: &Place, mistakes: &mut Mistakes) {
-    if mistakes.typed(version, place, "1", Some).is_some_and(|version| version != 1) {
-        let hint = "this Casewise reads version 1";
-        mistakes.add("UNSUPPORTED_SCHEMA_VERSION", place, "is an unknown version", hint);
-    }
+/// MCPeak reads a suite under no other name.
+pub(crate) fn has_json_name(file: &Path) -> bool {
+    file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
 }
 
+/// Not `read_text`, since MCPeak has a code of its own for text that is not UTF-8.
 fn read_bytes(file: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    if File::open(file)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES {
+    File::open(file)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MAX_FILE_BYTES {
         return Err(io::Error::other(format!("it is over {} MiB", MAX_FILE_BYTES >> 20)));
     }
     Ok(bytes)
@@ -128,22 +130,6 @@ fn parse(text: &str) -> serde_json::Result<Value> {
     let mut value = serde_json::from_str(text)?;
     drop_zero_fractions(&mut value);
     Ok(value)
-}
-
-/// JavaScript has one kind of number, so MCPeak reads and sends `1.0` and `1e3` as integers.
-fn drop_zero_fractions(value: &mut Value) {
-    const EXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
-    match value {
-        Value::Number(number) if number.is_f64() => {
-            let whole = number.as_f64().filter(|x| x.fract() == 0.0 && x.abs() <= EXACT);
-            if let Some(whole) = whole {
-                *number = (whole as i64).into();
-            }
-        }
-        Value::Array(items) => items.iter_mut().for_each(drop_zero_fractions),
-        Value::Object(entries) => entries.values_mut().for_each(drop_zero_fractions),
-        _ => {}
-    }
 }
 
 /// `part` is the slice of `text` in which the parser counted its lines.

@@ -1,4 +1,6 @@
 //! The small schema language of `bodyMatchesSchema` and `structuredContentMatchesSchema`.
+//!
+//! It is MCPeak's, with keywords and codes of its own, so no JSON Schema library can stand in.
 
 use casewise::plumbing::suggest;
 use serde_json::{Map, Value};
@@ -115,6 +117,19 @@ impl Shape {
             }
             _ => {}
         }
+    }
+}
+
+/// Whether the value is of one of the [`TYPES`].
+pub(crate) fn has_type(value: &Value, name: &str) -> bool {
+    match name {
+        "object" => value.is_object(),
+        "array" => value.is_array(),
+        "string" => value.is_string(),
+        "number" => value.is_number(),
+        "integer" => value.as_f64().is_some_and(|number| number.fract() == 0.0),
+        "boolean" => value.is_boolean(),
+        _ => value.is_null(),
     }
 }
 

@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::{call, cases, edit, is_error, refusal, replying, run, text, verdicts, with_cases};
+use super::{
+    assert_has, call, cases, edit, is_error, refusal, replying, run, text, verdicts, with_cases,
+};
 use crate::project::Project;
 
 fn report(project: &Project) -> Value {
@@ -188,7 +190,9 @@ fn a_rejection_in_the_words_that_valid_input_gets_is_inconclusive() {
     let case = |words, assertion| replying(refusal(words), json!({ "type": assertion }));
     let project =
         with_cases([case("404", "accepted"), case("404", "rejected"), case("400", "rejected")]);
-    let report = report(&project);
+    let passed = run(&project, "test s.json --json", "puppet").exits(0);
+    assert_has(&passed.stderr, &["no call of these tools succeeded: reply"]);
+    let report = passed.json();
     let marks: Vec<_> = cases(&report).iter().map(|case| case["inconclusive"] == true).collect();
     assert_eq!(marks, [false, true, false]);
     let text = run(&project, "test s.json", "puppet").exits(0).stdout;

@@ -3,7 +3,8 @@
 use serde_json::json;
 
 use super::{
-    assert_has, call, command, edit, is_error, refusal, replying, run, suite_of, text, with_cases,
+    assert_has, call, command, edit, is_error, refusal, replying, run, suite_of, text, verdicts,
+    with_cases,
 };
 use crate::project::{Project, Run};
 
@@ -166,6 +167,37 @@ fn no_secret_is_in_any_output() {
             }
         }
     }
+}
+
+#[test]
+fn a_password_of_the_suite_is_hidden_where_the_server_escapes_it() {
+    let project = with_cases([call("leak", json!({ "password": "hunter\"2" }), is_error(false))]);
+    let run = run(&project, "test s.json", "puppet").exits(1);
+    assert_has(&run.stderr, &[r#"{"heard":["[REDACTED]"]}"#]);
+    assert!(!(run.stdout + &run.stderr).contains("hunter"));
+}
+
+#[test]
+fn the_result_of_a_case_that_passes_is_in_no_output() {
+    let project = with_cases([call("reply", json!({}), json!({ "type": "accepted" }))]);
+    for flags in ["", "--json"] {
+        let arguments = format!("test s.json --junit j.xml --determinism {flags}");
+        let run = run(&project, &arguments, "puppet confide").exits(0);
+        assert!(!(run.stdout + &run.stderr + &project.read("j.xml")).contains("private"));
+    }
+}
+
+#[test]
+fn a_recording_that_cannot_be_saved_fails_every_report() {
+    let fine = replying(text("ok"), is_error(false));
+    let project =
+        with_cases([call("block", json!({ "file": "http.json" }), is_error(false)), fine]);
+    let arguments = "test s.json --json --junit j.xml --record-session http.json";
+    let failed = run(&project, arguments, "puppet").exits(1);
+    assert_has(&failed.stderr, &["error[EXTERNAL_SESSION_FAILED]", "http.json"]);
+    assert_eq!(failed.json()["status"], "failed");
+    assert_eq!(verdicts(&failed.json()), ["passed", "EXTERNAL_SESSION_FAILED"]);
+    assert_has(&project.read("j.xml"), &["errors=\"1\"", "type=\"EXTERNAL_SESSION_FAILED\""]);
 }
 
 #[test]

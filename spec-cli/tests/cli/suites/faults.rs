@@ -52,7 +52,9 @@ fn all_ten_are_found_and_nothing_else() {
 
 #[test]
 fn the_correct_twin_passes_though_it_refuses_some_valid_input() {
-    let output = run(&generated(), "test s.json", "shop correct").exits(0).stdout;
+    let passed = run(&generated(), "test s.json", "shop correct").exits(0);
+    assert_has(&passed.stderr, &["warning: no call of these tools succeeded: order\n"]);
+    let output = passed.stdout;
     assert_has(&output, &["order: 6 of 6", "sales: 10 of 25", "search: 5 of 10"]);
     // Only `order` never works, and its checks come first and have words of their own.
     assert!(!output.contains("prove nothing"), "{output}");

@@ -1,6 +1,6 @@
 //! Servers that die, hang, chatter or never finish get a clear report, and leave no process.
 
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
@@ -29,6 +29,17 @@ fn signal(name: &str, process: &str) -> bool {
     let mut kill = Command::new("sh");
     kill.args(["-c", &format!("kill -{name} {process}")]).stderr(Stdio::null());
     kill.status().unwrap().success()
+}
+
+/// Presses Ctrl-C once the file `calls` says "spin", and gives the report.
+fn interrupt_at_spin(project: &Project, child: Child) -> Value {
+    let start = Instant::now();
+    while !(project.path("calls").exists() && project.read("calls").contains("spin")) {
+        assert!(start.elapsed() < Duration::from_secs(120));
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    assert!(signal("INT", &child.id().to_string()));
+    Run::from(child.wait_with_output().unwrap()).exits(1).json()
 }
 
 #[track_caller]
@@ -128,16 +139,21 @@ fn ctrl_c_gives_an_aborted_report() {
     let project = restarting(around("spin"));
     edit(&project, |suite| suite["defaultTimeoutMs"] = 600_000.into());
     let child = command(&project, "test s.json --json --junit j.xml", "puppet").spawn().unwrap();
-    let start = Instant::now();
-    while !(project.path("calls").exists() && project.read("calls").contains("spin")) {
-        assert!(start.elapsed() < Duration::from_secs(120));
-        std::thread::sleep(Duration::from_millis(10));
-    }
-    assert!(signal("INT", &child.id().to_string()));
-    let report = Run::from(child.wait_with_output().unwrap()).exits(1).json();
+    let report = interrupt_at_spin(&project, child);
     assert_eq!(verdicts(&report), ["passed", "RUN_ABORTED", "notRun"]);
     assert_eq!(report["status"], "aborted");
     assert_eq!(report["stopReason"], json!({ "type": "abortSignal", "caseId": "c1" }));
     assert_has(&project.read("j.xml"), &["skipped=\"2\""]);
+    assert_none_is_left(&project);
+}
+
+#[test]
+fn ctrl_c_ends_the_reset_command() {
+    let project = around("noise");
+    let reset = "sh -c 'echo $$ > pids; echo spin > calls; exec sleep 600'";
+    let mut command = project.command("test s.json --json --command cat --reset-cmd");
+    let report = interrupt_at_spin(&project, command.arg(reset).spawn().unwrap());
+    assert_eq!(report["status"], "aborted");
+    assert_eq!(verdicts(&report), ["notRun"; 3]);
     assert_none_is_left(&project);
 }

@@ -1,6 +1,6 @@
 // A server that does what each call tells it to. It notes its process id in `pids`, and each call
 // in `calls`. If there is a file `tools.json`, it lists those tools.
-import { appendFileSync, existsSync, readFileSync, writeSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readFileSync, writeSync } from "node:fs";
 import { never, refusal, rpcError, serve, text } from "./stdio.mjs";
 
 const mode = process.argv[2];
@@ -24,6 +24,8 @@ const acts = {
     console.log(`noise ${all}`);
     return { ...refusal(all), structuredContent: { all, sessionToken: "made-by-the-server" } };
   },
+  confide: () => text("DATABASE=private"),
+  block: ({ file }) => (mkdirSync(file), text("ok")), // Nothing can be written there now.
   count: () => (appendFileSync("count", "x"), text(`${readFileSync("count").length}`)),
 };
 
@@ -34,7 +36,7 @@ const tools = existsSync("tools.json")
 if (mode === "stillborn") acts.die();
 serve({
   name: "puppet",
-  list: (cursor = "0") => (mode === "endless" ? { tools: [], nextCursor: `${+cursor + 1}` } : { tools }),
+  list: () => (mode === "endless" ? { tools: [], nextCursor: "more" } : { tools }),
   call: (name, input) => {
     appendFileSync("calls", `${name} ${JSON.stringify(input)}\n`);
     return (acts[mode] ?? acts[name] ?? (() => refusal("no")))(input);

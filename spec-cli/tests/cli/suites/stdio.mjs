@@ -7,7 +7,7 @@ export const refusal = (why) => ({ ...text(why), isError: true });
 export const rpcError = (code, message) => Object.assign(new Error(message), { code });
 export const never = () => new Promise(() => {});
 
-/** `call(name, input)` gives a result or throws. `list(cursor)` may stand in for `tools`. */
+/** `call(name, input)` gives a result or throws. `list()` may stand in for `tools`. */
 export function serve({ name, tools, list = () => ({ tools }), call }) {
   const methods = {
     initialize: () => ({
@@ -15,7 +15,7 @@ export function serve({ name, tools, list = () => ({ tools }), call }) {
       capabilities: { tools: {} },
       serverInfo: { name, version: "1" },
     }),
-    "tools/list": (params) => list(params?.cursor),
+    "tools/list": list,
     "tools/call": (params) => call(params.name, params.arguments),
   };
   const send = (message) => process.stdout.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);

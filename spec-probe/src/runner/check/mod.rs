@@ -1,19 +1,18 @@
 //! Checks one reply against its case's assertions.
 
 mod output;
-mod reply;
-pub(super) mod violations;
+mod violations;
 
+use casewise::plumbing::suggest;
 use serde_json::{Map, Value, json};
 
-pub(super) use reply::{INVALID_PARAMS, Reply};
-
 use super::catalog::Catalog;
-use super::evidence::marks;
+use super::marks;
 use super::outcome::{Basis, Diagnostic, Outcome, Status, Step};
+use super::reply::{INVALID_PARAMS, Reply};
 use super::veil::{Veil, shorten};
+use crate::javascript::by_utf16;
 use crate::plural::counted;
-use crate::suite::fingerprint::by_utf16;
 use crate::suite::shape::Shape;
 use crate::suite::{Additions, Assertion, Case, ErrorRule};
 
@@ -26,7 +25,7 @@ pub(super) fn listing(case: &Case, tools: &[Value], veil: &Veil) -> Outcome {
     names.dedup();
     completed(case, |assertion| match assertion {
         Assertion::ToolExists(tool) if !names.contains(&tool.as_str()) => {
-            let hint = veil.text(&casewise::plumbing::suggest(tool, names.iter().copied()));
+            let hint = veil.text(&suggest(tool, names.iter().copied()));
             let message = format!("the server lists no tool `{tool}`");
             Err(Box::new(Diagnostic {
                 expected: Some(tool.as_str().into()),
@@ -39,7 +38,7 @@ pub(super) fn listing(case: &Case, tools: &[Value], veil: &Veil) -> Outcome {
 }
 
 /// The outcome of a case whose operation failed, in the shape of MCPeak's.
-pub(super) fn failure(case: &Case, message: &str, hint: &str, veil: &Veil) -> Outcome {
+pub(super) fn failed_operation(case: &Case, message: &str, hint: &str, veil: &Veil) -> Outcome {
     let message = shorten(&veil.message(message));
     let diagnostic = Diagnostic {
         actual: Some(json!({ "type": "error", "name": "McpClientError", "message": message })),
@@ -53,14 +52,7 @@ fn completed(case: &Case, check: impl Fn(&Assertion) -> Verdict) -> Outcome {
         Ok(()) => Step::plain(Status::Passed),
         Err(diagnostic) => Step { status: Status::Failed, diagnostic: Some(diagnostic) },
     };
-    Outcome {
-        operation: Step::plain(Status::Completed),
-        assertions: case.assertions.iter().map(step).collect(),
-        basis: Basis::NotApplicable,
-        rejection_body: None,
-        reply: None,
-        is_inconclusive: false,
-    }
+    Outcome::new(Step::plain(Status::Completed), case.assertions.iter().map(step).collect())
 }
 
 /// A `callTool` case with its reply.
@@ -77,10 +69,11 @@ pub(super) struct Call<'a> {
 impl Call<'_> {
     pub fn outcome(&self) -> Outcome {
         let Call { case, reply, veil, .. } = *self;
-        if let Some(outcome) = self.failure() {
+        if let Some(outcome) = self.failed_call() {
             return outcome;
         }
         let mut outcome = completed(case, |assertion| self.check(assertion));
+        outcome.is_success = !reply.is_error();
         if case.expects_rejection() {
             let body = reply.body().ok();
             let text = body.as_ref().and_then(Value::as_str).unwrap_or_default();
@@ -99,7 +92,7 @@ impl Call<'_> {
 
     /// MCPeak's assertions never see a JSON-RPC error, nor a result that breaks the tool's own
     /// output schema: its client takes both for a failed call.
-    fn failure(&self) -> Option<Outcome> {
+    fn failed_call(&self) -> Option<Outcome> {
         let is_ours =
             |each: &Assertion| matches!(each, Assertion::Accepted(_) | Assertion::Rejected);
         let assertions = &self.case.assertions;
@@ -107,12 +100,14 @@ impl Call<'_> {
             return None;
         }
         if let Reply::Error { code, message } = self.reply {
-            let hint =
-                "to take error -32602 for a rejection, assert {\"type\": \"rejected\"} alone";
-            let hint =
-                if self.case.expects_rejection() { hint } else { "check the tool and its input" };
+            let hint = if self.case.expects_rejection() {
+                "to take error -32602 for a rejection, assert {\"type\": \"rejected\"} alone"
+            } else {
+                "check the tool and its input"
+            };
             let cause = self.veil.excerpt(&format!("MCP error {code}: {message}").into());
-            let mut outcome = failure(self.case, &self.reply.excerpt(self.veil), hint, self.veil);
+            let mut outcome =
+                failed_operation(self.case, &self.reply.excerpt(self.veil), hint, self.veil);
             let diagnostic = outcome.operation.diagnostic.as_mut()?;
             diagnostic.actual.as_mut()?["cause"] =
                 json!({ "type": "error", "name": "McpError", "message": cause });
@@ -126,7 +121,7 @@ impl Call<'_> {
         let mismatch = output::check(schema, self.reply, self.veil).err()?;
         let first = mismatch.violations.first().map(|first| format!(": {}", first.message));
         let message = format!("{}{}", mismatch.message, first.unwrap_or_default());
-        let outcome = failure(self.case, &message, &mismatch.hint, self.veil);
+        let outcome = failed_operation(self.case, &message, &mismatch.hint, self.veil);
         Some(Outcome { reply: Some(self.reply.excerpt(self.veil)), ..outcome })
     }
 
@@ -200,23 +195,22 @@ impl Call<'_> {
         }
         let fault = match self.additions.error_rule(self.tool, own) {
             ErrorRule::Allowed => None,
-            ErrorRule::Deliberate => marks::failure(self.reply, self.tool, self.input),
-            ErrorRule::Judged => marks::fault(self.reply, self.tool, self.input),
-            ErrorRule::Forbidden => marks::fault(self.reply, self.tool, self.input).or_else(|| {
-                let hint = "\"errors\" is \"forbidden\" here";
-                Some(Diagnostic::new("VALID_INPUT_REFUSED", "valid input was refused", hint))
-            }),
+            ErrorRule::Deliberate => marks::inner_failure(self.reply, self.tool, self.input),
+            ErrorRule::Judged => marks::evident_fault(self.reply, self.tool, self.input),
+            ErrorRule::Forbidden => marks::evident_fault(self.reply, self.tool, self.input)
+                .or_else(|| {
+                    let hint = "\"errors\" is \"forbidden\" here";
+                    Some(Diagnostic::new("VALID_INPUT_REFUSED", "valid input was refused", hint))
+                }),
         };
         fault.map_or(Ok(()), |fault| Err(fault.into()))
     }
 
     fn check_rejected(&self) -> Verdict {
         let hint = "check the input against the schema, and answer with a tool error";
+        let is_refused = self.reply.is_error() && !marks::is_about_output(&self.reply.text());
         let (code, message) = match self.reply.code() {
-            Some(INVALID_PARAMS) if !marks::is_about_output(&self.reply.text()) => return Ok(()),
-            None if self.reply.is_error() && !marks::is_about_output(&self.reply.text()) => {
-                return Ok(());
-            }
+            None | Some(INVALID_PARAMS) if is_refused => return Ok(()),
             None | Some(INVALID_PARAMS) => ("INVALID_INPUT_ACCEPTED", "invalid input was accepted"),
             Some(_) => ("NOT_A_REJECTION", "invalid input got a JSON-RPC error other than -32602"),
         };

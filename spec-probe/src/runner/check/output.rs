@@ -2,10 +2,10 @@
 
 use jsonschema::Validator;
 
-use super::Reply;
 use super::violations::{MOST_LISTED, clip};
 use crate::connection::REDACTED;
 use crate::runner::outcome::{Diagnostic, Violation};
+use crate::runner::reply::Reply;
 use crate::runner::veil::{Veil, is_secret_key, shorten};
 
 const CODE: &str = "OUTPUT_SCHEMA_MISMATCH";

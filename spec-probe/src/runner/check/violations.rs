@@ -3,10 +3,10 @@
 use serde_json::{Map, Value, json};
 
 use crate::connection::REDACTED;
+use crate::javascript::{same, sorted};
 use crate::runner::outcome::Violation;
 use crate::runner::veil::{Veil, cut, is_secret_key, shorten};
-use crate::suite::fingerprint::{canonical, sorted};
-use crate::suite::shape::{Others, Shape};
+use crate::suite::shape::{Others, Shape, has_type};
 
 pub(super) const MOST_LISTED: usize = 10;
 const MOST_KEYS: usize = 20;
@@ -16,29 +16,6 @@ pub(super) fn find(shape: &Shape, value: &Value, veil: &Veil) -> (Vec<Violation>
     let mut walk = Walk { veil, path: "$".into(), is_secret: false, listed: Vec::new(), total: 0 };
     walk.visit(shape, value);
     (walk.listed, walk.total)
-}
-
-pub(crate) fn has_type(value: &Value, name: &str) -> bool {
-    match name {
-        "integer" => value.as_f64().is_some_and(|number| number.fract() == 0.0),
-        _ => type_name(value) == name,
-    }
-}
-
-/// Equality as in JavaScript, where `1` and `1.0` are one number.
-pub(crate) fn same(a: &Value, b: &Value) -> bool {
-    a == b || canonical(a) == canonical(b)
-}
-
-fn type_name(value: &Value) -> &'static str {
-    match value {
-        Value::Null => "null",
-        Value::Bool(_) => "boolean",
-        Value::Number(_) => "number",
-        Value::String(_) => "string",
-        Value::Array(_) => "array",
-        Value::Object(_) => "object",
-    }
 }
 
 struct Walk<'a> {
@@ -163,7 +140,6 @@ impl Walk<'_> {
             "ADDITIONAL_PROPERTY" => format!("{path}: expected {wanted}"),
             _ => format!("{path}: expected {wanted} {expected}, found {actual}"),
         };
-        let blank = Violation::default();
         self.listed.push(Violation {
             code,
             path,
@@ -171,7 +147,7 @@ impl Walk<'_> {
             actual,
             actual_chars,
             message,
-            ..blank
+            ..Violation::default()
         });
     }
 

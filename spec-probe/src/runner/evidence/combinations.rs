@@ -42,7 +42,7 @@ pub(super) struct Combinations<'a>(BTreeMap<&'a str, Cause<'a>>);
 impl<'a> Combinations<'a> {
     pub fn new(record: &'a Record) -> Combinations<'a> {
         let mut groups = BTreeMap::<&str, (_, Vec<_>)>::new();
-        for trial in record.trials.iter().filter(|trial| record.strangers(trial).next().is_none()) {
+        for trial in record.trials.iter().filter(|trial| record.unproven(trial).next().is_none()) {
             if let Some(error) = &trial.error {
                 groups.entry(&error.pattern).or_insert((error, Vec::new())).1.push(trial);
             }

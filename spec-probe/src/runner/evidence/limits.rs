@@ -77,7 +77,7 @@ fn next_errors<'a>(
         return BTreeSet::new();
     };
     let is_alone = |trial: &&Trial| {
-        trial.holds(next) && record.strangers(trial).all(|part| part.is_related_to(next))
+        trial.holds(next) && record.unproven(trial).all(|part| part.is_related_to(next))
     };
     let alone = record.trials.iter().filter(|_| !record.accepts(next)).filter(is_alone);
     alone.filter_map(|trial| Some(trial.error.as_ref()?.pattern.as_str())).collect()

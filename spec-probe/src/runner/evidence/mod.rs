@@ -5,9 +5,7 @@
 //! with the other valid cases ([`trials`]).
 
 mod combinations;
-mod exceptions;
 mod limits;
-pub(super) mod marks;
 mod parts;
 mod record;
 #[cfg(test)]
@@ -17,40 +15,22 @@ mod wording;
 
 use std::collections::BTreeMap;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use self::parts::{Part, Standing};
-use self::record::Record;
+use self::record::{Entries, Entry, Record};
 use self::trials::Fault;
+use self::wording::Refusal;
 use super::catalog::Catalog;
-use super::check::Reply;
+use super::marks::{self, refused};
 use super::outcome::{Diagnostic, Outcome, Status, Step};
+use super::reply::Reply;
 use super::veil::{is_secret_key, shorten};
 use crate::connection::REDACTED;
 use crate::suite::{Assertion, Case, ErrorRule, Suite};
 
 /// How much of an error is kept until the end of the run.
 const KEPT_BYTES: usize = 1000;
-
-/// An error in reply to a case. It is for weighing only, since it may hold secrets.
-struct Refusal {
-    text: String,
-    blames_parameters: bool,
-}
-
-/// A case that was answered.
-struct Entry<'a> {
-    case: usize,
-    input: &'a Map<String, Value>,
-    refusal: Option<Refusal>,
-}
-
-/// The cases of one tool. Of the invalid ones, only those that got an error.
-#[derive(Default)]
-struct Entries<'a> {
-    valid: Vec<Entry<'a>>,
-    invalid: Vec<Entry<'a>>,
-}
 
 /// The replies to a run's `accepted` and `rejected` cases, by tool.
 #[derive(Default)]
@@ -71,7 +51,7 @@ impl<'a> Evidence<'a> {
         };
         if case.asserts_accepted() {
             // A fault that is already known would only blur the pattern of the others.
-            if !reply.is_error() || marks::fault(reply, tool, input).is_none() {
+            if !reply.is_error() || marks::evident_fault(reply, tool, input).is_none() {
                 self.tools.entry(tool).or_default().valid.push(entry());
             }
         } else if case.asserts_rejected() && reply.is_error() {
@@ -91,24 +71,21 @@ impl<'a> Evidence<'a> {
                 let outcome = &mut outcomes[entry.case];
                 outcome.is_inconclusive = is_idle && outcome.status() == Status::Passed;
             }
-            let validator = tool.and_then(|tool| tool.input_validator());
             for (entry, fault) in entries.valid.iter().zip(trials::weigh(&record)) {
-                let is_outdated = entry.refusal.is_some()
-                    && (catalog.lacks(name)
-                        || validator.is_some_and(|it| !it.is_valid(&entry.input.clone().into())));
-                let diagnostic = || match &fault {
-                    _ if is_outdated => Some(outdated()),
-                    fault => fault.as_ref().map(|fault| refused(&describe(fault), name)),
-                };
-                let assertions = &suite.cases[entry.case].assertions;
-                for (assertion, step) in assertions.iter().zip(&mut outcomes[entry.case].assertions)
+                let case = &suite.cases[entry.case];
+                let is_outdated = entry.refusal.is_some() && !allows(catalog, name, entry);
+                for (assertion, step) in
+                    case.assertions.iter().zip(&mut outcomes[entry.case].assertions)
                 {
-                    if let Assertion::Accepted(own) = assertion
-                        && step.status == Status::Passed
-                        && suite.additions.error_rule(name, *own) == ErrorRule::Judged
-                        && let Some(diagnostic) = diagnostic()
-                    {
-                        *step = Step::with(Status::Failed, diagnostic);
+                    let Assertion::Accepted(own) = assertion else { continue };
+                    let rule = suite.additions.error_rule(name, *own);
+                    if rule != ErrorRule::Judged || step.status != Status::Passed {
+                        continue;
+                    }
+                    if is_outdated {
+                        *step = Step::with(Status::Failed, outdated());
+                    } else if let Some(fault) = &fault {
+                        *step = Step::with(Status::Failed, refused(&describe(fault), name));
                     }
                 }
             }
@@ -116,23 +93,16 @@ impl<'a> Evidence<'a> {
     }
 }
 
-/// A refusal that counts as a fault, with the setting that would allow it.
-fn refused(message: &str, tool: &str) -> Diagnostic {
-    let tool = Value::from(tool);
-    let hint = format!(
-        "if the tool is right to refuse this, say so in its schema, or merge this into the \
-         suite's \"casewise\": {{\"tools\": {{{tool}: {{\"errors\": \"deliberate\"}}}}}}"
-    );
-    Diagnostic::new("VALID_INPUT_REFUSED", message, hint)
+/// Whether the server still lists the tool, with a schema that allows the input. Doubt says yes.
+fn allows(catalog: &Catalog, tool: &str, entry: &Entry) -> bool {
+    let schema = catalog.get(tool).and_then(|tool| tool.input_validator());
+    !catalog.lacks(tool) && schema.is_none_or(|schema| schema.is_valid(&entry.input.clone().into()))
 }
 
 fn outdated() -> Diagnostic {
     let message = "the server refuses this input, and no longer lists a tool that allows it";
-    Diagnostic::new(
-        "VALID_INPUT_REFUSED",
-        message,
-        "if that change is meant, write the suite again",
-    )
+    let hint = "if that change is meant, write the suite again";
+    Diagnostic::new("VALID_INPUT_REFUSED", message, hint)
 }
 
 fn describe(fault: &Fault) -> String {

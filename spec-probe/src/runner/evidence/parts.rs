@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use crate::suite::fingerprint::canonical;
+use crate::javascript::{canonical, same};
 
 /// How many schemas are read for one value, through references and alternatives.
 const MOST_SCHEMAS: usize = 64;
@@ -169,8 +169,8 @@ fn measure(value: &Value) -> f64 {
 
 fn standing(value: &Value, schemas: &[&Value]) -> Standing {
     let names = |schema: &&Value| {
-        schema.get("const") == Some(value)
-            || schema["enum"].as_array().is_some_and(|members| members.contains(value))
+        let members = schema["enum"].as_array().into_iter().flatten();
+        members.chain(schema.get("const")).any(|member| same(member, value))
     };
     if value.is_boolean() || value.is_null() || schemas.iter().any(names) {
         return Standing::Named;

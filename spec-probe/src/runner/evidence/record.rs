@@ -2,11 +2,24 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-use super::Entries;
 use super::parts::{self, Part};
-use super::wording::{Wording, words};
+use super::wording::{Refusal, Wording, words};
+
+/// A case that was answered.
+pub(super) struct Entry<'a> {
+    pub case: usize,
+    pub input: &'a Map<String, Value>,
+    pub refusal: Option<Refusal>,
+}
+
+/// The cases of one tool. Of the invalid ones, only those that got an error.
+#[derive(Default)]
+pub(super) struct Entries<'a> {
+    pub valid: Vec<Entry<'a>>,
+    pub invalid: Vec<Entry<'a>>,
+}
 
 /// One valid input, and the error that it got, if any.
 pub(super) struct Trial<'a> {
@@ -75,8 +88,8 @@ impl<'a> Record<'a> {
         self.accepted.keys().filter(move |part| part.path == path)
     }
 
-    /// The parts of a trial that were never accepted.
-    pub fn strangers<'t>(&self, trial: &'t Trial) -> impl Iterator<Item = &'t Part> {
+    /// The parts of a trial that no accepted input holds.
+    pub fn unproven<'t>(&self, trial: &'t Trial) -> impl Iterator<Item = &'t Part> {
         trial.parts.iter().filter(|part| !self.accepts(part))
     }
 

@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::record::Record;
+use super::describe;
+use super::record::{Entries, Entry, Record};
 use super::trials::weigh;
-use super::{Entries, Entry, Refusal, describe, marks};
-use crate::runner::check::Reply;
+use super::wording::Refusal;
 
 /// The distinct faults that are found in a tool which answers like `refuse`.
 fn faults(properties: &Value, refuse: impl Fn(&Value) -> Option<String>) -> Vec<String> {
@@ -84,6 +84,12 @@ fn a_named_value_and_a_lone_pair_are_found() {
     assert_eq!(faults(&tool, |it| no(it["format"] == "xml")), ["`format` \"xml\""]);
     let pair = |it: &Value| no(it["format"] == "pdf" && it["zip"] == true);
     assert_eq!(faults(&tool, pair), ["`format` \"pdf\" with `zip` true"]);
+}
+
+#[test]
+fn a_member_of_an_enum_is_named_however_its_number_is_written() {
+    let tool = json!({ "zoom": { "enum": [0.5, 1.0, 2.0] } });
+    assert_eq!(faults(&tool, |it| no(it["zoom"] == 2.0)), ["`zoom` 2"]);
 }
 
 #[test]
@@ -203,31 +209,4 @@ fn limits_that_share_an_array_share_the_blame() {
     let tool = json!({ "rows": { "type": "array", "items": row, "minItems": 1 } });
     let refuse = |it: &Value| no(it["rows"].as_array().unwrap().iter().any(|row| row["n"] == 10));
     assert_eq!(faults(&tool, refuse), ["`rows[].n` at its minimum or `rows[].n` at its maximum"]);
-}
-
-#[test]
-fn the_words_of_runtimes_and_validators_are_told_from_those_of_a_tool() {
-    let zod = "MCP error -32602: Input validation error: Invalid arguments for tool t:";
-    let pydantic = "Error executing tool t: 1 validation error for tArguments\nn\n ";
-    let (threw, refused) = (Some("SERVER_EXCEPTION"), Some("VALID_INPUT_REFUSED"));
-    for (text, code) in [
-        ("Reduce of empty array with no initial value", threw),
-        ("Error: RangeError: Invalid time value", threw),
-        ("Error executing tool t: max() arg is an empty sequence", threw),
-        ("lookup failed: KeyError: 'k'", threw),
-        ("total is not defined", threw),
-        ("abc is not defined", None),
-        ("Bad date: Invalid time value", None),
-        ("Bad link: TypeError: Invalid URL", None),
-        (&format!("{zod} Too big: expected number to be <=9 at n"), refused),
-        (&format!("{zod} not a zone at tz"), None),
-        (&format!(r#"{zod} [{{"code": "too_big"}}]"#), refused),
-        (&format!(r#"{zod} [{{"code": "custom"}}]"#), None),
-        (&format!("{pydantic} Input should be less than 9 [type=less_than]"), refused),
-        (&format!("{pydantic} Value error, odd [type=value_error]"), None),
-    ] {
-        let reply = Reply::Result(json!({ "isError": true, "content": [{ "text": text }] }));
-        let fault = marks::fault(&reply, "t", json!({ "q": "abc" }).as_object().unwrap());
-        assert_eq!(fault.map(|fault| fault.code), code, "{text}");
-    }
 }

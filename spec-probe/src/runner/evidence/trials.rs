@@ -24,25 +24,25 @@ pub(super) enum Fault<'a> {
 /// The fault of each trial that has one.
 pub(super) fn weigh<'a>(record: &'a Record) -> Vec<Option<Fault<'a>>> {
     let (limits, combinations) = (BrokenLimits::new(record), Combinations::new(record));
-    let scales = Scales { record, limits, combinations };
-    record.trials.iter().map(|trial| scales.fault(trial)).collect()
+    let judge = Judge { record, limits, combinations };
+    record.trials.iter().map(|trial| judge.fault(trial)).collect()
 }
 
-struct Scales<'a> {
+struct Judge<'a> {
     record: &'a Record<'a>,
     limits: BrokenLimits<'a>,
     combinations: Combinations<'a>,
 }
 
-impl<'a> Scales<'a> {
+impl<'a> Judge<'a> {
     fn fault(&self, trial: &'a Trial) -> Option<Fault<'a>> {
         let error = trial.error.as_ref()?;
-        let strangers: Vec<_> = self.record.strangers(trial).collect();
-        let lacks_consent = strangers.iter().any(|part| error.asks_for_consent(part));
+        let unproven: Vec<_> = self.record.unproven(trial).collect();
+        let lacks_consent = unproven.iter().any(|part| error.asks_for_consent(part));
         if lacks_consent || self.combinations.excuses(trial, error) {
             return None;
         }
-        let suspects = self.suspects(&strangers);
+        let suspects = self.suspects(&unproven);
         let is_blamed = |part: &&Part| self.limits.explains(part, error);
         let limits: Vec<_> = suspects.iter().copied().filter(is_blamed).collect();
         if !limits.is_empty() {
@@ -52,7 +52,7 @@ impl<'a> Scales<'a> {
             return None;
         }
         // Whatever is not found here, it is none of these values: each of them works elsewhere.
-        if strangers.is_empty()
+        if unproven.is_empty()
             && let Some(pair) = self.combinations.pair(trial, error)
         {
             return Some(Fault::Pair(pair));
@@ -66,21 +66,21 @@ impl<'a> Scales<'a> {
         let absent = || suspect(Standing::Absent).filter(|_| !self.may_want_another(trial));
         (suspect(Standing::Named).map(Fault::Named))
             .or_else(|| absent().map(Fault::Absent))
-            .or_else(|| invalid_params(error, &strangers))
+            .or_else(|| invalid_params(error, &unproven))
     }
 
-    /// The strangers that could be the cause. A guess that never worked is the likelier one,
+    /// The unproven parts that could be the cause. A guess that never worked is the likelier one,
     /// unless it is a part of the suspect.
-    fn suspects(&self, strangers: &[&'a Part]) -> Vec<&'a Part> {
+    fn suspects(&self, unproven: &[&'a Part]) -> Vec<&'a Part> {
         if self.record.accepts_nothing {
             return Vec::new();
         }
         let is_guess = |part: &&Part| {
             !matches!(part.standing, Standing::Named | Standing::Absent) && !self.limits.has(part)
         };
-        let guesses: Vec<_> = strangers.iter().copied().filter(is_guess).collect();
+        let guesses: Vec<_> = unproven.iter().copied().filter(is_guess).collect();
         let stands_alone = |suspect: &&Part| guesses.iter().all(|it| it.is_related_to(suspect));
-        strangers.iter().copied().filter(stands_alone).collect()
+        unproven.iter().copied().filter(stands_alone).collect()
     }
 
     /// With "an id or a name", and no id that exists, the name only seems to be required.
@@ -91,13 +91,13 @@ impl<'a> Scales<'a> {
     }
 }
 
-fn invalid_params<'a>(error: &Wording, strangers: &[&Part]) -> Option<Fault<'a>> {
+fn invalid_params<'a>(error: &Wording, unproven: &[&Part]) -> Option<Fault<'a>> {
     let may_be_meant = |part: &&Part| {
         part.free_text().is_some()
             || part.is_id()
             || part.standing == Standing::Absent
             || error.denies(part)
     };
-    let is_proved = error.refusal.blames_parameters && !strangers.iter().any(may_be_meant);
+    let is_proved = error.refusal.blames_parameters && !unproven.iter().any(may_be_meant);
     is_proved.then_some(Fault::InvalidParams)
 }

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::Refusal;
-use super::exceptions::without_labels;
 use super::parts::{Part, Standing};
+use crate::runner::exceptions::without_labels;
 
 /// Made-up text shorter than this may be in a message by chance.
 const SHORTEST_QUOTE: usize = 4;
@@ -51,6 +50,12 @@ const CONDITIONS: [&str; 17] = [
 /// The runs of letters and digits, in lowercase.
 pub(super) fn words(text: &str) -> impl Iterator<Item = String> {
     text.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).map(str::to_lowercase)
+}
+
+/// An error in reply to a case. It is for weighing only, since it may hold secrets.
+pub(super) struct Refusal {
+    pub text: String,
+    pub blames_parameters: bool,
 }
 
 pub(super) struct Wording<'a> {

@@ -51,7 +51,7 @@ struct CaseReport<'a> {
 impl TestRun<'_> {
     /// The report for programs, with a line break at its end.
     pub fn to_json(&self) -> String {
-        let suite = self.runner.suite;
+        let suite = self.job.suite;
         let mut head = json!({ "id": suite.id, "name": suite.name });
         if let Some(timeout) = suite.default_timeout_ms {
             head["defaultTimeoutMs"] = timeout.into();
@@ -87,7 +87,7 @@ impl TestRun<'_> {
         };
         let mut operation = json!({ "status": outcome.operation.status });
         if outcome.operation.status != Status::NotRun {
-            operation["timeoutMs"] = self.runner.suite.timeout_ms(case).into();
+            operation["timeoutMs"] = self.job.suite.timeout_ms(case).into();
         }
         let assertion = |(index, step): (usize, &Step)| {
             with_diagnostic(
@@ -108,7 +108,7 @@ impl TestRun<'_> {
     }
 
     fn spec_json(&self) -> Value {
-        let suite = self.runner.suite;
+        let suite = self.job.suite;
         let findings = self.cases().flat_map(|(case, outcome)| {
             self.findings(case, outcome).into_iter().map(|it| {
                 json!({ "code": it.code, "severity": it.severity(), "caseId": case.id, "path": it.path })
@@ -131,7 +131,7 @@ impl TestRun<'_> {
     }
 
     fn redacted(&self, mut value: Value) -> Value {
-        self.runner.target.secrets().redact_json(&mut value);
+        self.job.target.secrets().redact_json(&mut value);
         value
     }
 }

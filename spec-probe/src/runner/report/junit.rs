@@ -39,7 +39,7 @@ impl JunitFile {
 
 impl TestRun<'_> {
     fn to_junit(&self) -> String {
-        let suite = self.runner.suite;
+        let suite = self.job.suite;
         let cases = self.cases().map(|(case, outcome)| junit::Case {
             name: self.redact(&case.name),
             classname: self.redact(&suite.id),

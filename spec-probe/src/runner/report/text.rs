@@ -22,7 +22,7 @@ impl TestRun<'_> {
         lines.extend(self.excused());
         lines.extend(self.inconclusive());
         if self.is_approved() == Some(false) {
-            let fingerprint = &self.runner.suite.fingerprint;
+            let fingerprint = &self.job.suite.fingerprint;
             lines.push(format!("warning: the suite was changed after its approval; its fingerprint is now {fingerprint}"));
         }
         if let Some(Ok(comparison)) = &self.comparison {
@@ -77,7 +77,7 @@ impl TestRun<'_> {
         let notes = findings.iter().filter_map(|each| each.describe(case, &self.pass.catalog));
         lines.extend(notes.map(|note| format!("note: {note}")));
         let approval =
-            self.runner.suite.approval.as_ref().filter(|_| self.is_approved() == Some(true));
+            self.job.suite.approval.as_ref().filter(|_| self.is_approved() == Some(true));
         if approval.is_some_and(|approval| approval.server_defects.contains(&case.id)) {
             lines.push("note: the approval lists this case as a defect of the server".into());
         }
@@ -153,7 +153,7 @@ impl TestRun<'_> {
             0 => String::new(),
             count => format!("; {} not known to come from validation", counted(count, "rejection")),
         };
-        let (name, total) = (&self.runner.suite.name, counted(summary.total, "case"));
+        let (name, total) = (&self.job.suite.name, counted(summary.total, "case"));
         format!("{name}: {total}, {} passed{others}{unverified}", summary.passed)
     }
 }

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
+use super::veil::{Veil, shorten};
 use crate::connection::{CallError, parse_json};
-use crate::runner::veil::{Veil, shorten};
 
 pub(crate) const INVALID_PARAMS: i64 = CallError::INVALID_PARAMS;
 

@@ -3,9 +3,8 @@
 use serde_json::{Map, Value};
 
 use super::exceptions::is_exception;
-use super::refused;
-use crate::runner::check::{INVALID_PARAMS, Reply};
-use crate::runner::outcome::Diagnostic;
+use super::outcome::Diagnostic;
+use super::reply::{INVALID_PARAMS, Reply};
 
 /// JSON-RPC's own codes for a server that could not handle a request, and the code that Python's
 /// low-level server gives an exception.
@@ -38,19 +37,25 @@ const ZOD_CHECKS: [&str; 22] = [
 ];
 
 /// The fault that an error in reply to valid input proves by itself.
-pub(crate) fn fault(reply: &Reply, tool: &str, input: &Map<String, Value>) -> Option<Diagnostic> {
+pub(super) fn evident_fault(
+    reply: &Reply,
+    tool: &str,
+    input: &Map<String, Value>,
+) -> Option<Diagnostic> {
     let text = reply.text();
     if is_from_validator(&text, tool) && !is_refinement(&text, tool) {
-        return Some(refused(
-            "the server's own validation refuses input that its schema allows",
-            tool,
-        ));
+        let message = "the server's own validation refuses input that its schema allows";
+        return Some(refused(message, tool));
     }
-    failure(reply, tool, input)
+    inner_failure(reply, tool, input)
 }
 
-/// Such a fault, if it is not a refusal on purpose.
-pub(crate) fn failure(reply: &Reply, tool: &str, input: &Map<String, Value>) -> Option<Diagnostic> {
+/// The fault of a tool that failed inside, and did not refuse on purpose.
+pub(super) fn inner_failure(
+    reply: &Reply,
+    tool: &str,
+    input: &Map<String, Value>,
+) -> Option<Diagnostic> {
     let text = reply.text();
     let text = text.trim();
     if is_about_output(text) {
@@ -73,8 +78,18 @@ pub(crate) fn failure(reply: &Reply, tool: &str, input: &Map<String, Value>) -> 
     Some(Diagnostic::new("SERVER_EXCEPTION", "valid input made the tool fail inside", hint))
 }
 
+/// A refusal that counts as a fault, with the setting that would allow it.
+pub(super) fn refused(message: &str, tool: &str) -> Diagnostic {
+    let tool = Value::from(tool);
+    let hint = format!(
+        "if the tool is right to refuse this, say so in its schema, or merge this into the \
+         suite's \"casewise\": {{\"tools\": {{{tool}: {{\"errors\": \"deliberate\"}}}}}}"
+    );
+    Diagnostic::new("VALID_INPUT_REFUSED", message, hint)
+}
+
 /// MCPeak's test for `rejectionBasis`.
-pub(crate) fn verifies_rejection(body: &str, tool: &str) -> bool {
+pub(super) fn verifies_rejection(body: &str, tool: &str) -> bool {
     let body = body.trim();
     body.starts_with("MCP error -32602:")
         || body.starts_with("Input validation error:")
@@ -94,7 +109,7 @@ fn is_from_mcpeak_mock(body: &str, tool: &str) -> bool {
 }
 
 /// The tool ran, and its SDK refused the result.
-pub(crate) fn is_about_output(text: &str) -> bool {
+pub(super) fn is_about_output(text: &str) -> bool {
     without_code(text).starts_with("Output validation error:")
 }
 
@@ -147,4 +162,38 @@ fn is_from_pydantic(text: &str, tool: &str) -> bool {
         model.strip_prefix(tool)?.strip_prefix("Arguments")
     };
     rest().is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_'))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn the_words_of_runtimes_and_validators_are_told_from_those_of_a_tool() {
+        let zod = "MCP error -32602: Input validation error: Invalid arguments for tool t:";
+        let pydantic = "Error executing tool t: 1 validation error for tArguments\nn\n ";
+        let (threw, refused) = (Some("SERVER_EXCEPTION"), Some("VALID_INPUT_REFUSED"));
+        for (text, code) in [
+            ("Reduce of empty array with no initial value", threw),
+            ("Error: RangeError: Invalid time value", threw),
+            ("Error executing tool t: max() arg is an empty sequence", threw),
+            ("lookup failed: KeyError: 'k'", threw),
+            ("total is not defined", threw),
+            ("abc is not defined", None),
+            ("Bad date: Invalid time value", None),
+            ("Bad link: TypeError: Invalid URL", None),
+            (&format!("{zod} Too big: expected number to be <=9 at n"), refused),
+            (&format!("{zod} not a zone at tz"), None),
+            (&format!(r#"{zod} [{{"code": "too_big"}}]"#), refused),
+            (&format!(r#"{zod} [{{"code": "custom"}}]"#), None),
+            (&format!("{pydantic} Input should be less than 9 [type=less_than]"), refused),
+            (&format!("{pydantic} Value error, odd [type=value_error]"), None),
+        ] {
+            let reply = Reply::Result(json!({ "isError": true, "content": [{ "text": text }] }));
+            let fault = evident_fault(&reply, "t", json!({ "q": "abc" }).as_object().unwrap());
+            assert_eq!(fault.map(|fault| fault.code), code, "{text}");
+        }
+    }
 }

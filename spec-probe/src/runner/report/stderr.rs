@@ -1,0 +1,51 @@
+//! What a run says on standard error, whatever the format of its report.
+
+use std::collections::BTreeSet;
+
+use super::TestRun;
+use crate::runner::ending::{describe_process, is_abnormal};
+use crate::runner::outcome::Outcome;
+
+impl TestRun<'_> {
+    /// What comes before the report: how the server's processes ended, and what they printed.
+    pub fn diagnostics(&self) -> String {
+        let mut text = String::new();
+        for ending in &self.pass.endings {
+            let is_wanted = !self.is_passed() || is_abnormal(&ending.diagnostics);
+            let lines = if is_wanted { self.job.settings.stderr_lines } else { 0 };
+            let account = describe_process(&ending.diagnostics, lines);
+            if !account.is_empty() {
+                let when = ending.case_id.as_ref().map(|id| format!(", up to {}", self.line(id)));
+                text += &format!("Server diagnostics{}\n{account}", when.unwrap_or_default());
+            }
+        }
+        self.job.veil.text(text.trim_end())
+    }
+
+    /// What comes after the report: what was not tested, and what came of the HTTP session.
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::from_iter(self.never_succeeded());
+        if let Some(Err(reason)) = &self.comparison {
+            notes.push(
+                self.job.veil.text(&format!("warning: determinism was not checked: {reason}")),
+            );
+        }
+        notes.extend_from_slice(&self.session_notes);
+        notes
+    }
+
+    /// Replies alone cannot tell a broken tool from one that rightly refuses every made-up value.
+    fn never_succeeded(&self) -> Option<String> {
+        let tools_with = |test: fn(&Outcome) -> bool| -> BTreeSet<&str> {
+            let cases = self.cases().filter(|(_, outcome)| test(outcome));
+            cases.filter_map(|(case, _)| Some(case.call()?.0)).collect()
+        };
+        let excused = tools_with(|outcome| outcome.excused_error().is_some());
+        let succeeded = tools_with(|outcome| outcome.is_success);
+        let tools: Vec<_> = excused.difference(&succeeded).copied().collect();
+        let hint = "put real values in the valid cases; until then, a broken tool passes too";
+        let names = self.line(&tools.join(", "));
+        (!tools.is_empty())
+            .then(|| format!("warning: no call of these tools succeeded: {names}\n  help: {hint}"))
+    }
+}
