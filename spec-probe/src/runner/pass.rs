@@ -49,7 +49,9 @@ impl Pass {
     pub fn charge_session(&mut self, problem: &str, hint: &str, veil: &Veil) {
         let has_run = |outcome: &&mut Outcome| outcome.operation.status != Status::NotRun;
         if let Some(outcome) = self.outcomes.iter_mut().rfind(has_run) {
-            let lines: Vec<_> = problem.lines().map(str::trim).collect();
+            // A rendered error has a gutter, `|` and `=`, which one line has no use for.
+            let lines = problem.lines().map(|line| line.trim_start_matches([' ', '|', '=']));
+            let lines: Vec<_> = lines.filter(|line| !line.is_empty()).collect();
             let message = veil.text(&lines.join("; "));
             outcome.spoil(Diagnostic::new("EXTERNAL_SESSION_FAILED", message, hint));
         }

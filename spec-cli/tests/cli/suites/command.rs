@@ -197,7 +197,7 @@ fn a_recording_that_cannot_be_saved_fails_every_report() {
     assert_has(&failed.stderr, &["error[EXTERNAL_SESSION_FAILED]", "http.json"]);
     assert_eq!(failed.json()["status"], "failed");
     assert_eq!(verdicts(&failed.json()), ["passed", "EXTERNAL_SESSION_FAILED"]);
-    assert_has(&project.read("j.xml"), &["errors=\"1\"", "type=\"EXTERNAL_SESSION_FAILED\""]);
+    assert_has(&project.read("j.xml"), &["errors=\"1\"", "not a regular file; help: "]);
 }
 
 #[test]
