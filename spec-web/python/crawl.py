@@ -38,7 +38,7 @@ LOCATE = """(all, position) =>
   [all.length, all.indexOf(window[Symbol.for("casewise.found")][position])]"""
 
 
-class Traffic:
+class Requests:
     """The requests under way. An address that is asked for again is being polled."""
 
     def __init__(self, page: Page) -> None:
@@ -59,7 +59,7 @@ class Traffic:
         self.pending.discard(request)
 
 
-def wait_until_built(page: Page, traffic: Traffic) -> None:
+def wait_until_built(page: Page, requests: Requests) -> None:
     start = changed = time.monotonic()
     last = None
     while (now := time.monotonic()) < min(start + LONGEST_WAIT, changed + STILL):
@@ -68,7 +68,7 @@ def wait_until_built(page: Page, traffic: Traffic) -> None:
         except Error:
             # A script has sent the browser to another page.
             busy, controls = True, None
-        if busy or traffic.pending or controls != last:
+        if busy or requests.pending or controls != last:
             last, changed = controls, max(now, time.monotonic())
         page.wait_for_timeout(50)
 
@@ -98,7 +98,7 @@ def crawl(browser: Browser, url: str, storage_state: str | None) -> dict[str, An
         ) from None
     context.add_init_script(COUNT_TIMERS)
     page = context.new_page()
-    traffic = Traffic(page)
+    requests = Requests(page)
 
     # Playwright waits for ever on a page whose script spins.
     def give_up() -> None:
@@ -110,7 +110,7 @@ def crawl(browser: Browser, url: str, storage_state: str | None) -> dict[str, An
     watchdog.start()
     visit(page, url)
     try:
-        wait_until_built(page, traffic)
+        wait_until_built(page, requests)
         script = (HERE / "crawl.js").read_text(encoding="utf-8")
         # As text, since Playwright's own encoding of large objects is slow.
         found: dict[str, Any] = json.loads(page.evaluate(script))
@@ -125,10 +125,11 @@ def crawl(browser: Browser, url: str, storage_state: str | None) -> dict[str, An
 
 
 def main() -> None:
-    url, storage_state = [*sys.argv[1:], None][:2]
+    url = sys.argv[1]
+    storage_state = sys.argv[2] if len(sys.argv) > 2 else None
     with sync_playwright() as playwright, launch(playwright, show=False) as browser:
         try:
-            found = crawl(browser, str(url), storage_state)
+            found = crawl(browser, url, storage_state)
         except CannotRun as error:
             error.tell_casewise()
             return

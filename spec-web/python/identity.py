@@ -36,8 +36,9 @@ def verify_elements(page: Page) -> None:
         page.wait_for_timeout(pause)
         pause = min(pause * 2, 1000)
     surveys.append(lost)
-    for key, found in lost.items():
-        raise ElementLost(key, page.url, found, also=[it for it in lost if it != key])
+    if lost:
+        first, *others = lost
+        raise ElementLost(first, page.url, lost[first], also=others)
 
 
 def survey(page: Page) -> dict[str, int]:

@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from urllib.parse import unquote, urlsplit
@@ -38,6 +39,10 @@ class Steps:
         page.on("requestfailed", lambda request: self.pending.discard(request))
         self.marks = {key: f"data-casewise-{at}" for at, key in enumerate(ELEMENTS)}
         self.mark()
+        self.first_text = ""
+        self.has_sent = False
+        # For each assertion about the page's text: does it owe anything to the actions?
+        self.proofs: list[Callable[[], bool]] = []
 
     def mark(self) -> None:
         """A step may change the text that an element is found by, so those get a mark."""
@@ -50,6 +55,7 @@ class Steps:
     def note(self, request: Request) -> None:
         if request.resource_type in ("document", "fetch", "xhr"):
             self.pending.add(request)
+            self.has_sent = True
 
     def settle(self) -> None:
         start = busy = time.monotonic()
@@ -119,12 +125,15 @@ class Steps:
             expect(where, message).to_contain_text(
                 phrase(text), use_inner_text=True, timeout=PATIENCE
             )
+        if not within:
+            self.note_proof(lambda: self.shows_anew(text))
 
     def expect_no_text(self, text: str) -> None:
         self.settle()
         expect(
             self.page.locator("body"), f"the page shows {text!r}"
         ).not_to_contain_text(phrase(text), use_inner_text=True, timeout=PATIENCE)
+        self.note_proof(self.has_reacted)
 
     def expect_url(self, part: str) -> None:
         arrived = self.wait_until(lambda: address_has(self.page.url, part))
@@ -161,6 +170,40 @@ class Steps:
     def expect_invalid(self, key: str) -> None:
         is_invalid = self.wait_until(lambda: self.find(key).evaluate(IS_INVALID))
         assert is_invalid, f"{key} is not marked as invalid"
+
+    def remember_text(self) -> None:
+        """Notes the page as it is before any action, for `expect_change`."""
+        self.settle()
+        self.first_text = self.page.inner_text("body")
+        self.has_sent = False
+        self.proofs.clear()
+
+    def expect_change(self) -> None:
+        """Fails if the assertions about text would have held on a page that does nothing."""
+        is_proven = self.wait_until(lambda: any(proves() for proves in self.proofs))
+        assert is_proven, (
+            "what the test expects was so before any action, and would be if nothing "
+            "happened: expect something that only the actions bring about"
+        )
+
+    def note_proof(self, proves: Callable[[], bool]) -> None:
+        # What is shown now may be gone by the end, and what is not may still come.
+        holds_now = proves()
+        self.proofs.append(lambda: holds_now or proves())
+
+    def shows_anew(self, text: str) -> bool:
+        """Whether the text stands in a line that the page did not have at first."""
+        line = re.compile(f"^.*{phrase(text).pattern}.*", re.IGNORECASE | re.MULTILINE)
+        now = Counter(line.findall(self.page.inner_text("body")))
+        return bool(now - Counter(line.findall(self.first_text)))
+
+    def has_reacted(self) -> bool:
+        """Whether the page has sent or shown anything, or the browser has stopped its form."""
+        return (
+            self.has_sent
+            or self.page.inner_text("body") != self.first_text
+            or self.page.locator(":user-invalid").count() > 0
+        )
 
 
 def phrase(text: str) -> re.Pattern[str]:

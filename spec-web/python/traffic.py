@@ -10,7 +10,7 @@ from playwright.sync_api import Dialog, Error, Page, Request, Response
 
 
 class Traffic:
-    """The requests, dialogs and crashes of a page, while this is entered."""
+    """The requests, dialogs and crashes of a page, from `start` to `stop`."""
 
     def __init__(self, page: Page, texts: list[str]) -> None:
         self.page = page

@@ -13,7 +13,7 @@ use process_wrap::std::{ChildWrapper, CommandWrap};
 use serde::Deserialize;
 use tempfile::TempDir;
 
-use crate::Setup;
+use crate::setup::Setup;
 
 const POLL: Duration = Duration::from_millis(20);
 /// Beyond the page's own time: starting Python and Chromium on a busy machine.

@@ -1,28 +1,25 @@
 //! Opens a page in Chromium, and describes it.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use casewise::Error;
 use casewise::plumbing::{error, read_text};
 
 use crate::child::Scratch;
-use crate::{Page, Setup};
+use crate::page::Page;
+use crate::setup::Setup;
 
 /// Describes the rendered page at `url`. `storage_state` is Playwright's file of a login.
 pub fn crawl(setup: &Setup, url: &str, storage_state: Option<&Path>) -> Result<Page, Error> {
     let url = String::from(setup.url(url)?);
-    let storage_state = storage_state.map(|path| setup.path(path)).transpose()?;
+    let storage_state = storage_state.map(|path| find_storage_state(setup, path)).transpose()?;
     let scratch = Scratch::new()?;
     scratch.write("browser.py", include_str!("../python/browser.py"))?;
     scratch.write("crawl.py", include_str!("../python/crawl.py"))?;
     scratch.write("crawl.js", include_str!("../python/crawl.js"))?;
     let mut command = scratch.python(setup, "crawl")?;
-    command.arg(&url);
-    if let Some(path) = &storage_state {
-        check_storage_state(path)?;
-        command.arg(path);
-    }
+    command.arg(&url).args(&storage_state);
 
     let ended = scratch.run(setup, command)?;
     let json = fs::read(scratch.path("page.json")).ok();
@@ -45,11 +42,13 @@ pub fn crawl(setup: &Setup, url: &str, storage_state: Option<&Path>) -> Result<P
     })
 }
 
-/// Playwright takes any JSON object for an empty state, and the login would be lost unnoticed.
-fn check_storage_state(path: &Path) -> Result<(), Error> {
-    let state: serde_json::Value = serde_json::from_str(&read_text(path)?).unwrap_or_default();
+/// The absolute path of a storage state. Playwright takes any other JSON object for an empty one,
+/// and the login would be lost unnoticed.
+pub(crate) fn find_storage_state(setup: &Setup, path: &Path) -> Result<PathBuf, Error> {
+    let path = setup.path(path)?;
+    let state: serde_json::Value = serde_json::from_str(&read_text(&path)?).unwrap_or_default();
     if state["cookies"].is_array() || state["origins"].is_array() {
-        return Ok(());
+        return setup.absolute(&path);
     }
     Err(error(
         format!("{} is not a Playwright storage state", path.display()),

@@ -1,13 +1,14 @@
 //! The files under an output folder.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use casewise::Error;
 use casewise::plumbing::{error, write_text};
 
-use crate::Setup;
+use crate::setup::Setup;
 
 const TESTS: &str = "generated_tests";
 const RESULTS: &str = "test_results";
@@ -22,11 +23,24 @@ pub(crate) struct Folder<'a> {
 
 impl<'a> Folder<'a> {
     pub fn new(setup: &'a Setup, root: &Path) -> Result<Folder<'a>, Error> {
-        Ok(Folder { setup, root: setup.path(root)? })
+        Ok(Folder { setup, root: setup.absolute(root)? })
     }
 
-    pub fn root(&self) -> &Path {
-        &self.root
+    /// How a test file names an absolute path: from its own folder if both are in the output folder
+    /// or in the project, so that these can be moved or cloned.
+    pub fn path_from_tests(&self, path: &Path) -> String {
+        let tests = self.root.join(TESTS);
+        let through = |top: &Path| {
+            let (down, rest) = (tests.strip_prefix(top).ok()?, path.strip_prefix(top).ok()?);
+            // `..` retraces neither a link nor another `..`.
+            let is_direct = down.components().all(|part| matches!(part, Component::Normal(_)))
+                && tests.ancestors().take_while(|&it| it != top).all(|it| !it.is_symlink());
+            let parts =
+                down.iter().map(|_| "..".into()).chain(rest.iter().map(OsStr::to_string_lossy));
+            is_direct.then(|| parts.collect::<Vec<_>>().join("/"))
+        };
+        let relative = through(&self.root).or_else(|| through(&self.setup.project()));
+        relative.unwrap_or_else(|| path.display().to_string())
     }
 
     /// A file in `generated_tests`.
@@ -44,7 +58,7 @@ impl<'a> Folder<'a> {
 
     /// The test file that is named, or else the one written last.
     pub fn test_file(&self, given: Option<&Path>) -> Result<PathBuf, Error> {
-        let tests = self.root.join(TESTS);
+        let tests = self.setup.path(&self.root.join(TESTS))?;
         let Some(given) = given else {
             let noted = fs::read_to_string(self.generated(LAST)?).unwrap_or_default();
             let noted = Some(tests.join(noted.trim())).filter(|path| path.is_file());

@@ -5,43 +5,45 @@
 
 use casewise::Error;
 use casewise::plumbing::error;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use url::Url;
+
+use crate::quote::excerpt;
 
 /// A rendered page.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Page {
     /// 1, or 0 for the JSON of another crawler, which says nothing of forms and constraints.
-    pub format_version: u32,
+    pub(crate) format_version: u32,
     /// The address that was asked for, and that tests open.
-    #[serde(deserialize_with = "or_default")]
-    pub url: String,
+    pub(crate) url: String,
     /// Where the browser ended up, if that is elsewhere.
     #[serde(skip_serializing_if = "String::is_empty")]
-    pub final_url: String,
+    pub(crate) final_url: String,
     /// The document's title.
-    #[serde(deserialize_with = "or_default")]
-    pub title: String,
+    pub(crate) title: String,
     /// Inputs, selects and text areas.
-    pub inputs: Vec<Element>,
+    pub(crate) inputs: Vec<Element>,
     /// Buttons, whichever tag they have.
-    pub buttons: Vec<Element>,
+    pub(crate) buttons: Vec<Element>,
     /// Links.
-    pub links: Vec<Element>,
+    pub(crate) links: Vec<Element>,
     /// Forms, and groups of controls that have no `form` element.
-    pub forms: Vec<Form>,
+    pub(crate) forms: Vec<Form>,
     /// The path of the Playwright storage state that the crawl used.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub storage_state: Option<String>,
+    pub(crate) storage_state: Option<String>,
     /// What the crawl did not look into, such as frames.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub warnings: Vec<String>,
+    pub(crate) warnings: Vec<String>,
 }
 
 /// Controls that are sent together.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub struct Form {
+pub(crate) struct Form {
     /// The `id` attribute.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub id: String,
@@ -62,7 +64,7 @@ pub struct Form {
 /// An input, a button or a link.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub struct Element {
+pub(crate) struct Element {
     /// The tag's name, in lower case.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub tag: String,
@@ -73,40 +75,34 @@ pub struct Element {
     #[serde(skip_serializing_if = "String::is_empty")]
     pub label: String,
     /// The type of an input or a button; else `select-one`, `select-multiple` or `textarea`.
-    #[serde(rename = "type", deserialize_with = "or_default")]
+    #[serde(rename = "type")]
     pub kind: String,
     /// The `name` attribute.
-    #[serde(deserialize_with = "or_default")]
     pub name: String,
     /// The `id` attribute.
-    #[serde(deserialize_with = "or_default")]
     pub id: String,
     /// What a button or a link says.
-    #[serde(deserialize_with = "or_default")]
     pub text: String,
     /// The `placeholder` attribute.
-    #[serde(deserialize_with = "or_default")]
     pub placeholder: String,
     /// Where a link leads, as an absolute address.
-    #[serde(deserialize_with = "or_default")]
     pub href: String,
     /// The value of `data-testid`, or of a like attribute.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub test_id: String,
     /// The `value` attribute. Never that of a password or a hidden input.
-    #[serde(deserialize_with = "or_default", skip_serializing_if = "String::is_empty")]
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub value: String,
     /// Whether a checkbox or a radio button is on.
     #[serde(skip_serializing_if = "is_false")]
     pub checked: bool,
     /// The most stable Playwright CSS selector that matches it alone.
-    #[serde(deserialize_with = "or_default", skip_serializing_if = "String::is_empty")]
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub css: String,
     /// A Playwright selector by role and label, where `css` can only give its place.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub role_selector: String,
     /// Empty in a shadow root, which XPath cannot enter.
-    #[serde(deserialize_with = "or_default")]
     pub xpath: String,
     /// An index into [`Page::forms`].
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -127,8 +123,7 @@ pub struct Element {
 /// The HTML constraints of a control. Limits are kept as the page writes them.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-#[expect(missing_docs, reason = "each field is the attribute of its name")]
-pub struct Constraints {
+pub(crate) struct Constraints {
     #[serde(skip_serializing_if = "is_false")]
     pub required: bool,
     #[serde(skip_serializing_if = "is_false")]
@@ -158,7 +153,7 @@ pub struct Constraints {
 /// An option of a select.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Choice {
+pub(crate) struct Choice {
     /// What is sent.
     pub value: String,
     /// What is shown.
@@ -168,21 +163,38 @@ pub struct Choice {
     pub disabled: bool,
 }
 
+/// Elements of one family take the same actions, so only they can stand in for each other.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Family {
+    Typed,
+    Select,
+    Checkbox,
+    Radio,
+    File,
+    Hidden,
+    Pressed,
+}
+
 impl Page {
     /// The version of the JSON that a crawl writes.
-    pub const FORMAT_VERSION: u32 = 1;
+    pub(crate) const FORMAT_VERSION: u32 = 1;
 
     /// Reads the JSON of a crawl.
     pub fn from_json(text: &str) -> Result<Page, Error> {
         let hint = "pass the JSON of `crawl_page` or `casewise web crawl` unchanged";
-        let mut page: Page = serde_json::from_str(text.trim_start_matches('\u{feff}'))
-            .map_err(|cause| error(format!("the crawl data is not a crawl: {cause}"), hint))?;
+        let not_a_crawl = |cause| error(format!("the crawl data is not a crawl: {cause}"), hint);
+        let mut json: Value =
+            serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(not_a_crawl)?;
+        // Before the rest, whose shape a later version may have changed.
+        let version = json["formatVersion"].as_u64().unwrap_or(0);
+        if version > Page::FORMAT_VERSION.into() {
+            let message = format!("the crawl data has format version {version}");
+            return Err(error(message, "crawl the page again, or update Casewise"));
+        }
+        remove_nulls(&mut json);
+        let mut page: Page = serde_json::from_value(json).map_err(not_a_crawl)?;
         if page.url.is_empty() {
             return Err(error("the crawl data has no `url`", hint));
-        }
-        if page.format_version > Page::FORMAT_VERSION {
-            let message = format!("the crawl data has format version {}", page.format_version);
-            return Err(error(message, "crawl the page again, or update Casewise"));
         }
         if page.format_version == 0 {
             let all = page.inputs.iter_mut().chain(&mut page.buttons).chain(&mut page.links);
@@ -192,17 +204,47 @@ impl Page {
     }
 
     /// The crawl as JSON.
-    pub fn to_json(&self) -> serde_json::Value {
+    pub fn to_json(&self) -> Value {
         serde_json::json!(self)
     }
 
+    /// A line for each thing that the crawl did not look into, or that may mislead.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.warnings.iter().map(|warning| format!("warning: {}", excerpt(warning, 1000)))
+    }
+
+    /// Where the browser stands once the page has opened.
+    pub(crate) fn address(&self) -> Option<Url> {
+        Url::parse(&self.final_url).or_else(|_| Url::parse(&self.url)).ok()
+    }
+
     /// The inputs, then the buttons, then the links.
-    pub fn elements(&self) -> impl Iterator<Item = &Element> {
+    pub(crate) fn elements(&self) -> impl Iterator<Item = &Element> {
         self.inputs.iter().chain(&self.buttons).chain(&self.links)
     }
 }
 
 impl Element {
+    pub fn family(&self) -> Family {
+        match (self.role.as_str(), self.kind.as_str()) {
+            (_, "hidden") => Family::Hidden,
+            (_, "file") => Family::File,
+            (_, "select-one" | "select-multiple" | "select") => Family::Select,
+            ("checkbox" | "switch", _) | (_, "checkbox") => Family::Checkbox,
+            ("radio", _) | (_, "radio") => Family::Radio,
+            ("button" | "link", _) | (_, "submit" | "button" | "reset" | "image") => {
+                Family::Pressed
+            }
+            _ if !self.href.is_empty() || !self.text.is_empty() => Family::Pressed,
+            _ => Family::Typed,
+        }
+    }
+
+    /// What a person would call it.
+    pub fn wording(&self) -> &str {
+        if self.label.is_empty() { &self.text } else { &self.label }
+    }
+
     /// The selector to give Playwright's `page.locator`. Empty if the crawl has none.
     pub fn locator(&self) -> String {
         if !self.role_selector.is_empty() {
@@ -216,8 +258,15 @@ impl Element {
     }
 }
 
-fn or_default<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
-    Ok(Option::deserialize(from)?.unwrap_or_default())
+fn remove_nulls(json: &mut Value) {
+    match json {
+        Value::Array(items) => items.iter_mut().for_each(remove_nulls),
+        Value::Object(entries) => {
+            entries.retain(|_, value| !value.is_null());
+            entries.values_mut().for_each(remove_nulls);
+        }
+        _ => {}
+    }
 }
 
 fn is_false(flag: &bool) -> bool {

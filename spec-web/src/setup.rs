@@ -6,10 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use casewise::plumbing::error;
-use casewise::{Error, Monitor};
+use casewise::{Error, Monitor, Spec};
 use url::Url;
-
-use crate::ModelOptions;
 
 const VENV_PYTHON: &str = if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" };
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(20);
@@ -21,6 +19,19 @@ pub struct Setup {
     /// The folders that paths must stay in, if any.
     roots: Option<Vec<PathBuf>>,
     pub(crate) model: ModelOptions,
+}
+
+/// Settings that win over the environment and `.env`.
+///
+/// The key is sent to `url`, so these must come from the user, and never from a tool call.
+#[derive(Debug, Clone, Default)]
+pub struct ModelOptions {
+    /// The base URL of an OpenAI-compatible endpoint.
+    pub url: Option<String>,
+    /// The model's name there.
+    pub name: Option<String>,
+    /// How many seconds to wait for one reply.
+    pub timeout: Option<u64>,
 }
 
 impl Setup {
@@ -39,8 +50,18 @@ impl Setup {
         Setup { model, ..self }
     }
 
-    /// The absolute path, if it may be used.
+    /// The path, if it may be used, in the form that messages give. For the user's own commands it
+    /// starts at the working folder where it can. An assistant does not know that folder.
     pub(crate) fn path(&self, path: &Path) -> Result<PathBuf, Error> {
+        let absolute = self.absolute(path)?;
+        Ok(match absolute.strip_prefix(self.project()) {
+            Ok(relative) if self.roots.is_none() => relative.to_owned(),
+            _ => absolute,
+        })
+    }
+
+    /// The absolute path, if it may be used.
+    pub(crate) fn absolute(&self, path: &Path) -> Result<PathBuf, Error> {
         let path = match &self.roots {
             Some(roots) => casewise::plumbing::confine(path, roots)?,
             None => path.to_owned(),
@@ -48,6 +69,16 @@ impl Setup {
         std::path::absolute(&path).map_err(|cause| {
             error(format!("cannot use the path \"{}\": {cause}", path.display()), "check the path")
         })
+    }
+
+    /// The spec in this file, if it and the files that it leads to may be used.
+    pub(crate) fn spec(&self, file: &Path) -> Result<Spec, Error> {
+        let spec = Spec::from_path(self.path(file)?)?;
+        let lock = spec.lock_path().filter(|lock| lock.exists());
+        for other in spec.referenced_files().iter().chain(&lock) {
+            self.path(other)?;
+        }
+        Ok(spec)
     }
 
     /// The address, if it may be opened.

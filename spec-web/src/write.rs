@@ -1,132 +1,34 @@
-//! Writes a test file for a crawled page.
+//! Writes a test file for a crawled page: from its form, or from an instruction.
 
-use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use casewise::Error;
-use casewise::plumbing::{error, read_text, write_text};
-use heck::ToSnakeCase;
-use url::Url;
 
+use crate::crawl::find_storage_state;
 use crate::folder::Folder;
-use crate::script::{Target, literal, stamp};
-use crate::{Page, Setup, Signs, form, heal, plan};
-
-/// What to write, and where.
-#[derive(Debug, Clone, Default)]
-pub struct WriteOptions {
-    /// The folder that gets `generated_tests`.
-    pub output_dir: PathBuf,
-    /// What to test, in plain English. Without it, a form's boundaries are tested.
-    pub instruction: Option<String>,
-    /// Which form: its number from 1, its id, its name or its label.
-    pub form: Option<String>,
-    /// What an accepted submission looks like.
-    pub success: Option<Signs>,
-    /// What a refused one looks like.
-    pub refusal: Option<Signs>,
-    /// Whether the browser's own validation counts as a refusal.
-    pub trust_browser: Option<bool>,
-    /// Whether the tests show the browser.
-    pub show_browser: bool,
-    /// Whether to replace an edited test file, and forget the settings in it.
-    pub force: bool,
-}
-
-/// A test file that was written. It displays as what the user should know about it.
-#[derive(Debug, Clone)]
-pub struct Written {
-    /// The file.
-    pub test_file: PathBuf,
-    /// What it tests and what running it does, and then any warnings.
-    pub notes: Vec<String>,
-}
-
-/// One call of [`write`].
-pub(crate) struct Job<'a> {
-    pub setup: &'a Setup,
-    pub page: &'a Page,
-    pub options: &'a WriteOptions,
-    pub folder: Folder<'a>,
-    pub target: Target,
-}
+use crate::form;
+use crate::job::{Job, WriteOptions, Written};
+use crate::page::Page;
+use crate::plan;
+use crate::script::Target;
+use crate::setup::Setup;
 
 /// Writes `generated_tests/test_<slug>.py`.
 pub fn write(setup: &Setup, page: &Page, options: &WriteOptions) -> Result<Written, Error> {
     let folder = Folder::new(setup, &options.output_dir)?;
-    let storage_state = page.storage_state.as_ref().map(|path| setup.path(Path::new(path)));
+    let storage_state = match (&options.storage_state, &page.storage_state) {
+        (Some(given), _) => Some(find_storage_state(setup, given)?),
+        (None, Some(crawled)) => Some(setup.absolute(Path::new(crawled))?),
+        (None, None) => None,
+    };
     let target = Target {
         url: setup.url(&page.url)?.into(),
-        storage_state: storage_state.transpose()?.map(|path| from_tests(&folder, &path)),
+        storage_state: storage_state.map(|path| folder.path_from_tests(&path)),
         show_browser: options.show_browser,
     };
     let job = Job { setup, page, options, folder, target };
     match options.instruction.as_deref().map(str::trim).filter(|text| !text.is_empty()) {
         Some(instruction) => plan::write(&job, instruction),
         None => form::write(&job),
-    }
-}
-
-/// A path inside the output folder is made relative, so that the project can be moved.
-fn from_tests(folder: &Folder, path: &Path) -> String {
-    let inside = path.strip_prefix(folder.root()).map(|rest| Path::new("..").join(rest));
-    inside.as_deref().unwrap_or(path).display().to_string()
-}
-
-impl Job<'_> {
-    /// The page's part of a file's name: its path and route, or else its host.
-    pub fn page_slug(&self) -> String {
-        let Ok(url) = Url::parse(&self.target.url) else { return "page".to_owned() };
-        let path = url.path().trim_end_matches(".html").trim_end_matches(".php");
-        let route = url.fragment().filter(|route| route.starts_with(['/', '!']));
-        let own = format!("{path} {}", route.unwrap_or_default());
-        let host = url.domain().filter(|&host| host != "localhost").unwrap_or("home");
-        slug(if own.contains(char::is_alphanumeric) { &own } else { host })
-    }
-
-    /// The file that [`Job::save`] would replace. It fails if that was edited.
-    pub fn replaceable(&self, slug: &str) -> Result<Option<String>, Error> {
-        let path = self.folder.generated(&format!("test_{slug}.py"))?;
-        if self.options.force || !path.exists() {
-            return Ok(None);
-        }
-        let code = read_text(&path)?;
-        if stamp::unedited(&code).is_none() {
-            return Err(error(
-                format!("{} was edited, or Casewise did not write it", path.display()),
-                "move it away, or replace it with --force (`force` over MCP)",
-            ));
-        }
-        Ok(Some(code))
-    }
-
-    /// Writes `test_<slug>.py`, which `run` then takes by default.
-    pub fn save(&self, slug: &str, code: &str, mut notes: Vec<String>) -> Result<Written, Error> {
-        let old_url = self.replaceable(slug)?.and_then(|old| literal::assigned(&old, "URL"));
-        if let Some(url) = old_url.filter(|url| *url != *self.target.url) {
-            notes.push(format!("The file replaces the tests of {url}."));
-        }
-        let name = format!("test_{slug}.py");
-        let test_file = self.folder.generated(&name)?;
-        write_text(&test_file, &heal::remember(code, self.page))?;
-        self.folder.note_last(&name)?;
-        Ok(Written { test_file, notes })
-    }
-}
-
-/// A part of a Python module's name. A hash stands for what had to be left out.
-pub(crate) fn slug(text: &str) -> String {
-    const LONGEST: usize = 48;
-    let snake = text.to_snake_case();
-    let kept: String = snake.chars().filter(char::is_ascii).take(LONGEST).collect();
-    if kept == snake && !kept.is_empty() {
-        return kept;
-    }
-    format!("{kept} {}", &stamp::short_hash(text)[..6]).to_snake_case()
-}
-
-impl fmt::Display for Written {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(&self.notes.join("\n"))
     }
 }

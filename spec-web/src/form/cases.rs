@@ -8,6 +8,7 @@ use super::fields::Field;
 use super::scale::Scale;
 
 /// A case with its values as the page takes them: text, a tick, or a list of options.
+#[derive(Clone)]
 pub(super) struct Entered<'a> {
     pub case: &'a Case,
     /// By column, without the empty ones.
@@ -58,22 +59,20 @@ impl<'a> Cases<'a> {
         };
         let all: Vec<_> = suite.cases().iter().map(enter).collect();
         let valid: Vec<_> = all.iter().filter(|each| each.case.is_valid()).collect();
-        let is_lost = |each: &Entered| {
-            let is_cleaned = |field: &&Field| {
-                each.values.get(&field.column).is_some_and(|value| {
-                    value.as_str().is_some_and(|text| browser_cleans(field.kind(), text))
-                })
+        let mut cases = Cases { entered: Vec::new(), dropped: Vec::new() };
+        for each in &all {
+            let is_lost_in = |field: &&Field| {
+                let text = each.values.get(&field.column).and_then(Json::as_str);
+                text.is_some_and(|text| browser_cleans(field.kind(), text))
+                    || (!each.case.is_valid() && hides_fault(field, each, &valid))
             };
-            let is_hidden = |field: &&Field| hides_fault(field, each, &valid);
-            fields.iter().any(is_cleaned) || (!each.case.is_valid() && fields.iter().any(is_hidden))
-        };
-        let lost: Vec<_> = all.iter().map(is_lost).collect();
-        let (dropped, entered): (Vec<_>, Vec<_>) =
-            all.into_iter().zip(lost).partition(|(_, lost)| *lost);
-        Cases {
-            entered: entered.into_iter().map(|(each, _)| each).collect(),
-            dropped: dropped.into_iter().map(|(each, _)| each.case).collect(),
+            if fields.iter().any(is_lost_in) {
+                cases.dropped.push(each.case);
+            } else {
+                cases.entered.push(each.clone());
+            }
         }
+        cases
     }
 }
 
@@ -114,15 +113,18 @@ fn hides_fault(field: &Field, invalid: &Entered, valid: &[&Entered]) -> bool {
         && valid.iter().any(|each| each.values.get(column) == invalid.values.get(column));
     let is_only_its_type = match value {
         Value::Null => false,
+        // Good options, one of them twice.
         Value::Array(items) => {
             let is_good =
                 |item| goods().any(|good| matches!(good, Value::Array(all) if all.contains(item)));
             items.iter().all(is_good) && (1..items.len()).any(|at| items[..at].contains(&items[at]))
         }
+        // A number as text.
         Value::String(text) => {
             text.parse::<f64>().is_ok_and(f64::is_finite)
                 && goods().all(|good| good.as_f64().is_some())
         }
+        // A number or a boolean, where any text can be typed.
         _ => {
             field.radios.is_empty()
                 && field.control.constraints.options.is_empty()

@@ -2,24 +2,24 @@
 
 use serde_json::{Map, Value, json};
 
-use super::Settings;
 use super::cases::Entered;
 use super::fields::Field;
-use crate::Element;
-use crate::script::table::{key_for, key_from};
-use crate::script::{Script, Table, Target, literal};
+use super::settings::Settings;
+use crate::page::Element;
+use crate::script::key::{key_for, key_from};
+use crate::script::{Script, Table, literal};
 
-const MODULES: [&str; 3] = [
+const MODULES: [&str; 4] = [
     include_str!("../../python/traffic.py"),
     include_str!("../../python/verdict.py"),
     include_str!("../../python/form.py"),
+    concat!("FORM_SCRIPT = r'''\n", include_str!("../../python/form.js"), "'''"),
 ];
 /// A run of one character that is longer than this is written as a product.
 const LONG_RUN: usize = 80;
 
 pub(super) struct Code<'a> {
     pub about: &'a str,
-    pub target: &'a Target,
     pub settings: &'a Settings,
     pub fields: &'a [&'a Field<'a>],
     /// The columns that have a `when`.
@@ -29,7 +29,7 @@ pub(super) struct Code<'a> {
 }
 
 impl Code<'_> {
-    pub fn render(&self) -> String {
+    pub fn script(&self) -> Script {
         let mut table = Table::default();
         // A field's key is its column, so those are taken first.
         for field in self.fields.iter().filter(|field| field.radios.is_empty()) {
@@ -49,7 +49,6 @@ impl Code<'_> {
             literal::assignment("FIELDS", &fields.into()),
             literal::assignment("SUBMIT", &json!(submit)),
         ];
-        let script = format!("FORM_SCRIPT = r'''\n{}'''", include_str!("../../python/form.js"));
         let rows: String = self.cases.iter().map(row).collect();
         let tests = format!(
             "CASES = [\n{rows}]\n\n\n@pytest.mark.parametrize(\"case\", CASES)\n\
@@ -57,9 +56,8 @@ impl Code<'_> {
              # As an argument, `page` would make pytest-playwright change the test's id.\n    \
              check(request.getfixturevalue(\"page\"), case)"
         );
-        let modules = [&MODULES[..], &[&script, &tests]].concat();
-        let (about, target) = (self.about, self.target);
-        Script { about, target, table: &table, data: &data.concat(), modules: &modules }.render()
+        let modules = MODULES.into_iter().map(String::from).chain([tests]).collect();
+        Script { about: self.about.to_owned(), table, data: data.concat(), modules }
     }
 }
 
@@ -76,9 +74,10 @@ fn describe(field: &Field, table: &mut Table) -> Value {
 }
 
 fn row(Entered { case, values }: &Entered) -> String {
-    let entry = |(column, value)| format!("{}: {}", literal::string(column), compact(value));
-    let entries: Vec<_> =
-        values.iter().map(|(column, value)| entry((column.as_str(), value))).collect();
+    let entry = |(column, value): (&String, &Value)| {
+        format!("{}: {}", literal::string(column), compact(value))
+    };
+    let entries: Vec<_> = values.iter().map(entry).collect();
     let error = case.error().map(|text| format!(", {}", literal::string(text)));
     let known = case.known().map(|reason| {
         let reason = literal::string(reason);

@@ -6,7 +6,7 @@ use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
 use serde_json::{Value, json};
 
-use crate::Element;
+use crate::page::Element;
 
 const DAY: i64 = 86_400;
 const EPOCH: DateTime = date(1970, 1, 1).at(0, 0, 0, 0);

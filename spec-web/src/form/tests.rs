@@ -4,8 +4,9 @@ use casewise::{Options, Spec};
 use serde_json::{Value, json};
 
 use super::cases::{Cases, columns};
-use super::{draft, fields};
-use crate::Page;
+use super::chosen::Chosen;
+use super::draft;
+use crate::page::Page;
 
 /// What is entered in a lone control named `x`: in valid cases, and in invalid ones. An empty
 /// field is `-`. `edit` changes the spec's text.
@@ -14,7 +15,7 @@ fn entered_with(mut control: Value, edit: impl Fn(String) -> String) -> [Vec<Str
     control["css"] = "#x".into();
     let page = Page::from_json(&json!({ "url": "http://a/", "inputs": [control] }).to_string());
     let page = page.unwrap();
-    let form = fields::choose(&page, None).unwrap();
+    let form = Chosen::new(&page, None).unwrap();
     let spec = edit(draft::draft("form", &form.fields.iter().collect::<Vec<_>>()));
     let suite = Spec::from_str(&spec).and_then(|spec| spec.generate(&Options::default()));
     let suite = suite.unwrap_or_else(|error| panic!("{error}"));

@@ -6,8 +6,8 @@ use casewise::plumbing::error;
 use casewise::{Error, Monitor};
 use serde_json::{Map, Value, json};
 
-use crate::Element;
 use crate::model::{Message, Model, Question, describe};
+use crate::page::Element;
 
 const TEMPERATURE: f64 = 0.1;
 const NONE: &str = "none";

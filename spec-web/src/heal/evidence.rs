@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::lexicon::Kind;
 use super::profile::Channel::{self, Autocomplete, Id, Label, Name, Placeholder, TestId, Value};
-use super::profile::{Family, Profile};
+use super::profile::Profile;
 use super::words::{Word, Words};
-use crate::page::Choice;
+use crate::page::{Choice, Family};
 
 /// Naming from here up settles a pair that has no rival.
 pub(super) const STRONG: f64 = 0.6;

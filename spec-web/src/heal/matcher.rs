@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 
 use super::evidence::{FAIR, STRONG, Scales};
 use super::objection::{self, Objection};
-use super::profile::{Channel, Family, Profile};
-use crate::page::Element;
+use super::profile::{Channel, Profile};
+use crate::page::{Element, Family};
 
 /// By how much a pair's score must beat that of every other pair for either of its elements.
 const MARGIN: f64 = 0.25;

@@ -143,7 +143,7 @@ fn shape_and_place_alone_settle_nothing() {
 }
 
 #[test]
-fn a_label_that_gains_a_content_word_needs_its_name_or_id() {
+fn a_label_that_gains_or_loses_a_content_word_needs_its_name_or_id() {
     let others = [
         ("text|City|city|city", "text|City of birth|birthplace|birthplace"),
         ("text|Title|title|title", "text|Job title|job_title|job-title"),
@@ -158,6 +158,8 @@ fn a_label_that_gains_a_content_word_needs_its_name_or_id() {
         ("checkbox|Insurance|insured", "checkbox|Flood insurance|flood"),
     ];
     assert_each(&others, |verdict| *verdict == Verdict::Ambiguous(vec![1]));
+    let losses = others.map(|(wide, narrow)| (narrow, wide));
+    assert_each(&losses, |verdict| *verdict == Verdict::Ambiguous(vec![1]));
     let rewordings = [
         ("text|City|city|city", "text|Your city *|f1|f1"),
         ("text|City|city|city", "text|City name|f1|f1"),
@@ -165,6 +167,9 @@ fn a_label_that_gains_a_content_word_needs_its_name_or_id() {
         ("text|City|city|city", "text|City of residence|f1|city"),
         ("text|Radio channel|channel|channel", "text|VHF channel|vhfChannel"),
         ("text|Title|job_title|a", "text|Job title|f1|f1"),
+        ("text|Job title|job_title|a", "text|Title|job_title|f1"),
+        ("text|Job title|a|a", "text|Title|f1|f1|context=Job"),
+        ("number|Number of guests|party|party", "number|Guests|f1|f1"),
         ("number|Load|load|load", "number|Your load (kg)|f1|f1"),
         ("email|Email|email|email", "email|Email address|f1|f1"),
         ("checkbox|Newsletter|news", "checkbox|Get our weekly newsletter|f1"),

@@ -4,23 +4,18 @@
 //! have been there all along.
 
 use super::evidence::Scales;
-use super::profile::{Family, Profile};
-use crate::script::Table;
-use crate::script::table::{Entry, free_key, key_for};
-use crate::{Element, Page};
+use super::profile::Profile;
+use crate::page::{Element, Family, Page};
+use crate::script::key::{free_key, key_for};
+use crate::script::{Entry, Table};
 
 const MOST_OTHERS: usize = 60;
 
-/// The file, with the other elements of its page added to its table.
-pub(crate) fn remember(code: &str, page: &Page) -> String {
-    let noted = Table::read(code).and_then(|mut table| {
-        let is_used =
-            |it: &Element| table.entries.iter().any(|(_, used)| used.locator == it.locator());
-        let rest: Vec<_> = page.elements().filter(|it| !is_used(it)).collect();
-        table.others = others(&table, &rest);
-        table.replace_in(code)
-    });
-    noted.unwrap_or_else(|| code.to_owned())
+/// Adds the page's other elements to the table.
+pub(crate) fn remember_others(table: &mut Table, page: &Page) {
+    let is_used = |it: &Element| table.entries.iter().any(|(_, used)| used.locator == it.locator());
+    let rest: Vec<_> = page.elements().filter(|it| !is_used(it)).collect();
+    table.others = others(table, &rest);
 }
 
 /// Those of `rest` that are most like an element of the table. Links that are like none are left out.

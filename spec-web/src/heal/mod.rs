@@ -21,44 +21,21 @@ use std::path::{Path, PathBuf};
 use casewise::Error;
 use casewise::plumbing::{error, read_text, write_text};
 
-use crate::model::excerpt;
-use crate::run::Healing;
-use crate::run::pytest::{Attempt, Fault};
-use crate::script::{Table, literal};
-use crate::{Page, Setup};
-pub(crate) use memory::remember;
-pub(crate) use profile::Family;
+use crate::crawl::crawl;
+use crate::page::Page;
+use crate::script::{Table, literal, stamp};
+use crate::setup::Setup;
+pub(crate) use memory::remember_others;
 use search::Search;
 
-/// The one try at mending the file. What keeps it from working is a note, since the run that
-/// failed must still be reported.
-pub(crate) fn heal(setup: &Setup, file: &Path, attempt: &Attempt) -> Result<Healing, Error> {
-    match mend(setup, file, attempt) {
-        Ok(difference) => Ok(Healing { healed: true, notes: vec![("Healed".into(), difference)] }),
-        Err(cause) if setup.monitor.should_stop() => Err(cause),
-        Err(cause) => {
-            Ok(Healing { healed: false, notes: vec![("Not healed".into(), plain(&cause))] })
-        }
-    }
-}
-
-/// Says so if the run after the healing failed too.
-pub(crate) fn review(healing: &mut Healing, attempt: &Attempt) {
-    if attempt.faults().next().is_some() {
-        let text = "The failures above are those of the second run, with the new locators. \
-                    There is only one try at healing in a run.";
-        healing.notes.push(("Still failing".into(), text.into()));
-    }
-}
-
-/// Returns the difference that it made.
-fn mend(setup: &Setup, file: &Path, attempt: &Attempt) -> Result<String, Error> {
+/// Finds the elements with the `lost` keys again, and returns the difference that it made.
+pub(crate) fn heal(setup: &Setup, file: &Path, lost: &BTreeSet<String>) -> Result<String, Error> {
     let foreign = || {
         error("the file has no table of elements that Casewise can read", "only its own files heal")
     };
     let code = read_text(file)?;
+    stamp::check_format(&code, file)?;
     let table = Table::read(&code).ok_or_else(foreign)?;
-    let lost = lost_keys(attempt);
     if lost.is_empty() {
         return Err(error(
             "every locator in the table finds its element, so none caused the time-out",
@@ -66,7 +43,7 @@ fn mend(setup: &Setup, file: &Path, attempt: &Attempt) -> Result<String, Error> 
         ));
     }
     let page = crawl_again(setup, file, &code)?;
-    let mut search = Search::new(&table, &page, &lost);
+    let mut search = Search::new(&table, &page, lost);
     search.ask_model(setup)?;
     let (healed, difference) = search.finish()?;
 
@@ -80,20 +57,12 @@ fn mend(setup: &Setup, file: &Path, attempt: &Attempt) -> Result<String, Error> 
     Ok(format!("{difference}The original is kept as {}", original.display()))
 }
 
-fn lost_keys(attempt: &Attempt) -> BTreeSet<String> {
-    let keys = |fault| match fault {
-        Fault::Lost(lost) => [vec![lost.key], lost.also].concat(),
-        _ => Vec::new(),
-    };
-    attempt.faults().flat_map(keys).collect()
-}
-
 /// The page as the file's tests open it.
 fn crawl_again(setup: &Setup, file: &Path, code: &str) -> Result<Page, Error> {
     let text = |name| Some(literal::assigned(code, name)?.as_str()?.to_owned());
     let url = text("URL").ok_or_else(|| error("the file's URL is not plain text", "make it so"))?;
     let login = text("STORAGE_STATE").map(|path| file.with_file_name("").join(path));
-    crate::crawl(setup, &url, login.as_deref())
+    crawl(setup, &url, login.as_deref())
 }
 
 /// `test_x.py.orig`, then `test_x.py.2.orig`: names that pytest does not collect.
@@ -105,11 +74,4 @@ fn free_name(setup: &Setup, file: &Path) -> Result<PathBuf, Error> {
         path = file.with_added_extension(format!("{number}.orig"));
     }
     setup.path(&path)
-}
-
-/// An error as the text of a note.
-fn plain(cause: &Error) -> String {
-    let parts = cause.diagnostics().iter().flat_map(|each| [each.message(), each.hint()]);
-    let lines = parts.flat_map(str::lines).map(|line| excerpt(line, 1000));
-    lines.collect::<Vec<_>>().join("\n")
 }

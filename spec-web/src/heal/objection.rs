@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use super::lexicon::{Kind, Meaning, SUBMIT};
 use super::profile::Channel::{self, Autocomplete, Id, Label, Name, Placeholder, TestId, Value};
-use super::profile::{Family, Profile};
+use super::profile::Profile;
 use super::words::Words;
+use crate::page::Family;
 
 /// Actions that all hand a form's data in, so that a button may be reworded from one to another.
 /// Logging in, searching and paying are each a matter of their own.
@@ -98,7 +99,7 @@ fn markers(old: &Profile, new: &Profile) -> Objection {
     }
 }
 
-/// "City of birth" may be "City" reworded, or a new field. Only a name or an id can tell.
+/// "City of birth" and "City" may be one field reworded, or two. Only a name or an id can tell.
 fn qualifiers(old: &Profile, new: &Profile) -> Objection {
     // Buttons and checkboxes are labelled with sentences, which gain words freely.
     let is_sentence = old.family == Family::Pressed
@@ -107,16 +108,17 @@ fn qualifiers(old: &Profile, new: &Profile) -> Objection {
     if is_sentence || keeps_name(old, new) || same(old, new, Id) || same(old, new, TestId) {
         return Objection::None;
     }
-    let (caption, name) = (new.caption(), old.words(Name));
-    let builds_on_old = old.caption().is_within(caption)
-        || (name.is_within(caption) && !name.is_within(new.words(Name)));
-    let was_said =
-        |word| old.context.has(word) || Channel::ALL.iter().any(|&at| old.words(at).has(word));
-    if builds_on_old && caption.iter().any(|word| word.is_content() && !was_said(word)) {
-        Objection::Doubt
-    } else {
-        Objection::None
-    }
+    if narrows(new, old) || narrows(old, new) { Objection::Doubt } else { Objection::None }
+}
+
+/// Whether one field's caption is the other's caption or name, with a word that asks for more.
+fn narrows(narrow: &Profile, wide: &Profile) -> bool {
+    let (caption, name) = (narrow.caption(), wide.words(Name));
+    let builds_on_it = wide.caption().is_within(caption)
+        || (name.is_within(caption) && !name.is_within(narrow.words(Name)));
+    let is_said =
+        |word| wide.context.has(word) || Channel::ALL.iter().any(|&at| wide.words(at).has(word));
+    builds_on_it && caption.iter().any(|word| word.is_content() && !is_said(word))
 }
 
 /// What stands under "Billing" is not what stands under "Shipping".

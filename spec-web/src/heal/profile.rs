@@ -4,19 +4,7 @@ use std::collections::BTreeSet;
 
 use super::lexicon::{Kind, Meaning, SUBMIT};
 use super::words::Words;
-use crate::page::Element;
-
-/// Elements of one family take the same actions, so only they can stand in for each other.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Family {
-    Typed,
-    Select,
-    Checkbox,
-    Radio,
-    File,
-    Hidden,
-    Pressed,
-}
+use crate::page::{Element, Family};
 
 /// One way in which an element is named.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,28 +39,11 @@ impl Channel {
     ];
 }
 
-impl Family {
-    pub fn of(element: &Element) -> Family {
-        match (element.role.as_str(), element.kind.as_str()) {
-            (_, "hidden") => Family::Hidden,
-            (_, "file") => Family::File,
-            (_, "select-one" | "select-multiple" | "select") => Family::Select,
-            ("checkbox" | "switch", _) | (_, "checkbox") => Family::Checkbox,
-            ("radio", _) | (_, "radio") => Family::Radio,
-            ("button" | "link", _) | (_, "submit" | "button" | "reset" | "image") => {
-                Family::Pressed
-            }
-            _ if !element.href.is_empty() || !element.text.is_empty() => Family::Pressed,
-            _ => Family::Typed,
-        }
-    }
-}
-
 impl<'a> Profile<'a> {
     pub fn new(element: &'a Element) -> Profile<'a> {
-        let family = Family::of(element);
+        let family = element.family();
         let read = |channel| match channel {
-            Channel::Label => Words::shown(shown(element)),
+            Channel::Label => Words::shown(element.wording()),
             Channel::Name => Words::coded(&element.name),
             Channel::Id => Words::coded(&element.id),
             Channel::TestId => Words::coded(&element.test_id),
@@ -138,12 +109,4 @@ impl<'a> Profile<'a> {
             || (limits.min.is_some() && limits.max.is_some())
             || (limits.min_length.is_some() && limits.max_length.is_some())
     }
-}
-
-/// What a person would call the element.
-pub(super) fn shown(element: &Element) -> &str {
-    [&element.label, &element.text]
-        .into_iter()
-        .find(|text| !text.is_empty())
-        .map_or("", |text| text)
 }

@@ -8,12 +8,12 @@ use casewise::plumbing::error;
 use super::choice::{self, Riddle};
 use super::matcher::{Verdict, match_elements};
 use super::memory;
-use super::profile::{Family, shown};
 use super::words::split;
-use crate::model::{Model, excerpt};
-use crate::script::Table;
-use crate::script::table::Entry;
-use crate::{Element, Page, Setup};
+use crate::model::Model;
+use crate::page::{Element, Family, Page};
+use crate::quote::{error_text, excerpt};
+use crate::script::{Entry, Table};
+use crate::setup::Setup;
 
 /// With more in doubt, the page is another page.
 const MOST_RIDDLES: usize = 12;
@@ -73,7 +73,7 @@ impl<'a> Search<'a> {
                 self.hint += " To let a model choose, set GROQ_API_KEY or CASEWISE_MODEL_URL."
             }
             Err(cause) if setup.monitor.should_stop() => return Err(cause),
-            Err(cause) => self.hint = format!("The model could not help: {}", super::plain(&cause)),
+            Err(cause) => self.hint = format!("The model could not help: {}", error_text(&cause)),
         }
         Ok(())
     }
@@ -166,8 +166,8 @@ impl<'a> Search<'a> {
 /// Whether an assertion about the one is an assertion about the other.
 fn says_the_same(old: &Element, new: &Element) -> bool {
     let keeps_name =
-        Family::of(old) != Family::Pressed && !old.name.is_empty() && old.name == new.name;
-    let same_label = !shown(old).is_empty() && split(shown(old)) == split(shown(new));
+        old.family() != Family::Pressed && !old.name.is_empty() && old.name == new.name;
+    let same_label = !old.wording().is_empty() && split(old.wording()) == split(new.wording());
     same_label || (keeps_name && old.value == new.value)
 }
 
@@ -178,7 +178,7 @@ fn is_unchanged(entry: &Entry, found: &Element) -> bool {
 }
 
 fn title(locator: &str, element: &Element) -> String {
-    match excerpt(shown(element), 60) {
+    match excerpt(element.wording(), 60) {
         label if label.is_empty() => excerpt(locator, 200),
         label => format!("{} (\"{label}\")", excerpt(locator, 200)),
     }

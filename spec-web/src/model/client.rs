@@ -1,45 +1,30 @@
 //! Sends a question, and tries again where that can help.
 
-use std::io::{self, Read};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use casewise::plumbing::error;
 use casewise::{Error, Monitor};
-use reqwest::blocking::Client;
-use reqwest::header::RETRY_AFTER;
-use reqwest::redirect::Policy;
 use serde_json::{Value, json};
-use url::Url;
 
 use super::refusal::Refusal;
-use super::settings::{Settings, is_loopback};
-use super::{Answer, Question, excerpt, reply};
-use crate::Setup;
+use super::settings::Settings;
+use super::transport::{Failure, Response, post};
+use super::{Answer, Question, reply};
+use crate::quote::excerpt;
+use crate::setup::Setup;
 
 const RETRIES: u32 = 3;
 const FIRST_PAUSE: Duration = Duration::from_millis(500);
 /// Limits by the minute pass within this. Limits by the day are not worth waiting for.
 const MOST_WAITING: Duration = Duration::from_secs(60);
-const MOST_BYTES: u64 = 1 << 20;
 /// Groq counts this against an account's tokens for the minute, along with the prompt.
 const MOST_TOKENS: u32 = 3000;
 const POLL: Duration = Duration::from_millis(50);
 
 pub(crate) struct Model {
     settings: Settings,
-}
-
-struct Response {
-    status: u16,
-    retry_after: Option<String>,
-    body: Vec<u8>,
-}
-
-enum Failure {
-    TimedOut,
-    Connection(String),
 }
 
 impl Model {
@@ -94,22 +79,22 @@ impl Model {
         let (url, timeout, request) = (url.clone(), *timeout, request.clone());
         let key = key.as_ref().map(|key| key.value.clone());
         let (sender, receiver) = mpsc::channel();
-        check(monitor)?;
+        stop_if_asked(monitor)?;
         thread::spawn(move || sender.send(post(url, key, timeout, &request)));
         let outcome = loop {
             match receiver.recv_timeout(POLL) {
                 Ok(outcome) => break outcome,
-                Err(RecvTimeoutError::Timeout) => check(monitor)?,
+                Err(RecvTimeoutError::Timeout) => stop_if_asked(monitor)?,
                 Err(lost) => break Err(Failure::Connection(lost.to_string())),
             }
         };
         let origin = self.settings.origin();
         match outcome {
-            Ok(response) if response.body.len() as u64 > MOST_BYTES => Err(error(
+            Ok(response) => Ok(response),
+            Err(Failure::TooLarge) => Err(error(
                 format!("the reply of the model at {origin} is larger than 1 MiB"),
                 "check that CASEWISE_MODEL_URL is an OpenAI-compatible endpoint",
             )),
-            Ok(response) => Ok(response),
             Err(Failure::TimedOut) => Err(error(
                 format!("the model at {origin} timed out after {} s", timeout.as_secs()),
                 "try again, or allow more seconds with CASEWISE_MODEL_TIMEOUT",
@@ -150,69 +135,16 @@ fn simplify(request: &mut Value, refusal: &Refusal) -> bool {
         .any(|name| refusal.blames(&[name]) && request.remove(name).is_some())
 }
 
-fn post(
-    url: Url,
-    key: Option<String>,
-    timeout: Duration,
-    request: &Value,
-) -> Result<Response, Failure> {
-    // This fails only if a provider is installed already, and that one serves as well.
-    #[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds everywhere")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
-    let mut builder = Client::builder()
-        .user_agent(concat!("casewise/", env!("CARGO_PKG_VERSION")))
-        .redirect(Policy::none());
-    if is_loopback(&url) {
-        builder = builder.no_proxy();
-    }
-    if url.scheme() == "http" {
-        // Loading the system's certificates is slow, and fails where there are none.
-        builder = builder.tls_certs_only([]);
-    }
-    // A request's own time-out runs to the end of the body, however slowly that comes.
-    let mut call = builder.build()?.post(url).timeout(timeout).json(request);
-    if let Some(key) = key {
-        call = call.bearer_auth(key);
-    }
-    let started = Instant::now();
-    let response = call.send()?;
-    let status = response.status().as_u16();
-    let retry_after = response.headers().get(RETRY_AFTER).and_then(|value| value.to_str().ok());
-    let retry_after = retry_after.map(str::to_owned);
-    let mut body = Vec::new();
-    match response.take(MOST_BYTES + 1).read_to_end(&mut body) {
-        Ok(_) => Ok(Response { status, retry_after, body }),
-        Err(fault) if fault.kind() == io::ErrorKind::TimedOut || started.elapsed() >= timeout => {
-            Err(Failure::TimedOut)
-        }
-        Err(fault) => Err(Failure::Connection(root_cause(&fault))),
-    }
-}
-
-impl From<reqwest::Error> for Failure {
-    fn from(fault: reqwest::Error) -> Failure {
-        if fault.is_timeout() {
-            Failure::TimedOut
-        } else {
-            Failure::Connection(root_cause(&fault.without_url()))
-        }
-    }
-}
-
-fn root_cause(fault: &dyn std::error::Error) -> String {
-    fault.source().map_or_else(|| fault.to_string(), root_cause)
-}
-
 fn pause(wait: Duration, monitor: &dyn Monitor) -> Result<(), Error> {
     let started = Instant::now();
     while let Some(left) = wait.checked_sub(started.elapsed()) {
-        check(monitor)?;
+        stop_if_asked(monitor)?;
         thread::sleep(left.min(POLL));
     }
     Ok(())
 }
 
-fn check(monitor: &dyn Monitor) -> Result<(), Error> {
+fn stop_if_asked(monitor: &dyn Monitor) -> Result<(), Error> {
     if monitor.should_stop() {
         return Err(error("stopped while waiting for the model", "nothing was written"));
     }

@@ -6,13 +6,13 @@ mod env_file;
 mod refusal;
 mod reply;
 mod settings;
+mod transport;
 
 use serde::Serialize;
 use serde_json::Value;
 
 pub(crate) use client::Model;
 pub(crate) use describe::{describe, public_address};
-pub use settings::ModelOptions;
 
 /// One turn of a conversation.
 #[derive(Debug, Clone, Serialize)]
@@ -38,14 +38,4 @@ pub(crate) struct Answer {
     pub text: String,
     /// The JSON in the text, or why there is none, in words that the model can act on.
     pub json: Result<Value, String>,
-}
-
-/// Another party's text as one short line, which cannot move a terminal's cursor.
-pub(crate) fn excerpt(text: &str, limit: usize) -> String {
-    let words = text.split(|c: char| c.is_whitespace() || c.is_control());
-    let line = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
-    match line.char_indices().nth(limit) {
-        Some((end, _)) => format!("{}…", &line[..end]),
-        None => line,
-    }
 }

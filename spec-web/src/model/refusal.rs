@@ -6,8 +6,8 @@ use casewise::Error;
 use casewise::plumbing::error;
 use serde_json::Value;
 
-use super::excerpt;
 use super::settings::Settings;
+use crate::quote::excerpt;
 
 /// Groq's status for "no capacity just now".
 const AT_CAPACITY: u16 = 498;
@@ -64,19 +64,25 @@ impl Refusal {
     fn hint(&self, settings: &Settings) -> String {
         match (self.status, self.code.as_str()) {
             (_, "model_not_found" | "model_decommissioned") => {
-                format!("set CASEWISE_MODEL to a model that it offers, in place of {:?}", settings.name)
+                format!("set CASEWISE_MODEL to a model that it offers, not {:?}", settings.name)
             }
             (401 | 403, _) => match &settings.key {
                 Some(key) => format!("check the key in {}", key.name),
                 None => "no key was sent: set CASEWISE_MODEL_KEY or GROQ_API_KEY".into(),
             },
-            (300..=308, _) => "redirects are not followed: set CASEWISE_MODEL_URL to the final address".into(),
-            (404 | 405, _) => "check CASEWISE_MODEL_URL, which mostly ends in /v1, and CASEWISE_MODEL".into(),
+            (300..=308, _) => {
+                "redirects are not followed: set CASEWISE_MODEL_URL to the final address".into()
+            }
+            (404 | 405, _) => {
+                "check CASEWISE_MODEL_URL, which mostly ends in /v1, and CASEWISE_MODEL".into()
+            }
             (413, _) | (_, "context_length_exceeded") => {
-                "the page is too large for this model or account: choose another with CASEWISE_MODEL".into()
+                "the page is too large for this model or account: set another CASEWISE_MODEL".into()
             }
             (429, _) => match self.retry_after {
-                Some(wait) => format!("this is a rate limit: try again in {} s", wait.as_secs().max(1)),
+                Some(wait) => {
+                    format!("this is a rate limit: try again in {} s", wait.as_secs().max(1))
+                }
                 None => "this is a rate limit: try again later".into(),
             },
             _ if self.is_passing() => "the fault is the endpoint's: try again later".into(),

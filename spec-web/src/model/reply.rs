@@ -2,7 +2,8 @@
 
 use serde_json::{Deserializer, Value};
 
-use super::{Answer, excerpt};
+use super::Answer;
+use crate::quote::excerpt;
 
 /// How many opening brackets are tried, which keeps the search linear in the length of the text.
 const MOST_STARTS: usize = 32;

@@ -9,7 +9,7 @@ use casewise::plumbing::error;
 use url::{Host, Url};
 
 use super::env_file::EnvFile;
-use crate::Setup;
+use crate::setup::{ModelOptions, Setup};
 
 const GROQ_URL: &str = "https://api.groq.com/openai/v1";
 const GROQ_HOST: &str = "api.groq.com";
@@ -22,19 +22,6 @@ const NAME: &str = "CASEWISE_MODEL";
 const TIMEOUT: &str = "CASEWISE_MODEL_TIMEOUT";
 /// The first of these that is set is the key.
 const KEYS: [&str; 2] = ["CASEWISE_MODEL_KEY", "GROQ_API_KEY"];
-
-/// Settings that win over the environment and `.env`.
-///
-/// The key is sent to `url`, so these must come from the user, and never from a tool call.
-#[derive(Debug, Clone, Default)]
-pub struct ModelOptions {
-    /// The base URL of an OpenAI-compatible endpoint.
-    pub url: Option<String>,
-    /// The model's name there.
-    pub name: Option<String>,
-    /// How many seconds to wait for one reply.
-    pub timeout: Option<u64>,
-}
 
 /// Has no `Debug`, so that the key cannot reach a log.
 pub(super) struct Settings {

@@ -3,10 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use crate::heal::Family;
 use crate::model::describe;
-use crate::page::{Element, Page};
-use crate::script::table::{free_key, key_for, key_from};
+use crate::page::{Element, Family, Page};
+use crate::script::key::{free_key, key_for, key_from};
 
 /// The bytes that the elements' descriptions may take. With the reply, a prompt must fit into
 /// what a free account may use in a minute.
@@ -30,7 +29,7 @@ impl<'a> Catalogue<'a> {
     /// On a large page, what the instruction mentions is kept first, then what is shown, and
     /// controls before links.
     pub fn new(page: &'a Page, instruction: &str) -> Catalogue<'a> {
-        let usable = |it: &&Element| Family::of(it) != Family::Hidden && !it.locator().is_empty();
+        let usable = |it: &&Element| it.family() != Family::Hidden && !it.locator().is_empty();
         let mut elements: Vec<_> = page.elements().filter(usable).collect();
         let wanted = words(instruction);
         elements.sort_by_cached_key(|it| {

@@ -5,21 +5,16 @@ use serde_json::Value;
 use url::{Position, Url};
 
 use super::catalogue::Catalogue;
-use super::idleness::idleness;
-use super::step::{Action, KEYS, Step};
-use crate::heal::Family;
-use crate::model::excerpt;
-use crate::page::{Element, Page};
+use super::idleness;
+use super::step::{Action, KEYS, Plan, Step};
+use crate::page::{Element, Family, Page};
+use crate::quote::excerpt;
 
 const MOST_STEPS: usize = 100;
 const LONGEST_VALUE: usize = 10_000;
 const MOST_MISTAKES: usize = 10;
 
-pub(super) fn steps(
-    json: &Value,
-    page: &Page,
-    catalogue: &Catalogue,
-) -> Result<Vec<Step>, Vec<String>> {
+pub(super) fn plan(json: &Value, page: &Page, catalogue: &Catalogue) -> Result<Plan, Vec<String>> {
     let listed = match json.get("steps").unwrap_or(json).as_array() {
         None => Err("there is no list of `steps`".to_owned()),
         Some(listed) if listed.is_empty() => Err("there are no steps, and so no assertion".into()),
@@ -28,7 +23,7 @@ pub(super) fn steps(
         }
         Some(listed) => Ok(listed),
     };
-    let checker = Checker::new(page, catalogue);
+    let checker = Checker { catalogue, start: page.address() };
     let (mut steps, mut mistakes) = (Vec::new(), Vec::new());
     for (json, number) in listed.map_err(|mistake| vec![mistake])?.iter().zip(1..) {
         match checker.step(json) {
@@ -36,11 +31,11 @@ pub(super) fn steps(
             Err(mistake) => mistakes.push(format!("step {number}: {}", excerpt(&mistake, 300))),
         }
     }
-    mistakes.truncate(MOST_MISTAKES);
-    if mistakes.is_empty() {
-        mistakes.extend(idleness(&steps, page, catalogue));
+    if !mistakes.is_empty() {
+        mistakes.truncate(MOST_MISTAKES);
+        return Err(mistakes);
     }
-    if mistakes.is_empty() { Ok(steps) } else { Err(mistakes) }
+    idleness::rule_out(steps, page, catalogue).map_err(|mistake| vec![mistake])
 }
 
 struct Checker<'a> {
@@ -49,12 +44,7 @@ struct Checker<'a> {
     start: Option<Url>,
 }
 
-impl<'a> Checker<'a> {
-    fn new(page: &Page, catalogue: &'a Catalogue) -> Checker<'a> {
-        let start = Url::parse(&page.final_url).or_else(|_| Url::parse(&page.url)).ok();
-        Checker { catalogue, start }
-    }
-
+impl Checker<'_> {
     fn step(&self, json: &Value) -> Result<Step, String> {
         let (name, key, value) =
             (text(json, "action")?, text(json, "element")?, text(json, "value")?);
@@ -69,7 +59,7 @@ impl<'a> Checker<'a> {
         let value = match (action, element) {
             (Action::Fill, Some(field)) => Some(typed(field, value)?),
             (Action::Select | Action::ExpectValue, Some(field))
-                if Family::of(field) == Family::Select =>
+                if field.family() == Family::Select =>
             {
                 Some(option(field, &value)?)
             }
@@ -101,7 +91,7 @@ impl<'a> Checker<'a> {
                 suggest(key, self.catalogue.keys())
             ));
         };
-        if action.families().contains(&Family::of(element)) {
+        if action.families().contains(&element.family()) {
             Ok(Some(element))
         } else if action.families().is_empty() || action == Action::ExpectText {
             Err(format!("{name} is about the whole page here, so its element must be \"\""))

@@ -1,35 +1,40 @@
 //! The Python of a plan. Keys and values enter it only as string literals.
 
 use super::catalogue::Catalogue;
-use super::step::{Action, Step};
-use crate::script::{Script, Table, Target, literal};
+use super::step::{Action, Plan, Step};
+use crate::script::{Entry, Script, Table, literal};
 
 /// The test file. `name` is a part of a Python name.
-pub(super) fn file(
-    name: &str,
-    about: &str,
-    target: &Target,
-    catalogue: &Catalogue,
-    steps: &[Step],
-) -> String {
+pub(super) fn script(name: &str, about: String, catalogue: &Catalogue, plan: &Plan) -> Script {
     let mut table = Table::default();
     for entry in &catalogue.entries {
-        let uses = || steps.iter().filter(|step| step.element.as_ref() == Some(&entry.key));
-        if uses().next().is_some() {
-            table.add(&entry.key, entry.element);
-        }
-        if let Some((_, added)) = table.entries.last_mut().filter(|(key, _)| *key == entry.key) {
-            added.asserted = uses().any(|step| step.action.is_assertion());
+        let uses_it = |step: &&Step| step.element.as_ref() == Some(&entry.key);
+        let uses: Vec<_> = plan.steps.iter().filter(uses_it).collect();
+        if !uses.is_empty() {
+            let asserted = uses.iter().any(|step| step.action.is_assertion());
+            table
+                .entries
+                .push((entry.key.clone(), Entry { asserted, ..Entry::new(entry.element) }));
         }
     }
-    let calls: String = steps.iter().map(|step| format!("    steps.{}\n", call(step))).collect();
-    let test = format!("def test_{name}(page: Page) -> None:\n    steps = Steps(page)\n{calls}");
-    let modules = [include_str!("../../python/steps.py"), &test];
-    Script { about, target, table: &table, data: "", modules: &modules }.render()
+    let body: String = calls(plan).iter().map(|call| format!("    steps.{call}\n")).collect();
+    let test = format!("def test_{name}(page: Page) -> None:\n    steps = Steps(page)\n{body}");
+    let modules = vec![include_str!("../../python/steps.py").to_owned(), test];
+    Script { about, table, modules, ..Script::default() }
+}
+
+/// The calls of methods of `Steps` that make up the test.
+pub(super) fn calls(plan: &Plan) -> Vec<String> {
+    let mut calls: Vec<_> = plan.steps.iter().map(call).collect();
+    if let Some(first_action) = plan.watched_from {
+        calls.insert(first_action, "remember_text()".into());
+        calls.push("expect_change()".into());
+    }
+    calls
 }
 
 /// A call of the method of `Steps` that has the action's name.
-pub(super) fn call(step: &Step) -> String {
+fn call(step: &Step) -> String {
     let [element, value] =
         [&step.element, &step.value].map(|it| it.as_deref().map(literal::string));
     let arguments = match step.action {

@@ -3,34 +3,49 @@
 use url::{Position, Url};
 
 use super::catalogue::Catalogue;
-use super::step::{Action, Step};
+use super::step::{Action, Plan, Step};
 use crate::page::{Element, Page};
 
-/// Why the test would pass whatever the page did, if it would.
-pub(super) fn idleness(steps: &[Step], page: &Page, catalogue: &Catalogue) -> Option<String> {
+/// The steps as a plan, or why they would pass whatever the page did.
+pub(super) fn rule_out(
+    steps: Vec<Step>,
+    page: &Page,
+    catalogue: &Catalogue,
+) -> Result<Plan, String> {
     if !steps.iter().any(|step| step.action.is_assertion()) {
-        return Some("there is no assertion: add an expect step for the outcome".into());
+        return Err("there is no assertion: add an expect step for the outcome".into());
     }
-    // A plan with no action checks the page as it opens, and can fail.
-    let first_action = steps.iter().position(|step| !step.action.is_assertion())?;
-    let tells = |&at: &usize| steps[at].action.is_assertion() && !echoes(&steps[at], &steps[..at]);
-    let telling: Vec<_> = (first_action..steps.len()).filter(tells).collect();
-    let is_stale = |&at: &usize| {
-        !is_upset(&steps[at], &steps[..at]) && holds_at_first(&steps[at], page, catalogue)
+    // Models like to begin by opening the page that is open already, which changes nothing.
+    let own_path = page.address().map(|url| url[Position::BeforePath..].to_owned());
+    let reopens = |step: &Step| step.action == Action::Goto && step.value == own_path;
+    let Some(first) = steps.iter().position(|step| !step.action.is_assertion() && !reopens(step))
+    else {
+        // It checks the page as it opens, and can fail.
+        return Ok(Plan { steps, watched_from: None });
     };
-    match telling.last() {
-        None => Some(
-            "no assertion checks what the actions lead to: add an expect step for the outcome"
-                .into(),
-        ),
-        Some(last) => telling.iter().all(is_stale).then(|| {
-            format!(
-                "step {}: the assertion holds before any action, so it would pass if nothing \
-                 happened: expect something that only the actions bring about",
-                last + 1
-            )
-        }),
+
+    let tells = |&at: &usize| steps[at].action.is_assertion() && !echoes(&steps[at], &steps[..at]);
+    let mut telling: Vec<_> = (first..steps.len()).filter(tells).collect();
+    let Some(&last) = telling.last() else {
+        let hint = "add an expect step for the outcome";
+        return Err(format!("no assertion checks what the actions lead to: {hint}"));
+    };
+    let is_upset = |at: usize| is_upset(&steps[at], &steps[first..at]);
+    telling.retain(|&at| is_upset(at) || !holds_at_first(&steps[at], page, catalogue));
+    if telling.is_empty() {
+        return Err(format!(
+            "step {}: the assertion holds before any action, so it would pass if nothing \
+             happened: expect something that only the actions bring about",
+            last + 1
+        ));
     }
+    let rests_on_text = telling.iter().all(|&at| reads_running_text(&steps[at]) && !is_upset(at));
+    Ok(Plan { steps, watched_from: rests_on_text.then_some(first) })
+}
+
+fn reads_running_text(assertion: &Step) -> bool {
+    matches!(assertion.action, Action::ExpectText | Action::ExpectNoText)
+        && assertion.element.is_none()
 }
 
 /// Whether an assertion only reads back what was entered, with nothing sent since.
@@ -69,9 +84,7 @@ fn holds_at_first(assertion: &Step, page: &Page, catalogue: &Catalogue) -> bool 
             page.elements().any(|it| !it.hidden && (says(it) || has_phrase(&it.context, value)))
         }
         (Action::ExpectTitle, _) => has_phrase(&page.title, value),
-        (Action::ExpectUrl, _) => Url::parse(&page.final_url)
-            .or_else(|_| Url::parse(&page.url))
-            .is_ok_and(|url| address_has(&url, value)),
+        (Action::ExpectUrl, _) => page.address().is_some_and(|url| address_has(&url, value)),
         (Action::ExpectVisible, Some(it)) => !it.hidden,
         (Action::ExpectHidden, Some(it)) => it.hidden,
         (Action::ExpectEnabled, Some(it)) => !it.constraints.disabled,

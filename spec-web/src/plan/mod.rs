@@ -13,11 +13,11 @@ mod tests;
 use casewise::Error;
 use casewise::plumbing::error;
 
-use crate::model::{Model, excerpt};
-use crate::write::{Job, slug};
-use crate::{WriteOptions, Written};
+use crate::job::{Job, WriteOptions, Written, slug};
+use crate::model::Model;
+use crate::quote::excerpt;
 use catalogue::Catalogue;
-use step::Step;
+use step::Plan;
 
 const LONGEST_INSTRUCTION: usize = 4000;
 
@@ -35,13 +35,13 @@ pub(crate) fn write(job: &Job, instruction: &str) -> Result<Written, Error> {
     job.replaceable(&name)?;
 
     let catalogue = Catalogue::new(job.page, instruction);
-    let steps = plan(job, &model, &catalogue, instruction)?;
+    let plan = ask(job, &model, &catalogue, instruction)?;
 
     let about = format!("One test, planned by a model from this instruction:\n{instruction}");
-    let code = code::file(&name, &about, &job.target, &catalogue, &steps);
+    let script = code::script(&name, about, &catalogue, &plan);
     let mut notes =
         vec![format!("Wrote one test, as {} planned it. Check its steps:", model.name())];
-    notes.extend(steps.iter().map(|step| format!("  {}", excerpt(&code::call(step), 200))));
+    notes.extend(code::calls(&plan).iter().map(|call| format!("  {}", excerpt(call, 200))));
     notes.push(format!("Running it does this at {}, and so may submit a form.", job.target.url));
     if catalogue.left_out > 0 {
         notes.push(format!(
@@ -49,7 +49,7 @@ pub(crate) fn write(job: &Job, instruction: &str) -> Result<Written, Error> {
             catalogue.left_out
         ));
     }
-    job.save(&name, &code, notes)
+    job.save(&name, script, notes)
 }
 
 fn check_request(options: &WriteOptions, instruction: &str) -> Result<(), Error> {
@@ -68,19 +68,14 @@ fn check_request(options: &WriteOptions, instruction: &str) -> Result<(), Error>
 }
 
 /// Asks for a plan and, if it has mistakes, once for a better one.
-fn plan(
-    job: &Job,
-    model: &Model,
-    catalogue: &Catalogue,
-    instruction: &str,
-) -> Result<Vec<Step>, Error> {
+fn ask(job: &Job, model: &Model, catalogue: &Catalogue, instruction: &str) -> Result<Plan, Error> {
     let mut question = prompt::question(job.page, catalogue, instruction);
     let mut is_repair = false;
     loop {
         let answer = model.ask(&question, job.setup.monitor.as_ref())?;
         let json = answer.json.map_err(|fault| vec![fault]);
-        match json.and_then(|json| check::steps(&json, job.page, catalogue)) {
-            Ok(steps) => return Ok(steps),
+        match json.and_then(|json| check::plan(&json, job.page, catalogue)) {
+            Ok(plan) => return Ok(plan),
             Err(mistakes) if is_repair => {
                 return Err(error(
                     format!(

@@ -4,8 +4,9 @@ use serde_json::json;
 
 use super::catalogue::Catalogue;
 use super::step::Action;
-use crate::model::{Message, Question, excerpt, public_address};
+use crate::model::{Message, Question, public_address};
 use crate::page::Page;
+use crate::quote::excerpt;
 
 const TEMPERATURE: f64 = 0.3;
 /// How much of a faulty reply is shown to the model again.

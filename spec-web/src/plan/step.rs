@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::heal::Family;
+use crate::page::Family;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -35,6 +35,14 @@ pub(super) struct Step {
     /// The key of the element, if the step has one.
     pub element: Option<String>,
     pub value: Option<String>,
+}
+
+/// Steps that fit the crawl, and that can fail.
+pub(super) struct Plan {
+    pub steps: Vec<Step>,
+    /// The first action, if only the page's running text can show that the actions did anything.
+    /// The crawl lacks that text, so the test itself must see it change.
+    pub watched_from: Option<usize>,
 }
 
 /// The keys that `press` takes, as Playwright names them.

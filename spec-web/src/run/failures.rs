@@ -8,8 +8,7 @@ use casewise::{Error, Explanation, Options};
 use casewise_runs::{Inquiry, Outcome, TestResult};
 
 use super::pytest::{Attempt, Fault, Lost, headline};
-use crate::Setup;
-use crate::form::read_spec;
+use crate::setup::Setup;
 
 const MOST_LISTED: usize = 30;
 
@@ -17,13 +16,12 @@ const MOST_LISTED: usize = 30;
 pub(super) fn explain(setup: &Setup, file: &Path, attempt: &Attempt) -> Option<Explanation> {
     let run = &attempt.run;
     let has_contrast = run.count(Outcome::Failed) > 1 && run.count(Outcome::Passed) > 0;
-    if !has_contrast || attempt.faults().any(|fault| fault != Fault::Other) {
+    if !has_contrast || attempt.may_blame_locators() {
         return None;
     }
     let slug = file.file_stem()?.to_str()?.strip_prefix("test_")?;
     let inquire = || -> Result<Explanation, Error> {
-        let spec_file = setup.path(&file.with_file_name(format!("{slug}.spec.json")))?;
-        let spec = read_spec(setup, &spec_file)?;
+        let spec = setup.spec(&file.with_file_name(format!("{slug}.spec.json")))?;
         let inquiry = Inquiry { spec, cases: None, tests: Some("test_form[".into()) };
         inquiry.explain(run, &Options::default().monitor(setup.monitor.clone()))
     };

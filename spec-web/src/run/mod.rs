@@ -1,17 +1,18 @@
 //! Runs a test file, and reports on it.
 
 mod failures;
-pub(crate) mod pytest;
+mod healing;
+mod pytest;
 mod report;
 
 use std::path::PathBuf;
 
 use casewise::Error;
 
-use crate::Setup;
 use crate::folder::Folder;
-use crate::heal::{heal, review};
-use pytest::{Attempt, Fault};
+use crate::setup::Setup;
+use healing::Healing;
+use pytest::Attempt;
 pub use report::Report;
 
 /// What to run, and how.
@@ -25,27 +26,15 @@ pub struct RunOptions {
     pub show_browser: bool,
 }
 
-/// What came of trying to heal a file.
-#[derive(Default)]
-pub(crate) struct Healing {
-    /// Whether the file was changed.
-    pub healed: bool,
-    /// Headings with their text, for the summary and the report.
-    pub notes: Vec<(String, String)>,
-}
-
 /// Runs the tests in pytest. Tests that fail are no error: the report tells of them.
 pub fn run(setup: &Setup, options: &RunOptions) -> Result<Report, Error> {
     let folder = Folder::new(setup, &options.output_dir)?;
     let file = folder.test_file(options.test_file.as_deref())?;
     let mut attempt = Attempt::new(setup, &file, options.show_browser)?;
-    let mut healing = Healing::default();
-    if attempt.faults().any(|fault| fault != Fault::Other) {
-        healing = heal(setup, &file, &attempt)?;
-        if healing.healed {
-            attempt = Attempt::new(setup, &file, options.show_browser)?;
-            review(&mut healing, &attempt);
-        }
+    let mut healing = Healing::try_once(setup, &file, &attempt)?;
+    if healing.healed {
+        attempt = Attempt::new(setup, &file, options.show_browser)?;
+        healing.review(&attempt);
     }
     let explanation = failures::explain(setup, &file, &attempt);
     Report::save(&folder, &file, &attempt, &healing, explanation.as_ref())

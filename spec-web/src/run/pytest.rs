@@ -8,16 +8,16 @@ use casewise::plumbing::read_text;
 use casewise_runs::{Outcome, Run, TestResult, junit};
 use serde::Deserialize;
 
-use crate::Setup;
 use crate::child::Scratch;
 use crate::script::Table;
+use crate::setup::Setup;
 
 /// What the support code puts before the JSON of a lost element.
 const LOST: &str = "ElementLost: casewise-element-lost ";
 const TIMED_OUT: &str = "playwright._impl._errors.TimeoutError: ";
 
 /// The results of a run, with its screenshots.
-pub(crate) struct Attempt {
+pub(super) struct Attempt {
     pub run: Run,
     /// PNG images by the name of the failed test. The page at the end has an empty name.
     pub screenshots: Vec<(String, Vec<u8>)>,
@@ -25,7 +25,7 @@ pub(crate) struct Attempt {
 
 /// Why a test failed.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) enum Fault {
+pub(super) enum Fault {
     Lost(Lost),
     /// Playwright gave up waiting to act on an element.
     TimedOut,
@@ -35,7 +35,7 @@ pub(crate) enum Fault {
 
 /// A key whose locator finds nothing, several elements, or another than its own.
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
-pub(crate) struct Lost {
+pub(super) struct Lost {
     pub key: String,
     /// The page that the browser was on.
     pub url: String,
@@ -80,7 +80,7 @@ impl Attempt {
         let results = scratch.path("results.xml");
         let mut command = scratch.python(setup, "pytest")?;
         // By its name alone, since pytest reads brackets in a folder's name as a test's id.
-        command.current_dir(file.parent().unwrap_or(file));
+        command.current_dir(Path::new(".").join(file.with_file_name("")));
         command.arg(Path::new(".").join(file.file_name().unwrap_or_default()));
         command.args(["-v", "--tb=short", "--color=no", "--rootdir=.", "-p", "no:cacheprovider"]);
         command.arg("-c").arg(scratch.path("pytest.ini")).arg("--junitxml").arg(&results);
@@ -109,5 +109,10 @@ impl Attempt {
     /// Why each failed test failed.
     pub fn faults(&self) -> impl Iterator<Item = Fault> {
         self.run.tests.iter().filter_map(Fault::of)
+    }
+
+    /// Whether a test lost an element, or timed out on one.
+    pub fn may_blame_locators(&self) -> bool {
+        self.faults().any(|fault| fault != Fault::Other)
     }
 }

@@ -4,13 +4,14 @@ use std::fmt::{self, Write};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use casewise::plumbing::{error, read_text, write_text};
+use casewise::plumbing::{error, read_text};
 use casewise::{Error, Explanation};
 use casewise_runs::{Outcome, TestResult, html};
 use url::Url;
 
+use super::failures;
+use super::healing::Healing;
 use super::pytest::Attempt;
-use super::{Healing, failures};
 use crate::folder::Folder;
 use crate::script::literal;
 use crate::setup::setting;
@@ -21,7 +22,7 @@ pub struct Report {
     /// Whether no test failed, and one passed.
     pub passed: bool,
     /// The HTML report.
-    pub path: PathBuf,
+    path: PathBuf,
     summary: String,
 }
 
@@ -55,7 +56,7 @@ impl Report {
             }
         }
         let path = folder.claim_report()?;
-        write_text(&path, &page.render())?;
+        page.save(&path)?;
         save_screenshot(&folder.screenshot()?, attempt)?;
 
         let passed = run.count(Outcome::Failed) == 0 && run.count(Outcome::Passed) > 0;

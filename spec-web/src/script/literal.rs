@@ -65,7 +65,10 @@ pub(crate) fn assignment(name: &str, data: &Value) -> String {
 /// The value that a line of `code` assigns to `name`, if it is a plain literal.
 pub(crate) fn assigned(code: &str, name: &str) -> Option<Value> {
     let (_, rest) = code.split_once(&format!("\n{name} = "))?;
-    Reader { rest }.value(0)
+    let mut reader = Reader { rest };
+    let value = reader.value(0)?;
+    let after = reader.rest.lines().next().unwrap_or_default().trim();
+    (after.is_empty() || after.starts_with('#')).then_some(value)
 }
 
 struct Reader<'a> {
@@ -180,6 +183,8 @@ mod tests {
         assert_eq!(assigned(code, "A"), Some(json!({ "a": "say \"hi\" \\: é", "b": [1] })));
         assert_eq!(assigned("\nA = {'a': f(1)}", "A"), None);
         assert_eq!(assigned("\nA = {'a': 'x' + 'y'}", "A"), None);
+        assert_eq!(assigned("\nA = 'http://a/' + PATH\n", "A"), None);
+        assert_eq!(assigned("\nA = 'x'  # why\nB = 1", "A"), Some(json!("x")));
         assert_eq!(assigned(&format!("\nA = {}", "[".repeat(100_000)), "A"), None);
     }
 }

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use heck::ToSnakeCase;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+use super::key::free_key;
 use super::{literal, stamp};
-use crate::Element;
+use crate::page::Element;
 
 const BEGIN: &str = "# casewise: elements begin. Healing rewrites this table, and nothing else.";
 const END: &str = "# casewise: elements end.";
@@ -49,13 +49,9 @@ impl Entry {
 }
 
 impl Table {
-    pub fn get(&self, key: &str) -> Option<&Entry> {
-        self.entries.iter().find(|(own, _)| own == key).map(|(_, entry)| entry)
-    }
-
     /// Adds the element under `wish`, with a number if that is taken, and returns its key.
     pub fn add(&mut self, wish: &str, element: &Element) -> String {
-        let key = free_key(wish, |key| self.get(key).is_some());
+        let key = free_key(wish, |key| self.entries.iter().any(|(own, _)| own == key));
         self.entries.push((key.clone(), Entry::new(element)));
         key
     }
@@ -86,19 +82,22 @@ impl Table {
     }
 
     pub(super) fn render(&self) -> String {
-        let data = |(key, entry): &(String, Entry)| {
-            let mut facts = json!(entry);
-            if let Some(facts) = facts.as_object_mut() {
-                facts.retain(|_, fact| fact != "");
-            }
-            (key.clone(), facts)
-        };
-        let [used, others] =
-            [("ELEMENTS", &self.entries), ("OTHER_ELEMENTS", &self.others)].map(|(name, all)| {
-                literal::assignment(name, &all.iter().map(data).collect::<Map<_, _>>().into())
-            });
+        let used = assignment("ELEMENTS", &self.entries);
+        let others = assignment("OTHER_ELEMENTS", &self.others);
         format!("{BEGIN}\n{used}{others}{END}\n")
     }
+}
+
+fn assignment(name: &str, entries: &[(String, Entry)]) -> String {
+    let mut all = Map::new();
+    for (key, entry) in entries {
+        let mut facts = json!(entry);
+        if let Some(facts) = facts.as_object_mut() {
+            facts.retain(|_, fact| fact != "");
+        }
+        all.insert(key.clone(), facts);
+    }
+    literal::assignment(name, &all.into())
 }
 
 /// From the start of the first marker to the end of the second.
@@ -106,30 +105,6 @@ fn place(code: &str) -> Option<Range<usize>> {
     let start = code.find(&format!("\n{BEGIN}"))? + 1;
     let length = code[start..].find(&format!("\n{END}"))? + 1 + END.len();
     Some(start..start + length)
-}
-
-/// A name for the element that reads well as a key, and as a column.
-pub(crate) fn key_for(element: &Element) -> String {
-    let Element { name, test_id, label, placeholder, text, id, kind, tag, .. } = element;
-    let names = [name, test_id, label, placeholder, text, id, kind, tag];
-    names.iter().find_map(|name| key_from(name)).unwrap_or_else(|| "element".to_owned())
-}
-
-/// The first few words of the text, in snake case.
-pub(crate) fn key_from(text: &str) -> Option<String> {
-    let snake = text.to_snake_case();
-    let words: Vec<_> = snake.split('_').take(5).collect();
-    Some(words.join("_").chars().take(40).collect()).filter(|key: &String| !key.is_empty())
-}
-
-/// `wish`, or the first of `wish_2`, `wish_3` and so on that is not taken.
-pub(crate) fn free_key(wish: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let (mut key, mut number) = (wish.to_owned(), 1);
-    while is_taken(&key) {
-        number += 1;
-        key = format!("{wish}_{number}");
-    }
-    key
 }
 
 #[cfg(test)]
@@ -147,8 +122,8 @@ mod tests {
 
     fn file(table: &Table) -> String {
         let target = Target { url: "http://a/".into(), storage_state: None, show_browser: false };
-        let about = BEGIN.trim_start_matches("# ");
-        Script { about, target: &target, table, data: "", modules: &[] }.render()
+        let about = BEGIN.trim_start_matches("# ").to_owned();
+        Script { about, table: table.clone(), ..Script::default() }.render(&target)
     }
 
     #[test]

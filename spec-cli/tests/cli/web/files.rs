@@ -12,7 +12,8 @@ fn written() -> Project {
     let project = Project::new();
     project.write("page.json", pick("http://localhost/pick").to_string());
     let run = web(&project, "write page.json --success text=Thanks").exits(0);
-    assert!(run.stdout.ends_with(&format!("{TESTS}\n")) && run.stderr.contains("SUBMITS THE FORM"));
+    assert_eq!(run.stdout, format!("{TESTS}\n"));
+    assert!(run.stderr.contains("SUBMITS THE FORM") && run.stderr.contains(&format!(" {SPEC}: ")));
     project
 }
 
@@ -78,15 +79,34 @@ fn an_edited_test_file_needs_force() {
 fn the_small_json_of_another_crawler_is_enough() {
     let project = Project::new();
     let input =
-        json!({ "type": "email", "name": "to", "id": null, "placeholder": "", "xpath": "//input" });
+        json!({ "type": "email", "name": "to", "id": null, "label": null, "xpath": "//input" });
     let button = json!({ "text": "Send", "type": "submit", "id": null, "xpath": "//button" });
-    let page = json!({ "url": "http://localhost/", "title": "", "inputs": [input], "buttons": [button], "links": [] });
+    let page = json!({ "url": "http://localhost/", "title": "", "inputs": [input], "buttons": [button], "links": null });
     project.pipe(page.to_string(), "web write -").exits(0);
     let code = project.read("generated_tests/test_home.py");
     assert!(
         code.contains("\"to\": {\"locator\": \"xpath=//input\"")
             && code.contains("SUBMIT = \"send\"")
     );
+}
+
+#[test]
+fn the_warnings_of_the_crawl_are_passed_on() {
+    let mut page = pick("http://localhost/pick");
+    page["warnings"] = json!(["the browser was sent on to \u{1b}/login"]);
+    let notes = Project::new().pipe(page.to_string(), "web write -").exits(0).stderr;
+    assert!(notes.ends_with("\nwarning: the browser was sent on to /login\n"), "{notes}");
+}
+
+#[test]
+fn a_login_in_the_project_is_checked_and_named_so_that_a_clone_finds_it() {
+    let project = written();
+    project.write("login.json", r#"{"cookies": []}"#);
+    web(&project, "write page.json -o qa/web --storage-state login.json").exits(0);
+    let code = project.read(&format!("qa/web/{TESTS}"));
+    assert!(code.contains("\nSTORAGE_STATE = \"../../../login.json\"\n"));
+    let refusal = web(&project, "write page.json --storage-state age.json").refusal();
+    assert!(refusal.contains("age.json is not a Playwright storage state"), "{refusal}");
 }
 
 #[test]

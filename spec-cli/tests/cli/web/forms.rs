@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use super::{Site, pick, python, web};
+use super::{Site, python, web};
 use crate::project::{Project, Run};
 
 /// One case for each value, which keeps the browser's work small.
@@ -101,17 +101,4 @@ fn a_login_serves_by_its_path_and_nothing_leaks_between_cases() {
     assert!(code.contains("STORAGE_STATE = \"../login.json\"") && !code.contains("s3cret"));
     let summary = web(&project, "run").exits(0).stdout;
     assert!(summary.starts_with("PASSED: 3 passed"), "{summary}");
-}
-
-#[test]
-fn a_locator_that_finds_nothing_is_told_from_a_wrong_result() {
-    let (project, site) = (Project::new(), Site::start());
-    let mut page = pick(&site.url("again"));
-    page["inputs"][0] = json!({ "type": "number", "name": "gone", "css": "#gone", "form": 0 });
-    project.write("page.json", page.to_string());
-    web(&project, "write page.json").exits(0);
-    let summary = web(&project, "run").exits(1).stdout;
-    assert!(summary.starts_with("FAILED: 0 passed"), "{summary}");
-    assert!(summary.contains("the locator of `gone` finds 0 elements on http://"), "{summary}");
-    assert!(summary.contains("healed: false"), "{summary}");
 }

@@ -117,32 +117,23 @@ const CHANGES: [Change; 24] = [
         "fill radio_channel 16", "vhfChannel=16"),
 ];
 
-fn heal(changes: &[Change]) {
+#[test]
+fn all_heal_at_once() {
     let form = |side: usize| {
-        let parts: String = changes.iter().map(|change| change.html[side]).collect();
+        let parts: String = CHANGES.iter().map(|change| change.html[side]).collect();
         format!("<form method=post>{parts}<button id=send>Send</button></form>")
     };
     let join =
-        |part: fn(&Change) -> &str, with| changes.iter().map(part).collect::<Vec<_>>().join(with);
+        |part: fn(&Change) -> &str, with| CHANGES.iter().map(part).collect::<Vec<_>>().join(with);
     let steps = join(|change| change.steps, "; ");
     let scene = Scene::planned(&form(0), &format!("{steps}; click send; expect_text - Thank you"));
 
     let summary = scene.run_on(&form(1)).exits(0).stdout;
-    for change in changes {
+    for change in &CHANGES {
         for key in change.steps.split("; ").map(|step| step.split(' ').nth(1).unwrap()) {
             assert!(summary.contains(&format!("\n+ {key}: ")), "{}: {summary}", change.what);
         }
     }
     assert_eq!(scene.site.posts(), [join(|change| change.sends, "&")]);
     scene.assert_healed(&summary);
-}
-
-#[test]
-fn twelve_changes_heal_at_once() {
-    heal(&CHANGES[..12]);
-}
-
-#[test]
-fn twelve_other_changes_heal_at_once() {
-    heal(&CHANGES[12..]);
 }

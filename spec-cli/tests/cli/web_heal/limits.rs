@@ -1,7 +1,5 @@
 //! What must not heal, or not into a pass, and what only a model may decide.
 
-use std::path::Path;
-
 use serde_json::json;
 
 use super::Scene;
@@ -30,7 +28,7 @@ fn boundary_tests_heal_again_and_again_but_never_hide_a_wrong_result() {
     let summary = scene.run_on(&page("people", "<button>Save</button>")).exits(1).stdout;
     assert!(summary.contains("1 failed") && summary.contains("Still failing"), "{summary}");
     scene.assert_healed(&summary);
-    assert!(Path::new(&format!("{}.2.orig", scene.file)).exists());
+    assert!(scene.project.path(&format!("{}.2.orig", scene.file)).exists());
 
     // Healing is no edit, so the file can be written anew.
     finish(&mut web(&scene.project, &format!("write {}", scene.site.url))).exits(0);
@@ -72,9 +70,14 @@ fn a_model_settles_only_what_is_ambiguous() {
     );
     let run = scene
         .run_on(&page("<label>Port <input id=p></label><label>Load <input name=load></label>"));
-    let both = ["; also lost: `port`", "until all are found: `port`"];
-    let reasons = ["or is input[name=\"load\"] (\"Load\")", "GROQ_API_KEY"];
-    scene.assert_not_healed(run, &[both, reasons].concat());
+    let reasons = [
+        "the locator of `cargo` finds 0 elements on http://",
+        "; also lost: `port`",
+        "or is input[name=\"load\"] (\"Load\")",
+        "until all are found: `port`",
+        "GROQ_API_KEY",
+    ];
+    scene.assert_not_healed(run, &reasons);
 
     let model = Groq::start([says(json!({ "lost_1": "new_2" }))]);
     let summary = finish(&mut web_with(&model, &scene.project, "run")).exits(0).stdout;

@@ -3,8 +3,6 @@
 mod changes;
 mod limits;
 
-use std::fs;
-
 use crate::project::{Project, Run};
 use crate::web_model::groq::{Groq, plan, says};
 use crate::web_model::site::Site;
@@ -34,7 +32,7 @@ impl Scene {
 
     fn new(project: Project, site: Site, written: Run) -> Scene {
         let file = written.exits(0).stdout.trim().to_owned();
-        Scene { project, site, original: fs::read_to_string(&file).unwrap(), file }
+        Scene { original: project.read(&file), project, site, file }
     }
 
     /// Changes the page, and runs the tests with no model.
@@ -44,15 +42,19 @@ impl Scene {
     }
 
     fn code(&self) -> String {
-        fs::read_to_string(&self.file).unwrap()
+        self.project.read(&self.file)
+    }
+
+    fn report(&self, summary: &str) -> String {
+        self.project.read(summary.rsplit_once("Report: ").unwrap().1.trim())
     }
 
     #[track_caller]
     fn assert_healed(&self, summary: &str) {
         assert!(summary.contains("healed: true"), "{summary}");
-        let report = report(summary);
+        let report = self.report(summary);
         assert!(report.contains("healed: true") && report.contains("\n+ "));
-        assert_eq!(fs::read_to_string(format!("{}.orig", self.file)).unwrap(), self.original);
+        assert_eq!(self.project.read(&format!("{}.orig", self.file)), self.original);
         assert_eq!(outside_the_table(&self.code()), outside_the_table(&self.original));
     }
 
@@ -63,14 +65,10 @@ impl Scene {
         for expected in [&["healed: false"], reasons].concat() {
             assert!(summary.contains(expected), "{expected}: {summary}");
         }
-        assert!(report(&summary).contains("healed: false"));
+        assert!(self.report(&summary).contains("healed: false"));
         assert_eq!(self.code(), self.original);
         assert_eq!(self.site.posts(), [""; 0]);
     }
-}
-
-fn report(summary: &str) -> String {
-    fs::read_to_string(summary.rsplit_once("Report: ").unwrap().1.trim()).unwrap()
 }
 
 /// Less the first line, which is a checksum.

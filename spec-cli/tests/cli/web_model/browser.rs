@@ -16,7 +16,7 @@ const PAGE: &str = r#"<form method=post>
   <label>Tug <input type=checkbox name=tug checked onchange="moor.disabled = this.checked"></label>
   <button type=button onclick="this.textContent = 'Rung'; setTimeout(() => document.links[0].remove(), 50)">Ring</button>
   <input type=submit id=moor value=Moor disabled>
-</form><a href=/tides>Tides</a>"#;
+</form><a href=/tides>Tides</a><p>Once it is rung, we say thank you.</p>"#;
 
 /// Crawls the site, and writes a test for each plan. Returns their paths.
 fn write_all(project: &Project, site: &Site, plans: &[&str]) -> Vec<String> {
@@ -66,12 +66,16 @@ fn every_kind_of_assertion_can_fail() {
         "expect_checked pilot",
         "expect_unchecked tug",
         "expect_invalid flag",
+        "click ring; expect_text - we say thank you",
+        "fill vessel Asa; expect_no_text - Welcome",
     ];
+    // The page has this word at first too, but the click brings it to another line.
+    let passing = "click ring; expect_text - rung";
     // One file has them all, since a browser costs more than they do.
     let all = "fill vessel x; select flag no; check pilot; check tug; click ring; click moor; expect_text - x";
-    let files = write_all(&project, &site, &[&[all][..], &plans].concat());
+    let files = write_all(&project, &site, &[&[all, passing][..], &plans].concat());
     let parts = |file: &String| {
-        let code = std::fs::read_to_string(file).unwrap();
+        let code = project.read(file);
         let (support, test) = code.split_at(code.rfind("\ndef test_").unwrap());
         (support.to_owned(), test.to_owned())
     };
@@ -79,9 +83,14 @@ fn every_kind_of_assertion_can_fail() {
     project.write("test_all.py", format!("{}PATIENCE = 300\n{tests}", parts(&files[0]).0));
 
     let summary = finish(&mut web(&project, "run test_all.py")).exits(1).stdout;
-    assert!(summary.contains(&format!("0 passed, {} failed", plans.len())), "{summary}");
+    assert!(summary.contains(&format!("1 passed, {} failed", plans.len())), "{summary}");
     assert!(summary.contains("/form is not '/'"), "{summary}");
-    assert_eq!(summary.matches("AssertionError").count(), plans.len(), "{summary}");
+    // The last two fail with the same words, and so are told once.
+    assert!(
+        summary.contains(" and 1 more\n  AssertionError: what the test expects was so"),
+        "{summary}"
+    );
+    assert_eq!(summary.matches("AssertionError").count(), plans.len() - 1, "{summary}");
 }
 
 #[test]
@@ -103,7 +112,8 @@ fn text_from_the_page_the_model_and_the_instruction_stays_text() {
     assert!(file.contains("generated_tests/test_form_coding_utf_7_open_ran"), "{file}");
 
     let mut ruff = Command::new(repository().join(".venv/bin/ruff"));
-    let lint = finish(ruff.args(["check", "--isolated", "--no-cache", file.trim()]));
+    ruff.args(["check", "--isolated", "--no-cache"]).arg(project.path(file.trim()));
+    let lint = finish(&mut ruff);
     assert_eq!(lint.code, Some(0), "{}", lint.stdout);
     finish(&mut web(&project, "run")).exits(0);
     let sent = "note=%22%22%22%29%3B+open%28%27ran%27%2C+%27w%27%29+%23%27%27%27%5C+%7Bx%7D%0D%0A%E2%80%A8";

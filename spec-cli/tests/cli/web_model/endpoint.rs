@@ -27,11 +27,11 @@ fn good() -> String {
 }
 
 #[track_caller]
-fn assert_written(run: Run) {
-    let run = run.exits(0);
-    let code = std::fs::read_to_string(run.stdout.trim()).unwrap();
+fn assert_written(project: &Project, command: &mut Command) {
+    let run = finish(command).exits(0);
+    let code = project.read(run.stdout.trim());
     assert!(
-        code.ends_with("    steps.click(\"go\")\n    steps.expect_text(\"Results\")\n"),
+        code.contains("    steps.click(\"go\")\n    steps.expect_text(\"Results\")\n"),
         "{code}"
     );
     assert!(!code.contains(KEY) && !run.stderr.contains(KEY));
@@ -48,7 +48,8 @@ fn refusal(project: &Project, command: &mut Command) -> String {
 #[test]
 fn the_request_is_one_that_groq_takes() {
     let model = Groq::start([says(good())]);
-    assert_written(finish(&mut web_with(&model, &project(), WRITE)));
+    let project = project();
+    assert_written(&project, &mut web_with(&model, &project, WRITE));
     let [request] = &model.requests()[..] else { panic!("not one request") };
     assert_eq!(request["model"], "openai/gpt-oss-120b");
     assert_eq!(request["temperature"], 0.3);
@@ -70,19 +71,21 @@ fn settings_come_from_a_windows_env_file_and_flags_win() {
     let write = format!("{WRITE} --model-url {}/", model.url);
     let message = refusal(&project, &mut web(&project, &write));
     assert!(message.contains("`retired` does not exist") && message.contains("CASEWISE_MODEL"));
-    assert_written(finish(&mut web(&project, &format!("{write} --model openai/gpt-oss-20b"))));
+    assert_written(&project, &mut web(&project, &format!("{write} --model openai/gpt-oss-20b")));
 }
 
 #[test]
 fn a_local_endpoint_needs_no_key() {
     let model = Groq::with_key(None, [says(good())]);
-    assert_written(finish(web(&project(), WRITE).env("CASEWISE_MODEL_URL", &model.url)));
+    let project = project();
+    assert_written(&project, web(&project, WRITE).env("CASEWISE_MODEL_URL", &model.url));
 }
 
 #[test]
 fn a_model_without_schemas_is_asked_for_plain_json() {
     let model = Groq::start([says(format!("Here it is:\n```json\n{}\n```", good()))]);
-    assert_written(finish(web_with(&model, &project(), WRITE).env("CASEWISE_MODEL", PLAIN_MODEL)));
+    let project = project();
+    assert_written(&project, web_with(&model, &project, WRITE).env("CASEWISE_MODEL", PLAIN_MODEL));
     assert_eq!(model.requests()[1]["response_format"], json!({ "type": "json_object" }));
 }
 
@@ -92,7 +95,8 @@ fn passing_faults_are_waited_out() {
         failure(429, "rate_limit_exceeded", "Rate limit reached").header("retry-after", "1");
     let busy = failure(498, "", "At capacity").header("retry-after", "0");
     let model = Groq::start([Reply::new(503, "<html>"), limit, busy, says(good())]);
-    assert_written(finish(&mut web_with(&model, &project(), WRITE)));
+    let project = project();
+    assert_written(&project, &mut web_with(&model, &project, WRITE));
 }
 
 #[test]
@@ -113,7 +117,7 @@ fn a_faulty_reply_gets_one_chance_to_be_corrected() {
         assert!(message.contains(mistake), "{message}");
         assert_eq!(model.requests().len(), 2);
         assert!(model.requests()[1]["messages"][3]["content"].as_str().unwrap().contains(mistake));
-        assert_written(finish(&mut web_with(&model, &project, WRITE)));
+        assert_written(&project, &mut web_with(&model, &project, WRITE));
     }
 }
 

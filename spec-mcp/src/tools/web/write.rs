@@ -75,6 +75,7 @@ fn run(call: &Call) -> Reply {
         output_dir: output_dir(call)?,
         instruction: call.text("instruction")?.map(str::to_owned),
         form: loose_text(call, "form")?,
+        storage_state: None,
         success: call.value("success")?,
         refusal: call.value("refusal")?,
         trust_browser: call.value("trust_browser")?,

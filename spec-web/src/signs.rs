@@ -25,8 +25,15 @@ pub struct Signs {
 }
 
 impl Signs {
-    /// The signs of both. It fails if they have one of the same kind.
-    pub fn and(self, other: Signs) -> Result<Signs, Error> {
+    /// All of these together, unless there are none. It fails if two are of the same kind.
+    pub fn all(signs: Vec<Signs>) -> Result<Option<Signs>, Error> {
+        if signs.is_empty() {
+            return Ok(None);
+        }
+        signs.into_iter().try_fold(Signs::default(), Signs::and).map(Some)
+    }
+
+    fn and(self, other: Signs) -> Result<Signs, Error> {
         fn either<T>(kind: &str, one: Option<T>, other: Option<T>) -> Result<Option<T>, Error> {
             match (one, other) {
                 (Some(_), Some(_)) => Err(error(format!("`{kind}` is given twice"), "keep one")),
@@ -42,7 +49,7 @@ impl Signs {
     }
 
     /// Refuses a sign that would always hold, or never.
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         let texts = [&self.text, &self.url, &self.selector];
         if texts.into_iter().flatten().any(|text| text.trim().is_empty()) {
             return Err(error(

@@ -1,0 +1,48 @@
+//! How a form's tests tell success from refusal. A written file keeps this for the next one.
+
+use casewise::Error;
+use serde::de::DeserializeOwned;
+use serde_json::json;
+
+use crate::job::WriteOptions;
+use crate::script::literal;
+use crate::signs::Signs;
+
+pub(super) struct Settings {
+    success: Signs,
+    refusal: Signs,
+    trust_browser: bool,
+}
+
+impl Settings {
+    /// What the options leave open stays as it is in the file that is replaced.
+    pub fn new(options: &WriteOptions, old_code: Option<&str>) -> Result<Settings, Error> {
+        fn kept<T: DeserializeOwned + Default>(code: Option<&str>, name: &str) -> T {
+            let value = code.and_then(|code| literal::assigned(code, name));
+            value.and_then(|value| T::deserialize(value).ok()).unwrap_or_default()
+        }
+        let success = options.success.clone().unwrap_or_else(|| kept(old_code, "SUCCESS"));
+        let refusal = options.refusal.clone().unwrap_or_else(|| kept(old_code, "REFUSAL"));
+        let trust_browser =
+            options.trust_browser.unwrap_or_else(|| kept(old_code, "TRUST_BROWSER"));
+        success.check()?;
+        refusal.check()?;
+        Ok(Settings { success, refusal, trust_browser })
+    }
+
+    pub fn render(&self) -> String {
+        literal::assignment("SUCCESS", &json!(self.success))
+            + &literal::assignment("REFUSAL", &json!(self.refusal))
+            + &literal::assignment("TRUST_BROWSER", &json!(self.trust_browser))
+    }
+
+    pub fn note(&self) -> Option<String> {
+        let signs = [("success is", &self.success), ("refusal is", &self.refusal)];
+        let given = signs.into_iter().filter(|(_, signs)| **signs != Signs::default());
+        let mut parts: Vec<_> =
+            given.map(|(what, signs)| format!("{what} {}", json!(signs))).collect();
+        parts.extend(self.trust_browser.then(|| "the browser's refusal counts".to_owned()));
+        let text = format!("Kept until given anew or forced: {}.", parts.join("; "));
+        (!parts.is_empty()).then_some(text)
+    }
+}
