@@ -1,6 +1,7 @@
 //! Healing, in Chromium.
 
 mod changes;
+mod frozen;
 mod limits;
 
 use crate::project::{Project, Run};

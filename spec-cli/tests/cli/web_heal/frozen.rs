@@ -1,0 +1,66 @@
+//! Files as the first release wrote them for `fixtures/page.html`. Every later one opens them, so
+//! none is ever edited: a new format gets new files.
+
+use super::Scene;
+use crate::project::Project;
+use crate::web_model::site::Site;
+use crate::web_model::{finish, web};
+
+const PAGE: &str = include_str!("fixtures/page.html");
+const CRAWL: &str = include_str!("fixtures/format-1.crawl.json");
+const SPEC: &str = include_str!("fixtures/format-1.spec.json");
+/// Not named `.py`, which keeps formatters away from it.
+const TESTS: &str = include_str!("fixtures/format-1.py.txt");
+const ADDRESS: &str = "http://localhost:3000/form";
+const TEST_FILE: &str = "generated_tests/test_form_berth.py";
+
+fn project(tests: &str) -> Project {
+    let project = Project::new();
+    std::fs::create_dir(project.path("generated_tests")).unwrap();
+    project.write("page.json", CRAWL);
+    project.write("generated_tests/form_berth.spec.json", SPEC);
+    project.write(TEST_FILE, tests);
+    project
+}
+
+#[test]
+fn the_files_count_as_unedited_and_the_crawl_and_the_signs_are_read_whole() {
+    for line_end in ["\n", "\r\n"] {
+        let project = project(&TESTS.lines().flat_map(|line| [line, line_end]).collect::<String>());
+        let notes = finish(&mut web(&project, "write page.json")).exits(0).stderr;
+        assert!(notes.contains("They come from the spec "), "{notes}");
+        let code = project.read(TEST_FILE);
+        let is_stored = |line: &&str| {
+            line.contains(": {\"locator\": ")
+                || ["SUCCESS = ", "REFUSAL = ", "TRUST_BROWSER = "]
+                    .iter()
+                    .any(|it| line.starts_with(it))
+        };
+        let stored: Vec<_> = TESTS.lines().filter(is_stored).collect();
+        assert_eq!(stored.len(), 9);
+        assert_eq!(code.lines().filter(is_stored).collect::<Vec<_>>(), stored);
+    }
+}
+
+#[test]
+fn the_tests_run_and_heal() {
+    let site = Site::start(PAGE);
+    let original = TESTS.replace(ADDRESS, &site.url);
+    let scene = Scene { project: project(&original), site, file: TEST_FILE.into(), original };
+    let summary = scene.run_on(&PAGE.replace("id=size", "id=length")).exits(0).stdout;
+    assert!(
+        summary.starts_with(&format!("PASSED: 3 passed, 0 failed, 0 skipped in {TEST_FILE}\n"))
+    );
+    assert!(summary.contains("+ size: #length") && summary.contains("Report: test_results/"));
+    scene.assert_healed(&summary);
+}
+
+#[test]
+fn the_files_of_a_later_casewise_are_refused() {
+    let project = project(&TESTS.replacen("web format 1", "web format 2", 1));
+    let refusal = finish(&mut web(&project, "write page.json")).refusal();
+    assert!(refusal.contains("has web format 2, from a later Casewise"), "{refusal}");
+    project.write("page.json", r#"{"formatVersion": 2, "inputs": "in another shape"}"#);
+    let refusal = finish(&mut web(&project, "write page.json")).refusal();
+    assert!(refusal.contains("has format version 2"), "{refusal}");
+}
