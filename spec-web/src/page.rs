@@ -3,6 +3,8 @@
 //! Every key but `url` may be left out or null, so that the smaller JSON of other crawlers is a
 //! page too. An empty string means that the element has no such thing.
 
+use std::fmt::Display;
+
 use casewise::Error;
 use casewise::plumbing::error;
 use serde::{Deserialize, Serialize};
@@ -182,9 +184,10 @@ impl Page {
     /// Reads the JSON of a crawl.
     pub fn from_json(text: &str) -> Result<Page, Error> {
         let hint = "pass the JSON of `crawl_page` or `casewise web crawl` unchanged";
-        let not_a_crawl = |cause| error(format!("the crawl data is not a crawl: {cause}"), hint);
-        let mut json: Value =
-            serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(not_a_crawl)?;
+        let not_a_crawl =
+            |cause: &dyn Display| error(format!("the crawl data is not a crawl: {cause}"), hint);
+        let mut json: Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))
+            .map_err(|cause| not_a_crawl(&cause))?;
         // Before the rest, whose shape a later version may have changed.
         let version = json["formatVersion"].as_u64().unwrap_or(0);
         if version > Page::FORMAT_VERSION.into() {
@@ -192,7 +195,8 @@ impl Page {
             return Err(error(message, "crawl the page again, or update Casewise"));
         }
         remove_nulls(&mut json);
-        let mut page: Page = serde_json::from_value(json).map_err(not_a_crawl)?;
+        let mut page: Page =
+            serde_path_to_error::deserialize(json).map_err(|cause| not_a_crawl(&cause))?;
         if page.url.is_empty() {
             return Err(error("the crawl data has no `url`", hint));
         }

@@ -98,6 +98,7 @@ fn addresses_are_http_and_paths_stay_in_the_roots() {
             not_inside,
         ),
         ("write_test", json!({ "crawl_data": "<html>" }), "is not a crawl"),
+        ("write_test", json!({ "crawl_data": { "inputs": [{ "form": "0" }] } }), "inputs[0].form"),
         ("run_test", json!({ "test_file": secret }), not_inside),
         ("run_test", json!({}), "there is no test file"),
     ];
