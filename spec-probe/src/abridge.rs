@@ -20,16 +20,25 @@ pub(crate) fn abridge(mut report: Value) -> Value {
     report
 }
 
+/// Shortens every long string, and says whether there was one.
 fn cut_texts(value: &mut Value) -> bool {
     match value {
         Value::String(text) if text.len() > MOST_TEXT_BYTES => {
             *text = excerpt(text.as_bytes(), MOST_TEXT_BYTES);
             true
         }
-        Value::Array(items) => items.iter_mut().map(cut_texts).filter(|&cut| cut).count() > 0,
-        Value::Object(object) => object.values_mut().map(cut_texts).filter(|&cut| cut).count() > 0,
+        Value::Array(items) => cut_each(items),
+        Value::Object(object) => cut_each(object.values_mut()),
         _ => false,
     }
+}
+
+fn cut_each<'a>(values: impl IntoIterator<Item = &'a mut Value>) -> bool {
+    let mut is_cut = false;
+    for value in values {
+        is_cut |= cut_texts(value);
+    }
+    is_cut
 }
 
 fn size(value: &Value) -> usize {

@@ -9,8 +9,7 @@ use casewise::{Error, Monitor};
 use casewise_runs::MemoryServer;
 use serde_json::Value;
 
-use crate::Target;
-use crate::connection::Connection;
+use crate::connection::{Connection, Target, has_scheme};
 
 /// `npx` may have to fetch the server, and the server's own cost grows with the square of a run.
 const TIMEOUT: Duration = Duration::from_secs(120);
@@ -25,8 +24,8 @@ pub struct MemoryClient {
 impl MemoryClient {
     /// `server` is a URL, or a command with the quotes of a POSIX shell.
     pub fn new(server: &str) -> Result<MemoryClient, Error> {
-        let is_url = server.split_whitespace().next().is_some_and(|word| word.contains("://"));
-        let target = if is_url { Target::url(server.trim())? } else { command(server)? };
+        let server = server.trim();
+        let target = if has_scheme(server) { Target::url(server)? } else { command(server)? };
         Ok(MemoryClient { target, connection: Mutex::default() })
     }
 

@@ -3,10 +3,8 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::Target;
-use crate::connection::{Connection, Diagnostics};
-
-pub(crate) const STDERR_LINES: usize = 20;
+use crate::connection::{Connection, Diagnostics, Target};
+use crate::json::{array, text};
 
 /// The `connection` of a report. It holds no secret.
 #[derive(Debug, Clone, Serialize)]
@@ -111,16 +109,6 @@ pub(crate) fn tool_error(result: &Value) -> Option<String> {
     })
 }
 
-/// A string, or the empty one in place of anything else.
-pub(crate) fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
-}
-
-/// An array, or the empty one in place of anything else.
-pub(crate) fn array(value: &Value) -> &[Value] {
-    value.as_array().map(Vec::as_slice).unwrap_or_default()
-}
-
 /// To two decimal places.
 pub(crate) fn milliseconds_since(start: std::time::Instant) -> f64 {
     (start.elapsed().as_secs_f64() * 100_000.0).round() / 100.0
@@ -131,8 +119,8 @@ pub(crate) fn diagnostics(diagnostics: &Diagnostics) -> Value {
     json!({
         "exit_code": diagnostics.exit_code,
         "signal": diagnostics.signal,
-        "ended_by_us": diagnostics.ended_by_us,
-        "stderr": diagnostics.stderr_tail(STDERR_LINES),
+        "ended_by_casewise": diagnostics.ended_by_us,
+        "stderr": diagnostics.stderr_tail(Diagnostics::STDERR_LINES),
         "noise": diagnostics.noise,
         "noise_count": diagnostics.noise_count,
     })

@@ -5,7 +5,7 @@ use std::time::Duration;
 use casewise::{Effort, Negatives, Options, Spec, Strength};
 use serde_json::{Value, json};
 
-use crate::overview;
+use crate::json;
 
 const SEARCH_TIME: Duration = Duration::from_secs(2);
 
@@ -48,7 +48,7 @@ fn plain(schema: &Value) -> Value {
             (None, _) => json!("test"),
         }
     };
-    let required = overview::array(&schema["required"]).iter().filter_map(Value::as_str);
+    let required = json::array(&schema["required"]).iter().filter_map(Value::as_str);
     required.map(|name| (name, value(&schema["properties"][name]))).collect()
 }
 

@@ -1,24 +1,23 @@
 //! The health check: connect, list what the server offers, try what is safe, and disconnect.
 
 mod arguments;
+mod failure;
+mod offers;
 mod report;
 mod text;
 mod trials;
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use casewise::Monitor;
-use serde_json::Value;
 
 pub(crate) use arguments::fits;
 pub use report::CheckReport;
 
-use crate::Target;
-use crate::connection::{CallError, Connection};
+use crate::connection::{Connection, Target};
 use crate::overview::{self, Overview};
-use report::{Failure, Offers};
+use failure::Failure;
 
 /// How far a check goes.
 #[derive(Debug, Clone, Copy)]
@@ -53,62 +52,12 @@ impl Check {
     }
 
     fn examine(self, connection: &mut Connection, report: &mut CheckReport) -> Result<(), Failure> {
-        let offers = &mut report.offers;
-        let listed = self.list(connection, offers, &mut report.warnings);
-        report.warnings.extend(tool_warnings(offers.tools.as_deref().unwrap_or_default()));
-        listed?;
+        report.offers.list(connection, self.timeout)?;
         if let (Some(trials), Some(overview)) = (&mut report.trials, &mut report.connection) {
-            let tried = trials.run(connection, offers, self.timeout);
+            let tried = trials.run(connection, &report.offers, self.timeout);
             overview.statistics = trials.statistics();
             tried?;
         }
         Ok(())
-    }
-
-    fn list(
-        self,
-        connection: &mut Connection,
-        offers: &mut Offers,
-        warnings: &mut Vec<String>,
-    ) -> Result<(), Failure> {
-        let mut take = |kind: &str, listed| match listed {
-            Ok(items) => Ok(Some(items)),
-            Err(CallError::Rpc { code: CallError::METHOD_NOT_FOUND, .. }) if kind != "tools" => {
-                warnings.push(format!("the server declares {kind}, but has no `{kind}/list`"));
-                Ok(Some(Vec::new()))
-            }
-            Err(error) => Err(Failure::of_list(kind, &error, self.timeout)),
-        };
-        offers.tools = take("tools", connection.list_tools(self.timeout))?;
-        offers.resources = take("resources", connection.list_resources(self.timeout))?;
-        offers.prompts = take("prompts", connection.list_prompts(self.timeout))?;
-        Ok(())
-    }
-}
-
-/// Flaws for which some clients refuse a server's whole list.
-fn tool_warnings(tools: &[Value]) -> Vec<String> {
-    const MOST: usize = 20;
-    let (mut warnings, mut names) = (Vec::new(), BTreeSet::new());
-    for tool in tools {
-        let name = overview::text(&tool["name"]);
-        if !names.insert(name) {
-            warnings.push(format!("the tool `{name}` is listed more than once"));
-        } else if tool["inputSchema"]["type"] != "object" {
-            warnings.push(format!("the tool `{name}` has no `inputSchema` of type `object`"));
-        }
-    }
-    if warnings.len() > MOST {
-        let more = warnings.split_off(MOST).len();
-        warnings.push(format!("{more} more tools have such flaws"));
-    }
-    warnings
-}
-
-/// An error in words, with the limit if it is a time-out.
-pub(crate) fn describe(error: &CallError, timeout: Duration) -> String {
-    match error {
-        CallError::Timeout => format!("the server did not answer within {timeout:?}"),
-        other => other.to_string(),
     }
 }

@@ -1,13 +1,13 @@
 //! What a check found, and its JSON.
 
-use std::time::Duration;
-
 use serde_json::{Value, json};
 
+use super::failure::Failure;
+use super::offers::Offers;
 use super::trials::Trials;
-use crate::Target;
 use crate::abridge::abridge;
-use crate::connection::{CallError, Diagnostics, OpenError, Secrets};
+use crate::connection::{Diagnostics, Secrets, Target};
+use crate::json;
 use crate::overview::{self, Overview};
 
 /// The outcome of a check. It displays as text for people, without secrets.
@@ -17,44 +17,9 @@ pub struct CheckReport {
     pub(super) connection: Option<Overview>,
     pub(super) offers: Offers,
     pub(super) trials: Option<Trials>,
-    pub(super) warnings: Vec<String>,
     pub(super) failure: Option<Failure>,
     pub(super) diagnostics: Diagnostics,
     pub(super) milliseconds: f64,
-}
-
-/// A list is missing if the check failed before it had one.
-#[derive(Default)]
-pub(super) struct Offers {
-    pub tools: Option<Vec<Value>>,
-    pub resources: Option<Vec<Value>>,
-    pub prompts: Option<Vec<Value>>,
-}
-
-/// Why a check failed.
-pub(super) struct Failure {
-    pub message: String,
-    pub hint: String,
-    pub is_cancelled: bool,
-}
-
-impl Failure {
-    pub fn of_list(kind: &str, error: &CallError, timeout: Duration) -> Failure {
-        Failure {
-            message: format!("cannot list the {kind}: {}", super::describe(error, timeout)),
-            hint: error.hint().map_or_else(
-                || format!("look at how the server answers `{kind}/list`"),
-                Into::into,
-            ),
-            is_cancelled: *error == CallError::Cancelled,
-        }
-    }
-}
-
-impl From<OpenError> for Failure {
-    fn from(OpenError { message, hint, is_cancelled, .. }: OpenError) -> Failure {
-        Failure { message, hint, is_cancelled }
-    }
 }
 
 impl CheckReport {
@@ -65,7 +30,6 @@ impl CheckReport {
             connection: None,
             offers: Offers::default(),
             trials: full.then(Trials::default),
-            warnings: Vec::new(),
             failure: None,
             diagnostics: Diagnostics::default(),
             milliseconds: 0.0,
@@ -84,18 +48,15 @@ impl CheckReport {
 
     /// The whole report, without secrets.
     pub fn to_json(&self) -> Value {
-        let redacted = |mut value| {
-            self.secrets.redact_json(&mut value);
-            value
-        };
         let mut report = json!({
             "success": self.is_success(),
             "server_url": self.server,
             "connection": self.connection,
+            "capabilities": self.capabilities(),
         });
-        report["capabilities"] = self.capabilities();
         if let Some(trials) = &self.trials {
-            report["tests"] = redacted(json!(trials));
+            report["tests"] = json!(trials);
+            self.secrets.redact_json(&mut report["tests"]);
         }
         if let Some(failure) = &self.failure {
             report["error"] = failure.message.as_str().into();
@@ -117,7 +78,7 @@ impl CheckReport {
 
     pub(super) fn all_warnings(&self) -> Vec<String> {
         let mut warnings: Vec<_> =
-            self.warnings.iter().map(|one| self.secrets.redact(one)).collect();
+            self.offers.warnings.iter().map(|one| self.secrets.redact(one)).collect();
         if self.diagnostics.noise_count > 0 {
             let noise = "the server prints lines that are not MCP on standard output";
             warnings.push(format!("{noise}; logs belong on standard error"));
@@ -131,8 +92,8 @@ impl CheckReport {
     }
 
     /// The value under `key` of each item, without secrets.
-    pub(super) fn labels(&self, items: &[Value], key: &str) -> Vec<String> {
-        items.iter().map(|item| self.secrets.redact(overview::text(&item[key]))).collect()
+    fn labels(&self, items: &[Value], key: &str) -> Vec<String> {
+        items.iter().map(|item| self.secrets.redact(json::text(&item[key]))).collect()
     }
 
     fn capabilities(&self) -> Value {

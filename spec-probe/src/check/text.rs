@@ -2,10 +2,10 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::CheckReport;
+use super::report::CheckReport;
 use super::trials::Trials;
-use crate::connection::{excerpt, printable};
-use crate::overview::{self, STDERR_LINES};
+use crate::connection::{Diagnostics, excerpt, printable};
+use crate::json;
 
 const MOST_LABELS: usize = 200;
 const MOST_LINE_BYTES: usize = 500;
@@ -13,7 +13,7 @@ const MOST_LINE_BYTES: usize = 500;
 impl Display for CheckReport {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         if let Some(connection) = &self.connection {
-            let info = |key| self.line(overview::text(&connection.server_info[key]));
+            let info = |key| self.line(json::text(&connection.server_info[key]));
             let identity = format!("{} {}", info("name"), info("version"));
             let identity = Some(identity.trim()).filter(|it| !it.is_empty()).unwrap_or("A server");
             let version = info("protocol_version");
@@ -24,7 +24,7 @@ impl Display for CheckReport {
             self.write_trials(f, trials)?;
         }
         if self.shows_diagnostics() {
-            let lines = self.diagnostics.describe(STDERR_LINES);
+            let lines = self.diagnostics.describe(Diagnostics::STDERR_LINES);
             write!(f, "{lines}{}", if lines.is_empty() { "" } else { "\n" })?;
         }
         for warning in self.all_warnings() {
@@ -51,7 +51,7 @@ impl CheckReport {
             let Some(items) = items else { continue };
             writeln!(f, "{title}: {}", items.len())?;
             for item in items.iter().take(MOST_LABELS) {
-                let label = overview::text(&item[key]);
+                let label = json::text(&item[key]);
                 match title {
                     "Tools" => {
                         writeln!(f, "  {}", self.line(&signature(label, &item["inputSchema"])))?
@@ -93,7 +93,7 @@ impl CheckReport {
 
 /// As in `search(query, limit?)`.
 fn signature(name: &str, schema: &serde_json::Value) -> String {
-    let required = overview::array(&schema["required"]);
+    let required = json::array(&schema["required"]);
     let names = schema["properties"].as_object().into_iter().flat_map(|object| object.keys());
     let shown = names.take(MOST_LABELS).map(|name| {
         let is_required = required.iter().any(|one| one == name);

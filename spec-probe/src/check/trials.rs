@@ -6,8 +6,10 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::arguments;
-use super::report::{Failure, Offers};
+use super::failure::Failure;
+use super::offers::Offers;
 use crate::connection::{CallError, Connection, excerpt};
+use crate::json;
 use crate::overview::{self, Statistics};
 
 /// Annotations are no guide: a tool that returns the environment is read-only too.
@@ -82,7 +84,7 @@ impl Trials {
             }
         }
         if let Some(resource) = offers.resources.iter().flatten().next() {
-            let uri = overview::text(&resource["uri"]);
+            let uri = json::text(&resource["uri"]);
             let error = verdict(connection.read_resource(uri, timeout), timeout)?.err();
             self.resources.push(Trial::new(Subject::Uri(uri.to_owned()), None, error));
         }
@@ -135,9 +137,7 @@ impl Trials {
             |text: &str| excerpt(connection.secrets().redact(text).as_bytes(), MOST_RESULT_BYTES);
         let (result, error) = match called {
             // Clients put up with this, but their user sees nothing.
-            Ok(result)
-                if ["content", "structuredContent"].iter().all(|key| result[key].is_null()) =>
-            {
+            Ok(result) if result["content"].is_null() && result["structuredContent"].is_null() => {
                 (None, Some("the result has no `content`".to_owned()))
             }
             Ok(result) => {
@@ -160,7 +160,7 @@ impl Trials {
         prompt: &Value,
         timeout: Duration,
     ) -> Result<(), Failure> {
-        let name = overview::text(&prompt["name"]);
+        let name = json::text(&prompt["name"]);
         let required: Vec<_> = overview::required_arguments(prompt).collect();
         let arguments: Value = required.iter().map(|&name| (name, PLACEHOLDER)).collect();
         match connection.get_prompt(name, arguments.clone(), timeout) {
@@ -197,6 +197,6 @@ fn verdict(
             let hint = "run it again".to_owned();
             Err(Failure { message: error.to_string(), hint, is_cancelled: true })
         }
-        reply => Ok(reply.map_err(|error| super::describe(&error, timeout))),
+        reply => Ok(reply.map_err(|error| error.describe(timeout))),
     }
 }

@@ -4,19 +4,17 @@ use std::collections::VecDeque;
 use std::process::ExitStatus;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use serde::Serialize;
-
-use super::Secrets;
+use super::secrets::Secrets;
+use super::text::{excerpt, printable};
 
 const MOST_STDERR_BYTES: usize = 64 << 10;
 const MOST_NOISE_LINES: usize = 10;
 /// A line is kept longer than it is shown, so that secrets are removed before the cut.
 const KEPT_LINE_BYTES: usize = 8 << 10;
 const SHOWN_LINE_BYTES: usize = 500;
-const QUOTED_BYTES: usize = 200;
 
 /// How a server's process ended, and what it printed. It is empty for a URL, and holds no secret.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Diagnostics {
     /// Its exit code, if it has exited.
     pub exit_code: Option<i32>,
@@ -26,8 +24,6 @@ pub struct Diagnostics {
     pub ended_by_us: bool,
     /// The last 64 KiB of its standard error.
     pub stderr: String,
-    /// Whether it printed more there.
-    pub stderr_truncated: bool,
     /// The first lines on its standard output that were no protocol messages.
     pub noise: Vec<String>,
     /// How many such lines there were.
@@ -35,6 +31,9 @@ pub struct Diagnostics {
 }
 
 impl Diagnostics {
+    /// How much of standard error is shown where the user has not said.
+    pub const STDERR_LINES: usize = 20;
+
     /// Whether the process ended on its own.
     pub fn crashed(&self) -> bool {
         !self.ended_by_us && (self.exit_code.is_some() || self.signal.is_some())
@@ -119,7 +118,6 @@ impl Record {
             signal: self.status.and_then(signal),
             ended_by_us: self.ended_by_us,
             stderr: secrets.redact(&stderr),
-            stderr_truncated: self.stderr_truncated,
             noise: self.noise.iter().map(shown).collect(),
             noise_count: self.noise_count,
         }
@@ -136,33 +134,4 @@ fn signal(status: ExitStatus) -> Option<String> {
 #[cfg(not(unix))]
 fn signal(_: ExitStatus) -> Option<String> {
     None
-}
-
-/// The start of some text. A cut is marked, which also lets `Secrets` find one that it split.
-pub(crate) fn excerpt(bytes: &[u8], most: usize) -> String {
-    match bytes.get(..most).filter(|_| bytes.len() > most) {
-        Some(start) => {
-            let start = String::from_utf8_lossy(start);
-            format!("{}…", start.trim_end_matches(char::REPLACEMENT_CHARACTER))
-        }
-        None => String::from_utf8_lossy(bytes).into_owned(),
-    }
-}
-
-/// Enough of a message to recognise it by, in an error.
-pub(super) fn quote(bytes: &[u8]) -> String {
-    excerpt(bytes, QUOTED_BYTES)
-}
-
-/// A server's words on one line, without the characters that would steer a terminal.
-pub(crate) fn printable(text: &str) -> String {
-    let mut line = String::new();
-    for character in text.chars() {
-        match character {
-            '\t' | '\n' | '\r' => line.push(' '),
-            _ if character.is_control() => line.extend(character.escape_default()),
-            _ => line.push(character),
-        }
-    }
-    line
 }

@@ -1,10 +1,11 @@
 //! How opening a connection, or a call on it, can fail.
 
 use std::fmt;
+use std::time::Duration;
 
 use serde_json::Value;
 
-use super::diagnostics::excerpt;
+use super::text::excerpt;
 use super::{Diagnostics, Secrets};
 
 const MOST_MESSAGE_BYTES: usize = 16_000;
@@ -54,6 +55,14 @@ impl CallError {
             "the server must go on from the request's `cursor`, and leave `nextCursor` out of its \
              last page",
         )
+    }
+
+    /// The error in words, with the limit if it is a time-out.
+    pub fn describe(&self, timeout: Duration) -> String {
+        match self {
+            CallError::Timeout => format!("the server did not answer within {timeout:?}"),
+            other => other.to_string(),
+        }
     }
 
     pub(super) fn redacted(mut self, secrets: &Secrets) -> CallError {
@@ -124,7 +133,8 @@ impl std::error::Error for OpenError {}
 
 impl From<OpenError> for casewise::Error {
     fn from(error: OpenError) -> casewise::Error {
-        let message = format!("{}\n{}", error.message, error.diagnostics.describe(20));
+        let printed = error.diagnostics.describe(Diagnostics::STDERR_LINES);
+        let message = format!("{}\n{printed}", error.message);
         casewise::plumbing::error(message.trim_end(), error.hint)
     }
 }

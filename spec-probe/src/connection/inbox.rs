@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use tokio::sync::oneshot;
 
-use super::diagnostics::quote;
+use super::text::quote;
 use super::{CallError, parse_json, shape};
 
 /// Each request of the server takes memory until it has read our answer, which it may never do.

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::wait::Deadline;
+use super::deadline::Deadline;
 use super::{CallError, Connection, shape};
 
 const MOST_PAGES: usize = 10_000;
@@ -64,7 +64,7 @@ impl Connection {
         let (mut items, mut cursors, mut bytes) = (Vec::new(), HashSet::new(), 0);
         let mut params = json!({});
         for pages in 0..MOST_PAGES {
-            let mut page = match self.session.request(&method, params, deadline).await {
+            let mut page = match self.client.request(&method, params, deadline).await {
                 Err(CallError::Timeout) if pages > 1 => {
                     return Err(endless(format!("had not ended in time, after {pages} of them")));
                 }

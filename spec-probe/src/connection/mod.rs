@@ -5,23 +5,24 @@
 //! the reply as it came, or what was wrong with it.
 
 mod background;
+mod client;
+mod deadline;
 mod diagnostics;
 mod error;
 mod family;
 mod http;
 mod inbox;
-mod json;
 mod lists;
+mod parse;
 mod process;
 mod refusal;
 mod secrets;
-mod session;
 mod shape;
 mod stdio;
 #[cfg(unix)]
 mod strays;
 mod target;
-mod wait;
+mod text;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -32,24 +33,23 @@ use serde_json::{Value, json};
 pub use diagnostics::Diagnostics;
 pub use error::{CallError, OpenError};
 pub use secrets::Secrets;
-pub use session::ServerInfo;
 pub use target::Target;
 
-pub(crate) use diagnostics::{excerpt, printable};
-pub(crate) use json::parse_json;
-pub(crate) use secrets::REDACTED;
-pub(crate) use target::is_loopback;
+pub(crate) use parse::parse_json;
+pub(crate) use secrets::{REDACTED, base64_forms};
+pub(crate) use target::{has_scheme, is_loopback};
+pub(crate) use text::{excerpt, printable};
 
 use background::Background;
-use session::Session;
-use wait::Deadline;
+use client::{Client, ServerInfo};
+use deadline::Deadline;
 
 /// An open connection. Dropping it ends the server's process, if it has one.
 ///
 /// Errors and diagnostics come without secrets. Results come as the server sent them, so pass them
 /// through [`Connection::secrets`] before showing them.
 pub struct Connection {
-    session: Session,
+    client: Client,
     info: ServerInfo,
     target: Target,
     monitor: Arc<dyn Monitor>,
@@ -68,9 +68,9 @@ impl Connection {
             OpenError::new(format!("cannot start a thread: {error}"), "close other programs")
         })?;
         let deadline = Deadline::after(timeout, &*monitor);
-        let (session, info) = runtime.block_on(Session::open(target, &deadline))?;
+        let (client, info) = runtime.block_on(Client::open(target, &deadline))?;
         let target = target.clone();
-        Ok(Connection { session, info, target, monitor, has_listed_tools: false, runtime })
+        Ok(Connection { client, info, target, monitor, has_listed_tools: false, runtime })
     }
 
     /// What the server said about itself.
@@ -122,17 +122,17 @@ impl Connection {
 
     /// Whether the server's process has ended.
     pub fn is_lost(&self) -> bool {
-        self.session.is_lost()
+        self.client.is_lost()
     }
 
     /// What the server's process has shown so far.
     pub fn diagnostics(&self) -> Diagnostics {
-        self.session.diagnostics(self.secrets())
+        self.client.diagnostics(self.secrets())
     }
 
     /// Disconnects, and ends the server's process with all that it started.
     pub fn close(mut self) -> Diagnostics {
-        self.runtime.block_on(self.session.close());
+        self.runtime.block_on(self.client.close());
         self.diagnostics()
     }
 
@@ -144,7 +144,7 @@ impl Connection {
         check: fn(&Value) -> Result<(), String>,
     ) -> Result<Value, CallError> {
         let deadline = Deadline::after(timeout, &*self.monitor);
-        let reply = self.runtime.block_on(self.session.request(method, params, &deadline));
+        let reply = self.runtime.block_on(self.client.request(method, params, &deadline));
         reply
             .and_then(|result| check(&result).map(|()| result).map_err(CallError::Malformed))
             .map_err(|error| error.redacted(self.secrets()))
@@ -153,6 +153,6 @@ impl Connection {
 
 impl Drop for Connection {
     fn drop(&mut self) {
-        self.runtime.block_on(self.session.close());
+        self.runtime.block_on(self.client.close());
     }
 }

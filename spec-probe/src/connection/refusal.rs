@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use reqwest::StatusCode;
 
-use super::diagnostics::{printable, quote};
+use super::text::{printable, quote};
 use super::{CallError, OpenError, Target};
 
 /// The failure of the first request, with a way out.

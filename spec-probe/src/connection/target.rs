@@ -49,11 +49,12 @@ impl Target {
         program: impl Into<OsString>,
         arguments: impl IntoIterator<Item = impl Into<OsString>>,
     ) -> Target {
+        let program: OsString = program.into();
         let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
         let mut secrets = Secrets::default();
-        secrets.add_arguments(arguments.iter().filter_map(|argument| argument.to_str()));
-        let (program, variables) = (program.into(), BTreeMap::new());
-        let command = Command { program, arguments, variables, folder: None };
+        let words = std::iter::once(&program).chain(&arguments);
+        secrets.add_command(&words.filter_map(|word| word.to_str()).collect::<Vec<_>>());
+        let command = Command { program, arguments, variables: BTreeMap::new(), folder: None };
         Target { place: Place::Command(command), secrets }
     }
 
@@ -72,7 +73,7 @@ impl Target {
     }
 
     /// Whether it is a command rather than a URL.
-    pub fn is_command(&self) -> bool {
+    pub(crate) fn is_command(&self) -> bool {
         matches!(self.place, Place::Command(_))
     }
 
@@ -90,7 +91,7 @@ impl Target {
     }
 
     /// The value that has been set or passed for a variable.
-    pub fn env(&self, name: &str) -> Option<&OsStr> {
+    pub(crate) fn env(&self, name: &str) -> Option<&OsStr> {
         match &self.place {
             Place::Command(command) => command.variables.get(name).map(OsString::as_os_str),
             Place::Url(_) => None,
@@ -98,14 +99,18 @@ impl Target {
     }
 
     /// Gives a command a variable whose value is no secret.
-    pub fn set_env(&mut self, name: &str, value: impl Into<OsString>) -> Result<(), Error> {
+    pub(crate) fn set_env(&mut self, name: &str, value: impl Into<OsString>) -> Result<(), Error> {
         check_variable_name(name)?;
         self.command_mut("environment variables")?.variables.insert(name.to_owned(), value.into());
         Ok(())
     }
 
     /// Gives a command a variable whose value must appear in no output.
-    pub fn set_secret_env(&mut self, name: &str, value: impl Into<OsString>) -> Result<(), Error> {
+    pub(crate) fn set_secret_env(
+        &mut self,
+        name: &str,
+        value: impl Into<OsString>,
+    ) -> Result<(), Error> {
         let value = value.into();
         self.secrets.add(name, &value.to_string_lossy());
         self.set_env(name, value)
@@ -119,13 +124,13 @@ impl Target {
     }
 
     /// Sets the folder that a command runs in.
-    pub fn set_cwd(&mut self, folder: impl Into<PathBuf>) -> Result<(), Error> {
+    pub(crate) fn set_cwd(&mut self, folder: impl Into<PathBuf>) -> Result<(), Error> {
         self.command_mut("working folders")?.folder = Some(folder.into());
         Ok(())
     }
 
     /// Sends a header with every request. Its value is a secret.
-    pub fn set_header(&mut self, name: &str, value: &str) -> Result<(), Error> {
+    pub(crate) fn set_header(&mut self, name: &str, value: &str) -> Result<(), Error> {
         let Place::Url(address) = &mut self.place else {
             return Err(error("headers are for a URL, not a command", "leave them out"));
         };
@@ -186,6 +191,11 @@ impl Target {
             }
         }
     }
+}
+
+/// Tells a URL from a command line, which may have one among its arguments.
+pub(crate) fn has_scheme(text: &str) -> bool {
+    text.split_once("://").is_some_and(|(scheme, _)| scheme.chars().all(char::is_alphanumeric))
 }
 
 pub(crate) fn is_loopback(url: &Url) -> bool {

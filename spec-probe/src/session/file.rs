@@ -8,13 +8,11 @@ use casewise::Error;
 use casewise::plumbing::{error, error_at, read_text, write_text};
 use serde::{Deserialize, Serialize};
 
-use super::call::{Call, Outcome};
-use super::mcpeak;
+use super::call::{self, Call, Outcome};
+use super::{MAX_FILE, mcpeak};
 
 const FORMAT: &str = "casewise-session";
 const VERSION: u64 = 1;
-/// The most that `read_text` reads.
-pub const MAX_SIZE: usize = 256 << 20;
 const RECORD_AGAIN: &str = "make one with `--record-session`";
 
 #[derive(Deserialize, Serialize)]
@@ -33,9 +31,10 @@ pub fn read(path: &Path) -> Result<Vec<Call>, Error> {
         return mcpeak::read(path);
     }
     let text = read_text(path)?;
+    let foreign = || error(format!("{name} is not a session file"), RECORD_AGAIN);
     let locate = |cause: serde_json::Error| {
         if !text.contains(FORMAT) {
-            return error(format!("{name} is not a session file"), RECORD_AGAIN);
+            return foreign();
         }
         let lines = text.split_inclusive('\n').take(cause.line().saturating_sub(1));
         let at = lines.map(str::len).sum::<usize>() + cause.column().saturating_sub(1);
@@ -46,7 +45,7 @@ pub fn read(path: &Path) -> Result<Vec<Call>, Error> {
     let head: Document<Option<serde::de::IgnoredAny>> =
         serde_json::from_str(&text).map_err(locate)?;
     if head.format != FORMAT {
-        return Err(error(format!("{name} is not a session file"), RECORD_AGAIN));
+        return Err(foreign());
     }
     if head.format_version != VERSION {
         let message = format!("{name} is a session of format {}", head.format_version);
@@ -60,7 +59,7 @@ pub fn read(path: &Path) -> Result<Vec<Call>, Error> {
             let message = format!("{name} answers {method} {url} with the status {status}");
             return Err(error(message, "a final status is from 200 to 999"));
         }
-        response.headers = super::call::gather(std::mem::take(&mut response.headers), "\n");
+        response.headers = call::gather(std::mem::take(&mut response.headers), "\n");
     }
     Ok(calls)
 }
@@ -83,8 +82,8 @@ pub fn write(path: &Path, calls: Vec<Call>) -> Result<(), Error> {
     let unwritten = |cause: String| error(cause, format!("{} was not written", path.display()));
     let text =
         serde_json::to_string_pretty(&document).map_err(|cause| unwritten(cause.to_string()))?;
-    if text.len() >= MAX_SIZE {
-        return Err(unwritten(format!("the session is over the limit of {} MiB", MAX_SIZE >> 20)));
+    if text.len() >= MAX_FILE {
+        return Err(unwritten(format!("the session is over the limit of {} MiB", MAX_FILE >> 20)));
     }
     check_replaceable(path)?;
     write_text(path, &(text + "\n"))

@@ -12,7 +12,7 @@ use tempfile::TempDir;
 
 use super::MAX_BODY;
 use super::coordinator::Coordinator;
-use crate::Target;
+use crate::connection::Target;
 
 macro_rules! sources {
     ($($path:literal),* $(,)?) => { &[$(($path, include_str!(concat!("hooks/", $path)))),*] };

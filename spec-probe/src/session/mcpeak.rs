@@ -15,13 +15,16 @@ use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 use url::{Position, Url, form_urlencoded};
 
+use super::MAX_FILE;
 use super::body::Body;
 use super::call::{self, Call, Failure, FailureKind, Header, LiveRequest, Outcome, Response};
-use super::file::MAX_SIZE;
-use super::redact::{Fields, REDACTED};
+use super::fields::Fields;
+use super::marks::REDACTED;
 
 pub const SIGNATURE: &[u8] = b"SQLite format 3\0";
 
+/// What MCPeak blanks before it hashes a request. To match its recordings byte for byte, this list
+/// and `is_secret` stay apart from every other rule about secret names.
 const SECRET_NAMES: [&str; 14] = [
     "accesstoken",
     "apikey",
@@ -75,8 +78,8 @@ pub fn read(path: &Path) -> Result<Vec<Call>, Error> {
 }
 
 fn open(path: &Path) -> Result<Connection, Unreadable> {
-    if path.metadata()?.len() > MAX_SIZE as u64 {
-        return Err(format!("it is over the limit of {} MiB", MAX_SIZE >> 20).into());
+    if path.metadata()?.len() > MAX_FILE as u64 {
+        return Err(format!("it is over the limit of {} MiB", MAX_FILE >> 20).into());
     }
     let mut uri =
         Url::from_file_path(path.canonicalize()?).map_err(|()| "its path is not usable")?;
@@ -219,7 +222,8 @@ fn is_secret(name: &str) -> bool {
     })
 }
 
-/// Key-sorted JSON as JavaScript writes it: members with an index for a name always come first.
+/// Key-sorted JSON as JavaScript writes it. Unlike in a suite's fingerprint, members with an index
+/// for a name come first.
 fn stringify(value: &Value) -> String {
     match value {
         Value::Number(number) => {

@@ -2,17 +2,25 @@
 //!
 //! Hooks inside the server's Node or Python runtime (`hooks`) report each call to a `coordinator`
 //! in this process. Matching, redaction and storage all happen on this side.
+//!
+//! Credentials go in two steps: `fields` blanks them by the names that they go under, and the
+//! `scrubber` then removes the same values wherever else they occur.
 
 mod body;
 mod call;
 mod coding;
 mod coordinator;
+mod escapes;
+mod fields;
 mod file;
 mod hooks;
+mod marks;
 mod mcpeak;
+mod mismatch;
+mod notes;
 mod recording;
-mod redact;
 mod replay;
+mod scrubber;
 mod template;
 mod variables;
 
@@ -21,9 +29,10 @@ use std::path::{Path, PathBuf};
 use casewise::Error;
 use casewise::plumbing::error;
 
-use crate::connection::Secrets;
-use crate::{ErrorCode, Target, TestError};
+use crate::connection::{Secrets, Target};
+use crate::test_error::{ErrorCode, TestError};
 use coordinator::{Coordinator, Mode};
+use fields::Fields;
 use hooks::Hooks;
 use recording::Recording;
 use replay::Replay;
@@ -31,8 +40,8 @@ use variables::Variables;
 
 /// The most bytes in one body, after decompression.
 const MAX_BODY: usize = 16 << 20;
-/// The most problems that one run lists.
-const MAX_LISTED: usize = 20;
+/// The most bytes in a session's file, which is the most that `read_text` reads.
+const MAX_FILE: usize = 256 << 20;
 
 /// A recording or a replay, from before the server starts until after it has ended.
 pub struct Session {
@@ -46,14 +55,15 @@ pub struct Session {
 impl Session {
     /// Prepares to record, and gives `target` its hooks.
     ///
-    /// `passed` names the variables that the user has passed on to it.
+    /// `passed_on` names the variables that the user has given it.
     pub fn record(
         path: &Path,
         target: &mut Target,
-        passed: &[String],
+        passed_on: &[String],
     ) -> Result<Session, TestError> {
         file::check_replaceable(path).map_err(failed)?;
-        let recording = Recording::new(Variables::of(target, passed));
+        let recording =
+            Recording::new(Variables::of(target, passed_on), Fields::knowing(target.secrets()));
         Session::start(path, target, Mode::Record(recording)).map_err(failed)
     }
 
@@ -61,9 +71,10 @@ impl Session {
     pub fn replay(
         path: &Path,
         target: &mut Target,
-        passed: &[String],
+        passed_on: &[String],
     ) -> Result<Session, TestError> {
-        let replay = Replay::new(file::read(path).map_err(failed)?, Variables::of(target, passed));
+        let calls = file::read(path).map_err(failed)?;
+        let replay = Replay::new(calls, Variables::of(target, passed_on));
         Session::start(path, target, Mode::Replay(replay)).map_err(failed)
     }
 
@@ -112,31 +123,6 @@ impl Session {
         told.map_err(|error| {
             TestError::coded(ErrorCode::ExternalSession, self.secrets.redact(&error.to_string()))
         })
-    }
-}
-
-/// Distinct messages in order of arrival, up to a limit.
-#[derive(Default)]
-struct Notes {
-    listed: Vec<String>,
-    overflowed: bool,
-}
-
-impl Notes {
-    fn add(&mut self, note: String) {
-        if self.listed.contains(&note) {
-            return;
-        }
-        if self.listed.len() < MAX_LISTED {
-            self.listed.push(note);
-        } else {
-            self.overflowed = true;
-        }
-    }
-
-    fn into_text(self) -> Option<String> {
-        let more = if self.overflowed { "\nand more" } else { "" };
-        (!self.listed.is_empty()).then(|| self.listed.join("\n") + more)
     }
 }
 

@@ -7,15 +7,19 @@ use casewise::Error;
 use casewise::plumbing::error;
 
 use super::call::{self, Call, Failure, FailureKind, LiveOutcome, LiveRequest, Outcome};
-use super::redact::{Fields, REDACTED, Scrubber};
+use super::fields::Fields;
+use super::marks::REDACTED;
+use super::notes::{MAX_LISTED, Notes};
+use super::scrubber::Scrubber;
 use super::variables::Variables;
-use super::{MAX_LISTED, Notes, coding, file};
+use super::{coding, file};
 use crate::connection::printable;
 use crate::plural::counted;
 
 const MAX_CALLS: usize = 100_000;
 const MAX_BYTES: usize = 128 << 20;
 
+#[derive(Default)]
 pub struct Recording {
     variables: Variables,
     fields: Fields,
@@ -35,19 +39,8 @@ pub struct Pending {
 }
 
 impl Recording {
-    pub fn new(variables: Variables) -> Recording {
-        let (fields, problems, strays, blanked_in_requests, blanked_in_responses) =
-            Default::default();
-        Recording {
-            variables,
-            fields,
-            calls: Vec::new(),
-            bytes: 0,
-            problems,
-            strays,
-            blanked_in_requests,
-            blanked_in_responses,
-        }
+    pub fn new(variables: Variables, fields: Fields) -> Recording {
+        Recording { variables, fields, ..Recording::default() }
     }
 
     /// Takes a request with a plain body. The error is for the server.
@@ -64,8 +57,7 @@ impl Recording {
         self.calls[pending.index].outcome = match outcome {
             LiveOutcome::Failure(mut failure) => {
                 self.admit(failure.message.len(), &[])?;
-                let message = self.fields.text(failure.message.as_bytes());
-                failure.message = String::from_utf8_lossy(&message).into_owned();
+                failure.message = self.fields.string(&failure.message);
                 Outcome::Failure(failure)
             }
             LiveOutcome::Response(mut live) => {

@@ -1,4 +1,4 @@
-//! Answers requests from a session, and says what was wrong with those that it cannot answer.
+//! Answers requests from a session, and keeps note of those that it cannot answer.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 use std::path::Path;
@@ -10,15 +10,16 @@ use url::Url;
 use super::call::{
     Call, Failure, LiveOutcome, LiveRequest, LiveResponse, Outcome, Request, Response,
 };
-use super::redact::{Fields, Scrubber};
+use super::fields::Fields;
+use super::mismatch::{self, difference};
+use super::notes::Notes;
+use super::scrubber::Scrubber;
 use super::variables::Variables;
-use super::{Notes, coding, mcpeak, template};
+use super::{coding, mcpeak};
 use crate::connection::is_loopback;
 use crate::plural::counted;
 
-/// How much of a URL or body a message shows.
-const SHOWN: usize = 300;
-
+#[derive(Default)]
 pub struct Replay {
     variables: Variables,
     calls: Vec<Call>,
@@ -42,8 +43,8 @@ impl Replay {
                 by_mcpeak_key.entry(key.clone()).or_default().push_back(index);
             }
         }
-        let (served, (fields, problems, recent)) = (vec![false; calls.len()], Default::default());
-        Replay { variables, calls, by_request, by_mcpeak_key, served, fields, problems, recent }
+        let served = vec![false; calls.len()];
+        Replay { variables, calls, by_request, by_mcpeak_key, served, ..Replay::default() }
     }
 
     /// The ports of the recorded APIs that were on this machine.
@@ -58,7 +59,12 @@ impl Replay {
         let key = if self.by_mcpeak_key.is_empty() { None } else { mcpeak::adapt(&mut live) };
         let request = self.fields.request(&live);
         let Some(index) = self.take(&request, key) else {
-            let miss = self.describe_miss(request);
+            let miss = match self.scrubber() {
+                Some(scrubber) => {
+                    mismatch::describe(&request, &self.calls, &self.variables, &scrubber)
+                }
+                None => "REPLAY_MISS".to_owned(),
+            };
             return Err(self.refuse(miss));
         };
         self.served[index] = true;
@@ -144,86 +150,4 @@ impl Replay {
     fn scrubber(&self) -> Option<Scrubber> {
         Scrubber::new(&self.variables, &self.fields.found).ok()
     }
-
-    fn describe_miss(&self, live: Request) -> String {
-        let Some(scrubber) = self.scrubber() else { return "REPLAY_MISS".to_owned() };
-        let mut shown = live.clone();
-        scrubber.request(&mut shown);
-        let title =
-            |request: &Request| format!("{} {}", request.method, cut(request.url.as_bytes()));
-        let miss = format!("REPLAY_MISS: {}", title(&shown));
-
-        let differs = |stored| difference(stored, &live, &self.variables);
-        let times = self.calls.iter().filter(|call| differs(&call.request).is_none()).count();
-        if times > 0 {
-            return format!(
-                "{miss} was made more often than the {} recorded",
-                counted(times, "call")
-            );
-        }
-        let nearest = self.by_request.keys().max_by_key(|stored| {
-            let url = likeness(stored.url.as_bytes(), shown.url.as_bytes());
-            (differs(stored), url, likeness(&stored.body.0, &shown.body.0))
-        });
-        let Some(nearest) = nearest else {
-            return format!("{miss} was not recorded\n  the session has no calls");
-        };
-        let detail = match differs(nearest) {
-            Some(Part::Headers) => {
-                format!(", with the headers {:?} in place of {:?}", nearest.headers, shown.headers)
-            }
-            Some(Part::Body) => {
-                let (then, now) = (&nearest.body.0, &shown.body.0);
-                let from = shared(then.iter(), now.iter()).saturating_sub(SHOWN / 4);
-                let (then, now) = (cut(&then[from..]), cut(&now[from..]));
-                format!(", with another body\n    recorded: {then}\n    now:      {now}")
-            }
-            _ => String::new(),
-        };
-        let nearest = scrubber.text(&title(nearest));
-        format!("{miss} was not recorded\n  nearest recorded call: {nearest}{detail}")
-    }
-}
-
-/// The parts of a request, in the order in which they are compared.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Part {
-    Url,
-    Method,
-    Headers,
-    Body,
-}
-
-/// The first part in which a live request does not fit a stored one.
-fn difference(stored: &Request, live: &Request, variables: &Variables) -> Option<Part> {
-    let fits =
-        |stored: &[u8], live: &[u8], ends: &[u8]| template::fits(stored, live, ends, variables);
-    let mut values = stored.headers.values().zip(live.headers.values());
-    if !fits(stored.url.as_bytes(), live.url.as_bytes(), b"/?&") {
-        Some(Part::Url)
-    } else if stored.method != live.method {
-        Some(Part::Method)
-    } else if !stored.headers.keys().eq(live.headers.keys())
-        || !values.all(|(stored, live)| fits(stored.as_bytes(), live.as_bytes(), b""))
-    {
-        Some(Part::Headers)
-    } else {
-        (!fits(&stored.body.0, &live.body.0, b"\"&\n")).then_some(Part::Body)
-    }
-}
-
-fn shared<'a>(one: impl Iterator<Item = &'a u8>, other: impl Iterator<Item = &'a u8>) -> usize {
-    one.zip(other).take_while(|(one, other)| one == other).count()
-}
-
-/// How many bytes two texts share at their starts and ends.
-fn likeness(one: &[u8], other: &[u8]) -> usize {
-    shared(one.iter(), other.iter()) + shared(one.iter().rev(), other.iter().rev())
-}
-
-/// The start of a text, on one line.
-fn cut(text: &[u8]) -> String {
-    let start =
-        String::from_utf8_lossy(&text[..text.len().min(SHOWN)]).replace(char::is_control, " ");
-    if text.len() > SHOWN { start + "…" } else { start }
 }

@@ -1,55 +1,16 @@
-//! Stored text with marks where secrets were, and whether live text fits it.
+//! Whether live text fits stored text, which has marks where secrets were.
 //!
 //! A live request is fitted to the stored one, not redacted and compared, because a dummy key
 //! such as `test` also occurs where the real key never did.
 
-use super::redact::{REDACTED, unescape};
+use super::escapes::unescape;
+use super::marks::{Piece, pieces};
 use super::variables::Variables;
 
-const VARIABLE_START: &[u8] = b"[env:";
-const MAX_NAME: usize = 128;
 /// The most bytes that a mark stands for when its value is not known.
 const MAX_SECRET: usize = 16 << 10;
 /// `\u0041` is the longest escape of one byte.
 const MAX_ESCAPE: usize = 6;
-
-#[derive(Clone, Copy)]
-pub enum Piece<'a> {
-    Literal(&'a [u8]),
-    /// `[redacted]` or `[env:NAME]`.
-    Mark(&'a [u8]),
-}
-
-impl<'a> Piece<'a> {
-    pub fn variable(self) -> Option<&'a str> {
-        let Piece::Mark(mark) = self else { return None };
-        str::from_utf8(mark.strip_prefix(VARIABLE_START)?.strip_suffix(b"]")?).ok()
-    }
-}
-
-pub fn variable_mark(name: &str) -> String {
-    format!("[env:{name}]")
-}
-
-/// The length of the mark that `text` starts with.
-fn mark_length(text: &[u8]) -> Option<usize> {
-    if text.starts_with(REDACTED.as_bytes()) {
-        return Some(REDACTED.len());
-    }
-    let name = text.strip_prefix(VARIABLE_START)?;
-    Some(VARIABLE_START.len() + name.iter().take(MAX_NAME).position(|&byte| byte == b']')? + 1)
-}
-
-pub fn pieces(mut rest: &[u8]) -> impl Iterator<Item = Piece<'_>> {
-    std::iter::from_fn(move || {
-        if let Some(length) = mark_length(rest) {
-            return rest.split_off(..length).map(Piece::Mark);
-        }
-        let mark = memchr::memchr_iter(b'[', rest).find(|&at| mark_length(&rest[at..]).is_some());
-        let literal = rest.split_off(..mark.unwrap_or(rest.len()))?;
-        (!literal.is_empty()).then_some(Piece::Literal(literal))
-    })
-}
 
 /// Whether `live` is `stored` with its marks filled in.
 ///

@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 
 use url::Url;
 
-use super::redact::Fields;
-use super::template::{self, Piece};
-use crate::Target;
+use super::fields::Fields;
+use super::marks::{self, Piece};
+use crate::connection::Target;
+use crate::json;
 
 /// Anything shorter is no credential, and would be found everywhere.
 const MIN_LENGTH: usize = 4;
 
+#[derive(Default)]
 pub struct Variables(BTreeMap<String, String>);
 
 impl Variables {
@@ -54,12 +56,9 @@ impl Variables {
     /// Puts today's values in place of their marks. `in_json` has them escaped for a JSON string.
     pub fn restore(&self, text: &[u8], in_json: bool) -> Vec<u8> {
         let mut restored = Vec::with_capacity(text.len());
-        for piece in template::pieces(text) {
+        for piece in marks::pieces(text) {
             match (piece, piece.variable().and_then(|name| self.0.get(name))) {
-                (_, Some(value)) if in_json => {
-                    let quoted = serde_json::Value::from(value.as_str()).to_string();
-                    restored.extend(&quoted.as_bytes()[1..quoted.len() - 1]);
-                }
+                (_, Some(value)) if in_json => restored.extend(json::escaped(value).bytes()),
                 (_, Some(value)) => restored.extend(value.bytes()),
                 (Piece::Literal(bytes) | Piece::Mark(bytes), None) => restored.extend(bytes),
             }

@@ -6,9 +6,10 @@ use casewise::plumbing::suggest;
 use serde_json::{Map, Value, json};
 
 use super::problem::{Kind, Problem};
+use crate::check::{self, Check};
 use crate::connection::{CallError, Connection};
+use crate::json;
 use crate::overview::{self, Statistics};
-use crate::{Check, check};
 
 const TIMEOUT: Duration = Check::TIMEOUT;
 /// The code for a missing resource in the protocol's earlier versions.
@@ -120,12 +121,18 @@ fn read_resource(connection: &mut Connection, uri: &str) -> Result<Value, Proble
         Err(error) => error,
     };
     // The list cannot decide here: a URI may come from a template.
-    let is_missing = matches!(&error, CallError::Rpc { code, message, .. }
-        if matches!(*code, RESOURCE_NOT_FOUND | CallError::INVALID_PARAMS | CallError::METHOD_NOT_FOUND)
-            || ["not found", "unknown resource"].iter().any(|words| message.to_lowercase().contains(words)));
+    let is_missing = says_not_found(&error);
     let problem = Problem::of_call(error);
     let hint = "`list_resources` shows the URIs";
     Err(if is_missing { problem.retyped(Kind::ResourceNotFound, hint) } else { problem })
+}
+
+fn says_not_found(error: &CallError) -> bool {
+    let CallError::Rpc { code, message, .. } = error else { return false };
+    let message = message.to_lowercase();
+    [RESOURCE_NOT_FOUND, CallError::INVALID_PARAMS, CallError::METHOD_NOT_FOUND].contains(code)
+        || message.contains("not found")
+        || message.contains("unknown resource")
 }
 
 fn get_prompt(
@@ -139,7 +146,7 @@ fn get_prompt(
     let texts: Value = given.map(|(name, value)| (name, as_text(value))).collect();
     let (problem, code) = match connection.get_prompt(name, texts.clone(), TIMEOUT) {
         Ok(result) => {
-            let description = overview::text(&result["description"]);
+            let description = json::text(&result["description"]);
             let messages = &result["messages"];
             return Ok(json!({ "name": name, "description": description, "messages": messages }));
         }
@@ -161,6 +168,6 @@ fn get_prompt(
 fn find<'a>(items: &'a [Value], name: &str) -> Result<&'a Value, String> {
     items.iter().find(|item| item["name"] == name).ok_or_else(|| match items {
         [] => "the server lists none".to_owned(),
-        _ => suggest(name, items.iter().map(|item| overview::text(&item["name"]))),
+        _ => suggest(name, items.iter().map(|item| json::text(&item["name"]))),
     })
 }

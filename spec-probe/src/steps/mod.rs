@@ -1,8 +1,9 @@
 //! Testing a server step by step, on one connection that is held between the steps.
 
 mod calls;
+mod destination;
 mod problem;
-mod wish;
+mod reply;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
@@ -11,13 +12,12 @@ use casewise::Monitor;
 use serde_json::{Value, json};
 
 pub use calls::Step;
+pub use destination::Destination;
 pub use problem::Problem;
-pub use wish::Wish;
 
-use crate::abridge::abridge;
-use crate::connection::Connection;
-use crate::overview::{self, Overview};
-use crate::{Check, Target};
+use crate::check::Check;
+use crate::connection::{Connection, Target};
+use crate::overview::Overview;
 use problem::Kind;
 
 /// Holds at most one connection. Each method gives a result of mcp-test-mcp, without secrets.
@@ -38,15 +38,19 @@ impl Inspector {
         let mut held = self.held();
         // The old server may hold a port or a file that the new one needs.
         *held = None;
-        let outcome = Connection::open(target, Check::TIMEOUT, monitor).map(|connection| {
-            let overview = Overview::new(target, &connection);
-            let keys =
-                json!({ "connection": overview, "message": format!("Connected to {target}") });
-            *held = Some(Held { connection, overview });
-            keys
-        });
-        let failed = json!({ "connection": null });
-        reply(outcome.map_err(|error| (Problem::of_opening(error, target), failed)), start)
+        match Connection::open(target, Check::TIMEOUT, monitor) {
+            Ok(connection) => {
+                let overview = Overview::new(target, &connection);
+                let message = format!("Connected to {target}");
+                let keys = json!({ "connection": overview, "message": message });
+                *held = Some(Held { connection, overview });
+                reply::success(keys, start)
+            }
+            Err(error) => {
+                let problem = Problem::of_opening(error, target);
+                reply::failure(problem, json!({ "connection": null }), start)
+            }
+        }
     }
 
     /// Disconnects, and ends the server's process if it has one.
@@ -57,7 +61,7 @@ impl Inspector {
             Some(server) => format!("Disconnected from {server}"),
             None => "There was no connection".to_owned(),
         };
-        reply(Ok(json!({ "was_connected": server.is_some(), "message": message })), start)
+        reply::success(json!({ "was_connected": server.is_some(), "message": message }), start)
     }
 
     /// Whether a connection is held, and what it has done.
@@ -72,16 +76,17 @@ impl Inspector {
                 json!({ "connected": false, "connection": null, "message": problem.message })
             }
         };
-        reply(Ok(keys), start)
+        reply::success(keys, start)
     }
 
     /// Takes a step on the held connection.
     pub fn take(&self, step: &Step<'_>, monitor: Arc<dyn Monitor>) -> Value {
         let start = Instant::now();
         let (key, nothing) = step.result_key();
-        let outcome = live(&mut self.held()).and_then(|held| held.take(step, monitor));
-        let outcome = outcome.map(|result| json!({ key: result }));
-        reply(outcome.map_err(|problem| (problem, json!({ key: nothing }))), start)
+        match live(&mut self.held()).and_then(|held| held.take(step, monitor)) {
+            Ok(result) => reply::success(json!({ key: result }), start),
+            Err(problem) => reply::failure(problem, json!({ key: nothing }), start),
+        }
     }
 
     fn held(&self) -> MutexGuard<'_, Option<Held>> {
@@ -115,17 +120,4 @@ fn live(held: &mut Option<Held>) -> Result<&mut Held, Problem> {
         return Err(problem);
     }
     held.as_mut().ok_or_else(|| Problem::new(Kind::NotConnected, "No server is connected", hint))
-}
-
-/// Puts `success` and `metadata` around a tool's own keys.
-fn reply(outcome: Result<Value, (Problem, Value)>, start: Instant) -> Value {
-    let (mut reply, keys) = match outcome {
-        Ok(keys) => (json!({ "success": true }), keys),
-        Err((problem, keys)) => (json!({ "success": false, "error": problem }), keys),
-    };
-    if let (Value::Object(reply), Value::Object(keys)) = (&mut reply, keys) {
-        reply.extend(keys);
-    }
-    reply["metadata"] = json!({ "request_time_ms": overview::milliseconds_since(start) });
-    abridge(reply)
 }

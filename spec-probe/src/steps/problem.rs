@@ -5,8 +5,10 @@ use std::time::Instant;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::connection::{CallError, Diagnostics, OpenError, Secrets};
-use crate::{Check, Target, check, overview};
+use super::reply;
+use crate::check::Check;
+use crate::connection::{CallError, Diagnostics, OpenError, Secrets, Target};
+use crate::overview;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -50,8 +52,7 @@ impl Problem {
             }
             _ => "see the message, and the server's log",
         };
-        let problem =
-            Problem::new(Kind::ExecutionError, check::describe(&error, Check::TIMEOUT), hint);
+        let problem = Problem::new(Kind::ExecutionError, error.describe(Check::TIMEOUT), hint);
         match error {
             CallError::Rpc { code, data, .. } => problem.with("code", code).with("data", data),
             _ => problem,
@@ -86,7 +87,7 @@ impl Problem {
 
     /// The result of `connect_to_server`, when it was refused for this reason.
     pub fn into_connect_result(self) -> Value {
-        super::reply(Err((self, json!({ "connection": null }))), Instant::now())
+        reply::failure(self, json!({ "connection": null }), Instant::now())
     }
 
     /// The result of `test_server`, when it was refused for this reason.

@@ -110,8 +110,9 @@ fn old_and_stateless_servers_both_work() {
 
 #[test]
 fn arguments_of_a_command_may_start_with_a_hyphen() {
-    let mut command = Project::new().command("server check --arg mcp --arg --tools --arg servers");
-    command.current_dir(".").args(["--command", env!("CARGO_BIN_EXE_casewise")]);
+    let project = Project::new();
+    let mut command = project.command("server check --arg mcp --arg --tools --arg servers");
+    command.args(["--command", env!("CARGO_BIN_EXE_casewise")]);
     let run = crate::project::Run::from(command.output().unwrap());
     assert!(run.exits(0).stdout.contains("test_server(url, quick_test?)"));
 }

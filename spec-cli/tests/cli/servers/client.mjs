@@ -152,6 +152,12 @@ test("credentials are sent, and never shown", async (t) => {
   assert.equal((await succeed("get_connection_status")).connected, true);
 });
 
+test("an empty string counts as an argument that was left out", async (t) => {
+  const { succeed } = await start(t, []);
+  const args = { url: await listen(t, "plain"), command: "", cwd: "", auth: "" };
+  assert.equal((await succeed("connect_to_server", args)).connection.headers_provided, false);
+});
+
 test("a crash is reported with what the server printed", async (t) => {
   const { succeed, fail } = await start(t);
   await fail("connect_to_server", { command: "no-such-program" }, "connection_failed");

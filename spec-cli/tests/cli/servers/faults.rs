@@ -28,7 +28,7 @@ fn a_server_that_dies_in_a_call() {
     assert_fails(&report, "the server exited with code 3");
     let diagnostics = &report["diagnostics"];
     assert_eq!(
-        (&diagnostics["exit_code"], &diagnostics["ended_by_us"]),
+        (&diagnostics["exit_code"], &diagnostics["ended_by_casewise"]),
         (&json!(3), &json!(false))
     );
     assert_eq!(diagnostics["stderr"], json!(["out of luck"]));

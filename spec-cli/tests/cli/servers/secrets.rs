@@ -42,8 +42,10 @@ fn headers_and_the_secrets_in_a_url_are_hidden() {
 
 #[test]
 fn a_secret_in_the_command_line_is_hidden() {
-    let mut command = Project::new().command("server check -- no-such-program --api-key");
-    assert_hidden(command.current_dir(".").args([SECRET, "--db=postgres://me:Wm5-Xt7@db/app"]));
+    let project = Project::new();
+    let mut command = project.command("server check -- no-such-program --api-key");
+    assert_hidden(command.args([SECRET, "--db=postgres://me:Wm5-Xt7@db/app"]));
+    assert_hidden(project.command("server check --command").arg("no-such-program --token Zq8v"));
 }
 
 #[cfg(target_os = "linux")]

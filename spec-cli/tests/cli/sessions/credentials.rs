@@ -41,6 +41,23 @@ fn check(server: &[PathBuf], client: &str) {
 }
 
 #[test]
+fn a_key_among_the_servers_arguments() {
+    let project = Project::new();
+    let api = Api::start(&project);
+    let run_with = |flags, key: &str| {
+        let url = format!("{}/mirror/bot{key}/created_at", api.http);
+        write_suite(&project, &[json!({ "client": "fetch", "url": url })]);
+        let arguments = ["--api-key", key, "--sort-key", "created_at"].map(PathBuf::from);
+        run(&project, flags, &[node_server(), arguments.into()].concat()).exits(0).stderr
+    };
+    run_with(RECORD, "hush-Zq8vLk2Wm5Xt7");
+    let file = project.read("session.json");
+    assert!(!file.contains("hush"), "{file}");
+    assert_holds(&file, "/mirror/bot[redacted]/created_at");
+    assert_holds(&run_with(REPLAY, "dummy"), "Replayed 1 of 1 call");
+}
+
+#[test]
 fn in_node() {
     check(&node_server(), "node");
 }

@@ -1,6 +1,6 @@
 //! The tools that open or close a connection.
 
-use casewise_probe::{Check, Wish};
+use casewise_probe::{Check, Destination};
 use serde_json::{Value, json};
 
 use super::{finding, refusal};
@@ -87,10 +87,11 @@ pub const STATUS: Definition = Definition {
 };
 
 fn test_server(call: &Call) -> Reply {
-    let wish = Wish { url: Some(call.required("url", Call::text)?), ..Wish::default() };
+    let destination =
+        Destination { url: Some(call.required("url", Call::text)?), ..Destination::default() };
     let is_quick = call.value("quick_test")?.unwrap_or(true);
     let check = Check { full: !is_quick, timeout: Check::TIMEOUT };
-    match wish.target(call.state.servers.settings.allow_commands) {
+    match destination.target(call.state.servers.settings.allow_commands) {
         Ok(target) => finding(check.run(&target, call.monitor.clone()).to_abridged_json()),
         Err(problem) => refusal(problem.into_check_result()),
     }
@@ -98,7 +99,7 @@ fn test_server(call: &Call) -> Reply {
 
 fn connect(call: &Call) -> Reply {
     let json = |name| call.value::<Value>(name).map(Option::unwrap_or_default);
-    let wish = Wish {
+    let destination = Destination {
         url: call.text("url")?,
         command: call.text("command")?,
         args: json("args")?,
@@ -112,7 +113,7 @@ fn connect(call: &Call) -> Reply {
         },
     };
     let servers = &call.state.servers;
-    match wish.target(servers.settings.allow_commands) {
+    match destination.target(servers.settings.allow_commands) {
         Ok(target) => finding(servers.inspector.connect(&target, call.monitor.clone())),
         Err(problem) => refusal(problem.into_connect_result()),
     }

@@ -21,9 +21,9 @@ use rmcp::transport::streamable_http_client::{
 };
 use url::Url;
 
-use super::diagnostics::quote;
 use super::inbox::{Inbox, Sorted};
 use super::target::Address;
+use super::text::quote;
 use super::{CallError, OpenError, refusal, shape};
 use response::{Events, INQUIRY, body, bounded_events, failure, header, is_events};
 

@@ -15,10 +15,10 @@ const JAVASCRIPT: &AsciiSet =
 
 /// The value itself, escaped for JSON once and twice, and percent-encoded.
 pub(super) fn escaped(value: &str) -> BTreeSet<String> {
-    let json = json_escaped(value);
+    let json = crate::json::escaped(value);
     let mut forms = BTreeSet::from([
         value.to_owned(),
-        json_escaped(&json),
+        crate::json::escaped(&json),
         json.replace('/', "\\/"),
         ascii_only(&json),
         url::form_urlencoded::byte_serialize(value.as_bytes()).collect(),
@@ -30,7 +30,7 @@ pub(super) fn escaped(value: &str) -> BTreeSet<String> {
 }
 
 /// The value in base64: alone, and inside longer data at each of the three offsets.
-pub(super) fn base64(value: &str) -> BTreeSet<String> {
+pub(crate) fn base64(value: &str) -> BTreeSet<String> {
     let mut forms = BTreeSet::new();
     for engine in [BASE64_STANDARD_NO_PAD, BASE64_URL_SAFE_NO_PAD] {
         forms.insert(engine.encode(value));
@@ -43,12 +43,6 @@ pub(super) fn base64(value: &str) -> BTreeSet<String> {
     }
     forms.retain(|form| form.len() >= DISTINCT);
     forms
-}
-
-fn json_escaped(text: &str) -> String {
-    let quoted = serde_json::Value::from(text).to_string();
-    let inner = quoted.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-    inner.unwrap_or(text).to_owned()
 }
 
 /// As Python's `json.dumps` writes it.

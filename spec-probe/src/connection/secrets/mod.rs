@@ -1,5 +1,6 @@
 //! The values that must appear in no output.
 
+mod command;
 mod finder;
 mod forms;
 #[cfg(test)]
@@ -15,6 +16,8 @@ use percent_encoding::percent_decode_str;
 use serde_json::Value;
 use url::Url;
 
+pub(crate) use forms::base64 as base64_forms;
+
 use finder::Finder;
 
 pub(crate) const REDACTED: &str = "[REDACTED]";
@@ -22,6 +25,7 @@ pub(crate) const REDACTED: &str = "[REDACTED]";
 const SHORTEST: usize = 4;
 /// From this length on, a value is unlikely to turn up by chance.
 const DISTINCT: usize = 8;
+/// Far looser than `secret_names`, since in a report it costs little to hide too much.
 const SECRET_WORDS: &[&str] = &[
     "auth",
     "cookie",
@@ -35,20 +39,18 @@ const SECRET_WORDS: &[&str] = &[
     "sig",
     "token",
 ];
+/// Switches, which are no secret under any name.
+const SWITCHES: &[&str] = &["false", "none", "null", "true"];
 /// Settings, which are no secret unless their name says so.
-const PLAIN_VALUES: &[&str] = &[
+const SETTINGS: &[&str] = &[
     "debug",
     "development",
     "error",
-    "false",
     "info",
     "json",
-    "none",
-    "null",
     "production",
     "test",
     "trace",
-    "true",
     "utf-8",
     "verbose",
     "warn",
@@ -66,9 +68,9 @@ impl Secrets {
     /// Adds a value. Its name tells a short password from a setting such as `DEBUG=true`.
     pub fn add(&mut self, name: &str, value: &str) {
         let value = value.trim();
-        let is_setting = PLAIN_VALUES.contains(&value.to_ascii_lowercase().as_str())
-            || value.parse::<u16>().is_ok();
-        if is_setting && !is_secret_name(name) {
+        let is_among = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(value));
+        let is_setting = is_among(SETTINGS) || value.parse::<u16>().is_ok();
+        if is_among(SWITCHES) || (is_setting && !is_secret_name(name)) {
             return;
         }
         self.insert(value);
@@ -80,6 +82,11 @@ impl Secrets {
             self.add_url(&url);
         }
         self.add_credentials(value);
+    }
+
+    /// Each secret, as it was given.
+    pub fn values(&self) -> impl Iterator<Item = &str> {
+        self.values.iter().map(String::as_str)
     }
 
     /// The text with `[REDACTED]` in place of each secret.
@@ -142,29 +149,6 @@ impl Secrets {
                 self.insert(&decoded(value));
                 self.insert(&decoded(&value.replace('+', " ")));
             }
-        }
-    }
-
-    /// Finds `--token VALUE`, `API_KEY=VALUE`, `Authorization: VALUE` and URLs in a command line.
-    pub(super) fn add_arguments<'a>(&mut self, arguments: impl Iterator<Item = &'a str>) {
-        let is_secret_flag = |word: &str| {
-            let word = word.to_ascii_lowercase();
-            let endings = ["authorization", "key", "password", "secret", "token"];
-            !word.contains([' ', '/', '=']) && endings.iter().any(|ending| word.ends_with(ending))
-        };
-        let mut previous = "";
-        for argument in arguments {
-            if previous.starts_with('-') && is_secret_flag(previous) && !argument.starts_with('-') {
-                self.add("", argument);
-            }
-            let (name, value) = argument.split_once(['=', ':']).unwrap_or_default();
-            if is_secret_flag(name) {
-                self.add("", value);
-            }
-            for url in [argument, value].into_iter().flat_map(Url::parse) {
-                self.add_url(&url);
-            }
-            previous = argument;
         }
     }
 

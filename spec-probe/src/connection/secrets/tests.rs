@@ -1,3 +1,5 @@
+//! What is hidden, and what is left alone.
+
 use serde_json::json;
 
 use super::*;
@@ -15,6 +17,43 @@ fn settings_leave_the_output_alone() {
     let text = "1 of 10 is true on port 8080 in production";
     for value in ["", "1", "true", "8080", "production"] {
         assert_eq!(holding("DEBUG", value).redact(text), text);
+    }
+    assert_eq!(holding("USE_AUTH", "true").redact(text), text);
+}
+
+fn in_command(words: &[&str]) -> Vec<String> {
+    let mut secrets = Secrets::default();
+    secrets.add_command(words);
+    secrets.values().map(str::to_owned).collect()
+}
+
+#[test]
+fn a_command_line_gives_up_its_secrets() {
+    for words in [
+        &["--password", "4711"][..],
+        &["--passphrase", "4711"],
+        &["--jwt=4711"],
+        &["--env=API_KEY=4711"],
+        &["--header=Authorization: Bearer 4711"],
+        &["--config", r#"{"db": {"apiKey": "4711"}}"#],
+        &["--db=postgres://me:4711@db/app"],
+        &["sh", "-c", "node server.js --token '4711'"],
+    ] {
+        assert!(in_command(words).contains(&"4711".to_owned()), "{words:?}");
+    }
+}
+
+#[test]
+fn other_arguments_stay() {
+    for words in [
+        &["--max-tokens", "4096"][..],
+        &["--no-token", "server.js"],
+        &["--auth", "none"],
+        &["--key-file", "keys.json"],
+        &["--token", "--verbose"],
+        &["--author=someone"],
+    ] {
+        assert_eq!(in_command(words), [""; 0], "{words:?}");
     }
 }
 

@@ -7,7 +7,7 @@ import socket
 import sys
 from typing import Any
 
-from .link import SETTINGS, TRUSTED, Link
+from .link import REPLAY, SETTINGS, TRUSTED, Link
 
 LOCAL = re.compile(
     r"|localhost|127(\.\d+){3}|0\.0\.0\.0|::1?|::ffff:127(\.\d+){3}", re.IGNORECASE
@@ -63,7 +63,7 @@ def _audit(event: str, arguments: tuple[Any, ...]) -> None:
     if event in ("socket.connect", "socket.sendto", "socket.sendmsg"):
         _check_address(arguments[1])
     # While recording, known clients look names up on other threads, where nothing marks them.
-    elif event in ("socket.getaddrinfo", "socket.gethostbyname") and SETTINGS["replay"]:
+    elif event in ("socket.getaddrinfo", "socket.gethostbyname") and REPLAY:
         host = _name(arguments[0])
         if not (
             LOCAL.fullmatch(host)

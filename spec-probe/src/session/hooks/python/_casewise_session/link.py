@@ -23,6 +23,7 @@ with open(os.path.join(FOLDER, "settings.json"), encoding="utf-8") as _file:
 
 REPLAY: bool = SETTINGS["replay"]
 MAX_BODY: int = SETTINGS["maxBody"]
+MAX_CAUSES = 16
 
 TRUSTED = ContextVar("trusted", default=False)
 
@@ -59,34 +60,19 @@ class Failure(NamedTuple):
     @classmethod
     def of(cls, error: BaseException, connected: bool) -> Failure:
         """Classes an error by the operating system's error beneath the library's own."""
-        chain = [error]
-        while (cause := chain[-1].__cause__ or chain[-1].__context__) and len(
-            chain
-        ) < 16:
-            # What the server was handling when it made the call is no part of this failure.
-            if type(chain[-1]).__module__ in (
-                "builtins",
-                "socket",
-                "ssl",
-            ) and isinstance(chain[-1], OSError):
-                break
-            chain.append(cause)
-        names = [kind.__name__.lower() for link in chain for kind in type(link).__mro__]
+        chain = _causes(error)
+        names = {kind.__name__.lower() for one in chain for kind in type(one).__mro__}
+        is_timeout = "timeout" in type(error).__name__.lower()
         if "gaierror" in names:
             kind = "dns"
-        elif (
-            "timeout" in type(error).__name__.lower()
-            and "newconnectionerror" not in names
-        ):
+        elif is_timeout and "newconnectionerror" not in names:
             kind = "timeout" if connected else "connectTimeout"
         elif connected:
             kind = "reset"
+        elif names & {"sslerror", "certificateerror"}:
+            kind = "tls"
         else:
-            kind = (
-                "tls"
-                if {"sslerror", "certificateerror"}.intersection(names)
-                else "refused"
-            )
+            kind = "refused"
         return cls(kind, str(chain[-1]), type(error).__name__)
 
     def as_os_error(self) -> OSError:
@@ -103,6 +89,22 @@ class Failure(NamedTuple):
             return socket.timeout("timed out")
         number = errno.ECONNRESET if self.kind == "reset" else errno.ECONNREFUSED
         return OSError(number, self.message.split("] ", 1)[-1])
+
+
+def _causes(error: BaseException) -> list[BaseException]:
+    """The error and its causes, down to the operating system's.
+
+    Beneath that is what the server was handling when it made the call.
+    """
+    chain = [error]
+    while len(chain) < MAX_CAUSES:
+        is_standard = type(error).__module__ in ("builtins", "socket", "ssl")
+        cause = error.__cause__ or error.__context__
+        if cause is None or (is_standard and isinstance(error, OSError)):
+            break
+        error = cause
+        chain.append(error)
+    return chain
 
 
 class Refusal(ConnectionError):

@@ -1,24 +1,14 @@
-//! Blanks values by the name that they go under, and leaves every other byte as it was.
+//! Blanks the secret fields in any text, and leaves every other byte as it was.
 
-use std::collections::BTreeSet;
-
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
 use memchr::memmem;
 
-use super::names::{self, Secrecy};
-use super::{REDACTED, unescape};
+use super::Fields;
+use crate::secret_names::{self, Secrecy};
+use crate::session::escapes::unescape;
+use crate::session::marks::REDACTED;
 
 /// How far JSON inside JSON strings is followed.
 const MAX_NESTING: usize = 3;
-
-/// Blanks fields, and remembers their values: an API may repeat one under any name.
-#[derive(Default)]
-pub struct Fields {
-    pub found: BTreeSet<Vec<u8>>,
-    /// The names whose values were blanked, so that a user can tell if one held ordinary data.
-    pub names: BTreeSet<String>,
-}
 
 /// The value of a secret JSON member, while it is being read.
 struct Member<'a> {
@@ -28,73 +18,18 @@ struct Member<'a> {
 }
 
 impl Fields {
-    /// Remembers a value, unless it could as well be an ordinary word.
-    pub fn note(&mut self, value: &[u8], secrecy: Secrecy) {
-        let is_word = value.iter().all(u8::is_ascii_lowercase);
-        let shortest = if secrecy == Secrecy::Certain && !is_word { 8 } else { 16 };
-        let is_prose = secrecy == Secrecy::Likely && value.contains(&b' ');
-        if value.len() >= shortest && !is_prose && value != REDACTED.as_bytes() {
-            self.found.insert(value.to_vec());
-        }
-    }
-
-    pub fn note_name(&mut self, name: &[u8]) {
-        self.names.insert(String::from_utf8_lossy(name).into_owned());
-    }
-
-    /// A header's value without its credentials. A cookie keeps its name and attributes.
-    pub fn header(&mut self, name: &str, value: &str) -> String {
-        let name = name.to_ascii_lowercase();
-        let secrecy = names::header(&name);
-        let Some(secrecy) = secrecy.filter(|_| !names::is_count(name.as_bytes(), value.as_bytes()))
-        else {
-            return String::from_utf8_lossy(&self.text(value.as_bytes())).into_owned();
-        };
-        if name.ends_with("cookie") {
-            let cookies = if name == "cookie" { usize::MAX } else { 1 };
-            for (_, value) in value.split(';').take(cookies).filter_map(|one| one.split_once('=')) {
-                self.note(value.trim().as_bytes(), Secrecy::Likely);
-            }
-            let (cookie, attributes) = value.split_at(value.find(';').unwrap_or(value.len()));
-            return match cookie.split_once('=') {
-                Some((own, _)) if name == "set-cookie" => format!("{own}={REDACTED}{attributes}"),
-                _ => REDACTED.to_owned(),
-            };
-        }
-        let (scheme, credential) = value.trim().split_once(' ').unwrap_or(("", value.trim()));
-        if !name.ends_with("authenticate") {
-            self.note(credential.as_bytes(), secrecy);
-        }
-        if scheme.eq_ignore_ascii_case("basic") {
-            self.note_login(&STANDARD.decode(credential).unwrap_or_default());
-        }
-        REDACTED.to_owned()
-    }
-
-    /// Remembers `user:password`. Some APIs take their key as the user.
-    pub fn note_login(&mut self, login: &[u8]) {
-        let parts = login.splitn(2, |&byte| byte == b':');
-        for (part, secrecy) in parts.zip([Secrecy::Likely, Secrecy::Certain]) {
-            self.note(part, secrecy);
-        }
-    }
-
-    /// Whether a decoded parameter of a query or form must be blanked.
-    pub fn takes_parameter(&mut self, name: &[u8], value: &[u8]) -> bool {
-        let secrecy = names::parameter(name).filter(|_| !names::is_count(name, value));
-        let Some(secrecy) = secrecy else { return false };
-        self.note(value, secrecy);
-        self.note_name(name);
-        true
-    }
-
     /// Any text: JSON, also as lines or events, a form, and the URLs inside them.
-    pub fn text(&mut self, text: &[u8]) -> Vec<u8> {
+    pub(super) fn text(&mut self, text: &[u8]) -> Vec<u8> {
         let text = self.members(text, 0);
         let text = self.parameters(&text);
         self.logins(&text)
     }
 
+    pub fn string(&mut self, text: &str) -> String {
+        String::from_utf8_lossy(&self.text(text.as_bytes())).into_owned()
+    }
+
+    /// Goes token by token, so that it also works on JSON that is broken or set in other text.
     fn members(&mut self, text: &[u8], nesting: usize) -> Vec<u8> {
         let mut blanked = Vec::with_capacity(text.len());
         let mut secret: Option<Member> = None;
@@ -105,8 +40,8 @@ impl Fields {
             let mut replacement = None;
             match (&mut secret, string) {
                 (None, Some(name)) if is_name => {
-                    secret =
-                        names::member(&unescape(name).bytes).map(|_| Member { name, depth: 0 });
+                    secret = secret_names::member(&unescape(name).bytes)
+                        .map(|_| Member { name, depth: 0 });
                 }
                 (None, Some(_)) => replacement = self.nested(token, nesting),
                 (None, None) => {}
@@ -135,7 +70,9 @@ impl Fields {
                 self.note(value.strip_prefix("Bearer ").unwrap_or(&value).as_bytes(), secrecy);
                 return Some(format!("\"{REDACTED}\""));
             }
-            b'-' | b'0'..=b'9' if member.depth == 0 && !names::is_count(member.name, token) => {
+            b'-' | b'0'..=b'9'
+                if member.depth == 0 && !secret_names::is_count(member.name, token) =>
+            {
                 return Some("0".to_owned());
             }
             _ => {}
@@ -172,7 +109,7 @@ impl Fields {
                 _ => continue,
             };
             let name = unescape(name).bytes;
-            if names::parameter(&name).is_none() {
+            if secret_names::parameter(&name).is_none() {
                 continue;
             }
             let rest = &text[equals + 1..];

@@ -1,9 +1,13 @@
+//! Blanking by name, and scrubbing by value after it.
+
 use super::*;
+use crate::session::call::{LiveRequest, Request};
+use crate::session::scrubber::Scrubber;
 use crate::session::template;
 use crate::session::variables::Variables;
 
 fn blank(text: &str) -> String {
-    String::from_utf8(Fields::default().text(text.as_bytes())).unwrap().replace(REDACTED, "…")
+    Fields::default().string(text).replace(REDACTED, "…")
 }
 
 fn request(url: &str, content_type: &str, body: &str) -> Request {
@@ -78,6 +82,17 @@ fn a_variable_is_found_however_it_is_escaped() {
     assert_eq!(scrubber.text("/latest/test"), "/latest/[env:KEY]");
     let scrubber = Scrubber::new(&variables("MyTenant"), &Default::default()).unwrap();
     assert_eq!(scrubber.url("https://mytenant.test/mytenant"), "https://[env:KEY].test/mytenant");
+}
+
+#[test]
+fn a_variable_is_found_inside_base64() {
+    let key = "Zq8vLk2Wm5Xt7Rb3Hn9";
+    let scrubber = Scrubber::new(&variables(key), &Default::default()).unwrap();
+    assert_eq!(scrubber.text(&STANDARD.encode(key)), "[redacted]==");
+    for user in ["", "a:", "ab:", "abc:"] {
+        let left = scrubber.text(&STANDARD.encode(format!("{user}{key}:"))).replace(REDACTED, "");
+        assert!(left.len() <= user.len() * 2 + 5, "{left}");
+    }
 }
 
 #[test]

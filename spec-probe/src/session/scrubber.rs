@@ -1,17 +1,20 @@
 //! Finds known secrets wherever they are, however they are escaped.
+//!
+//! `Secrets` does that for reports, where it may hide more than it must. Here any bytes may come,
+//! and a mark must cover exactly its value, so that replay can put another in its place.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
 use aho_corasick::{AhoCorasick, BuildError, MatchKind};
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD_NO_PAD;
 use url::Url;
 
-use super::REDACTED;
-use crate::session::template::variable_mark;
-use crate::session::variables::Variables;
+use super::call::{Outcome, Request, Response};
+use super::escapes::unescape;
+use super::marks::{REDACTED, variable_mark};
+use super::variables::Variables;
+use crate::connection::base64_forms;
 
 /// A shorter value is replaced only where it is a whole word.
 const DISTINCTIVE: usize = 8;
@@ -33,7 +36,8 @@ impl Scrubber {
             let spellings = variables.spellings(name).unwrap_or_default();
             if value.len() >= DISTINCTIVE {
                 in_hosts.push((value.to_ascii_lowercase(), variable_mark(name)));
-                patterns.push((STANDARD_NO_PAD.encode(value).into_bytes(), REDACTED.to_owned()));
+                let encoded = base64_forms(value).into_iter();
+                patterns.extend(encoded.map(|form| (form.into_bytes(), REDACTED.to_owned())));
             }
             // A key inside a URL can travel without the rest of it.
             if let Ok(url) = Url::parse(value) {
@@ -53,7 +57,24 @@ impl Scrubber {
         Ok(Scrubber { finder, marks, in_hosts })
     }
 
-    pub fn bytes(&self, text: &[u8]) -> Vec<u8> {
+    pub fn request(&self, request: &mut Request) {
+        request.url = self.url(&request.url);
+        request.headers.values_mut().for_each(|value| *value = self.text(value));
+        request.body.0 = self.bytes(&request.body.0);
+    }
+
+    pub fn outcome(&self, outcome: &mut Outcome) {
+        match outcome {
+            Outcome::Response(Response { status: _, status_text, url, headers, body }) => {
+                let texts = headers.values_mut().chain(url).chain([status_text]);
+                texts.for_each(|text| *text = self.text(text));
+                body.0 = self.bytes(&body.0);
+            }
+            Outcome::Failure(failure) => failure.message = self.text(&failure.message),
+        }
+    }
+
+    fn bytes(&self, text: &[u8]) -> Vec<u8> {
         let mut hits: Vec<_> = self.find(text).collect();
         if memchr::memchr2(b'%', b'\\', text).is_some() {
             let plain = unescape(text);
@@ -100,53 +121,4 @@ impl Scrubber {
             })
             .map(|hit| (hit.range(), self.marks[hit.pattern()].as_str()))
     }
-}
-
-/// Text with its URL and JSON escapes undone.
-pub struct Unescaped {
-    pub bytes: Vec<u8>,
-    /// Where each escape ends: here, and in the source.
-    escapes: Vec<(usize, usize)>,
-}
-
-impl Unescaped {
-    fn source(&self, at: usize) -> usize {
-        let before = &self.escapes[..self.escapes.partition_point(|&(here, _)| here <= at)];
-        before.last().map_or(at, |&(here, source)| source + (at - here))
-    }
-}
-
-pub fn unescape(text: &[u8]) -> Unescaped {
-    let mut plain = Unescaped { bytes: Vec::with_capacity(text.len()), escapes: Vec::new() };
-    let mut at = 0;
-    while let Some(&byte) = text.get(at) {
-        let digit = |at: usize| char::from(*text.get(at)?).to_digit(16);
-        if byte == b'%'
-            && let (Some(high), Some(low)) = (digit(at + 1), digit(at + 2))
-        {
-            plain.bytes.push((high * 16 + low) as u8);
-            at += 3;
-        } else if byte == b'\\'
-            && let Some((length, character)) = json_escape(&text[at..])
-        {
-            plain.bytes.extend(character.encode_utf8(&mut [0; 4]).bytes());
-            at += length;
-        } else {
-            plain.bytes.push(byte);
-            at += 1;
-            continue;
-        }
-        plain.escapes.push((plain.bytes.len(), at));
-    }
-    plain
-}
-
-/// The length and meaning of the JSON escape that `text` starts with.
-fn json_escape(text: &[u8]) -> Option<(usize, char)> {
-    // The longest is a surrogate pair.
-    let lengths: &[usize] = if text.get(1) == Some(&b'u') { &[6, 12] } else { &[2] };
-    lengths.iter().find_map(|&length| {
-        let quoted = [b"\"", text.get(..length)?, b"\""].concat();
-        Some((length, serde_json::from_slice(&quoted).ok()?))
-    })
 }

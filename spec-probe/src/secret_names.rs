@@ -1,7 +1,7 @@
-//! Which names are those of credentials.
+//! Which names are those of credentials, in a server's command line and in its HTTP calls.
 //!
-//! A stored request is matched against a live one that these rules have been applied to. So within
-//! one format version a name may leave the lists, but none may join them.
+//! A session's stored request is matched against a live one that these rules have been applied to.
+//! So within one version of that format a name may leave the lists, but none may join them.
 
 const ENDINGS: [&str; 26] = [
     "accesskey",
@@ -45,6 +45,7 @@ const HARMLESS: [&str; 8] = [
 ];
 
 /// In a query or form these are credentials often enough. In JSON they are mostly data.
+/// `pas` is the [`stem`] of `pass`.
 const PARAMETERS: [&str; 5] = ["appid", "key", "pas", "sig", "signature"];
 
 const HEADER_ENDINGS: [&str; 5] =
@@ -75,6 +76,7 @@ fn judge(name: &[u8], is_likely: impl Fn(&str) -> bool) -> Option<Secrecy> {
     }
 }
 
+/// For the name of a member of a JSON object.
 pub fn member(name: &[u8]) -> Option<Secrecy> {
     judge(name, |_| false)
 }
@@ -85,6 +87,11 @@ pub fn parameter(name: &[u8]) -> Option<Secrecy> {
 
 pub fn header(name: &str) -> Option<Secrecy> {
     judge(name.as_bytes(), |stem| HEADER_ENDINGS.iter().any(|ending| stem.ends_with(ending)))
+}
+
+/// For a flag such as `--api-key`, or a variable or header that is written out in an argument.
+pub fn argument(name: &str) -> Option<Secrecy> {
+    judge(name.as_bytes(), |stem| stem == "pas" || stem.ends_with("key"))
 }
 
 /// Whether this is a number of tokens, such as `max_tokens=100`.

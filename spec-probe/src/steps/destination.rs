@@ -5,13 +5,13 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::problem::{Kind, Problem};
-use crate::Target;
+use crate::connection::{Target, has_scheme};
 
 const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
 /// The arguments of `connect_to_server`. No error quotes them, since they may hold secrets.
 #[derive(Default)]
-pub struct Wish<'a> {
+pub struct Destination<'a> {
     /// A URL, the path of a script, or a command line. With `command` it is not used.
     pub url: Option<&'a str>,
     /// The program to start.
@@ -28,10 +28,10 @@ pub struct Wish<'a> {
     pub auth: Value,
 }
 
-impl Wish<'_> {
+impl Destination<'_> {
     /// The target. A command is refused unless `allow_commands` is set.
     pub fn target(&self, allow_commands: bool) -> Result<Target, Problem> {
-        let mut target = match (self.command, self.url.map(str::trim)) {
+        let mut target = match (given(self.command), given(self.url)) {
             (None, None) => return Err(invalid("`url` is missing", "send it, or `command`")),
             (None, Some(url)) if has_scheme(url) => {
                 if !self.arguments()?.is_empty() {
@@ -54,7 +54,7 @@ impl Wish<'_> {
         for (name, value) in pairs("env", &self.env)? {
             target.set_secret_env(name, value)?;
         }
-        if let Some(folder) = self.cwd {
+        if let Some(folder) = given(self.cwd) {
             target.set_cwd(folder)?;
         }
         // mcp-test-mcp takes these with a command too, and ignores them.
@@ -106,7 +106,11 @@ impl Wish<'_> {
             auth => scalar(auth),
         };
         let token = token.ok_or_else(|| invalid("`auth` has the wrong shape", hint))?;
-        Ok(Some(token.strip_prefix("Bearer ").unwrap_or(&token).to_owned()))
+        let token = match token.trim().split_once(' ') {
+            Some((scheme, rest)) if scheme.eq_ignore_ascii_case("bearer") => rest,
+            _ => &token,
+        };
+        Ok(given(Some(token)).map(str::to_owned))
     }
 }
 
@@ -114,8 +118,9 @@ fn invalid(message: &str, hint: &str) -> Problem {
     Problem::new(Kind::InvalidArguments, message, hint)
 }
 
-fn has_scheme(text: &str) -> bool {
-    text.split_once("://").is_some_and(|(scheme, _)| scheme.chars().all(char::is_alphanumeric))
+/// Assistants fill an argument that they do not need with an empty string.
+fn given(text: Option<&str>) -> Option<&str> {
+    text.map(str::trim).filter(|text| !text.is_empty())
 }
 
 /// Assistants write a port as a number.

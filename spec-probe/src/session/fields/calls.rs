@@ -1,23 +1,15 @@
-//! Takes the credentials out of calls: first by the names of fields, then by their values.
-
-mod fields;
-mod names;
-#[cfg(test)]
-mod tests;
-mod values;
+//! Requests and responses in the one spelling that is stored, with their secret fields blanked.
 
 use std::collections::BTreeMap;
 
 use memchr::memmem;
 use url::{Url, form_urlencoded};
 
-pub use fields::Fields;
-pub use values::{Scrubber, unescape};
-
-use super::body::Body;
-use super::call::{self, LiveRequest, LiveResponse, MATCHED_HEADERS, Outcome, Request, Response};
-
-pub const REDACTED: &str = "[redacted]";
+use super::Fields;
+use crate::session::body::Body;
+use crate::session::call::{self, LiveRequest, LiveResponse, MATCHED_HEADERS, Request, Response};
+use crate::session::escapes::unescape;
+use crate::session::marks::REDACTED;
 
 /// Stands for the random boundary of a multipart body.
 const BOUNDARY: &str = "casewise-boundary";
@@ -69,11 +61,10 @@ impl Fields {
             }
             blanked.push((name.clone(), stored));
         }
-        let url = live.url.as_ref().map(|url| self.text(url.as_bytes()));
         Response {
             status: live.status,
             status_text: live.status_text.clone(),
-            url: url.map(|url| String::from_utf8_lossy(&url).into_owned()),
+            url: live.url.as_ref().map(|url| self.string(url)),
             headers: call::gather(blanked, "\n"),
             body: Body(self.body(&live.body)),
         }
@@ -86,7 +77,7 @@ impl Fields {
     /// A URL in its one spelling, without its login and secret parameters.
     pub fn url(&mut self, text: &str) -> String {
         let Ok(mut url) = Url::parse(text) else {
-            return String::from_utf8_lossy(&self.text(text.as_bytes())).into_owned();
+            return self.string(text);
         };
         let login = format!("{}:{}", url.username(), url.password().unwrap_or_default());
         self.note_login(&unescape(login.as_bytes()).bytes);
@@ -152,23 +143,4 @@ impl Fields {
 fn boundary(content_type: &str) -> Option<&str> {
     let value = content_type.split_once("boundary=")?.1.split(';').next()?;
     Some(value.trim().trim_matches('"')).filter(|boundary| !boundary.is_empty())
-}
-
-impl Scrubber {
-    pub fn request(&self, request: &mut Request) {
-        request.url = self.url(&request.url);
-        request.headers.values_mut().for_each(|value| *value = self.text(value));
-        request.body.0 = self.bytes(&request.body.0);
-    }
-
-    pub fn outcome(&self, outcome: &mut Outcome) {
-        match outcome {
-            Outcome::Response(Response { status: _, status_text, url, headers, body }) => {
-                let texts = headers.values_mut().chain(url).chain([status_text]);
-                texts.for_each(|text| *text = self.text(text));
-                body.0 = self.bytes(&body.0);
-            }
-            Outcome::Failure(failure) => failure.message = self.text(&failure.message),
-        }
-    }
 }

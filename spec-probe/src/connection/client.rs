@@ -13,10 +13,10 @@ use rmcp::service::{
 use rmcp::transport::Transport;
 use serde_json::{Value, json};
 
+use super::deadline::Deadline;
 use super::inbox::{Inbox, Reply};
 use super::process::Process;
 use super::target::Place;
-use super::wait::Deadline;
 use super::{CallError, Diagnostics, OpenError, Secrets, Target, http, refusal};
 
 /// How long an HTTP server has to end its session.
@@ -29,8 +29,7 @@ pub struct ServerInfo {
     pub identity: Value,
     /// The version of the protocol in use.
     pub protocol_version: String,
-    /// Its `capabilities`.
-    pub capabilities: Value,
+    capabilities: Value,
     pub(super) is_stateless: bool,
 }
 
@@ -40,14 +39,20 @@ impl ServerInfo {
     }
 }
 
+struct Unopened {
+    error: OpenError,
+    /// Whether the server refused the request itself, and not the connection or its credentials.
+    may_be_stateless: bool,
+}
+
 #[derive(Default)]
-pub(super) struct Session {
+pub(super) struct Client {
     inbox: Inbox,
     service: Option<RunningService<RoleClient, ClientConfig>>,
     process: Option<Process>,
 }
 
-impl Session {
+impl Client {
     /// Tries the handshake, and turns to the stateless lifecycle if the server refuses it.
     ///
     /// rmcp's `Auto` goes the other way round. Older servers ignore its first request, or die of
@@ -55,52 +60,54 @@ impl Session {
     pub async fn open(
         target: &Target,
         deadline: &Deadline<'_>,
-    ) -> Result<(Session, ServerInfo), OpenError> {
-        let handshake = Session::attempt(target, ClientLifecycleMode::Initialize, deadline).await;
-        let (error, refused) = match handshake {
-            Ok(opened) => return Ok(opened),
-            Err(failure) => *failure,
+    ) -> Result<(Client, ServerInfo), OpenError> {
+        let refused = match Client::attempt(target, ClientLifecycleMode::Initialize, deadline).await
+        {
+            Err(Unopened { error, may_be_stateless: true }) => error,
+            handshake => return handshake.map_err(|unopened| unopened.error),
         };
-        if !matches!(
-            error,
-            Some(CallError::Rpc { .. } | CallError::Http { status: 400 | 404..=428, .. })
-        ) {
-            return Err(refused);
-        }
         let stateless =
             ClientLifecycleMode::Discover { preferred_versions: vec![ProtocolVersion::LATEST] };
-        let second = Session::attempt(target, stateless, deadline).await;
-        second.map_err(|failure| if failure.1.is_cancelled { failure.1 } else { refused })
+        match Client::attempt(target, stateless, deadline).await {
+            Ok(opened) => Ok(opened),
+            Err(Unopened { error, .. }) if error.is_cancelled => Err(error),
+            // Most servers are not stateless, so the first refusal says more.
+            Err(_) => Err(refused),
+        }
     }
 
     async fn attempt(
         target: &Target,
         lifecycle: ClientLifecycleMode,
         deadline: &Deadline<'_>,
-    ) -> Result<(Session, ServerInfo), Box<(Option<CallError>, OpenError)>> {
-        let unstarted = |error| Box::new((None, error));
-        let mut session = Session::default();
+    ) -> Result<(Client, ServerInfo), Unopened> {
+        let unstarted = |error| Unopened { error, may_be_stateless: false };
+        let mut client = Client::default();
         let greeted = match target.place() {
             Place::Command(command) => {
-                let started = Process::start(command, session.inbox.clone(), target.secrets());
+                let started = Process::start(command, client.inbox.clone(), target.secrets());
                 let (process, transport) = started.map_err(unstarted)?;
-                session.process = Some(process);
-                deadline.limit(session.greet(transport, lifecycle)).await
+                client.process = Some(process);
+                deadline.limit(client.greet(transport, lifecycle)).await
             }
             Place::Url(address) => {
                 let transport =
-                    http::transport(address, session.inbox.clone()).map_err(unstarted)?;
-                deadline.limit(session.greet(transport, lifecycle)).await
+                    http::transport(address, client.inbox.clone()).map_err(unstarted)?;
+                deadline.limit(client.greet(transport, lifecycle)).await
             }
         };
-        let error = match greeted {
-            Ok(info) => return Ok((session, info)),
-            Err(error) => session.inbox.explain(error).redacted(target.secrets()),
+        let cause = match greeted {
+            Ok(info) => return Ok((client, info)),
+            Err(cause) => client.inbox.explain(cause).redacted(target.secrets()),
         };
-        session.close().await;
-        let mut failure = refusal::at_start(&error, target, deadline.timeout);
-        *failure.diagnostics = session.diagnostics(target.secrets());
-        Err(Box::new((Some(error), failure)))
+        client.close().await;
+        let mut error = refusal::at_start(&cause, target, deadline.timeout);
+        *error.diagnostics = client.diagnostics(target.secrets());
+        let may_be_stateless = matches!(
+            cause,
+            CallError::Rpc { .. } | CallError::Http { status: 400 | 404..=428, .. }
+        );
+        Err(Unopened { error, may_be_stateless })
     }
 
     async fn greet(
@@ -109,10 +116,10 @@ impl Session {
         lifecycle: ClientLifecycleMode,
     ) -> Result<ServerInfo, CallError> {
         let identity = Implementation::new("casewise", env!("CARGO_PKG_VERSION"));
-        let mut client = ClientConfig::new(ClientCapabilities::default(), identity);
-        client.protocol_version = ProtocolVersion::LATEST_WITH_INITIALIZE;
+        let mut config = ClientConfig::new(ClientCapabilities::default(), identity);
+        config.protocol_version = ProtocolVersion::LATEST_WITH_INITIALIZE;
         let mut reply = self.inbox.expect()?;
-        let mut serving = std::pin::pin!(client.serve_with_lifecycle(transport, lifecycle));
+        let mut serving = std::pin::pin!(config.serve_with_lifecycle(transport, lifecycle));
         let served = tokio::select! {
             biased;
             Ok(Err(error)) = &mut reply => return Err(error),

@@ -1,0 +1,30 @@
+//! Why a check failed.
+
+use std::time::Duration;
+
+use crate::connection::{CallError, OpenError};
+
+pub(super) struct Failure {
+    pub message: String,
+    pub hint: String,
+    pub is_cancelled: bool,
+}
+
+impl Failure {
+    pub fn of_list(kind: &str, error: &CallError, timeout: Duration) -> Failure {
+        Failure {
+            message: format!("cannot list the {kind}: {}", error.describe(timeout)),
+            hint: error.hint().map_or_else(
+                || format!("look at how the server answers `{kind}/list`"),
+                Into::into,
+            ),
+            is_cancelled: *error == CallError::Cancelled,
+        }
+    }
+}
+
+impl From<OpenError> for Failure {
+    fn from(OpenError { message, hint, is_cancelled, .. }: OpenError) -> Failure {
+        Failure { message, hint, is_cancelled }
+    }
+}
