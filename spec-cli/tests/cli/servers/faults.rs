@@ -1,12 +1,9 @@
 //! Servers that misbehave. Each gets a report that names its fault.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::odd::{self, assert_fails, checked};
-use crate::project::Project;
-
-/// For faults that only the time limit ends. It must leave a busy machine time to start Node.
-const LIMITED: &str = "--full --json --timeout 5";
+use crate::project::{Project, Run};
 
 #[test]
 fn a_server_that_never_starts() {
@@ -43,28 +40,34 @@ fn a_server_that_is_killed_or_stops_writing() {
     assert_fails(&odd::report("closes-stdout"), "the server closed its standard output");
 }
 
+/// The report on a fault that only the time limit ends. That limit is for the start as well, so it
+/// is raised where a busy machine does not get as far as the call.
+fn timed_out(check: impl Fn(&Project, &str) -> Run) -> Value {
+    let flags = [2, 10, 60].map(|seconds| format!("--full --json --timeout {seconds}"));
+    let mut reports = flags.iter().map(|flags| checked(check(&Project::new(), flags)));
+    reports.find(|report| report["tests"]["tools"][0].is_object()).expect("the server starts")
+}
+
 #[test]
 fn a_server_that_hangs_or_talks_for_ever() {
-    let limited = |habit| move || checked(odd::run(&Project::new(), LIMITED, habit));
-    let over_http = || {
-        let project = Project::new();
-        let server = odd::listen(&project, "hangs");
-        checked(
-            project.run(&format!("server check {LIMITED} --url {}", odd::at(&server, "events"))),
-        )
-    };
-    let late = "did not answer within 5s";
-    let running = [
-        (std::thread::spawn(limited("hangs")), late),
-        (std::thread::spawn(over_http), late),
-        (std::thread::spawn(limited("endless-noise")), late),
-        (std::thread::spawn(limited("endless-pings")), late),
-        (std::thread::spawn(limited("wrong-id")), "its `id` is \"other\""),
-        (std::thread::spawn(limited("indented")), "must be one whole line"),
-    ];
-    for (thread, words) in running {
-        assert_fails(&thread.join().unwrap(), words);
-    }
+    const LATE: &str = "the server did not answer within";
+    std::thread::scope(|scope| {
+        for (habit, words) in [
+            ("hangs", LATE),
+            ("endless-noise", LATE),
+            ("endless-pings", LATE),
+            ("wrong-id", "its `id` is \"other\""),
+            ("indented", "must be one whole line"),
+        ] {
+            let over_stdio = move |project: &Project, flags: &str| odd::run(project, flags, habit);
+            scope.spawn(move || assert_fails(&timed_out(over_stdio), words));
+        }
+        let over_http = timed_out(|project, flags| {
+            let server = odd::listen(project, "hangs");
+            project.run(&format!("server check {flags} --url {}", odd::at(&server, "events")))
+        });
+        assert_fails(&over_http, LATE);
+    });
 }
 
 #[test]
