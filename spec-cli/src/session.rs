@@ -35,18 +35,14 @@ impl SessionFlags {
             (None, Some(file)) => Session::replay(file, &mut target, passed_on)?,
             (None, None) => return run(&target, None),
         });
-        let outcome = run(&target, Some(session.clone()));
-        match (session.finish(matches!(outcome, Ok(true))), outcome) {
-            (Ok(lines), Ok(is_passed)) => {
-                lines.into_iter().for_each(report::note);
-                Ok(is_passed)
-            }
+        // A run that comes to a report has finished the session itself.
+        run(&target, Some(session.clone())).map_err(|error| match session.finish(false) {
+            Ok(_) => error,
             // A miss may be why the server did not start, so both are told.
-            (Err(own), Err(other)) => {
-                report::note(other);
-                Err(own)
+            Err(own) => {
+                report::note(error);
+                own
             }
-            (Err(error), _) | (_, Err(error)) => Err(error),
-        }
+        })
     }
 }

@@ -113,7 +113,7 @@ impl Session {
 
     /// Ends the session once the server has ended, and gives lines that tell the user about it.
     ///
-    /// A recording is saved only if the run `passed`.
+    /// A recording is saved only if the run `passed`. A second call does nothing.
     pub fn finish(&self, passed: bool) -> Result<Vec<String>, TestError> {
         let told = match self.coordinator.stop() {
             Some(Mode::Record(recording)) => recording.finish(&self.path, passed),
