@@ -1,15 +1,13 @@
 //! `casewise explain`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use casewise::Options;
-use casewise_runs::{Inquiry, Run};
 use clap::Args;
 
 use crate::exit::{Exit, Failure};
-use crate::operations::Choice;
-use crate::runs::StoreFlags;
-use crate::{input, report};
+use crate::report;
+use crate::runs::Evidence;
 
 /// Name the values that make a spec's tests fail
 #[derive(Args)]
@@ -35,41 +33,6 @@ Examples:
   casewise explain fee.json junit.xml
   casewise explain fee.json                                  The run that `pytest --mcp` recorded
   casewise explain fee.json junit.xml --follow-up more.json  Cases that settle a doubt";
-
-/// The arguments that say which results there are, and which cases they belong to.
-#[derive(Args)]
-pub struct Evidence {
-    /// JUnit XML, or the file of a recorded run [default: the last recorded run]
-    results: Option<PathBuf>,
-
-    /// The tests' cases, or the table that they extend [default: the lock, else default generation]
-    #[arg(long, value_name = "FILE", requires = "spec")]
-    cases: Option<PathBuf>,
-
-    /// Match only the tests whose names contain this to the spec's cases
-    #[arg(long, value_name = "TEXT", requires = "spec")]
-    tests: Option<String>,
-
-    #[command(flatten)]
-    choice: Choice,
-
-    #[command(flatten)]
-    store: StoreFlags,
-}
-
-impl Evidence {
-    pub fn run(&self) -> Result<Run, Failure> {
-        Ok(match &self.results {
-            Some(path) => casewise_runs::read_results(path)?,
-            None => self.store.store()?.read()?,
-        })
-    }
-
-    pub fn inquiry(self, spec: &Path) -> Result<Inquiry, Failure> {
-        let spec = self.choice.spec(&input::document(spec)?)?;
-        Ok(Inquiry { spec, cases: self.cases, tests: self.tests })
-    }
-}
 
 impl Explain {
     pub fn run(self) -> Result<Exit, Failure> {

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use crate::emit::{self, Format};
 use crate::error::{Diagnostic, Error, Note, Source};
 use crate::front::Spec;
-use crate::read::{self, Catalog, Content};
+use crate::read::{self, Catalog, Content, Fence};
 use crate::suite::Suite;
 
 /// Any source, with a spec for each operation that it has. Needs the feature `schema`.
@@ -44,7 +44,14 @@ enum Specs {
 impl Document {
     /// Reads a file, whose format is told from its content. Each operation has a lock of its own.
     pub fn from_path(path: impl AsRef<Path>) -> Result<Document, Error> {
-        Document::new(read::read_file(path.as_ref())?, Some(path.as_ref().to_owned()))
+        let path = path.as_ref();
+        Document::new(read::read_file(path)?, Some(path.to_owned()), Fence::default())
+    }
+
+    /// Like [`Document::from_path`], but a `$ref` that leads outside these folders is a mistake.
+    #[doc(hidden)]
+    pub fn from_path_within(path: &Path, folders: &[PathBuf]) -> Result<Document, Error> {
+        Document::new(read::read_file(path)?, Some(path.to_owned()), Fence::around(folders))
     }
 
     /// Reads a text, whose format is told from its content.
@@ -55,11 +62,11 @@ impl Document {
 
     /// Reads UTF-8, or UTF-16 with a byte-order mark.
     pub fn from_bytes(bytes: &[u8]) -> Result<Document, Error> {
-        Document::new(read::decode(bytes, None)?, None)
+        Document::new(read::decode(bytes, None)?, None, Fence::default())
     }
 
-    fn new(source: Source, path: Option<PathBuf>) -> Result<Document, Error> {
-        let (specs, warnings) = match read::read_content(source)? {
+    fn new(source: Source, path: Option<PathBuf>, fence: Fence) -> Result<Document, Error> {
+        let (specs, warnings) = match read::read_content(source, fence)? {
             Content::One(reading) => (Specs::One(Spec::new(*reading)?), Vec::new()),
             Content::Several(catalog) => {
                 let mut notes = catalog.notes.clone();

@@ -11,7 +11,7 @@ pub use crate::explain::pairs::{PairState, Pairs, pairs};
 #[cfg(all(feature = "output", feature = "schema"))]
 pub use crate::output::Outputs;
 #[cfg(feature = "output")]
-pub use crate::output::{Output, confine};
+pub use crate::output::{Output, confine, resolve, unwritable};
 pub use crate::read::PictSyntax;
 
 use crate::error::{self, Error, Note, Source};

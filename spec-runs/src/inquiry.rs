@@ -1,6 +1,6 @@
 //! Joins a run to the cases of a spec, so that its failures can be explained.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -64,17 +64,15 @@ impl Inquiry {
                 ));
             }
         };
-        let place = fs::canonicalize(path).ok();
-        if place.is_some()
-            && self.cases.as_ref().and_then(|cases| fs::canonicalize(cases).ok()) == place
-        {
+        let place = |path: &Path| plumbing::resolve(path).ok();
+        if self.cases.as_deref().is_some_and(|cases| place(cases) == place(path)) {
             let message = format!("{name} holds the cases of these results");
             return Err(plumbing::error(message, "write the follow-up to another file"));
         }
         let output = Output::new(&self.spec, Some(path), Some(format))?;
         let suite = explanation.follow_up()?;
         // An earlier follow-up may still be in use, and an empty one is no reason to lose it.
-        if !suite.cases().is_empty() || place.is_none() {
+        if !suite.cases().is_empty() || !path.exists() {
             output.write(&suite)?;
         }
         Ok(match suite.cases().len() {

@@ -80,10 +80,3 @@ impl Outcome {
         }
     }
 }
-
-impl Run {
-    /// How many of its tests ended so.
-    pub fn count(&self, outcome: Outcome) -> usize {
-        self.tests.iter().filter(|test| test.outcome == outcome).count()
-    }
-}

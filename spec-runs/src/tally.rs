@@ -7,6 +7,11 @@ use indexmap::IndexMap;
 use crate::{Outcome, Run, Summary};
 
 impl Run {
+    /// How many of its tests ended so.
+    pub fn count(&self, outcome: Outcome) -> usize {
+        self.tests.iter().filter(|test| test.outcome == outcome).count()
+    }
+
     /// The totals of its tests, with an exit status of 1 if any failed.
     pub fn tally(&self) -> Summary {
         let [passed, failed, skipped] =

@@ -1,5 +1,6 @@
 //! `casewise runs`, with one file for each subcommand.
 
+mod evidence;
 mod import;
 mod record;
 mod report;
@@ -10,7 +11,8 @@ use clap::{Args, Subcommand};
 
 use crate::exit::{Exit, Failure};
 
-pub use store::StoreFlags;
+pub use evidence::Evidence;
+use store::StoreFlags;
 
 /// Show, import and report test runs
 #[derive(Args)]

@@ -6,8 +6,8 @@ use casewise::Options;
 use casewise_runs::html::Page;
 use clap::Args;
 
+use super::Evidence;
 use crate::exit::{Exit, Failure};
-use crate::explain::Evidence;
 use crate::report;
 
 /// Write a run as one self-contained HTML page

@@ -33,7 +33,7 @@ impl StoreFlags {
         Ok(Store::new(self.location()?, casewise_runs::find_project(&folder)))
     }
 
-    pub(super) fn location(&self) -> Result<Location, Failure> {
+    pub fn location(&self) -> Result<Location, Failure> {
         outlive_size_limit();
         let variable = |name| env::var_os(name).filter(|value| !value.is_empty());
         let (file, server) = match (self.store.clone(), self.memory_server.clone()) {

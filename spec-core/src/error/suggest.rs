@@ -25,7 +25,7 @@ pub(crate) fn nearest<'a>(
     };
     let scored = candidates.into_iter().map(|each| (distance(each), each));
     let (distance, best) = scored.min_by_key(|&(distance, _)| distance)?;
-    (distance <= length.div_ceil(3) && distance < length.max(1)).then_some(best)
+    (distance <= (length / 3).max(1) && distance < length.max(1)).then_some(best)
 }
 
 /// A hint that names the nearest candidate, or else lists them.
@@ -37,4 +37,18 @@ pub(crate) fn suggest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a s
     let mut listed = candidates.iter().take(MOST_LISTED).map(|c| format!("`{c}`"));
     let more = if candidates.len() > MOST_LISTED { ", …" } else { "" };
     format!("use one of {}{more}", listed.join(", "))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::nearest;
+
+    #[test]
+    fn a_slip_is_corrected_and_another_word_is_not() {
+        let known = ["f_opt", "values", "max"];
+        for (word, meant) in [("vlaues", "values"), ("mx", "max"), ("maximum", "max")] {
+            assert_eq!(nearest(word, known), Some(meant));
+        }
+        assert_eq!(nearest("nope", known), None);
+    }
 }

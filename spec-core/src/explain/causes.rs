@@ -38,6 +38,9 @@ pub(super) struct Doubt {
 /// The findings, with those of the best account first.
 pub(super) fn find(strata: &Strata) -> (Vec<Finding>, Vec<Doubt>) {
     let (mut findings, mut doubts) = (Vec::<Finding>::new(), Vec::new());
+    if !strata.passed.contains(&Some(false)) {
+        return (findings, doubts);
+    }
     let context = Context::new(&strata.suite.model, &strata.suite.values);
     let problem = context.valid_problem(1, &mut Notes::default()).ok();
     let mut possible =

@@ -121,7 +121,8 @@ fn append(stream: &Path, text: &str) -> io::Result<()> {
     }
 }
 
-fn unwritable(path: &Path, error: io::Error) -> Error {
+/// The error for a write that failed.
+pub fn unwritable(path: &Path, error: io::Error) -> Error {
     let hint = "check the path, its permissions and the room on the disk";
     Error::plain(format!("cannot write {}: {error}", path.display()), hint)
 }

@@ -9,7 +9,8 @@ mod several;
 use std::path::Path;
 
 pub(crate) use file::File;
-pub use place::confine;
+pub use file::unwritable;
+pub use place::{confine, resolve};
 #[cfg(feature = "schema")]
 pub use several::Outputs;
 

@@ -41,7 +41,7 @@ pub(super) fn is_stream(path: &Path) -> bool {
 }
 
 /// Like `fs::canonicalize`, but the end of the path, or of a link in it, need not exist yet.
-pub(super) fn resolve(path: &Path) -> io::Result<PathBuf> {
+pub fn resolve(path: &Path) -> io::Result<PathBuf> {
     let path = std::path::absolute(path)?;
     // A circle of links is another kind of error, so the recursion ends.
     match (fs::canonicalize(&path), path.parent().zip(path.file_name())) {

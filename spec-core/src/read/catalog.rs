@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::openapi::{self, Route};
 use super::schema::{self, Dialect, Schemas};
-use super::{Data, Node, Reading, read_document};
+use super::{Data, Fence, Node, Reading, read_document};
 use crate::error::{Error, Note, Notes, Source, Span, suggest};
 use crate::spec::Origin;
 use crate::value::short_hash;
@@ -25,6 +25,7 @@ pub(crate) struct Catalog {
     pub notes: Notes,
     /// Shared, so that a file that many operations refer to is read once.
     schemas: Mutex<Schemas>,
+    fence: Fence,
 }
 
 pub(crate) struct Operation {
@@ -86,12 +87,18 @@ fn listed(root: &Node) -> Option<&[Node]> {
 }
 
 impl Catalog {
-    pub(super) fn new(source: Source, root: Node, mut notes: Notes) -> Result<Catalog, Error> {
+    pub(super) fn new(
+        source: Source,
+        root: Node,
+        fence: Fence,
+        mut notes: Notes,
+    ) -> Result<Catalog, Error> {
         let root = Arc::new(root);
         let path = source.name.as_ref().map(Path::new);
         let is_openapi = openapi::is_openapi(&root);
         let dialect = is_openapi.then(|| notes.keep(openapi::dialect(&root))).flatten();
-        let mut schemas = Schemas::new(root.clone(), dialect.unwrap_or(Dialect::JsonSchema), path);
+        let mut schemas =
+            Schemas::new(root.clone(), dialect.unwrap_or(Dialect::JsonSchema), path, fence.clone());
         let mut operations = match dialect {
             Some(_) => openapi::operations(&root, &mut schemas, &mut notes),
             None => listed(&root).unwrap_or_default().iter().enumerate().map(item).collect(),
@@ -106,7 +113,7 @@ impl Catalog {
         let title = root.get("info").and_then(|info| info.get("title")?.as_str());
         let stem = path.and_then(|path| path.file_stem()?.to_str());
         let name = title.or(stem).unwrap_or("Operations").to_owned();
-        Ok(Catalog { source, name, operations, notes, schemas: Mutex::new(schemas) })
+        Ok(Catalog { source, name, operations, notes, schemas: Mutex::new(schemas), fence })
     }
 
     /// The operation with this id or route. Where there is only one, it needs no name.
@@ -142,7 +149,7 @@ impl Catalog {
                 let mut schemas = self.schemas.lock().unwrap_or_else(PoisonError::into_inner);
                 openapi::read(source, &operation.id, route, &mut schemas)
             }
-            Definition::Tool(tool) => schema::read(source, tool, notes),
+            Definition::Tool(tool) => schema::read(source, tool, self.fence.clone(), notes),
             Definition::Spec(spec) => read_document(source, Origin::Spec, spec.clone(), notes),
             Definition::Unusable(note) => Err(note.clone().into_error(&source)),
         }?;

@@ -4,6 +4,7 @@
 mod catalog;
 mod decode;
 mod detect;
+mod fence;
 mod json;
 mod node;
 #[cfg(feature = "schema")]
@@ -23,6 +24,7 @@ pub(crate) use catalog::Catalog;
 #[cfg(feature = "output")]
 pub(crate) use decode::read_text;
 pub(crate) use decode::{decode, read_bytes, read_file};
+pub(crate) use fence::Fence;
 pub(crate) use json::parse_json;
 pub(crate) use node::{Data, Node};
 pub use pict::PictSyntax;
@@ -60,7 +62,7 @@ pub(crate) enum Content {
 
 /// Reads a source that has only one spec in it.
 pub(crate) fn read(source: Source) -> Result<Reading, Error> {
-    match read_content(source)? {
+    match read_content(source, Fence::default())? {
         Content::One(reading) => Ok(*reading),
         #[cfg(feature = "schema")]
         Content::Several(catalog) => catalog.read(catalog.find(None)?),
@@ -68,7 +70,8 @@ pub(crate) fn read(source: Source) -> Result<Reading, Error> {
 }
 
 /// Tells the format from the content.
-pub(crate) fn read_content(source: Source) -> Result<Content, Error> {
+#[cfg_attr(not(feature = "schema"), expect(unused_variables, reason = "no references"))]
+pub(crate) fn read_content(source: Source, fence: Fence) -> Result<Content, Error> {
     let one = |reading| Content::One(Box::new(reading));
     let mut notes = Notes::default();
     let tree = match detect::detect(&source.text, &mut notes) {
@@ -80,10 +83,12 @@ pub(crate) fn read_content(source: Source) -> Result<Content, Error> {
     let reading = match tree {
         #[cfg(feature = "schema")]
         Some(root) if catalog::is_catalog(&root) => {
-            return Ok(Content::Several(Catalog::new(source, root, notes)?.into()));
+            return Ok(Content::Several(Catalog::new(source, root, fence, notes)?.into()));
         }
         #[cfg(feature = "schema")]
-        Some(document) if schema::is_schema(&document) => schema::read(source, &document, notes),
+        Some(document) if schema::is_schema(&document) => {
+            schema::read(source, &document, fence, notes)
+        }
         Some(document) => read_document(source, Origin::Spec, document, notes),
         None => Err(notes.into_error(&source)),
     };

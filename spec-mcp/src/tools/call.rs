@@ -113,7 +113,7 @@ impl Call {
     pub(super) fn document(&self) -> Result<Document, Failure> {
         Ok(match self.either("specification", "path")? {
             Given::Text(text) => Document::from_str(text)?,
-            Given::File(path) => Document::from_path(path)?,
+            Given::File(path) => Document::from_path_within(&path, &self.folders)?,
         })
     }
 
@@ -131,9 +131,6 @@ impl Call {
         // Generation reads the lock, which may be a link.
         if let Some(lock) = spec.lock_path().filter(|lock| lock.exists()) {
             casewise::plumbing::confine(&lock, &self.folders)?;
-        }
-        for file in spec.referenced_files() {
-            casewise::plumbing::confine(file, &self.folders)?;
         }
         Ok(spec)
     }

@@ -1,5 +1,6 @@
 //! Where the last run is kept: in the memory server's graph, as a file or through a running server.
 
+mod backend;
 mod file;
 mod graph;
 mod lock;

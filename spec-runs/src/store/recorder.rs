@@ -1,34 +1,19 @@
 //! The rules of a session, whichever store holds it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use casewise::{Error, plumbing};
+use casewise::Error;
+use casewise::plumbing::{self, unwritable};
 use indexmap::IndexMap;
 
 use super::Store;
-use super::file::{self, GraphFile, unwritable};
+use super::backend::Backend;
+use super::file::{self, GraphFile};
 use super::graph::{Graph, Status, taken};
 use super::lock::{Lock, SessionId};
 use super::remote::Remote;
 use super::vocabulary::{ENVIRONMENT, Entity, RUN, is_duration};
 use crate::{End, Environment, Run, Summary, TestResult};
-
-/// The changes that a session makes to a graph. Each is made under the lock of `place`.
-pub(super) trait Backend: Send {
-    /// Puts `start` in the place of the last run, and says how far that had come. It calls
-    /// `claim` once success is likely, and before the last run goes.
-    fn start(&mut self, place: &Path, start: &Graph, claim: Claim) -> Result<Status, Error>;
-
-    /// Adds or replaces tests of distinct names. Returns the entities of others that were in the way.
-    fn record(&mut self, place: &Path, tests: &[Entity]) -> Result<Vec<Entity>, Error>;
-
-    fn finish(&mut self, place: &Path, end: &End) -> Result<(), Error>;
-
-    /// Drops what it knows of a run, since another has taken its place.
-    fn forget(&mut self) {}
-}
-
-pub(super) type Claim<'a> = &'a mut dyn FnMut() -> Result<(), Error>;
 
 /// Records runs in a store. Whatever it confirms is there when the call returns.
 ///
@@ -58,7 +43,7 @@ impl Recorder {
         let (place, lock) = self.lock()?;
         let mut session = None;
         let mut claim = || {
-            session = Some(lock.new_session().map_err(|error| unwritable(&place, &error))?);
+            session = Some(lock.new_session().map_err(|error| unwritable(&place, error))?);
             Ok(())
         };
         let last = self.backend.start(&place, &Graph::started(environment), &mut claim)?;
@@ -105,17 +90,17 @@ impl Recorder {
     }
 
     fn lock(&self) -> Result<(PathBuf, Lock), Error> {
-        let locked = file::resolve(&self.file).and_then(|place| {
+        let locked = file::locate(&self.file).and_then(|place| {
             let lock = Lock::for_writing(&place)?;
             Ok((place, lock))
         });
-        locked.map_err(|error| unwritable(&self.file, &error))
+        locked.map_err(|error| unwritable(&self.file, error))
     }
 
     /// Locks the store for a session that has started.
     fn resume(&mut self) -> Result<(PathBuf, Lock), Error> {
         let (place, lock) = self.lock()?;
-        let last = lock.session().map_err(|error| unwritable(&place, &error))?;
+        let last = lock.session().map_err(|error| unwritable(&place, error))?;
         if last != self.known {
             self.backend.forget();
             self.known.clone_from(&last);

@@ -12,8 +12,8 @@ use casewise::{Error, plumbing};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::backend::{Backend, Claim};
 use super::graph::{Graph, Status, no_session};
-use super::recorder::{Backend, Claim};
 use super::vocabulary::{Entity, RUN, Relation};
 use crate::End;
 

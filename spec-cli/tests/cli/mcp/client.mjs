@@ -78,7 +78,7 @@ test("the server names itself and its tools", async (t) => {
   assert.deepEqual(shapes, [
     [GENERATE, false, "extend format operation output path specification target"],
     ["validate-spec", true, "format operation path specification"],
-    ["audit-cases", true, "cases casesPath operation path specification strength"],
+    ["audit-cases", true, "cases cases_path operation path specification strength"],
   ]);
   await assert.rejects(client.callTool({ name: "generate" }), /generate-test-code/);
 });
@@ -147,9 +147,9 @@ test("audit-cases takes rows, text or a file", async (t) => {
   assert.equal(await audit({ cases: "age,userType\n18,admin\n" }), gaps);
   assert.notEqual(await audit({ cases: "age,userType\n18,admin\n", strength: 1 }), gaps);
   await succeed(GENERATE, { specification, output: "cases.csv" });
-  assert.match(await audit({ casesPath: "cases.csv" }), /^The audit passes/);
+  assert.match(await audit({ cases_path: "cases.csv" }), /^The audit passes/);
   assert.match(await fail("audit-cases", { specification }), /`cases` is missing/);
-  const outside = { specification, casesPath: "../work-too/spec.json" };
+  const outside = { specification, cases_path: "../work-too/spec.json" };
   assert.match(await fail("audit-cases", outside), /is outside/);
 });
 
@@ -203,6 +203,19 @@ test("without roots, paths stay inside the working folder", async (t) => {
   assert.deepEqual(fs.readdirSync(at("work-too")), ["spec.json"]);
   execFileSync("mkfifo", [at("work/pipe")]);
   assert.match(await fail(GENERATE, { path: "pipe" }), /a device or a pipe/);
+});
+
+test("a $ref outside the folders is refused unread", async (t) => {
+  const { succeed, fail, at } = await connect(t);
+  const refer = ($ref) => ({ type: "object", properties: { age: { $ref } } });
+  fs.writeFileSync(at("work/age.json"), '{"type": "boolean"}');
+  fs.writeFileSync(at("work-too/age.json"), '{"private": oops}');
+  for (const wrap of [(schema) => schema, (inputSchema) => [{ name: "greet", inputSchema }]]) {
+    fs.writeFileSync(at("work/near.json"), JSON.stringify(wrap(refer("age.json"))));
+    await succeed("validate-spec", { path: "near.json" });
+    fs.writeFileSync(at("work/far.json"), JSON.stringify(wrap(refer("../work-too/age.json"))));
+    assert.match(await fail("validate-spec", { path: "far.json" }), /is outside the folders/);
+  }
 });
 
 test("the client's roots take the place of the working folder", async (t) => {

@@ -33,7 +33,7 @@ use std::sync::Arc;
 pub(crate) use refs::Schemas;
 pub(crate) use tree::Dialect;
 
-use super::{Node, Reading, read_document};
+use super::{Fence, Node, Reading, read_document};
 use crate::error::{Error, Notes, Source, Span};
 use crate::expr::Predicate;
 use crate::spec::Origin;
@@ -77,14 +77,19 @@ pub(super) fn is_schema(root: &Node) -> bool {
         && (names_draft || has_type || SIGNS.iter().any(|key| root.get(key).is_some()))
 }
 
-pub(super) fn read(source: Source, root: &Node, mut notes: Notes) -> Result<Reading, Error> {
+pub(super) fn read(
+    source: Source,
+    root: &Node,
+    fence: Fence,
+    mut notes: Notes,
+) -> Result<Reading, Error> {
     let schema = root.get("inputSchema").unwrap_or(root);
     let path = source.name.as_ref().map(Path::new);
     let stem = path.and_then(|path| path.file_name()?.to_str()?.split('.').next());
     let names =
         [root.get("name"), schema.get("title")].into_iter().filter_map(|node| node?.as_str());
     let name = names.chain(stem).find(|name| !name.trim().is_empty()).unwrap_or("Schema");
-    let mut schemas = Schemas::new(Arc::new(schema.clone()), Dialect::JsonSchema, path);
+    let mut schemas = Schemas::new(Arc::new(schema.clone()), Dialect::JsonSchema, path, fence);
     let Some((document, validator)) = translate(&mut schemas, name, schema, &[], &mut notes) else {
         return Err(notes.into_error(&source));
     };

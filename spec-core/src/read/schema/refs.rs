@@ -12,7 +12,7 @@ use super::reach::{self, MAX_DEPTH, circle};
 use super::tree::{Dialect, Id, Schema, Tree};
 use super::unevaluated;
 use crate::error::{Error, Note, Notes, Span};
-use crate::read::{Data, Node, parse_tree, read_file};
+use crate::read::{Data, Fence, Node, parse_tree, read_file};
 
 pub(super) struct Document {
     pub root: Arc<Node>,
@@ -28,10 +28,11 @@ pub(crate) struct Schemas {
     known: HashMap<(usize, String), Id>,
     /// Targets that have an id, and whose keywords are still to be read.
     waiting: Vec<(Id, usize, Node)>,
+    fence: Fence,
 }
 
 impl Schemas {
-    pub fn new(root: Arc<Node>, dialect: Dialect, path: Option<&Path>) -> Schemas {
+    pub fn new(root: Arc<Node>, dialect: Dialect, path: Option<&Path>, fence: Fence) -> Schemas {
         let path = path.map(|path| path.canonicalize().unwrap_or_else(|_| path.to_owned()));
         Schemas {
             dialect,
@@ -39,6 +40,7 @@ impl Schemas {
             schemas: Vec::new(),
             known: HashMap::new(),
             waiting: Vec::new(),
+            fence,
         }
     }
 
@@ -146,6 +148,10 @@ impl Schemas {
             self.documents.iter().position(|document| document.path.as_ref() == Some(&path))
         {
             return Ok((at, fragment));
+        }
+        if !self.fence.admits(&path) {
+            let why = "it is outside the folders that may be used".into();
+            return Err(refuse(why, "copy that file into the project"));
         }
         let mut root = load(&path).map_err(|why| refuse(why, "mend that file"))?;
         // Messages can only point into the source, so they point at the way out of it.

@@ -16,7 +16,7 @@ pub(super) const TOOL: Definition = Definition {
         the spec format.",
     arguments,
     required: &[],
-    paths: &["path", "casesPath"],
+    paths: &["path", "cases_path"],
     effect: Effect::Reads,
     run,
 };
@@ -26,9 +26,9 @@ fn arguments() -> Value {
         "cases": {
             "anyOf": [{ "type": "array", "items": { "type": "object" } }, { "type": "string" }],
             "description": "The cases: a list of objects with a key for each column, or CSV, TSV \
-                or JSON text. Give this or `casesPath`.",
+                or JSON text. Give this or `cases_path`.",
         },
-        "casesPath": {
+        "cases_path": {
             "type": "string",
             "description": "A CSV, TSV or JSON file that holds the cases. Give this or `cases`.",
         },
@@ -45,7 +45,7 @@ fn arguments() -> Value {
 
 fn run(call: &Call) -> Reply {
     let spec = call.spec(&call.document()?)?;
-    let table = match call.either("cases", "casesPath")? {
+    let table = match call.either("cases", "cases_path")? {
         Given::Text(text) => Table::from_str(text)?,
         Given::File(path) => Table::from_path(path)?,
     };

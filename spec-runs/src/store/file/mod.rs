@@ -13,11 +13,12 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use casewise::{Error, plumbing};
+use casewise::Error;
+use casewise::plumbing::{self, unwritable};
 
+use super::backend::{Backend, Claim};
 use super::graph::{Graph, Status, no_session};
 use super::lock::Lock;
-use super::recorder::{Backend, Claim};
 use super::vocabulary::Entity;
 use crate::End;
 use disk::Disk;
@@ -30,7 +31,7 @@ const PATIENCE: Duration = Duration::from_secs(10);
 
 /// A missing file is an empty graph.
 pub fn read(path: &Path) -> Result<Graph, Error> {
-    let bytes = resolve(path).and_then(|place| {
+    let bytes = locate(path).and_then(|place| {
         let _lock = Lock::for_reading(&place);
         fs::read(&place)
     });
@@ -45,22 +46,12 @@ pub fn read(path: &Path) -> Result<Graph, Error> {
 }
 
 /// Where the links of a path lead, even if no file is there yet.
-pub fn resolve(path: &Path) -> io::Result<PathBuf> {
-    match fs::canonicalize(path) {
-        Ok(place) if place.is_file() => Ok(place),
-        Ok(_) => Err(io::Error::other("it is not an ordinary file")),
-        // A circle of links is another kind of error, so the recursion ends.
-        Err(error) if error.kind() == ErrorKind::NotFound => match fs::read_link(path) {
-            Ok(target) => resolve(&path.with_file_name("").join(target)),
-            Err(_) => std::path::absolute(path),
-        },
-        Err(error) => Err(error),
+pub fn locate(path: &Path) -> io::Result<PathBuf> {
+    let place = plumbing::resolve(path)?;
+    if place.exists() && !place.is_file() {
+        return Err(io::Error::other("it is not an ordinary file"));
     }
-}
-
-pub fn unwritable(path: &Path, error: &io::Error) -> Error {
-    let hint = "check the path, its permissions and the room on the disk";
-    plumbing::error(format!("cannot write {}: {error}", path.display()), hint)
+    Ok(place)
 }
 
 #[derive(Default)]
@@ -70,7 +61,7 @@ pub struct GraphFile {
 }
 
 fn load(place: &Path) -> Result<(Disk, Lines), Error> {
-    let disk = Disk::open(place).map_err(|error| unwritable(place, &error))?;
+    let disk = Disk::open(place).map_err(|error| unwritable(place, error))?;
     let lines = Lines::parse(place, disk.bytes())?;
     Ok((disk, lines))
 }
@@ -117,12 +108,12 @@ impl GraphFile {
 }
 
 fn apply(place: &Path, disk: &mut Disk, patch: &Patch) -> Result<bool, Error> {
-    Ok(patch.tail.is_empty() || disk.apply(patch).map_err(|error| unwritable(place, &error))?)
+    Ok(patch.tail.is_empty() || disk.apply(patch).map_err(|error| unwritable(place, error))?)
 }
 
 impl Backend for GraphFile {
     fn start(&mut self, place: &Path, start: &Graph, claim: Claim) -> Result<Status, Error> {
-        let unwritable = |error| unwritable(place, &error);
+        let unwritable = |error| unwritable(place, error);
         persevere(place, || {
             let (disk, lines) = load(place)?;
             lines.graph.admit(start)?;
@@ -154,7 +145,7 @@ impl Backend for GraphFile {
     }
 
     fn finish(&mut self, place: &Path, end: &End) -> Result<(), Error> {
-        let unwritable = |error| unwritable(place, &error);
+        let unwritable = |error| unwritable(place, error);
         persevere(place, || {
             let Some((disk, index)) = self.take_current(place)? else { return Ok(None) };
             let lines = Lines::parse(place, disk.bytes())?;

@@ -1,10 +1,8 @@
-//! A run as it is shown: as text for a terminal, and as JSON.
+//! A run as JSON: whole for a program, or in pages for an assistant.
 
-use std::fmt;
-
-use casewise::{Error, plumbing};
 use serde_json::{Value, json};
 
+use super::View;
 use crate::{Outcome, Run, TestResult};
 
 /// The size of a page's tests, which fits an assistant's context.
@@ -13,28 +11,7 @@ const PAGE_BYTES: usize = 30_000;
 const ERROR_BYTES: usize = 3_000;
 const NAME_BYTES: usize = 2_000;
 
-/// A run, with a choice of its tests. It displays as text that is safe for a terminal.
-pub struct View<'a> {
-    run: &'a Run,
-    tests: Vec<&'a TestResult>,
-}
-
-impl<'a> View<'a> {
-    /// Chooses all of the tests, or those that failed.
-    pub fn new(run: &'a Run, failed_only: bool) -> View<'a> {
-        let is_chosen = |test: &&TestResult| !failed_only || test.outcome == Outcome::Failed;
-        View { run, tests: run.tests.iter().filter(is_chosen).collect() }
-    }
-
-    /// Chooses one test by its full name.
-    pub fn of_test(run: &'a Run, nodeid: &str) -> Result<View<'a>, Error> {
-        let test = run.tests.iter().find(|test| test.nodeid == nodeid).ok_or_else(|| {
-            let message = format!("the last run has no test {nodeid:?}");
-            plumbing::error(message, "give its full name, as the run lists it")
-        })?;
-        Ok(View { run, tests: vec![test] })
-    }
-
+impl View<'_> {
     /// Everything, uncut.
     pub fn to_json(&self) -> Value {
         self.with_tests(json!(self.tests))
@@ -93,55 +70,6 @@ impl<'a> View<'a> {
                 "skipped": self.run.count(Outcome::Skipped),
             },
             "tests": tests,
-        })
-    }
-}
-
-impl fmt::Display for View<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for TestResult { nodeid, outcome, duration, error } in &self.tests {
-            writeln!(f, "{:7} {duration:8.3}s  {}", outcome.as_str(), Printable(nodeid))?;
-            for line in error.iter().flat_map(|error| error.lines()) {
-                writeln!(f, "    {}", Printable(line))?;
-            }
-        }
-        if !self.tests.is_empty() {
-            writeln!(f)?;
-        }
-        write!(f, "{}", self.run.tally())?;
-        if let Some(environment) = &self.run.environment {
-            let [os, python] =
-                [&environment.os, &environment.python_version].map(|it| Printable(it));
-            write!(f, " on {os}, Python {python}")?;
-        }
-        let Some(end) = &self.run.end else {
-            return writeln!(f, "\nUnfinished: the run is still going, or was killed.");
-        };
-        write!(f, "\nFinished")?;
-        if let Some(time) = &end.time {
-            write!(f, " at {}", Printable(time))?;
-        }
-        write!(f, " with exit status {}.", end.summary.exitstatus)?;
-        let total = end.summary.total_tests;
-        match total.saturating_sub(self.run.tests.len() as u64) {
-            0 => writeln!(f),
-            missing => writeln!(f, " No result is recorded for {missing} of its {total} tests."),
-        }
-    }
-}
-
-/// Text with escapes for the characters that would steer a terminal, or reorder its line.
-struct Printable<'a>(&'a str);
-
-impl fmt::Display for Printable<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|character| {
-            let reorders = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-            if reorders || (character.is_control() && character != '\t') {
-                write!(f, "{}", character.escape_default())
-            } else {
-                write!(f, "{character}")
-            }
         })
     }
 }

@@ -1,0 +1,46 @@
+//! The arguments that `explain` and `runs report` share.
+
+use std::path::{Path, PathBuf};
+
+use casewise_runs::{Inquiry, Run};
+use clap::Args;
+
+use super::StoreFlags;
+use crate::exit::Failure;
+use crate::input;
+use crate::operations::Choice;
+
+/// The arguments that say which results there are, and which cases they belong to.
+#[derive(Args)]
+pub struct Evidence {
+    /// JUnit XML, or the file of a recorded run [default: the last recorded run]
+    results: Option<PathBuf>,
+
+    /// The tests' cases, or the table that they extend [default: the lock, else default generation]
+    #[arg(long, value_name = "FILE", requires = "spec")]
+    cases: Option<PathBuf>,
+
+    /// Match only the tests whose names contain this to the spec's cases
+    #[arg(long, value_name = "TEXT", requires = "spec")]
+    tests: Option<String>,
+
+    #[command(flatten)]
+    choice: Choice,
+
+    #[command(flatten)]
+    store: StoreFlags,
+}
+
+impl Evidence {
+    pub fn run(&self) -> Result<Run, Failure> {
+        Ok(match &self.results {
+            Some(path) => casewise_runs::read_results(path)?,
+            None => self.store.store()?.read()?,
+        })
+    }
+
+    pub fn inquiry(self, spec: &Path) -> Result<Inquiry, Failure> {
+        let spec = self.choice.spec(&input::document(spec)?)?;
+        Ok(Inquiry { spec, cases: self.cases, tests: self.tests })
+    }
+}
