@@ -26,7 +26,7 @@ pub struct Generate {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
-    /// What the tests import and call, in place of the spec's targets
+    /// What the tests import and call, in place of the spec's targets; a path starts at the test file
     #[arg(long, value_name = "MODULE:FUNCTION")]
     target: Option<String>,
 
@@ -77,9 +77,13 @@ impl Generate {
         log::debug!("read the spec {} from {}", spec.name(), self.spec.display());
         let output = self.output(&spec)?;
         let suite = self.suite(&spec)?;
-        report::warnings(suite.warnings());
+        report::warnings(&output.warnings(&suite));
         if self.check {
-            return check(&output.diff(&suite)?, [&suite]);
+            let exit = check(&output.diff(&suite)?, [&suite])?;
+            if exit != Exit::Fine && output.ensure_writable().is_err() {
+                report::note("The file is not as Casewise wrote it, so that takes --force too.");
+            }
+            return Ok(exit);
         }
         if let Some(text) = output.write(&suite)? {
             report::result(&text)?;

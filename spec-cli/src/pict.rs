@@ -53,6 +53,12 @@ struct Settings {
 impl Pict {
     pub fn run(self) -> Result<Exit, Failure> {
         let start = Instant::now();
+        if self.model.to_str().is_some_and(|it| it == "/?" || split(it).is_some())
+            && !self.model.exists()
+        {
+            let message = format!("`{}` is an option, not a model", self.model.display());
+            return Err(Failure::new(message, "put the model first; --help lists the options"));
+        }
         let settings = self.settings()?;
         let spec = Spec::from_pict(&self.model, settings.syntax)?;
         let table = settings.seed_rows.as_ref().map(Table::from_path).transpose()?;

@@ -102,7 +102,7 @@ impl Lock {
         let columns = Value::Array(self.columns.iter().map(Value::text).collect());
         let extended = self.cases.iter().filter(|case| case.is_extended);
         let extended: Vec<Value> =
-            extended.map(|case| Value::String(case.inputs.identity())).collect();
+            extended.map(|case| case.inputs.identity()).sorted().map(Value::String).collect();
         let extended = if extended.is_empty() {
             String::new()
         } else {

@@ -54,7 +54,9 @@ impl Server {
     fn tool(&self, name: &str) -> Result<&'static Definition, ErrorData> {
         self.tools().find(|tool| tool.name == name).ok_or_else(|| {
             let names = self.tools().map(|tool| tool.name).collect::<Vec<_>>().join(", ");
-            let message = format!("there is no tool `{name}`; use one of {names}");
+            let message = format!(
+                "there is no tool `{name}`; use one of {names}. `casewise mcp --tools` adds sets"
+            );
             ErrorData::invalid_params(message, None)
         })
     }

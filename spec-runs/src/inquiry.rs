@@ -16,9 +16,16 @@ pub fn read_results(path: &Path) -> Result<Run, Error> {
     if path.is_file() {
         let _ = File::open(path).and_then(|file| file.take(8192).read_to_end(&mut start));
     }
-    match start.iter().find(|byte| b"{<".contains(byte)) {
-        Some(b'{') => read_graph_file(path),
-        _ => junit::read(path),
+    let start = String::from_utf8_lossy(&start);
+    let first =
+        start.trim_start_matches('\u{feff}').trim_start().lines().next().unwrap_or_default();
+    match first.starts_with('{') {
+        true if first.contains(r#""type""#) => read_graph_file(path),
+        true => Err(plumbing::error(
+            format!("{} is neither JUnit XML nor a recorded run", path.display()),
+            "give the results of the tests here, or nothing for the last recorded run",
+        )),
+        false => junit::read(path),
     }
 }
 

@@ -70,6 +70,17 @@ pub enum Outcome {
     Skipped,
 }
 
+impl Run {
+    /// Says how old it is, for a reader who may take it for a later run.
+    pub fn age(&self) -> String {
+        match &self.end {
+            Some(End { time: Some(time), .. }) => format!("ended at {}", time.escape_debug()),
+            Some(_) => "has ended".to_owned(),
+            None => "has not finished".to_owned(),
+        }
+    }
+}
+
 impl Outcome {
     /// Its word in files and messages.
     pub fn as_str(self) -> &'static str {

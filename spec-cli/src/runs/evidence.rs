@@ -7,8 +7,8 @@ use clap::Args;
 
 use super::StoreFlags;
 use crate::exit::Failure;
-use crate::input;
 use crate::operations::Choice;
+use crate::{input, report};
 
 /// The arguments that say which results there are, and which cases they belong to.
 #[derive(Args)]
@@ -33,10 +33,12 @@ pub struct Evidence {
 
 impl Evidence {
     pub fn run(&self) -> Result<Run, Failure> {
-        Ok(match &self.results {
-            Some(path) => casewise_runs::read_results(path)?,
-            None => self.store.store()?.read()?,
-        })
+        if let Some(path) = &self.results {
+            return Ok(casewise_runs::read_results(path)?);
+        }
+        let run = self.store.store()?.read()?;
+        report::note(format_args!("From the last recorded run, which {}.", run.age()));
+        Ok(run)
     }
 
     pub fn inquiry(self, spec: &Path) -> Result<Inquiry, Failure> {

@@ -61,6 +61,8 @@ fn edited_code_needs_force() {
     let edited = generated.clone() + "# mine\n";
     project.write("test_age.py", &edited);
     assert_snapshot!(project.run("generate age.json -o test_age.py --lock").refusal());
+    let check = project.run("generate age.json -o test_age.py --check").exits(1).stderr;
+    assert!(check.contains("takes --force"), "{check}");
     assert_eq!(project.read("test_age.py"), edited);
     assert_eq!(project.names(), ["age.json", "test_age.py"], "no lock is written either");
     project.run("generate age.json -o test_age.py --force").exits(0);
@@ -105,8 +107,10 @@ fn data_that_would_be_lost_needs_force() {
 
 #[test]
 fn typescript_is_not_written_to_a_javascript_file() {
-    let message = Project::new().run("generate age.json -f vitest -o age.test.js").refusal();
-    assert!(message.contains("end its name in .ts"), "{message}");
+    for flags in ["-f vitest", ""] {
+        let message = Project::new().run(&format!("generate age.json {flags} -o a.js")).refusal();
+        assert!(message.contains("end its name in .ts"), "{message}");
+    }
 }
 
 #[test]
@@ -118,6 +122,11 @@ fn an_unchanged_file_is_not_touched() {
     project.run("generate age.json -o cases.json").exits(0);
     let modified = project.path("cases.json").metadata().unwrap().modified().unwrap();
     assert_eq!(modified, std::time::UNIX_EPOCH);
+
+    let checked_out = project.read("cases.json").replace('\n', "\r\n");
+    project.write("cases.json", &checked_out);
+    project.run("generate age.json -o cases.json").exits(0);
+    assert_eq!(project.read("cases.json"), checked_out);
 }
 
 #[test]

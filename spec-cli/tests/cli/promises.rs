@@ -60,13 +60,17 @@ fn every_tool_keeps_its_arguments() {
 
 #[cfg(unix)]
 #[test]
-fn bash_completes_commands_and_flags() {
+fn bash_completes_commands_flags_and_values() {
     let project = Project::new();
     project.write("completions", project.run("completions bash").exits(0).stdout);
     let script = r#"source completions
         offer() { COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)); _casewise "$1" "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[*]}"; }
-        offer casewise exp; offer casewise generate --str"#;
+        offer casewise exp; offer casewise generate --str
+        offer casewise generate age.json --effort ''; offer casewise runs r"#;
     let mut bash = std::process::Command::new("bash");
     let output = bash.args(["-c", script]).current_dir(project.path("")).output().unwrap();
-    assert_eq!(String::from_utf8_lossy(&output.stdout), "explain\n--strength\n");
+    assert_eq!(
+        String::from_utf8_lossy(&output.stdout),
+        "explain\n--strength\nfast normal max\nreport\n"
+    );
 }

@@ -2,7 +2,7 @@
 
 use insta::assert_snapshot;
 
-use crate::project::Project;
+use crate::project::{AGE, Project};
 
 /// What each command line prints, under the line itself.
 fn transcript(lines: &[&str], show: impl Fn(&Project, &str) -> String) -> String {
@@ -56,6 +56,31 @@ fn a_missing_file_is_named() {
     for line in ["generate no.json", "convert no.json", "audit age.json no.json"] {
         let message = Project::new().run(line).refusal();
         assert!(message.starts_with("error: cannot read no.json"), "{message}");
+    }
+}
+
+#[test]
+fn a_file_of_the_wrong_kind_is_called_what_it_is() {
+    let project = Project::new();
+    project.run("generate age.json -o test_age.py --lock").exits(0);
+    project.write("spec.json", project.run("convert age.json").stdout);
+    for (line, verdict) in [
+        ("generate test_age.py", "is source code, not a spec"),
+        ("generate age.json.lock", "is a lock or a list of cases"),
+        ("runs report spec.json", "is neither JUnit XML nor a recorded run"),
+        ("pict /o:2 age.json", "put the model first"),
+    ] {
+        let message = project.run(line).refusal();
+        assert!(message.contains(verdict) && message.matches("error").count() == 1, "{message}");
+    }
+}
+
+#[test]
+fn arithmetic_under_returns_is_doubted() {
+    for (text, is_doubted) in [("age * 2", true), ("age", false), ("n/a", false), ("1+1", false)] {
+        let spec = AGE.replacen('{', &format!(r#"{{"outcomes": [{{"returns": "{text}"}}],"#), 1);
+        let stderr = Project::new().pipe(spec, "generate -").exits(0).stderr;
+        assert_eq!(stderr.contains("write `formula`"), is_doubted, "{stderr}");
     }
 }
 

@@ -90,6 +90,7 @@ fn connect(
     Ok(rejection_flags(template, target)
         .text("imports", imports.join("\n"))
         .text("callee", callee.join("."))
+        .text("found", callee.join("?."))
         .text("owner", owner.join("."))
         .text("missing", quote(&missing))
         .text("class", class)

@@ -1,11 +1,16 @@
 //! Matches test results to cases, by the ids in the tests' names.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+
+use itertools::{Either, Itertools};
 
 use crate::error::{Diagnostic, Error, Note};
 use crate::suite::Suite;
 
 const HASH_DIGITS: usize = 12;
+
+/// In the name of an emitted test, what comes before one of these is the same for a whole spec.
+const KINDS: [&str; 6] = ["accepts", "rejects", "test_accepts", "test_rejects", "valid", "invalid"];
 
 /// Whether each case passed, if it has a result, and the warnings on the way.
 pub(super) fn assign<'a>(
@@ -17,26 +22,30 @@ pub(super) fn assign<'a>(
         cases.iter().enumerate().filter_map(|(at, case)| Some((hash_of(case.id())?, at))).collect();
     let mut passed = vec![None; cases.len()];
     let (mut unknown, mut failed_without_id, mut wavering) = (Vec::new(), Vec::new(), Vec::new());
+    let mut homes = HashSet::new();
     for (name, has_passed) in results {
-        // An id is one word, in any framework's name for a test.
-        let words = || name.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-        match words().find_map(|word| by_hash.get(hash_of(word).unwrap_or(word))) {
+        match words(name).find_map(|word| by_hash.get(hash_of(word).unwrap_or(word))) {
             Some(&at) => {
+                homes.insert(home(name));
                 wavering.extend((passed[at] == Some(!has_passed)).then(|| cases[at].id()));
                 passed[at] = Some(has_passed && passed[at] != Some(false));
             }
-            None => match words().find(|word| hash_of(word).is_some()) {
-                Some(id) => unknown.push(id),
+            None => match words(name).find(|word| hash_of(word).is_some()) {
+                Some(id) => unknown.push((id, home(name))),
                 None => failed_without_id.extend((!has_passed).then_some(name)),
             },
         }
     }
-    if !unknown.is_empty() {
-        let hint = "the tests were written from other cases: give those as `cases`, which `generate -f json` \
-                    writes with the same options; or, if they belong to another spec, choose this one's by \
-                    name with `tests`";
+    // Tests that stand apart from all of this spec's are another spec's.
+    let (strays, foreign): (Vec<_>, Vec<_>) = unknown.into_iter().partition_map(|(id, home)| {
+        if homes.is_empty() || homes.contains(home) { Either::Left(id) } else { Either::Right(id) }
+    });
+    if !strays.is_empty() {
+        let hint = "if the spec has changed since, generate and run the tests again; if they were \
+                    written with `--extend` or other flags and no lock, give their cases with \
+                    `--cases FILE`; `--tests TEXT` keeps the tests whose names contain the text";
         return Err(Error::plain(
-            format!("no case of {} has the id {}", suite.name(), some(&unknown)),
+            format!("no case of {} has the id {}", suite.name(), some(&strays)),
             hint,
         ));
     }
@@ -58,6 +67,7 @@ pub(super) fn assign<'a>(
         .filter_map(|(case, passed)| (passed.take() == Some(false)).then(|| case.id()))
         .collect();
     let warnings = [
+        (foreign, "is left out, as a case of another spec", "`--tests TEXT` picks this one's"),
         (failed_without_id, "failed, but has no case's id", "its failure is not explained here"),
         (wavering, "both passed and failed", "it counts as failed; is the test flaky?"),
         (
@@ -75,6 +85,17 @@ pub(super) fn assign<'a>(
     Ok((passed, warnings.collect()))
 }
 
+/// An id is one word, in any framework's name for a test.
+fn words(name: &str) -> impl Iterator<Item = &str> {
+    name.split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+}
+
+/// The start of a test's name, which says where it stands: its file, module or group.
+fn home(name: &str) -> &str {
+    let own = words(name).find(|word| KINDS.contains(word) || hash_of(word).is_some());
+    own.map_or("", |word| &name[..word.as_ptr().addr() - name.as_ptr().addr()])
+}
+
 fn hash_of(id: &str) -> Option<&str> {
     let is_digit = |byte: u8| matches!(byte, b'0'..=b'9' | b'a'..=b'f');
     let (_, hash) = id.rsplit_once('_')?;
@@ -86,5 +107,26 @@ fn some(names: &[&str]) -> String {
         [] => String::new(),
         [only] => format!("`{only}`"),
         [first, rest @ ..] => format!("`{first}` (and {} more)", rest.len()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::home;
+
+    #[test]
+    fn a_specs_valid_and_invalid_tests_share_a_home_in_each_framework() {
+        let id = "age_17_3fa91c07be52";
+        for (start, valid, invalid) in [
+            ("t/test_fee.py::", "test_accepts[", "test_rejects["),
+            ("fee.test.ts::Fee > ", "accepts: a valid age [", "rejects: too young ["),
+            ("shop::fees::", "valid::", "invalid::"),
+            ("shop::invalid_fees::", "valid::", "invalid::"),
+        ] {
+            for kind in [valid, invalid] {
+                assert_eq!(home(&format!("{start}{kind}{id}")), start);
+            }
+        }
+        assert_eq!(home(id), "");
     }
 }

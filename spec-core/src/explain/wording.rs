@@ -1,5 +1,6 @@
 //! An explanation for people, and for programs.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use itertools::Itertools;
@@ -135,12 +136,17 @@ impl fmt::Display for Explanation {
         }
         let (sure, unsure): (Vec<_>, Vec<_>) =
             self.findings.iter().partition(|finding| finding.suspect.is_sure());
-        let rivals = unsure.into_iter().map(|finding| vec![finding]).collect();
+        let explained: HashSet<_> = sure.iter().flat_map(|finding| &finding.failed).collect();
+        let is_open = |rival: &&Finding| rival.failed.iter().any(|at| !explained.contains(at));
+        let rivals = unsure.into_iter().filter(is_open).map(|finding| vec![finding]).collect();
+        let doubt = match sure.is_empty() {
+            true => "The results cannot tell the candidates apart. The likeliest are",
+            false => {
+                "For the rest, the results cannot tell the candidates apart. The likeliest are"
+            }
+        };
         let sure = Explanation::gather(&sure);
-        let sections = [
-            (if sure.len() == 1 { "Cause" } else { "Causes" }, sure),
-            ("The results cannot tell the candidates apart. The likeliest are", rivals),
-        ];
+        let sections = [(if sure.len() == 1 { "Cause" } else { "Causes" }, sure), (doubt, rivals)];
         for (title, groups) in sections.iter().filter(|(_, groups)| !groups.is_empty()) {
             write!(f, "\n\n{title}:")?;
             for group in groups.iter().take(MOST_SHOWN) {
@@ -156,7 +162,11 @@ impl fmt::Display for Explanation {
 
 fn equation(model: &Model, id: ColumnId, picks: &[&Pick]) -> String {
     let sign = if matches!(picks[0], Pick::Value(_)) { " =" } else { "" };
-    let mut words: Vec<String> = picks.iter().take(MOST_SHOWN).map(|pick| label(pick)).collect();
+    let shown = || picks.iter().take(MOST_SHOWN);
+    let mut words: Vec<String> = shown().map(|pick| label(pick)).collect();
+    if words.iter().any(|word| word.starts_with('"')) {
+        words = shown().map(|pick| pick.brief()).collect();
+    }
     words.extend((picks.len() > MOST_SHOWN).then(|| format!("{} more", picks.len() - MOST_SHOWN)));
     format!("{}{sign} {}", model.column(id).path, list(words, "or"))
 }

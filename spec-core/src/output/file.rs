@@ -60,7 +60,7 @@ impl File {
         let replacement = match &self.place {
             None => append(&self.name, text).map(|()| None),
             // Leaving its time alone spares watchers and builds a rerun.
-            Some(place) if fs::read(place).is_ok_and(|old| old == text.as_bytes()) => Ok(None),
+            Some(place) if holds(place, text) => Ok(None),
             Some(place) => write_beside(place, text).map(|file| Some((file, place.as_path()))),
         };
         let replacement = replacement.map_err(|error| unwritable(&self.name, error))?;
@@ -96,6 +96,11 @@ pub(super) fn touch(spec: &Path) {
     if let Err(error) = file.and_then(|file| file.set_modified(SystemTime::now())) {
         log::debug!("cannot touch {}: {error}", spec.display());
     }
+}
+
+/// Git may have changed its line ends.
+fn holds(place: &Path, text: &str) -> bool {
+    fs::read_to_string(place).is_ok_and(|old| old == text || old == text.replace('\n', "\r\n"))
 }
 
 /// A temporary file in the same folder, since only there is a rename atomic.

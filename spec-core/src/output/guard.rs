@@ -37,15 +37,15 @@ pub(super) fn protect(file: &File, format: Format, model: &Model) -> Result<(), 
     };
     Err(Error::plain(
         format!("{} {objection}", file.name.display()),
-        "write to another file, or replace this one with `casewise generate --force`",
+        "write to another file; `casewise generate --force` would replace all that is in this one",
     ))
 }
 
 /// Refuses TypeScript under a name that says JavaScript, which no runner would parse.
-pub(super) fn match_language(file: &File, format: Format) -> Result<(), Error> {
-    if matches!(format, Format::Vitest | Format::Jest) && is_javascript(&file.name) {
+pub(super) fn match_language(file: &Path, format: Format) -> Result<(), Error> {
+    if matches!(format, Format::Vitest | Format::Jest) && is_javascript(file) {
         let message =
-            format!("{} is a JavaScript file, and the tests are TypeScript", file.name.display());
+            format!("{} is a JavaScript file, and the tests are TypeScript", file.display());
         return Err(Error::plain(message, "end its name in .ts; the subject may be JavaScript"));
     }
     Ok(())

@@ -2,6 +2,7 @@
 
 mod file;
 mod guard;
+mod imports;
 mod place;
 #[cfg(feature = "schema")]
 mod several;
@@ -15,8 +16,9 @@ pub use place::{confine, resolve};
 pub use several::Outputs;
 
 use crate::emit::Format;
-use crate::error::Error;
+use crate::error::{Diagnostic, Error};
 use crate::front::Spec;
+use crate::spec::Targets;
 use crate::suite::Suite;
 
 /// Where a suite goes. Needs the feature `output`.
@@ -45,7 +47,8 @@ pub struct Output {
 }
 
 impl Output {
-    /// Without a `format`, the extension of `file` picks it; with neither it is Vitest.
+    /// Without a `format`, the extension of `file` picks it; with neither it is Vitest. TypeScript
+    /// is for Jest if the spec has a target for Jest and none for Vitest.
     ///
     /// The spec's own file and its lock are refused as `file`.
     pub fn new(spec: &Spec, file: Option<&Path>, format: Option<Format>) -> Result<Output, Error> {
@@ -56,10 +59,16 @@ impl Output {
         }
         let format = match (format, &file) {
             (Some(format), _) => format,
-            (None, Some(file)) if file.name.extension().is_some() => format_of(&file.name)?,
+            (None, Some(file)) if file.name.extension().is_some() => {
+                let Targets { vitest, jest, .. } = &spec.model.targets;
+                match format_of(&file.name)? {
+                    Format::Vitest if vitest.is_none() && jest.is_some() => Format::Jest,
+                    format => format,
+                }
+            }
             (None, _) => Format::Vitest,
         };
-        file.iter().try_for_each(|file| guard::match_language(file, format))?;
+        file.iter().try_for_each(|file| guard::match_language(&file.name, format))?;
         Ok(Output { spec: spec.clone(), file, format, lock: None, is_forced: false })
     }
 
@@ -90,6 +99,14 @@ impl Output {
             return Ok(());
         }
         Err(nothing_to_compare())
+    }
+
+    /// The suite's warnings, and one if its tests will probably not find their subject from here.
+    pub fn warnings(&self, suite: &Suite) -> Vec<Diagnostic> {
+        let file = self.stored_file().map(|file| file.name.as_path());
+        let doubt = imports::doubt(&suite.model.targets, self.format, file);
+        let doubt = doubt.map(|note| note.locate(&suite.model.source));
+        suite.warnings().iter().cloned().chain(doubt).collect()
     }
 
     /// Writes the file and the lock, or neither. Without a file, it returns the text.
@@ -137,10 +154,11 @@ fn nothing_to_compare() -> Error {
 }
 
 fn format_of(path: &Path) -> Result<Format, Error> {
+    guard::match_language(path, Format::Vitest)?;
     Format::from_path(path).ok_or_else(|| {
         Error::plain(
             format!("the extension of {} stands for no format", path.display()),
-            "name the format, or use .ts (Vitest), .py, .rs, .json, .csv, .tsv or .md",
+            "name the format with -f, or use .ts, .py, .rs, .json, .csv, .tsv or .md",
         )
     })
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::error::{Notes, Span};
+use crate::error::{Error, Notes, Source, Span};
 
 const FORMS: &str = r#"a spec looks like {"name": "Age", "columns": […]}, and a PICT model has lines like `Size: 1, 10, 100`"#;
 
@@ -18,6 +18,16 @@ pub(super) enum Language {
     Json,
     Yaml,
     Pict,
+}
+
+/// Python looks like YAML or PICT, so only its name tells that a file is code.
+pub(super) fn refuse_code(source: &Source) -> Result<(), Error> {
+    let is_code =
+        |name: &&String| [".py", ".js", ".ts", ".rs"].iter().any(|end| name.ends_with(end));
+    match source.name.as_ref().filter(is_code) {
+        Some(name) => Err(Error::plain(format!("{name} is source code, not a spec"), FORMS)),
+        None => Ok(()),
+    }
 }
 
 /// Gives nothing for a text in no known format, and notes why.

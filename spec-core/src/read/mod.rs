@@ -74,6 +74,7 @@ pub(crate) fn read(source: Source) -> Result<Reading, Error> {
 pub(crate) fn read_content(source: Source, fence: Fence) -> Result<Content, Error> {
     let one = |reading| Content::One(Box::new(reading));
     let mut notes = Notes::default();
+    detect::refuse_code(&source)?;
     let tree = match detect::detect(&source.text, &mut notes) {
         Some(Language::Json) => parse_json(&source.text, &mut notes),
         Some(Language::Yaml) => parse_yaml(&source.text, &mut notes),
@@ -81,6 +82,11 @@ pub(crate) fn read_content(source: Source, fence: Fence) -> Result<Content, Erro
         None => None,
     };
     let reading = match tree {
+        Some(root) if ["formatVersion", "cases"].iter().all(|key| root.get(key).is_some()) => {
+            let message = "this is a lock or a list of cases, not a spec";
+            notes.error(Default::default(), message, "give the spec that it was written from");
+            Err(notes.into_error(&source))
+        }
         #[cfg(feature = "schema")]
         Some(root) if catalog::is_catalog(&root) => {
             return Ok(Content::Several(Catalog::new(source, root, fence, notes)?.into()));

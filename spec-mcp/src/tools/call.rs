@@ -74,6 +74,10 @@ impl Call {
         })
     }
 
+    pub(super) fn flag(&self, name: &str) -> Result<bool, Failure> {
+        Ok(self.value(name)?.unwrap_or(false))
+    }
+
     /// As in `call.required("url", Call::text)`.
     pub(super) fn required<'a, T>(
         &'a self,
@@ -128,8 +132,8 @@ impl Call {
     }
 
     pub(super) fn confined(&self, spec: Spec) -> Result<Spec, Failure> {
-        // Generation reads the lock, which may be a link.
-        if let Some(lock) = spec.lock_path().filter(|lock| lock.exists()) {
+        // The lock is read and may be written, and it may be a link.
+        if let Some(lock) = spec.lock_path() {
             casewise::plumbing::confine(&lock, &self.folders)?;
         }
         Ok(spec)

@@ -59,7 +59,7 @@ impl Store {
         graph.run()?.ok_or_else(|| {
             plumbing::error(
                 format!("no run is recorded in {self}"),
-                "record one with `pytest --mcp` or `casewise runs import`",
+                "record one with `pytest --mcp`, or import any runner's JUnit XML with `casewise runs import`",
             )
         })
     }

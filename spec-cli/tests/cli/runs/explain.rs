@@ -81,6 +81,21 @@ fn a_follow_up_settles_what_the_first_results_cannot() {
 }
 
 #[test]
+fn the_tests_of_another_spec_are_left_out() {
+    let pytest = failed_run("");
+    let project = &pytest.0;
+    let alone = project.run("explain fee.json").exits(0);
+    assert!(alone.stderr.starts_with("From the last recorded run, which ended at 2"));
+    project.write("age.py", "def age(age): ...");
+    project.run("generate age.json -o test_age.py").exits(0);
+    pytest.run("--mcp").exits(1);
+    let beside = project.run("explain fee.json").exits(0);
+    assert_eq!(beside.stdout, alone.stdout);
+    assert!(beside.stderr.contains("(and 6 more) is left out"), "{}", beside.stderr);
+    assert!(project.run("explain age.json").stdout.starts_with("Age: 2 of 7 cases failed"));
+}
+
+#[test]
 fn an_assistant_gets_the_causes_from_the_lock_and_can_extend_the_suite() {
     let pytest = failed_run("--seed 7 --lock");
     let mut session = Session::start(&pytest.0, "mcp --tools generator,runs");
@@ -93,8 +108,9 @@ fn an_assistant_gets_the_causes_from_the_lock_and_can_extend_the_suite() {
     assert!(first[1]["text"].as_str().unwrap().contains(r#""ambiguous": true"#), "{first}");
     call(
         "generate-test-code",
-        json!({ "path": "fee.json", "extend": "more.json", "output": "test_fee.py" }),
+        json!({ "path": "fee.json", "extend": "more.json", "output": "test_fee.py", "lock": true }),
     );
+    pytest.0.run("generate fee.json -o test_fee.py --check").exits(0);
     pytest.run("--junitxml=junit.xml").exits(1);
     let arguments = json!({ "path": "fee.json", "results": "junit.xml", "cases": "more.json" });
     let second = call("explain-failures", arguments);

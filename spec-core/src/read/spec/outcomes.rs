@@ -2,7 +2,8 @@
 
 use super::Reader;
 use super::expressions::Expressions;
-use crate::expr::{Term, Type};
+use crate::error::Notes;
+use crate::expr::{Term, Type, Walk};
 use crate::read::{Data, Node};
 use crate::spec::{Formula, Outcome, Returns, Tolerance};
 
@@ -17,7 +18,13 @@ impl Expressions<'_> {
         let when = node.get("when").map(|when| self.condition(reader, when, ""));
         let tolerance = node.get("tolerance").and_then(|node| tolerance(reader, node));
         let returns = match RESULTS.map(|key| node.get(key)) {
-            [Some(value), None, None] => Returns::Whole(literal(reader, value)?),
+            [Some(value), None, None] => {
+                if self.looks_like_a_formula(value) {
+                    let hint = "to work it out, write `formula` in place of `returns`";
+                    reader.notes.warn(value.span, "the subject must return this very text", hint);
+                }
+                Returns::Whole(literal(reader, value)?)
+            }
             [None, Some(formula), None] if !matches!(formula.data, Data::Object(_)) => {
                 Returns::Whole(self.formula(reader, formula, "")?)
             }
@@ -39,6 +46,14 @@ impl Expressions<'_> {
             None => None,
         };
         Some(Outcome { when, returns, tolerance, span: node.span })
+    }
+
+    /// Whether it is arithmetic on columns. A column's bare name is often meant as text.
+    fn looks_like_a_formula(&self, node: &Node) -> bool {
+        let reader = &mut Reader { notes: &mut Notes::default() };
+        node.as_str()
+            .is_some_and(|text| text.contains(['+', '*', '/', '(']) || text.contains(" - "))
+            && self.formula(reader, node, "").is_some_and(|it| !it.term.columns().is_empty())
     }
 }
 

@@ -35,6 +35,11 @@ fn arguments() -> Value {
             "type": "string",
             "description": "A CSV, TSV or JSON file of cases to keep. Only what they miss is added.",
         },
+        "lock": {
+            "type": "boolean",
+            "description": "Also write the cases to PATH.lock, so that they outlast edits of the \
+                spec. Set it whenever the spec has a lock.",
+        },
         "output": {
             "type": "string",
             "description": "A file to write in place of returning the code: absolute, or \
@@ -52,11 +57,15 @@ fn run(call: &Call) -> Reply {
     }
     let spec = call.spec(&document)?;
     let file = call.path("output")?;
-    let output = Output::new(&spec, file.as_deref(), call.word("format")?)?;
+    let mut output = Output::new(&spec, file.as_deref(), call.word("format")?)?;
+    let mut options = call.options();
+    if call.flag("lock")? {
+        (output, options) = (output.with_lock()?, options.for_lock());
+    }
     output.ensure_writable()?;
     let mut suite = match &table {
-        Some(table) => spec.extend(table, &call.options())?,
-        None => spec.generate(&call.options())?,
+        Some(table) => spec.extend(table, &options)?,
+        None => spec.generate(&options)?,
     };
     if call.monitor.should_stop() {
         return Err(Failure::new("the call was cancelled", "nothing was written"));
@@ -68,5 +77,5 @@ fn run(call: &Call) -> Reply {
         Some(code) => preview(code),
         None => format!("Wrote {}", file.unwrap_or_default().display()),
     };
-    with_warnings([first, suite.summary()], suite.warnings())
+    with_warnings([first, suite.summary()], &output.warnings(&suite))
 }

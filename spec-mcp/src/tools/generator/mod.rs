@@ -15,8 +15,8 @@ pub const TOOLS: &[Definition] = &[generate::TOOL, validate::TOOL, audit::TOOL];
 pub const INSTRUCTIONS: &str = "\
 Casewise turns a description of a function's inputs into a small test suite that covers their \
 boundaries and combinations. Write the spec from the requirements rather than from the code, \
-check it with validate-spec, and write the tests with generate-test-code. Save the spec beside \
-the tests, and change them by editing the spec and generating again.";
+check it with validate-spec, and write the tests with generate-test-code. These tools never save \
+the spec: write it to a file beside the tests yourself, and change them by editing the spec and generating again.";
 
 /// The schemas of the arguments that give a spec, and then of a tool's own.
 pub(super) fn with_spec(own: Value) -> Value {

@@ -1,7 +1,7 @@
 //! The tools' work on every operation of a document. One that fails does not stop the others.
 
 use casewise::plumbing::Outputs;
-use casewise::{Document, Format, Spec, Suite};
+use casewise::{Document, Format, Options, Spec, Suite};
 
 use crate::tools::reply::{preview, with_warnings};
 use crate::tools::{Call, Failure, Reply};
@@ -14,8 +14,12 @@ struct Served {
 
 pub(super) fn generate(call: &Call, document: &Document) -> Reply {
     let path = call.path("output")?;
-    let outputs = Outputs::new(document, path.as_deref(), call.word("format")?)?;
-    let served = serve(call, document, None)?;
+    let mut outputs = Outputs::new(document, path.as_deref(), call.word("format")?)?;
+    let mut options = call.options();
+    if call.flag("lock")? {
+        (outputs, options) = (outputs.with_locks(), options.for_lock());
+    }
+    let served = serve(call, document, &options, None)?;
     // A file in the folder may be a link.
     for path in served.suites.iter().filter_map(|(spec, _)| outputs.path(spec)) {
         casewise::plumbing::confine(&path, &call.folders)?;
@@ -28,15 +32,20 @@ pub(super) fn generate(call: &Call, document: &Document) -> Reply {
 }
 
 pub(super) fn validate(call: &Call, document: &Document, format: Option<Format>) -> Reply {
-    let served = serve(call, document, format)?;
+    let served = serve(call, document, &call.options(), format)?;
     let (valid, all) = (served.suites.len(), document.operations().len());
     served.reply(format!("{valid} of {all} operations are valid."), document)
 }
 
-fn serve(call: &Call, document: &Document, format: Option<Format>) -> Result<Served, Failure> {
+fn serve(
+    call: &Call,
+    document: &Document,
+    options: &Options,
+    format: Option<Format>,
+) -> Result<Served, Failure> {
     let generate = |id| -> Result<(Spec, Suite), Failure> {
         let spec = call.confined(document.spec(Some(id))?)?;
-        let suite = spec.generate(&call.options())?;
+        let suite = spec.generate(options)?;
         format.map(|format| suite.emit(format)).transpose()?;
         Ok((spec, suite))
     };

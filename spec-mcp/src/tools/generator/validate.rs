@@ -1,6 +1,7 @@
 //! The tool `validate-spec`.
 
 use casewise::Format;
+use casewise::plumbing::Output;
 use serde_json::{Value, json};
 
 use super::{format_schema, operations, with_spec};
@@ -32,9 +33,12 @@ fn run(call: &Call) -> Reply {
     if call.asks_for_all(&document)? {
         return operations::validate(call, &document, format);
     }
-    let suite = call.spec(&document)?.generate(&call.options())?;
+    let spec = call.spec(&document)?;
+    let suite = spec.generate(&call.options())?;
+    let mut warnings = suite.warnings().to_vec();
     if let Some(format) = format {
         suite.emit(format)?;
+        warnings = Output::new(&spec, None, Some(format))?.warnings(&suite);
     }
-    with_warnings([format!("The spec is valid. {}", suite.summary())], suite.warnings())
+    with_warnings([format!("The spec is valid. {}", suite.summary())], &warnings)
 }

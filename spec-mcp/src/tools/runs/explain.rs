@@ -42,7 +42,7 @@ fn arguments() -> Value {
             "type": "string",
             "description": "A .json or .csv file to write: the few extra cases that tell the \
                 candidates apart, where the results cannot. Give it to generate-test-code as \
-                `extend`, run the tests, and call this again with it as `cases`.",
+                `extend`, with `lock`, run the tests, and call this again.",
         },
     }))
 }
@@ -53,14 +53,18 @@ fn run(call: &Call) -> Reply {
         cases: call.path("cases")?,
         tests: call.text("tests")?.map(str::to_owned),
     };
-    let run = match call.path("results")? {
-        Some(path) => casewise_runs::read_results(&path)?,
+    let results = call.path("results")?;
+    let run = match &results {
+        Some(path) => casewise_runs::read_results(path)?,
         None => store(call)?.read()?,
     };
     let explanation = inquiry.explain(&run, &call.options())?;
     let mut items = vec![explanation.to_string(), explanation.to_json()];
     if let Some(path) = call.path("follow_up")? {
         items.push(inquiry.follow_up(&explanation, &path)?);
+    }
+    if results.is_none() {
+        items.push(format!("From the last recorded run, which {}.", run.age()));
     }
     with_warnings(items, explanation.warnings())
 }

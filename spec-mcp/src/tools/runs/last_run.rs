@@ -36,7 +36,7 @@ fn arguments() -> Value {
 }
 
 fn run(call: &Call) -> Reply {
-    let failed_only = call.value("failed_only")?.unwrap_or(false);
+    let failed_only = call.flag("failed_only")?;
     let offset = call.value("offset")?.unwrap_or(0);
     let run = store(call)?.read()?;
     let object = match call.text("nodeid")? {

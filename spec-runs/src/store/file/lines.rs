@@ -168,7 +168,7 @@ impl Lines {
 fn corrupt(path: &Path, index: usize, line: &str, column: usize) -> Error {
     let message = format!("line {} is not a record of a memory graph", index + 1);
     let hint = "the file was left as it is; it must be UTF-8 with a JSON object on each line, so \
-                mend or remove this one";
+                mend or remove that line";
     let at = index + line.floor_char_boundary(column.saturating_sub(1));
     plumbing::error_at(path, &("\n".repeat(index) + line), at..at + 1, &message, hint)
 }

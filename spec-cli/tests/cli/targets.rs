@@ -1,0 +1,61 @@
+//! How a spec's targets steer the format, and the warnings for tests that will not find theirs.
+
+use crate::project::{AGE, Project};
+
+fn with_targets(targets: &str) -> Project {
+    let project = Project::new();
+    project.write("age.json", AGE.replacen('{', &format!(r#"{{"targets": {targets},"#), 1));
+    project
+}
+
+#[test]
+fn typescript_is_for_jest_where_only_jest_has_a_target() {
+    let jest = r#""jest": {"module": "./people"}"#;
+    for (targets, runner) in
+        [(jest.to_owned(), "@jest/globals"), (format!(r#"{jest}, "vitest": {{}}"#), "vitest")]
+    {
+        let project = with_targets(&format!("{{{targets}}}"));
+        let stderr = project.run("generate age.json -o age.test.ts").exits(0).stderr;
+        assert!(!stderr.contains("warning"), "{stderr}");
+        assert!(project.read("age.test.ts").contains(&format!(r#"from "{runner}""#)));
+    }
+}
+
+#[test]
+fn code_without_a_target_warns_if_another_format_has_one() {
+    let project = with_targets(r#"{"pytest": {"module": "people"}}"#);
+    let stderr = project.run("generate age.json").exits(0).stderr;
+    assert!(
+        stderr.contains("no target for vitest") && stderr.contains("format pytest"),
+        "{stderr}"
+    );
+    for flags in ["-f pytest", "-f csv", "--target ./people.js:age"] {
+        let stderr = project.run(&format!("generate age.json {flags}")).exits(0).stderr;
+        assert!(!stderr.contains("warning"), "{stderr}");
+    }
+}
+
+#[test]
+fn a_module_that_will_not_be_found_gets_its_right_name() {
+    let project = Project::new();
+    std::fs::create_dir(project.path("src")).unwrap();
+    project.write("src/people.ts", "");
+    for (output, module, better) in [
+        ("test/a.ts", "./src/people.js", Some("../src/people.js")),
+        ("test/a.ts", r"..\src\people.js", Some("../src/people.js")),
+        ("a.ts", "src/people", Some("./src/people")),
+        ("test_a.py", "people.py", Some("people")),
+        ("test/a.ts", "../src/people.js", None),
+        ("src/a.ts", "./people", None),
+        ("test/a.ts", "./unwritten.js", None),
+        ("test/a.ts", "@shop/people", None),
+        ("test/a.ts", "src", None),
+    ] {
+        let run = project.run(&format!("generate age.json -o {output} --target {module}:age"));
+        let stderr = run.exits(0).stderr;
+        match better {
+            Some(better) => assert!(stderr.contains(&format!(": `{better}`")), "{stderr}"),
+            None => assert!(!stderr.contains("warning"), "{stderr}"),
+        }
+    }
+}
