@@ -2,10 +2,12 @@
 
 use std::io::{self, IsTerminal};
 
+use casewise_mcp::{RunsSettings, ServersSettings};
 use clap::{Args, ValueEnum};
 
 use crate::exit::{Exit, Failure};
-use crate::{interrupt, report, runs, server};
+use crate::runs::StoreFlags;
+use crate::{interrupt, report};
 
 /// Serve Casewise to an AI assistant, over MCP on standard input and output
 #[derive(Args)]
@@ -15,11 +17,12 @@ pub struct Mcp {
     #[arg(long, value_name = "SETS", value_delimiter = ',', default_value = "generator")]
     tools: Vec<ToolSet>,
 
-    #[command(flatten)]
-    servers: server::McpFlags,
+    /// Let the tool set `servers` start any local command that the assistant names
+    #[arg(long)]
+    allow_commands: bool,
 
     #[command(flatten)]
-    runs: runs::McpFlags,
+    store: StoreFlags,
 }
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
@@ -54,8 +57,8 @@ impl Mcp {
         }
         let settings = casewise_mcp::Settings {
             sets: self.tools.into_iter().map(Into::into).collect(),
-            servers: self.servers.settings()?,
-            runs: self.runs.settings()?,
+            servers: ServersSettings { allow_commands: self.allow_commands },
+            runs: RunsSettings { location: self.store.location()? },
         };
         casewise_mcp::serve_stdio(settings, interrupt::watch()).map_err(|error| {
             let hint = "an MCP client must start this command; `casewise mcp --help` shows how";

@@ -1,6 +1,6 @@
 //! The flags of `casewise test` that record and replay a server's own HTTP calls.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use casewise_probe::{Session, Target, TestError};
@@ -21,6 +21,10 @@ pub struct SessionFlags {
 }
 
 impl SessionFlags {
+    pub fn file(&self) -> Option<&Path> {
+        self.record_session.as_deref().or(self.session.as_deref())
+    }
+
     /// Does `run` inside the session that the flags ask for, if any. It says whether the run passed.
     ///
     /// `passed_on` names the variables of `--env`.

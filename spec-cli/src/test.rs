@@ -84,8 +84,11 @@ impl Test {
         target: &Target,
         session: Option<Arc<Session>>,
     ) -> Result<bool, TestError> {
-        let junit =
-            self.junit.as_ref().map(|file| JunitFile::new(file, &self.suite)).transpose()?;
+        let junit = self
+            .junit
+            .as_ref()
+            .map(|file| JunitFile::new(file, &self.suite, self.session.file()))
+            .transpose()?;
         let settings = RunSettings {
             reset: self.reset_cmd.clone(),
             determinism: self.determinism,

@@ -108,6 +108,7 @@ impl Document {
     }
 
     /// The suites of its operations as one file: JSON, or pytest tests that send requests.
+    #[doc(hidden)]
     pub fn emit(&self, suites: &[&Suite], format: Format) -> Result<String, Error> {
         self.ensure_one_file(format)?;
         let name = match &self.specs {

@@ -62,7 +62,7 @@ mod judge;
 mod lock;
 mod logic;
 mod options;
-#[cfg(feature = "output")]
+#[cfg(feature = "_output")]
 mod output;
 mod partition;
 mod pict;

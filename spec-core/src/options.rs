@@ -136,23 +136,26 @@ impl fmt::Debug for Options {
     }
 }
 
-/// Watches a search. Its methods may be called from any thread.
+/// Cancels a search. It may be asked from any thread.
 ///
 /// ```
 /// use std::sync::Arc;
+/// use std::sync::atomic::{AtomicBool, Ordering};
 ///
-/// struct Progress;
+/// struct Cancelled(AtomicBool);
 ///
-/// impl casewise::Monitor for Progress {
-///     fn improved(&self, cases: usize, lower_bound: usize) {
-///         eprintln!("{cases} cases so far, and no fewer than {lower_bound} will do");
+/// impl casewise::Monitor for Cancelled {
+///     fn should_stop(&self) -> bool {
+///         self.0.load(Ordering::Relaxed)
 ///     }
 /// }
 ///
-/// let options = casewise::Options::default().monitor(Arc::new(Progress));
+/// let cancelled = Arc::new(Cancelled(false.into()));
+/// let options = casewise::Options::default().monitor(cancelled.clone());
 /// ```
 pub trait Monitor: Send + Sync {
-    /// A complete set of `cases` cases was found, and none can have fewer than `lower_bound`.
+    /// One search found `cases` rows, and none with its seed rows has fewer than `lower_bound`.
+    #[doc(hidden)]
     fn improved(&self, cases: usize, lower_bound: usize) {
         let _ = (cases, lower_bound);
     }

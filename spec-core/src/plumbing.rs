@@ -5,14 +5,15 @@
 use std::ops::Range;
 use std::path::Path;
 
-pub use crate::emit::{macro_support, pict_json};
-#[cfg(feature = "output")]
+pub use crate::emit::{is_invisible, macro_support, pict_json, python_string};
+#[cfg(feature = "_output")]
 pub use crate::explain::pairs::{PairState, Pairs, pairs};
-#[cfg(all(feature = "output", feature = "schema"))]
+#[cfg(all(feature = "_output", feature = "schema"))]
 pub use crate::output::Outputs;
-#[cfg(feature = "output")]
+#[cfg(feature = "_output")]
 pub use crate::output::{Output, confine, resolve, unwritable};
 pub use crate::read::PictSyntax;
+pub use crate::value::short_hash;
 
 use crate::error::{self, Error, Note, Source};
 
@@ -33,13 +34,13 @@ pub fn suggest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 }
 
 /// Reads up to 256 MiB of UTF-8, or of UTF-16 with a byte-order mark.
-#[cfg(feature = "output")]
+#[cfg(feature = "_output")]
 pub fn read_text(path: &Path) -> Result<String, Error> {
     crate::read::read_text(path)
 }
 
 /// Writes a file whole or not at all. It keeps its permissions, and missing folders are made.
-#[cfg(feature = "output")]
+#[cfg(feature = "_output")]
 pub fn write_text(path: &Path, text: &str) -> Result<(), Error> {
     crate::output::File::locate(path)?.stage(text)?.commit()
 }

@@ -179,7 +179,7 @@ impl Parameter<'_> {
             }
             Some(text) => text,
             None => {
-                return Some(format!("the type of `{}` does not let it be left out", self.name));
+                return Some(format!("`{}` is no `Option`, so it cannot be left out", self.name));
             }
         };
         Some(format!("the type of `{}` cannot hold {value}", self.name))

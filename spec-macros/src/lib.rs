@@ -75,7 +75,10 @@ fn parse_arguments(input: ParseStream) -> syn::Result<(LitStr, Option<LitStr>)> 
     if input.parse::<Option<Token![,]>>()?.is_none() || input.is_empty() {
         return Ok((path, None));
     }
-    input.parse::<keyword::operation>()?;
+    input.parse::<keyword::operation>().map_err(|error| {
+        let message = "expected `operation`; settings such as `strength` belong in the spec";
+        syn::Error::new(error.span(), message)
+    })?;
     input.parse::<Token![=]>()?;
     let operation = input.parse()?;
     input.parse::<Option<Token![,]>>()?;

@@ -112,7 +112,7 @@ pub(crate) fn slug(text: &str) -> String {
     if kept == snake && !kept.is_empty() {
         return kept;
     }
-    format!("{kept} {}", &stamp::short_hash(text)[..6]).to_snake_case()
+    format!("{kept} {}", &casewise::plumbing::short_hash(text)[..6]).to_snake_case()
 }
 
 impl fmt::Display for Written {

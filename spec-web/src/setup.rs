@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use casewise::plumbing::error;
-use casewise::{Error, Monitor, Spec};
+use casewise::{Document, Error, Monitor, Spec};
 use url::Url;
 
 const VENV_PYTHON: &str = if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" };
@@ -73,11 +73,10 @@ impl Setup {
 
     /// The spec in this file, if it and the files that it leads to may be used.
     pub(crate) fn spec(&self, file: &Path) -> Result<Spec, Error> {
-        let spec = Spec::from_path(self.path(file)?)?;
-        let lock = spec.lock_path().filter(|lock| lock.exists());
-        for other in spec.referenced_files().iter().chain(&lock) {
-            self.path(other)?;
-        }
+        let file = self.path(file)?;
+        let Some(roots) = &self.roots else { return Spec::from_path(file) };
+        let spec = Document::from_path_within(&file, roots)?.spec(None)?;
+        spec.lock_path().map(|lock| self.path(&lock)).transpose()?;
         Ok(spec)
     }
 

@@ -12,7 +12,7 @@ use clap::{Args, Subcommand};
 use crate::exit::{Exit, Failure};
 
 pub use evidence::Evidence;
-use store::StoreFlags;
+pub use store::StoreFlags;
 
 /// Show, import and report test runs
 #[derive(Args)]
@@ -45,19 +45,5 @@ impl Runs {
             Command::Report(command) => command.run(),
             Command::Record(command) => command.run(),
         }
-    }
-}
-
-/// The flags of `casewise mcp` for the tool set `runs`.
-#[derive(Args)]
-#[group(skip)]
-pub struct McpFlags {
-    #[command(flatten)]
-    store: StoreFlags,
-}
-
-impl McpFlags {
-    pub fn settings(self) -> Result<casewise_mcp::RunsSettings, Failure> {
-        Ok(casewise_mcp::RunsSettings { location: self.store.location()? })
     }
 }

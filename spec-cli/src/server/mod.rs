@@ -34,18 +34,3 @@ impl Server {
         }
     }
 }
-
-/// The flags of `casewise mcp` for the tool set `servers`.
-#[derive(Args)]
-#[group(skip)]
-pub struct McpFlags {
-    /// Let the tool set `servers` start any local command that the assistant names
-    #[arg(long)]
-    allow_commands: bool,
-}
-
-impl McpFlags {
-    pub fn settings(self) -> Result<casewise_mcp::ServersSettings, Failure> {
-        Ok(casewise_mcp::ServersSettings { allow_commands: self.allow_commands })
-    }
-}

@@ -36,6 +36,12 @@ fn code_without_a_target_warns_if_another_format_has_one() {
 }
 
 #[test]
+fn a_rust_path_is_a_target_as_it_stands() {
+    let code = |target| Project::new().run(&format!("generate age.json -f rust --target {target}"));
+    assert_eq!(code("shop::people::age").exits(0).stdout, code("shop::people:age").stdout);
+}
+
+#[test]
 fn a_module_that_will_not_be_found_gets_its_right_name() {
     let project = Project::new();
     std::fs::create_dir(project.path("src")).unwrap();

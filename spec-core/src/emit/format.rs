@@ -26,6 +26,7 @@ keywords! {
 
 impl Format {
     /// The format that a file's extension stands for. TypeScript stands for Vitest.
+    #[doc(hidden)]
     pub fn from_path(path: impl AsRef<Path>) -> Option<Format> {
         Some(match path.as_ref().extension()?.to_str()?.to_ascii_lowercase().as_str() {
             "ts" | "mts" | "cts" | "tsx" => Format::Vitest,

@@ -16,9 +16,11 @@ mod table;
 
 use std::sync::Arc;
 
+pub use code::is_invisible;
 pub use format::Format;
 pub use pict::pict_json;
-#[cfg(feature = "output")]
+pub use pytest::python_string;
+#[cfg(feature = "_output")]
 pub(crate) use stamp::is_unedited;
 
 use crate::error::Error;
@@ -32,7 +34,7 @@ impl Suite {
         let (module, function) = Name::pair(target, None).ok_or_else(|| {
             Error::plain(
                 format!("the target `{}` is not MODULE:FUNCTION", target.escape_debug()),
-                "write ./shipping.js:fee, shop.shipping:fee or shop::shipping:fee",
+                "write ./shipping.js:fee, shop.shipping:fee or shop::shipping::fee",
             )
         })?;
         let Targets { vitest, jest, pytest, rust } = &mut Arc::make_mut(&mut self.model).targets;

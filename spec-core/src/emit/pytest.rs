@@ -175,7 +175,12 @@ fn row(case: &Case, suite: &Suite, target: &Target, inputs: &Inputs, python: &Py
 }
 
 pub(super) fn quote(text: &str) -> String {
-    escape(text, plainest_quote(text), |code| match code {
+    python_string(text, plainest_quote(text))
+}
+
+/// A literal on one line that holds exactly this text, between these quotes.
+pub fn python_string(text: &str, quote: char) -> String {
+    escape(text, quote, |code| match code {
         ..=0xffff => format!("\\u{code:04x}"),
         _ => format!("\\U{code:08x}"),
     })

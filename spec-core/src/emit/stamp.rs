@@ -10,7 +10,7 @@ pub(super) fn stamp(comment: &str, code: &str) -> String {
 }
 
 /// Whether the text is as Casewise wrote it, whatever git did to its line ends.
-#[cfg(feature = "output")]
+#[cfg(feature = "_output")]
 pub(crate) fn is_unedited(text: &str) -> bool {
     let text = text.replace("\r\n", "\n");
     let Some((first, code)) = text.split_once('\n') else { return false };

@@ -32,7 +32,7 @@ impl Diagnostic {
         &self.message
     }
 
-    /// What to do about it.
+    /// What to do about it. It is empty where there is nothing to do.
     pub fn hint(&self) -> &str {
         &self.hint
     }
@@ -42,7 +42,7 @@ impl Diagnostic {
         self.file.as_deref()
     }
 
-    /// Its line and column, counted from 1, where it has a place.
+    /// Its line and its column in characters, both counted from 1, where it has a place.
     pub fn place(&self) -> Option<(usize, usize)> {
         self.place
     }

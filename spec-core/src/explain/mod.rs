@@ -2,7 +2,7 @@
 
 mod causes;
 mod evidence;
-#[cfg(feature = "output")]
+#[cfg(feature = "_output")]
 pub(crate) mod pairs;
 mod possible;
 mod results;
@@ -37,7 +37,8 @@ pub struct Explanation {
 impl Suite {
     /// Explains the results of this suite's tests, each given as its name and whether it passed.
     ///
-    /// A name must have its case's id in it. An id that matches no case is an error.
+    /// A name must have its case's id in it. An id that matches no case is an error, unless it is
+    /// in a file or module of emitted tests in which none matches.
     ///
     /// ```
     /// let spec = casewise::Spec::from_str("zone: home, eu\nexpress: yes, no")?;
@@ -47,13 +48,17 @@ impl Suite {
     /// assert!(explanation.to_string().contains("both failures have zone = eu"));
     /// # Ok::<(), casewise::Error>(())
     /// ```
-    pub fn explain<'a>(
+    pub fn explain(
         &self,
-        results: impl IntoIterator<Item = (&'a str, bool)>,
+        results: impl IntoIterator<Item = (impl AsRef<str>, bool)>,
     ) -> Result<Explanation, Error> {
-        let (passed, warnings) = results::assign(self, results)?;
+        let results: Vec<_> = results.into_iter().collect();
+        let results = results.iter().map(|(name, has_passed)| (name.as_ref(), *has_passed));
+        let (suite, earlier) = self.with_earlier_cases();
+        let (passed, warnings) = results::assign(&suite, results)?;
+        let passed = passed.into_iter().zip(earlier).map(|(now, before)| now.or(before)).collect();
         Ok(with_room(|| {
-            let strata = Strata::new(self, passed);
+            let strata = Strata::new(suite, passed);
             let (findings, doubts) = causes::find(&strata);
             Explanation { strata, findings, doubts, warnings }
         }))
@@ -73,7 +78,8 @@ impl Explanation {
 
     /// At most 20 cases whose results will tell the candidates apart, or confirm the causes.
     ///
-    /// It has none if there is no doubt, or if the spec allows no case that would help.
+    /// It has none if there is no doubt, or if the spec allows no case that would help. It keeps
+    /// the results so far, and its [`explain`](Suite::explain) adds the new ones to them.
     pub fn follow_up(&self) -> Result<Suite, Error> {
         with_room(|| {
             let mut inputs = Vec::new();
@@ -84,7 +90,7 @@ impl Explanation {
                     .rows(MOST_FOLLOW_UPS - inputs.len());
                 inputs.extend(rows.iter().filter_map(|row| self.strata.inputs(row, faults)));
             }
-            self.strata.suite.with_inputs(inputs)
+            self.strata.suite.follow_up(inputs, &self.strata.passed)
         })
     }
 }

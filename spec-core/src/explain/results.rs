@@ -15,7 +15,7 @@ const KINDS: [&str; 6] = ["accepts", "rejects", "test_accepts", "test_rejects", 
 /// Whether each case passed, if it has a result, and the warnings on the way.
 pub(super) fn assign<'a>(
     suite: &Suite,
-    results: impl IntoIterator<Item = (&'a str, bool)>,
+    results: impl Iterator<Item = (&'a str, bool)>,
 ) -> Result<(Vec<Option<bool>>, Vec<Diagnostic>), Error> {
     let cases = suite.cases();
     let by_hash: HashMap<&str, usize> =
@@ -26,7 +26,7 @@ pub(super) fn assign<'a>(
     for (name, has_passed) in results {
         match words(name).find_map(|word| by_hash.get(hash_of(word).unwrap_or(word))) {
             Some(&at) => {
-                homes.insert(home(name));
+                homes.extend(home(name));
                 wavering.extend((passed[at] == Some(!has_passed)).then(|| cases[at].id()));
                 passed[at] = Some(has_passed && passed[at] != Some(false));
             }
@@ -38,7 +38,8 @@ pub(super) fn assign<'a>(
     }
     // Tests that stand apart from all of this spec's are another spec's.
     let (strays, foreign): (Vec<_>, Vec<_>) = unknown.into_iter().partition_map(|(id, home)| {
-        if homes.is_empty() || homes.contains(home) { Either::Left(id) } else { Either::Right(id) }
+        let is_apart = !homes.is_empty() && home.is_some_and(|home| !homes.contains(home));
+        if is_apart { Either::Right(id) } else { Either::Left(id) }
     });
     if !strays.is_empty() {
         let hint = "if the spec has changed since, generate and run the tests again; if they were \
@@ -90,10 +91,10 @@ fn words(name: &str) -> impl Iterator<Item = &str> {
     name.split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
 }
 
-/// The start of a test's name, which says where it stands: its file, module or group.
-fn home(name: &str) -> &str {
-    let own = words(name).find(|word| KINDS.contains(word) || hash_of(word).is_some());
-    own.map_or("", |word| &name[..word.as_ptr().addr() - name.as_ptr().addr()])
+/// The start of an emitted test's name, which says where it stands: its file, module or group.
+fn home(name: &str) -> Option<&str> {
+    let kind = words(name).find(|word| KINDS.contains(word))?;
+    Some(&name[..kind.as_ptr().addr() - name.as_ptr().addr()])
 }
 
 fn hash_of(id: &str) -> Option<&str> {
@@ -124,9 +125,9 @@ mod tests {
             ("shop::invalid_fees::", "valid::", "invalid::"),
         ] {
             for kind in [valid, invalid] {
-                assert_eq!(home(&format!("{start}{kind}{id}")), start);
+                assert_eq!(home(&format!("{start}{kind}{id}")), Some(start));
             }
         }
-        assert_eq!(home(id), "");
+        assert_eq!(home(id), None);
     }
 }

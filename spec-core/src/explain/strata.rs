@@ -49,16 +49,15 @@ pub(super) struct Strata {
 }
 
 impl Strata {
-    pub fn new(suite: &Suite, passed: Vec<Option<bool>>) -> Strata {
+    pub fn new(suite: Suite, passed: Vec<Option<bool>>) -> Strata {
         let mut picks = vec![IndexSet::new(); suite.model.columns.len()];
         let mut row = |inputs| {
             let each = picks_of(&suite.model, inputs).into_iter().zip(&mut picks);
             each.map(|(pick, picks)| picks.insert_full(pick).0).collect()
         };
         let rows = suite.cases().iter().map(|case| row(case.inputs())).collect();
-        let mut strata =
-            Strata { suite: suite.clone(), picks, rows, groups: IndexMap::new(), passed };
-        for (at, case) in suite.cases().iter().enumerate() {
+        let mut strata = Strata { suite, picks, rows, groups: IndexMap::new(), passed };
+        for (at, case) in strata.suite.cases().iter().enumerate() {
             if let (Some(_), Some(faults)) =
                 (strata.passed[at], strata.faults(case.inputs(), &strata.rows[at]))
             {

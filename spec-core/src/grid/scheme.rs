@@ -23,7 +23,7 @@ impl Context<'_> {
         if let Some(Strength::Of(count)) = choices.strength
             && !(1..=MAX_STRENGTH).contains(&count)
         {
-            let hint = format!("use a number from 1 to {MAX_STRENGTH}, or every combination");
+            let hint = format!("use a number from 1 to {MAX_STRENGTH}, or `Strength::All`");
             return Err(Note::unplaced(format!("{count} is not a strength"), hint));
         }
         let has_expressions =

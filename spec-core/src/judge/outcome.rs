@@ -31,6 +31,28 @@ pub(crate) enum Expect {
     },
 }
 
+impl Expect {
+    pub fn allows(&self, result: &Value) -> bool {
+        match (self, result) {
+            (Expect::Equal(value), _) => value == result,
+            (Expect::Number { number, margin }, Value::Number(found)) => {
+                let error = found.decimal().checked_sub(number.decimal());
+                error.is_some_and(|error| error.abs() <= margin.decimal())
+            }
+            (Expect::Items(items), Value::Array(found)) => {
+                items.len() == found.len() && items.iter().zip(found).all(|(a, b)| a.allows(b))
+            }
+            (Expect::Keys { keys, is_partial }, Value::Object(found)) => {
+                let has = |(key, expect): &(String, Expect)| {
+                    result.get(key).is_some_and(|found| expect.allows(found))
+                };
+                (*is_partial || keys.len() == found.len()) && keys.iter().all(has)
+            }
+            _ => false,
+        }
+    }
+}
+
 /// The position of the outcome that applies.
 pub(crate) fn first_match(model: &Model, cells: &Cells) -> Option<usize> {
     let applies =

@@ -21,7 +21,7 @@ use crate::front::Spec;
 use crate::spec::Targets;
 use crate::suite::Suite;
 
-/// Where a suite goes. Needs the feature `output`.
+/// Where a suite goes. Needs the feature `_output`.
 ///
 /// Files are written whole or not at all. They keep their permissions, symbolic links are
 /// followed, and missing folders are made.

@@ -14,7 +14,7 @@ const DESCRIPTORS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/
 /// Gives `path`, taken from the first of `folders`, if it leads to a place inside one of them.
 ///
 /// The file need not exist. Symbolic links and `..` are followed before judging, and devices and
-/// pipes are refused. Needs the feature `output`.
+/// pipes are refused. Needs the feature `_output`.
 pub fn confine(path: &Path, folders: &[PathBuf]) -> Result<PathBuf, Error> {
     let joined = folders.first().map_or_else(|| path.to_owned(), |first| first.join(path));
     let place = resolve(&joined).map_err(|error| {

@@ -12,7 +12,7 @@ use crate::error::Error;
 use crate::front::Spec;
 use crate::suite::Suite;
 
-/// Where the suites of several operations go. Needs the features `output` and `schema`.
+/// Where the suites of several operations go. Needs the features `_output` and `schema`.
 ///
 /// Each file is written as by [`Output`], and none is touched unless all may be.
 #[derive(Debug)]

@@ -36,7 +36,7 @@ pub(crate) fn decode(bytes: &[u8], name: Option<String>) -> Result<Source, Error
 }
 
 /// Reads a file that is no spec, and so may be as large as a table.
-#[cfg(feature = "output")]
+#[cfg(feature = "_output")]
 pub(crate) fn read_text(path: &Path) -> Result<String, Error> {
     let bytes = read_bytes(path, MAX_TABLE_BYTES as u64 + 1)?;
     if bytes.len() > MAX_TABLE_BYTES {

@@ -21,7 +21,7 @@ mod yaml;
 
 #[cfg(feature = "schema")]
 pub(crate) use catalog::Catalog;
-#[cfg(feature = "output")]
+#[cfg(feature = "_output")]
 pub(crate) use decode::read_text;
 pub(crate) use decode::{decode, read_bytes, read_file};
 pub(crate) use fence::Fence;
@@ -35,13 +35,18 @@ pub use table::Table;
 pub(crate) use table::{ABSENT, Codec, PRESENT, escape_markdown, inert, own_heading, plain};
 
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use crate::error::{Error, Notes, Source};
 use crate::spec::{Model, Origin};
 use crate::stack::with_room;
+use crate::value::Value;
 use detect::Language;
 #[cfg(feature = "schema")]
 use yaml::parse_yaml;
+
+#[cfg(not(feature = "schema"))]
+const SCHEMA_KEYS: [&str; 6] = ["properties", "type", "$ref", "openapi", "inputSchema", "tools"];
 
 /// A model, the spec document that it was made from, and the warnings on the way.
 pub(crate) struct Reading {
@@ -95,10 +100,34 @@ pub(crate) fn read_content(source: Source, fence: Fence) -> Result<Content, Erro
         Some(document) if schema::is_schema(&document) => {
             schema::read(source, &document, fence, notes)
         }
+        #[cfg(not(feature = "schema"))]
+        Some(root)
+            if root.get("columns").is_none()
+                && SCHEMA_KEYS.iter().any(|key| root.get(key).is_some()) =>
+        {
+            let message = "this looks like a schema, which this build does not read";
+            notes.error(
+                Default::default(),
+                message,
+                "turn on the Cargo feature `schema` of casewise",
+            );
+            Err(notes.into_error(&source))
+        }
         Some(document) => read_document(source, Origin::Spec, document, notes),
         None => Err(notes.into_error(&source)),
     };
     reading.map(one)
+}
+
+impl FromStr for Value {
+    type Err = Error;
+
+    /// Reads JSON, and keeps its numbers exact.
+    fn from_str(text: &str) -> Result<Value, Error> {
+        let (source, mut notes) = (Source::nameless(text), Notes::default());
+        let value = parse_json(&source.text, &mut notes).and_then(|it| notes.keep(it.to_value()));
+        value.filter(|_| !notes.has_errors()).ok_or_else(|| notes.into_error(&source))
+    }
 }
 
 /// Reads a text that is either JSON or YAML, such as the file of a `$ref`.

@@ -1,5 +1,6 @@
 //! How a case becomes an HTTP request. The words are OpenAPI's.
 
+#[cfg(feature = "schema")]
 use crate::value::Value;
 
 #[derive(Debug, Clone)]
@@ -12,6 +13,7 @@ pub(crate) struct Http {
     pub encodings: Vec<(String, Encoding)>,
 }
 
+#[cfg(feature = "schema")]
 impl Http {
     pub fn encoding(&self, column: &str) -> Option<Encoding> {
         self.encodings.iter().find(|(name, _)| name == column).map(|&(_, encoding)| encoding)
@@ -79,6 +81,7 @@ keywords! {
     }
 }
 
+#[cfg(feature = "schema")]
 impl Style {
     /// What may stand between items.
     pub fn delimiter(self) -> &'static [char] {
@@ -99,6 +102,7 @@ pub(crate) struct Encoding {
     pub explodes: bool,
 }
 
+#[cfg(feature = "schema")]
 impl Encoding {
     pub fn to_value(self) -> Value {
         let style = Value::text(self.style.as_str());

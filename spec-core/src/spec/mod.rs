@@ -11,7 +11,9 @@ mod target;
 
 pub(crate) use column::{ArrayForm, Column, Field, Form};
 pub(crate) use conditions::{Condition, Formula, Known, Outcome, Returns, Rule, Tolerance};
-pub(crate) use http::{Encoding, Http, Location, Media, Method, Style, placeholders};
+#[cfg(feature = "schema")]
+pub(crate) use http::Method;
+pub(crate) use http::{Encoding, Http, Location, Media, Style, placeholders};
 pub(crate) use keys::Keys;
 pub(crate) use kind::Kind;
 pub(crate) use pick::{Pick, Pins};

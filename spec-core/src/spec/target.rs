@@ -63,12 +63,14 @@ pub(crate) struct Name {
 }
 
 impl Name {
-    /// Splits `MODULE:NAME` at the last colon that is not half of Rust's `::`.
+    /// Splits `MODULE:NAME` at the last colon that is not half of Rust's `::`, or else at the last `::`.
     pub fn pair(text: &str, span: Option<Span>) -> Option<(Name, Name)> {
         let is_lone = |&at: &usize| !text[..at].ends_with(':') && !text[at + 1..].starts_with(':');
-        let at = text.rmatch_indices(':').map(|(at, _)| at).find(is_lone)?;
+        let at = text.rmatch_indices(':').map(|(at, _)| at).find(is_lone);
+        let (module, item) =
+            at.map(|at| (&text[..at], &text[at + 1..])).or(text.rsplit_once("::"))?;
         let name = |text: &str| (!text.is_empty()).then(|| Name { text: text.into(), span });
-        name(&text[..at]).zip(name(&text[at + 1..]))
+        name(module).zip(name(item))
     }
 }
 

@@ -48,9 +48,30 @@ impl Case {
         &self.reason
     }
 
-    /// What a valid case returns, where an outcome says so.
+    /// What a valid case returns, where an outcome says so. The outcome may allow a margin or more
+    /// keys, so compare a result with [`Case::allows`].
     pub fn returns(&self) -> Option<&Value> {
         self.expected.as_ref().map(|expected| &expected.value)
+    }
+
+    /// Whether the case may return this, with the margins and the spare keys that its outcome
+    /// allows. A valid case without an outcome allows anything, and an invalid one nothing.
+    ///
+    /// ```
+    /// let spec = casewise::Spec::from_str(r#"{
+    ///     "name": "Fee",
+    ///     "columns": [{ "name": "kg", "values": [2] }],
+    ///     "outcomes": [{ "formula": { "total": "kg * 1.5" }, "tolerance": 0.01 }]
+    /// }"#)?;
+    /// let suite = spec.generate(&Default::default())?;
+    /// let case = &suite.cases()[0];
+    /// assert!(case.allows(&r#"{"total": 3.01, "currency": "EUR"}"#.parse()?));
+    /// assert!(!case.allows(&r#"{"total": 3.02}"#.parse()?));
+    /// assert!(!case.allows(&"3".parse()?));
+    /// # Ok::<(), casewise::Error>(())
+    /// ```
+    pub fn allows(&self, result: &Value) -> bool {
+        self.is_valid && self.expected.as_ref().is_none_or(|it| it.expect.allows(result))
     }
 
     /// Text that the rejection of an invalid case must contain.

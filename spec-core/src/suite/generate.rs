@@ -52,6 +52,7 @@ pub(crate) fn generate(
         coverage,
         warnings: Vec::new(),
         choices: start.recorded,
+        earlier: Vec::new(),
     };
     if !options.is_for_lock {
         start.warn_if_stale(&suite.cases, &mut notes);
@@ -110,7 +111,13 @@ fn label_and_count(
 
 impl Suite {
     /// A suite of the same spec with just these inputs, and so with gaps in its coverage.
-    pub(crate) fn with_inputs(&self, inputs: Vec<Value>) -> Result<Suite, Error> {
+    ///
+    /// `passed` has the results of this suite's cases.
+    pub(crate) fn follow_up(
+        &self,
+        inputs: Vec<Value>,
+        passed: &[Option<bool>],
+    ) -> Result<Suite, Error> {
         let Suite { model, values, choices, .. } = self;
         let context = Context::new(model, values);
         let mut notes = Notes::default();
@@ -122,6 +129,27 @@ impl Suite {
             .map_err(|note| note.into_error(&model.source))?;
         notes.finish(&model.source)?;
         let (model, values) = (model.clone(), values.clone());
-        Ok(Suite { model, values, cases, coverage, warnings: Vec::new(), choices: *choices })
+        let is_other = |old: &Case| cases.iter().all(|new| new.inputs != old.inputs);
+        let results = self.cases.iter().zip(passed).filter(|(old, _)| is_other(old));
+        let earlier = results.map(|(old, passed)| (old.clone(), *passed)).collect();
+        Ok(Suite {
+            model,
+            values,
+            cases,
+            coverage,
+            warnings: Vec::new(),
+            choices: *choices,
+            earlier,
+        })
+    }
+
+    /// This suite with the cases that it follows up, and each case's result so far.
+    pub(crate) fn with_earlier_cases(&self) -> (Suite, Vec<Option<bool>>) {
+        let (mut suite, mut results) = (self.clone(), vec![None; self.cases.len()]);
+        for (case, passed) in std::mem::take(&mut suite.earlier) {
+            suite.cases.push(case);
+            results.push(passed);
+        }
+        (suite, results)
     }
 }

@@ -43,6 +43,8 @@ pub struct Suite {
     warnings: Vec<Diagnostic>,
     /// The options that the lock records.
     choices: Choices,
+    /// For a follow-up, the cases before it and whether each passed.
+    earlier: Vec<(Case, Option<bool>)>,
 }
 
 impl Suite {

@@ -7,7 +7,7 @@ use super::Value;
 const BYTES: usize = 6;
 
 /// The first bytes of the text's SHA-256, in hex.
-pub(crate) fn short_hash(text: &str) -> String {
+pub fn short_hash(text: &str) -> String {
     Sha256::digest(text)[..BYTES].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 

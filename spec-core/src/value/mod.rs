@@ -7,7 +7,7 @@ mod scale;
 
 use std::hash::{Hash, Hasher};
 
-pub(crate) use hash::short_hash;
+pub use hash::short_hash;
 pub(crate) use json::quote;
 pub use number::Number;
 pub(crate) use number::{Exact, parse_decimal, to_decimal, to_exact};

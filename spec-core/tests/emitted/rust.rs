@@ -88,6 +88,30 @@ pub fn types(count: u8, ratio: f32, note: Option<&str>, host: &std::net::Ipv4Add
     ((1..=2).contains(&tags.len()) && (1..=9).contains(&home.zip)).then_some(count)
 }"#;
 
+const ROUTES: &str = r#"{
+    "name": "Route",
+    "columns": [{ "name": "way", "values": ["bike", "car", "pickup", "none", "far"] }],
+    "outcomes": [
+        { "when": "way == 'bike'", "returns": { "bike": { "minutes": 20 } } },
+        { "when": "way == 'car'", "contains": { "car": {} } },
+        { "when": "way == 'pickup'", "returns": { "pickup": 3 } },
+        { "when": "way == 'none'", "returns": [] },
+        { "returns": 4.2 }
+    ]
+}"#;
+
+const ROUTES_SUBJECT: &str = r#"
+#[derive(Debug)] pub enum Route { Bike { minutes: u8 }, Car { minutes: u8 }, Pickup(u8), Refund(u8) }
+pub fn route(way: &str) -> Box<dyn std::fmt::Debug> {
+    match way {
+        "bike" => Box::new(Route::Bike { minutes: 20 }),
+        "car" => Box::new(Some(Route::Car { minutes: 5 })),
+        "pickup" => Box::new(Route::Pickup(3)),
+        "none" => Box::new(std::collections::BTreeSet::<u8>::new()),
+        _ => Box::new(4.2),
+    }
+}"#;
+
 fn age(name: &str, target: Value, body: &str) -> Trial {
     let subject = format!("fn fits(age: i64) -> bool {{ (18..=120).contains(&age) }}\n{body}");
     Trial::new(name, AGE, target, &subject)
@@ -98,7 +122,19 @@ fn shared_trials() -> Vec<Trial> {
     let shipping = Trial::new("shipping", SHIPPING, json!({}), SHIPPING_FEE);
     let bug = shipping.broken("bug", "weight < 1", "weight < 0", "");
     let results = Trial::new("results", RESULTS, json!({}), RESULTS_SUBJECT);
+    let route = Trial::new("route", ROUTES, json!({}), ROUTES_SUBJECT);
     let mut trials = vec![
+        route.broken(
+            "fields",
+            "Route::Bike",
+            "Route::Car",
+            "must return { bike: { minutes: 20 } }",
+        ),
+        route.broken("any", "Route::Car", "Route::Bike", "must return { car:"),
+        route.broken("value", "Route::Pickup", "Route::Refund", "must return { pickup: 3 }"),
+        route.broken("data", "Pickup(3)", "Pickup(4)", "must return"),
+        route.broken("narrow", "4.2", "4.2_f32.next_up()", "an `f32` needs a `tolerance`"),
+        route,
         shipping.broken(
             "accepts_all",
             "return Err",

@@ -59,7 +59,7 @@ fn a_target_replaces_the_specs_own() {
         assert!(emit(target, format).unwrap().contains(line), "{target}");
     }
     for format in CODE {
-        for target in ["fee", "shop::fee", "shop:", ":fee", "shop:fee()"] {
+        for target in ["fee", "shop::", "shop:", ":fee", "shop:fee()"] {
             assert!(emit(target, format).is_err(), "{target} in {format}");
         }
     }

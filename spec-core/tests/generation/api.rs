@@ -157,8 +157,9 @@ fn describe(item: &Item) -> Option<(String, Vec<String>)> {
                 TraitItem::Fn(method) => text(&method.sig) + ";",
                 other => text(other),
             };
+            let is_shown = |member: &&TraitItem| !matches!(member, TraitItem::Fn(method) if !is_public(vis, &method.attrs));
             let head = text(quote!(#vis trait #ident: #supertraits));
-            (ident.to_string(), items.iter().map(member).chain([head]).collect())
+            (ident.to_string(), items.iter().filter(is_shown).map(member).chain([head]).collect())
         }
         Item::Fn(syn::ItemFn { attrs, vis, sig, .. }) if is_public(vis, attrs) => {
             (sig.ident.to_string(), vec![text(quote!(#vis #sig))])
@@ -166,8 +167,8 @@ fn describe(item: &Item) -> Option<(String, Vec<String>)> {
         Item::Impl(block) => (text(&block.self_ty).split('<').next()?.into(), members(block)),
         Item::Macro(item) => {
             let Keywords { name, variants, .. } = Keywords::of(item)?;
-            let line = format!("#[keywords] pub enum {name} {{ {} }}", variants.join(", "));
-            (name, vec![line])
+            let line = format!("#[non_exhaustive] pub enum {name} {{ {} }}", variants.join(", "));
+            (name, vec![line, "ALL, as_str and the traits in `words`".into()])
         }
         _ => return None,
     })

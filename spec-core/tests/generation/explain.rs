@@ -184,6 +184,23 @@ fn ids_are_found_in_any_name_and_a_strange_one_is_an_error() {
 }
 
 #[test]
+fn a_follow_up_adds_its_results_to_the_earlier_ones() {
+    let suite = uniform(10, 4).generate(&quick()).unwrap();
+    let first = inputs(&suite.cases()[3]);
+    let fault = json!({ "c2": first["c2"], "c7": first["c7"] });
+    let fails = |case: &Case| has(case, &fault);
+    let more = run(&suite, fails).follow_up().unwrap();
+    let second = run(&more, fails);
+    assert_eq!((causes(&second), second.is_ambiguous()), (vec![fault.clone()], false));
+    let all = suite.cases().len() + more.cases().len();
+    assert!(second.to_string().contains(&format!(" of {all} cases failed")), "{second}");
+
+    let both = suite.cases().iter().chain(more.cases());
+    let again = more.explain(both.map(|case| (case.id().to_owned(), !fails(case)))).unwrap();
+    assert_eq!(again.to_json(), second.to_json());
+}
+
+#[test]
 fn candidates_that_the_spec_makes_equal_are_one() {
     let columns = json!([
         { "name": "zone", "values": ["home", "eu"] },

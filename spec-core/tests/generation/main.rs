@@ -5,7 +5,7 @@ mod audit;
 mod boundaries;
 mod combinations;
 mod compat;
-#[cfg(all(feature = "output", feature = "schema"))]
+#[cfg(all(feature = "_output", feature = "schema"))]
 mod documents;
 mod explain;
 mod forms;

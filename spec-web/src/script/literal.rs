@@ -6,27 +6,7 @@ const DEEPEST: usize = 16;
 
 /// A string literal that holds exactly this text, on one line.
 pub(crate) fn string(text: &str) -> String {
-    let mut literal = String::from('"');
-    for character in text.chars() {
-        match character {
-            '"' | '\\' => literal.extend(['\\', character]),
-            '\n' => literal.push_str("\\n"),
-            '\t' => literal.push_str("\\t"),
-            '\r' => literal.push_str("\\r"),
-            _ if is_unprintable(character) => {
-                literal.push_str(&format!("\\u{:04x}", u32::from(character)));
-            }
-            _ => literal.push(character),
-        }
-    }
-    literal + "\""
-}
-
-/// Whether it could end a line, or make code look other than it runs.
-pub(super) fn is_unprintable(character: char) -> bool {
-    character.is_control()
-        || matches!(character, '\u{61c}' | '\u{feff}' | '\u{200b}'..='\u{200f}')
-        || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}')
+    casewise::plumbing::python_string(text, '"')
 }
 
 /// The literal of any JSON value, on one line.
@@ -173,7 +153,7 @@ mod tests {
     fn any_text_comes_back_and_stays_on_one_line() {
         let text: String = ('\0'..='\u{2100}').chain("\"\"\"'''\\😀\u{feff}".chars()).collect();
         let data = json!({ &text: [&text, 1, -2.5, null, true], "b": {} });
-        assert!(!value(&data).contains(is_unprintable));
+        assert!(!value(&data).contains(casewise::plumbing::is_invisible));
         assert_eq!(assigned(&format!("\n{}", assignment("A", &data)), "A"), Some(data));
     }
 

@@ -68,7 +68,8 @@ impl Script {
 /// Lines of `#` comments. Nothing in the text can end them, or look like the table's markers.
 fn comment(text: &str) -> String {
     let line = |line: &str| {
-        let plain = line.replace(literal::is_unprintable, " ").replace("casewise:", "casewise ");
+        let plain =
+            line.replace(casewise::plumbing::is_invisible, " ").replace("casewise:", "casewise ");
         format!("{}\n", format!("# {plain}").trim_end())
     };
     text.lines().map(line).collect()

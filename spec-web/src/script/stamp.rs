@@ -4,8 +4,7 @@
 use std::path::Path;
 
 use casewise::Error;
-use casewise::plumbing::error;
-use sha2::{Digest, Sha256};
+use casewise::plumbing::{error, short_hash};
 
 /// Covers all that is read back: a file's settings and table, and how it reports a lost element.
 const FORMAT: u32 = 1;
@@ -44,8 +43,4 @@ pub(crate) fn unedited(file: &str) -> Option<String> {
 /// The hash of what Casewise wrote, whatever has become of the file since.
 pub(crate) fn checksum(file: &str) -> Option<&str> {
     read(file).filter(|&(format, _)| format <= FORMAT).map(|(_, checksum)| checksum)
-}
-
-pub(crate) fn short_hash(text: &str) -> String {
-    Sha256::digest(text).iter().take(6).map(|byte| format!("{byte:02x}")).collect()
 }

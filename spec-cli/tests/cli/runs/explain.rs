@@ -69,10 +69,10 @@ fn a_follow_up_settles_what_the_first_results_cannot() {
 
     let before = project.read("more.csv");
     let lines = [
-        "--cases more.csv --follow-up ./more.csv",
-        "--cases more.csv --follow-up fee.json",
-        "--cases more.csv --follow-up test_fee.py",
-        "--tests test_other.py",
+        "junit.xml --cases more.csv --follow-up ./more.csv",
+        "junit.xml --cases more.csv --follow-up fee.json",
+        "junit.xml --cases more.csv --follow-up test_fee.py",
+        "junit.xml --tests test_other.py",
         "fee.py",
     ];
     let refusal = |line| project.run(&format!("explain fee.json {line}")).exits(2).stderr;

@@ -20,6 +20,10 @@ fn the_same_calls_give_the_same_bytes_and_a_failed_run_keeps_them() {
     run(&project, RECORD, &node_server()).exits(0);
     assert_eq!(project.read("session.json"), first);
 
+    let flags = format!("{REPLAY} --junit ./session.json");
+    assert_holds(&run(&project, &flags, &node_server()).exits(1).stderr, "is the session");
+    assert_eq!(project.read("session.json"), first);
+
     write_suite(&project, &orders[..1]);
     project.write("suite.json", project.read("suite.json").replace("false", "true"));
     assert_holds(&run(&project, RECORD, &node_server()).exits(1).stderr, "was not written");

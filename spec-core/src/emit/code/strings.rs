@@ -61,7 +61,7 @@ pub(crate) fn escape(text: &str, quote: char, code_point: fn(u32) -> String) -> 
 }
 
 /// Controls, odd spaces and direction marks, which hide from reviewers and which linters refuse.
-fn is_invisible(c: char) -> bool {
+pub fn is_invisible(c: char) -> bool {
     c.is_control()
         || (c.is_whitespace() && c != ' ')
         || matches!(c, '\u{ad}' | '\u{61c}' | '\u{180e}' | '\u{200b}'..='\u{200f}')

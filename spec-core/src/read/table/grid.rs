@@ -99,7 +99,7 @@ pub(super) fn rows(
 }
 
 /// Whether the text is something else than a table of cases, or a table with notes of its own.
-#[cfg(feature = "output")]
+#[cfg(feature = "_output")]
 pub(super) fn holds_more(text: &str, model: &Model) -> bool {
     let Some(header) = Header::find(text, model, &Headings::new(model)) else {
         return text.trim().contains('\n');

@@ -69,7 +69,7 @@ impl Table {
     }
 
     /// Whether a file's text has more in it than cases of this model, as Casewise writes them.
-    #[cfg(feature = "output")]
+    #[cfg(feature = "_output")]
     pub(crate) fn holds_more(text: &str, model: &Model) -> bool {
         if json::is_json(text) {
             text.contains('"') && !text.contains(r#""formatVersion""#)

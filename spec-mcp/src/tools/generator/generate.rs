@@ -29,7 +29,7 @@ fn arguments() -> Value {
             "type": "string",
             "description": "What the tests import and call, as MODULE:FUNCTION, in place of the \
                 spec's `targets`: ./fee.js:fee (relative to the test file), shop.fee:fee or \
-                shop::fee:fee.",
+                shop::fee::fee.",
         },
         "extend": {
             "type": "string",

@@ -12,10 +12,13 @@ use crate::test_error::{ErrorCode, TestError};
 pub struct JunitFile(PathBuf);
 
 impl JunitFile {
-    /// Refuses the suite's own file, under any of its names.
-    pub fn new(path: &Path, suite: &Path) -> Result<JunitFile, TestError> {
-        if path.canonicalize().is_ok_and(|path| suite.canonicalize().is_ok_and(|it| it == path)) {
-            let message = format!("{} is the suite", path.display());
+    /// Refuses the file of the suite or of the session, under any of its names.
+    pub fn new(path: &Path, suite: &Path, session: Option<&Path>) -> Result<JunitFile, TestError> {
+        let place = |path| casewise::plumbing::resolve(path).ok();
+        let is_same = |other| place(path).is_some() && place(other) == place(path);
+        let others = [("suite", Some(suite)), ("session", session)];
+        if let Some((what, _)) = others.into_iter().find(|(_, other)| other.is_some_and(is_same)) {
+            let message = format!("{} is the {what}", path.display());
             return Err(TestError::new(ErrorCode::JunitWrite, message, "name another file"));
         }
         Ok(JunitFile(path.to_owned()))
