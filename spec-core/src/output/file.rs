@@ -79,8 +79,10 @@ impl File {
 
 impl Staged<'_> {
     pub fn commit(self) -> Result<(), Error> {
-        let Some((file, place)) = self.replacement else { return Ok(()) };
-        file.persist(place).map_err(|failure| unwritable(self.name, failure.error))?;
+        let Some((mut file, place)) = self.replacement else { return Ok(()) };
+        // Unlike `persist`, this can replace a file that a reader has open on Windows.
+        fs::rename(&file, place).map_err(|error| unwritable(self.name, error))?;
+        file.disable_cleanup(true);
         log::debug!("wrote {}", place.display());
         Ok(())
     }

@@ -2,11 +2,12 @@
 
 use std::fs;
 use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 
 use itertools::Itertools;
 
 use crate::error::Error;
+use crate::read::is_on_another_share;
 
 /// Names of open descriptors. Where one leads to a file, its owner expects to find the text there.
 const DESCRIPTORS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
@@ -17,16 +18,22 @@ const DESCRIPTORS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/
 /// pipes are refused. Needs the feature `_output`.
 pub fn confine(path: &Path, folders: &[PathBuf]) -> Result<PathBuf, Error> {
     let joined = folders.first().map_or_else(|| path.to_owned(), |first| first.join(path));
+    let outside = || {
+        let allowed = folders.iter().map(|folder| folder.display()).join(" or ");
+        Error::plain(
+            format!("{} is outside the folders that may be used", path.display()),
+            format!("use a path inside {allowed}"),
+        )
+    };
+    if folders.iter().all(|folder| is_on_another_share(&joined, folder)) {
+        return Err(outside());
+    }
     let place = resolve(&joined).map_err(|error| {
         Error::plain(format!("cannot find {}: {error}", path.display()), "check the path")
     })?;
     let holds = |folder: &PathBuf| resolve(folder).is_ok_and(|folder| place.starts_with(folder));
     if !folders.iter().any(holds) {
-        let allowed = folders.iter().map(|folder| folder.display()).join(" or ");
-        return Err(Error::plain(
-            format!("{} is outside the folders that may be used", path.display()),
-            format!("use a path inside {allowed}"),
-        ));
+        return Err(outside());
     }
     if is_stream(&joined) {
         let message = format!("{} is a device or a pipe", path.display());
@@ -37,7 +44,15 @@ pub fn confine(path: &Path, folders: &[PathBuf]) -> Result<PathBuf, Error> {
 
 pub(super) fn is_stream(path: &Path) -> bool {
     DESCRIPTORS.iter().any(|name| path.starts_with(name))
+        || (cfg!(windows) && is_windows_device(path))
         || fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
+}
+
+/// Such as `NUL` or a named pipe, of which Windows gives no metadata.
+fn is_windows_device(path: &Path) -> bool {
+    let Ok(path) = std::path::absolute(path) else { return false };
+    let Some(Component::Prefix(prefix)) = path.components().next() else { return false };
+    matches!(prefix.kind(), Prefix::DeviceNS(name) if !name.to_string_lossy().ends_with(':'))
 }
 
 /// Like `fs::canonicalize`, but the end of the path, or of a link in it, need not exist yet.

@@ -25,6 +25,8 @@ pub(crate) use catalog::Catalog;
 pub(crate) use decode::read_text;
 pub(crate) use decode::{decode, read_bytes, read_file};
 pub(crate) use fence::Fence;
+#[cfg(any(feature = "schema", feature = "_output"))]
+pub(crate) use fence::is_on_another_share;
 pub(crate) use json::parse_json;
 pub(crate) use node::{Data, Node};
 pub use pict::PictSyntax;

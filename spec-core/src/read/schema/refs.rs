@@ -12,7 +12,7 @@ use super::reach::{self, MAX_DEPTH, circle};
 use super::tree::{Dialect, Id, Schema, Tree};
 use super::unevaluated;
 use crate::error::{Error, Note, Notes, Span};
-use crate::read::{Data, Fence, Node, parse_tree, read_file};
+use crate::read::{Data, Fence, Node, is_on_another_share, parse_tree, read_file};
 
 pub(super) struct Document {
     pub root: Arc<Node>,
@@ -128,11 +128,12 @@ impl Schemas {
         let refuse = |why: String, hint: &str| {
             Note::error(reference.span, format!("`{text}` cannot be followed: {why}"), hint)
         };
+        let remote = || {
+            let hint = "save that schema beside this one, and refer to it by a relative path";
+            refuse("Casewise fetches nothing".into(), hint)
+        };
         if address.contains("://") || address.starts_with("urn:") || address.starts_with("//") {
-            return Err(refuse(
-                "Casewise fetches nothing".into(),
-                "save that schema beside this one, and refer to it by a relative path",
-            ));
+            return Err(remote());
         }
         let Some(folder) = self.documents[from].path.as_ref().and_then(|path| path.parent()) else {
             return Err(refuse(
@@ -141,6 +142,9 @@ impl Schemas {
             ));
         };
         let path = folder.join(&*percent_decode_str(address).decode_utf8_lossy());
+        if is_on_another_share(&path, folder) {
+            return Err(remote());
+        }
         let path = path.canonicalize().map_err(|error| {
             refuse(error.to_string(), "the path is relative to the file that has it")
         })?;
@@ -218,19 +222,39 @@ fn anchor_references(node: &mut Node, file: &Path) {
         Data::Object(entries) => {
             entries.iter_mut().for_each(|entry| match (&*entry.key, &mut entry.value.data) {
                 ("$ref", Data::String(text)) if !text.contains("://") => {
-                    let base = if text.starts_with('#') {
-                        file.to_owned()
-                    } else {
-                        file.with_file_name("")
-                    };
-                    text.insert_str(
-                        0,
-                        &base.to_string_lossy().replace('%', "%25").replace('#', "%23"),
-                    );
+                    *text = anchored(text, file);
                 }
                 _ => anchor_references(&mut entry.value, file),
             })
         }
         _ => {}
+    }
+}
+
+fn anchored(reference: &str, file: &Path) -> String {
+    let (address, fragment) = reference.split_at(reference.find('#').unwrap_or(reference.len()));
+    // Joined as paths, not as text: after the `\\?\` of Windows, `/` and `..` mean nothing.
+    let path = match address {
+        "" => file.to_owned(),
+        _ => file.with_file_name(&*percent_decode_str(address).decode_utf8_lossy()),
+    };
+    dunce::simplified(&path).to_string_lossy().replace('%', "%25").replace('#', "%23") + fragment
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use super::anchored;
+
+    #[test]
+    fn an_anchored_reference_names_its_file_in_full() {
+        #[cfg(unix)]
+        let (file, same, other) = ("/c#/a/b.json", "/c%23/a/b.json", "/c%23/a/../d/5%25 e.json");
+        #[cfg(windows)]
+        let (file, same, other) =
+            (r"\\?\C:\c#\a\b.json", r"C:\c%23\a\b.json", r"C:\c%23\d\5%25 e.json");
+        assert_eq!(anchored("#/A%20B", Path::new(file)), format!("{same}#/A%20B"));
+        assert_eq!(anchored("../d/5%25%20e.json#/A", Path::new(file)), format!("{other}#/A"));
     }
 }

@@ -4,50 +4,14 @@
 //! the file. The old file is the next spare, and lacks only the patches since, so that no patch but
 //! the first costs a whole copy.
 
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
+use super::held::Held;
 use super::patch::{Patch, blank};
 use crate::store::lock::beside;
-
-/// Differs once a file has been changed or replaced.
-#[derive(PartialEq, Eq)]
-struct Stamp {
-    length: u64,
-    modified: Option<SystemTime>,
-    #[cfg(unix)]
-    inode: u64,
-}
-
-impl From<Metadata> for Stamp {
-    fn from(metadata: Metadata) -> Stamp {
-        Stamp {
-            length: metadata.len(),
-            modified: metadata.modified().ok(),
-            #[cfg(unix)]
-            inode: std::os::unix::fs::MetadataExt::ino(&metadata),
-        }
-    }
-}
-
-/// A file as we left it. While it is open, no other file can get its inode.
-struct Held {
-    file: File,
-    stamp: Stamp,
-}
-
-impl Held {
-    fn new(file: File) -> io::Result<Held> {
-        Ok(Held { stamp: file.metadata()?.into(), file })
-    }
-
-    fn is_at(&self, path: &Path) -> bool {
-        fs::symlink_metadata(path).is_ok_and(|found| self.stamp == found.into())
-    }
-}
 
 struct Spare {
     held: Held,
@@ -74,9 +38,9 @@ impl Disk {
     pub fn open(place: &Path) -> io::Result<Disk> {
         let mut bytes = Vec::new();
         let live = match File::options().read(true).write(true).open(place) {
-            Ok(file) => {
-                let mut held = Held::new(file)?;
-                held.file.read_to_end(&mut bytes)?;
+            Ok(mut file) => {
+                let held = Held::new(file.try_clone()?)?;
+                file.read_to_end(&mut bytes)?;
                 Some(held)
             }
             Err(error) if error.kind() == ErrorKind::NotFound => None,
@@ -107,8 +71,9 @@ impl Disk {
         }
         match &mut self.live {
             Some(live) if patch.is_safe_in_place() => {
-                append(&live.file, patch)?;
-                live.stamp = live.file.metadata()?.into();
+                let Some(file) = live.reopen(&self.place)? else { return Ok(false) };
+                append(&file, patch)?;
+                *live = Held::written(file)?;
                 Ok(live.is_at(&self.place))
             }
             _ => self.swap(changed.collect()),
@@ -119,18 +84,20 @@ impl Disk {
         let [spare_path, next_path] = ["spare", "next"].map(|role| beside(&self.place, role));
         let staged = match self.spare.take().filter(|spare| spare.held.is_at(&spare_path)) {
             Some(Spare { held, stale }) => {
+                let Some(file) = held.reopen(&spare_path)? else { return Ok(false) };
                 fs::rename(&spare_path, &next_path)?;
                 let path = tempfile::TempPath::try_from_path(next_path)?;
-                self.fill(Staged { file: held.file, path }, &self.bytes, stale)?
+                self.fill(Staged { file, path }, &self.bytes, stale)?
             }
             None => self.stage(&self.bytes)?,
         };
         // Without hard links there is no spare, and the next swap makes a whole copy.
         let is_kept = fs::hard_link(&self.place, &spare_path).is_ok();
+        let new = Held::written(staged.file)?;
         if !self.replace_with(staged.path)? {
             return Ok(false);
         }
-        let old = self.live.replace(Held::new(staged.file)?);
+        let old = self.live.replace(new);
         self.spare = old.filter(|_| is_kept).map(|held| Spare { held, stale: changed });
         Ok(true)
     }
@@ -153,7 +120,7 @@ impl Disk {
         spans: impl IntoIterator<Item = Range<usize>>,
     ) -> io::Result<Staged> {
         if let Some(live) = &self.live {
-            copy_rights(&live.file.metadata()?, &staged.file)?;
+            live.copy_rights(&staged.file)?;
         }
         for span in spans {
             write_at(&staged.file, span.start, &bytes[span])?;
@@ -165,10 +132,11 @@ impl Disk {
 
     /// Returns false, with the file as it was, if another has changed it.
     pub fn commit(&self, staged: Staged) -> io::Result<bool> {
+        drop(staged.file);
         self.replace_with(staged.path)
     }
 
-    fn replace_with(&self, new: tempfile::TempPath) -> io::Result<bool> {
+    fn replace_with(&self, mut new: tempfile::TempPath) -> io::Result<bool> {
         if !self.is_at(&self.place) {
             return Ok(false);
         }
@@ -181,7 +149,9 @@ impl Disk {
             }
             return exchange(&new, &self.place).map(|()| false);
         }
-        new.persist(&self.place)?;
+        // Unlike `persist`, this can replace a file that a reader has open on Windows.
+        fs::rename(&new, &self.place)?;
+        new.disable_cleanup(true);
         Ok(true)
     }
 }
@@ -196,17 +166,6 @@ fn append(file: &File, patch: &Patch) -> io::Result<()> {
 fn write_at(mut file: &File, offset: usize, bytes: &[u8]) -> io::Result<()> {
     file.seek(SeekFrom::Start(offset as u64))?;
     file.write_all(bytes)
-}
-
-fn copy_rights(from: &Metadata, to: &File) -> io::Result<()> {
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Only root may give a file away, but a member may keep its group.
-        let _ = fchown(to, Some(from.uid()), Some(from.gid()))
-            .or_else(|_| fchown(to, None, Some(from.gid())));
-    }
-    to.set_permissions(from.permissions())
 }
 
 #[cfg(any(target_os = "linux", target_os = "macos"))]

@@ -4,6 +4,7 @@
 //! server takes no lock, so each step checks that the file is the one it read, or else starts again.
 
 mod disk;
+mod held;
 mod index;
 mod lines;
 mod patch;
@@ -51,7 +52,8 @@ pub fn locate(path: &Path) -> io::Result<PathBuf> {
     if place.exists() && !place.is_file() {
         return Err(io::Error::other("it is not an ordinary file"));
     }
-    Ok(place)
+    // Messages name it, so it goes without the `\\?\` of Windows.
+    Ok(dunce::simplified(&place).to_owned())
 }
 
 #[derive(Default)]
