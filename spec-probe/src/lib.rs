@@ -4,6 +4,7 @@
 
 mod abridge;
 mod check;
+mod command_line;
 mod connection;
 mod generate;
 mod javascript;

@@ -9,6 +9,7 @@ use casewise::{Error, Monitor};
 use casewise_runs::MemoryServer;
 use serde_json::Value;
 
+use crate::command_line;
 use crate::connection::{Connection, Target, has_scheme};
 
 /// `npx` may have to fetch the server, and the server's own cost grows with the square of a run.
@@ -22,7 +23,8 @@ pub struct MemoryClient {
 }
 
 impl MemoryClient {
-    /// `server` is a URL, or a command with the quotes of a POSIX shell.
+    /// `server` is a URL, or a command with the quotes of a POSIX shell. On Windows a backslash is
+    /// an ordinary character.
     pub fn new(server: &str) -> Result<MemoryClient, Error> {
         let server = server.trim();
         let target = if has_scheme(server) { Target::url(server)? } else { command(server)? };
@@ -42,7 +44,7 @@ impl MemoryClient {
 }
 
 fn command(line: &str) -> Result<Target, Error> {
-    let words = shlex::split(line).unwrap_or_default();
+    let words = command_line::split(line).unwrap_or_default();
     let (program, arguments) = words.split_first().ok_or_else(|| {
         let hint =
             "give a URL, or a command such as \"npx -y @modelcontextprotocol/server-memory\"";

@@ -67,7 +67,7 @@ impl Scratch {
         command.arg(self.path("start.py")).arg(module);
         command.env("CASEWISE_WEB_SCRATCH", self.0.path());
         // The browser's profile goes with this folder, even if the browser is killed.
-        command.env("TMPDIR", self.0.path());
+        command.envs(["TMPDIR", "TEMP", "TMP"].map(|name| (name, self.0.path())));
         command.envs(["PYTHONUTF8", "PYTHONUNBUFFERED"].map(|name| (name, "1")));
         command.env_remove("PYTHONSAFEPATH").env_remove("PWDEBUG").env_remove("DEBUG");
         Ok(command)
@@ -88,7 +88,10 @@ impl Scratch {
             if setup.monitor.should_stop() {
                 return Err(error("stopped before the end", "run it again"));
             }
-            if let Some(status) = running.child.try_wait().map_err(unusable)? {
+            // A job would also wait for a browser that Python has left behind.
+            let python =
+                if cfg!(windows) { running.child.inner_mut() } else { running.child.as_mut() };
+            if let Some(status) = python.try_wait().map_err(unusable)? {
                 break status;
             }
             let now = fs::metadata(&log).map_or(size, |file| file.len());

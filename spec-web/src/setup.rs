@@ -10,6 +10,8 @@ use casewise::{Document, Error, Monitor, Spec};
 use url::Url;
 
 const VENV_PYTHON: &str = if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" };
+/// On Windows, `python3` is mostly a stub that offers the Microsoft Store.
+const PYTHONS: [&str; 2] = if cfg!(windows) { ["python", "py"] } else { ["python3", "python"] };
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(20);
 
 /// What crawling, writing and running need from their caller.
@@ -101,8 +103,11 @@ impl Setup {
 
     /// The Python of the setting, the active or the project's virtual environment, or PATH.
     pub(crate) fn python(&self) -> Result<PathBuf, Error> {
-        let hint = "install Python 3.10 or later, run `python3 -m pip install playwright pytest`, \
-                    and name that Python in CASEWISE_PYTHON if it is not on PATH";
+        let hint = &format!(
+            "install Python 3.10 or later, run `{} -m pip install playwright pytest`, \
+             and name that Python in CASEWISE_PYTHON if it is not on PATH",
+            PYTHONS[0]
+        );
         if let Some(name) = setting("CASEWISE_PYTHON") {
             let message = format!("CASEWISE_PYTHON names {name}, which is not a program");
             return which::which(&name).map_err(|_| error(message, hint));
@@ -116,7 +121,7 @@ impl Setup {
         let mut pythons = active.into_iter().chain(own).map(|venv| venv.join(VENV_PYTHON));
         pythons
             .find(|python| python.is_file())
-            .or_else(|| ["python3", "python"].iter().find_map(|name| which::which(name).ok()))
+            .or_else(|| PYTHONS.iter().find_map(|name| which::which(name).ok()))
             .ok_or_else(|| error("Python is not installed", hint))
     }
 

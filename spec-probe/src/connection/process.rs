@@ -1,6 +1,5 @@
 //! A server's process, and the task that watches over it.
 
-use std::ffi::OsStr;
 use std::io;
 use std::process::Stdio;
 
@@ -15,6 +14,7 @@ use super::inbox::Inbox;
 use super::stdio::{self, Pipes};
 use super::target::Command;
 use super::{Diagnostics, OpenError, Secrets};
+use crate::command_line;
 
 const QUEUE: usize = 1024;
 
@@ -115,18 +115,9 @@ impl Supervisor {
 }
 
 fn spawn(command: &Command) -> io::Result<Box<dyn ChildWrapper>> {
-    match spawn_program(&command.program, command) {
-        // `npx` and its kin are batch files there, which a search of PATH passes over.
-        Err(error) if cfg!(windows) && error.kind() == io::ErrorKind::NotFound => {
-            let mut batch = command.program.clone();
-            batch.push(".cmd");
-            spawn_program(&batch, command)
-        }
-        spawned => spawned,
-    }
-}
-
-fn spawn_program(program: &OsStr, command: &Command) -> io::Result<Box<dyn ChildWrapper>> {
+    let path = command.variables.iter().find(|(name, _)| name.eq_ignore_ascii_case("PATH"));
+    let path = path.map(|(_, value)| value.as_os_str());
+    let program = command_line::program(&command.program, path, command.folder.as_deref());
     let inherited = INHERITED.iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
     let mut process = tokio::process::Command::new(program);
     process.args(&command.arguments).env_clear().envs(inherited).envs(&command.variables);

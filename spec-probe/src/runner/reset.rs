@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use casewise::Monitor;
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
+use crate::command_line;
 use crate::connection::{Diagnostics, Secrets};
 use crate::test_error::{ErrorCode, TestError};
 
@@ -68,7 +69,9 @@ impl ResetCommand {
         let mut child = self.spawn(&stderr).map_err(cannot_run)?;
         let start = Instant::now();
         let what = loop {
-            match child.try_wait().map_err(cannot_run)? {
+            // A job would also wait for a service that the command leaves running.
+            let process = if cfg!(windows) { child.inner_mut() } else { child.as_mut() };
+            match process.try_wait().map_err(cannot_run)? {
                 Some(status) if status.success() => return Ok(()),
                 Some(status) => break format!("failed ({status})"),
                 None if monitor.should_stop() => {
@@ -87,7 +90,7 @@ impl ResetCommand {
 
     /// Killing the child then kills all that it started.
     fn spawn(&self, stderr: &File) -> io::Result<Box<dyn ChildWrapper>> {
-        let mut command = Command::new(&self.program);
+        let mut command = Command::new(command_line::program(self.program.as_ref(), None, None));
         command.args(&self.arguments);
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(stderr.try_clone()?);
         let mut command = CommandWrap::from(command);

@@ -5,6 +5,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::problem::{Kind, Problem};
+use crate::command_line;
 use crate::connection::{Target, has_scheme};
 
 const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
@@ -72,7 +73,7 @@ impl Destination<'_> {
     /// The command for a script's path or a command line.
     fn words(&self, line: &str) -> Result<Vec<String>, Problem> {
         let is_file = Path::new(self.cwd.unwrap_or(".")).join(line).is_file();
-        let words = if is_file { Some(vec![line.to_owned()]) } else { shlex::split(line) };
+        let words = if is_file { Some(vec![line.to_owned()]) } else { command_line::split(line) };
         let mut words = words.filter(|words| !words.is_empty()).ok_or_else(|| {
             invalid("`url` is no URL, file or command line", "use `command` and `args`")
         })?;

@@ -4,13 +4,13 @@ use serde_json::Value;
 use url::Url;
 
 use super::Secrets;
-use crate::secret_names;
+use crate::{command_line, secret_names};
 
 impl Secrets {
     /// Also looks inside a word that is itself a command line, as after `sh -c`.
     pub(in crate::connection) fn add_command(&mut self, words: &[&str]) {
         self.add_words(words);
-        for inner in words.iter().filter_map(|word| shlex::split(word)) {
+        for inner in words.iter().filter_map(|word| command_line::split(word)) {
             if inner.len() > 1 {
                 self.add_words(&inner.iter().map(String::as_str).collect::<Vec<_>>());
             }
