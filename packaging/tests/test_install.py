@@ -62,7 +62,10 @@ def project(tmp_path, monkeypatch):
 
 def run(program, *arguments, code=0):
     command = [shutil.which(program) or program, *arguments]
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+    # On Windows, Python writes to a pipe in the system's code page.
+    done = subprocess.run(
+        command, capture_output=True, encoding="utf-8", errors="replace", check=False
+    )
     assert done.returncode == code, done.stdout + done.stderr
     return done.stdout
 

@@ -23,6 +23,7 @@ mod test;
 mod web;
 
 use std::process::ExitCode;
+use std::thread;
 
 use clap::{Parser, Subcommand};
 
@@ -60,7 +61,19 @@ enum Command {
     Completions(completions::Completions),
 }
 
+/// What a main thread has on Linux and macOS. On Windows it has 1 MiB.
+const STACK_BYTES: usize = 8 << 20;
+
 fn main() -> ExitCode {
+    if cfg!(windows)
+        && let Ok(roomy) = thread::Builder::new().stack_size(STACK_BYTES).spawn(run)
+    {
+        return roomy.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+    }
+    run()
+}
+
+fn run() -> ExitCode {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(error) => return test::refuse(&error).into(),

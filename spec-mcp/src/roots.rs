@@ -67,16 +67,37 @@ fn local_path(uri: &str) -> Option<PathBuf> {
     let rest = uri.strip_prefix("file://")?;
     let path = percent_decode_str(rest.strip_prefix("localhost").unwrap_or(rest));
     let path = path.decode_utf8().ok()?;
-    // A drive letter follows a slash that is no part of the path.
-    let path = PathBuf::from(if cfg!(windows) { path.strip_prefix('/')? } else { &path });
+    let path = PathBuf::from(if cfg!(windows) { windows_path(&path) } else { path.into_owned() });
     path.is_absolute().then_some(path)
 }
 
-#[cfg(all(test, unix))]
+/// What follows `file://` is a drive, with or without a slash before it, or a host and its share.
+fn windows_path(rest: &str) -> String {
+    let path = rest.replace('/', r"\");
+    match path.strip_prefix('\\') {
+        Some(after) if after.starts_with('\\') => path,
+        Some(after) => after.to_owned(),
+        None if path.get(1..2) == Some(":") => path,
+        None => format!(r"\\{path}"),
+    }
+}
+
+#[cfg(test)]
 mod tests {
-    use super::local_path;
+    use super::*;
 
     #[test]
+    fn a_windows_root_is_on_a_drive_or_a_share() {
+        for rest in ["/c:/my work", "c:/my work", r"c:\my work"] {
+            assert_eq!(windows_path(rest), r"c:\my work");
+        }
+        for rest in ["wsl.localhost/Debian/work", "//wsl.localhost/Debian/work"] {
+            assert_eq!(windows_path(rest), r"\\wsl.localhost\Debian\work");
+        }
+    }
+
+    #[test]
+    #[cfg(unix)]
     fn only_local_file_uris_are_folders() {
         assert_eq!(local_path("file:///my%20work/%C3%A9"), Some("/my work/é".into()));
         assert_eq!(local_path("file://localhost/work"), Some("/work".into()));
