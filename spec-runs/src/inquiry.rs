@@ -1,5 +1,6 @@
 //! Joins a run to the cases of a spec, so that its failures can be explained.
 
+use std::fmt::Display;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -87,11 +88,27 @@ impl Inquiry {
                 "No new cases for {name}: none that the spec allows was found to tell the candidates apart."
             ),
             0 => format!("No new cases for {name}: there is nothing to tell apart."),
-            count => format!(
-                "Wrote {count} case{} to {name}. Generate the tests with `--extend {name}`, run them, \
-                 and explain them with `--cases {name}`.",
-                if count == 1 { "" } else { "s" },
-            ),
+            count => {
+                let plural = if count == 1 { "" } else { "s" };
+                format!("Wrote {count} case{plural} to {name}. {}", self.next_steps(&name))
+            }
         })
+    }
+
+    /// Without a lock, extending may replace the cases that failed.
+    fn next_steps(&self, name: &impl Display) -> String {
+        let last = format!("with `--extend {name} --lock`, run them, and explain again.");
+        match &self.cases {
+            None if self.spec.lock_path().is_some_and(|lock| lock.exists()) => {
+                format!("Generate the tests {last}")
+            }
+            None => {
+                format!("Generate the tests with `--lock` to keep their cases, and then {last}")
+            }
+            Some(cases) => format!(
+                "Generate the tests with `--extend {} --lock` to keep their cases, and then {last}",
+                cases.display()
+            ),
+        }
     }
 }

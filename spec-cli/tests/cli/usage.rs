@@ -64,14 +64,17 @@ fn a_file_of_the_wrong_kind_is_called_what_it_is() {
     let project = Project::new();
     project.run("generate age.json -o test_age.py --lock").exits(0);
     project.write("spec.json", project.run("convert age.json").stdout);
+    project.write("suite.json", r#"{"schemaVersion": 1, "cases": []}"#);
     for (line, verdict) in [
         ("generate test_age.py", "is source code, not a spec"),
         ("generate age.json.lock", "is a lock or a list of cases"),
         ("runs report spec.json", "is neither JUnit XML nor a recorded run"),
+        ("generate suite.json", "is a suite for an MCP server"),
+        ("generate http://localhost/openapi.json", "save it to a file"),
         ("pict /o:2 age.json", "put the model first"),
     ] {
         let message = project.run(line).refusal();
-        assert!(message.contains(verdict) && message.matches("error").count() == 1, "{message}");
+        assert!(message.contains(verdict) && message.matches("error:").count() == 1, "{message}");
     }
 }
 

@@ -21,7 +21,7 @@ pub use format::Format;
 pub use pict::pict_json;
 pub use pytest::python_string;
 #[cfg(feature = "_output")]
-pub(crate) use stamp::is_unedited;
+pub(crate) use {pytest::IDS_OF_SEVERAL, stamp::is_unedited};
 
 use crate::error::Error;
 use crate::spec::{Name, Origin, Targets};

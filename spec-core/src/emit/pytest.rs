@@ -23,6 +23,9 @@ const BUILTIN_ERRORS: &str = "ArithmeticError AssertionError AttributeError EOFE
     RuntimeError StopIteration SyntaxError SystemExit TimeoutError TypeError UnicodeDecodeError \
     UnicodeEncodeError UnicodeError ValueError ZeroDivisionError";
 
+/// How tests are named in a file of several operations.
+pub(crate) const IDS_OF_SEVERAL: &str = r#"f"{case['operation']}-{case['id']}""#;
+
 /// Several suites must all be sent as requests.
 pub(super) fn emit(suites: &[&Suite]) -> Result<String, Error> {
     let suite = suites.first().ok_or_else(|| Error::plain("there is no suite to write", ""))?;
@@ -42,8 +45,7 @@ pub(super) fn emit(suites: &[&Suite]) -> Result<String, Error> {
         }
         rows.join("\n")
     };
-    let ids =
-        if suites.len() > 1 { r#"f"{case['operation']}-{case['id']}""# } else { r#"case["id"]"# };
+    let ids = if suites.len() > 1 { IDS_OF_SEVERAL } else { r#"case["id"]"# };
     let lacks_a_column = |case: &Case| {
         let is_missing = |&id| {
             let column = suite.model.column(id);

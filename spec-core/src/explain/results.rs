@@ -2,8 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 
-use itertools::{Either, Itertools};
-
 use crate::error::{Diagnostic, Error, Note};
 use crate::suite::Suite;
 
@@ -15,7 +13,7 @@ const KINDS: [&str; 6] = ["accepts", "rejects", "test_accepts", "test_rejects", 
 /// Whether each case passed, if it has a result, and the warnings on the way.
 pub(super) fn assign<'a>(
     suite: &Suite,
-    results: impl Iterator<Item = (&'a str, bool)>,
+    results: impl Iterator<Item = (&'a str, bool)> + Clone,
 ) -> Result<(Vec<Option<bool>>, Vec<Diagnostic>), Error> {
     let cases = suite.cases();
     let by_hash: HashMap<&str, usize> =
@@ -23,7 +21,12 @@ pub(super) fn assign<'a>(
     let mut passed = vec![None; cases.len()];
     let (mut unknown, mut failed_without_id, mut wavering) = (Vec::new(), Vec::new(), Vec::new());
     let mut homes = HashSet::new();
+    let is_shared = results.clone().any(|(name, _)| operation(name) == Some(suite.name()));
     for (name, has_passed) in results {
+        // Another operation may have a case with the same inputs, and so the same hash.
+        if is_shared && operation(name).is_some_and(|other| other != suite.name()) {
+            continue;
+        }
         match words(name).find_map(|word| by_hash.get(hash_of(word).unwrap_or(word))) {
             Some(&at) => {
                 homes.extend(home(name));
@@ -31,20 +34,28 @@ pub(super) fn assign<'a>(
                 passed[at] = Some(has_passed && passed[at] != Some(false));
             }
             None => match words(name).find(|word| hash_of(word).is_some()) {
-                Some(id) => unknown.push((id, home(name))),
+                Some(id) => unknown.push((id, home(name), has_passed)),
                 None => failed_without_id.extend((!has_passed).then_some(name)),
             },
         }
     }
     // Tests that stand apart from all of this spec's are another spec's.
-    let (strays, foreign): (Vec<_>, Vec<_>) = unknown.into_iter().partition_map(|(id, home)| {
-        let is_apart = !homes.is_empty() && home.is_some_and(|home| !homes.contains(home));
-        if is_apart { Either::Right(id) } else { Either::Left(id) }
-    });
+    let (mut strays, mut foreign_failures) = (Vec::new(), Vec::new());
+    for (id, home, has_passed) in unknown {
+        if homes.is_empty() || home.is_none_or(|home| homes.contains(home)) {
+            strays.push(id);
+        } else if !has_passed {
+            foreign_failures.push(id);
+        }
+    }
     if !strays.is_empty() {
-        let hint = "if the spec has changed since, generate and run the tests again; if they were \
-                    written with `--extend` or other flags and no lock, give their cases with \
-                    `--cases FILE`; `--tests TEXT` keeps the tests whose names contain the text";
+        let hint = if passed.iter().all(Option::is_none) {
+            "none of these results is from this spec's tests: run those, or name the spec of these"
+        } else {
+            "if the spec has changed since, generate and run the tests again; if they were \
+             written with `--extend` or other flags and no lock, give their cases with \
+             `--cases FILE`; `--tests TEXT` keeps the tests whose names contain the text"
+        };
         return Err(Error::plain(
             format!("no case of {} has the id {}", suite.name(), some(&strays)),
             hint,
@@ -68,7 +79,7 @@ pub(super) fn assign<'a>(
         .filter_map(|(case, passed)| (passed.take() == Some(false)).then(|| case.id()))
         .collect();
     let warnings = [
-        (foreign, "is left out, as a case of another spec", "`--tests TEXT` picks this one's"),
+        (foreign_failures, "failed, but is a case of another spec", "explain it with that spec"),
         (failed_without_id, "failed, but has no case's id", "its failure is not explained here"),
         (wavering, "both passed and failed", "it counts as failed; is the test flaky?"),
         (
@@ -95,6 +106,12 @@ fn words(name: &str) -> impl Iterator<Item = &str> {
 fn home(name: &str) -> Option<&str> {
     let kind = words(name).find(|word| KINDS.contains(word))?;
     Some(&name[..kind.as_ptr().addr() - name.as_ptr().addr()])
+}
+
+/// In a pytest file of several operations, a test is named like `test_accepts[OPERATION-ID]`.
+fn operation(name: &str) -> Option<&str> {
+    let (_, label) = name.split_once("test_accepts[").or(name.split_once("test_rejects["))?;
+    Some(label.rsplit_once('-')?.0)
 }
 
 fn hash_of(id: &str) -> Option<&str> {

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::file::File;
 use super::place::resolve;
-use crate::emit::{Format, is_unedited};
-use crate::error::Error;
+use crate::emit::{Format, IDS_OF_SEVERAL, is_unedited};
+use crate::error::{Error, Note};
 use crate::front::Spec;
 use crate::read::Table;
 use crate::spec::Model;
@@ -39,6 +39,14 @@ pub(super) fn protect(file: &File, format: Format, model: &Model) -> Result<(), 
         format!("{} {objection}", file.name.display()),
         "write to another file; `casewise generate --force` would replace all that is in this one",
     ))
+}
+
+/// Warns that one operation's tests replace those of several.
+pub(super) fn other_operations(file: &File) -> Option<Note> {
+    let old = file.read().ok()??;
+    let message = format!("{} held the tests of other operations too", file.name.display());
+    let hint = "to have them all again, generate it without naming an operation; a lock keeps what was added";
+    old.contains(IDS_OF_SEVERAL).then(|| Note::unplaced(message, hint).into_warning())
 }
 
 /// Refuses TypeScript under a name that says JavaScript, which no runner would parse.

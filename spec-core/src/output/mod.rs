@@ -101,12 +101,13 @@ impl Output {
         Err(nothing_to_compare())
     }
 
-    /// The suite's warnings, and one if its tests will probably not find their subject from here.
+    /// The suite's warnings, and those about writing it here. Ask before it is written.
     pub fn warnings(&self, suite: &Suite) -> Vec<Diagnostic> {
         let file = self.stored_file().map(|file| file.name.as_path());
         let doubt = imports::doubt(&suite.model.targets, self.format, file);
-        let doubt = doubt.map(|note| note.locate(&suite.model.source));
-        suite.warnings().iter().cloned().chain(doubt).collect()
+        let loss = self.stored_file().and_then(guard::other_operations);
+        let own = doubt.into_iter().chain(loss).map(|note| note.locate(&suite.model.source));
+        suite.warnings().iter().cloned().chain(own).collect()
     }
 
     /// Writes the file and the lock, or neither. Without a file, it returns the text.

@@ -16,7 +16,13 @@ pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
     let read = File::open(path).and_then(|file| file.take(limit).read_to_end(&mut bytes));
     read.map(|_| bytes).map_err(|error| {
-        Error::plain(format!("cannot read {}: {error}", path.display()), "check the path")
+        let is_address = ["http:", "https:"].iter().any(|scheme| path.starts_with(scheme));
+        let hint = if is_address {
+            "Casewise fetches nothing: save it to a file"
+        } else {
+            "check the path"
+        };
+        Error::plain(format!("cannot read {}: {error}", path.display()), hint)
     })
 }
 

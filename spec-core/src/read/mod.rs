@@ -94,6 +94,11 @@ pub(crate) fn read_content(source: Source, fence: Fence) -> Result<Content, Erro
             notes.error(Default::default(), message, "give the spec that it was written from");
             Err(notes.into_error(&source))
         }
+        Some(root) if ["schemaVersion", "cases"].iter().all(|key| root.get(key).is_some()) => {
+            let message = "this is a suite for an MCP server, not a spec";
+            notes.error(Default::default(), message, "run it with `casewise test`");
+            Err(notes.into_error(&source))
+        }
         #[cfg(feature = "schema")]
         Some(root) if catalog::is_catalog(&root) => {
             return Ok(Content::Several(Catalog::new(source, root, fence, notes)?.into()));

@@ -2,7 +2,7 @@
 
 use crate::connection::Diagnostics;
 
-/// How a connection ended.
+/// How a connection ended, or how it stood at a case.
 pub(super) struct Ending {
     /// The case that ended it, if one did.
     pub case_id: Option<String>,

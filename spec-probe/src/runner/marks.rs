@@ -66,7 +66,8 @@ pub(super) fn inner_failure(
     // Python's SDK gives no reason where the tool did not raise its error on purpose.
     let hint = if text.strip_prefix("Error executing tool ") == Some(tool) {
         "handle this input, or refuse it by raising `ToolError`: \
-         Python's SDK hides the text of other exceptions, such as `ValueError`"
+         Python's SDK hides the text of other exceptions, such as `ValueError`, and logs them \
+         to standard error"
     } else if text.starts_with("MCP error -32603")
         || reply.code().is_some_and(|code| FAILURE_CODES.contains(&code))
         || is_exception(text, input)
@@ -75,7 +76,7 @@ pub(super) fn inner_failure(
     } else {
         return None;
     };
-    Some(Diagnostic::new("SERVER_EXCEPTION", "valid input made the tool fail inside", hint))
+    Some(Diagnostic::new("SERVER_EXCEPTION", "the tool hit an internal error on valid input", hint))
 }
 
 /// A refusal that counts as a fault, with the setting that would allow it.

@@ -22,6 +22,9 @@ pub(crate) const START_TIMEOUT: Duration = Duration::from_secs(30);
 /// How many of the processes that a run gave up are kept for its diagnostics.
 const MOST_ENDINGS: usize = 5;
 
+/// A log line comes through another pipe than the reply, and may be later.
+const LOG_DELAY: Duration = Duration::from_millis(50);
+
 /// Sees each response, with the index of its case.
 type Observer<'a> = dyn FnMut(usize, &Value) -> Result<(), TestError> + 'a;
 
@@ -32,6 +35,8 @@ pub(super) struct Pass {
     pub stop: Option<StopReason>,
     pub catalog: Catalog,
     pub endings: Vec<Ending>,
+    /// What the server had printed by the first case that it answered wrongly.
+    pub first_failure: Option<Ending>,
     /// Why a suite that restarts its server stopped all the same.
     pub remark: Option<String>,
 }
@@ -82,6 +87,7 @@ pub(super) fn run(job: &Job, observer: &mut Observer) -> Result<Pass, TestError>
             walk.pass.stop = Some(StopReason::AbortSignal { case_id: None });
         }
         let outcome = walk.run_case(index, case, observer)?;
+        walk.note_first_failure(case, &outcome);
         walk.pass.outcomes.push(outcome);
         walk.charge_misses();
     }
@@ -124,6 +130,21 @@ impl<'a> Walk<'a> {
             self.pass.endings.push(Ending { case_id, diagnostics: diagnostics.clone() });
         }
         diagnostics
+    }
+
+    /// By the end of the run, later cases will have pushed its traceback out of the last lines.
+    fn note_first_failure(&mut self, case: &Case, outcome: &Outcome) {
+        let is_wrong_answer = outcome.status() == Status::Failed && outcome.reply.is_some();
+        if let Some(connection) = &self.connection
+            && is_wrong_answer
+            && self.job.target.is_command()
+            && self.pass.first_failure.is_none()
+        {
+            std::thread::sleep(LOG_DELAY);
+            let stderr = connection.diagnostics().stderr;
+            let diagnostics = Diagnostics { stderr, ..Diagnostics::default() };
+            self.pass.first_failure = Some(Ending { case_id: Some(case.id.clone()), diagnostics });
+        }
     }
 
     /// Fails the latest case for the calls that a replay has refused since the one before. So the

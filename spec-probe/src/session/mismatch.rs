@@ -82,11 +82,23 @@ fn shared<'a>(one: impl Iterator<Item = &'a u8>, other: impl Iterator<Item = &'a
     one.zip(other).take_while(|(one, other)| one == other).count()
 }
 
-/// How many bytes two texts share at their starts and ends.
-fn likeness(one: &[u8], other: &[u8]) -> usize {
-    shared(one.iter(), other.iter()) + shared(one.iter().rev(), other.iter().rev())
+/// How many bytes two texts share at their starts, and then at their ends.
+fn likeness(one: &[u8], other: &[u8]) -> (usize, usize) {
+    (shared(one.iter(), other.iter()), shared(one.iter().rev(), other.iter().rev()))
 }
 
 fn cut(text: &[u8]) -> String {
     printable(&excerpt(text, SHOWN))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::likeness;
+
+    #[test]
+    fn a_call_that_gained_a_parameter_is_nearest_to_its_old_self() {
+        let near = |recorded: &str| likeness(recorded.as_bytes(), b"/v2?days=3&v=2");
+        assert!(near("/v2?days=3") > near("/v2?days=2"));
+        assert!(near("/v1?days=3&v=2") > near("/v1?days=4&v=2"));
+    }
 }

@@ -149,6 +149,7 @@ test("audit-cases takes rows, text or a file", async (t) => {
   await succeed(GENERATE, { specification, output: "cases.csv" });
   assert.match(await audit({ cases_path: "cases.csv" }), /^The audit passes/);
   assert.match(await fail("audit-cases", { specification }), /`cases` is missing/);
+  assert.match(await fail("audit-cases", { specification, cases: "cases.csv" }), /`cases_path`/);
   const outside = { specification, cases_path: "../work-too/spec.json" };
   assert.match(await fail("audit-cases", outside), /is outside/);
 });

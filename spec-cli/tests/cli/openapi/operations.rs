@@ -20,6 +20,34 @@ fn an_operation_is_named_by_its_id_or_its_route() {
 }
 
 #[test]
+fn one_operation_is_explained_from_the_results_of_all() {
+    let project = pets();
+    let all = project.run("generate pets.yaml -f json").exits(0).json();
+    let cases = all["cases"].as_array().unwrap();
+    let result = |case: &serde_json::Value| {
+        let [operation, id] = ["operation", "id"].map(|key| case[key].as_str().unwrap());
+        let failure = if operation == "createPet" { "" } else { "<failure/>" };
+        format!(r#"<testcase name="test_accepts[{operation}-{id}]">{failure}</testcase>"#)
+    };
+    let results: String = cases.iter().map(result).collect();
+    project.write("junit.xml", format!("<testsuite>{results}</testsuite>"));
+    let report = project.run("explain pets.yaml junit.xml --operation createPet --json").exits(0);
+    let own = cases.iter().filter(|case| case["operation"] == "createPet").count();
+    assert_eq!([&report.json()["passed"], &report.json()["failed"]], [own, 0]);
+}
+
+#[test]
+fn one_operation_in_the_place_of_all_gets_a_warning() {
+    let project = pets();
+    let warns = |flags| {
+        let run = project.run(&format!("generate pets.yaml -o test_pets.py {flags}"));
+        run.exits(0).stderr.contains("held the tests of other operations")
+    };
+    let one = "--operation createPet";
+    assert_eq!(["", "", one, one].map(warns), [false, false, true, false]);
+}
+
+#[test]
 fn json_for_all_has_the_cases_of_each() {
     let project = pets();
     let all = project.run("generate pets.yaml -f json").exits(0);

@@ -55,7 +55,11 @@ fn a_follow_up_settles_what_the_first_results_cannot() {
     let first = project.run("explain fee.json junit.xml --follow-up more.csv").exits(0);
     assert!(first.stdout.contains("cannot tell the candidates apart"), "{}", first.stdout);
     assert!(first.stdout.contains("zone = eu and size = large; no passing case has both"));
-    assert!(first.stderr.contains("--extend more.csv"), "{}", first.stderr);
+    assert!(
+        first.stderr.contains("`--lock` to keep their cases, and then with `--extend more.csv"),
+        "{}",
+        first.stderr
+    );
     assert_eq!(project.run("explain fee.json").exits(0).stdout, first.stdout);
     assert_eq!(project.run("explain fee.json .casewise/runs.jsonl").exits(0).stdout, first.stdout);
 
@@ -91,7 +95,11 @@ fn the_tests_of_another_spec_are_left_out() {
     pytest.run("--mcp").exits(1);
     let beside = project.run("explain fee.json").exits(0);
     assert_eq!(beside.stdout, alone.stdout);
-    assert!(beside.stderr.contains("(and 6 more) is left out"), "{}", beside.stderr);
+    assert!(
+        beside.stderr.contains("(and 1 more) failed, but is a case of another"),
+        "{}",
+        beside.stderr
+    );
     assert!(project.run("explain age.json").stdout.starts_with("Age: 2 of 7 cases failed"));
 }
 

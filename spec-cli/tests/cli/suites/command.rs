@@ -145,6 +145,17 @@ fn people_see_each_failure_with_its_input_and_reply() {
 }
 
 #[test]
+fn the_log_of_the_first_failure_outlasts_later_cases() {
+    let logging = |lines: &str, passes| call("log", json!({ "lines": lines }), is_error(passes));
+    let stderr = |later: &str| {
+        let project = with_cases([logging("the cause\n", false), logging(later, true)]);
+        run(&project, "test s.json", "puppet").exits(1).stderr
+    };
+    assert_has(&stderr(&"chatter\n".repeat(30)), &["up to c0\n", "| the cause", "| chatter"]);
+    assert_eq!(stderr("chatter\n").matches("the cause").count(), 1);
+}
+
+#[test]
 fn no_secret_is_in_any_output() {
     let input = json!({ "login": { "dbPassword": "hunter2-hunter2" }, "pad": "x".repeat(150) });
     let constant = |kind| json!({ "type": kind, "schema": { "const": 0 } });

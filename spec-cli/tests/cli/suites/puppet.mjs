@@ -24,6 +24,7 @@ const acts = {
     console.log(`noise ${all}`);
     return { ...refusal(all), structuredContent: { all, sessionToken: "made-by-the-server" } };
   },
+  log: ({ lines }) => (writeSync(2, lines), refusal("see the log")),
   confide: () => text("DATABASE=private"),
   block: ({ file }) => (mkdirSync(file), text("ok")), // Nothing can be written there now.
   count: () => (appendFileSync("count", "x"), text(`${readFileSync("count").length}`)),

@@ -73,9 +73,10 @@ fn run(call: &Call) -> Reply {
     if let Some(target) = call.text("target")? {
         suite = suite.with_target(target)?;
     }
+    let warnings = output.warnings(&suite);
     let first = match output.write(&suite)? {
         Some(code) => preview(code),
         None => format!("Wrote {}", file.unwrap_or_default().display()),
     };
-    with_warnings([first, suite.summary()], &output.warnings(&suite))
+    with_warnings([first, suite.summary()], &warnings)
 }

@@ -41,8 +41,8 @@ fn arguments() -> Value {
         "follow_up": {
             "type": "string",
             "description": "A .json or .csv file to write: the few extra cases that tell the \
-                candidates apart, where the results cannot. Give it to generate-test-code as \
-                `extend`, with `lock`, run the tests, and call this again.",
+                candidates apart, where the results cannot. Call generate-test-code with \
+                `lock`, and again with this as `extend`; then run the tests, and call this again.",
         },
     }))
 }

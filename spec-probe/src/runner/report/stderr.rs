@@ -3,14 +3,21 @@
 use std::collections::BTreeSet;
 
 use super::TestRun;
-use crate::runner::ending::{describe_process, is_abnormal};
+use crate::runner::ending::{Ending, describe_process, is_abnormal};
 use crate::runner::outcome::Outcome;
 
 impl TestRun<'_> {
     /// What comes before the report: how the server's processes ended, and what they printed.
     pub fn diagnostics(&self) -> String {
         let mut text = String::new();
-        for ending in &self.pass.endings {
+        let is_shown_anyway = |early: &Ending| {
+            let count = self.job.settings.stderr_lines;
+            let shown = self.pass.endings.iter().map(|it| it.diagnostics.stderr_tail(count));
+            let shown: BTreeSet<_> = shown.flatten().collect();
+            early.diagnostics.stderr_tail(count).iter().all(|line| shown.contains(line))
+        };
+        let early = self.pass.first_failure.iter().filter(|early| !is_shown_anyway(early));
+        for ending in early.chain(&self.pass.endings) {
             let is_wanted = !self.is_passed() || is_abnormal(&ending.diagnostics);
             let lines = if is_wanted { self.job.settings.stderr_lines } else { 0 };
             let account = describe_process(&ending.diagnostics, lines);
