@@ -38,7 +38,7 @@ use crate::error::{Error, Notes, Source, Span};
 use crate::expr::Predicate;
 use crate::spec::Origin;
 use crate::value::Value;
-use translator::{Place, Translator};
+use translator::{MAX_DEPTH, Place, Translator};
 
 /// The schema's own verdict on a case's inputs.
 pub(crate) type Validator = Predicate;
@@ -172,7 +172,10 @@ impl Translator<'_> {
                 "generate from its parts one by one",
             );
         } else if translated.is_none() {
-            let hint = "its limits contradict each other, or it refers to itself with no way out";
+            let hint = format!(
+                "its limits contradict each other, it refers to itself with no way out, or its \
+                 required parts nest more than {MAX_DEPTH} deep"
+            );
             self.notes.error(span, "no value was found that this schema accepts", hint);
         }
         translated.unwrap_or_default()

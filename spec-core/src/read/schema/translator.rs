@@ -11,7 +11,7 @@ use crate::read::Node;
 const MOST_REPEATS: usize = 2;
 
 /// How deep what is required is followed, and how many columns may be written in all.
-const MAX_DEPTH: usize = 16;
+pub(super) const MAX_DEPTH: usize = 16;
 const BUDGET: usize = 10_000;
 
 pub(super) struct Translator<'t> {
