@@ -11,7 +11,7 @@ pub use crate::explain::pairs::{PairState, Pairs, pairs};
 #[cfg(all(feature = "_output", feature = "schema"))]
 pub use crate::output::Outputs;
 #[cfg(feature = "_output")]
-pub use crate::output::{Output, confine, resolve, unwritable};
+pub use crate::output::{Output, confine, is_same_place, resolve, unwritable};
 pub use crate::read::PictSyntax;
 pub use crate::value::short_hash;
 

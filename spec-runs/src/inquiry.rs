@@ -72,8 +72,7 @@ impl Inquiry {
                 ));
             }
         };
-        let place = |path: &Path| plumbing::resolve(path).ok();
-        if self.cases.as_deref().is_some_and(|cases| place(cases) == place(path)) {
+        if self.cases.as_deref().is_some_and(|cases| plumbing::is_same_place(cases, path)) {
             let message = format!("{name} holds the cases of these results");
             return Err(plumbing::error(message, "write the follow-up to another file"));
         }

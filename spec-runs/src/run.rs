@@ -71,13 +71,14 @@ pub enum Outcome {
 }
 
 impl Run {
-    /// Says how old it is, for a reader who may take it for a later run.
-    pub fn age(&self) -> String {
-        match &self.end {
+    /// A sentence for an answer from the store, whose reader may have run the tests again since.
+    pub fn age_note(&self) -> String {
+        let state = match &self.end {
             Some(End { time: Some(time), .. }) => format!("ended at {}", time.escape_debug()),
             Some(_) => "has ended".to_owned(),
             None => "has not finished".to_owned(),
-        }
+        };
+        format!("From the last recorded run, which {state}.")
     }
 }
 

@@ -37,7 +37,7 @@ impl Evidence {
             return Ok(casewise_runs::read_results(path)?);
         }
         let run = self.store.store()?.read()?;
-        report::note(format_args!("From the last recorded run, which {}.", run.age()));
+        report::note(run.age_note());
         Ok(run)
     }
 

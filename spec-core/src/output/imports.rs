@@ -33,14 +33,12 @@ pub(super) fn doubt(targets: &Targets, format: Format, file: Option<&Path>) -> O
 
 fn doubt_module(target: &Target, format: Format, file: Option<&Path>) -> Option<Note> {
     let Name { text, span } = target.callee().0?;
-    let better = match format {
-        Format::Pytest => text.strip_suffix(".py")?.to_owned(),
-        Format::Vitest | Format::Jest => javascript_module(text, file)?,
+    let (rule, better) = match format {
+        Format::Pytest => ("name the module, not its file", text.strip_suffix(".py")?.to_owned()),
+        Format::Vitest | Format::Jest => {
+            ("a path starts at the test file, with ./ or ../", javascript_module(text, file)?)
+        }
         _ => return None,
-    };
-    let rule = match format {
-        Format::Pytest => "name the module, not its file",
-        _ => "a path starts at the test file, with ./ or ../",
     };
     let message = format!("the tests will probably not find the module `{text}`");
     Some(Note { span: *span, ..Note::unplaced(message, format!("{rule}: `{better}`")) })

@@ -11,7 +11,7 @@ use std::path::Path;
 
 pub(crate) use file::File;
 pub use file::unwritable;
-pub use place::{confine, resolve};
+pub use place::{confine, is_same_place, resolve};
 #[cfg(feature = "schema")]
 pub use several::Outputs;
 

@@ -42,6 +42,11 @@ pub fn confine(path: &Path, folders: &[PathBuf]) -> Result<PathBuf, Error> {
     Ok(joined)
 }
 
+/// Whether two paths lead to one place, where there need be no file yet.
+pub fn is_same_place(one: &Path, other: &Path) -> bool {
+    resolve(one).is_ok_and(|place| resolve(other).is_ok_and(|found| found == place))
+}
+
 pub(super) fn is_stream(path: &Path) -> bool {
     DESCRIPTORS.iter().any(|name| path.starts_with(name))
         || (cfg!(windows) && is_windows_device(path))

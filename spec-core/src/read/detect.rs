@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::Node;
 use crate::error::{Error, Notes, Source, Span};
 
 const FORMS: &str = r#"a spec looks like {"name": "Age", "columns": […]}, and a PICT model has lines like `Size: 1, 10, 100`"#;
@@ -27,6 +28,26 @@ pub(super) fn refuse_code(source: &Source) -> Result<(), Error> {
     match source.name.as_ref().filter(is_code) {
         Some(name) => Err(Error::plain(format!("{name} is source code, not a spec"), FORMS)),
         None => Ok(()),
+    }
+}
+
+/// The message and the hint for a document that is plainly no source that this build reads.
+pub(super) fn other_kind(root: &Node) -> Option<(&'static str, &'static str)> {
+    const SCHEMA_KEYS: [&str; 6] =
+        ["properties", "type", "$ref", "openapi", "inputSchema", "tools"];
+    let has = |key: &str| root.get(key).is_some();
+    if has("formatVersion") && has("cases") {
+        Some((
+            "this is a lock or a list of cases, not a spec",
+            "give the spec that it was written from",
+        ))
+    } else if has("schemaVersion") && has("cases") {
+        Some(("this is a suite for an MCP server, not a spec", "run it with `casewise test`"))
+    } else if !cfg!(feature = "schema") && !has("columns") && SCHEMA_KEYS.into_iter().any(has) {
+        let hint = "turn on the Cargo feature `schema` of casewise";
+        Some(("this looks like a schema, which this build does not read", hint))
+    } else {
+        None
     }
 }
 

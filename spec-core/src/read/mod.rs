@@ -47,9 +47,6 @@ use detect::Language;
 #[cfg(feature = "schema")]
 use yaml::parse_yaml;
 
-#[cfg(not(feature = "schema"))]
-const SCHEMA_KEYS: [&str; 6] = ["properties", "type", "$ref", "openapi", "inputSchema", "tools"];
-
 /// A model, the spec document that it was made from, and the warnings on the way.
 pub(crate) struct Reading {
     pub model: Model,
@@ -89,14 +86,8 @@ pub(crate) fn read_content(source: Source, fence: Fence) -> Result<Content, Erro
         None => None,
     };
     let reading = match tree {
-        Some(root) if ["formatVersion", "cases"].iter().all(|key| root.get(key).is_some()) => {
-            let message = "this is a lock or a list of cases, not a spec";
-            notes.error(Default::default(), message, "give the spec that it was written from");
-            Err(notes.into_error(&source))
-        }
-        Some(root) if ["schemaVersion", "cases"].iter().all(|key| root.get(key).is_some()) => {
-            let message = "this is a suite for an MCP server, not a spec";
-            notes.error(Default::default(), message, "run it with `casewise test`");
+        Some(root) if let Some((message, hint)) = detect::other_kind(&root) => {
+            notes.error(Default::default(), message, hint);
             Err(notes.into_error(&source))
         }
         #[cfg(feature = "schema")]
@@ -106,19 +97,6 @@ pub(crate) fn read_content(source: Source, fence: Fence) -> Result<Content, Erro
         #[cfg(feature = "schema")]
         Some(document) if schema::is_schema(&document) => {
             schema::read(source, &document, fence, notes)
-        }
-        #[cfg(not(feature = "schema"))]
-        Some(root)
-            if root.get("columns").is_none()
-                && SCHEMA_KEYS.iter().any(|key| root.get(key).is_some()) =>
-        {
-            let message = "this looks like a schema, which this build does not read";
-            notes.error(
-                Default::default(),
-                message,
-                "turn on the Cargo feature `schema` of casewise",
-            );
-            Err(notes.into_error(&source))
         }
         Some(document) => read_document(source, Origin::Spec, document, notes),
         None => Err(notes.into_error(&source)),

@@ -15,13 +15,10 @@ use serde_json::{Map, Value, json};
 pub use file::SuiteFile;
 pub use selection::ToolSelection;
 
-use crate::connection::{Connection, Secrets, Target, printable};
+use crate::connection::{Connection, Diagnostics, Secrets, Target, printable};
 use crate::plural::counted;
 use crate::runner::START_TIMEOUT;
 use crate::suite::{DEFAULT_TIMEOUT_MS, compile_schema};
-
-/// How much of the server's standard error is shown if it lists no tools.
-const STDERR_LINES: usize = 20;
 
 /// A suite for the user to review.
 pub struct GeneratedSuite {
@@ -44,8 +41,10 @@ pub fn generate_suite(
     let tools = connection.list_tools(START_TIMEOUT);
     let diagnostics = connection.close();
     let mut tools = tools.map_err(|why| {
-        let message =
-            format!("cannot list the tools: {why}\n{}", diagnostics.describe(STDERR_LINES));
+        let message = format!(
+            "cannot list the tools: {why}\n{}",
+            diagnostics.describe(Diagnostics::STDERR_LINES)
+        );
         let hint = why.hint().unwrap_or("`casewise server check` shows what the server offers");
         error(message.trim_end(), hint)
     })?;

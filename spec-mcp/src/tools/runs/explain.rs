@@ -64,7 +64,7 @@ fn run(call: &Call) -> Reply {
         items.push(inquiry.follow_up(&explanation, &path)?);
     }
     if results.is_none() {
-        items.push(format!("From the last recorded run, which {}.", run.age()));
+        items.push(run.age_note());
     }
     with_warnings(items, explanation.warnings())
 }

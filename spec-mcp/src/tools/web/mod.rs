@@ -33,7 +33,3 @@ fn output_dir_schema() -> Value {
             relative to the project's folder, which is the default.",
     })
 }
-
-fn flag(call: &Call, name: &str) -> Result<bool, Failure> {
-    Ok(call.value(name)?.unwrap_or(false))
-}

@@ -3,7 +3,7 @@
 use casewise_web::RunOptions;
 use serde_json::{Value, json};
 
-use super::{flag, output_dir, output_dir_schema, setup};
+use super::{output_dir, output_dir_schema, setup};
 use crate::tools::reply::Answer;
 use crate::tools::{Call, Definition, Effect, Reply};
 
@@ -40,7 +40,7 @@ fn run(call: &Call) -> Reply {
     let options = RunOptions {
         output_dir: output_dir(call)?,
         test_file: call.text("test_file")?.map(Into::into),
-        show_browser: flag(call, "show_browser")?,
+        show_browser: call.flag("show_browser")?,
     };
     let report = casewise_web::run(&setup(call), &options)?;
     report.open_on_desktop();

@@ -3,7 +3,7 @@
 use casewise_web::{Page, WriteOptions};
 use serde_json::{Value, json};
 
-use super::{flag, output_dir, output_dir_schema, setup};
+use super::{output_dir, output_dir_schema, setup};
 use crate::tools::reply::Answer;
 use crate::tools::{Call, Definition, Effect, Failure, Reply};
 
@@ -79,8 +79,8 @@ fn run(call: &Call) -> Reply {
         success: call.value("success")?,
         refusal: call.value("refusal")?,
         trust_browser: call.value("trust_browser")?,
-        show_browser: flag(call, "show_browser")?,
-        force: flag(call, "force")?,
+        show_browser: call.flag("show_browser")?,
+        force: call.flag("force")?,
     };
     let written = casewise_web::write(&setup(call), &page, &options)?;
     Ok(Answer::Texts(vec![written.test_file.display().to_string(), written.to_string()]))

@@ -14,8 +14,7 @@ pub struct JunitFile(PathBuf);
 impl JunitFile {
     /// Refuses the file of the suite or of the session, under any of its names.
     pub fn new(path: &Path, suite: &Path, session: Option<&Path>) -> Result<JunitFile, TestError> {
-        let place = |path| casewise::plumbing::resolve(path).ok();
-        let is_same = |other| place(path).is_some() && place(other) == place(path);
+        let is_same = |other| casewise::plumbing::is_same_place(path, other);
         let others = [("suite", Some(suite)), ("session", session)];
         if let Some((what, _)) = others.into_iter().find(|(_, other)| other.is_some_and(is_same)) {
             let message = format!("{} is the {what}", path.display());
