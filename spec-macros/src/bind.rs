@@ -1,25 +1,26 @@
 //! Matches the function's signature with the spec's columns.
 
-use casewise::plumbing::macro_support::{Column, RustTests, invalid_columns, is_from_schema};
-use casewise::{Case, Suite};
+use casewise::Suite;
+use casewise::plumbing::macro_support::{
+    Column, Parameter, Parameters, RustTests, Shape, Sources, is_from_schema,
+};
 use itertools::Itertools;
+use quote::ToTokens;
 use syn::ext::IdentExt;
-use syn::{Error, FnArg, Pat, Signature, Type};
+use syn::{Error, FnArg, Pat, ReturnType, Signature, Type};
 
-use crate::load::combine;
-use crate::shape::Shape;
-
-const LONGEST_SHOWN: usize = 40;
+use crate::load::{combine, crate_folder};
 
 pub(crate) struct Binding<'a> {
-    pub parameters: Vec<Parameter<'a>>,
-    /// The function returns nothing, and is told whether the case is valid.
-    pub asserts_itself: bool,
-    /// The columns for extra keys that no parameter takes.
-    extra_keys: Vec<&'a Column>,
+    /// The parameters as they are written.
+    pub inputs: Vec<Input<'a>>,
+    /// Those that take a column.
+    pub parameters: Parameters<'a>,
+    /// A function that returns nothing is told whether the case is valid, and asserts for itself.
+    pub result: Shape,
 }
 
-pub(crate) struct Parameter<'a> {
+pub(crate) struct Input<'a> {
     pub name: String,
     pub ty: &'a Type,
     pub shape: Shape,
@@ -31,10 +32,14 @@ pub(crate) fn bind<'a>(
     signature: &'a Signature,
     columns: &'a [Column],
     whole: &'a Column,
-    suite: &Suite,
+    suite: &'a Suite,
     tests: &RustTests,
 ) -> syn::Result<Binding<'a>> {
-    let result = Shape::of_result(&signature.output);
+    let sources = Sources::around(&crate_folder());
+    let result = match &signature.output {
+        ReturnType::Default => Shape::Unit,
+        ReturnType::Type(_, ty) => Shape::of(ty.to_token_stream(), &sources),
+    };
     let asserts_itself = matches!(result, Shape::Unit);
     let is_alone = signature.inputs.len() == 1 + usize::from(asserts_itself);
     let properties = columns.iter().filter(|column| column.path.len() == 1 && !column.is_extra_key);
@@ -45,13 +50,13 @@ pub(crate) fn bind<'a>(
         let takes_whole = is_alone && fits_whole && (found.is_err() || is_one_too_few);
         if takes_whole { Ok(whole) } else { found }
     };
-    let (parameters, mut errors): (Vec<_>, Vec<_>) = signature
+    let (inputs, mut errors): (Vec<_>, Vec<_>) = signature
         .inputs
         .iter()
-        .map(|input| parameter(input, find, asserts_itself))
+        .map(|input| read_input(input, find, asserts_itself, &sources))
         .partition_result();
     let (extra_keys, left_over): (Vec<_>, Vec<_>) =
-        unbound(columns, &parameters).partition(|column| column.is_extra_key);
+        unbound(columns, &inputs).partition(|column| column.is_extra_key);
     if !signature.generics.params.is_empty() {
         let message = "the function cannot be generic\nhelp: name the types that the tests pass";
         errors.push(Error::new_spanned(&signature.generics, message));
@@ -66,11 +71,19 @@ pub(crate) fn bind<'a>(
             Error::new_spanned(&signature.ident, message)
         }));
     }
-    errors.extend(parameters.iter().filter_map(|parameter| parameter.refuse_valid_value(suite)));
+    let mut parameters = Parameters { all: Vec::new(), extra_keys };
+    for input in &inputs {
+        let Some(column) = input.column else { continue };
+        let parameter = Parameter::new(input.name.clone(), input.shape.clone(), column, suite);
+        errors.extend(refuse_valid_value(&parameter, input.ty, suite));
+        parameters.all.push(parameter);
+    }
 
-    let is_told = parameters.iter().any(|parameter| parameter.column.is_none());
-    let is_plain =
-        matches!(result, Shape::Integer { .. } | Shape::Float | Shape::Text | Shape::List(_));
+    let is_told = inputs.iter().any(|input| input.column.is_none());
+    let is_plain = matches!(
+        result,
+        Shape::Integer { .. } | Shape::Float { .. } | Shape::Text | Shape::List(_)
+    );
     let help = "help: return a `Result`, an `Option` or a `bool`, or return nothing, take \
                 `valid: bool` and assert";
     if asserts_itself && !is_told {
@@ -82,25 +95,27 @@ pub(crate) fn bind<'a>(
         let message = format!("this type cannot say that an input is rejected\n{help}");
         errors.push(Error::new_spanned(&signature.output, message));
     }
-    combine(errors).map_or(Ok(Binding { parameters, asserts_itself, extra_keys }), Err)
+    combine(errors).map_or(Ok(Binding { inputs, parameters, result }), Err)
 }
 
-fn parameter<'a>(
+fn read_input<'a>(
     input: &'a FnArg,
     find_column: impl Fn(&str, &Shape) -> Result<&'a Column, String>,
     asserts_itself: bool,
-) -> syn::Result<Parameter<'a>> {
+    sources: &Sources,
+) -> syn::Result<Input<'a>> {
     let unnamed = || Error::new_spanned(input, "a parameter must be named after a column");
     let FnArg::Typed(typed) = input else { return Err(unnamed()) };
     let Pat::Ident(pattern) = &*typed.pat else { return Err(unnamed()) };
     if let Type::ImplTrait(_) = &*typed.ty {
         return Err(Error::new_spanned(&typed.ty, "name the type that the tests pass"));
     }
-    let (name, shape) = (pattern.ident.unraw().to_string(), Shape::of(&typed.ty));
+    let (name, shape) =
+        (pattern.ident.unraw().to_string(), Shape::of(typed.ty.to_token_stream(), sources));
     let is_validity = asserts_itself && name == "valid" && matches!(shape, Shape::Bool);
     let column = (!is_validity).then(|| find_column(&name, &shape)).transpose();
     let column = column.map_err(|message| Error::new_spanned(&pattern.ident, message))?;
-    Ok(Parameter { name, ty: &typed.ty, shape, column })
+    Ok(Input { name, ty: &typed.ty, shape, column })
 }
 
 fn find_column<'a>(name: &str, columns: &'a [Column]) -> Result<&'a Column, String> {
@@ -128,9 +143,9 @@ fn find_column<'a>(name: &str, columns: &'a [Column]) -> Result<&'a Column, Stri
 /// The outermost columns of which no parameter takes any part.
 fn unbound<'a>(
     columns: &'a [Column],
-    parameters: &[Parameter],
+    inputs: &[Input],
 ) -> impl Iterator<Item = &'a Column> + use<'a> {
-    let bound = parameters.iter().filter_map(|parameter| parameter.column).collect_vec();
+    let bound = inputs.iter().filter_map(|input| input.column).collect_vec();
     let is_opened = |path: &[String]| bound.iter().any(|each| each.path.starts_with(path));
     let is_taken = |path: &[String]| bound.iter().any(|each| path.starts_with(&each.path));
     let is_unbound = |column: &&Column| {
@@ -142,54 +157,9 @@ fn unbound<'a>(
     columns.iter().filter(is_unbound).collect_vec().into_iter()
 }
 
-impl Binding<'_> {
-    /// Why the case cannot reach the function, if it cannot.
-    pub fn obstacle(&self, suite: &Suite, case: &Case) -> Option<String> {
-        if self.extra_keys.iter().any(|column| column.decides(suite, case)) {
-            return Some("no parameter takes an extra key".into());
-        }
-        self.parameters.iter().find_map(|parameter| parameter.obstacle(suite, case))
-    }
-}
-
-impl Parameter<'_> {
-    /// Why the case cannot reach the function through this parameter, if it cannot.
-    fn obstacle(&self, suite: &Suite, case: &Case) -> Option<String> {
-        let column = self.column?;
-        let mut faults = invalid_columns(suite, case).into_iter();
-        if let Some(object) =
-            faults.find(|path| column.path != *path && column.path.starts_with(path))
-        {
-            return Some(format!(
-                "`{}` is taken apart, so it cannot be invalid as a whole",
-                object.join(".")
-            ));
-        }
-        let cell = column.cell(case);
-        if self.shape.confuses_with_null(cell) && column.is_valid_as_none(suite, case) {
-            return Some(format!("the type of `{}` cannot tell null from absent", self.name));
-        }
-        let has_stand_in = cell.is_none() && column.stand_in.is_some();
-        if has_stand_in || self.shape.may_hold(cell, column.numbers_are_text) {
-            return None;
-        }
-        let value = match cell.map(ToString::to_string) {
-            Some(text) if text.chars().nth(LONGEST_SHOWN).is_some() => {
-                text.chars().take(LONGEST_SHOWN).chain(['…']).collect()
-            }
-            Some(text) => text,
-            None => {
-                return Some(format!("`{}` is no `Option`, so it cannot be left out", self.name));
-            }
-        };
-        Some(format!("the type of `{}` cannot hold {value}", self.name))
-    }
-
-    fn refuse_valid_value(&self, suite: &Suite) -> Option<Error> {
-        let mut valid = suite.cases().iter().filter(|case| case.is_valid());
-        let obstacle = valid.find_map(|case| self.obstacle(suite, case))?;
-        let message =
-            format!("{obstacle}, which is valid\nhelp: widen the type, or narrow the spec");
-        Some(Error::new_spanned(self.ty, message))
-    }
+fn refuse_valid_value(parameter: &Parameter, ty: &Type, suite: &Suite) -> Option<Error> {
+    let mut valid = suite.cases().iter().filter(|case| case.is_valid());
+    let obstacle = valid.find_map(|case| parameter.obstacle(case))?;
+    let message = format!("{obstacle}, which is valid\nhelp: widen the type, or narrow the spec");
+    Some(Error::new_spanned(ty, message))
 }

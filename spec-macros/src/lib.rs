@@ -3,7 +3,6 @@
 mod bind;
 mod expand;
 mod load;
-mod shape;
 
 use proc_macro::TokenStream;
 use quote::quote;
@@ -33,11 +32,11 @@ use syn::{ItemFn, LitStr, Token, parse_macro_input};
 ///
 /// - A parameter may be an integer, a float, `bool`, `&str`, `String`, `Option<T>`, `Vec<T>` or
 ///   `&[T]`. Any other type comes through `FromStr`, or through serde where the crate depends on
-///   `serde` and `serde_json`.
+///   `serde`.
 /// - A lone parameter that is named after no column takes the whole input, through serde. That
 ///   suits a JSON Schema, which may stand in place of the spec.
 /// - An invalid value that the type cannot hold becomes an ignored test. One that `FromStr` or
-///   serde refuses counts as rejected. A panic is never a rejection.
+///   serde refuses counts as rejected, with that error's text. A panic is never a rejection.
 /// - A function that returns nothing takes `valid: bool` and asserts for itself.
 /// - `#[spec_tests("api.yaml", operation = "createPet")]` picks one operation of an OpenAPI
 ///   document or of a list of MCP tools.

@@ -16,7 +16,7 @@ pub(crate) fn load(
     operation: Option<&LitStr>,
     tracking: &mut TokenStream,
 ) -> syn::Result<Suite> {
-    let root = std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from).unwrap_or_default();
+    let root = crate_folder();
     let show = |diagnostic: &Diagnostic| {
         diagnostic.to_string().replace(&format!("{}{MAIN_SEPARATOR}", root.display()), "")
     };
@@ -55,6 +55,10 @@ pub(crate) fn load(
     // Cargo shows this like a warning, but `-D warnings` does not turn it into an error.
     suite.warnings().iter().for_each(|warning| eprintln!("{}\n", show(warning)));
     Ok(suite)
+}
+
+pub(crate) fn crate_folder() -> PathBuf {
+    std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from).unwrap_or_default()
 }
 
 /// Stable Rust can only depend on a file by including it, so on none that is yet to be written.

@@ -13,15 +13,16 @@ mod requests;
 mod rust;
 mod stamp;
 mod table;
+mod unchecked;
 
+use std::path::Path;
 use std::sync::Arc;
 
-pub use code::is_invisible;
+pub use code::{is_invisible, python_string};
 pub use format::Format;
 pub use pict::pict_json;
-pub use pytest::python_string;
 #[cfg(feature = "_output")]
-pub(crate) use {pytest::IDS_OF_SEVERAL, stamp::is_unedited};
+pub(crate) use {pytest::IDS_OF_SEVERAL, stamp::is_unedited, unchecked::unchecked};
 
 use crate::error::Error;
 use crate::spec::{Name, Origin, Targets};
@@ -49,11 +50,19 @@ impl Suite {
     }
 
     /// The suite as the text of one file.
+    ///
+    /// For Rust, the subject's signature is looked up in the crate that holds the spec's file, so
+    /// that a case which its types cannot hold becomes an ignored test.
     pub fn emit(&self, format: Format) -> Result<String, Error> {
+        self.emit_for(format, None)
+    }
+
+    /// `file` is where the text will go.
+    pub(crate) fn emit_for(&self, format: Format, file: Option<&Path>) -> Result<String, Error> {
         match format {
             Format::Vitest | Format::Jest => javascript::emit(self, format),
             Format::Pytest => pytest::emit(&[self]),
-            Format::Rust => rust::emit(self),
+            Format::Rust => rust::emit(self, file),
             Format::Json => Ok(json::emit(self)),
             Format::Csv => delimited::emit(self, b','),
             Format::Tsv => match self.model.origin {

@@ -1,22 +1,25 @@
 //! Python tests for pytest.
 
-use std::cell::Cell;
-
 use itertools::Itertools;
 
-use super::code::calls::{completed, hinges_on, is_extra_key};
+use super::code::calls::{cell, completed, extra_key, hinges_on, is_valid_as_none};
 use super::code::{
-    Inputs, Language, Names, Needs, Numeral, Piece, Syntax, Template, escape, fits_a_float, pieces,
-    plainest_quote, rejection_flags, write_expected,
+    Inputs, Language, Names, Numeral, Piece, Support, Syntax, fits_a_float, is_whole, pieces,
+    python_quote as quote,
 };
 use super::requests;
-use super::stamp::stamp;
+use super::stamp::{spec_label, stamp};
 use crate::error::Error;
-use crate::spec::{Arguments, Name, Target};
+use crate::spec::{Arguments, Name, Rejects, Target};
 use crate::suite::{Case, Suite};
 use crate::value::Number;
 
-const TEMPLATE: &str = include_str!("templates/pytest.txt");
+const SUPPORT: [&str; 4] = [
+    include_str!("../../support/python/calls.py"),
+    include_str!("../../support/python/rejections.py"),
+    include_str!("../../support/python/results.py"),
+    include_str!("../../support/python/requests.py"),
+];
 const BUILTIN_ERRORS: &str = "ArithmeticError AssertionError AttributeError EOFError \
     ExceptionGroup FileExistsError FileNotFoundError ImportError IndexError KeyError LookupError \
     NameError NotImplementedError OSError OverflowError PermissionError RecursionError \
@@ -29,176 +32,286 @@ pub(crate) const IDS_OF_SEVERAL: &str = r#"f"{case['operation']}-{case['id']}""#
 /// Several suites must all be sent as requests.
 pub(super) fn emit(suites: &[&Suite]) -> Result<String, Error> {
     let suite = suites.first().ok_or_else(|| Error::plain("there is no suite to write", ""))?;
-    let model = &suite.model;
-    let target = completed(model.targets.pytest.as_ref(), model, Language::Python);
-    let all: Vec<_> = suites.iter().map(|suite| Inputs::new(suite, target.arguments)).collect();
-    let inputs = &all[0];
-    let mut needs = Needs::of_all(suites);
-    needs.invalid = all.iter().flat_map(|own| own.cases()).any(|case| !case.is_valid());
-    let drops_texts = target.has_no_error_text() && std::mem::take(&mut needs.error_texts);
-    let python = Python::default();
-    let rows = |is_valid| {
-        let mut rows = Vec::new();
-        for (suite, inputs) in suites.iter().zip(&all) {
-            let cases = inputs.cases().filter(|case| case.is_valid() == is_valid);
-            rows.extend(cases.map(|case| row(case, suite, &target, inputs, &python)));
-        }
-        rows.join("\n")
+    let target = completed(suite.model.targets.pytest.as_ref(), &suite.model, Language::Python);
+    let file = File {
+        subject: Subject::new(suite, &target)?,
+        all: suites.iter().map(|suite| Inputs::new(suite, target.arguments)).collect(),
+        syntax: Python(Support::new(Language::Python, &SUPPORT)),
+        target,
     };
-    let ids = if suites.len() > 1 { IDS_OF_SEVERAL } else { r#"case["id"]"# };
-    let lacks_a_column = |case: &Case| {
-        let is_missing = |&id| {
-            let column = suite.model.column(id);
-            column.parent.is_none() && case.inputs().get(&column.field.name).is_none()
-        };
-        case.invalid_columns.iter().any(is_missing)
-    };
-    let arguments = match target.arguments {
-        Some(Arguments::Object) => "case[\"inputs\"]",
-        Some(Arguments::Positional) => "*case[\"inputs\"].values()",
-        _ => "**case[\"inputs\"]",
-    };
-    let omits_arguments = target.throws()
-        && target.arguments != Some(Arguments::Object)
-        && suite.cases().iter().any(lacks_a_column);
-    let extra_key = model.top_level().find(|&id| is_extra_key(model, id));
-    let adds_arguments = matches!(target.arguments, None | Some(Arguments::Keyword))
-        && extra_key.is_some_and(|id| inputs.cases().any(|case| hinges_on(model, case, id)));
-    let reads_fields = target.adapter.is_some() || target.error_field().is_some();
-    let compares_objects = needs.objects || needs.partial_objects;
-
-    let template = needs
-        .template()
-        .text("valid_rows", rows(true))
-        .text("invalid_rows", rows(false))
-        .flag("imports_decimal", python.wrote_decimal.get() || target.http.is_some())
-        .text("ids", ids)
-        .text("client", requests::client(suites))
-        .flag("drops_texts", drops_texts)
-        .flag("drops_cases", inputs.drops_cases())
-        .flag("adds_arguments", adds_arguments)
-        .flag("omits_arguments", omits_arguments)
-        .flag("reads_fields", reads_fields || compares_objects)
-        .text("arguments", arguments);
-    let template = connect(template, suite, &target, needs.invalid)?;
-    Ok(stamp("#", &template.render(TEMPLATE)))
+    Ok(stamp("#", suites, &file.text()))
 }
 
-/// Says what to import, and how it rejects.
-fn connect(
-    template: Template,
-    suite: &Suite,
-    target: &Target,
-    has_invalid: bool,
-) -> Result<Template, Error> {
-    if target.http.is_some() {
-        let unused = ["imports", "method", "class", "field"];
-        let template = unused.into_iter().fold(template, |template, name| template.text(name, ""));
-        return Ok(rejection_flags(template, target));
-    }
-    let mut names = Names::new(&suite.model, Language::Python);
-    let (module, function) = target.callee();
-    let module = names.path(module, "shop.shipping").join(".");
-    let path = names.path(function, "SignUp.model_validate");
-    let (mut imports, mut fixture) = (Vec::new(), String::new());
-    match &target.adapter {
-        None => imports.push(format!("from {module} import {} as subject", path[0])),
-        Some((_, name)) if path.len() > 1 => {
-            let message = format!("`{}` is not the name of a fixture", name.text.escape_debug());
-            names.refuse(name.span, message, "write it like `conftest:run`".into());
-        }
-        // pytest loads that file itself, and importing it could find another.
-        Some(_) if module.rsplit('.').next() == Some("conftest") => fixture = path.concat(),
-        Some(_) => {
-            imports.push(format!("from {module} import {} as adapter  # noqa: F401", path[0]));
-            fixture = "adapter".into();
-        }
-    }
-
-    // Every crash is an `Exception` too, so naming that class says nothing.
-    let is_telling = |class: &&Name| !matches!(&*class.text, "Exception" | "BaseException");
-    let class = target.error.as_ref().filter(is_telling).filter(|_| target.throws() && has_invalid);
-    let class = class.map(|class| {
-        if BUILTIN_ERRORS.split(' ').contains(&&*class.text) {
-            return (class.text.clone(), class.text.clone());
-        }
-        let dotted = Name { text: class.text.replacen(':', ".", 1), span: class.span };
-        let mut from = names.path(Some(&dotted), "shop.errors.TooHeavy");
-        let name = from.pop().unwrap_or_default();
-        let from = if from.is_empty() { module.clone() } else { from.join(".") };
-        imports.push(format!("from {from} import {name} as Rejection"));
-        ("Rejection".into(), name)
-    });
-    let (class, class_name) = class.unwrap_or_default();
-    names.finish()?;
-
-    // Looked up once, so that a missing method cannot pass for a rejection.
-    let method = (path.len() > 1).then(|| format!("subject.{}", path[1..].join(".")));
-    Ok(rejection_flags(template, target)
-        .text("imports", imports.join("\n"))
-        .text("callee", if method.is_some() { "method" } else { "subject" })
-        .text("method", method.unwrap_or_default())
-        .text("fixture", fixture)
-        .text("caught", if class == "SystemExit" { "(Exception, SystemExit)" } else { "Exception" })
-        .text("class", class)
-        .text("class_name", class_name)
-        .text("field", target.error_field().map(|field| quote(&field.text)).unwrap_or_default()))
-}
-
-fn row(case: &Case, suite: &Suite, target: &Target, inputs: &Inputs, python: &Python) -> String {
-    let values = if target.arguments == Some(Arguments::Positional) {
-        // Only the last arguments can be left out.
-        let mut cells = inputs.cells(case, python);
-        while cells.pop_if(|(_, cell)| cell.is_none()).is_some() {}
-        python
-            .object(cells.into_iter().map(|(k, cell)| (k, cell.unwrap_or(python.null()))).collect())
-    } else {
-        inputs.object(case, python)
-    };
-    let entries = [
-        ("id", Some(quote(case.id()))),
-        ("operation", target.http.as_ref().map(|_| quote(suite.name()))),
-        ("reason", Some(quote(case.reason()))),
-        ("inputs", Some(values)),
-        ("wrong_headers", requests::wrong_headers(case, &suite.model)),
-        ("returns", case.expected.as_ref().map(|each| write_expected(&each.expect, python))),
-        ("error", case.error().filter(|_| !target.has_no_error_text()).map(quote)),
-    ];
-    let mut entries =
-        entries.into_iter().filter_map(|(k, text)| Some(format!("\"{k}\": {}", text?)));
-    match case.known().map(quote) {
-        None => format!("    {{{}}},", entries.join(",\n     ")),
-        Some(reason) => format!(
-            "    pytest.param(\n        {{{}}},\n        \
-             marks=pytest.mark.xfail(reason={reason}, strict=True)),",
-            entries.join(",\n         ")
-        ),
-    }
-}
-
-pub(super) fn quote(text: &str) -> String {
-    python_string(text, plainest_quote(text))
-}
-
-/// A literal on one line that holds exactly this text, between these quotes.
-pub fn python_string(text: &str, quote: char) -> String {
-    escape(text, quote, |code| match code {
-        ..=0xffff => format!("\\u{code:04x}"),
-        _ => format!("\\U{code:08x}"),
-    })
-}
-
+/// How the tests reach the code under test. A request needs none of it.
 #[derive(Default)]
-struct Python {
-    wrote_decimal: Cell<bool>,
+struct Subject {
+    imports: Vec<String>,
+    /// The attributes that lead from the import to the function, if that is a method.
+    method: Option<String>,
+    /// The adapter's name as a fixture.
+    fixture: Option<String>,
+    /// The class of the exception that rejects an input, as the file names it.
+    rejection: Option<String>,
 }
+
+impl Subject {
+    fn new(suite: &Suite, target: &Target) -> Result<Subject, Error> {
+        let mut subject = Subject::default();
+        if target.http.is_some() {
+            return Ok(subject);
+        }
+        let mut names = Names::new(&suite.model, Language::Python);
+        let (module, function) = target.callee();
+        let module = names.path(module, "shop.shipping").join(".");
+        let path = names.path(function, "SignUp.model_validate");
+        subject.method = (path.len() > 1).then(|| path[1..].join("."));
+        match &target.adapter {
+            None => subject.imports.push(format!("from {module} import {} as subject", path[0])),
+            Some((_, name)) if path.len() > 1 => {
+                let message =
+                    format!("`{}` is not the name of a fixture", name.text.escape_debug());
+                names.refuse(name.span, message, "write it like `conftest:run`".into());
+            }
+            // pytest loads that file itself, and importing it could find another.
+            Some(_) if module.rsplit('.').next() == Some("conftest") => {
+                subject.fixture = Some(path.concat());
+            }
+            Some(_) => {
+                subject
+                    .imports
+                    .push(format!("from {module} import {} as adapter  # noqa: F401", path[0]));
+                subject.fixture = Some("adapter".into());
+            }
+        }
+
+        // Every crash is an `Exception` too, so naming that class says nothing.
+        let is_telling = |class: &&Name| !matches!(&*class.text, "Exception" | "BaseException");
+        let is_used = target.throws() && suite.cases().iter().any(|case| !case.is_valid());
+        subject.rejection =
+            target.error.as_ref().filter(is_telling).filter(|_| is_used).map(|class| {
+                if BUILTIN_ERRORS.split(' ').contains(&&*class.text) {
+                    return class.text.clone();
+                }
+                let dotted = Name { text: class.text.replacen(':', ".", 1), span: class.span };
+                let mut from = names.path(Some(&dotted), "shop.errors.TooHeavy");
+                let name = from.pop().unwrap_or_default();
+                let from = if from.is_empty() { module.clone() } else { from.join(".") };
+                subject.imports.push(format!("from {from} import {name} as Rejection"));
+                "Rejection".into()
+            });
+        names.finish().map(|()| subject)
+    }
+}
+
+struct File<'a> {
+    target: Target,
+    subject: Subject,
+    /// One for each suite.
+    all: Vec<Inputs<'a>>,
+    syntax: Python,
+}
+
+impl File<'_> {
+    fn text(&self) -> String {
+        let tests = [self.test(true), self.test(false), Some(self.run())].into_iter().flatten();
+        let tests = tests.collect_vec();
+
+        let Python(support) = &self.syntax;
+        let standard = support.imports().into_iter().filter(|&line| line != "import pytest");
+        let mut head = vec![
+            ["# fmt: off", "# isort: skip_file"].into_iter().chain(standard).join("\n"),
+            "import pytest".into(),
+            self.subject.imports.join("\n"),
+        ];
+        // Looked up once, so that a missing method cannot pass for a rejection.
+        head.extend(self.subject.method.iter().map(|method| format!("method = subject.{method}")));
+        head.retain(|part| !part.is_empty());
+
+        // The tables of cases make instances of the classes that match results.
+        let (matchers, rest): (Vec<_>, Vec<_>) =
+            support.definitions().into_iter().partition(|code| code.contains("def __call__"));
+        [vec![head.join("\n\n")], matchers, tests, rest].concat().join("\n\n\n") + "\n"
+    }
+
+    /// The table of the valid or the invalid cases, and the function that tests each.
+    fn test(&self, is_valid: bool) -> Option<String> {
+        let cases = self.cases().filter(|(_, case)| case.is_valid() == is_valid);
+        let rows = cases.map(|(inputs, case)| self.row(inputs, case)).join("\n");
+        let (table, name) = if is_valid { ("VALID", "accepts") } else { ("INVALID", "rejects") };
+        (!rows.is_empty()).then_some(())?;
+
+        let (ids, spec) = match &self.all[..] {
+            [only] => (r#"case["id"]"#, quote(&spec_label(only.suite))),
+            _ => (IDS_OF_SEVERAL, r#"case["operation"]"#.into()),
+        };
+        let validity = self.syntax.boolean(is_valid);
+        let (parameters, set_up, arguments) = match &self.subject.fixture {
+            Some(fixture) => (
+                "case, request",
+                format!("    call = request.getfixturevalue(\"{fixture}\")\n"),
+                format!("{{**case, \"valid\": {validity}}}, call"),
+            ),
+            None if self.target.http.is_some() => {
+                ("case", String::new(), format!("case, must_accept={validity}"))
+            }
+            None => ("case", String::new(), "case".into()),
+        };
+        let checks = if is_valid { self.checks_of_valid() } else { self.checks_of_invalid() };
+        Some(format!(
+            "{table} = [\n{rows}\n]\n\n\n\
+             @pytest.mark.parametrize(\"case\", {table}, ids=lambda case: {ids})\n\
+             def test_{name}({parameters}):\n{set_up}    with {}({spec}, case):\n        \
+             outcome = run({arguments})\n        {}",
+            self.using("Report"),
+            checks.join("\n        "),
+        ))
+    }
+
+    fn checks_of_valid(&self) -> Vec<String> {
+        let mut checks = vec![self.using("assert_accepted(outcome)").into()];
+        if self.cases().any(|(_, case)| case.returns().is_some()) {
+            checks.push(self.using("assert_result(outcome, case)").into());
+        }
+        checks
+    }
+
+    fn checks_of_invalid(&self) -> Vec<String> {
+        let mut checks = vec![self.using("assert_rejected(outcome)").into()];
+        if self.cases().any(|(inputs, case)| self.signature_entry(inputs.suite, case).is_some()) {
+            checks.push(self.using("if is_refused_by_signature(outcome, case):").into());
+            checks.push("    return".into());
+        }
+        match &self.subject.rejection {
+            Some(class) => {
+                checks.push(format!("{}(outcome, {class})", self.using("assert_raised")))
+            }
+            None if self.target.throws() => {
+                checks.push(self.using("assert_no_crash(outcome)").into())
+            }
+            None => {}
+        }
+        if !self.target.has_no_error_text() && self.cases().any(|(_, case)| case.error().is_some())
+        {
+            checks.push(self.using("assert_error_text(outcome, case)").into());
+        }
+        checks
+    }
+
+    fn run(&self) -> String {
+        if self.target.http.is_some() {
+            self.using("reaches_the_api");
+            let operations = self.all.iter().map(|inputs| inputs.suite);
+            let call =
+                self.using(r#"by_request(OPERATIONS[case["operation"]], case, must_accept)"#);
+            let table = requests::operations(operations);
+            return format!("{table}\n\n\ndef run(case, must_accept):\n    return {call}");
+        }
+        if self.target.adapter.is_some() {
+            let call = self.using(r#"by_adapter(lambda: call(case["inputs"], case))"#);
+            return format!("def run(case, call):\n    return {call}");
+        }
+        let callee = if self.subject.method.is_some() { "method" } else { "subject" };
+        let arguments = match self.target.arguments {
+            Some(Arguments::Object) => "case[\"inputs\"]",
+            Some(Arguments::Positional) => "*case[\"inputs\"].values()",
+            _ => "**case[\"inputs\"]",
+        };
+        let start = match &self.target.rejects {
+            None | Some(Rejects::Throws) => self.using("by_exception(").into(),
+            Some(Rejects::False) => self.using("by_false(").into(),
+            Some(Rejects::Null) => self.using("by_none(").into(),
+            Some(Rejects::Field(field)) => {
+                format!("{}({}, ", self.using("by_field"), quote(&field.text))
+            }
+        };
+        format!("def run(case):\n    return {start}lambda: {callee}({arguments}))")
+    }
+
+    fn row(&self, inputs: &Inputs, case: &Case) -> String {
+        let (suite, python) = (inputs.suite, &self.syntax);
+        let values = if self.target.arguments == Some(Arguments::Positional) {
+            // Only the last arguments can be left out.
+            let mut cells = inputs.cells(case, python);
+            while cells.pop_if(|(_, cell)| cell.is_none()).is_some() {}
+            python.object(
+                cells.into_iter().map(|(k, cell)| (k, cell.unwrap_or(python.null()))).collect(),
+            )
+        } else {
+            inputs.object(case, python)
+        };
+        let entries = [
+            ("id", Some(quote(case.id()))),
+            ("operation", self.target.http.as_ref().map(|_| quote(suite.name()))),
+            ("reason", Some(quote(case.reason()))),
+            ("inputs", Some(values)),
+            ("wrong_headers", requests::wrong_headers(case, &suite.model)),
+            ("returns", inputs.expected(case, python)),
+            ("error", case.error().filter(|_| !self.target.has_no_error_text()).map(quote)),
+        ];
+        let entries = entries.into_iter().filter_map(|(key, text)| Some((key, text?)));
+        let entries = entries.chain(self.signature_entry(suite, case));
+        let mut entries = entries.map(|(key, text)| format!("\"{key}\": {text}"));
+        let mark = match (self.obstacle(inputs, case), case.known()) {
+            (Some(obstacle), _) => format!("skip(reason={})", quote(obstacle)),
+            (None, Some(bug)) => format!("xfail(reason={}, strict=True)", quote(bug)),
+            (None, None) => return format!("    {{{}}},", entries.join(",\n     ")),
+        };
+        format!(
+            "    pytest.param(\n        {{{}}},\n        marks=pytest.mark.{mark}),",
+            entries.join(",\n         ")
+        )
+    }
+
+    /// Names the argument that the case lacks or adds, for which Python itself may refuse the call.
+    fn signature_entry(&self, suite: &Suite, case: &Case) -> Option<(&'static str, String)> {
+        let model = &suite.model;
+        (self.target.throws() && self.target.arguments != Some(Arguments::Object)).then_some(())?;
+        let is_positional = self.target.arguments == Some(Arguments::Positional);
+        let added = extra_key(model).filter(|&id| !is_positional && hinges_on(model, case, id));
+        let mut invalid = case.invalid_columns.iter().copied();
+        let lacking = invalid
+            .find(|&id| model.column(id).parent.is_none() && cell(model, case, id).is_none());
+        let (key, id) = added.map(|id| ("adds", id)).or(lacking.map(|id| ("lacks", id)))?;
+        Some((key, quote(&model.column(id).field.name)))
+    }
+
+    /// By position, a column is left out with `None` unless it is the last, and that may be valid.
+    fn obstacle(&self, inputs: &Inputs, case: &Case) -> Option<&'static str> {
+        let model = &inputs.suite.model;
+        let passed = model.top_level().filter(|&id| Some(id) != extra_key(model));
+        let is_absent = |id| cell(model, case, id).is_none();
+        let becomes_none = |id| {
+            is_valid_as_none(model, case, id)
+                && is_absent(id)
+                && passed.clone().any(|later| later > id && !is_absent(later))
+        };
+        let is_lost = self.target.arguments == Some(Arguments::Positional)
+            && passed.clone().any(becomes_none);
+        inputs
+            .obstacle(case)
+            .or(is_lost.then_some("by position, only the last arguments can be left out"))
+    }
+
+    fn cases(&self) -> impl Iterator<Item = (&Inputs<'_>, &Case)> {
+        self.all
+            .iter()
+            .flat_map(|inputs| inputs.suite.cases().iter().map(move |case| (inputs, case)))
+    }
+
+    fn using(&self, code: &'static str) -> &'static str {
+        self.syntax.0.using(code)
+    }
+}
+
+struct Python(Support);
 
 impl Python {
     fn decimal(&self, number: Number) -> String {
-        self.wrote_decimal.set(true);
-        match number.as_i128() {
-            Some(whole) => format!("Decimal({whole})"),
-            None => format!("Decimal(\"{number}\")"),
+        let class = self.0.using("Decimal");
+        if is_whole(number) {
+            format!("{class}({number})")
+        } else {
+            format!("{class}(\"{number}\")")
         }
     }
 }
@@ -214,6 +327,11 @@ impl Syntax for Python {
 
     fn number(&self, number: Number, numeral: Numeral) -> String {
         if numeral == Numeral::Decimal { self.decimal(number) } else { number.to_string() }
+    }
+
+    fn special(&self, name: &str, numeral: Numeral) -> String {
+        let class = if numeral == Numeral::Decimal { self.0.using("Decimal") } else { "float" };
+        format!("{class}(\"{name}\")")
     }
 
     fn string(&self, text: &str) -> String {
@@ -237,16 +355,26 @@ impl Syntax for Python {
         format!("{{{}}}", entries.format(", "))
     }
 
-    fn within(&self, number: Number, margin: Option<Number>) -> String {
-        let is_plain = number.as_i128().is_some() || fits_a_float(number);
+    fn expected_number(&self, number: Number, margin: Option<f64>, may_be_text: bool) -> String {
+        let is_plain = is_whole(number) || fits_a_float(number);
         let number = if is_plain { number.to_string() } else { self.decimal(number) };
+        let class = if may_be_text { "Amount" } else { "Near" };
         match margin {
-            Some(margin) => format!("Near({number}, {:?})", margin.to_f64()),
+            Some(margin) => format!("{}({number}, {margin:?})", self.0.using(class)),
+            None if may_be_text => format!("{}({number})", self.0.using(class)),
             None => number,
         }
     }
 
+    fn expected_special(&self, name: &str) -> String {
+        format!("{}({})", self.0.using("Special"), quote(name))
+    }
+
+    fn expected_moment(&self, text: &str) -> String {
+        format!("{}({})", self.0.using("Moment"), quote(text))
+    }
+
     fn containing(&self, entries: Vec<(&str, String)>) -> String {
-        format!("Containing({})", self.object(entries))
+        format!("{}({})", self.0.using("Containing"), self.object(entries))
     }
 }

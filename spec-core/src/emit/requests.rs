@@ -1,22 +1,17 @@
-//! The part of a pytest file that sends each case as an HTTP request.
+//! What a pytest file says of the requests that it sends.
 
 use itertools::Itertools;
 
-use super::pytest::quote;
+use super::code::python_quote as quote;
 use crate::spec::{Http, Location, Model, Style};
 use crate::suite::{Case, Suite};
 
-const CLIENT: &str = include_str!("templates/requests.txt");
-
-/// The table of operations and the code that calls them, or nothing for other subjects.
-pub(super) fn client(suites: &[&Suite]) -> String {
-    let operations = suites.iter().filter_map(|suite| {
+/// The table that says how each operation is called.
+pub(super) fn operations<'a>(suites: impl Iterator<Item = &'a Suite>) -> String {
+    let rows = suites.filter_map(|suite| {
         Some(format!("    {}: {},\n", quote(suite.name()), describe(suite.model.http()?)))
     });
-    match operations.collect::<String>() {
-        table if table.is_empty() => table,
-        table => format!("OPERATIONS: dict = {{\n{table}}}\n\n\n{}", CLIENT.trim_end()),
-    }
+    format!("OPERATIONS: dict = {{\n{}}}", rows.collect::<String>())
 }
 
 fn describe(http: &Http) -> String {

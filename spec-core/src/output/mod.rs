@@ -15,7 +15,7 @@ pub use place::{confine, is_same_place, resolve};
 #[cfg(feature = "schema")]
 pub use several::Outputs;
 
-use crate::emit::Format;
+use crate::emit::{Format, unchecked};
 use crate::error::{Diagnostic, Error};
 use crate::front::Spec;
 use crate::spec::Targets;
@@ -106,14 +106,15 @@ impl Output {
         let file = self.stored_file().map(|file| file.name.as_path());
         let doubt = imports::doubt(&suite.model.targets, self.format, file);
         let loss = self.stored_file().and_then(guard::other_operations);
-        let own = doubt.into_iter().chain(loss).map(|note| note.locate(&suite.model.source));
+        let own = doubt.into_iter().chain(loss).chain(unchecked(suite, self.format, file));
+        let own = own.map(|note| note.locate(&suite.model.source));
         suite.warnings().iter().cloned().chain(own).collect()
     }
 
     /// Writes the file and the lock, or neither. Without a file, it returns the text.
     pub fn write(&self, suite: &Suite) -> Result<Option<String>, Error> {
         self.ensure_writable()?;
-        let text = suite.emit(self.format)?;
+        let text = self.text(suite)?;
         let is_first_lock = self.lock.as_ref().is_some_and(|lock| !lock.name.exists());
         let lock = self.lock.as_ref().map(|lock| lock.stage(&suite.lock())).transpose()?;
         let file = self.file.as_ref().map(|file| file.stage(&text)).transpose()?;
@@ -131,12 +132,16 @@ impl Output {
         self.ensure_comparable()?;
         let mut diff = String::new();
         if let Some(file) = self.stored_file() {
-            diff += &file.diff(&suite.emit(self.format)?)?;
+            diff += &file.diff(&self.text(suite)?)?;
         }
         if let Some(lock) = self.compared_lock()? {
             diff += &lock.diff(&suite.lock())?;
         }
         Ok(diff)
+    }
+
+    fn text(&self, suite: &Suite) -> Result<String, Error> {
+        suite.emit_for(self.format, self.stored_file().map(|file| file.name.as_path()))
     }
 
     fn stored_file(&self) -> Option<&File> {

@@ -131,7 +131,8 @@ impl<'d> Outputs<'d> {
                 output = output.with_lock()?;
             }
             if let (Some(file), Place::Folder(_)) = (output.file, &self.place) {
-                files.push((file, suite.emit(self.format)?));
+                let text = suite.emit_for(self.format, Some(&file.name))?;
+                files.push((file, text));
             }
             files.extend(output.lock.map(|lock| (lock, suite.lock())));
         }

@@ -46,6 +46,8 @@ pub(crate) struct Field {
     pub optional: Option<bool>,
     pub nullable: Option<bool>,
     pub skips_invalid: bool,
+    /// It stands for any key that its object does not name, so it is no function's parameter.
+    pub is_extra_key: bool,
     pub error: Option<String>,
     /// Each is a listed value, followed by the other names that cases give it in turn.
     pub aliases: Vec<Vec<Value>>,

@@ -68,13 +68,15 @@ impl Suite {
         &self.warnings
     }
 
-    /// One line on the number of cases and their coverage.
+    /// One line on the number of cases, their coverage, and how many have a result to check.
     pub fn summary(&self) -> String {
         let valid = self.cases.iter().filter(|case| case.is_valid).count();
         let (all, invalid) = (self.cases.len(), self.cases.len() - valid);
         let plural = if all == 1 { "" } else { "s" };
+        let checked = self.cases.iter().filter(|case| case.expected.is_some()).count();
         format!(
-            "{}: {all} case{plural} ({valid} valid, {invalid} invalid); {}",
+            "{}: {all} case{plural} ({valid} valid, {invalid} invalid); {}; \
+             {checked} of {valid} results checked",
             self.name(),
             self.coverage
         )

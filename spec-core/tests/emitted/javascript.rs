@@ -4,7 +4,10 @@ use casewise::{Format, Suite};
 use serde_json::{Value, json};
 
 use crate::project::{Project, repository, tool};
-use crate::trial::{AGE, AWKWARD, RESULTS, Report, SHIPPING, Trial, assert_none};
+use crate::trial::{
+    AGE, AWKWARD, EXTREMES, FINE_STEP, FIVE, NO_EXTRA_KEY, OWN_EXTRA_KEY, RESULTS, Report,
+    SHIPPING, Trial, assert_none,
+};
 
 const SHIPPING_FEE: &str = r#"
 export function shippingFee({ weight, zone, express }: { weight: number; zone: "home" | "eu"; express: boolean }) {
@@ -117,7 +120,67 @@ fn trials() -> Vec<Trial> {
     ];
     trials.extend([results, promise, type_error, predicate, nullable, adapter, zod]);
     trials.extend(shipping.with_shipping_faults());
+    trials.extend(trials_of_inputs());
+    trials.extend(trials_of_errors());
     trials
+}
+
+fn trials_of_inputs() -> Vec<Trial> {
+    let positional = || json!({ "arguments": "positional" });
+    let extremes = Trial::new(
+        "extremes",
+        EXTREMES,
+        positional(),
+        "export function extremes(x: number, n: bigint) {
+           if (Number.isNaN(x)) throw new Error('no number'); return { x, n }; }",
+    );
+    let fine_step = Trial::new(
+        "fine_step",
+        &FINE_STEP.replace("MAX", "1e15"),
+        json!({ "arguments": "positional", "rejects": false }),
+        "export const price = (x: number) => x >= 0.01 && x <= 1e15;",
+    );
+    let five =
+        Trial::new("five", FIVE, json!({ "function": "f" }), "export const f = (_: object) => 1;");
+    vec![
+        extremes.broken("nan", "Number.isNaN(x)", "typeof x !== 'number'", "must be rejected"),
+        extremes.broken("zero", "{ x, n }", "{ x: x + 0, n }", "must return"),
+        extremes.broken("wide", "{ x, n }", "{ x, n: Number(n) }", "must return"),
+        fine_step.broken("open", "x <= 1e15", "true", "must be rejected"),
+        five.broken("inputs", "=> 1", "=> (null as any).x", "last: 9 }"),
+        five.broken("spec", "=> 1", "=> (null as any).x", "spec: \"Five & more\""),
+        Trial::new(
+            "own_key",
+            OWN_EXTRA_KEY,
+            positional(),
+            "export const second = (_: number, key = 'none') => key;",
+        ),
+        Trial::new(
+            "no_key",
+            NO_EXTRA_KEY,
+            positional(),
+            "export const age = (age: number) => age;",
+        )
+        .skipping(1),
+        extremes,
+        fine_step,
+    ]
+}
+
+fn trials_of_errors() -> Vec<Trial> {
+    let seats = Trial::new(
+        "seats",
+        r#"{ "name": "Seats", "columns": [{ "name": "count", "values": { "min": 0 } }] }"#,
+        json!({ "arguments": "positional" }),
+        "export function seats(n: number) { if (n < 0) throw new RangeError('few'); return new Array(n); }",
+    );
+    let link = Trial::new(
+        "link",
+        r#"{ "name": "Link", "columns": [{ "name": "to", "values": { "valid": ["a:b"], "invalid": ["b"] } }] }"#,
+        json!({ "arguments": "positional", "error": "TypeError" }),
+        "export const link = (to: string) => new URL(to);",
+    );
+    vec![seats.broken("unchecked", "n < 0", "false", "crashed with RangeError"), seats, link]
 }
 
 fn run(format: Format, arguments: &[&str]) {
@@ -175,6 +238,7 @@ fn report(json: &Value, trial: &Trial) -> Report {
         let title = text(&test["title"]);
         match test["status"].as_str() {
             Some("passed") => report.passed.push(title),
+            Some("skipped" | "pending") => report.skipped.push(title),
             _ => report.failures.push(format!("{title}: {}", text(&test["failureMessages"][0]))),
         }
     }

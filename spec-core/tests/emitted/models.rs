@@ -139,6 +139,17 @@ fn pydantic_models_pass_their_tests_until_a_limit_moves() {
 }
 
 #[test]
+fn a_stored_spec_without_the_mark_keeps_its_extra_key() {
+    let schema = r#"{ "properties": { "age": { "const": 18 } }, "additionalProperties": false }"#;
+    let converted = Spec::from_str(schema).unwrap().to_json().unwrap();
+    let unmarked = converted.replace(r#""extra": true,"#, "");
+    assert_ne!(unmarked, converted);
+    let tests = |spec: &str| crate::trial::generate(spec).emit(Format::Pytest).unwrap();
+    assert_eq!(tests(&unmarked), tests(&converted));
+    assert!(tests(&unmarked).contains(r#""adds": "extraKey""#));
+}
+
+#[test]
 fn an_extra_key_is_no_positional_argument() {
     let schema = r#"{ "properties": { "age": { "minimum": 18 } }, "additionalProperties": false }"#;
     let converted = Spec::from_str(schema).unwrap().to_json().unwrap();
@@ -149,7 +160,7 @@ fn an_extra_key_is_no_positional_argument() {
     for format in [Format::Vitest, Format::Pytest] {
         let tests = suite.emit(format).unwrap();
         assert!(!tests.contains("\"extraKey\"") && !tests.contains("extraKey:"), "{tests}");
-        assert!(tests.contains("the cases that test one are left out"), "{tests}");
+        assert!(tests.contains("no argument takes an extra key"), "{tests}");
     }
     let tests = suite.emit(Format::Rust).unwrap();
     assert!(tests.contains("#[ignore") && !tests.contains("&[\"extraKey\"]"), "{tests}");

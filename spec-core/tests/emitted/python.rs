@@ -4,14 +4,17 @@ use casewise::{Format, Suite};
 use serde_json::{Value, json};
 
 use crate::project::{Project, tool};
-use crate::trial::{AGE, AWKWARD, RESULTS, Report, SHIPPING, Trial, assert_none, generate};
+use crate::trial::{
+    AGE, AWKWARD, EXTREMES, FINE_STEP, FIVE, NO_EXTRA_KEY, OWN_EXTRA_KEY, RESULTS, Report,
+    SHIPPING, Trial, assert_none, generate,
+};
 
 /// Writes a line of JSON for each result, and holds one trial's adapter.
 const CONFTEST: &str = r#"
 import json, pytest
 
 def pytest_runtest_logreport(report):
-    if report.when == "call" or report.failed:
+    if report.when == "call" or not report.passed:
         pytest_collectreport(report)
 
 def pytest_collectreport(report):
@@ -139,7 +142,60 @@ fn trials() -> Vec<Trial> {
     ];
     trials.extend([results, coroutine, predicate, nullable, carrier, adapter, model, required]);
     trials.extend(shipping.with_shipping_faults());
+    trials.extend(trials_of_inputs());
+    trials.extend(trials_of_errors());
     trials
+}
+
+fn trials_of_inputs() -> Vec<Trial> {
+    let positional = || json!({ "arguments": "positional" });
+    let extremes = Trial::new(
+        "extremes",
+        EXTREMES,
+        json!({}),
+        "def extremes(x, n):\n  if x != x: raise ValueError('no number')\n  return {'x': x * 1.0, 'n': n}",
+    );
+    let fine_step = Trial::new(
+        "fine_step",
+        &FINE_STEP.replace("MAX", "1e15"),
+        json!({ "rejects": false }),
+        "def price(x): return 0.01 <= x <= 1e15",
+    );
+    let five = Trial::new(
+        "five",
+        FIVE,
+        json!({ "function": "f", "rejects": null }),
+        "def f(**_): return 1",
+    );
+    let middle = r#"{ "name": "Pair", "strength": 1, "columns": [
+        { "name": "a", "values": [1], "nullable": true, "optional": false }, { "name": "b", "values": [2] }] }"#;
+    vec![
+        extremes.broken("nan", "x != x", "isinstance(x, str)", "must be rejected"),
+        extremes.broken("zero", "x * 1.0", "x + 0.0", "must return"),
+        extremes.broken("wide", "'n': n", "'n': float(n)", "must return"),
+        fine_step.broken("open", " <= 1e15", "", "must be rejected"),
+        five.broken("inputs", "return 1", "1 / 0", "'last': 9}"),
+        five.broken("spec", "return 1", "pass", "spec: \"Five & more\""),
+        Trial::new("own_key", OWN_EXTRA_KEY, positional(), "def second(a, key='none'): return key"),
+        Trial::new("no_key", NO_EXTRA_KEY, positional(), "def age(age): return age").skipping(1),
+        Trial::new("middle", middle, positional(), "def pair(a, b): pass").skipping(1),
+        extremes,
+        fine_step,
+    ]
+}
+
+fn trials_of_errors() -> Vec<Trial> {
+    let root = Trial::new(
+        "root",
+        r#"{ "name": "Root", "columns": [{ "name": "x", "type": "decimal", "values": { "valid": [4], "invalid": [0, -1] } }] }"#,
+        json!({}),
+        "import math\ndef root(x):\n  if x <= 0: raise ValueError('small')\n  return math.sqrt(1 / x)",
+    );
+    vec![
+        root.broken("zero", "x <= 0", "x < 0", "crashed with DivisionByZero"),
+        root.broken("negative", "x <= 0", "x == 0", "crashed with ValueError"),
+        root,
+    ]
 }
 
 #[test]
@@ -173,6 +229,7 @@ fn pytest_tells_right_subjects_from_wrong_ones() {
                         .push(text.lines().filter(|line| line.starts_with("E ")).collect());
                 }
                 true => report.failures.push(text.clone()),
+                false if text.contains("Skipped: ") => report.skipped.push(name.clone()),
                 false => report.passed.push(name.clone()),
             }
         }

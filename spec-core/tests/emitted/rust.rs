@@ -1,10 +1,13 @@
 //! Emitted Rust and the macro, under cargo, clippy and rustfmt, in a crate outside the workspace.
 
-use casewise::{Format, Suite};
+use casewise::{Format, Spec, Suite};
 use serde_json::{Value, json};
 
 use crate::project::{Project, repository};
-use crate::trial::{AGE, AWKWARD, RESULTS, Report, SHIPPING, Trial, assert_none, generate};
+use crate::trial::{
+    AGE, AWKWARD, EXTREMES, FINE_STEP, FIVE, NO_EXTRA_KEY, OWN_EXTRA_KEY, RESULTS, Report,
+    SHIPPING, Trial, assert_none, generate,
+};
 
 const MANIFEST: &str = r#"
 [package]
@@ -133,7 +136,7 @@ fn shared_trials() -> Vec<Trial> {
         route.broken("any", "Route::Car", "Route::Bike", "must return { car:"),
         route.broken("value", "Route::Pickup", "Route::Refund", "must return { pickup: 3 }"),
         route.broken("data", "Pickup(3)", "Pickup(4)", "must return"),
-        route.broken("narrow", "4.2", "4.2_f32.next_up()", "an `f32` needs a `tolerance`"),
+        route.broken("narrow", "4.2", "4.2_f32.next_up()", "needs a `tolerance`"),
         route,
         shipping.broken(
             "accepts_all",
@@ -154,13 +157,94 @@ fn shared_trials() -> Vec<Trial> {
         results,
     ];
     trials.extend(shipping.with_shipping_faults());
+    trials.extend(trials_of_inputs());
+    trials.extend(trials_of_verdicts());
     trials
+}
+
+fn trials_of_inputs() -> Vec<Trial> {
+    let extremes = Trial::new(
+        "extremes",
+        EXTREMES,
+        json!({}),
+        "#[derive(Debug)] pub struct Echo { x: f64, n: i128 }
+         pub fn extremes(x: f64, n: i128) -> Option<Echo> { (!x.is_nan()).then_some(Echo { x, n }) }",
+    );
+    let fine_step = Trial::new(
+        "fine_step",
+        &FINE_STEP.replace("MAX", "1000000"),
+        json!({}),
+        "pub fn price(x: f32) -> bool { x >= 0.01 && x <= 1e6 }",
+    );
+    let five = "pub fn f(a: u8, b: u8, c: u8, d: u8, last: u8) -> bool { true }";
+    let five = Trial::new("five", FIVE, json!({ "function": "f" }), five);
+    let byte =
+        r#"{ "name": "Byte", "columns": [{ "name": "n", "values": { "min": 0, "max": 255 } }] }"#;
+    let own_key =
+        r#"pub fn second(a: u8, extra_key: Option<&str>) -> &str { extra_key.unwrap_or("none") }"#;
+    vec![
+        extremes.broken("nan", "!x.is_nan()", "true", "must be rejected"),
+        extremes.broken("zero", "Echo { x, n }", "Echo { x: x + 0.0, n }", "must return"),
+        extremes.broken(
+            "wide",
+            "Echo { x, n }",
+            "Echo { x, n: n - n / 2_i128.pow(126) }",
+            "must return",
+        ),
+        fine_step.broken("open", "x <= 1e6", "true", "must be rejected"),
+        five.broken("returns", "true", "last != 9", "last: 9 }"),
+        five.broken("panics", "true", "assert!(last != 9); true", "last: 9 }"),
+        five.broken("spec", "true", "false", "spec: \"Five & more\""),
+        Trial::new(
+            "byte",
+            byte,
+            json!({}),
+            "pub type Octet = u8; pub fn byte(n: Octet) -> bool { true }",
+        )
+        .skipping(2),
+        Trial::new("own_key", OWN_EXTRA_KEY, json!({}), own_key),
+        Trial::new(
+            "no_key",
+            NO_EXTRA_KEY,
+            json!({}),
+            "pub fn age(age: u8) -> Option<u8> { Some(age) }",
+        )
+        .skipping(1),
+        extremes,
+        fine_step,
+    ]
+}
+
+fn trials_of_verdicts() -> Vec<Trial> {
+    let parsed = age(
+        "parsed",
+        json!({}),
+        "pub struct Age;
+         impl std::str::FromStr for Age {
+             type Err = &'static str;
+             fn from_str(text: &str) -> Result<Age, Self::Err> {
+                 fits(text.parse().unwrap()).then_some(Age).ok_or(\"bad age\") } }
+         pub fn age(age: Age) -> Result<(), String> { Ok(()) }",
+    );
+    let fare = Trial::new(
+        "fare",
+        r#"{ "name": "Fare", "columns": [{ "name": "km", "values": [1] }], "outcomes": [{ "returns": 5 }] }"#,
+        json!({}),
+        "#[derive(Debug)] pub struct Price(u8); #[derive(Debug)] pub enum Money { Due(u8), Back(u8) }
+         pub fn fare(km: u8) -> Price { Price(5) }",
+    );
+    vec![
+        parsed.broken("text", "bad age", "disk full", "must be rejected with"),
+        fare.broken("variant", "Price { Price(5) }", "Money { Money::Back(5) }", "name a variant"),
+        parsed,
+        fare,
+    ]
 }
 
 fn emitter_trials() -> Vec<Trial> {
     let cases = format!("{:?}", generate(AWKWARD).emit(Format::Json).unwrap());
     let awkward = AWKWARD_SUBJECT.replace("CASES", &cases);
-    let types = Trial::new("types", TYPES, json!({}), TYPES_SUBJECT);
+    let types = Trial::new("types", TYPES, json!({}), TYPES_SUBJECT).skipping(5);
     let future = age(
         "future",
         json!({ "function": "Person::new" }),
@@ -209,8 +293,9 @@ fn write_crate(project: &Project) -> Vec<(String, Trial, Suite)> {
     for (trial, has_macro) in shared.chain(emitter_trials().into_iter().map(|trial| (trial, false)))
     {
         let name = &trial.name;
-        let suite = trial.suite("rust", &format!("outside::{name}"));
-        project.write(&format!("tests/emitted/{name}.rs"), &suite.emit(Format::Rust).unwrap());
+        project.write("aimed.json", &trial.aimed_spec("rust", &format!("outside::{name}")));
+        let spec = Spec::from_path(project.root.join("aimed.json")).unwrap();
+        let suite = spec.generate(&Default::default()).unwrap();
         modules += &format!("mod {name};\n");
         let mut subject = trial.subject.clone();
         if has_macro {
@@ -221,9 +306,18 @@ fn write_crate(project: &Project) -> Vec<(String, Trial, Suite)> {
         }
         library += &format!("pub use by_macro::{name};\n");
         project.write(&format!("src/by_macro/{name}.rs"), &subject);
+        project.write(&format!("tests/emitted/{name}.rs"), &suite.emit(Format::Rust).unwrap());
         runs.push((format!("{name}::"), trial, suite));
     }
     project.write("src/by_macro.rs", &modules.replace("mod ", "pub mod "));
+
+    // Without a file, nothing tells the types. What they cannot hold must then fail, and say why.
+    let (_, byte, _) = runs.iter().find(|(prefix, ..)| prefix == "byte::").unwrap();
+    let blind = byte.broken("blind", "true", "true", "was not run: `u8` refuses -1");
+    let suite = blind.suite("rust", "outside::byte");
+    project.write("tests/emitted/byte_blind.rs", &suite.emit(Format::Rust).unwrap());
+    modules += "mod byte_blind;\n";
+    runs.push(("byte_blind::".into(), blind, suite));
     project.write("src/lib.rs", &format!("{library}mod by_macro;"));
     project.write("tests/emitted/main.rs", &modules);
     runs
@@ -231,11 +325,14 @@ fn write_crate(project: &Project) -> Vec<(String, Trial, Suite)> {
 
 fn report(output: &str, prefix: &str) -> Report {
     let results = output.lines().filter_map(|line| line.strip_prefix("test "));
-    let passed = results.filter(|line| line.starts_with(prefix) && line.ends_with("... ok"));
+    let own = results.filter(|line| line.starts_with(prefix));
+    let having =
+        |result| own.clone().filter(|line| line.contains(result)).map(str::to_owned).collect();
     let failures = output.split("\n---- ").skip(1).filter(|text| text.starts_with(prefix));
     let failures = failures.filter_map(|text| text.split("\nfailures:").next());
     Report {
-        passed: passed.map(str::to_owned).collect(),
+        passed: having("... ok"),
+        skipped: having("... ignored"),
         failures: failures.map(str::to_owned).collect(),
     }
 }

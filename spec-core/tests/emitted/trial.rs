@@ -11,6 +11,46 @@ pub const AGE: &str = r#"{
     "columns": [{ "name": "age", "values": { "min": 18, "max": 120 }, "error": "bad age" }]
 }"#;
 
+/// The subject must return each number as it got it.
+pub const EXTREMES: &str = r#"{
+    "name": "Extremes",
+    "strength": 1,
+    "columns": [
+        { "name": "x", "values": { "valid": [-0.0, 0, "Infinity", 1.7976931348623157e308], "invalid": ["NaN"] } },
+        { "name": "n", "values": [1, 170141183460469231731687303715884105727] }
+    ],
+    "outcomes": [{ "formula": { "x": "x", "n": "n" } }]
+}"#;
+/// A step that is finer than a float is at the maximum, which stands for `MAX`.
+pub const FINE_STEP: &str = r#"{
+    "name": "Price",
+    "columns": [{ "name": "x", "values": { "min": 0.01, "max": MAX } }]
+}"#;
+/// Its last column only has the name of the one that a schema gets.
+pub const OWN_EXTRA_KEY: &str = r#"{
+    "name": "Second",
+    "columns": [{ "name": "a", "values": [1] }, { "name": "extraKey", "values": ["x"], "optional": true }],
+    "outcomes": [{ "when": "present(extraKey)", "returns": "x" }, { "returns": "none" }]
+}"#;
+/// Its last column stands for any key but `age`.
+pub const NO_EXTRA_KEY: &str = r#"{
+    "name": "Age",
+    "strength": 2,
+    "columns": [
+        { "name": "age", "values": [18] },
+        { "name": "more", "values": { "valid": [], "invalid": [1] }, "optional": true, "extra": true }
+    ],
+    "outcomes": [{ "returns": 18 }]
+}"#;
+/// More columns than a case's reason names.
+pub const FIVE: &str = r#"{
+    "name": "Five & more",
+    "columns": [
+        { "name": "a", "values": [1, 2] }, { "name": "b", "values": [1, 2] }, { "name": "c", "values": [1, 2] },
+        { "name": "d", "values": [1, 2] }, { "name": "last", "values": [8, 9] }
+    ]
+}"#;
+
 /// Edits that each break the shipping subject, which is written alike in every language.
 const SHIPPING_FAULTS: [(&str, &str, &str, &str); 9] = [
     ("min_too_high", "weight < 1", "weight < 2", "must be accepted"),
@@ -32,12 +72,15 @@ pub struct Trial {
     pub subject: String,
     /// Text that a failure must show. Without it, every test must pass.
     pub failure: Option<String>,
+    /// How many cases cannot be run, and must be shown so.
+    pub skips: usize,
 }
 
 /// What a runner reported of one trial.
 #[derive(Default, Debug)]
 pub struct Report {
     pub passed: Vec<String>,
+    pub skipped: Vec<String>,
     pub failures: Vec<String>,
 }
 
@@ -49,6 +92,7 @@ impl Trial {
             target,
             subject: subject.into(),
             failure: None,
+            skips: 0,
         }
     }
 
@@ -61,6 +105,10 @@ impl Trial {
             failure: Some(failure.into()),
             ..self.clone()
         }
+    }
+
+    pub fn skipping(self, skips: usize) -> Trial {
+        Trial { skips, ..self }
     }
 
     pub fn with_shipping_faults(&self) -> Vec<Trial> {
@@ -82,6 +130,10 @@ impl Trial {
 
     /// `module` stands where the target has `MODULE`, and is its default.
     pub fn suite(&self, format: &str, module: &str) -> Suite {
+        generate(&self.aimed_spec(format, module))
+    }
+
+    pub fn aimed_spec(&self, format: &str, module: &str) -> String {
         let mut target = self.target.clone();
         if target.get("adapter").is_none() && target.get("module").is_none() {
             target["module"] = module.into();
@@ -89,7 +141,7 @@ impl Trial {
         // Another crate in the build may change the order of keys, and with it the places in errors.
         target.sort_all_objects();
         let targets = json!({ format: target }).to_string().replace("MODULE", module);
-        generate(&self.spec.replacen('{', &format!("{{ \"targets\": {targets},"), 1))
+        self.spec.replacen('{', &format!("{{ \"targets\": {targets},"), 1)
     }
 
     /// What is wrong with a runner's report, if anything.
@@ -97,13 +149,20 @@ impl Trial {
         let is_right = match &self.failure {
             Some(text) => report.failures.iter().any(|failure| failure.contains(text)),
             None => {
-                let ran = |id| report.passed.iter().filter(|name| name.contains(id)).count() == 1;
-                report.failures.is_empty() && suite.cases().iter().all(|case| ran(case.id()))
+                let names = || report.passed.iter().chain(&report.skipped);
+                let is_shown = |id| names().filter(|name| name.contains(id)).count() == 1;
+                report.failures.is_empty()
+                    && report.skipped.len() == self.skips
+                    && suite.cases().iter().all(|case| is_shown(case.id()))
             }
         };
         let (name, passed, first) = (&self.name, report.passed.len(), report.failures.first());
-        (!is_right)
-            .then(|| format!("{name} (wanted {:?}): {passed} passed, {first:?}", self.failure))
+        (!is_right).then(|| {
+            format!(
+                "{name} (wanted {:?}): {passed} passed, {first:?}, {:?} skipped",
+                self.failure, report.skipped
+            )
+        })
     }
 }
 

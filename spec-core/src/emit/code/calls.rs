@@ -43,13 +43,9 @@ pub(crate) fn is_lone_value(model: &Model) -> bool {
     is_schema(model) && only.is_ok_and(|id| model.column(id).field.optional.is_none())
 }
 
-/// Whether the column stands for the keys that a schema does not name. It is told by its name and
-/// place, so that it stays so in a converted spec.
-pub(crate) fn is_extra_key(model: &Model, id: ColumnId) -> bool {
-    let column = model.column(id);
-    column.field.name.trim_end_matches('_') == "extraKey"
-        && column.field.optional == Some(true)
-        && model.ids().rfind(|&other| model.column(other).parent == column.parent) == Some(id)
+/// The column that stands for the keys which the inputs' schema does not name.
+pub(crate) fn extra_key(model: &Model) -> Option<ColumnId> {
+    model.top_level().find(|&id| model.column(id).field.is_extra_key)
 }
 
 /// Whether the case may be valid once the column is left out, though it is invalid with it.
@@ -84,7 +80,7 @@ pub(crate) fn stand_in(suite: &Suite, id: ColumnId) -> Option<&Value> {
     found.filter(|_| field.nullable != Some(true))
 }
 
-fn cell<'a>(model: &Model, case: &'a Case, id: ColumnId) -> Option<&'a Value> {
+pub(crate) fn cell<'a>(model: &Model, case: &'a Case, id: ColumnId) -> Option<&'a Value> {
     let column = model.column(id);
     let owner = column.parent.map_or(Some(case.inputs()), |parent| cell(model, case, parent));
     owner?.get(&column.field.name)

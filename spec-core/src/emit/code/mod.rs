@@ -1,15 +1,17 @@
 //! What the emitters of source code share.
 
 pub(super) mod calls;
+mod floats;
+mod inputs;
 mod literal;
 mod names;
-mod needs;
 mod strings;
-mod template;
+mod support;
 
-pub(super) use literal::{Inputs, Numeral, Syntax, fits_a_float, write_expected};
+pub(super) use floats::Floats;
+pub(super) use inputs::{Inputs, holds_only_strings};
+pub(super) use literal::{Numeral, Syntax, fits_a_float, is_special, is_whole};
 pub(super) use names::{Language, Names};
-pub(super) use needs::{Needs, rejection_flags};
-pub use strings::is_invisible;
-pub(super) use strings::{Piece, escape, pieces, plainest_quote};
-pub(super) use template::Template;
+pub(super) use strings::{Piece, escape, pieces, plainest_quote, python_quote};
+pub use strings::{is_invisible, python_string};
+pub(super) use support::Support;

@@ -60,6 +60,19 @@ pub(crate) fn escape(text: &str, quote: char, code_point: fn(u32) -> String) -> 
     literal
 }
 
+/// A Python literal with the quotes that need the fewest escapes.
+pub(crate) fn python_quote(text: &str) -> String {
+    python_string(text, plainest_quote(text))
+}
+
+/// A Python literal on one line that holds exactly this text, between these quotes.
+pub fn python_string(text: &str, quote: char) -> String {
+    escape(text, quote, |code| match code {
+        ..=0xffff => format!("\\u{code:04x}"),
+        _ => format!("\\U{code:08x}"),
+    })
+}
+
 /// Controls, odd spaces and direction marks, which hide from reviewers and which linters refuse.
 pub fn is_invisible(c: char) -> bool {
     c.is_control()

@@ -1,8 +1,8 @@
-//! Values as Rust source: variants of the `Value` in the emitted checks.
+//! Values as Rust source: variants of the `Value` in the support code.
 
 use itertools::Itertools;
 
-use crate::emit::code::{Numeral, Piece, Syntax, escape, pieces};
+use crate::emit::code::{Floats, Numeral, Piece, Syntax, escape, is_special, pieces};
 use crate::value::Number;
 
 pub(super) fn quote(text: &str) -> String {
@@ -35,6 +35,20 @@ impl Syntax for Rust {
         format!("{variant}(\"{number}\")")
     }
 
+    fn rounded(&self, number: Number, _: Numeral, Floats { single, double }: Floats) -> String {
+        let single = if single.is_finite() {
+            format!("{single:?}")
+        } else {
+            format!("{:?} * f32::INFINITY", single.signum())
+        };
+        format!("Rounded(\"{number}\", {single}, {double:?})")
+    }
+
+    /// A float takes it as a number, and a string as it is.
+    fn special(&self, name: &str, _: Numeral) -> String {
+        self.string(name)
+    }
+
     fn string(&self, text: &str) -> String {
         let write = |Piece { text, count }: &Piece| match count {
             1 => quote(text),
@@ -61,11 +75,20 @@ impl Syntax for Rust {
         format!("Object({})", entries(members))
     }
 
-    fn within(&self, number: Number, margin: Option<Number>) -> String {
-        match margin {
-            Some(margin) => format!("Near(\"{number}\", {:?})", margin.to_f64()),
+    fn expected_number(&self, number: Number, margin: Option<f64>, may_be_text: bool) -> String {
+        let number = match margin {
+            Some(margin) => format!("Near(\"{number}\", {margin:?})"),
             None => format!("Number(\"{number}\")"),
-        }
+        };
+        if may_be_text { format!("Amount(&{number})") } else { number }
+    }
+
+    fn expected_special(&self, name: &str) -> String {
+        if is_special(name) { self.string(name) } else { format!("Number(\"{name}\")") }
+    }
+
+    fn expected_moment(&self, text: &str) -> String {
+        self.string(text)
     }
 
     fn containing(&self, members: Vec<(&str, String)>) -> String {

@@ -1,132 +1,101 @@
 //! Rust tests. The macro makes its tests of the same parts.
 //!
-//! The types of the subject's parameters are unknown here. So a test holds its inputs as plain
-//! data, and the compiler picks each conversion: see `templates/checks.txt`.
+//! A test holds its inputs as plain data, and the compiler picks each conversion from the
+//! subject's signature: see `support/rust/arguments.rs`.
 
+mod columns;
 mod literal;
+mod parameters;
 mod parts;
+mod shape;
+mod sources;
+mod subject;
+
+use std::path::Path;
 
 use itertools::Itertools;
 
+pub use columns::Column;
 use literal::quote;
-pub use parts::{RustTests, holds_an_object};
+pub use parameters::{Parameter, Parameters};
+pub use parts::RustTests;
+pub use shape::Shape;
+pub use sources::Sources;
+pub(super) use subject::Subject;
 
-use super::code::calls::{
-    completed, hinges_on, is_extra_key, is_lone_value, is_schema, is_valid_as_none,
-};
-use super::code::{Language, Names, Template};
+use super::code::calls::is_schema;
 use super::stamp::stamp;
 use crate::error::Error;
-use crate::spec::{Arguments, Rejects};
 use crate::suite::{Case, Suite};
 
-const FILE: &str = include_str!("../templates/rust.txt");
-const CHECKS: &str = include_str!("../templates/checks.txt");
+const ATTRIBUTES: &str = "#[cfg(test)]\n#[rustfmt::skip]";
 
-pub(super) fn emit(suite: &Suite) -> Result<String, Error> {
-    let model = &suite.model;
-    let target = completed(model.targets.rust.as_ref(), model, Language::Rust);
-    let tests = RustTests::new(suite);
-    let mut names = Names::new(&suite.model, Language::Rust);
-    let (module, function) = target.callee();
-    let path = [names.path(module, "shop::shipping"), names.path(function, "Order::new")].concat();
-    let field = target.error_field().map(|field| names.path(Some(field), "error").join("."));
-    if target.arguments == Some(Arguments::Keyword) {
-        let hint = r#"write "positional", or "object" for a struct that serde can read"#;
-        names.refuse(Some(target.span), "Rust has no keyword arguments".into(), hint.into());
-    }
-    names.finish()?;
-
-    let passing = match target.arguments {
-        Some(Arguments::Object) => Passing::Whole,
-        _ if is_schema(model) && !is_lone_value(model) => Passing::Either,
-        _ => Passing::Apart,
+/// `file` is where the tests will go.
+pub(super) fn emit(suite: &Suite, file: Option<&Path>) -> Result<String, Error> {
+    let subject = Subject::find(suite, file)?;
+    let tests = match subject.error_field.clone() {
+        Some(field) => RustTests::new(suite).with_error_field(field),
+        None => RustTests::new(suite),
     };
-    let arguments = arguments(&tests, passing);
-    let uses_serde = is_schema(model)
-        || arguments.iter().any(|argument| argument.contains("deserialize(inputs"));
-    let module = |is_valid| {
+    let parameters = subject.known_parameters(suite);
+
+    let mut parts = Vec::new();
+    for (name, is_valid) in [("valid", true), ("invalid", false)] {
         let cases = suite.cases().iter().filter(|case| case.is_valid() == is_valid);
-        cases.map(|case| test(&tests, case, passing)).join("\n\n")
-    };
-    let checks = tests
-        .template()
-        .flag("serde", uses_serde)
-        .flag("json", uses_serde)
-        .flag("slots", false)
-        .flag("either", passing == Passing::Either)
-        .flag("one_argument", arguments.len() == 1)
-        .text("arguments", arguments.join(",\n                "))
-        .text("types", (0..arguments.len()).map(|at| format!("T{at}")).join(", "))
-        .text("routes", (0..arguments.len()).map(|at| format!("R{at}")).join(", "))
-        .text(
-            "generics",
-            (0..arguments.len()).map(|at| format!(", T{at}: FromJson<R{at}>, R{at}")).join(""),
-        )
-        .text("sample", suite.cases().first().map_or("&[]".into(), |case| tests.inputs(case)))
-        .flag("field", field.is_some())
-        .flag("verdicts", field.is_none() && !tests.takes_plain_results())
-        .flag("results", matches!(target.rejects, None | Some(Rejects::Throws)))
-        .flag("options", matches!(target.rejects, None | Some(Rejects::Null)))
-        .flag("bools", matches!(target.rejects, None | Some(Rejects::False)));
-    let file = Template::default()
-        .flag("either", passing == Passing::Either)
-        .text("valid", module(true))
-        .text("invalid", module(false))
-        .text("subject", path.join("::"))
-        .text("arguments", arguments.join(",\n        "))
-        .text("field", field.unwrap_or_default())
-        .text("verdict", tests.verdict("checks"))
-        .text("checks", checks.render(CHECKS).trim_end());
-    Ok(stamp("//", &file.render(FILE)))
-}
-
-/// How the subject takes the inputs.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Passing {
-    Whole,
-    Apart,
-    /// A schema cannot say, so the compiler tells by the subject's signature.
-    Either,
-}
-
-fn arguments(tests: &RustTests, passing: Passing) -> Vec<String> {
-    if passing == Passing::Whole {
-        return vec!["deserialize(inputs, &[])?".into()];
-    }
-    let model = &tests.suite.model;
-    let argument = |id| {
-        let name = &model.column(id).field.name;
-        let mut values = tests.suite.cases().iter().filter(|case| case.is_valid());
-        let needs_serde = is_schema(model)
-            || values.any(|case| case.inputs().get(name).is_some_and(holds_an_object));
-        let convert = if needs_serde { "deserialize" } else { "argument" };
-        let path = format!("&[{}]", quote(name));
-        match tests.stand_in(id) {
-            Some(other) => {
-                format!("or_stand_in(inputs, {path}, {other}, |inputs| {convert}(inputs, {path}))?")
-            }
-            None => format!("{convert}(inputs, {path})?"),
+        // A valid case that cannot be run is the subject's fault, so it runs and fails.
+        let obstacle = |case| if is_valid { None } else { parameters.obstacle(suite, case) };
+        let functions = cases.map(|case| test(&tests, case, obstacle(case))).join("\n\n");
+        if !functions.is_empty() {
+            let imports = "use super::{checks::Value::*, checks::*, run};";
+            let allow = "#[allow(unused_imports)]";
+            parts.push(format!(
+                "{ATTRIBUTES}\nmod {name} {{\n    {allow}\n    {imports}\n\n{functions}\n}}"
+            ));
         }
-    };
-    model.top_level().filter(|&id| !is_extra_key(model, id)).map(argument).collect()
+    }
+    parts.push(run(&tests, &subject, suite));
+    let indented = |line: &str| if line.is_empty() { String::new() } else { format!("    {line}") };
+    parts.push(format!(
+        "/// Turns inputs into arguments of whatever types the subject takes, and judges its results.\n\
+         {ATTRIBUTES}\n#[allow(dead_code, unused_imports)]\nmod checks {{\n{}\n}}",
+        tests.support().lines().map(indented).join("\n")
+    ));
+    Ok(stamp("//", &[suite], &format!("\n{}\n", parts.join("\n\n"))))
 }
 
-fn test(tests: &RustTests, case: &Case, passing: Passing) -> String {
-    let model = &tests.suite.model;
-    let needs_whole = model.top_level().any(|id| match is_extra_key(model, id) {
-        true => hinges_on(model, case, id),
-        false => passing == Passing::Either && is_valid_as_none(model, case, id),
-    });
-    let attribute = if needs_whole && passing == Passing::Apart {
-        "\n    #[ignore = \"no parameter takes an extra key\"]"
-    } else if case.known().is_some() {
-        "\n    #[should_panic]"
-    } else {
-        ""
+fn test(tests: &RustTests, case: &Case, obstacle: Option<String>) -> String {
+    let attribute = match obstacle {
+        Some(obstacle) => format!("\n    #[ignore = {}]", quote(&obstacle)),
+        None if case.known().is_some() => "\n    #[should_panic]".into(),
+        None => String::new(),
     };
-    let run = if needs_whole && passing == Passing::Either { "super::run_whole" } else { "run" };
-    let statements =
-        tests.statements(case, |inputs| format!("{run}({inputs})"), true).join("\n        ");
+    let statements = tests.statements(case, |inputs| format!("run({inputs})")).join("\n        ");
     format!("    #[test]{attribute}\n    fn {}() {{\n        {statements}\n    }}", case.id())
+}
+
+/// The function that each test calls.
+fn run(tests: &RustTests, subject: &Subject, suite: &Suite) -> String {
+    let names = (1..=subject.parameters.len()).map(|at| format!("arg{at}")).collect_vec();
+    let mut lines = vec!["use checks::*;".to_owned(), format!("let report = {};", tests.report())];
+    for (name, (column, _)) in names.iter().zip(&subject.parameters) {
+        let needs_serde = is_schema(&suite.model) || column.holds_objects(suite);
+        let convert = tests.using(if needs_serde { "deserialize" } else { "argument" });
+        let value =
+            format!("input(inputs, &[{}])", column.path.iter().map(|it| quote(it)).join(", "));
+        lines.push(match tests.stand_in(column) {
+            Some(other) => format!(
+                "let {name} = {}({value}, {{ use Value::*; {other} }}, {convert});",
+                tests.using("or_stand_in")
+            ),
+            None => format!("let {name} = {convert}({value});"),
+        });
+    }
+    lines.push(
+        tests.outcome(&names, &tests.waited(&format!("{}({})", subject.path, names.join(", ")))),
+    );
+    format!(
+        "{ATTRIBUTES}\n#[allow(unreachable_patterns)]\n\
+         fn run(inputs: checks::Inputs<'_>) -> checks::Outcome {{\n    {}\n}}",
+        lines.join("\n    ")
+    )
 }

@@ -1,118 +1,135 @@
 //! What a file of Rust tests and the macro's tests are both made of.
 
-use super::CHECKS;
+use super::columns::Column;
 use super::literal::{Rust, entries, quote};
-use crate::emit::code::calls::{is_schema, stand_in};
-use crate::emit::code::{Inputs, Needs, Template, write_expected};
-use crate::expr::ColumnId;
+use crate::emit::code::calls::stand_in;
+use crate::emit::code::{Inputs, Language, Support};
+use crate::emit::stamp::spec_label;
 use crate::suite::{Case, Suite};
-use crate::value::Value;
 
-/// Whether only serde can make an argument of the value.
-pub fn holds_an_object(value: &Value) -> bool {
-    match value {
-        Value::Array(items) => items.iter().any(holds_an_object),
-        _ => matches!(value, Value::Object(_)),
-    }
-}
+const SUPPORT: [&str; 7] = [
+    include_str!("../../../support/rust/outcomes.rs"),
+    include_str!("../../../support/rust/values.rs"),
+    include_str!("../../../support/rust/arguments.rs"),
+    include_str!("../../../support/rust/deserialize.rs"),
+    include_str!("../../../support/rust/results.rs"),
+    include_str!("../../../support/rust/declarations.rs"),
+    include_str!("../../../support/rust/sources.rs"),
+];
 
-/// The parts of a suite's tests, as Rust source.
+/// The parts of a suite's tests, as Rust source. Each needs the support code in scope.
 pub struct RustTests<'a> {
-    pub(super) suite: &'a Suite,
     inputs: Inputs<'a>,
-    needs: Needs,
+    support: Support,
+    /// The function that compares a result with the expected one, unless there is no result.
+    assertion: Option<&'static str>,
+    /// The field of the result that holds its error.
+    error_field: Option<String>,
 }
 
 impl<'a> RustTests<'a> {
-    /// Prepares the parts.
+    /// For a subject that answers with a `Result`, an `Option`, a `bool` or a plain value.
     pub fn new(suite: &'a Suite) -> RustTests<'a> {
-        RustTests { suite, inputs: Inputs::new(suite, None), needs: Needs::of(suite) }
+        let support = Support::new(Language::Rust, &SUPPORT);
+        support.using("Outcome Value input");
+        RustTests {
+            inputs: Inputs::new(suite, None),
+            support,
+            assertion: Some("assert_returns"),
+            error_field: None,
+        }
+    }
+
+    /// For a function that returns nothing, and asserts for itself by the variable `valid`.
+    pub fn without_result(self) -> Self {
+        RustTests { assertion: None, ..self }
+    }
+
+    pub(super) fn with_error_field(self, field: String) -> Self {
+        RustTests { assertion: Some("assert_carries"), error_field: Some(field), ..self }
     }
 
     /// Whether any result will do, because there are outcomes and nothing to reject.
     pub fn takes_plain_results(&self) -> bool {
-        self.needs.returns && !self.needs.invalid
+        let cases = self.inputs.suite.cases();
+        cases.iter().any(|case| case.returns().is_some()) && cases.iter().all(Case::is_valid)
     }
 
-    /// The items of the module that converts the inputs and checks the results.
-    pub fn checks(&self, has_serde_json: bool, has_serde: bool) -> String {
-        let has_both = has_serde && has_serde_json;
-        self.template()
-            .flag("json", has_serde_json)
-            .flag("serde", has_both)
-            .flag("slots", has_both)
-            .flag("either", false)
-            .flag("field", false)
-            .flag("verdicts", true)
-            .flag("results", true)
-            .flag("options", true)
-            .flag("bools", true)
-            .render(CHECKS)
+    /// Notes the support code that `code` needs, and gives it back.
+    pub fn using(&self, code: &'static str) -> &'static str {
+        self.support.using(code)
     }
 
-    /// An expression that turns the variable `result` into an `Outcome`, where the path `checks`
-    /// leads to the [checks](Self::checks) and their traits are in scope.
-    pub fn verdict(&self, checks: &str) -> String {
-        let verdict = if self.takes_plain_results() {
-            format!("{checks}::Returned(result).verdict()")
-        } else {
-            format!("{checks}::Verdict::verdict(result)")
+    /// The items of the support module. Ask last, when it is known what the tests use.
+    pub fn support(&self) -> String {
+        let imports = self.support.imports().join("\n");
+        format!("{imports}\n\n{}", self.support.definitions().join("\n\n"))
+    }
+
+    /// An expression for the guard that names the variable `inputs` in any failure.
+    pub fn report(&self) -> String {
+        format!("{}({}, inputs)", self.using("Report::new"), quote(&spec_label(self.inputs.suite)))
+    }
+
+    /// An expression for the `Outcome` of `call`, which takes the variables `arguments`. Those hold
+    /// conversions that may have failed, and the variable `report` holds the [guard](Self::report).
+    pub fn outcome(&self, arguments: &[String], call: &str) -> String {
+        let answer = match &self.error_field {
+            _ if self.assertion.is_none() => {
+                self.using(r#"{ let () = result; answer_of!(Verdict::verdict(valid)) }"#).into()
+            }
+            Some(field) => {
+                format!(
+                    "{}Shown(&result.{field}).text(), result))",
+                    self.using("answer_of!(unless_error(")
+                )
+            }
+            None if self.takes_plain_results() => {
+                self.using("answer_of!(Plain(result).result())").into()
+            }
+            None => self.using("answer_of!(Verdict::verdict(result))").into(),
         };
         format!(
-            "Ok(match {verdict} {{\n        \
-             Ok(value) => Ok({checks}::Shown(&value).dump()),\n        \
-             Err(error) => Err({checks}::Shown(&error).text()),\n    }})"
+            "{}{} => {{\n        let result = {call};\n        {answer}\n    }}))",
+            self.using("report.close(with_arguments!("),
+            arguments.join(", "),
         )
     }
 
-    /// The body of a test, where `call` makes an `Outcome` of the inputs. Unless `has_result`,
-    /// only validity is checked. The checks and the variants of their `Value` must be in scope.
-    pub fn statements(
-        &self,
-        case: &Case,
-        call: impl Fn(String) -> String,
-        has_result: bool,
-    ) -> Vec<String> {
+    /// The call, with a future polled to its end.
+    pub fn waited(&self, call: &str) -> String {
+        format!("{}({call}).wait()", self.using("Returned"))
+    }
+
+    /// The body of a test, where `run` makes an `Outcome` of the inputs.
+    pub fn statements(&self, case: &Case, run: impl Fn(String) -> String) -> Vec<String> {
         let reason = quote(case.reason());
-        let check = match (&case.expected, case.error()) {
-            (Some(expected), _) if has_result => {
-                let expected = write_expected(&expected.expect, &Rust);
-                format!("assert_returns(outcome, {expected}, {reason});")
+        let check = match (self.assertion.zip(self.inputs.expected(case, &Rust)), case.error()) {
+            (Some((assertion, expected)), _) => {
+                format!("{}(outcome, {expected}, {reason});", self.using(assertion))
             }
-            (_, Some(error)) if has_result => {
-                format!("assert_error(outcome, {}, {reason});", quote(error))
+            (_, Some(error)) => {
+                format!("{}(outcome, {}, {reason});", self.using("assert_error"), quote(error))
             }
-            _ if case.is_valid() => format!("assert_accepts(outcome, {reason});"),
-            _ => format!("assert_rejects(outcome, {reason});"),
+            _ if case.is_valid() => format!("{}(outcome, {reason});", self.using("assert_accepts")),
+            _ => format!("{}(outcome, {reason});", self.using("assert_rejects")),
         };
-        let known = case.known().map(|bug| format!("known_bug({});", quote(bug)));
-        let call = format!("let outcome = {};", call(self.inputs(case)));
-        known.into_iter().chain([call, check]).collect()
-    }
-
-    /// Inputs with just a value for the column, if one may stand in for its absence.
-    pub(crate) fn stand_in(&self, id: ColumnId) -> Option<String> {
-        let model = &self.suite.model;
-        let value = stand_in(self.suite, id)?;
-        let mut column = model.column(id);
-        let value = self.inputs.write(value, Some(&column.field), &Rust);
-        let mut inputs = entries(vec![(&column.field.name, value)]);
-        while let Some(parent) = column.parent {
-            column = model.column(parent);
-            inputs = entries(vec![(&column.field.name, format!("Object({inputs})"))]);
-        }
-        Some(inputs)
-    }
-
-    pub(super) fn inputs(&self, case: &Case) -> String {
         let cells = self.inputs.cells(case, &Rust).into_iter();
-        entries(cells.filter_map(|(name, cell)| Some((name, cell?))).collect())
+        let inputs = entries(cells.filter_map(|(name, cell)| Some((name, cell?))).collect());
+        let call = format!("let outcome = {};", run(inputs));
+        match case.known() {
+            Some(bug) => vec![
+                format!("{}({});", self.using("known_bug"), quote(bug)),
+                call,
+                format!("{} {{ {check} }}", self.using("if has_run(&outcome)")),
+            ],
+            None => vec![call, check],
+        }
     }
 
-    pub(super) fn template(&self) -> Template {
-        let mut cells = self.suite.cases().iter().flat_map(|case| case.inputs().entries());
-        let has_lists = cells.any(|(_, value)| matches!(value, Value::Array(_) | Value::Object(_)));
-        let template = self.needs.template().flag("schema", is_schema(&self.suite.model));
-        template.flag("lists", has_lists).flag("plain", self.takes_plain_results())
+    /// The value that may stand in for the column's absence, if one may.
+    pub fn stand_in(&self, column: &Column) -> Option<String> {
+        let (suite, id) = (self.inputs.suite, column.id?);
+        Some(self.inputs.write(stand_in(suite, id)?, Some(&suite.model.column(id).field), &Rust))
     }
 }

@@ -110,7 +110,8 @@ impl<'t> Translator<'t> {
             // A rule can only judge an object whole, so then its fields cannot combine.
             let is_judged = chosen.iter().any(|&id| !tree[id].property(&name).is_empty());
             let own = Place { path: Some(path.clone()), ..inside.clone() };
-            let draft = match role {
+            let is_extra = matches!(role, Role::Extra);
+            let mut draft = match role {
                 Role::Token(value) => self.token(base, &name, value),
                 _ if !base.allows_name(tree, &name) => self.token(base, &name, Value::text("text")),
                 _ if is_judged => self.whole_column(&ids, &own),
@@ -119,6 +120,9 @@ impl<'t> Translator<'t> {
             };
             if is_required && !draft.has_values {
                 return None;
+            }
+            if is_extra {
+                draft.key("extra", Value::Bool(true));
             }
             self.combined += 1;
             subjects.push(Subject::new(path, ids, &draft, is_required, inside));

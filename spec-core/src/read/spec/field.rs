@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::Reader;
 use crate::error::{Note, nearest};
+use crate::partition::EXTRA_KEY;
 use crate::read::Node;
 use crate::read::node::{Data, Entry};
 use crate::read::reader::{placed, unknown_keys};
@@ -18,6 +19,7 @@ const KEYS: &[&str] = &[
     "optional",
     "nullable",
     "negatives",
+    "extra",
     "when",
     "error",
     "description",
@@ -107,6 +109,10 @@ impl Reader<'_> {
         if node.get("values").is_some() || self.notes.error_count() == errors_before {
             self.values(node, value_type, &mut field, &mut draft);
         }
+        field.is_extra_key = match node.get("extra") {
+            Some(flag) => self.flag(flag) == Some(true),
+            None => is_forbidden_key(node, &field),
+        };
         draft.field = Arc::new(field);
         draft.is_faulty = self.notes.error_count() > errors_before;
         Some(draft)
@@ -124,4 +130,14 @@ impl Reader<'_> {
         let kind = self.string(node)?.parse();
         kind.map_err(|error| self.overlook(placed(&error, node), value_type)).ok()
     }
+}
+
+/// A stored spec may lack `extra` where it was converted from `"additionalProperties": false`.
+/// No parameter looks like that column, which is valid only where it is absent.
+fn is_forbidden_key(node: &Node, field: &Field) -> bool {
+    let name = node.get("name").and_then(|name| name.to_value().ok());
+    name.is_some_and(|name| name.as_str().map(|it| it.trim_end_matches('_')) == Some(EXTRA_KEY))
+        && field.optional == Some(true)
+        && field.is_category()
+        && field.valid.is_empty()
 }

@@ -1,0 +1,65 @@
+//! The columns as a Rust function's parameters see them.
+
+use crate::emit::code::calls::is_lone_value;
+use crate::expr::ColumnId;
+use crate::spec::Model;
+use crate::suite::{Case, Suite};
+use crate::value::Value;
+
+/// A column that a parameter can stand for.
+pub struct Column {
+    /// The names from the outermost object down.
+    pub path: Vec<String>,
+    /// Whether it stands for the keys that a schema does not name, and so needs no parameter.
+    pub is_extra_key: bool,
+    /// None for all the inputs together.
+    pub(super) id: Option<ColumnId>,
+}
+
+impl Column {
+    /// Every column, with an object just before its fields.
+    pub fn all(suite: &Suite) -> Vec<Column> {
+        suite.model.ids().map(|id| Column::new(&suite.model, id)).collect()
+    }
+
+    /// Stands for all the inputs together, or for the one value of a schema that is no object's.
+    pub fn whole(suite: &Suite) -> Column {
+        let model = &suite.model;
+        match model.top_level().next().filter(|_| is_lone_value(model)) {
+            Some(lone) => Column::new(model, lone),
+            None => Column { path: Vec::new(), is_extra_key: false, id: None },
+        }
+    }
+
+    pub(super) fn new(model: &Model, id: ColumnId) -> Column {
+        let mut path: Vec<_> =
+            model.lineage(id).map(|id| model.column(id).field.name.clone()).collect();
+        path.reverse();
+        Column { path, is_extra_key: model.column(id).field.is_extra_key, id: Some(id) }
+    }
+
+    /// What a case holds in the column.
+    pub(super) fn cell<'a>(&self, case: &'a Case) -> Option<&'a Value> {
+        self.path.iter().try_fold(case.inputs(), |value, name| value.get(name))
+    }
+
+    /// What the valid cases hold in the column.
+    pub(super) fn valid_cells<'a>(
+        &self,
+        suite: &'a Suite,
+    ) -> impl Iterator<Item = Option<&'a Value>> {
+        suite.cases().iter().filter(|case| case.is_valid()).map(|case| self.cell(case))
+    }
+
+    /// Whether only serde can make an argument of its values.
+    pub fn holds_objects(&self, suite: &Suite) -> bool {
+        self.valid_cells(suite).flatten().any(holds_an_object)
+    }
+}
+
+fn holds_an_object(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(holds_an_object),
+        _ => matches!(value, Value::Object(_)),
+    }
+}

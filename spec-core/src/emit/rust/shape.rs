@@ -1,0 +1,183 @@
+//! What can be told of a Rust type from the way that it is written.
+
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+
+use super::sources::{Sources, is_punct};
+use crate::emit::code::is_special;
+use crate::value::{Number, Value};
+
+/// How many aliases may lead to each other. It ends a circle of them.
+const DEEPEST: usize = 8;
+
+/// As much of a type as says which values it can hold.
+#[derive(Clone)]
+#[expect(missing_docs, reason = "each is named after its type")]
+pub enum Shape {
+    Integer {
+        is_signed: bool,
+        bits: u32,
+    },
+    Float {
+        is_single: bool,
+    },
+    Bool,
+    Char,
+    Text,
+    Unit,
+    Option(Box<Shape>),
+    List(Box<Shape>),
+    /// `serde_json::Value`, whose `FromStr` would read a string as JSON.
+    Json,
+    /// Only the compiler knows.
+    Other,
+}
+
+impl Shape {
+    /// An alias such as `type Count = u8` is looked up in `sources`.
+    pub fn of(ty: TokenStream, sources: &Sources) -> Shape {
+        Shape::read(&Vec::from_iter(ty), sources, 0)
+    }
+
+    fn read(tokens: &[TokenTree], sources: &Sources, depth: usize) -> Shape {
+        let read = |tokens: &[TokenTree]| Shape::read(tokens, sources, depth);
+        match tokens {
+            [] => Shape::Unit,
+            [first, rest @ ..] if is_punct(first, '&') || first.to_string() == "mut" => read(rest),
+            [quote, _lifetime, rest @ ..] if is_punct(quote, '\'') => read(rest),
+            [TokenTree::Group(group)] => {
+                let inner = Vec::from_iter(group.stream());
+                match group.delimiter() {
+                    _ if inner.iter().any(|it| is_punct(it, ';')) => Shape::Other,
+                    Delimiter::Bracket => Shape::List(read(&inner).into()),
+                    Delimiter::Parenthesis if inner.iter().any(|it| is_punct(it, ',')) => {
+                        Shape::Other
+                    }
+                    _ => read(&inner),
+                }
+            }
+            _ => match tokens.iter().position(|token| is_punct(token, '<')) {
+                Some(at @ 1..) => {
+                    let inner = || Box::new(read(&tokens[at + 1..(tokens.len() - 1).max(at + 1)]));
+                    match &*tokens[at - 1].to_string() {
+                        "Option" => Shape::Option(inner()),
+                        "Vec" => Shape::List(inner()),
+                        _ => Shape::Other,
+                    }
+                }
+                Some(_) => Shape::Other,
+                None => Shape::named(&tokens[tokens.len() - 1].to_string(), sources, depth),
+            },
+        }
+    }
+
+    fn named(name: &str, sources: &Sources, depth: usize) -> Shape {
+        let bits = name.strip_prefix(['i', 'u']).and_then(|bits| match bits {
+            "size" => Some(64),
+            "8" | "16" | "32" | "64" | "128" => bits.parse().ok(),
+            _ => None,
+        });
+        match (name, bits) {
+            (_, Some(bits)) => Shape::Integer { is_signed: name.starts_with('i'), bits },
+            ("f32" | "f64", _) => Shape::Float { is_single: name == "f32" },
+            ("bool", _) => Shape::Bool,
+            ("char", _) => Shape::Char,
+            ("str" | "String", _) => Shape::Text,
+            ("Value", _) => Shape::Json,
+            _ => match sources.alias(name).filter(|_| depth < DEEPEST) {
+                Some(tokens) => Shape::read(&tokens, sources, depth + 1),
+                None => Shape::Other,
+            },
+        }
+    }
+
+    /// What is inside any options and lists.
+    pub fn core(&self) -> &Shape {
+        match self {
+            Shape::Option(inner) | Shape::List(inner) => inner.core(),
+            _ => self,
+        }
+    }
+
+    /// Whether a result of this type rejects an input without saying why.
+    pub fn has_no_error_text(&self) -> bool {
+        matches!(self, Shape::Unit | Shape::Bool | Shape::Option(_))
+    }
+
+    /// Whether the type has one value for both null and absent, and the cell would become it.
+    pub(super) fn confuses_with_null(&self, cell: Option<&Value>) -> bool {
+        match self {
+            Shape::Option(inner) => !matches!(**inner, Shape::Option(_)),
+            Shape::Json | Shape::Other => cell.is_none(),
+            _ => false,
+        }
+    }
+
+    /// False only where the type surely cannot hold the value, or its absence. `is_parsed` is asked
+    /// about a value that would go to a type of which nothing is known.
+    pub(super) fn may_hold(
+        &self,
+        cell: Option<&Value>,
+        numbers_are_text: bool,
+        is_parsed: &dyn Fn(Option<&Value>) -> bool,
+    ) -> bool {
+        match (self, cell) {
+            (Shape::Json, _) | (Shape::Option(_), None | Some(Value::Null)) => true,
+            (Shape::Other, _) => is_parsed(cell),
+            (Shape::Option(inner), _) => inner.may_hold(cell, numbers_are_text, is_parsed),
+            (Shape::List(inner), Some(Value::Array(items))) => {
+                items.iter().all(|item| inner.may_hold(Some(item), numbers_are_text, is_parsed))
+            }
+            (&Shape::Integer { is_signed, bits }, Some(Value::Number(number))) => {
+                fits_integer(*number, is_signed, bits)
+            }
+            (Shape::Float { is_single }, Some(Value::Number(number))) => {
+                !is_single || (number.to_f64() as f32).is_finite()
+            }
+            (Shape::Float { .. }, Some(Value::String(text))) => is_special(text),
+            (Shape::Char, Some(Value::String(text))) => text.chars().count() == 1,
+            (Shape::Char, Some(Value::Number(number))) => {
+                numbers_are_text && number.to_string().len() == 1
+            }
+            (Shape::Text, Some(Value::Number(_))) => numbers_are_text,
+            (Shape::Bool, Some(Value::Bool(_))) | (Shape::Text, Some(Value::String(_))) => true,
+            _ => false,
+        }
+    }
+}
+
+fn fits_integer(number: Number, is_signed: bool, bits: u32) -> bool {
+    let (digits, unused) = (number.to_string(), 128 - bits);
+    match is_signed {
+        true => digits
+            .parse()
+            .is_ok_and(|whole: i128| (i128::MIN >> unused..=i128::MAX >> unused).contains(&whole)),
+        false => digits.parse().is_ok_and(|whole: u128| whole <= u128::MAX >> unused),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn holds(ty: &str, json: &str) -> bool {
+        let shape = Shape::of(ty.parse().unwrap(), &Sources::default());
+        shape.may_hold(Some(&json.parse().unwrap()), false, &|_| true)
+    }
+
+    #[test]
+    fn a_type_holds_its_own_values_and_no_others() {
+        for (ty, own, other) in [
+            ("u8", "255", "256"),
+            ("core::primitive::i8", "-128", "-129"),
+            ("u64", "0", "-1"),
+            ("i32", "2", "2.5"),
+            ("f64", r#""NaN""#, r#""nan""#),
+            ("char", r#""é""#, r#""ab""#),
+            ("&'static mut str", r#""1""#, "1"),
+            ("Option<&[Vec<bool>]>", "[[true]]", "[[null]]"),
+        ] {
+            assert!(holds(ty, own) && !holds(ty, other), "{ty}");
+        }
+        assert!(["[u8; 2]", "(u8, u8)", "Wrapping<u8>"].iter().all(|ty| holds(ty, "-1")));
+    }
+}

@@ -1,0 +1,230 @@
+//! Looks up a signature or a type alias in the user's crate.
+//!
+//! Rust's test runner cannot skip a test once it runs. So a case that the subject's types cannot
+//! hold must be known when the tests are written, and for that the types must be.
+
+use std::cell::OnceCell;
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+
+#[path = "../../../support/rust/sources.rs"]
+mod walk;
+
+/// The Rust files around a place. They are read when they are first asked about.
+#[derive(Default)]
+pub struct Sources {
+    folder: Option<PathBuf>,
+    files: OnceCell<Vec<(PathBuf, String)>>,
+}
+
+/// A function's parameters, each with its name, and its result.
+pub(super) struct Signature {
+    pub parameters: Vec<(String, TokenStream)>,
+    pub result: TokenStream,
+}
+
+impl Sources {
+    /// The workspace or crate that holds the folder. Outside any, just the folder's own files.
+    pub fn around(folder: &Path) -> Sources {
+        Sources {
+            folder: std::path::absolute(Path::new(".").join(folder)).ok(),
+            files: OnceCell::new(),
+        }
+    }
+
+    /// The function that `path` leads to, if one has a number of parameters that `fits`.
+    ///
+    /// Re-exports hide where a function lives, so every function of that name is a candidate. The
+    /// one whose folders, modules and `impl` share most names with the path is taken.
+    pub(super) fn signature(
+        &self,
+        path: &[String],
+        fits: impl Fn(usize) -> bool,
+    ) -> Option<Signature> {
+        let path = path.iter().map(|name| name.trim_start_matches("r#")).collect_vec();
+        let (&name, owners) = path.split_last()?;
+        let mut found = Vec::new();
+        for (file, tokens) in
+            self.files_with(&format!("fn {name}")).chain(self.files_with(&format!("fn r#{name}")))
+        {
+            let place = file.with_extension("");
+            let mut around =
+                place.iter().map(|part| part.to_string_lossy().replace('-', "_")).collect();
+            for_each_item(&tokens, &mut around, &mut |item, around| {
+                let shared =
+                    owners.iter().filter(|&&owner| around.iter().any(|it| it == owner)).count();
+                let signature = read_signature(item, name).filter(|it| fits(it.parameters.len()));
+                found.extend(signature.map(|signature| (shared, signature)));
+            });
+        }
+        let mut best = found.into_iter().max_set_by_key(|(shared, _)| *shared);
+        let types = |it: &Signature| it.parameters.iter().map(|(_, ty)| ty.to_string()).join(",");
+        best.iter().map(|(_, it)| types(it)).all_equal().then(|| best.pop())?.map(|(_, it)| it)
+    }
+
+    /// What `type NAME = …` stands for, unless the name is given to anything else too.
+    pub(super) fn alias(&self, name: &str) -> Option<Vec<TokenTree>> {
+        let mut found = Vec::new();
+        for (_, tokens) in self.files_with(&format!("type {name} ")) {
+            for_each_item(&tokens, &mut Vec::new(), &mut |item, around| {
+                let is_alias = |(word, own, sign): (&TokenTree, &TokenTree, &TokenTree)| {
+                    word.to_string() == "type" && own.to_string() == name && is_punct(sign, '=')
+                };
+                let start = item.iter().tuple_windows().position(is_alias);
+                let is_associated = around.iter().any(|word| word == "impl");
+                found.extend(
+                    start
+                        .filter(|_| !is_associated)
+                        .map(|at| item[at + 3..item.len() - 1].to_vec()),
+                );
+            });
+        }
+        let has_namesake =
+            |kind| self.files().iter().any(|(_, code)| code.contains(&format!("{kind} {name}")));
+        let is_one = found.iter().map(|tokens| tokens.iter().join(" ")).all_equal();
+        found.pop().filter(|_| is_one && !has_namesake("struct") && !has_namesake("enum"))
+    }
+
+    fn files_with(&self, text: &str) -> impl Iterator<Item = (&Path, Vec<TokenTree>)> + use<'_> {
+        let files = self.files().iter().filter(|(_, code)| code.contains(text)).collect_vec();
+        files.into_iter().filter_map(|(file, code)| {
+            Some((&**file, Vec::from_iter(code.parse::<TokenStream>().ok()?)))
+        })
+    }
+
+    fn files(&self) -> &[(PathBuf, String)] {
+        self.files.get_or_init(|| self.folder.as_deref().map(read_files).unwrap_or_default())
+    }
+}
+
+/// Each file's path starts at the name of the root.
+fn read_files(folder: &Path) -> Vec<(PathBuf, String)> {
+    let manifest = |folder: &Path| std::fs::read_to_string(folder.join("Cargo.toml")).ok();
+    let packages = folder.ancestors().filter_map(|it| Some((it, manifest(it)?))).collect_vec();
+    let workspace = packages.iter().find(|(_, manifest)| manifest.contains("[workspace"));
+    let mut files = Vec::new();
+    if let Some((root, _)) = workspace.or(packages.first()) {
+        walk::for_each_source(root, &mut |file, code| {
+            let file = file.strip_prefix(root.parent().unwrap_or(root)).unwrap_or(file);
+            files.push((file.to_owned(), code.to_owned()));
+        });
+    } else {
+        let own = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        let own = own.filter(|file| file.extension().is_some_and(|it| it == "rs"));
+        files.extend(own.filter_map(|file| {
+            Some((file.file_name()?.into(), std::fs::read_to_string(&file).ok()?))
+        }));
+    }
+    files.sort();
+    files
+}
+
+/// Visits each item, with the words that lead up to the `mod`s and `impl`s around it.
+fn for_each_item(
+    tokens: &[TokenTree],
+    around: &mut Vec<String>,
+    visit: &mut dyn FnMut(&[TokenTree], &[String]),
+) {
+    let body = |token: &TokenTree| match token {
+        TokenTree::Group(group) if group.delimiter() == Delimiter::Brace => Some(group.stream()),
+        _ => None,
+    };
+    for item in tokens.split_inclusive(|token| is_punct(token, ';') || body(token).is_some()) {
+        let words =
+            item.iter().filter(|it| matches!(it, TokenTree::Ident(_))).map(ToString::to_string);
+        let words = words.collect_vec();
+        let has = |word: &str| words.iter().any(|own| own == word);
+        match item.last().and_then(body) {
+            Some(inner) if !has("fn") && (has("mod") || has("impl")) => {
+                let outer = around.len();
+                around.extend(words);
+                for_each_item(&Vec::from_iter(inner), around, visit);
+                around.truncate(outer);
+            }
+            _ => visit(item, around),
+        }
+    }
+}
+
+/// None for any other item, and for a method.
+fn read_signature(item: &[TokenTree], name: &str) -> Option<Signature> {
+    let is_start = |(word, own): (&TokenTree, &TokenTree)| {
+        matches!(word, TokenTree::Ident(word) if word == "fn")
+            && own.to_string().trim_start_matches("r#") == name
+    };
+    let rest = &item[item.iter().tuple_windows().position(is_start)? + 2..];
+    let is_list = |it: &TokenTree| matches!(it, TokenTree::Group(group) if group.delimiter() == Delimiter::Parenthesis);
+    let at = outside_angles(rest).find(|&at| is_list(&rest[at]))?;
+    let TokenTree::Group(list) = &rest[at] else { return None };
+
+    let list = Vec::from_iter(list.stream());
+    let ends = outside_angles(&list).filter(|&at| is_punct(&list[at], ',')).chain([list.len()]);
+    let (mut start, mut parameters) = (0, Vec::new());
+    for end in ends {
+        let parameter = &list[start.min(end)..end];
+        start = end + 1;
+        if !parameter.is_empty() {
+            let colon = parameter.iter().position(|token| is_punct(token, ':'))?;
+            let name = parameter[..colon].last().filter(|it| it.to_string() != "self")?;
+            parameters.push((name.to_string(), parameter[colon + 1..].iter().cloned().collect()));
+        }
+    }
+    let after = rest.get(at + 1..rest.len() - 1).unwrap_or_default();
+    let result = after.iter().take_while(|token| token.to_string() != "where").skip(2);
+    Some(Signature { parameters, result: result.cloned().collect() })
+}
+
+/// The positions that are not between `<` and `>`.
+fn outside_angles(tokens: &[TokenTree]) -> impl Iterator<Item = usize> {
+    let mut depth = 0;
+    (0..tokens.len()).filter(move |&at| {
+        let is_arrow = at > 0 && is_punct(&tokens[at - 1], '-');
+        depth += i32::from(is_punct(&tokens[at], '<'))
+            - i32::from(is_punct(&tokens[at], '>') && !is_arrow);
+        depth == 0
+    })
+}
+
+pub(super) fn is_punct(token: &TokenTree, sign: char) -> bool {
+    matches!(token, TokenTree::Punct(punct) if punct.as_char() == sign)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SHOP: &str = r#"
+        type Count = u8;
+        /// fn new(decoy: u8) {}
+        impl Order { pub fn new<F: Fn(u8) -> u8>(mut n: Count, by: Map<u8, F>,) -> Option<Order> where F: Copy {} }
+        impl Cart { type Item = u8; fn new(n: i64, by: &str) {} fn total(&self, n: u8) {} }
+        mod old { pub fn fee(km: u8) -> bool {} }
+        mod new { pub fn fee(km: i64) -> bool {} }"#;
+
+    fn sources() -> Sources {
+        Sources { folder: None, files: vec![("shop/src/lib.rs".into(), SHOP.into())].into() }
+    }
+
+    fn types(path: &str) -> Option<String> {
+        let path = path.split("::").map(str::to_owned).collect_vec();
+        let found = sources().signature(&path, |_| true)?;
+        let parameters = found.parameters.iter().map(|(name, ty)| format!("{name}:{ty}")).join(";");
+        Some(format!("{parameters}={}", found.result).replace(' ', ""))
+    }
+
+    #[test]
+    fn the_path_picks_one_function_or_none() {
+        assert_eq!(types("shop::Order::new").unwrap(), "n:Count;by:Map<u8,F>=Option<Order>");
+        assert_eq!(types("shop::Cart::new").unwrap(), "n:i64;by:&str=");
+        assert_eq!(types("shop::old::fee").unwrap(), "km:u8=bool");
+        assert_eq!((types("shop::fee"), types("shop::Cart::total")), (None, None));
+    }
+
+    #[test]
+    fn an_associated_type_is_no_alias() {
+        assert_eq!(sources().alias("Count").unwrap().iter().join(""), "u8");
+        assert!(sources().alias("Item").is_none());
+    }
+}

@@ -1,0 +1,85 @@
+// TypeScript's support code, called as emitted tests call it.
+
+import { readFileSync } from "node:fs";
+import { runInNewContext } from "node:vm";
+import { expect, test } from "vitest";
+
+import { byException, reported } from "../../support/typescript/calls.js";
+import { assertThrewGlobal, withoutCrash } from "../../support/typescript/rejections.js";
+import { amount, exactly, matches, near, special } from "../../support/typescript/results.js";
+
+const refuse = (error: unknown) => {
+  throw error;
+};
+
+test.each([
+  () => new Array(-1),
+  () => "x".repeat(-1),
+  () => (1).toFixed(101),
+  () => 1n / BigInt(0),
+  () => new Date(NaN).toISOString(),
+  () => Buffer.alloc(-1),
+  () => decodeURIComponent("%"),
+  () => readFileSync("no such file"),
+  function deeper(): number {
+    return deeper() + 1;
+  },
+])("%s is a crash", async (subject) => {
+  await expect(withoutCrash(() => byException(subject))).rejects.toThrow("crashed");
+});
+
+class TooFar extends RangeError {}
+
+test.each([
+  () => refuse(new RangeError("Invalid array length")),
+  () => refuse(RangeError("too far")),
+  async () => refuse(new RangeError(await Promise.resolve("later"))),
+  () => refuse(new TooFar()),
+  () => refuse("no"),
+])("%s is a rejection", async (subject) => {
+  const own = RangeError;
+  expect((await withoutCrash(() => byException(subject))).ok).toBe(false);
+  expect(RangeError).toBe(own);
+});
+
+test("a global class is known in any realm", () => {
+  const outcome = { ok: false, error: runInNewContext("new TypeError()") };
+  assertThrewGlobal(outcome, "TypeError");
+  expect(() => assertThrewGlobal(outcome, "RangeError")).toThrow("must throw RangeError");
+});
+
+test("a generator is run", async () => {
+  function* count(upTo: number) {
+    if (upTo < 0) throw new Error("negative");
+    for (let number = 0; number < upTo; number++) yield number;
+  }
+  expect(await byException(() => count(2))).toEqual({ ok: true, value: [0, 1] });
+  expect((await byException(() => count(-1))).ok).toBe(false);
+});
+
+test.each<[unknown, unknown, boolean]>([
+  [2n ** 53n + 1n, 2 ** 53, false],
+  [2 ** 60, exactly("1152921504606846976"), true],
+  [2 ** 60, exactly("1152921504606846977"), false],
+  [1e21, 1e21, true],
+  [-0, 0, true],
+  [0, special("-0.0"), false],
+  [NaN, special("NaN"), true],
+  [NaN, near(1, 1e300), false],
+  ["0.30", amount(0.3), true],
+  ["0.30000000000000000001", amount(0.3), false],
+  [new Map([["a", 1]]), { a: 1 }, true],
+  [new Map([["a", 1]]), {}, false],
+  [new Set([1]), {}, false],
+  [new Date(), {}, false],
+])("%s against %s is %s", (actual, expected, isRight) => {
+  expect(matches(actual, expected)).toBe(isRight);
+});
+
+test("a failure shows the inputs as they were", async () => {
+  const row = { id: "one", reason: "why", inputs: { items: [-0], last: NaN } };
+  const run = reported("Cart", async () => refuse(new TypeError(String(row.inputs.items.pop()))));
+  await expect(run("why [one]", row)).rejects.toThrow(
+    "why [one] crashed with TypeError: 0\nspec: Cart\ninputs: { items: [-0], last: NaN }",
+  );
+});

@@ -1,0 +1,119 @@
+"""Python's support code, called as emitted tests call it."""
+
+import binascii
+import datetime
+import decimal
+import enum
+import ipaddress
+import math
+import statistics
+
+import pytest
+from python.calls import Mismatch, Outcome, Report, by_exception, by_field
+from python.rejections import is_crash
+from python.results import Amount, Near, Special, matches
+
+
+class Refused(KeyError):
+    pass
+
+
+def refuse(error):
+    raise error
+
+
+def unpack(text):
+    name, host = text.split("@")
+    return name, host
+
+
+def insist(holds):
+    assert holds
+
+
+@pytest.mark.parametrize(
+    "subject",
+    [
+        lambda: math.log(0),
+        lambda: math.exp(1000),
+        lambda: 1 / decimal.Decimal(0),
+        lambda: decimal.Decimal(-1).sqrt(),
+        lambda: max([]),
+        lambda: next(iter([])),
+        lambda: range(0, 9, 0),
+        lambda: [1].index(2),
+        lambda: int(math.nan),
+        lambda: statistics.mean([]),
+        lambda: unpack("nobody"),
+        lambda: refuse(NotImplementedError()),
+        lambda: refuse(ExceptionGroup("tasks", [ZeroDivisionError()])),
+    ],
+)
+def test_what_only_gives_way_is_a_crash(subject):
+    assert is_crash(by_exception(subject).error)
+
+
+@pytest.mark.parametrize(
+    "subject",
+    [
+        lambda: refuse(ValueError("math domain error")),
+        lambda: refuse(OverflowError("too many")),
+        lambda: refuse(Refused()),
+        lambda: insist(False),
+        lambda: int("ten"),
+        lambda: decimal.Decimal("ten"),
+        lambda: datetime.date(2023, 2, 29),
+        lambda: datetime.date.fromisoformat("soon"),
+        lambda: ipaddress.ip_address("home"),
+        lambda: binascii.unhexlify("x"),
+    ],
+)
+def test_what_is_raised_on_purpose_or_by_a_parser_is_a_rejection(subject):
+    outcome = by_exception(subject)
+    assert not outcome.ok and not is_crash(outcome.error)
+
+
+def test_a_generator_is_run():
+    def count(up_to):
+        if up_to < 0:
+            raise ValueError("negative")
+        yield from range(up_to)
+
+    async def stream(up_to):
+        for number in count(up_to):
+            yield number
+
+    for subject in count, stream:
+        assert by_exception(lambda s=subject: s(2)) == Outcome(True, [0, 1])
+        assert not by_exception(lambda s=subject: s(-1)).ok
+
+
+def test_no_result_has_no_empty_error_field():
+    with pytest.raises(Mismatch, match="no answer"):
+        by_field("error", lambda: None)
+
+
+def test_a_members_name_does_not_pass_for_anothers_value():
+    side = enum.Enum("Side", {"left": "right", "right": "left", "middle": 0})
+    assert matches(side.left, "right") and matches(side.middle, "middle")
+    assert not matches(side.left, "left")
+
+
+def test_extreme_results_are_compared_exactly():
+    assert matches(math.nan, Special("NaN")) and matches(-0.0, Special("-0.0"))
+    assert matches(decimal.Decimal("-Infinity"), Special("-Infinity"))
+    assert not matches(0.0, Special("-0.0")) and not matches(math.nan, Near(1, 1e300))
+    assert matches(2.0**60, 2**60) and not matches(2.0**60, 2**60 + 1)
+    assert matches("0.30", Amount(0.3)) and not matches("0.30", 0.3)
+
+
+def test_a_failure_shows_the_inputs_as_they_were():
+    case = {"id": "one", "reason": "why", "inputs": {"items": [1], "last": 9}}
+    with pytest.raises(AssertionError) as failure, Report("Cart", case):
+        case["inputs"]["items"].clear()
+        raise KeyError("sum")
+    assert str(failure.value).splitlines() == [
+        "why [one] crashed with KeyError('sum')",
+        "spec: Cart",
+        "inputs: {'items': [1], 'last': 9}",
+    ]
