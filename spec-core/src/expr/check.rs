@@ -5,7 +5,7 @@ use super::{
     ColumnId, Cond, Measure, Num, Operator, Precision, Scope, Site, Term, Test, Type, Walk,
 };
 use crate::error::{Note, Span, suggest};
-use crate::value::{DAY, Exact, Scale, Value, to_exact};
+use crate::value::{DAY, Exact, Real, Scale, Value, to_exact};
 
 /// Derived columns and `if` are copied into their uses, so a short text can be a large tree.
 pub(super) const MAX_SIZE: usize = 100_000;
@@ -122,6 +122,7 @@ impl Checker<'_> {
                     format!("write `len({})`", name.trim_end_matches(".length"))
                 }
                 (_, "True" | "False") => format!("write `{}`", name.to_lowercase()),
+                (_, "NaN" | "Infinity") => format!("write it in quotes: '{name}'"),
                 (_, "None" | "undefined") => "write `x == null` or `not present(x)`".into(),
                 _ if values.any(|value| value.as_str() == Some(name)) => {
                     format!("a string takes quotes: '{name}'")
@@ -184,6 +185,9 @@ impl Checker<'_> {
             && let Some(point) = scale.point(value)
         {
             return Ok(Num::constant(to_exact(point)));
+        }
+        if scale == Scale::Number && typed.term.is_extreme() {
+            return Ok(typed.term.measured(Measure::NUMBER));
         }
         match typed.ty.scale() {
             Some(own) if own.is_like(scale) => Ok(typed.term.measured(Measure::Point(own))),
@@ -285,11 +289,19 @@ pub(super) fn numeric(number: Num, precision: Precision) -> (Term, Type) {
 }
 
 impl Term {
+    /// Whether it is a written value that a column of numbers reads as wide, infinite or NaN.
+    pub(super) fn is_extreme(&self) -> bool {
+        matches!(self, Term::Literal(Some(value)) if value.is_extreme())
+    }
+
     /// The term as a number. What has no such measure is unknown.
     pub fn measured(self, measure: Measure) -> Num {
         match self {
             Term::Num(number, _) => number,
             Term::Column(column) => Num::Column(column, measure),
+            Term::Literal(Some(value)) if measure == Measure::NUMBER && value.is_extreme() => {
+                Real::of(&value).map_or(Num::Constant(None), Num::Wide)
+            }
             Term::Literal(value) => Num::Constant(value.and_then(|value| measure.of(&value))),
             Term::If(condition, branches) => {
                 Num::If(Box::new(condition), Box::new((*branches).map(|b| b.measured(measure))))

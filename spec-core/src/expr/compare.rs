@@ -4,7 +4,7 @@ use super::check::{Checked, Checker, Typed};
 use super::parse::{Form, Syntax};
 use super::{ColumnId, Cond, Relation, Term, Test, Type};
 use crate::error::{Note, Span, suggest};
-use crate::value::Value;
+use crate::value::{NonFinite, Value};
 
 impl Checker<'_> {
     pub(super) fn compare(
@@ -22,10 +22,17 @@ impl Checker<'_> {
         }
         if relation.is_equality()
             && let Term::Literal(Some(value)) = &right.term
-            && (*value == Value::Null || self.is_discrete(&left))
+            && (*value == Value::Null || self.is_discrete(&left) || names_a_float(&left, value))
         {
             let equal = self.one_of(left, vec![right], span)?;
             return Ok(if relation == Relation::Equal { equal } else { equal.negated() });
+        }
+        // NaN equals nothing, so `x + y == 'NaN'` asks whether the sum differs from itself.
+        if let (Type::Number(_), Term::Literal(Some(value))) = (left.ty, &right.term)
+            && relation.is_equality()
+            && NonFinite::of(value) == Some(NonFinite::NaN)
+        {
+            return self.compare(relation.negated(), left.clone(), left, span);
         }
         let is_mixed = left.ty == Type::Mixed || right.ty == Type::Mixed;
         if let Some(scale) = left.ty.scale().or(right.ty.scale()).filter(|_| !is_mixed) {
@@ -172,7 +179,7 @@ impl Checker<'_> {
             _ => None,
         };
         match category {
-            Some(values) if values.contains(value) => Ok(()),
+            Some(values) if values.iter().any(|listed| listed.equals(value)) => Ok(()),
             Some(values) => {
                 let known: Vec<String> = values.iter().map(as_literal).collect();
                 let (written, column) = (as_literal(value), self.written(subject.span));
@@ -187,6 +194,12 @@ impl Checker<'_> {
             None => Err(self.mismatch(literal, subject.ty.noun(), "compare like with like")),
         }
     }
+}
+
+/// Whether a column of numbers is compared with `'NaN'` or an infinity, which asks for that value.
+fn names_a_float(subject: &Typed, value: &Value) -> bool {
+    matches!((&subject.term, subject.ty), (Term::Column(_), Type::Number(_)))
+        && NonFinite::of(value).is_some()
 }
 
 fn as_literal(value: &Value) -> String {

@@ -1,9 +1,7 @@
 //! Works out an expression for one case.
 
-use num_traits::{CheckedAdd, CheckedDiv, CheckedMul, CheckedSub, Signed, Zero};
-
-use super::{Cond, Measure, Num, Operator, Relation, Rounding, Term, Test, Type};
-use crate::value::{Exact, Value, to_decimal, to_exact};
+use super::{Cond, Measure, Num, Operator, Part, Relation, Rounding, Term, Test, Type, Walk};
+use crate::value::{Exact, Real, Scale, Value, to_exact};
 
 /// Each column's value, by its id. `None` is absent.
 pub(crate) type Cells<'a> = [Option<&'a Value>];
@@ -28,7 +26,7 @@ impl Cond {
             Cond::Any(parts) => decide(parts, true, cells),
             Cond::Compare(_, relation, sides) => {
                 let (left, right) = (sides[0].eval(cells).ok()?, sides[1].eval(cells).ok()?);
-                Some(relation.accepts(left.cmp(&right)))
+                Some(relation.holds(&left, &right))
             }
             Cond::Test(_, column, test) => test.eval(cells[column.0]),
             Cond::Relate(_, relation, [left, right], ty) => {
@@ -62,7 +60,7 @@ impl Relation {
     pub fn between(self, left: Option<&Value>, right: Option<&Value>, ty: Type) -> Option<bool> {
         let (left, right) = (left.filter(|v| ty.admits(v))?, right.filter(|v| ty.admits(v))?);
         if self.is_equality() {
-            return Some((left == right) == (self == Relation::Equal));
+            return Some(left.equals(right) == (self == Relation::Equal));
         }
         Some(self.accepts(left.as_str()?.cmp(right.as_str()?)))
     }
@@ -74,10 +72,10 @@ impl Test {
             Test::Present => Some(cell.is_some()),
             Test::IsNull => Some(matches!(cell, Some(Value::Null))),
             Test::IsObject => Some(matches!(cell, Some(Value::Object(_)))),
-            Test::OneOf(values, ty) => cell.filter(|v| ty.admits(v)).map(|v| values.contains(v)),
+            Test::OneOf(values, ty) => cell.filter(|v| ty.admits(v)).map(|v| is_among(v, values)),
             Test::Matches(pattern) => Some(pattern.is_match(cell?.as_str()?)),
             Test::Contains(item) => match cell? {
-                Value::Array(items) => Some(items.contains(item)),
+                Value::Array(items) => Some(is_among(item, items)),
                 _ => None,
             },
             Test::Fits(_, predicate) => cell.map(&*predicate.0),
@@ -86,7 +84,12 @@ impl Test {
     }
 }
 
+fn is_among(value: &Value, values: &[Value]) -> bool {
+    values.iter().any(|other| other.equals(value))
+}
+
 impl Measure {
+    /// An extreme number has none, since the solver cannot work with it.
     pub fn of(self, value: &Value) -> Option<Exact> {
         match (self, value) {
             (Measure::Point(scale), _) => scale.point(value).map(to_exact),
@@ -99,65 +102,96 @@ impl Measure {
 }
 
 impl Num {
-    pub fn eval(&self, cells: &Cells) -> Result<Exact, Gap> {
-        match self {
-            Num::Constant(number) => number.ok_or(Gap::Unknown),
+    pub fn eval(&self, cells: &Cells) -> Result<Real, Gap> {
+        let result = match self {
+            Num::Constant(number) => number.ok_or(Gap::Unknown)?.into(),
+            Num::Wide(number) => number.clone(),
+            Num::Column(column, Measure::NUMBER) => {
+                cells[column.0].and_then(Real::of).ok_or(Gap::Unknown)?
+            }
             Num::Column(column, measure) => {
-                cells[column.0].and_then(|value| measure.of(value)).ok_or(Gap::Unknown)
+                cells[column.0].and_then(|value| measure.of(value)).ok_or(Gap::Unknown)?.into()
             }
-            Num::Negative(inner) => {
-                Exact::zero().checked_sub(&inner.eval(cells)?).ok_or(Gap::Overflow)
+            Num::Negative(inner) => inner.eval(cells)?.negated(),
+            Num::Sum(terms) => {
+                terms.iter().try_fold(Real::ZERO, |sum, term| Ok(sum.plus(&term.eval(cells)?)))?
             }
-            Num::Sum(terms) => terms.iter().try_fold(Exact::zero(), |sum, term| {
-                sum.checked_add(&term.eval(cells)?).ok_or(Gap::Overflow)
-            }),
             Num::Binary(operator, sides) => {
-                operator.apply(sides[0].eval(cells)?, sides[1].eval(cells)?)
+                operator.apply(&sides[0].eval(cells)?, &sides[1].eval(cells)?)?
             }
-            Num::Round(_, rounding, unit, inner) => {
-                rounding.apply(inner.eval(cells)?, *unit).ok_or(Gap::Overflow)
-            }
+            Num::Round(_, rounding, unit, inner) => rounding.apply(&inner.eval(cells)?, *unit),
             Num::Extreme(_, relation, sides) => {
                 let (first, second) = (sides[0].eval(cells)?, sides[1].eval(cells)?);
-                Ok(if relation.accepts(first.cmp(&second)) { first } else { second })
+                if first.is_nan() || relation.holds(&first, &second) { first } else { second }
             }
-            Num::If(condition, branches) => branch(condition, branches, cells)?.eval(cells),
+            Num::If(condition, branches) => branch(condition, branches, cells)?.eval(cells)?,
+        };
+        if result.is_unwieldy() { Err(Gap::Overflow) } else { Ok(result) }
+    }
+
+    /// The result as a value. A float's may be rounded, but an integer keeps every digit or fails.
+    fn value(&self, scale: Scale, cells: &Cells) -> Result<Value, Gap> {
+        let result = self.eval(cells)?;
+        if scale != Scale::Number {
+            let point = result.to_number().and_then(|number| number.decimal());
+            let gap = if result.is_finite() { Gap::Overflow } else { Gap::Unknown };
+            return point.and_then(|point| scale.value(point)).ok_or(gap);
         }
+        let value = result.to_value().ok_or(Gap::Overflow)?;
+        let is_rounded = result.is_whole() && Real::of(&value).as_ref() != Some(&result);
+        if is_rounded && self.reads_only_integers(cells) { Err(Gap::Overflow) } else { Ok(value) }
+    }
+
+    fn reads_only_integers(&self, cells: &Cells) -> bool {
+        let mut has_float = false;
+        self.walk(&mut |part| {
+            if let Part::Num(leaf @ (Num::Constant(_) | Num::Wide(_) | Num::Column(..))) = part {
+                let number = leaf.eval(cells).ok().and_then(|read| read.to_number());
+                has_float |= number.is_some_and(|number| !number.is_integer());
+            }
+        });
+        !has_float
     }
 }
 
-fn branch<'a, T>(condition: &Cond, branches: &'a [T; 2], cells: &Cells) -> Result<&'a T, Gap> {
+/// The branch of an `if` that is taken.
+pub(crate) fn branch<'a, T>(
+    condition: &Cond,
+    branches: &'a [T; 2],
+    cells: &Cells,
+) -> Result<&'a T, Gap> {
     Ok(&branches[usize::from(!condition.eval(cells).ok_or(Gap::Unknown)?)])
 }
 
 impl Operator {
-    pub fn apply(self, left: Exact, right: Exact) -> Result<Exact, Gap> {
+    pub fn apply(self, left: &Real, right: &Real) -> Result<Real, Gap> {
         match self {
-            Operator::Times => left.checked_mul(&right),
-            _ if right.is_zero() => return Err(Gap::DivisionByZero),
-            Operator::Over => left.checked_div(&right),
-            Operator::Remainder => {
-                left.checked_div(&right).and_then(|quotient| quotient.fract().checked_mul(&right))
-            }
+            Operator::Times => Some(left.times(right)),
+            Operator::Over => left.over(right),
+            Operator::Remainder => left.remainder(right),
         }
-        .ok_or(Gap::Overflow)
+        .ok_or(Gap::DivisionByZero)
     }
 }
 
 impl Rounding {
-    pub fn apply(self, number: Exact, unit: Exact) -> Option<Exact> {
-        let units = number.checked_div(&unit)?;
-        let below = units.numer().div_euclid(*units.denom());
-        let fraction = units.checked_sub(&below.into())?;
-        let half = Exact::new_raw(1, 2);
+    /// The unit is above zero.
+    pub fn apply(self, number: &Real, unit: Exact) -> Real {
+        if !number.is_finite() {
+            return number.clone();
+        }
+        let units = number.times(&unit.recip().into());
+        let below = units.floor();
+        let fraction = units.minus(&below);
+        let half = Real::from(Exact::new_raw(1, 2));
         let goes_up = match self {
             Rounding::Down => false,
             Rounding::Up => !fraction.is_zero(),
             _ if fraction != half => fraction > half,
-            Rounding::HalfAway => units.is_positive(),
-            Rounding::HalfEven => below % 2 != 0,
+            Rounding::HalfAway => units > Real::ZERO,
+            Rounding::HalfEven => !below.times(&half).is_whole(),
         };
-        Exact::from_integer(below.checked_add(goes_up.into())?).checked_mul(&unit)
+        below.plus(&Real::whole(goes_up.into())).times(&unit.into())
     }
 }
 
@@ -167,10 +201,7 @@ impl Term {
             Term::Literal(value) => value.clone().ok_or(Gap::Unknown),
             Term::Column(column) => cells[column.0].cloned().ok_or(Gap::Unknown),
             Term::Cond(condition) => condition.eval(cells).map(Value::Bool).ok_or(Gap::Unknown),
-            Term::Num(number, scale) => {
-                let point = to_decimal(number.eval(cells)?);
-                point.and_then(|point| scale.value(point)).ok_or(Gap::Overflow)
-            }
+            Term::Num(number, scale) => number.value(*scale, cells),
             Term::If(condition, branches) => branch(condition, branches, cells)?.eval(cells),
             Term::Concat(parts) => {
                 let mut joined = String::new();

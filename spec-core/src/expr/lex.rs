@@ -8,7 +8,7 @@ use winnow::token::{any, none_of, one_of, take_till, take_while};
 use winnow::{LocatingSlice, Parser};
 
 use crate::error::{Note, Span};
-use crate::value::{Value, parse_decimal};
+use crate::value::{Number, Value};
 
 type Input<'a> = LocatingSlice<&'a str>;
 type Lexed<T> = Result<T, EmptyError>;
@@ -73,7 +73,7 @@ fn unreadable(text: &str, start: usize) -> Note {
         }
         '0'..='9' => {
             let hint =
-                "numbers have up to 28 digits; a name that starts with one goes in backticks";
+                "numbers have up to 38 digits; a name that starts with one goes in backticks";
             return Note::error(span, "this is not a number that Casewise can hold", hint);
         }
         '=' => "compare with `==`, `!=`, `<=` or `>=`",
@@ -90,7 +90,7 @@ fn unreadable(text: &str, start: usize) -> Note {
 fn number(input: &mut Input) -> Lexed<Token> {
     let exponent = (one_of(['e', 'E']), opt(one_of(['+', '-'])), digit1);
     let digits = (digit1, opt(('.', digit1)), opt(exponent), take_while(0.., is_name_part)).take();
-    digits.verify_map(parse_decimal).map(|n| Token::Literal(Value::number(n))).parse_next(input)
+    digits.verify_map(Number::parse).map(|n| Token::Literal(Value::Number(n))).parse_next(input)
 }
 
 /// A backslash escapes the quote and itself. Any other stays, so that `'\d+'` is a pattern.

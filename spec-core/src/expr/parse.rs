@@ -212,7 +212,7 @@ impl Parser<'_> {
             Token::Sign("if") => self.conditional()?,
             _ => match self.nested(Self::operand)? {
                 Syntax { form: Form::Literal(Value::Number(number)), .. } => {
-                    Form::Literal(Value::number(-number.decimal()))
+                    Form::Literal(Value::Number(number.negated()))
                 }
                 inner => Form::Negative(Box::new(inner)),
             },

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use crate::value::Real;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Relation {
     Equal,
@@ -43,6 +45,11 @@ impl Relation {
             Relation::Greater => order.is_gt(),
             Relation::AtLeast => order.is_ge(),
         }
+    }
+
+    /// Whether it holds between two numbers. With NaN, only `!=` does.
+    pub fn holds(self, left: &Real, right: &Real) -> bool {
+        left.compare(right).map_or(self == Relation::Unequal, |order| self.accepts(order))
     }
 
     pub fn is_equality(self) -> bool {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Relation, Type};
 use crate::error::Span;
 use crate::text::Pattern;
-use crate::value::{Exact, Scale, Value};
+use crate::value::{Exact, Real, Scale, Value};
 
 /// A column's position in the spec, where an object comes just before its fields.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -70,6 +70,8 @@ impl fmt::Debug for Predicate {
 #[derive(Debug, Clone)]
 pub(crate) enum Num {
     Constant(Option<Exact>),
+    /// A written number that is wide, infinite or NaN.
+    Wide(Real),
     Column(ColumnId, Measure),
     Negative(Box<Num>),
     Sum(Vec<Num>),

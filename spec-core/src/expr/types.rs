@@ -1,6 +1,6 @@
 //! The types of columns and expressions.
 
-use crate::value::{Scale, Value};
+use crate::value::{NonFinite, Scale, Value};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Type {
@@ -31,7 +31,7 @@ impl Type {
         match value {
             Value::Null => Type::Null,
             Value::Bool(_) => Type::Bool,
-            Value::Number(number) if number.as_i128().is_some() => Type::Number(Precision::Integer),
+            Value::Number(number) if number.is_integer() => Type::Number(Precision::Integer),
             Value::Number(_) => Type::Number(Precision::Float),
             Value::String(_) => Type::Text,
             Value::Array(_) => Type::Array,
@@ -53,7 +53,7 @@ impl Type {
     pub fn admits(self, value: &Value) -> bool {
         match self {
             Type::Moment(scale) => scale.point(value).is_some(),
-            Type::Number(_) => matches!(value, Value::Number(_)),
+            Type::Number(_) => value.as_number().is_some() || NonFinite::of(value).is_some(),
             Type::Mixed => !matches!(value, Value::Null),
             _ => Type::of(value) == self,
         }

@@ -79,7 +79,7 @@ impl Walk for Num {
     fn walk<'a>(&'a self, visit: &mut dyn FnMut(Part<'a>)) {
         visit(Part::Num(self));
         match self {
-            Num::Constant(_) | Num::Column(..) => {}
+            Num::Constant(_) | Num::Wide(_) | Num::Column(..) => {}
             Num::Negative(inner) | Num::Round(.., inner) => inner.walk(visit),
             Num::Sum(terms) => walk_all(terms, visit),
             Num::Binary(_, sides) | Num::Extreme(_, _, sides) => walk_all(&sides[..], visit),
@@ -96,7 +96,7 @@ impl Walk for Num {
             Num::Round(at, rounding, ..) if at.id == site => {
                 *rounding = if way { super::Rounding::Up } else { super::Rounding::Down };
             }
-            Num::Constant(_) | Num::Column(..) => {}
+            Num::Constant(_) | Num::Wide(_) | Num::Column(..) => {}
             Num::Negative(inner) | Num::Round(.., inner) => inner.force(site, way),
             Num::Sum(terms) => force_all(terms, site, way),
             Num::Binary(_, sides) | Num::Extreme(_, _, sides) => {

@@ -47,11 +47,7 @@ impl<'a> Lowering<'a> {
                     self.circuit.or(gates)
                 }
             }
-            Cond::Compare(_, relation, sides) => self.comparison(
-                if truth { *relation } else { relation.negated() },
-                sides,
-                is_lenient,
-            )?,
+            Cond::Compare(_, relation, sides) => self.comparison(*relation, sides, suits)?,
             Cond::Test(_, id, test) => {
                 let branches = self.lists[id.0].iter().map(|pick| suits(test.eval(pick.cell())));
                 self.circuit.switch(id.0, branches.collect())

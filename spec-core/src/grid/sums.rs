@@ -2,62 +2,78 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use num_traits::{CheckedAdd, CheckedDiv, CheckedMul, One, Zero};
+use num_traits::{CheckedDiv, CheckedMul, One};
 
 use super::lower::Lowering;
-use crate::expr::{ColumnId, Num, Operator, Relation, Walk};
+use crate::expr::{Cells, ColumnId, Num, Operator, Relation, Walk};
 use crate::logic::Gate;
-use crate::value::Exact;
+use crate::value::{Exact, Real};
 
 /// Summands that share columns, and so are worked out together.
 #[derive(Default)]
 struct Block<'n> {
     columns: BTreeSet<ColumnId>,
-    summands: Vec<(Exact, &'n Num)>,
+    /// Each with its side of the comparison, and its factor.
+    summands: Vec<(usize, Exact, &'n Num)>,
 }
 
-/// What is known after some of the blocks.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// What is known of one block, or after some of them.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum State {
-    Sum(Exact),
-    /// The rest cannot change the result, but by being unknown.
+    /// The left side less the right.
+    Sum(Real),
+    /// The finite summands of the rest cannot change the result.
     Decided(bool),
+    /// What each side's infinities and NaNs add up to. The sides stay apart, because infinity
+    /// equals itself though the difference is NaN.
+    NonFinite([Real; 2]),
     Unknown,
 }
 
+impl Block<'_> {
+    fn eval(&self, cells: &Cells) -> State {
+        let mut sides = [Real::ZERO, Real::ZERO];
+        for &(side, factor, num) in &self.summands {
+            let Ok(value) = num.eval(cells) else { return State::Unknown };
+            sides[side] = sides[side].plus(&value.times(&factor.into()));
+        }
+        if sides.iter().all(Real::is_finite) {
+            return State::Sum(sides[0].minus(&sides[1]));
+        }
+        State::NonFinite(sides.map(|side| if side.is_finite() { Real::ZERO } else { side }))
+    }
+}
+
 impl Lowering<'_> {
+    /// `suits` gives the gate for each result that the comparison can have.
     pub fn comparison(
         &mut self,
         relation: Relation,
-        [left, right]: &[Num; 2],
-        is_lenient: bool,
+        sides: &[Num; 2],
+        suits: impl Fn(Option<bool>) -> Gate,
     ) -> Option<Gate> {
         let mut blocks = vec![Block::default()];
-        gather(left, Exact::one(), &mut blocks);
-        gather(right, -Exact::one(), &mut blocks);
+        for (side, num) in sides.iter().enumerate() {
+            gather(num, side, Exact::one(), &mut blocks);
+        }
         blocks.sort_by_key(|block| block.columns.first().copied());
         let mut tables = Vec::new();
         for block in &blocks {
             let ids: Vec<ColumnId> = block.columns.iter().copied().collect();
-            let table = self.tabulate(&ids, |cells| {
-                let add = |sum: Exact, (factor, num): &(Exact, &Num)| {
-                    sum.checked_add(&num.eval(cells).ok()?.checked_mul(factor)?)
-                };
-                block.summands.iter().try_fold(Exact::zero(), add)
-            })?;
+            let table = self.tabulate(&ids, |cells| block.eval(cells))?;
             tables.push((ids, table));
         }
 
         // For each block and each state before it, the position of the state that each entry leads to.
         let mut moves: Vec<Vec<Vec<usize>>> = Vec::new();
-        let mut states = vec![State::Sum(Exact::zero())];
-        for ((_, table), rest) in tables.iter().zip(reaches(&tables)?) {
+        let mut states = vec![State::Sum(Real::ZERO)];
+        for ((_, table), rest) in tables.iter().zip(reaches(&tables)) {
             self.spend(states.len().checked_mul(table.len())?)?;
             let mut next = BTreeMap::new();
             let mut after = Vec::new();
-            let mut lead = |state: State, entry: &Option<Exact>| {
-                let state = advance(state, *entry, rest, relation);
-                *next.entry(state).or_insert_with(|| {
+            let mut lead = |state: &State, entry: &State| {
+                let state = advance(state, entry, &rest, relation);
+                *next.entry(state.clone()).or_insert_with(|| {
                     after.push(state);
                     after.len() - 1
                 })
@@ -65,18 +81,18 @@ impl Lowering<'_> {
             moves.push(
                 states
                     .iter()
-                    .map(|&state| table.iter().map(|entry| lead(state, entry)).collect())
+                    .map(|state| table.iter().map(|entry| lead(state, entry)).collect())
                     .collect(),
             );
             states = after;
         }
 
-        let suits = |state: &State| {
-            Gate::constant(
-                *state == State::Decided(true) || (*state == State::Unknown && is_lenient),
-            )
+        let result = |state: &State| match state {
+            State::Decided(truth) => Some(*truth),
+            State::NonFinite([left, right]) => Some(relation.holds(left, right)),
+            State::Sum(_) | State::Unknown => None,
         };
-        let mut gates: Vec<Gate> = states.iter().map(suits).collect();
+        let mut gates: Vec<Gate> = states.iter().map(result).map(suits).collect();
         for ((ids, _), moves) in tables.iter().zip(moves).rev() {
             gates = moves
                 .iter()
@@ -87,9 +103,9 @@ impl Lowering<'_> {
     }
 }
 
-fn gather<'n>(num: &'n Num, factor: Exact, blocks: &mut Vec<Block<'n>>) {
+fn gather<'n>(num: &'n Num, side: usize, factor: Exact, blocks: &mut Vec<Block<'n>>) {
     let scaled = match num {
-        Num::Sum(terms) => return terms.iter().for_each(|term| gather(term, factor, blocks)),
+        Num::Sum(terms) => return terms.iter().for_each(|term| gather(term, side, factor, blocks)),
         Num::Negative(inner) => factor.checked_mul(&-Exact::one()).map(|factor| (&**inner, factor)),
         Num::Binary(operator, sides) => match (operator, &**sides) {
             (
@@ -104,9 +120,9 @@ fn gather<'n>(num: &'n Num, factor: Exact, blocks: &mut Vec<Block<'n>>) {
         _ => None,
     };
     if let Some((inner, factor)) = scaled {
-        return gather(inner, factor, blocks);
+        return gather(inner, side, factor, blocks);
     }
-    let mut joined = Block { columns: num.columns(), summands: vec![(factor, num)] };
+    let mut joined = Block { columns: num.columns(), summands: vec![(side, factor, num)] };
     let own = joined.columns.clone();
     let is_shared = |block: &mut Block| block.columns == own || !block.columns.is_disjoint(&own);
     for block in blocks.extract_if(.., is_shared) {
@@ -116,29 +132,32 @@ fn gather<'n>(num: &'n Num, factor: Exact, blocks: &mut Vec<Block<'n>>) {
     blocks.push(joined);
 }
 
-/// For each block, the least and the most that the blocks after it can add.
-fn reaches(tables: &[(Vec<ColumnId>, Vec<Option<Exact>>)]) -> Option<Vec<[Exact; 2]>> {
-    let mut reaches = vec![[Exact::zero(); 2]; tables.len()];
+/// For each block, the least and the most that the blocks after it can add, where that is finite.
+fn reaches(tables: &[(Vec<ColumnId>, Vec<State>)]) -> Vec<[Real; 2]> {
+    let mut reaches = vec![[Real::ZERO, Real::ZERO]; tables.len()];
     for (at, (_, table)) in tables.iter().enumerate().skip(1).rev() {
-        let ends = [table.iter().flatten().min(), table.iter().flatten().max()];
-        for (side, end) in ends.into_iter().enumerate() {
-            reaches[at - 1][side] =
-                reaches[at][side].checked_add(&end.copied().unwrap_or_default())?;
+        let sums = table.iter().filter_map(|entry| match entry {
+            State::Sum(sum) => Some(sum),
+            _ => None,
+        });
+        for (side, end) in [sums.clone().min(), sums.max()].into_iter().enumerate() {
+            reaches[at - 1][side] = reaches[at][side].plus(end.unwrap_or(&Real::ZERO));
         }
     }
-    Some(reaches)
+    reaches
 }
 
-fn advance(state: State, entry: Option<Exact>, rest: [Exact; 2], relation: Relation) -> State {
+fn advance(state: &State, entry: &State, rest: &[Real; 2], relation: Relation) -> State {
     let sum = match (state, entry) {
-        (State::Sum(sum), Some(entry)) => sum.checked_add(&entry),
-        (State::Decided(_), Some(_)) => return state,
-        _ => None,
+        (State::Unknown, _) | (_, State::Unknown) => return State::Unknown,
+        (State::NonFinite(sides), State::NonFinite(more)) => {
+            return State::NonFinite([sides[0].plus(&more[0]), sides[1].plus(&more[1])]);
+        }
+        (State::Sum(sum), State::Sum(entry)) => sum.plus(entry),
+        (_, State::NonFinite(_)) => return entry.clone(),
+        _ => return state.clone(),
     };
-    let sign = |more: Exact| Some(sum?.checked_add(&more)?.numer().cmp(&0));
-    let (Some(sum), Some(lowest), Some(highest)) = (sum, sign(rest[0]), sign(rest[1])) else {
-        return State::Unknown;
-    };
+    let [lowest, highest] = rest.each_ref().map(|more| sum.plus(more).cmp(&Real::ZERO));
     let is_decided = lowest == highest
         || (!relation.is_equality() && relation.accepts(lowest) == relation.accepts(highest));
     if is_decided { State::Decided(relation.accepts(lowest)) } else { State::Sum(sum) }

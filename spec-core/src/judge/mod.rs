@@ -1,5 +1,6 @@
 //! Gives any inputs their validity, faults and outcome. Nothing else labels a case.
 
+mod margin;
 mod outcome;
 mod value;
 mod wording;

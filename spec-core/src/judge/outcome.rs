@@ -1,11 +1,10 @@
 //! What a valid case must return.
 
-use rust_decimal::Decimal;
-
+use super::margin::Margins;
 use crate::error::Span;
-use crate::expr::{Cells, Gap, Precision, Term, Type, Walk};
-use crate::spec::{Formula, Model, Outcome, Returns, Tolerance};
-use crate::value::{Number, Value};
+use crate::expr::{Cells, Gap, Term};
+use crate::spec::{Formula, Model, Outcome, Returns};
+use crate::value::{Number, Real, Value};
 
 /// A result, and how closely the subject's must match it.
 #[derive(Debug, Clone)]
@@ -18,7 +17,8 @@ pub(crate) struct Expected {
 pub(crate) enum Expect {
     /// Null, a boolean or a string.
     Equal(Value),
-    /// No further from the number than the margin, which is zero for an exact match.
+    /// No further from the number than the margin, which is zero for an exact match. An exact
+    /// -0.0 asks for the sign too, while 0 allows both.
     Number {
         number: Number,
         margin: Number,
@@ -36,8 +36,10 @@ impl Expect {
         match (self, result) {
             (Expect::Equal(value), _) => value == result,
             (Expect::Number { number, margin }, Value::Number(found)) => {
-                let error = found.decimal().checked_sub(number.decimal());
-                error.is_some_and(|error| error.abs() <= margin.decimal())
+                if *number == Number::NEGATIVE_ZERO && margin.is_zero() {
+                    return found == number;
+                }
+                Real::from(*found).minus(&Real::from(*number)).abs() <= Real::from(*margin)
             }
             (Expect::Items(items), Value::Array(found)) => {
                 items.len() == found.len() && items.iter().zip(found).all(|(a, b)| a.allows(b))
@@ -61,11 +63,19 @@ pub(crate) fn first_match(model: &Model, cells: &Cells) -> Option<usize> {
 }
 
 /// Fails with the place of a formula that has no value.
-pub(crate) fn expect(outcome: &Outcome, cells: &Cells) -> Result<Expected, (Span, Gap)> {
+pub(crate) fn expect(
+    model: &Model,
+    outcome: &Outcome,
+    cells: &Cells,
+) -> Result<Expected, (Span, Gap)> {
+    let margins = Margins { model, cells, tolerance: outcome.tolerance };
     let part = |formula: &Formula, is_partial| {
-        let value = formula.term.eval(cells).map_err(|gap| (formula.span, gap))?;
-        let margin = |number| margin(number, formula, outcome.tolerance, cells);
-        Ok((compare(&value, is_partial, &margin), value))
+        let mut value = formula.term.eval(cells).map_err(|gap| (formula.span, gap))?;
+        // Formulas know no sign of zero. Only a written result asks for one.
+        if !matches!(formula.term, Term::Literal(_)) {
+            value = value.with_plain_zeros();
+        }
+        Ok((compare(&value, is_partial, &|number| margins.around(number, formula)), value))
     };
     match &outcome.returns {
         Returns::Whole(formula) => {
@@ -86,11 +96,9 @@ pub(crate) fn expect(outcome: &Outcome, cells: &Cells) -> Result<Expected, (Span
     }
 }
 
-fn compare(value: &Value, is_partial: bool, margin: &dyn Fn(Decimal) -> Decimal) -> Expect {
+fn compare(value: &Value, is_partial: bool, margin: &dyn Fn(Number) -> Number) -> Expect {
     match value {
-        Value::Number(number) => {
-            Expect::Number { number: *number, margin: Number::new(margin(number.decimal())) }
-        }
+        Value::Number(number) => Expect::Number { number: *number, margin: margin(*number) },
         Value::Array(items) => {
             Expect::Items(items.iter().map(|v| compare(v, is_partial, margin)).collect())
         }
@@ -100,35 +108,4 @@ fn compare(value: &Value, is_partial: bool, margin: &dyn Fn(Decimal) -> Decimal)
         }
         _ => Expect::Equal(value.clone()),
     }
-}
-
-fn margin(
-    number: Decimal,
-    formula: &Formula,
-    tolerance: Option<Tolerance>,
-    cells: &Cells,
-) -> Decimal {
-    let is_exact = match (&formula.term, formula.ty) {
-        (Term::Literal(_), _) => number.scale() == 0,
-        (_, Type::Number(precision)) => {
-            matches!(precision, Precision::Integer | Precision::Decimal)
-        }
-        _ => false,
-    };
-    let margin = match tolerance {
-        Some(Tolerance::Relative(share)) => number.abs().saturating_mul(share),
-        Some(Tolerance::Absolute(size)) if size.is_zero() => return size,
-        None if is_exact => return Decimal::ZERO,
-        Some(Tolerance::Absolute(size)) => return size.max(rounding_error(number, formula, cells)),
-        None => rounding_error(number, formula, cells),
-    };
-    margin.round_sf_with_strategy(2, rust_decimal::RoundingStrategy::AwayFromZero).unwrap_or(margin)
-}
-
-/// A float's error follows its size. After `income - 12570` that is the size of the input, not
-/// of the small difference, so both count.
-fn rounding_error(number: Decimal, formula: &Formula, cells: &Cells) -> Decimal {
-    let inputs = formula.term.columns().into_iter().filter_map(|id| cells[id.0]?.as_number());
-    let largest = inputs.map(|input| input.decimal().abs()).max().unwrap_or_default();
-    (number.abs() * Decimal::new(1, 12)).max(largest * Decimal::new(1, 14))
 }

@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use rust_decimal::Decimal;
 
 use crate::expr::Cells;
 use crate::spec::{ArrayForm, Column, Field, Form, Keys, Kind, Ranges};
 use crate::text::{self, Shape};
-use crate::value::Value;
+use crate::value::{NonFinite, Number, Scale, Value};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Flaw {
@@ -49,10 +48,12 @@ pub(super) fn column_flaw(column: &Column, cell: Option<&Value>, cells: &Cells) 
         {
             match formula.term.eval(cells) {
                 _ if *value == Value::Null && field.nullable.is_some() => flaws(field, cell),
-                Ok(expected) if expected != *value => flaw(
-                    "off_formula",
-                    format!("is not {}, which its formula gives", expected.brief()),
-                ),
+                Ok(expected) if !expected.equals(value) && !formula.is_non_finite(&expected) => {
+                    flaw(
+                        "off_formula",
+                        format!("is not {}, which its formula gives", expected.brief()),
+                    )
+                }
                 _ => return None,
             }
         }
@@ -78,6 +79,9 @@ pub(crate) fn flaws(field: &Field, cell: Option<&Value>) -> Vec<Flaw> {
     if field.valid.contains(value) || (*value == Value::Null && field.nullable == Some(true)) {
         return Vec::new();
     }
+    if value.is_negative_zero() && !field.invalid.contains(value) && lists_zero(field) {
+        return flaws(field, Some(&Value::Number(Number::ZERO)));
+    }
     let mut found = form_flaws(field, value);
     if found.is_empty() || matches!(field.form, Form::Object(_)) {
         let matched = field.excluded.iter().filter(|other| allows(other, value));
@@ -94,6 +98,11 @@ pub(crate) fn flaws(field: &Field, cell: Option<&Value>) -> Vec<Flaw> {
     found
 }
 
+fn lists_zero(field: &Field) -> bool {
+    let zero = Value::Number(Number::ZERO);
+    field.valid.contains(&zero) || field.invalid.contains(&zero)
+}
+
 fn form_flaws(field: &Field, value: &Value) -> Vec<Flaw> {
     if Kind::of(value).is_some_and(|kind| field.other_types.contains(&kind)) {
         return Vec::new();
@@ -104,9 +113,15 @@ fn form_flaws(field: &Field, value: &Value) -> Vec<Flaw> {
         (_, Value::Null) => flaw("not_nullable", "is not allowed"),
         (Form::Listed, _) => flaw(UNLISTED, "is not one of the valid values"),
         (Form::Formula, _) => Vec::new(),
-        (Form::Ranges(ranges), _) => match ranges.scale.point(value) {
-            Some(point) => range_flaws(ranges, point),
-            None => wrong_type(ranges.scale.noun()),
+        (Form::Ranges(ranges), Value::Number(number)) if ranges.scale == Scale::Number => {
+            range_flaws(ranges, *number)
+        }
+        // The slug is part of ids, so these floats share it with the wrong types.
+        (Form::Ranges(ranges), _) => match (ranges.scale.point(value), field.non_finite(value)) {
+            (Some(point), _) => range_flaws(ranges, Number::new(point)),
+            (_, Some(NonFinite::NaN)) => flaw(WRONG_TYPE, "is the float NaN, which is in no range"),
+            (_, Some(_)) => flaw(WRONG_TYPE, "is an infinite float, which is in no range"),
+            _ => wrong_type(ranges.scale.noun()),
         },
         (Form::Text(shape), Value::String(text)) => text_flaws(shape, text),
         (Form::Text(_), _) => wrong_type("a string"),
@@ -139,13 +154,12 @@ fn inner_flaws(field: &Field, cell: Option<&Value>, lead: impl Fn(&str) -> Strin
     found
 }
 
-fn range_flaws(ranges: &Ranges, point: Decimal) -> Vec<Flaw> {
-    if ranges.is_whole && point.scale() > 0 {
+fn range_flaws(ranges: &Ranges, point: Number) -> Vec<Flaw> {
+    if ranges.is_whole && !point.is_whole() {
         return flaw("not_whole", "is not a whole number");
     }
     if ranges.contains(point) {
-        let missed =
-            ranges.multiple.filter(|&by| point.checked_rem(by).is_none_or(|rest| !rest.is_zero()));
+        let missed = ranges.multiple.filter(|&by| !point.is_multiple_of(by));
         return missed.map_or_else(Vec::new, |by| {
             flaw("not_multiple", format!("is not a multiple of {by}"))
         });
@@ -202,7 +216,7 @@ fn array_flaws(form: &ArrayForm, items: &[Value]) -> Vec<Flaw> {
     if let Some(max) = form.max_items.filter(|&max| items.len() > max) {
         found.extend(flaw("too_many", format!("has more items than the maximum {max}")));
     }
-    if form.is_unique && !items.iter().all_unique() {
+    if form.is_unique && !items.iter().map(Value::with_plain_zeros).all_unique() {
         found.extend(flaw("duplicate", "has an item twice"));
     }
     let placed = items.iter().enumerate().map(|(at, item)| (at.min(form.prefix.len()), item));

@@ -62,12 +62,14 @@ impl<'a> Assembler<'a> {
         aliases[at][(*turn - 1) % aliases[at].len()].clone()
     }
 
-    /// Where an invalid value leaves the formula without a result, an ordinary one stands in for
+    /// Where an invalid value leaves the formula without a finite result, an ordinary one stands in for
     /// it, so that the case still has one fault.
     pub fn derive(&self, id: ColumnId, row: &[&Pick]) -> Result<Option<Value>, Note> {
         let Some(formula) = &self.model.column(id).formula else { return Ok(None) };
         let cells: Vec<_> = row.iter().map(|pick| pick.cell()).collect();
-        if let Ok(value) = formula.term.eval(&cells) {
+        if let Ok(value) = formula.term.eval(&cells)
+            && !formula.is_non_finite(&value)
+        {
             return Ok(Some(value));
         }
         let mend = |(pick, values): (&&'_ Pick, &'a Values)| {

@@ -14,7 +14,7 @@ use crate::expr::{
 use crate::judge::Verdict;
 use crate::options::Negatives;
 use crate::partition::all_values;
-use crate::value::{Exact, Value};
+use crate::value::{Exact, Value, to_decimal};
 
 /// Halvings enough for any range that a test could tell apart.
 const MOST_HALVINGS: usize = 48;
@@ -199,12 +199,14 @@ impl Planner<'_> {
                 continue;
             }
             undecided.push((near, note));
-            if sign != 0
-                && let Some(nearest) =
-                    self.nearest(choice, &distance.clone().times(sign.into()), step)
-            {
-                has_decided |= self.test(choice, &at(nearest * sign), decides, Some(note));
+            if sign == 0 {
+                continue;
             }
+            let outwards = distance.clone().times(sign.into());
+            has_decided |= match self.nearest(choice, &outwards, step) {
+                Some(nearest) => self.test(choice, &at(nearest * sign), decides, Some(note)),
+                None => self.test_extreme(choice, distance, sign),
+            };
         }
         // Two tax brackets agree where they meet, but a subject can still fail there.
         if let Some(is_reached) = choice.effect.is_reached.as_ref().filter(|_| has_decided) {
@@ -213,6 +215,14 @@ impl Planner<'_> {
             }
         }
         has_decided
+    }
+
+    /// Tests a side of the boundary that may hold only extreme numbers, which are no steps away.
+    fn test_extreme(&mut self, choice: &Choice, distance: &Num, sign: i128) -> bool {
+        let relation = if sign < 0 { Relation::Less } else { Relation::Greater };
+        let side = Cond::compare(distance.clone(), relation, Num::constant(0));
+        self.context.witness.reads_extremes(distance)
+            && self.test(choice, &side, &choice.effect.decides, None)
     }
 
     /// The least distance above zero at which the choice decides the result.
@@ -230,7 +240,8 @@ impl Planner<'_> {
                 .statuses
                 .iter()
                 .find_map(|&status| self.find(&Need::ordinary(goal.clone(), status)))?;
-            distance.eval(&self.context.model.cells(&pins)).ok().filter(Exact::is_positive)
+            let found = distance.eval(&self.context.model.cells(&pins)).ok()?.to_exact()?;
+            (found.is_positive() && to_decimal(found).is_some()).then_some(found)
         };
         let nearby = step.checked_mul(&NEARBY_STEPS.into()).unwrap_or_default();
         let mut low = Exact::zero();

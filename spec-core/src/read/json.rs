@@ -46,6 +46,9 @@ fn syntax_error(text: &str, error: &ParseError) -> Note {
         _ if text.get(span.start..).is_some_and(|rest| rest.starts_with(['“', '”', '‘', '’'])) => {
             "use straight double quotes"
         }
+        _ if text.get(span.start..).is_some_and(starts_with_non_finite) => {
+            r#"write "NaN", "Infinity" or "-Infinity", with the quotes"#
+        }
         ParseErrorKind::ExpectedComma => "add a comma",
         ParseErrorKind::SingleQuotedStringsNotAllowed
         | ParseErrorKind::ExpectedStringObjectProperty => "keys and strings take double quotes",
@@ -61,6 +64,11 @@ fn syntax_error(text: &str, error: &ParseError) -> Note {
         first.make_ascii_lowercase();
     }
     Note::error(span, message, hint)
+}
+
+fn starts_with_non_finite(text: &str) -> bool {
+    let unsigned = text.strip_prefix('-').unwrap_or(text);
+    unsigned.starts_with("NaN") || unsigned.starts_with("Infinity")
 }
 
 fn convert(value: ast::Value, depth: usize, notes: &mut Notes) -> Result<Node, Note> {

@@ -107,8 +107,15 @@ pub(crate) fn read_content(source: Source, fence: Fence) -> Result<Content, Erro
 impl FromStr for Value {
     type Err = Error;
 
-    /// Reads JSON, and keeps its numbers exact.
+    /// Reads JSON, and keeps its numbers exact. Any float may stand alone as Rust prints it: `-0`
+    /// is -0.0, and `NaN`, `inf` and `-inf` give the strings for them.
     fn from_str(text: &str) -> Result<Value, Error> {
+        if let Some(float) = crate::value::NonFinite::parse(text) {
+            return Ok(float.to_value());
+        }
+        if text == "-0" {
+            return Ok(Value::Number(crate::value::Number::NEGATIVE_ZERO));
+        }
         let (source, mut notes) = (Source::nameless(text), Notes::default());
         let value = parse_json(&source.text, &mut notes).and_then(|it| notes.keep(it.to_value()));
         value.filter(|_| !notes.has_errors()).ok_or_else(|| notes.into_error(&source))

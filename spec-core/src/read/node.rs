@@ -1,7 +1,7 @@
 //! A JSON-like tree whose nodes know their place in the source.
 
 use crate::error::{Note, Span};
-use crate::value::{Value, parse_decimal};
+use crate::value::{NonFinite, Number, Value};
 
 pub(crate) const MAX_DEPTH: usize = 64;
 
@@ -82,15 +82,15 @@ impl Node {
         Ok(match &self.data {
             Data::Null => Value::Null,
             Data::Bool(truth) => Value::Bool(*truth),
-            // YAML's `.inf` and `.nan`.
-            Data::Number(text) if !text.ends_with(|c: char| c.is_ascii_digit()) => {
-                let message = format!("`{text}` is not a finite number");
-                return Err(Note::error(self.span, message, "for no limit, leave the key out"));
-            }
-            Data::Number(text) => Value::number(parse_decimal(text).ok_or_else(|| {
-                let hint = "numbers are exact, with up to 28 digits in all; use a shorter one";
-                Note::error(self.span, "this number has too many digits", hint)
-            })?),
+            Data::Number(text) => match (Number::parse(text), NonFinite::parse(text)) {
+                (Some(number), _) => Value::Number(number),
+                // YAML's `.inf` and `.nan`.
+                (_, Some(float)) => float.to_value(),
+                _ => {
+                    let hint = r#"numbers have up to 38 digits, from 5e-324 to 1.8e308; infinity is "Infinity""#;
+                    return Err(Note::error(self.span, "this number has too many digits", hint));
+                }
+            },
             Data::String(text) => Value::text(text),
             Data::Array(items) => {
                 Value::Array(items.iter().map(Node::to_value).collect::<Result<_, _>>()?)
@@ -100,6 +100,21 @@ impl Node {
                 Value::Object(entries.collect::<Result<_, Note>>()?)
             }
         })
+    }
+
+    /// The value of a schema's example, unless it has a number that a schema's limits cannot judge.
+    #[cfg(feature = "schema")]
+    pub fn to_example(&self) -> Option<Value> {
+        self.to_value().ok().filter(|_| !self.has_extreme()).map(|value| value.with_plain_zeros())
+    }
+
+    #[cfg(feature = "schema")]
+    fn has_extreme(&self) -> bool {
+        match &self.data {
+            Data::Number(text) => crate::value::parse_decimal(text).is_none(),
+            Data::Array(items) => items.iter().any(Node::has_extreme),
+            _ => self.entries().iter().any(|entry| entry.value.has_extreme()),
+        }
     }
 
     /// The mistake of finding this where `wanted` belongs.

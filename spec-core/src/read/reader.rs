@@ -7,7 +7,7 @@ use rust_decimal::Decimal;
 use super::node::{Data, Entry, Node};
 use crate::error::{Error, Note, Notes, Span, suggest};
 use crate::text::Pattern;
-use crate::value::Value;
+use crate::value::{NonFinite, Value, parse_decimal};
 
 pub(crate) struct Reader<'n> {
     pub notes: &'n mut Notes,
@@ -91,10 +91,17 @@ impl Reader<'_> {
     }
 
     pub fn decimal(&mut self, node: &Node) -> Option<Decimal> {
-        match self.value(node)? {
-            Value::Number(number) => Some(number.decimal()),
-            _ => self.refuse(node, "a number", "write digits, without quotes"),
-        }
+        let Data::Number(text) = &node.data else {
+            return self.refuse(node, "a number", "write digits, without quotes");
+        };
+        self.notes.keep(parse_decimal(text).ok_or_else(|| {
+            if NonFinite::parse(text).is_some() {
+                let message = format!("`{text}` is not a finite number");
+                return Note::error(node.span, message, "for no limit, leave the key out");
+            }
+            let hint = "here a number has up to 28 digits in all; use a shorter one";
+            Note::error(node.span, "this number has too many digits", hint)
+        }))
     }
 
     pub fn count<T: TryFrom<i128>>(&mut self, node: &Node) -> Option<T> {

@@ -8,7 +8,7 @@ use super::{Condition, Formula, Keys, Kind, Pick, Ranges};
 use crate::error::Span;
 use crate::expr::{ColumnId, Type};
 use crate::text::Shape;
-use crate::value::Value;
+use crate::value::{NonFinite, Value};
 
 /// A field that combines with the others: any but one inside a value that is judged whole.
 #[derive(Debug, Clone)]
@@ -28,7 +28,9 @@ pub(crate) struct Column {
 pub(crate) struct Field {
     pub name: String,
     pub span: Span,
+    /// The written `type`. Without one, a field of numbers has [`Kind::Number`].
     pub kind: Option<Kind>,
+    pub is_kind_inferred: bool,
     pub form: Form,
     /// Listed values, which win over the form.
     pub valid: IndexSet<Value>,
@@ -88,6 +90,11 @@ impl Field {
     /// Every value but null is valid.
     pub fn any() -> Field {
         Field { kind: Some(Kind::Any), other_types: Kind::JSON.into(), ..Field::default() }
+    }
+
+    /// The float that a string stands for, which it does only in a field of numbers.
+    pub fn non_finite(&self, value: &Value) -> Option<NonFinite> {
+        NonFinite::of(value).filter(|_| self.kind.is_some_and(Kind::is_numeric))
     }
 
     /// Whether it has no valid values but the listed ones.

@@ -6,6 +6,7 @@ use rust_decimal::Decimal;
 
 use crate::error::Span;
 use crate::expr::{ColumnId, Cond, Term, Type};
+use crate::value::{NonFinite, Value};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Condition {
@@ -58,6 +59,13 @@ pub(crate) enum Tolerance {
 pub(crate) struct Known {
     pub when: Condition,
     pub reason: String,
+}
+
+impl Formula {
+    /// Whether this result of it is NaN or an infinity.
+    pub fn is_non_finite(&self, result: &Value) -> bool {
+        matches!(self.ty, Type::Number(_)) && NonFinite::of(result).is_some()
+    }
 }
 
 impl Rule {

@@ -2,7 +2,7 @@
 
 use rust_decimal::Decimal;
 
-use crate::value::Value;
+use crate::value::{NonFinite, Number, Value};
 
 keywords! {
     /// A column's declared `type`.
@@ -37,11 +37,17 @@ impl Kind {
         }
     }
 
+    /// Whether `"NaN"`, `"Infinity"` and `"-Infinity"` are floats in a column of this type.
+    pub fn is_numeric(self) -> bool {
+        matches!(self, Kind::Number | Kind::Integer | Kind::Decimal)
+    }
+
     /// Whether a value is null, or written as this type's values are.
     pub fn admits(self, value: &Value) -> bool {
         Kind::of(value).is_none_or(|found| match self {
             Kind::Any => true,
-            Kind::Integer => value.as_number().is_some_and(|number| number.as_i128().is_some()),
+            _ if self.is_numeric() && NonFinite::of(value).is_some() => true,
+            Kind::Integer => value.as_number().is_some_and(Number::is_whole),
             Kind::Decimal => found == Kind::Number,
             Kind::Date | Kind::Time | Kind::DateTime => found == Kind::String,
             _ => found == self,

@@ -1,8 +1,10 @@
 //! The valid stretches of a line of numbers, dates or times.
 
+use std::cmp::Ordering;
+
 use rust_decimal::Decimal;
 
-use crate::value::Scale;
+use crate::value::{Number, Scale};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Ranges {
@@ -29,16 +31,39 @@ pub(crate) struct Bound {
     pub is_exclusive: bool,
 }
 
+/// A place on a line. A [`Number`] may be one that no bound could be.
+pub(crate) trait Point: Copy {
+    fn compare(self, bound: Decimal) -> Ordering;
+}
+
+impl Point for Decimal {
+    fn compare(self, bound: Decimal) -> Ordering {
+        self.cmp(&bound)
+    }
+}
+
+impl Point for Number {
+    fn compare(self, bound: Decimal) -> Ordering {
+        self.decimal().map_or_else(|| self.cmp(&Number::new(bound)), |own| own.cmp(&bound))
+    }
+}
+
 impl Interval {
-    pub fn starts_after(&self, point: Decimal) -> bool {
-        self.low.is_some_and(|low| point < low.at || (low.is_exclusive && point == low.at))
+    pub fn starts_after(&self, point: impl Point) -> bool {
+        self.low.is_some_and(|low| {
+            let order = point.compare(low.at);
+            order.is_lt() || (low.is_exclusive && order.is_eq())
+        })
     }
 
-    pub fn ends_before(&self, point: Decimal) -> bool {
-        self.high.is_some_and(|high| point > high.at || (high.is_exclusive && point == high.at))
+    pub fn ends_before(&self, point: impl Point) -> bool {
+        self.high.is_some_and(|high| {
+            let order = point.compare(high.at);
+            order.is_gt() || (high.is_exclusive && order.is_eq())
+        })
     }
 
-    pub fn contains(&self, point: Decimal) -> bool {
+    pub fn contains(&self, point: impl Point) -> bool {
         !self.starts_after(point) && !self.ends_before(point)
     }
 
@@ -65,7 +90,7 @@ impl Interval {
 }
 
 impl Ranges {
-    pub fn contains(&self, point: Decimal) -> bool {
+    pub fn contains(&self, point: impl Point) -> bool {
         self.intervals.iter().any(|interval| interval.contains(point))
     }
 

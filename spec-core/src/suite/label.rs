@@ -131,7 +131,7 @@ impl Labeller<'_> {
             format!("the case {id} ({})", judge::describe_cells(model, model.top_level(), cells))
         };
         let note = match judge::first_match(model, cells)
-            .map(|at| judge::expect(&model.outcomes[at], cells))
+            .map(|at| judge::expect(model, &model.outcomes[at], cells))
         {
             Some(Ok(expected)) => return Some(expected),
             Some(Err((span, gap))) => gap_note(span, gap, &case()),

@@ -31,7 +31,7 @@ impl Value {
     /// Short enough for a message or a title.
     pub(crate) fn brief(&self) -> String {
         let text = self.to_string();
-        if text.chars().nth(BRIEF_LENGTH).is_none() {
+        if text.chars().nth(BRIEF_LENGTH).is_none() || self.as_number().is_some() {
             return text;
         }
         let start: String = text.chars().take(BRIEF_LENGTH / 2).collect();

@@ -2,20 +2,25 @@
 
 mod hash;
 mod json;
+mod non_finite;
 mod number;
+mod real;
 mod scale;
 
 use std::hash::{Hash, Hasher};
 
 pub use hash::short_hash;
 pub(crate) use json::quote;
+pub(crate) use non_finite::NonFinite;
 pub use number::Number;
 pub(crate) use number::{Exact, parse_decimal, to_decimal, to_exact};
+pub(crate) use real::Real;
 pub(crate) use scale::{DAY, Scale};
 
 /// A JSON value. `Display` writes it as JSON, so any JSON library can take it from there.
 ///
-/// Dates and times are ISO strings. Objects keep their keys in order, and are equal in any order.
+/// Dates and times are ISO strings. In a column of numbers, the strings `"NaN"`, `"Infinity"` and
+/// `"-Infinity"` are those floats. Objects keep their keys in order, and are equal in any order.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub enum Value {
@@ -74,6 +79,41 @@ impl Value {
 
     pub(crate) fn number(number: impl Into<rust_decimal::Decimal>) -> Value {
         Value::Number(Number::new(number.into()))
+    }
+
+    /// The same with 0 for each -0.0.
+    pub(crate) fn with_plain_zeros(&self) -> Value {
+        match self {
+            _ if self.is_negative_zero() => Value::Number(Number::ZERO),
+            Value::Array(items) => {
+                Value::Array(items.iter().map(Value::with_plain_zeros).collect())
+            }
+            Value::Object(entries) => {
+                Value::object(entries.iter().map(|(key, value)| (&**key, value.with_plain_zeros())))
+            }
+            _ => self.clone(),
+        }
+    }
+
+    pub(crate) fn is_negative_zero(&self) -> bool {
+        self.as_number() == Some(Number::NEGATIVE_ZERO)
+    }
+
+    /// Equality as expressions see it, where -0.0 is 0.
+    pub(crate) fn equals(&self, other: &Value) -> bool {
+        match (self, other) {
+            (Value::Number(a), Value::Number(b)) => a == b || (a.is_zero() && b.is_zero()),
+            _ if self.is_scalar() => self == other,
+            _ => self.with_plain_zeros() == other.with_plain_zeros(),
+        }
+    }
+
+    /// Whether it is a number that lies on no range's steps: wide, infinite or NaN.
+    pub(crate) fn is_extreme(&self) -> bool {
+        match self {
+            Value::Number(number) => number.decimal().is_none(),
+            _ => NonFinite::of(self).is_some(),
+        }
     }
 
     pub(crate) fn text(text: impl Into<String>) -> Value {

@@ -65,7 +65,7 @@ impl Scale {
 
     pub fn point(self, value: &Value) -> Option<Decimal> {
         match value {
-            Value::Number(number) if self == Scale::Number => Some(number.decimal()),
+            Value::Number(number) if self == Scale::Number => number.decimal(),
             Value::String(text) if self != Scale::Number => {
                 Scale::of_text(text).filter(|(scale, _)| scale.is_like(self)).map(|(_, at)| at)
             }

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use indexmap::IndexMap;
 
 use super::Witness;
+use super::extremes::Comparison;
 use super::goal::{Goal, Slot};
 use super::linear::{Bounds, Linear, Var};
 use super::search::Point;
@@ -67,11 +68,7 @@ impl<'a> Encoder<'a> {
                 Goal::join(parts.iter().map(|part| self.cond(part, truth, is_lenient)), needs_all)
             }
             Cond::Compare(_, relation, sides) => {
-                let relation = if truth { *relation } else { relation.negated() };
-                let (left, right) = (self.num(&sides[0]), self.num(&sides[1]));
-                let difference = self.subtract(left, right);
-                let unknown = if is_lenient { difference.unknown.clone() } else { Goal::FALSE };
-                Goal::any([difference.relates(relation), unknown])
+                self.comparison(Comparison { sides, relation: *relation, truth, is_lenient })
             }
             Cond::Test(_, id, test) => {
                 let slot = self.slot(*id);

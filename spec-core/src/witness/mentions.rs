@@ -40,6 +40,14 @@ pub(super) fn collect<'m>(model: &'m Model, values: &[Values]) -> Vec<Mentions> 
             let (mut columns, mut marks) = (Vec::new(), Vec::new());
             sides.iter().for_each(|side| summands(side, &mut columns, &mut marks));
             columns.iter().for_each(|id| mentions[id.0].marks.extend(&marks));
+            if let [Num::Column(id, _), Num::Wide(wide)] | [Num::Wide(wide), Num::Column(id, _)] =
+                &**sides
+            {
+                // No step reaches such a number, so it stands for its place with one to each side.
+                let factors = [Exact::new(1, 1), Exact::new(1, 2), Exact::new(3, 2)];
+                let near = factors.map(|factor| wide.times(&factor.into()).to_value());
+                mentions[id.0].values.extend(near.into_iter().flatten());
+            }
         }
         _ => {}
     };

@@ -6,6 +6,7 @@
 
 mod arithmetic;
 mod encode;
+mod extremes;
 mod goal;
 mod linear;
 mod mentions;
@@ -22,7 +23,7 @@ use num_traits::{CheckedMul, Signed};
 
 pub(crate) use space::has_line;
 
-use crate::expr::{ColumnId, Cond, Num, Walk};
+use crate::expr::{ColumnId, Cond, Num, Part, Walk};
 use crate::partition::Values;
 use crate::spec::{Model, Pick, Pins};
 use crate::value::{Exact, Value};
@@ -169,6 +170,17 @@ impl<'m> Witness<'m> {
             }
         }
         pins.insert(id, found);
+    }
+
+    /// Whether the number can read one that is wide, infinite or NaN.
+    pub fn reads_extremes(&self, number: &Num) -> bool {
+        let mut is_found = false;
+        number.walk(&mut |part| match part {
+            Part::Num(Num::Wide(_)) => is_found = true,
+            Part::Num(Num::Column(id, _)) => is_found |= self.space(*id).has_extremes,
+            _ => {}
+        });
+        is_found
     }
 
     /// The least that the number can change when its columns move by whole steps.

@@ -63,6 +63,7 @@ impl<'a> Encoder<'a> {
             Num::Constant(Some(number)) => {
                 Pieces { pieces: whole(Some(Linear::constant(*number))), unknown: Goal::FALSE }
             }
+            Num::Wide(_) => Pieces { pieces: whole(None), unknown: Goal::FALSE },
             Num::Column(id, measure) => {
                 let (form, [known, unknown]) = self.measure(*id, *measure);
                 Pieces { pieces: vec![(known, Some(form))], unknown }

@@ -29,7 +29,7 @@ impl<'a> Encoder<'a> {
     /// A variable counts the units, and the guard says how far from the form it may be.
     pub fn round(&mut self, form: &Linear, rounding: Rounding, unit: Exact) -> Vec<Piece<'a>> {
         if let Some(number) = form.as_constant() {
-            return whole(rounding.apply(number, unit).map(Linear::constant));
+            return whole(rounding.apply(&number.into(), unit).to_exact().map(Linear::constant));
         }
         if form.times(unit.recip()).and_then(|units| units.denominator()) == Some(1) {
             return whole(Some(form.clone()));

@@ -24,6 +24,8 @@ pub(super) struct Space {
     pub unit: Exact,
     /// The column's step, in units.
     pub step: Exact,
+    /// Whether some option is a number without a measure: wide, infinite or NaN.
+    pub has_extremes: bool,
 }
 
 impl Space {
@@ -41,7 +43,8 @@ impl Space {
         let points = options.iter().filter_map(|pick| measure?.of(pick.cell()?));
         let is_length = matches!(column.ty, Type::Text | Type::Array);
         let unit = common_unit(points).filter(|_| !is_length).unwrap_or(Exact::one());
-        Space { options, stretches: Vec::new(), measure, unit, step: Exact::one() }
+        let has_extremes = options.iter().filter_map(Pick::cell).any(Value::is_extreme);
+        Space { options, stretches: Vec::new(), measure, unit, step: Exact::one(), has_extremes }
     }
 
     pub fn new(column: &Column, values: &Values, mentions: &Mentions) -> Space {
@@ -97,7 +100,8 @@ impl Space {
                 high: end(interval.high, -1).unwrap_or(line.high),
             })
             .collect();
-        let holes = field.invalid.iter().filter_map(|value| self.units_of(value));
+        let holes = field.invalid.iter().filter(|value| !value.is_negative_zero());
+        let holes = holes.filter_map(|value| self.units_of(value));
         for hole in holes {
             let split = |whole: Bounds| {
                 [

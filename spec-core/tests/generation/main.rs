@@ -13,6 +13,7 @@ mod frozen;
 mod guarantees;
 mod lock;
 mod mistakes;
+mod numbers;
 mod outcomes;
 mod random;
 #[path = "../../src/seeded.rs"]

@@ -141,7 +141,7 @@ pub(crate) fn write_expected(expect: &Expect, syntax: &dyn Syntax) -> String {
         Expect::Equal(Value::String(text)) => syntax.string(text),
         Expect::Equal(_) => syntax.null(),
         Expect::Number { number, margin } => {
-            syntax.within(*number, Some(*margin).filter(|margin| !margin.decimal().is_zero()))
+            syntax.within(*number, Some(*margin).filter(|margin| !margin.is_zero()))
         }
         Expect::Items(items) => {
             syntax.array(items.iter().map(|item| write_expected(item, syntax)).collect())

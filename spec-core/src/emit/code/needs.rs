@@ -59,7 +59,7 @@ impl Needs {
             }
             Expect::Equal(_) => {}
             Expect::Number { number, margin } => {
-                let is_exact = margin.decimal().is_zero();
+                let is_exact = margin.is_zero();
                 self.numbers = true;
                 self.margins |= !is_exact;
                 self.long_numbers |= is_exact && !fits_a_float(*number);

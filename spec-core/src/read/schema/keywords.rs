@@ -98,13 +98,13 @@ impl<'s> Keywords<'s> {
                 schema.listed = Some(listed);
             }
             "default" => {
-                if let Ok(default) = node.to_value() {
+                if let Some(default) = node.to_example() {
                     schema.examples.insert(0, default);
                 }
             }
-            "example" => schema.examples.extend(node.to_value().ok()),
+            "example" => schema.examples.extend(node.to_example()),
             "examples" => {
-                if let Ok(Value::Array(examples)) = node.to_value() {
+                if let Some(Value::Array(examples)) = node.to_example() {
                     schema.examples.extend(examples);
                 }
             }

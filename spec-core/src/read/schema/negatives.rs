@@ -70,7 +70,7 @@ fn fraction(draft: &Draft) -> Value {
     let half = Decimal::new(5, 1);
     let bounds = [("min", half), ("exclusiveMin", half), ("max", -half), ("exclusiveMax", -half)];
     let near = bounds.into_iter().find_map(|(key, inwards)| {
-        let near = draft.get_value(key)?.as_number()?.decimal().checked_add(inwards)?;
+        let near = draft.get_value(key)?.as_number()?.decimal()?.checked_add(inwards)?;
         (near.abs() < 1_000_000_000.into()).then_some(near)
     });
     Value::number(near.unwrap_or(Decimal::ONE + half))
@@ -96,7 +96,8 @@ fn other_types(types: Types) -> [Value; 5] {
 
 /// Values like the listed ones, that may not be among them.
 fn unlisted(listed: &[Value]) -> Vec<Value> {
-    let numbers = || listed.iter().filter_map(Value::as_number).map(|number| number.decimal());
+    let numbers =
+        || listed.iter().filter_map(Value::as_number).filter_map(|number| number.decimal());
     let one = Decimal::ONE;
     let beyond = [
         numbers().min().and_then(|min| min.checked_sub(one)),

@@ -54,7 +54,7 @@ impl Types {
 
     pub fn of_value(value: &Value) -> Types {
         match (value.as_number(), Kind::of(value)) {
-            (Some(number), _) if number.as_i128().is_some() => Types::INTEGER,
+            (Some(number), _) if number.is_whole() => Types::INTEGER,
             (Some(_), _) => Types::FRACTION,
             (_, kind) => kind.map_or(Types::NULL, Types::of),
         }

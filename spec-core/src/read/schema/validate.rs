@@ -47,10 +47,8 @@ impl Tree {
         match value {
             Value::Null | Value::Bool(_) => true,
             Value::Number(number) => {
-                let is_multiple =
-                    |by| number.decimal().checked_rem(by).is_some_and(|rest| rest.is_zero());
-                schema.interval.contains(number.decimal())
-                    && schema.multiple.is_none_or(is_multiple)
+                schema.interval.contains(*number)
+                    && schema.multiple.is_none_or(|by| number.is_multiple_of(by))
             }
             Value::String(text) => schema.shape.flaws(text).is_empty(),
             Value::Array(items) => {

@@ -160,6 +160,23 @@ impl<'a> Layout<'a> {
         let symbol = &mut self.scope.symbols[id.0];
         (symbol.ty, symbol.formula) = (column.ty, Some(term));
         column.formula = Some(formula);
+        if column.field.kind.is_none() && matches!(column.ty, Type::Number(_)) {
+            let field = Arc::make_mut(&mut column.field);
+            (field.kind, field.is_kind_inferred) = (Some(Kind::Number), true);
+            self.update_objects_around(id);
+        }
+    }
+
+    /// An object holds its own copy of each field, which must follow a change to the column's.
+    fn update_objects_around(&mut self, id: ColumnId) {
+        let Some(parent) = self.columns[id.0].parent else { return };
+        let changed = self.columns[id.0].field.clone();
+        if let Form::Object(fields) = &mut Arc::make_mut(&mut self.columns[parent.0].field).form
+            && let Some(field) = fields.iter_mut().find(|field| field.name == changed.name)
+        {
+            *field = changed;
+        }
+        self.update_objects_around(parent);
     }
 }
 
@@ -176,6 +193,9 @@ fn type_of(field: &Field) -> Type {
         Form::Listed => {
             let is_dated = matches!(field.kind, Some(Kind::Date | Kind::Time | Kind::DateTime));
             let type_of = |value: &Value| {
+                if field.non_finite(value).is_some() {
+                    return Type::Number(Precision::Float);
+                }
                 let moment = value.as_str().filter(|_| is_dated).and_then(Scale::of_text);
                 moment.map_or(Type::of(value), |(scale, _)| Type::Moment(scale))
             };

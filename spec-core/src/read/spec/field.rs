@@ -8,7 +8,8 @@ use crate::error::{Note, nearest};
 use crate::read::Node;
 use crate::read::node::{Data, Entry};
 use crate::read::reader::{placed, unknown_keys};
-use crate::spec::{Field, Kind};
+use crate::spec::{Field, Form, Kind};
+use crate::value::{Scale, Value};
 
 const KEYS: &[&str] = &[
     "name",
@@ -107,6 +108,9 @@ impl Reader<'_> {
         if node.get("values").is_some() || self.notes.error_count() == errors_before {
             self.values(node, value_type, &mut field, &mut draft);
         }
+        if field.kind.is_none() && holds_numbers(&field) {
+            (field.kind, field.is_kind_inferred) = (Some(Kind::Number), true);
+        }
         draft.field = Arc::new(field);
         draft.is_faulty = self.notes.error_count() > errors_before;
         Some(draft)
@@ -123,5 +127,17 @@ impl Reader<'_> {
     fn kind(&mut self, node: &Node, value_type: Option<ValueType>) -> Option<Kind> {
         let kind = self.string(node)?.parse();
         kind.map_err(|error| self.overlook(placed(&error, node), value_type)).ok()
+    }
+}
+
+/// Whether the valid values show a field of numbers, as `[1.5, "NaN"]` does but `["NaN"]` does not.
+fn holds_numbers(field: &Field) -> bool {
+    match &field.form {
+        Form::Ranges(ranges) => ranges.scale == Scale::Number,
+        Form::Listed if field.is_category() => {
+            field.valid.iter().any(|value| matches!(value, Value::Number(_)))
+                && field.valid.iter().all(|value| Kind::Number.admits(value))
+        }
+        _ => false,
     }
 }

@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use super::Reader;
 use crate::read::{Data, Node};
 use crate::spec::{Field, Kind, MAX_VALUES};
-use crate::value::{Value, parse_decimal};
+use crate::value::{Number, Value};
 
 impl Reader<'_> {
     pub(super) fn listed(&mut self, values: &Node, field: &mut Field) {
@@ -40,11 +40,20 @@ impl Reader<'_> {
                 "list one value of each class, or give a range",
             );
         }
+        let has_point =
+            |node: &Node| matches!(&node.data, Data::Number(text) if text.contains('.'));
+        let is_of_floats = match field.kind {
+            Some(kind) => matches!(kind, Kind::Number | Kind::Decimal),
+            None => items.iter().any(has_point),
+        };
         for node in items.iter().take(MAX_VALUES) {
             let Some(mut value) = self.value(node) else { continue };
             // JavaScript clients can only keep a decimal's digits in a string.
             if field.kind == Some(Kind::Decimal) {
-                value = value.as_str().and_then(parse_decimal).map_or(value, Value::number);
+                value = value.as_str().and_then(Number::parse).map_or(value, Value::Number);
+            }
+            if is_of_floats && matches!(&node.data, Data::Number(text) if text == "-0") {
+                value = Value::Number(Number::NEGATIVE_ZERO);
             }
             if let Some(kind) = field.kind.filter(|kind| is_valid && !kind.admits(&value)) {
                 let message = format!(

@@ -110,8 +110,15 @@ impl Reader<'_> {
             self.notes.error(second.span, message, "keep one of them");
         }
         let node = range.get(inclusive).or(range.get(exclusive))?;
-        let point = match self.value(node)? {
-            Value::Number(number) => Some((Scale::Number, number.decimal())),
+        let value = self.value(node)?;
+        if value.is_extreme() {
+            let message = format!("{value} cannot be a bound, which has up to 28 digits");
+            let hint = format!(r#"leave this side open, and list it: "valid": [{value}]"#);
+            self.notes.error(node.span, message, hint);
+            return None;
+        }
+        let point = match value {
+            Value::Number(number) => number.decimal().map(|at| (Scale::Number, at)),
             Value::String(text) => {
                 parse_decimal(&text).map(|at| (Scale::Number, at)).or_else(|| Scale::of_text(&text))
             }

@@ -13,7 +13,7 @@ use crate::error::Notes;
 use crate::expr::{ColumnId, Precision, Type};
 use crate::read::parse_json;
 use crate::spec::{Field, Form, Model, Origin};
-use crate::value::{Scale, Value, parse_decimal, quote};
+use crate::value::{NonFinite, Number, Scale, Value, quote};
 
 pub(crate) const ABSENT: &str = "(absent)";
 /// An object whose fields are in their own cells.
@@ -132,6 +132,7 @@ impl<'a> Codec<'a> {
         let Some(rest) = marked else { return Ok(value) };
         let bare = self.unmarked(rest.trim_start(), habits)?;
         let is_point = self.ty.scale().is_some_and(|scale| scale.point(&bare).is_some());
+        let is_point = is_point || (self.ty.scale() == Some(Scale::Number) && bare.is_extreme());
         Ok(if is_point || self.is_listed(&bare) { bare } else { value })
     }
 
@@ -144,10 +145,7 @@ impl<'a> Codec<'a> {
             return Ok(quoted);
         }
         let typed = match self.scale() {
-            Some(Scale::Number) => {
-                let is_whole = self.ty == Type::Number(Precision::Integer);
-                numbers::read(text, habits.decimal_mark, is_whole)?.map(Value::number)
-            }
+            Some(Scale::Number) => self.number(text, habits)?,
             Some(scale) => moments::read(text, scale, habits.day_order)?,
             None => None,
         };
@@ -155,6 +153,18 @@ impl<'a> Codec<'a> {
         let found = typed.or_else(|| self.respelt(text)).or(is_null.then_some(Value::Null));
         let found = found.or(literal.filter(|_| self.ty != Type::Text));
         Ok(found.unwrap_or_else(|| Value::text(text)))
+    }
+
+    fn number(&self, text: &str, habits: Habits) -> Result<Option<Value>, Doubt> {
+        let is_whole = self.ty == Type::Number(Precision::Integer);
+        let Some(number) = numbers::read(text, habits.decimal_mark, is_whole)? else {
+            return Ok(NonFinite::parse(text).map(NonFinite::to_value));
+        };
+        // A spreadsheet shows a small loss as -0.00, so a zero has a sign only where one is tested.
+        let value = Value::Number(number);
+        let is_tested = self.is_listed(&value) || self.field.examples.contains(&value);
+        let keeps_sign = is_tested || (text == "-0.0" && !is_whole && !self.field.is_category());
+        Ok(Some(if keeps_sign { value } else { value.with_plain_zeros() }))
     }
 
     /// The listed value that the text spells exactly.
@@ -180,7 +190,7 @@ impl<'a> Codec<'a> {
             let spelling = plain(value);
             spelling.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) == Some(text)
                 || (is_caseless && spelling.to_lowercase() == word)
-                || (number.is_some() && parse_decimal(&spelling) == number)
+                || (number.is_some() && Number::parse(&spelling) == number)
         };
         let aliases = self.field.aliases.iter().flat_map(|names| names.iter().skip(1));
         let listed = self.field.valid.iter().chain(&self.field.invalid).chain(aliases);
@@ -213,7 +223,7 @@ pub(crate) fn inert(text: &str) -> String {
 }
 
 fn is_inert(text: &str) -> bool {
-    let is_number = || text.starts_with('-') && parse_decimal(text).is_some();
+    let is_number = || text.starts_with('-') && Number::parse(text).is_some();
     let is_formula = text.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) && !is_number();
     let breaks_line = |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}');
     !is_formula && text.trim() == text && !text.contains(breaks_line)
@@ -228,6 +238,6 @@ pub(super) fn literal(text: &str) -> Option<Value> {
             parse_json(text, &mut Notes::default())?.to_value().ok()
         }
         // Another spelling, such as `1.0` or `007`, may well be a listed string.
-        _ => parse_decimal(text).map(Value::number).filter(|number| number.to_string() == text),
+        _ => Number::parse(text).map(Value::Number).filter(|number| number.to_string() == text),
     }
 }

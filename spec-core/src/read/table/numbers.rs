@@ -1,9 +1,7 @@
 //! Numbers as spreadsheets write them, with either decimal mark and with grouped digits.
 
-use rust_decimal::Decimal;
-
 use super::cell::Doubt;
-use crate::value::parse_decimal;
+use crate::value::Number;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum DecimalMark {
@@ -25,7 +23,7 @@ pub(super) fn read(
     text: &str,
     mark: Option<DecimalMark>,
     is_whole: bool,
-) -> Result<Option<Decimal>, Doubt> {
+) -> Result<Option<Number>, Doubt> {
     match (with_mark(text, DecimalMark::Point), with_mark(text, DecimalMark::Comma), mark) {
         (_, Some(number), Some(DecimalMark::Comma)) => Ok(Some(number)),
         (Some(grouped), Some(fraction), None) if text.contains(',') && !is_whole => Err(Doubt {
@@ -36,7 +34,7 @@ pub(super) fn read(
     }
 }
 
-fn with_mark(text: &str, mark: DecimalMark) -> Option<Decimal> {
+fn with_mark(text: &str, mark: DecimalMark) -> Option<Number> {
     let (mark, other) = if mark == DecimalMark::Point { ('.', ',') } else { (',', '.') };
     let unsigned = text.strip_prefix(['-', '−', '+']).unwrap_or(text);
     let sign = if text.starts_with(['-', '−']) { "-" } else { "" };
@@ -54,5 +52,5 @@ fn with_mark(text: &str, mark: DecimalMark) -> Option<Decimal> {
         return None;
     }
     let point = if fraction.is_empty() { "" } else { "." };
-    parse_decimal(&format!("{sign}{}{point}{fraction}", groups.concat()))
+    Number::parse(&format!("{sign}{}{point}{fraction}", groups.concat()))
 }

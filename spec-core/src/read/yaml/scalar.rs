@@ -10,7 +10,6 @@ pub(super) fn resolve(text: &str, span: Span, notes: &mut Notes) -> Option<Data>
         "" | "~" | "null" | "Null" | "NULL" => Data::Null,
         "true" | "True" | "TRUE" => Data::Bool(true),
         "false" | "False" | "FALSE" => Data::Bool(false),
-        // These are refused only where their value is needed.
         ".nan" | ".NaN" | ".NAN" => Data::Number(text.into()),
         _ if matches!(unsigned, ".inf" | ".Inf" | ".INF") => Data::Number(text.into()),
         _ => {
