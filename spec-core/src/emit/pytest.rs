@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::code::calls::{cell, completed, extra_key, hinges_on, is_valid_as_none};
 use super::code::{
-    Inputs, Language, Names, Numeral, Piece, Support, Syntax, fits_a_float, is_whole, pieces,
+    Inputs, Language, Names, Numeral, Piece, Support, Syntax, fits_a_float, pieces,
     python_quote as quote,
 };
 use super::requests;
@@ -308,7 +308,7 @@ struct Python(Support);
 impl Python {
     fn decimal(&self, number: Number) -> String {
         let class = self.0.using("Decimal");
-        if is_whole(number) {
+        if number.is_integer() {
             format!("{class}({number})")
         } else {
             format!("{class}(\"{number}\")")
@@ -356,7 +356,7 @@ impl Syntax for Python {
     }
 
     fn expected_number(&self, number: Number, margin: Option<f64>, may_be_text: bool) -> String {
-        let is_plain = is_whole(number) || fits_a_float(number);
+        let is_plain = number.is_integer() || fits_a_float(number);
         let number = if is_plain { number.to_string() } else { self.decimal(number) };
         let class = if may_be_text { "Amount" } else { "Near" };
         match margin {

@@ -14,12 +14,12 @@ pub const AGE: &str = r#"{
 /// The subject must return each number as it got it.
 pub const EXTREMES: &str = r#"{
     "name": "Extremes",
-    "strength": 1,
+    "strength": 2,
     "columns": [
-        { "name": "x", "values": { "valid": [-0.0, 0, "Infinity", 1.7976931348623157e308], "invalid": ["NaN"] } },
+        { "name": "x", "values": { "valid": [-0.0, "Infinity", 1.7976931348623157e308], "invalid": ["NaN"] } },
         { "name": "n", "values": [1, 170141183460469231731687303715884105727] }
     ],
-    "outcomes": [{ "formula": { "x": "x", "n": "n" } }]
+    "outcomes": [{ "when": "x == 0", "contains": { "x": -0.0 } }, { "formula": { "x": "x", "n": "n" } }]
 }"#;
 /// A step that is finer than a float is at the maximum, which stands for `MAX`.
 pub const FINE_STEP: &str = r#"{

@@ -57,7 +57,7 @@ fn moves(
         if alike.len() == 1 || !float.is_finite() {
             continue;
         }
-        let stays = |number: &Number| limits.contains(number) || number.to_f64() == 0.0;
+        let stays = |number: &Number| limits.contains(number) || number.is_zero();
         let shortest =
             alike.iter().position_min_by_key(|it| it.to_string().trim_end_matches('0').len());
         let fixed = alike.iter().positions(stays).minmax().into_option();

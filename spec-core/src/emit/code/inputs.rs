@@ -6,12 +6,12 @@ use itertools::Itertools;
 
 use super::calls::{extra_key, hinges_on};
 use super::floats::{Floats, moved_numbers};
-use super::literal::{Numeral, Syntax, fits_a_float, is_special, is_whole, write_expected};
+use super::literal::{Numeral, Syntax, fits_a_float, write_expected};
 use crate::error::Span;
 use crate::expr::ColumnId;
 use crate::spec::{Arguments, Field, Form, Kind};
 use crate::suite::{Case, Suite};
-use crate::value::{Number, Scale, Value};
+use crate::value::{NonFinite, Number, Value};
 
 /// An array of equal items is written as a repetition from this size on.
 const SHORTEST_RUN: usize = 9;
@@ -91,7 +91,9 @@ impl<'a> Inputs<'a> {
             Value::Bool(truth) => syntax.boolean(*truth),
             Value::Number(number) => self.write_number(*number, field, syntax),
             // A request has JSON or text, and neither has such a float.
-            Value::String(text) if is_special(text) && self.suite.model.http().is_none() => {
+            Value::String(text)
+                if NonFinite::of(value).is_some() && self.suite.model.http().is_none() =>
+            {
                 match field.and_then(numeral_of_specials) {
                     Some(numeral) => syntax.special(text, numeral),
                     None => syntax.string(text),
@@ -118,7 +120,7 @@ impl<'a> Inputs<'a> {
         let is_wide_field = field.is_some_and(|field| self.wide.contains(&field.span));
         let numeral = if kind == Some(Kind::Decimal) {
             Numeral::Decimal
-        } else if (is_wide_field || !fits_a_float(number)) && is_whole(number) {
+        } else if (is_wide_field || !fits_a_float(number)) && number.is_integer() {
             Numeral::Wide
         } else if field.is_some_and(holds_only_strings) {
             Numeral::Misplaced
@@ -139,7 +141,6 @@ fn numeral_of_specials(field: &Field) -> Option<Numeral> {
     match (field.kind, &field.form) {
         (Some(Kind::Decimal), _) => Some(Numeral::Decimal),
         (Some(Kind::Number | Kind::Integer), _) => Some(Numeral::Plain),
-        (_, Form::Ranges(ranges)) if ranges.scale == Scale::Number => Some(Numeral::Plain),
         (_, Form::AnyOf(forms)) if !forms.iter().any(|form| holds_only_strings(form)) => {
             forms.iter().find_map(|form| numeral_of_specials(form))
         }
@@ -153,7 +154,9 @@ pub(crate) fn holds_only_strings(field: &Field) -> bool {
         Form::Text(_) => true,
         _ => false,
     };
-    is_textual && field.valid.iter().all(|value| value.as_number().is_none())
+    is_textual
+        && !field.kind.is_some_and(Kind::is_numeric)
+        && field.valid.iter().all(|value| value.as_number().is_none())
 }
 
 fn has_decimals(field: &Field) -> bool {
@@ -180,7 +183,7 @@ fn child_field<'a>(field: Option<&'a Field>, key: &str) -> Option<&'a Field> {
 
 fn find_wide(value: &Value, field: Option<&Field>, wide: &mut BTreeSet<Span>) {
     match value {
-        Value::Number(number) if !fits_a_float(*number) && is_whole(*number) => {
+        Value::Number(number) if !fits_a_float(*number) && number.is_integer() => {
             // One huge number that is listed as invalid does not change the type of the rest.
             wide.extend(field.filter(|f| !f.invalid.contains(value)).map(|field| field.span));
         }

@@ -2,7 +2,7 @@
 
 use super::Floats;
 use crate::judge::Expect;
-use crate::value::{Number, Value};
+use crate::value::{NonFinite, Number, Value};
 
 /// What a column's numbers are, beyond their digits.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,7 +29,7 @@ pub(crate) trait Syntax {
 
     /// A number that the nearest float would confuse with another.
     fn rounded(&self, number: Number, numeral: Numeral, floats: Floats) -> String {
-        match is_whole(number) || floats.double == number.to_f64() {
+        match number.is_integer() || floats.double == number.to_f64() {
             true => self.number(number, numeral),
             false => format!("{:?}", floats.double),
         }
@@ -50,16 +50,20 @@ pub(crate) fn write_expected(expect: &Expect, has_decimals: bool, syntax: &dyn S
     let write = |expect| write_expected(expect, has_decimals, syntax);
     match expect {
         Expect::Equal(Value::Bool(truth)) => syntax.boolean(*truth),
-        Expect::Equal(Value::String(text)) if is_special(text) => syntax.expected_special(text),
+        Expect::Equal(value @ Value::String(text)) if NonFinite::of(value).is_some() => {
+            syntax.expected_special(text)
+        }
         Expect::Equal(Value::String(text)) if is_moment(text) => syntax.expected_moment(text),
         Expect::Equal(Value::String(text)) => syntax.string(text),
         Expect::Equal(_) => syntax.null(),
+        Expect::Number { number, margin }
+            if *number == Number::NEGATIVE_ZERO && margin.is_zero() =>
+        {
+            syntax.expected_special("-0.0")
+        }
         Expect::Number { number, margin } => {
-            let margin = Some(margin.to_f64()).filter(|&margin| margin > 0.0);
-            match number.to_string().as_str() {
-                name @ "-0.0" if margin.is_none() => syntax.expected_special(name),
-                _ => syntax.expected_number(*number, margin, has_decimals),
-            }
+            let margin = (!margin.is_zero()).then(|| margin.to_f64());
+            syntax.expected_number(*number, margin, has_decimals)
         }
         Expect::Items(items) => syntax.array(items.iter().map(write).collect()),
         Expect::Keys { keys, is_partial } => {
@@ -76,16 +80,6 @@ pub(crate) fn fits_a_float(number: Number) -> bool {
         let (float, digits) = (number.to_f64(), number.to_string());
         float == 0.0 || float.to_string() == digits || format!("{float:e}") == digits
     }
-}
-
-/// Whether it is written with neither a point nor an exponent.
-pub(crate) fn is_whole(number: Number) -> bool {
-    !number.to_string().contains(['.', 'e'])
-}
-
-/// Whether the text is how a spec writes a float that JSON has no number for.
-pub(crate) fn is_special(text: &str) -> bool {
-    matches!(text, "NaN" | "Infinity" | "-Infinity")
 }
 
 fn is_moment(text: &str) -> bool {

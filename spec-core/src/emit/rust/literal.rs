@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::emit::code::{Floats, Numeral, Piece, Syntax, escape, is_special, pieces};
+use crate::emit::code::{Floats, Numeral, Piece, Syntax, escape, pieces};
 use crate::value::Number;
 
 pub(super) fn quote(text: &str) -> String {
@@ -84,7 +84,7 @@ impl Syntax for Rust {
     }
 
     fn expected_special(&self, name: &str) -> String {
-        if is_special(name) { self.string(name) } else { format!("Number(\"{name}\")") }
+        if name == "-0.0" { format!("Number(\"{name}\")") } else { self.string(name) }
     }
 
     fn expected_moment(&self, text: &str) -> String {

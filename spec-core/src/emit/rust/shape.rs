@@ -3,8 +3,7 @@
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 use super::sources::{Sources, is_punct};
-use crate::emit::code::is_special;
-use crate::value::{Number, Value};
+use crate::value::{NonFinite, Number, Value};
 
 /// How many aliases may lead to each other. It ends a circle of them.
 const DEEPEST: usize = 8;
@@ -133,7 +132,7 @@ impl Shape {
             (Shape::Float { is_single }, Some(Value::Number(number))) => {
                 !is_single || (number.to_f64() as f32).is_finite()
             }
-            (Shape::Float { .. }, Some(Value::String(text))) => is_special(text),
+            (Shape::Float { .. }, Some(other)) => NonFinite::of(other).is_some(),
             (Shape::Char, Some(Value::String(text))) => text.chars().count() == 1,
             (Shape::Char, Some(Value::Number(number))) => {
                 numbers_are_text && number.to_string().len() == 1
@@ -146,12 +145,11 @@ impl Shape {
 }
 
 fn fits_integer(number: Number, is_signed: bool, bits: u32) -> bool {
-    let (digits, unused) = (number.to_string(), 128 - bits);
+    let unused = 128 - bits;
+    let signed = i128::MIN >> unused..=i128::MAX >> unused;
     match is_signed {
-        true => digits
-            .parse()
-            .is_ok_and(|whole: i128| (i128::MIN >> unused..=i128::MAX >> unused).contains(&whole)),
-        false => digits.parse().is_ok_and(|whole: u128| whole <= u128::MAX >> unused),
+        true => number.as_i128().is_some_and(|whole| signed.contains(&whole)),
+        false => number.as_u128().is_some_and(|whole| whole <= u128::MAX >> unused),
     }
 }
 

@@ -9,7 +9,8 @@ use crate::partition::EXTRA_KEY;
 use crate::read::Node;
 use crate::read::node::{Data, Entry};
 use crate::read::reader::{placed, unknown_keys};
-use crate::spec::{Field, Kind};
+use crate::spec::{Field, Form, Kind};
+use crate::value::{Scale, Value};
 
 const KEYS: &[&str] = &[
     "name",
@@ -113,6 +114,9 @@ impl Reader<'_> {
             Some(flag) => self.flag(flag) == Some(true),
             None => is_forbidden_key(node, &field),
         };
+        if field.kind.is_none() && holds_numbers(&field) {
+            (field.kind, field.is_kind_inferred) = (Some(Kind::Number), true);
+        }
         draft.field = Arc::new(field);
         draft.is_faulty = self.notes.error_count() > errors_before;
         Some(draft)
@@ -140,4 +144,16 @@ fn is_forbidden_key(node: &Node, field: &Field) -> bool {
         && field.optional == Some(true)
         && field.is_category()
         && field.valid.is_empty()
+}
+
+/// Whether the valid values show a field of numbers, as `[1.5, "NaN"]` does but `["NaN"]` does not.
+fn holds_numbers(field: &Field) -> bool {
+    match &field.form {
+        Form::Ranges(ranges) => ranges.scale == Scale::Number,
+        Form::Listed if field.is_category() => {
+            field.valid.iter().any(|value| matches!(value, Value::Number(_)))
+                && field.valid.iter().all(|value| Kind::Number.admits(value))
+        }
+        _ => false,
+    }
 }
