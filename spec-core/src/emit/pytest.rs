@@ -117,9 +117,12 @@ impl File<'_> {
         let tests = tests.collect_vec();
 
         let Python(support) = &self.syntax;
-        let standard = support.imports().into_iter().filter(|&line| line != "import pytest");
+        let standard = support.imports().into_iter().filter(|line| line != "import pytest");
         let mut head = vec![
-            ["# fmt: off", "# isort: skip_file"].into_iter().chain(standard).join("\n"),
+            ["# fmt: off".into(), "# isort: skip_file".into()]
+                .into_iter()
+                .chain(standard)
+                .join("\n"),
             "import pytest".into(),
             self.subject.imports.join("\n"),
         ];

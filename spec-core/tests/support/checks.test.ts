@@ -62,6 +62,7 @@ test.each<[unknown, unknown, boolean]>([
   [2 ** 60, exactly("1152921504606846976"), true],
   [2 ** 60, exactly("1152921504606846977"), false],
   [1e21, 1e21, true],
+  [1e30, exactly("1000000000000000000000000000001"), false],
   [-0, 0, true],
   [0, special("-0.0"), false],
   [NaN, special("NaN"), true],

@@ -5,7 +5,7 @@
 //! of whatever those mention in turn.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
@@ -52,9 +52,22 @@ impl Support {
     }
 
     /// The imports of the standard library and of other packages, once each.
-    pub fn imports(&self) -> Vec<&'static str> {
-        let imports = self.needed().filter(|part| part.is_import).map(|part| part.lines[0]);
-        imports.sorted_by_key(|line| (line.starts_with("from"), *line)).dedup().collect()
+    pub fn imports(&self) -> Vec<String> {
+        let needed = self.needed_names();
+        let mut lines = BTreeSet::new();
+        let mut by_module = BTreeMap::<_, BTreeSet<_>>::new();
+        for part in self.parts.iter().filter(|part| part.is_import) {
+            let names = part.names().into_iter().filter(|name| needed.contains(name));
+            match part.lines[0].split_once(" import ") {
+                Some((module, _)) => by_module.entry(module).or_default().extend(names),
+                None => lines.extend(names.map(|_| part.lines[0].to_owned())),
+            }
+        }
+        by_module.retain(|_, names| !names.is_empty());
+        let joined = by_module
+            .iter()
+            .map(|(module, names)| format!("{module} import {}", names.iter().join(", ")));
+        lines.into_iter().chain(joined).collect()
     }
 
     /// The definitions, in the order of their files.
@@ -66,25 +79,25 @@ impl Support {
             });
             lines.format("\n").to_string().trim_end().to_owned()
         };
-        self.needed().filter(|part| !part.is_import).map(text).collect()
+        let needed = self.needed_names();
+        self.parts.iter().filter(|part| part.defines_one_of(&needed)).map(text).collect()
     }
 
-    fn needed(&self) -> impl Iterator<Item = &Part> {
-        let mut mentioned = self.mentioned.borrow().clone();
-        let mut is_needed = vec![false; self.parts.len()];
-        while let Some(at) = (0..self.parts.len()).find(|&at| {
-            !is_needed[at] && self.parts[at].names().iter().any(|name| mentioned.contains(name))
-        }) {
-            is_needed[at] = true;
-            if !self.parts[at].is_import {
-                mentioned.extend(self.parts[at].code().flat_map(words));
-            }
+    fn needed_names(&self) -> BTreeSet<&'static str> {
+        let mut needed = self.mentioned.borrow().clone();
+        let mut waiting = self.parts.iter().collect_vec();
+        while let Some(at) = waiting.iter().position(|part| part.defines_one_of(&needed)) {
+            needed.extend(waiting.swap_remove(at).code().flat_map(words));
         }
-        self.parts.iter().zip(is_needed).filter(|(_, is_needed)| *is_needed).map(|(part, _)| part)
+        needed
     }
 }
 
 impl Part {
+    fn defines_one_of(&self, names: &BTreeSet<&str>) -> bool {
+        !self.is_import && self.names().iter().any(|name| names.contains(name))
+    }
+
     /// Its lines, without the comments and docstrings.
     fn code(&self) -> impl Iterator<Item = &'static str> {
         let is_prose = |line: &str| {
