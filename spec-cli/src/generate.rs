@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use casewise::plumbing::{Output, Outputs};
-use casewise::{Document, Format, Options, Spec, Suite};
+use casewise::{Document, Format, Options, Spec, Suite, Table};
 use clap::Args;
 
 use crate::exit::{Exit, Failure};
@@ -42,7 +42,7 @@ pub struct Generate {
     #[arg(long)]
     check: bool,
 
-    /// Replace a source file that Casewise did not write, or that was edited since
+    /// Replace a file that is read-only, that Casewise did not write, or that was edited since
     #[arg(long)]
     force: bool,
 
@@ -76,11 +76,13 @@ impl Generate {
         let spec = self.choice.spec(&document)?;
         log::debug!("read the spec {} from {}", spec.name(), self.spec.display());
         let output = self.output(&spec)?;
-        let suite = self.suite(&spec)?;
+        let table = self.extend.as_deref().map(input::table).transpose()?;
+        let output = output.extending(table.as_ref());
+        let suite = self.suite(&spec, table.as_ref())?;
         report::warnings(&output.warnings(&suite));
         if self.check {
             let exit = check(&output.diff(&suite)?, [&suite])?;
-            if exit != Exit::Fine && output.ensure_writable().is_err() {
+            if exit != Exit::Fine && output.text(&suite).is_err() {
                 report::note("The file is not as Casewise wrote it, so that takes --force too.");
             }
             return Ok(exit);
@@ -145,9 +147,8 @@ impl Generate {
         if self.lock || self.check { options.for_lock() } else { options }
     }
 
-    fn suite(&self, spec: &Spec) -> Result<Suite, Failure> {
-        let table = self.extend.as_deref().map(input::table).transpose()?;
-        let suite = progress::watch(self.options(), |options| match &table {
+    fn suite(&self, spec: &Spec, table: Option<&Table>) -> Result<Suite, Failure> {
+        let suite = progress::watch(self.options(), |options| match table {
             Some(table) => spec.extend(table, options),
             None => spec.generate(options),
         })?;

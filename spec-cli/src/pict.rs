@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant, SystemTime};
 
 use casewise::plumbing::{self, PictSyntax};
-use casewise::{Format, Options, Spec, Strength, Suite, Table};
+use casewise::{Options, Spec, Strength, Suite, Table};
 use clap::Args;
 
 use crate::exit::{Exit, Failure};
@@ -80,7 +80,7 @@ impl Pict {
         } else if settings.wants_json {
             plumbing::pict_json(&suite)
         } else {
-            suite.emit(Format::Tsv)?
+            plumbing::pict_text(&suite)?
         })?;
         Ok(Exit::Fine)
     }

@@ -28,6 +28,10 @@ pub struct Test {
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
 
+    /// Replace the file of --junit even if it is read-only, or no JUnit report
+    #[arg(long, requires = "junit")]
+    force: bool,
+
     /// Run the suite again on a new connection, and report what differs
     #[arg(long)]
     determinism: bool,
@@ -87,7 +91,7 @@ impl Test {
         let junit = self
             .junit
             .as_ref()
-            .map(|file| JunitFile::new(file, &self.suite, self.session.file()))
+            .map(|file| JunitFile::new(file, &self.suite, self.session.file(), self.force))
             .transpose()?;
         let settings = RunSettings {
             reset: self.reset_cmd.clone(),

@@ -142,10 +142,9 @@ impl Spec {
     /// ```
     pub fn audit(&self, table: &Table, options: &Options) -> Result<Audit, Error> {
         let start = self.start(options)?;
-        let rows = table.rows(&self.model)?;
         with_room(|| {
             let context = Context::new(&self.model, &self.values);
-            review::audit(&context, &rows, start.effective, start.notes)
+            review::audit(&context, table, start.effective, start.notes)
         })
     }
 

@@ -1,6 +1,6 @@
 //! The lock: the inputs of a suite's cases, so that later suites keep them.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use itertools::Itertools;
@@ -8,6 +8,7 @@ use itertools::Itertools;
 use crate::error::{Error, Notes, Source};
 use crate::options::Choices;
 use crate::read::{self, Data, Node, Reader};
+use crate::spec::{Example, Home};
 use crate::value::Value;
 
 const FORMAT_VERSION: u64 = 1;
@@ -27,6 +28,7 @@ pub(crate) struct LockedCase {
     pub inputs: Value,
     /// It came from a user's table, and stays though the spec does not yield its values.
     pub is_extended: bool,
+    pub examples: Vec<Example>,
 }
 
 impl Lock {
@@ -72,25 +74,22 @@ impl Lock {
             );
             return None;
         }
-        reader.object(root, &["formatVersion", "options", "columns", "extended", "cases"], REMAKE);
+        let keys = ["formatVersion", "options", "columns", "extended", "examples", "cases"];
+        reader.object(root, &keys, REMAKE);
         let (columns, cases) =
             (reader.required(root, "columns", REMAKE), reader.required(root, "cases", REMAKE));
         let extended: HashSet<&str> =
             reader.each(root.get("extended"), Reader::string).into_iter().collect();
+        let mut cases = reader.each(cases, |reader, node| {
+            let inputs = read_inputs(reader, node)?;
+            let is_extended = !extended.is_empty() && extended.contains(&*inputs.identity());
+            Some(LockedCase { inputs, is_extended, examples: Vec::new() })
+        });
+        attach(reader.each(root.get("examples"), read_example), &mut cases);
         Some(Lock {
             choices: root.get("options").map(|options| reader.choices(options)).unwrap_or_default(),
             columns: reader.each(columns, |reader, node| reader.string(node).map(str::to_owned)),
-            cases: reader.each(cases, |reader, node| {
-                let inputs = if let Data::Object(_) = node.data {
-                    reader.value(node)
-                } else {
-                    reader.refuse(node, "a case's inputs", REMAKE)
-                }?;
-                Some(LockedCase {
-                    is_extended: !extended.is_empty() && extended.contains(&*inputs.identity()),
-                    inputs,
-                })
-            }),
+            cases,
         })
     }
 
@@ -108,9 +107,61 @@ impl Lock {
         } else {
             format!("  \"extended\": {},\n", Value::Array(extended))
         };
+        let examples = self.cases.iter().flat_map(LockedCase::example_lines).join(",\n");
+        let examples = if examples.is_empty() {
+            examples
+        } else {
+            format!("  \"examples\": [\n{examples}\n  ],\n")
+        };
         let cases = self.cases.iter().map(|case| format!("    {}", case.inputs)).join(",\n");
         format!(
-            "{{\n  \"formatVersion\": {FORMAT_VERSION},\n  \"options\": {options},\n  \"columns\": {columns},\n{extended}  \"cases\": [\n{cases}\n  ]\n}}\n"
+            "{{\n  \"formatVersion\": {FORMAT_VERSION},\n  \"options\": {options},\n  \"columns\": {columns},\n{extended}{examples}  \"cases\": [\n{cases}\n  ]\n}}\n"
         )
+    }
+}
+
+impl LockedCase {
+    fn example_lines(&self) -> impl Iterator<Item = String> {
+        self.examples.iter().map(|example| {
+            let entries = [
+                ("inputs", Some(self.inputs.clone())),
+                ("returns", example.returns.clone()),
+                ("error", example.error.as_ref().map(Value::text)),
+            ];
+            let entries = entries.into_iter().filter_map(|(key, value)| Some((key, value?)));
+            format!("    {}", Value::object(entries))
+        })
+    }
+}
+
+fn read_inputs(reader: &mut Reader, node: &Node) -> Option<Value> {
+    match node.data {
+        Data::Object(_) => reader.value(node),
+        _ => reader.refuse(node, "a case's inputs", REMAKE),
+    }
+}
+
+fn read_example(reader: &mut Reader, node: &Node) -> Option<(Value, Example)> {
+    reader.object(node, &["inputs", "returns", "error"], REMAKE).then_some(())?;
+    let inputs = reader.required(node, "inputs", REMAKE)?;
+    let returns = node.get("returns").and_then(|node| reader.value(node));
+    let example = Example::new(returns, reader.text_at(node, "error"), Home::Lock)?;
+    Some((read_inputs(reader, inputs)?, example))
+}
+
+/// Gives each example to the case with its inputs. Where a merge has lost that case, it is added.
+fn attach(examples: Vec<(Value, Example)>, cases: &mut Vec<LockedCase>) {
+    if examples.is_empty() {
+        return;
+    }
+    let mut places: HashMap<String, usize> =
+        cases.iter().enumerate().map(|(at, case)| (case.inputs.identity(), at)).collect();
+    for (inputs, example) in examples {
+        let at = *places.entry(inputs.identity()).or_insert(cases.len());
+        if at == cases.len() {
+            cases.push(LockedCase { inputs, is_extended: true, examples: Vec::new() });
+        }
+        cases[at].is_extended = true;
+        cases[at].examples.push(example);
     }
 }

@@ -5,13 +5,13 @@
 use std::ops::Range;
 use std::path::Path;
 
-pub use crate::emit::{is_invisible, macro_support, pict_json, python_string};
+pub use crate::emit::{is_invisible, macro_support, pict_json, pict_text, python_string};
 #[cfg(feature = "_output")]
 pub use crate::explain::pairs::{PairState, Pairs, pairs};
 #[cfg(all(feature = "_output", feature = "schema"))]
 pub use crate::output::Outputs;
 #[cfg(feature = "_output")]
-pub use crate::output::{Output, confine, is_same_place, resolve, unwritable};
+pub use crate::output::{Output, confine, is_same_place, is_stream, resolve, unwritable};
 pub use crate::read::PictSyntax;
 pub use crate::value::short_hash;
 
@@ -39,8 +39,26 @@ pub fn read_text(path: &Path) -> Result<String, Error> {
     crate::read::read_text(path)
 }
 
-/// Writes a file whole or not at all. It keeps its permissions, and missing folders are made.
+/// Writes a file whole or not at all, unless it is read-only. It keeps its permissions, and missing
+/// folders are made.
 #[cfg(feature = "_output")]
 pub fn write_text(path: &Path, text: &str) -> Result<(), Error> {
+    refuse_read_only(path)?;
+    force_text(path, text)
+}
+
+/// Like [`write_text`], for `--force`: it replaces a read-only file too.
+#[cfg(feature = "_output")]
+pub fn force_text(path: &Path, text: &str) -> Result<(), Error> {
     crate::output::File::locate(path)?.stage(text)?.commit()
+}
+
+/// Fails where [`write_text`] would refuse, so that no work is done in vain.
+#[cfg(feature = "_output")]
+pub fn refuse_read_only(path: &Path) -> Result<(), Error> {
+    if crate::output::File::locate(path).is_ok_and(|file| file.is_read_only()) {
+        let message = format!("{} is read-only", path.display());
+        return Err(error(message, "write to another file, or make this one writable"));
+    }
+    Ok(())
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use casewise::Error;
-use casewise::plumbing::{error, read_text, write_text};
+use casewise::plumbing::{error, force_text, read_text, write_text};
 use heck::ToSnakeCase;
 use url::Url;
 
@@ -98,7 +98,8 @@ impl Job<'_> {
         heal::remember_others(&mut script.table, self.page);
         let name = format!("test_{slug}.py");
         let test_file = self.folder.generated(&name)?;
-        write_text(&test_file, &script.render(&self.target))?;
+        let write = if self.options.force { force_text } else { write_text };
+        write(&test_file, &script.render(&self.target))?;
         self.folder.note_last(&name)?;
         Ok(Written { test_file, notes })
     }

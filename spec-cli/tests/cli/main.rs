@@ -20,6 +20,7 @@ mod sessions;
 #[path = "../../../spec-core/tests/shared_data/mod.rs"]
 mod shared_data;
 mod suites;
+mod tables;
 mod targets;
 mod usage;
 mod web;

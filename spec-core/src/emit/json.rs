@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use crate::read::{Frame, seal};
 use crate::suite::{Case, Suite};
 use crate::value::{Value, quote};
 
@@ -11,9 +12,12 @@ pub(super) fn emit(suite: &Suite) -> String {
     let name = quote(suite.name());
     let cases = suite.cases().iter().map(|case| format!("    {}", to_value(case))).join(",\n");
     let coverage = suite.coverage().to_value();
-    format!(
-        "{{\n  \"formatVersion\": {FORMAT_VERSION},\n  \"name\": {name},\n  \"cases\": [\n{cases}\n  ],\n  \"coverage\": {coverage}\n}}\n"
-    )
+    let checksum = Frame::JSON.blank();
+    let text = format!(
+        "{{\n  \"formatVersion\": {FORMAT_VERSION},\n  \"name\": {name},\n  \"cases\": [\n{cases}\n  ],\n  \"coverage\": {coverage}{checksum}\n}}\n"
+    );
+    drop(cases);
+    seal(text, false)
 }
 
 /// The same shape, in which each case names its operation and the coverage is the sum of theirs.
@@ -32,13 +36,15 @@ pub(super) fn emit_together(name: &str, suites: &[&Suite]) -> String {
         format!("    {}", Value::object(entries))
     });
     let coverage = crate::audit::Coverage::total(suites.iter().map(|suite| suite.coverage()));
-    format!(
-        "{{\n  \"formatVersion\": {FORMAT_VERSION},\n  \"name\": {},\n  \"cases\": [\n{}\n  ],\n  \"coverage\": {},\n  \"operations\": [\n{}\n  ]\n}}\n",
+    let text = format!(
+        "{{\n  \"formatVersion\": {FORMAT_VERSION},\n  \"name\": {},\n  \"cases\": [\n{}\n  ],\n  \"coverage\": {},\n  \"operations\": [\n{}\n  ]{}\n}}\n",
         quote(name),
         cases.join(",\n"),
         coverage.to_value(),
         operations.join(",\n"),
-    )
+        Frame::JSON.blank(),
+    );
+    seal(text, false)
 }
 
 fn to_value(case: &Case) -> Value {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::table;
-use crate::read::{escape_markdown, inert};
+use crate::read::{Frame, escape_markdown, inert, seal};
 use crate::suite::Suite;
 
 /// One long cell juts out, instead of widening every row.
@@ -11,7 +11,7 @@ const MOST_PADDED: usize = 64;
 
 pub(super) fn emit(suite: &Suite) -> String {
     let escape = |row: &Vec<String>| row.iter().map(|cell| escape_markdown(cell)).collect_vec();
-    let mut rows = table::rows(suite).iter().map(escape).collect_vec();
+    let mut rows = table::rows(suite, "").iter().map(escape).collect_vec();
     let width = |at: usize| {
         let lengths = rows.iter().map(|row| row[at].chars().count());
         lengths.filter(|&length| length <= MOST_PADDED).fold(3, usize::max)
@@ -23,5 +23,7 @@ pub(super) fn emit(suite: &Suite) -> String {
         format!("| {} |", cells.join(" | "))
     };
     let title = escape_markdown(&inert(suite.name()));
-    format!("# {title}\n\n{}\n\n{}.\n", rows.iter().map(line).join("\n"), suite.coverage())
+    let (table, checksum) = (rows.iter().map(line).join("\n"), Frame::MARKDOWN.blank());
+    drop(rows);
+    seal(format!("# {title}\n\n{table}\n\n{}.\n{checksum}", suite.coverage()), false)
 }

@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 pub use code::is_invisible;
 pub use format::Format;
-pub use pict::pict_json;
+pub use pict::{pict_json, pict_text};
 pub use pytest::python_string;
 #[cfg(feature = "_output")]
 pub(crate) use {pytest::IDS_OF_SEVERAL, stamp::is_unedited};
@@ -57,7 +57,7 @@ impl Suite {
             Format::Json => Ok(json::emit(self)),
             Format::Csv => delimited::emit(self, b','),
             Format::Tsv => match self.model.origin {
-                Origin::Pict { negative_prefix, .. } => pict::emit(self, negative_prefix),
+                Origin::Pict { .. } => pict::emit(self),
                 _ => delimited::emit(self, b'\t'),
             },
             Format::Markdown => Ok(markdown::emit(self)),

@@ -4,28 +4,44 @@ use itertools::Itertools;
 
 use super::table::fields;
 use crate::error::{Error, Note};
-use crate::read::plain;
+use crate::read::{EXACT, could_run, defuse, plain};
+use crate::spec::Origin;
 use crate::suite::{Case, Suite};
 use crate::value::{Value, quote};
 
-/// A header of names, then the values, unquoted.
-pub(super) fn emit(suite: &Suite, negative_prefix: char) -> Result<String, Error> {
+/// What PICT prints, but that a cell which a spreadsheet could run is written as JSON.
+pub(super) fn emit(suite: &Suite) -> Result<String, Error> {
+    write(suite, |cell, value| {
+        if could_run(&cell) { format!("{EXACT}{}", defuse(&value.to_string())) } else { cell }
+    })
+}
+
+/// What PICT prints: a header of names, then the values, unquoted.
+pub fn pict_text(suite: &Suite) -> Result<String, Error> {
+    write(suite, |cell, _| cell)
+}
+
+/// `finish` takes each cell as PICT writes it, with the value that it stands for.
+fn write(suite: &Suite, finish: fn(String, &Value) -> String) -> Result<String, Error> {
     let model = &*suite.model;
-    let mut text = model.columns.iter().map(|column| &column.path).join("\t");
+    let names = model.columns.iter().map(|column| &column.path);
+    let mut text = names.map(|name| finish(name.clone(), &Value::text(name))).join("\t");
     for case in suite.cases() {
         for (id, cell) in fields(model, model.ids(), case.inputs()) {
             text.push(if id.0 == 0 { '\n' } else { '\t' });
             let (field, Some(value)) = (&model.column(id).field, cell) else { continue };
-            let written = plain(value);
+            let mut written = plain(value).into_owned();
             if written.contains('\t') {
                 let message = format!("the value {} has a tab, so it fits no cell", value.brief());
                 let note = Note::error(field.span, message, "remove the tab, or use CSV or JSON");
                 return Err(note.into_error(&model.source));
             }
-            if field.invalid.contains(field.unaliased(value)) {
-                text.push(negative_prefix);
+            if let Origin::Pict { negative_prefix, .. } = model.origin
+                && field.invalid.contains(field.unaliased(value))
+            {
+                written.insert(0, negative_prefix);
             }
-            text += &written;
+            text += &finish(written, value);
         }
     }
     Ok(text + "\n")

@@ -1,7 +1,7 @@
 //! The suite as rows of text, which CSV, TSV and Markdown each lay out their own way.
 
 use crate::expr::ColumnId;
-use crate::read::{ABSENT, Codec, PRESENT, inert, own_heading};
+use crate::read::{ABSENT, Codec, PRESENT, defuse, inert, own_heading};
 use crate::spec::{Model, Pick};
 use crate::suite::{Case, Suite};
 use crate::value::Value;
@@ -11,13 +11,15 @@ type Remark = (&'static str, fn(&Case) -> Option<String>);
 /// The columns after the inputs. Each is written where any case has it.
 const REMARKS: [Remark; 4] = [
     ("reason", |case| Some(inert(case.reason()))),
-    ("returns", |case| case.returns().map(Value::to_string)),
+    ("returns", |case| case.returns().map(|value| defuse(&value.to_string()))),
     ("error", |case| case.error().map(inert)),
     ("known", |case| case.known().map(inert)),
 ];
 
 /// The header, and then a row for each case. No cell has a line break or is a formula.
-pub(super) fn rows(suite: &Suite) -> Vec<Vec<String>> {
+///
+/// The last case's reason ends in `ending`.
+pub(super) fn rows(suite: &Suite, ending: &str) -> Vec<Vec<String>> {
     let (model, cases) = (&*suite.model, suite.cases());
     let codecs: Vec<Codec> = model.ids().map(|id| Codec::new(model, id)).collect();
     let inputs: Vec<Vec<String>> = cases.iter().map(|case| cells(model, &codecs, case)).collect();
@@ -42,7 +44,11 @@ pub(super) fn rows(suite: &Suite) -> Vec<Vec<String>> {
         row.extend(remarks.iter().map(|(_, remark)| remark(case).unwrap_or_default()));
         row
     };
-    [header].into_iter().chain(cases.iter().zip(inputs).map(row)).collect()
+    let mut rows: Vec<_> = [header].into_iter().chain(cases.iter().zip(inputs).map(row)).collect();
+    if let (Some(case), Some(row)) = (cases.last(), rows.last_mut()) {
+        row[2 + shown.len()] = inert(&format!("{}{ending}", case.reason()));
+    }
+    rows
 }
 
 /// The text of each column, by its id. The fields of an object that is not opened stay empty.

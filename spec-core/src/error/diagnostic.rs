@@ -2,13 +2,19 @@
 
 use std::fmt;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use itertools::Itertools;
 
 use super::{Error, Source, Span};
 
 /// More than this helps nobody, and costs a pass over the source each.
 const MOST_SHOWN: usize = 100;
+
+/// Past this many errors, or warnings, they are only counted. Each row of a table may have one.
+const MOST_KEPT: usize = 10_000;
+
+/// The bytes of a line that is still shown, and of a message. To lay out more takes much memory.
+const LONGEST: usize = 100_000;
 
 /// One mistake or warning.
 #[derive(Debug, Clone)]
@@ -86,7 +92,8 @@ impl Note {
         Error { diagnostics: vec![self.locate(source)] }
     }
 
-    pub fn locate(self, source: &Source) -> Diagnostic {
+    pub fn locate(mut self, source: &Source) -> Diagnostic {
+        self.message.truncate(self.message.floor_char_boundary(LONGEST));
         let level = if self.is_error { Level::ERROR } else { Level::WARNING };
         let mut group = Group::with_title(level.primary_title(&self.message));
         let mut place = None;
@@ -99,13 +106,15 @@ impl Note {
             // A span of several lines is shown by its first.
             let from = (start - line_start).min(line.len());
             let to = line.ceil_char_boundary(span.end.saturating_sub(line_start).max(from));
-            place = Some((number, line[..from].chars().count() + 1));
-            group = group.element(
-                Snippet::source(line)
-                    .line_start(number)
-                    .path(source.name.as_deref().unwrap_or("spec"))
-                    .annotation(AnnotationKind::Primary.span(from..to)),
-            );
+            let column = line[..from].chars().count() + 1;
+            place = Some((number, column));
+            let path = source.name.as_deref().unwrap_or("spec");
+            group = if line.len() > LONGEST {
+                group.element(Origin::path(path).line(number).char_column(column))
+            } else {
+                let snippet = Snippet::source(line).line_start(number).path(path);
+                group.element(snippet.annotation(AnnotationKind::Primary.span(from..to)))
+            };
         }
         if !self.hint.is_empty() {
             group = group.element(Level::HELP.message(&self.hint));
@@ -127,12 +136,16 @@ impl Note {
 pub(crate) struct Notes {
     notes: Vec<Note>,
     error_count: usize,
+    warning_count: usize,
 }
 
 impl Notes {
     pub fn push(&mut self, note: Note) {
-        self.error_count += usize::from(note.is_error);
-        self.notes.push(note);
+        let count = if note.is_error { &mut self.error_count } else { &mut self.warning_count };
+        *count += 1;
+        if *count <= MOST_KEPT {
+            self.notes.push(note);
+        }
     }
 
     pub fn error(&mut self, span: Span, message: impl Into<String>, hint: impl Into<String>) {
@@ -173,6 +186,7 @@ impl Notes {
     }
 
     fn locate(self, source: &Source) -> Vec<Diagnostic> {
+        let only_counted = self.error_count + self.warning_count - self.notes.len();
         let mut notes: Vec<Note> = self.notes.into_iter().unique().collect();
         notes.sort_by_key(|note| !note.is_error);
         let rest = notes.split_off(notes.len().min(MOST_SHOWN));
@@ -180,7 +194,7 @@ impl Notes {
         if let Some(first) = rest.first() {
             notes.push(Note {
                 is_error: first.is_error,
-                ..Note::unplaced(format!("{} more are not shown", rest.len()), "")
+                ..Note::unplaced(format!("{} more are not shown", rest.len() + only_counted), "")
             });
         }
         notes.into_iter().map(|note| note.locate(source)).collect()

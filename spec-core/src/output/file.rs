@@ -10,6 +10,7 @@ use tempfile::TempPath;
 
 use super::place::{is_stream, resolve};
 use crate::error::Error;
+use crate::read::{Checksum, without_checksum};
 
 /// After this, a diff is still right but may be longer than it need be.
 const DIFF_TIME: Duration = Duration::from_secs(2);
@@ -42,6 +43,21 @@ impl File {
         self.place.is_none()
     }
 
+    /// A rename would replace it all the same, so this has to be asked.
+    pub fn is_read_only(&self) -> bool {
+        let Some(place) = &self.place else { return false };
+        let is_denied = |error: io::Error| error.kind() == ErrorKind::PermissionDenied;
+        fs::metadata(place).is_ok_and(|found| {
+            found.permissions().readonly()
+                || fs::File::options().append(true).open(place).is_err_and(is_denied)
+        })
+    }
+
+    pub fn is_newer_than(&self, other: &Path) -> bool {
+        let saved = |path: &Path| fs::metadata(path).and_then(|found| found.modified()).ok();
+        saved(&self.name).zip(saved(other)).is_some_and(|(own, other)| own > other)
+    }
+
     /// What the file holds now, if it is there.
     pub fn read(&self) -> Result<Option<String>, Error> {
         let Some(place) = &self.place else { return Ok(None) };
@@ -69,6 +85,9 @@ impl File {
 
     pub fn diff(&self, text: &str) -> Result<String, Error> {
         let old = self.read()?;
+        if old.as_ref().is_some_and(|old| is_same(old, text)) {
+            return Ok(String::new());
+        }
         let name = self.name.display().to_string();
         let old_name = if old.is_some() { &name } else { "/dev/null" };
         let [old, new] = [&old.unwrap_or_default(), text].map(|text| text.replace("\r\n", "\n"));
@@ -100,9 +119,16 @@ pub(super) fn touch(spec: &Path) {
     }
 }
 
-/// Git may have changed its line ends.
 fn holds(place: &Path, text: &str) -> bool {
-    fs::read_to_string(place).is_ok_and(|old| old == text || old == text.replace('\n', "\r\n"))
+    fs::read_to_string(place).is_ok_and(|old| is_same(&old, text))
+}
+
+/// Git may have changed the line ends. A table needs no checksum to be right, but must not have a
+/// wrong one.
+fn is_same(old: &str, new: &str) -> bool {
+    old == new
+        || (without_checksum(old) == without_checksum(new)
+            && Checksum::of(old).is_none_or(|checksum| checksum.is_intact))
 }
 
 /// A temporary file in the same folder, since only there is a rename atomic.

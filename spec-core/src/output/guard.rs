@@ -4,11 +4,17 @@ use std::path::Path;
 
 use super::file::File;
 use super::place::resolve;
+use super::tables::Replacement;
 use crate::emit::{Format, IDS_OF_SEVERAL, is_unedited};
 use crate::error::{Error, Note};
 use crate::front::Spec;
-use crate::read::Table;
-use crate::spec::Model;
+use crate::read::{Table, seal, without_checksum};
+use crate::spec::Origin;
+use crate::suite::Suite;
+
+const NOT_OWN: &str = "was not written by Casewise, or was edited since";
+const WAYS_ON: &str =
+    "write to another file; `casewise generate --force` would replace all that is in this one";
 
 /// Source files whose extension stands for no format.
 const JAVASCRIPT: [&str; 4] = ["js", "mjs", "cjs", "jsx"];
@@ -22,23 +28,91 @@ pub(super) fn spare(file: &File, input: &Path, what: &str) -> Result<(), Error> 
     Ok(())
 }
 
-/// Refuses to replace a spec, source code that is not as Casewise wrote it, or other people's data.
-pub(super) fn protect(file: &File, format: Format, model: &Model) -> Result<(), Error> {
+/// Refuses what takes no suite to tell: a file that is read-only, a spec, and source code that is
+/// not as Casewise wrote it.
+pub(super) fn protect(file: &File, format: Format) -> Result<(), Error> {
+    if file.is_read_only() {
+        return Err(refusal(file, "is read-only"));
+    }
     let Some(old) = file.read()?.filter(|old| !old.trim().is_empty()) else { return Ok(()) };
-    let is_source = is_code(format) || has_source_extension(&file.name);
-    let objection = if is_source && !is_unedited(&old) {
-        "was not written by Casewise, or was edited since"
-    } else if old.contains(r#""columns""#) && Spec::from_str(&old).is_ok() {
-        "holds a spec"
-    } else if !is_source && Table::holds_more(&old, model) {
-        "holds more than this spec's cases, and the rest would be lost"
-    } else {
-        return Ok(());
-    };
-    Err(Error::plain(
-        format!("{} {objection}", file.name.display()),
-        "write to another file; `casewise generate --force` would replace all that is in this one",
-    ))
+    if (is_code(format) || has_source_extension(&file.name)) && !is_unedited(&old) {
+        return Err(refusal(file, NOT_OWN));
+    }
+    if old.contains(r#""columns""#) && Spec::from_str(&old).is_ok() {
+        return Err(refusal(file, "holds a spec"));
+    }
+    Ok(())
+}
+
+/// What a file is to hold, and where that comes from.
+pub(super) struct Content<'a> {
+    pub text: String,
+    pub format: Format,
+    pub spec: &'a Spec,
+    pub suites: &'a [&'a Suite],
+    /// The table that the suite extends.
+    pub extended: Option<&'a Table>,
+}
+
+impl Content<'_> {
+    /// The text to write, unless that would lose any of a table that Casewise did not write.
+    ///
+    /// Where a user's table is extended in place, the new one says that it holds their rows.
+    pub fn replacing(self, file: &File, is_forced: bool) -> Result<String, Error> {
+        let old = file.read()?.unwrap_or_default();
+        let is_same = || without_checksum(&old) == without_checksum(&self.text);
+        if old.trim().is_empty() || is_unedited(&old) || is_code(self.format) || is_same() {
+            return Ok(self.text);
+        }
+        drop(old);
+        let on_disk = Table::from_path(&file.name).ok();
+        let is_on_disk = |table: &&Table| {
+            on_disk.as_ref().is_some_and(|it| it.source().text == table.source().text)
+        };
+        let extended = self.extended.filter(is_on_disk);
+        let Some(old) = extended.or(on_disk.as_ref()) else {
+            return if is_forced { Ok(self.text) } else { Err(refusal(file, NOT_OWN)) };
+        };
+        let model = &*self.spec.model;
+        let replacement = Replacement {
+            old,
+            new: &self.text,
+            model,
+            suites: self.suites,
+            is_bare: self.format == Format::Tsv && matches!(model.origin, Origin::Pict { .. }),
+            is_newer_than_spec: self
+                .spec
+                .path
+                .as_ref()
+                .is_some_and(|spec| file.is_newer_than(spec)),
+        };
+        if (is_forced && extended.is_none()) || replacement.is_own() {
+            return Ok(self.text);
+        }
+        if extended.is_none() {
+            let name = file.name.display();
+            let hint = format!("`--extend {name}` keeps the rows of a table; or {WAYS_ON}");
+            let message =
+                format!("{name} holds more than the spec gives, and the rest would be lost");
+            return Err(Error::plain(message, hint));
+        }
+        match replacement.first_loss().filter(|_| !is_forced) {
+            Some(loss) => Err(refusal(file, &format!("would lose some of what it holds: {loss}"))),
+            None => Ok(seal(self.text, true)),
+        }
+    }
+}
+
+/// Refuses a lock that is read-only, if it would change.
+pub(super) fn protect_lock(lock: &File, text: &str) -> Result<(), Error> {
+    if lock.is_read_only() && !lock.diff(text)?.is_empty() {
+        return Err(refusal(lock, "is read-only"));
+    }
+    Ok(())
+}
+
+fn refusal(file: &File, objection: &str) -> Error {
+    Error::plain(format!("{} {objection}", file.name.display()), WAYS_ON)
 }
 
 /// Warns that one operation's tests replace those of several.

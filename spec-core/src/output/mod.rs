@@ -6,18 +6,21 @@ mod imports;
 mod place;
 #[cfg(feature = "schema")]
 mod several;
+mod tables;
 
 use std::path::Path;
 
 pub(crate) use file::File;
 pub use file::unwritable;
-pub use place::{confine, is_same_place, resolve};
+use guard::Content;
+pub use place::{confine, is_same_place, is_stream, resolve};
 #[cfg(feature = "schema")]
 pub use several::Outputs;
 
 use crate::emit::Format;
 use crate::error::{Diagnostic, Error};
 use crate::front::Spec;
+use crate::read::Table;
 use crate::spec::Targets;
 use crate::suite::Suite;
 
@@ -43,6 +46,7 @@ pub struct Output {
     format: Format,
     /// Set where the lock is to be written.
     lock: Option<File>,
+    extended: Option<Table>,
     is_forced: bool,
 }
 
@@ -69,7 +73,14 @@ impl Output {
             (None, _) => Format::Vitest,
         };
         file.iter().try_for_each(|file| guard::match_language(&file.name, format))?;
-        Ok(Output { spec: spec.clone(), file, format, lock: None, is_forced: false })
+        Ok(Output {
+            spec: spec.clone(),
+            file,
+            format,
+            lock: None,
+            extended: None,
+            is_forced: false,
+        })
     }
 
     /// Writes the spec's lock too.
@@ -80,17 +91,41 @@ impl Output {
         Ok(Output { lock: Some(File::locate(&path)?), ..self })
     }
 
-    /// Allows replacing a source file that Casewise did not write, or that was edited since.
+    /// Says that the suite extends this table, which it may then replace if it keeps all of it.
+    pub fn extending(self, table: Option<&Table>) -> Output {
+        Output { extended: table.cloned(), ..self }
+    }
+
+    /// Allows replacing a file that is read-only, that Casewise did not write, or that was edited.
     pub fn force(self) -> Output {
         Output { is_forced: true, ..self }
     }
 
-    /// Fails where [`write`](Output::write) would refuse, so that no long search is wasted.
+    /// Fails where [`write`](Output::write) would refuse any suite, so that no search is wasted.
     pub fn ensure_writable(&self) -> Result<(), Error> {
         match &self.file {
-            Some(file) if !self.is_forced => guard::protect(file, self.format, &self.spec.model),
+            Some(file) if !self.is_forced => guard::protect(file, self.format),
             _ => Ok(()),
         }
+    }
+
+    /// The suite's text, if it may take the place of what the file holds.
+    pub fn text(&self, suite: &Suite) -> Result<String, Error> {
+        self.ensure_writable()?;
+        let text = suite.emit(self.format)?;
+        let Some(file) = &self.file else { return Ok(text) };
+        let (format, spec, extended) = (self.format, &self.spec, self.extended.as_ref());
+        Content { text, format, spec, suites: &[suite], extended }.replacing(file, self.is_forced)
+    }
+
+    /// The text of the lock, if one is to be written and may be.
+    fn lock_text(&self, suite: &Suite) -> Result<Option<String>, Error> {
+        let Some(lock) = &self.lock else { return Ok(None) };
+        let text = suite.lock();
+        if !self.is_forced {
+            guard::protect_lock(lock, &text)?;
+        }
+        Ok(Some(text))
     }
 
     /// Fails where [`diff`](Output::diff) would have nothing to compare.
@@ -112,10 +147,10 @@ impl Output {
 
     /// Writes the file and the lock, or neither. Without a file, it returns the text.
     pub fn write(&self, suite: &Suite) -> Result<Option<String>, Error> {
-        self.ensure_writable()?;
-        let text = suite.emit(self.format)?;
+        let (text, lock_text) = (self.text(suite)?, self.lock_text(suite)?);
         let is_first_lock = self.lock.as_ref().is_some_and(|lock| !lock.name.exists());
-        let lock = self.lock.as_ref().map(|lock| lock.stage(&suite.lock())).transpose()?;
+        let lock =
+            self.lock.as_ref().zip(lock_text).map(|(lock, text)| lock.stage(&text)).transpose()?;
         let file = self.file.as_ref().map(|file| file.stage(&text)).transpose()?;
         file.into_iter().chain(lock).try_for_each(file::Staged::commit)?;
         if let Some(spec) = self.spec.path.as_ref().filter(|_| is_first_lock) {

@@ -47,7 +47,8 @@ pub fn is_same_place(one: &Path, other: &Path) -> bool {
     resolve(one).is_ok_and(|place| resolve(other).is_ok_and(|found| found == place))
 }
 
-pub(super) fn is_stream(path: &Path) -> bool {
+/// Whether the path names a device, a pipe or an open descriptor, which is written as it is.
+pub fn is_stream(path: &Path) -> bool {
     DESCRIPTORS.iter().any(|name| path.starts_with(name))
         || (cfg!(windows) && is_windows_device(path))
         || fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf, is_separator};
 use itertools::Itertools;
 
 use super::file::{File, Staged, touch};
+use super::guard::{self, Content};
 use super::{Output, format_of};
 use crate::document::Document;
 use crate::emit::Format;
@@ -66,7 +67,7 @@ impl<'d> Outputs<'d> {
         Outputs { writes_locks: true, ..self }
     }
 
-    /// Allows replacing source files that Casewise did not write, or that were edited since.
+    /// Allows replacing files that are read-only, that Casewise did not write, or that were edited.
     pub fn force(self) -> Self {
         Outputs { is_forced: true, ..self }
     }
@@ -100,22 +101,23 @@ impl<'d> Outputs<'d> {
     }
 
     fn protect(&self, suites: &[(Spec, Suite)]) -> Result<(), Error> {
-        let mut owners = suites;
-        if let Place::File(file) = &self.place {
-            // The cases of all the operations are rightly more than those of any one spec.
-            let is_own = |old: String| {
-                old.starts_with('{')
-                    && old.contains(r#""formatVersion""#)
-                    && old.contains(r#""operations""#)
-            };
-            if self.format == Format::Json && file.read()?.is_some_and(is_own) {
-                return Ok(());
+        for (spec, suite) in suites {
+            let mut output = Output::new(spec, self.path(spec).as_deref(), Some(self.format))?;
+            if self.writes_locks {
+                output = output.with_lock()?;
+                output.lock_text(suite)?;
             }
-            owners = suites.get(..1).unwrap_or_default();
+            if matches!(self.place, Place::Folder(_)) {
+                output.text(suite)?;
+            }
         }
-        owners.iter().try_for_each(|(spec, _)| {
-            Output::new(spec, self.path(spec).as_deref(), Some(self.format))?.ensure_writable()
-        })
+        if let (Place::File(file), Some((spec, _))) = (&self.place, suites.first()) {
+            let (text, format) = (self.together(suites)?, self.format);
+            let suites = &suites.iter().map(|(_, suite)| suite).collect_vec();
+            guard::protect(file, format)?;
+            Content { text, format, spec, suites, extended: None }.replacing(file, false)?;
+        }
+        Ok(())
     }
 
     /// Each file with its text. With `takes_old_locks`, a lock that is there is among them.

@@ -1,18 +1,24 @@
 //! Takes in the cases that are there before any is generated: locked, extended and included.
 
+use std::borrow::Cow;
 use std::collections::{BTreeSet, HashSet};
+
+use itertools::Itertools;
 
 use super::needs::Need;
 use super::seeds::{Seed, Status};
 use super::{Faults, Planner};
-use crate::error::{Notes, Span};
+use crate::error::{Note, Notes, Span};
 use crate::expr::ColumnId;
 use crate::judge;
 use crate::lock::Lock;
 use crate::options::Negatives;
-use crate::read::Rows;
-use crate::spec::{Model, Origin, Pick, Pins};
+use crate::read::{Rows, TableRow};
+use crate::spec::{Example, Home, Included, Model, Origin, Pick, Pins};
 use crate::value::Value;
+
+/// Starts the one warning about a table's row of which nothing is lost.
+pub(crate) const UNLISTED: &str = "this becomes an invalid case";
 
 /// The picks that give these inputs, one for each column.
 pub(crate) fn picks_of(model: &Model, inputs: &Value) -> Vec<Pick> {
@@ -33,14 +39,24 @@ pub(crate) fn picks_of(model: &Model, inputs: &Value) -> Vec<Pick> {
 }
 
 impl Planner<'_> {
-    pub(super) fn take_locked(&mut self, lock: &Lock) {
+    pub(super) fn take_locked(&mut self, lock: &Lock, notes: &mut Notes) {
         let model = self.context.model;
         let known: HashSet<&str> = lock.columns.iter().map(String::as_str).collect();
         for case in &lock.cases {
             let mut pins: Pins = model.ids().zip(picks_of(model, &case.inputs)).collect();
             pins.retain(|&id, _| known.contains(&*model.column(id).path));
             self.pin_as_written(&case.inputs, &mut pins);
-            let Ok(mut seed) = self.adopt(&pins) else { continue };
+            let mut seed = match self.adopt(&pins) {
+                Ok(seed) => seed,
+                Err(_) if case.examples.is_empty() => continue,
+                Err(why) => {
+                    let message = format!("the lock's example {} cannot occur: {why}", case.inputs);
+                    let hint = "mend the spec, or remove it from the lock's `examples`";
+                    notes.push(Note::unplaced(message, hint));
+                    continue;
+                }
+            };
+            seed.examples.clone_from(&case.examples);
             seed.is_extended = case.is_extended;
             if !case.is_extended {
                 seed.doubtful =
@@ -95,12 +111,15 @@ impl Planner<'_> {
     /// Mistakes are noted in `notes`, which belong to the table.
     pub(super) fn take_extended(&mut self, table: &Rows, notes: &mut Notes) {
         const MEND: &str = "mend the row, or remove it";
-        for (span, pins) in &table.rows {
-            match self.adopt(pins) {
-                Ok(seed) => {
-                    let mislabel = table.contradiction(*span, seed.status == Status::Valid);
+        self.warn_of_unused_remarks(&table.rows, notes);
+        for row in &table.rows {
+            let span = &row.span;
+            match self.adopt_with(&row.pins, row.example(&table.source)) {
+                Ok((seed, given)) => {
+                    let mislabel = row.mislabel(seed.status == Status::Valid);
                     self.warn_if_surprising(*span, &seed, mislabel, notes);
-                    self.keep(Seed { is_extended: true, ..seed }, pins);
+                    self.warn_if_open(*span, &seed, &given, notes);
+                    self.keep(Seed { is_extended: true, ..seed }, &given);
                 }
                 // PICT drops such rows, and a script that calls it must go on working.
                 Err(why) if matches!(self.context.model.origin, Origin::Pict { .. }) => {
@@ -113,14 +132,81 @@ impl Planner<'_> {
 
     pub(super) fn take_included(&mut self, notes: &mut Notes) {
         const MEND: &str = "mend it, or loosen the constraints";
-        for (span, pins) in &self.context.model.include {
-            match self.adopt(pins) {
-                Ok(seed) => {
+        for Included { span, pins, example } in &self.context.model.include {
+            match self.adopt_with(pins, example.clone()) {
+                Ok((seed, given)) => {
                     self.warn_if_surprising(*span, &seed, None, notes);
-                    self.keep(seed, pins);
+                    self.warn_if_open(*span, &seed, &given, notes);
+                    self.keep(seed, &given);
                 }
                 Err(why) => notes.error(*span, format!("this case cannot occur: {why}"), MEND),
             }
+        }
+    }
+
+    /// Makes a seed of a row that may be a worked example, and gives the pins that count as given.
+    ///
+    /// Whoever works out the fee for `{"weight": 2}` means it without a coupon, so an example
+    /// leaves out the optional columns that it does not name, where the spec lets it.
+    pub(crate) fn adopt_with<'p>(
+        &self,
+        pins: &'p Pins,
+        example: Option<Example>,
+    ) -> Result<(Seed, Cow<'p, Pins>), String> {
+        let model = self.context.model;
+        let (mut seed, mut given) = (self.adopt(pins)?, Cow::Borrowed(pins));
+        if example.is_some() && pins.len() < model.columns.len() {
+            let mut closed = self.settle(pins.clone());
+            for id in model.ids().filter(|&id| model.column(id).field.optional == Some(true)) {
+                closed.entry(id).or_insert(Pick::Absent);
+            }
+            if let Some(other) = self.adopt(&closed).ok().filter(|it| it.status == seed.status) {
+                (seed, given) = (other, Cow::Owned(self.settle(closed)));
+            }
+        }
+        seed.examples.extend(example);
+        Ok((seed, given))
+    }
+
+    /// The inputs of a seed, with ordinary values in its open columns.
+    pub(crate) fn ordinary_inputs(&self, seed: &Seed) -> Option<Value> {
+        let mut pins = self.ordinary_row().clone();
+        pins.extend(seed.pins.clone());
+        self.assembler().assemble(&pins.values().collect_vec(), &pins).ok()
+    }
+
+    /// A result may well depend on a column that Casewise fills in.
+    fn warn_if_open(&self, span: Span, seed: &Seed, given: &Pins, notes: &mut Notes) {
+        let model = self.context.model;
+        if seed.examples.iter().all(|example| example.returns.is_none()) {
+            return;
+        }
+        let is_open = |id: &ColumnId| {
+            !given.contains_key(id)
+                && model.column(*id).when.is_none()
+                && self.context.values[id.0].valid.len() > 1
+        };
+        if let Some(id) = model.ids().find(is_open) {
+            let path = &model.column(id).path;
+            let message = format!("this example has no `{path}`, so its result must hold for any");
+            notes.warn(span, message, "give it a value");
+        }
+    }
+
+    /// Names the first row with each remark that no case keeps.
+    fn warn_of_unused_remarks(&self, rows: &[TableRow], notes: &mut Notes) {
+        let mut written_by_user = rows.iter().filter(|row| !row.remarks.is_own);
+        let is_named = |row: &&TableRow| row.remarks.id.is_some() || row.remarks.reason.is_some();
+        if let Some(row) = written_by_user.find(is_named) {
+            let message = "the table's own ids and reasons are not kept, such as this row's";
+            notes.warn(row.span, message, "each case gets them from its values");
+        }
+        let in_spec = |text: &String| self.context.model.known.iter().any(|it| it.reason == *text);
+        let is_unknown =
+            |row: &&TableRow| row.remarks.known.as_ref().is_some_and(|it| !in_spec(it));
+        if let Some(row) = rows.iter().find(is_unknown) {
+            let message = "the table's known bugs are not kept, such as this row's";
+            notes.warn(row.span, message, "list them under `known` in the spec");
         }
     }
 
@@ -139,7 +225,7 @@ impl Planner<'_> {
                 format!("this row becomes an invalid case: {why}, but {reason}")
             }
             (None, Some(Faults { reason, has_unlisted_value: true })) => {
-                format!("this becomes an invalid case: {reason}")
+                format!("{UNLISTED}: {reason}")
             }
             _ => return,
         };
@@ -177,14 +263,28 @@ impl Planner<'_> {
         };
         // Two rows of one table are two cases, even where one says less than the other.
         let earlier = if is_extended { self.locked_count } else { self.seeds.len() };
-        let mut is_found = false;
-        for holder in self.seeds[..earlier].iter_mut().filter(holds) {
-            holder.vouch(&needed);
-            holder.is_extended |= is_extended && !is_found;
-            is_found = true;
+        let mut holders = self.seeds[..earlier].iter_mut().filter(holds).collect_vec();
+        holders.iter_mut().for_each(|holder| holder.vouch(&needed));
+        match holders.into_iter().min_by_key(|holder| distance(&holder.examples, &seed.examples)) {
+            Some(holder) => {
+                holder.is_extended |= is_extended;
+                if is_extended && !seed.examples.is_empty() {
+                    // The table is where the lock's examples come from, so it has the last word.
+                    holder.examples.retain(|example| example.home != Home::Lock);
+                }
+                holder.examples.extend(seed.examples);
+            }
+            None => self.seeds.push(seed),
         }
-        if !is_found {
-            self.seeds.push(seed);
+    }
+}
+
+/// Of the cases that hold a partial row, the best has its results already, and the next has none.
+fn distance(held: &[Example], given: &[Example]) -> u8 {
+    match given.first() {
+        Some(given) if !held.iter().any(|it| it.has_same_results(given)) => {
+            1 + u8::from(!held.is_empty())
         }
+        _ => 0,
     }
 }

@@ -17,8 +17,10 @@ use indexmap::IndexMap;
 
 pub(crate) use assemble::{Assembler, gap_note};
 pub(crate) use boundaries::Boundary;
+#[cfg(feature = "_output")]
+pub(crate) use given::UNLISTED;
 pub(crate) use given::picks_of;
-pub(crate) use seeds::Status;
+pub(crate) use seeds::{Seed, Status};
 
 use crate::audit::{Coverage, Recount};
 use crate::cover::{FOREIGN, Failure, Problem, Row, Settings, cover, forecast};
@@ -32,7 +34,6 @@ use crate::options::Choices;
 use crate::read::Rows;
 use crate::spec::{Origin, Pick, Pins};
 use crate::value::Value;
-use seeds::Seed;
 
 pub(crate) struct Planner<'c> {
     pub context: &'c Context<'c>,
@@ -76,6 +77,11 @@ impl<'c> Planner<'c> {
         })
     }
 
+    /// The problem of covering the valid values.
+    pub fn problem(&self) -> &Problem {
+        &self.problem
+    }
+
     fn assembler(&self) -> Assembler<'c> {
         Assembler::new(self.context.model, self.context.values)
     }
@@ -85,8 +91,9 @@ impl<'c> Planner<'c> {
         &mut self,
         lock: Option<&Lock>,
         table: Option<&Rows>,
+        spec_notes: &mut Notes,
     ) -> Result<Vec<Diagnostic>, Error> {
-        lock.inspect(|lock| self.take_locked(lock));
+        lock.inspect(|lock| self.take_locked(lock, spec_notes));
         self.locked_count = self.seeds.len();
         let Some(table) = table else { return Ok(Vec::new()) };
         let mut notes = table.notes.clone();
@@ -148,8 +155,9 @@ impl<'c> Planner<'c> {
         let mut cases: IndexMap<String, LockedCase> = IndexMap::new();
         for (picks, seed) in valid.chain(invalid) {
             let inputs = assembler.assemble(&picks, &seed.names)?;
-            let case =
-                cases.entry(inputs.identity()).or_insert(LockedCase { inputs, is_extended: false });
+            let new = LockedCase { inputs, is_extended: false, examples: Vec::new() };
+            let case = cases.entry(new.inputs.identity()).or_insert(new);
+            case.examples.extend_from_slice(&seed.examples);
             case.is_extended |= seed.is_extended;
         }
         Ok(cases)

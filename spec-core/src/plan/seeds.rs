@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::expr::ColumnId;
 use crate::judge::{Fault, Verdict};
-use crate::spec::Pins;
+use crate::spec::{Example, Pins};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Seed {
@@ -18,6 +18,7 @@ pub(crate) struct Seed {
     pub doubtful: BTreeSet<ColumnId>,
     /// It came from a table, and so stays whatever its values.
     pub is_extended: bool,
+    pub examples: Vec<Example>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -43,7 +44,8 @@ impl Status {
 
 impl Seed {
     pub fn new(pins: Pins, status: Status) -> Seed {
-        Seed { pins, status, names: Pins::new(), doubtful: BTreeSet::new(), is_extended: false }
+        let (names, doubtful, examples) = Default::default();
+        Seed { pins, status, names, doubtful, is_extended: false, examples }
     }
 
     /// Says that the values in these columns are needed.

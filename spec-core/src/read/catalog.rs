@@ -1,7 +1,7 @@
 //! Sources with several operations: OpenAPI documents, lists of MCP tools and lists of specs.
 
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use heck::ToSnakeCase;
 use itertools::Itertools;
@@ -93,16 +93,18 @@ impl Catalog {
         fence: Fence,
         mut notes: Notes,
     ) -> Result<Catalog, Error> {
-        let root = Arc::new(root);
         let path = source.name.as_ref().map(Path::new);
         let is_openapi = openapi::is_openapi(&root);
         let dialect = is_openapi.then(|| notes.keep(openapi::dialect(&root))).flatten();
+        // The schema of each tool in a list is a document of its own.
+        let items = listed(&root).filter(|_| dialect.is_none()).unwrap_or_default();
+        let mut operations: Vec<Operation> = items.iter().enumerate().map(item).collect();
         let mut schemas =
-            Schemas::new(root.clone(), dialect.unwrap_or(Dialect::JsonSchema), path, fence.clone());
-        let mut operations = match dialect {
-            Some(_) => openapi::operations(&root, &mut schemas, &mut notes),
-            None => listed(&root).unwrap_or_default().iter().enumerate().map(item).collect(),
-        };
+            Schemas::new(root, dialect.unwrap_or(Dialect::JsonSchema), path, fence.clone());
+        let root = schemas.root();
+        if dialect.is_some() {
+            operations = openapi::operations(&root, &mut schemas, &mut notes);
+        }
         if operations.is_empty() && !notes.has_errors() {
             notes.error(root.span, "this document has no operations", "add `paths`, or a tool");
         }

@@ -9,7 +9,9 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use crate::error::{Error, Note, Source, Span};
 
 const MAX_BYTES: usize = 16 << 20;
-pub(crate) const MAX_TABLE_BYTES: usize = 256 << 20;
+#[cfg(feature = "_output")]
+const MAX_TEXT_BYTES: usize = 256 << 20;
+pub(crate) const MAX_TABLE_BYTES: usize = 100 << 20;
 
 /// The file's bytes, up to `limit` of them.
 pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
@@ -41,12 +43,12 @@ pub(crate) fn decode(bytes: &[u8], name: Option<String>) -> Result<Source, Error
     decode_unicode(bytes, name)
 }
 
-/// Reads a file that is no spec, and so may be as large as a table.
+/// Reads a file that is no spec, and so may be larger.
 #[cfg(feature = "_output")]
 pub(crate) fn read_text(path: &Path) -> Result<String, Error> {
-    let bytes = read_bytes(path, MAX_TABLE_BYTES as u64 + 1)?;
-    if bytes.len() > MAX_TABLE_BYTES {
-        let message = format!("{} has more than {MAX_TABLE_BYTES} bytes (256 MiB)", path.display());
+    let bytes = read_bytes(path, MAX_TEXT_BYTES as u64 + 1)?;
+    if bytes.len() > MAX_TEXT_BYTES {
+        let message = format!("{} has more than {MAX_TEXT_BYTES} bytes (256 MiB)", path.display());
         return Err(Error::plain(message, "split it into smaller files"));
     }
     Ok(decode_unicode(&bytes, Some(path.display().to_string()))?.text.to_string())
@@ -68,17 +70,17 @@ fn decode_unicode(bytes: &[u8], name: Option<String>) -> Result<Source, Error> {
 /// Reads a table in the encoding that its byte-order mark names, or else in the likeliest.
 pub(crate) fn decode_table(bytes: &[u8], name: Option<String>) -> Result<Source, Error> {
     let title = name.as_deref().unwrap_or("the table");
-    if bytes.len() > MAX_TABLE_BYTES {
-        let message = format!("{title} has more than {MAX_TABLE_BYTES} bytes (256 MiB)");
+    let text = (bytes.len() <= MAX_TABLE_BYTES).then(|| guess_encoding(bytes).decode(bytes).0);
+    let Some(text) = text.filter(|text| text.len() <= MAX_TABLE_BYTES) else {
+        let message = format!("{title} is over the limit of {MAX_TABLE_BYTES} bytes (100 MiB)");
         return Err(Error::plain(message, "leave out the columns and rows that do not matter"));
-    }
-    let (text, ..) = guess_encoding(bytes).decode(bytes);
+    };
     if text.contains('\0') {
         let hint = "save it as CSV in UTF-8; a workbook such as .xlsx is not read";
         return Err(Error::plain(format!("{title} is not text"), hint));
     }
     // Excel for the Mac ends lines with a carriage return alone.
-    let text = if text.contains('\n') { text.into_owned() } else { text.replace('\r', "\n") };
+    let text = if text.contains('\n') { text } else { text.replace('\r', "\n").into() };
     Ok(Source { name: Some(name.unwrap_or_else(|| "table".into())), text: text.into() })
 }
 

@@ -39,7 +39,7 @@ fn span(range: Range) -> Span {
     Span::from(range.start..range.end)
 }
 
-fn syntax_error(text: &str, error: &ParseError) -> Note {
+pub(super) fn syntax_error(text: &str, error: &ParseError) -> Note {
     let span = span(error.range());
     let hint = match error.kind() {
         ParseErrorKind::NestingDepthExceeded => return too_deep(span),

@@ -32,9 +32,14 @@ pub(crate) use node::{Data, Node};
 pub use pict::PictSyntax;
 pub(crate) use pict::read as read_pict;
 pub(crate) use reader::Reader;
-pub(crate) use rows::Rows;
+pub(crate) use rows::{Row as TableRow, Rows};
 pub use table::Table;
-pub(crate) use table::{ABSENT, Codec, PRESENT, escape_markdown, inert, own_heading, plain};
+pub(crate) use table::{
+    ABSENT, Codec, EXACT, Frame, PRESENT, could_run, defuse, escape_markdown, inert, own_heading,
+    plain, seal,
+};
+#[cfg(feature = "_output")]
+pub(crate) use table::{Checksum, hash_in, without_checksum};
 
 use std::path::PathBuf;
 use std::str::FromStr;

@@ -1,32 +1,60 @@
 //! Cases that users bring, matched to a model's columns.
 
-use std::collections::HashMap;
-
 use crate::error::{Notes, Source, Span};
-use crate::spec::Pins;
+use crate::spec::{Example, Home, Pins};
+use crate::value::Value;
 
-pub(crate) type Claims = HashMap<Span, bool>;
-
-/// A table as [`Pins`]: a column that a row leaves open has no pick.
+/// A whole table.
 #[derive(Debug)]
 pub(crate) struct Rows {
     pub source: Source,
-    /// Each row with its place in `source`.
-    pub rows: Vec<(Span, Pins)>,
-    /// What a `valid` column says of the row at a place.
-    pub claims: Claims,
+    pub rows: Vec<Row>,
     /// The warnings from reading, placed in `source`.
     pub notes: Notes,
 }
 
-impl Rows {
+#[derive(Debug)]
+pub(crate) struct Row {
+    pub span: Span,
+    pub line: usize,
+    /// A column that the row leaves open has no pick.
+    pub pins: Pins,
+    pub remarks: Remarks,
+}
+
+/// What a row says beside its inputs.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Remarks {
+    pub id: Option<String>,
+    pub valid: Option<bool>,
+    pub reason: Option<String>,
+    pub returns: Option<Value>,
+    pub error: Option<String>,
+    pub known: Option<String>,
+    /// Casewise wrote the row: its id is that of its inputs.
+    pub is_own: bool,
+}
+
+impl Row {
     /// Says how the row's own label contradicts the judge's, if it does.
-    pub fn contradiction(&self, span: Span, is_valid: bool) -> Option<&'static str> {
+    pub fn mislabel(&self, is_valid: bool) -> Option<&'static str> {
         let text = if is_valid {
             "it is marked invalid, but the spec allows it"
         } else {
             "it is marked valid"
         };
-        (self.claims.get(&span) == Some(&!is_valid)).then_some(text)
+        (self.remarks.valid == Some(!is_valid)).then_some(text)
+    }
+
+    /// The results that the row gives, if any.
+    pub fn example(&self, table: &Source) -> Option<Example> {
+        let Remarks { returns, error, is_own, .. } = &self.remarks;
+        if returns.is_none() && error.is_none() {
+            return None;
+        }
+        let place =
+            format!("line {} of {}", self.line, table.name.as_deref().unwrap_or("the table"));
+        let home = if *is_own { Home::OwnRow(place) } else { Home::Row(place) };
+        Example::new(returns.clone(), error.clone(), home)
     }
 }

@@ -13,6 +13,10 @@ const FORMAT_VERSION: u32 = 1;
 /// The lines of each list that are shown as text.
 const MOST_SHOWN: usize = 20;
 
+/// The rows of each sort that a report keeps, and the bytes of their reasons.
+const MOST_LISTED: usize = 10_000;
+const MOST_LISTED_BYTES: usize = 8 << 20;
+
 /// What a table of cases covers and misses, and which of its rows break the spec.
 ///
 /// `Display` is a report for people.
@@ -23,19 +27,38 @@ pub struct Audit {
     pub(super) coverage: Coverage,
     pub(super) missing: Vec<Combination>,
     /// Rows that the subject must reject. They cover no combination.
-    pub(super) invalid: Vec<Finding>,
+    pub(super) invalid: Findings,
     /// Rows that cannot occur, or that have a value which the spec does not know.
-    pub(super) broken: Vec<Finding>,
+    pub(super) broken: Findings,
     /// Invalid values that are the only fault of no row.
     pub(super) untested: Vec<Combination>,
     pub(super) warnings: Vec<Diagnostic>,
 }
 
+/// Rows of one sort. All are counted, and the first are listed.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Findings {
+    count: usize,
+    listed: Vec<Finding>,
+    /// The length of the listed reasons.
+    bytes: usize,
+}
+
 #[derive(Debug, Clone)]
-pub(super) struct Finding {
-    pub row: usize,
-    pub line: usize,
-    pub reason: String,
+struct Finding {
+    row: usize,
+    line: usize,
+    reason: String,
+}
+
+impl Findings {
+    pub fn add(&mut self, row: usize, line: usize, reason: &str) {
+        self.count += 1;
+        if self.listed.len() < MOST_LISTED && self.bytes < MOST_LISTED_BYTES {
+            self.bytes += reason.len();
+            self.listed.push(Finding { row, line, reason: reason.to_owned() });
+        }
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -57,12 +80,13 @@ impl Audit {
     /// Whether every required combination is covered, and no row breaks the spec.
     ///
     /// A row that the subject must reject is a fair test and breaks nothing. One that cannot
-    /// occur does, and so does a category's value that is listed neither as valid nor as invalid.
+    /// occur does, and so do a result that contradicts the spec and a category's value that is
+    /// listed neither as valid nor as invalid.
     /// A table that tests any invalid value must test them all.
     pub fn passes(&self) -> bool {
         self.coverage.missed == 0
-            && self.broken.is_empty()
-            && (self.invalid.is_empty() || self.untested.is_empty())
+            && self.broken.count == 0
+            && (self.invalid.count == 0 || self.untested.is_empty())
     }
 
     /// What the table's valid rows cover.
@@ -75,7 +99,8 @@ impl Audit {
         &self.warnings
     }
 
-    /// The report for programs. It lists the first 1,000 missed combinations.
+    /// The report for programs. It lists the first 1,000 missed combinations, and the first 10,000
+    /// rows of each sort.
     pub fn to_json(&self) -> String {
         let finding = |finding: &Finding| {
             let reason = Value::text(&finding.reason);
@@ -85,7 +110,7 @@ impl Audit {
                 ("reason", reason),
             ])
         };
-        let findings = |findings: &[Finding]| Value::Array(findings.iter().map(finding).collect());
+        let findings = |all: &Findings| Value::Array(all.listed.iter().map(finding).collect());
         let combinations =
             |all: &[Combination]| Value::Array(all.iter().map(|each| each.value.clone()).collect());
         let report = Value::object([
@@ -95,7 +120,9 @@ impl Audit {
             ("rows", Value::number(self.rows)),
             ("coverage", self.coverage.to_value()),
             ("missing", combinations(&self.missing)),
+            ("brokenRowCount", Value::number(self.broken.count)),
             ("brokenRows", findings(&self.broken)),
+            ("invalidRowCount", Value::number(self.invalid.count)),
             ("invalidRows", findings(&self.invalid)),
             ("untestedInvalidValues", combinations(&self.untested)),
         ]);
@@ -105,7 +132,7 @@ impl Audit {
 
 impl fmt::Display for Audit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (invalid, broken) = (self.invalid.len(), self.broken.len());
+        let (invalid, broken) = (self.invalid.count, self.broken.count);
         let valid = self.rows - invalid - broken;
         let plural = if self.rows == 1 { "" } else { "s" };
         write!(
@@ -115,8 +142,8 @@ impl fmt::Display for Audit {
             self.rows,
             self.coverage.counts()
         )?;
-        let rows = |all: &[Finding]| {
-            all.iter().map(|row| format!("line {}: {}", row.line, row.reason)).collect()
+        let rows = |all: &Findings| {
+            all.listed.iter().map(|row| format!("line {}: {}", row.line, row.reason)).collect()
         };
         let texts = |all: &[Combination]| all.iter().map(|each| each.text.clone()).collect();
         let sections: [(&str, u64, Vec<String>); 4] = [
@@ -132,8 +159,9 @@ impl fmt::Display for Audit {
         for (title, count, lines) in sections.into_iter().filter(|section| section.1 > 0) {
             write!(f, "\n\n{title} ({count}):")?;
             lines.iter().take(MOST_SHOWN).try_for_each(|line| write!(f, "\n  {line}"))?;
-            if count > MOST_SHOWN as u64 {
-                write!(f, "\n  … and {} more", count - MOST_SHOWN as u64)?;
+            let shown = lines.len().min(MOST_SHOWN) as u64;
+            if count > shown {
+                write!(f, "\n  … and {} more", count - shown)?;
             }
         }
         Ok(())

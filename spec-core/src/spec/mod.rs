@@ -2,6 +2,7 @@
 
 mod column;
 mod conditions;
+mod example;
 mod http;
 mod keys;
 mod kind;
@@ -11,6 +12,7 @@ mod target;
 
 pub(crate) use column::{ArrayForm, Column, Field, Form};
 pub(crate) use conditions::{Condition, Formula, Known, Outcome, Returns, Rule, Tolerance};
+pub(crate) use example::{Example, Home, Included};
 #[cfg(feature = "schema")]
 pub(crate) use http::Method;
 pub(crate) use http::{Encoding, Http, Location, Media, Style, placeholders};
@@ -22,7 +24,7 @@ pub(crate) use target::{Arguments, Name, Rejects, Target, Targets};
 
 use std::sync::Arc;
 
-use crate::error::{Source, Span};
+use crate::error::Source;
 use crate::expr::{ColumnId, Predicate};
 use crate::options::{Choices, Strength};
 use crate::value::Value;
@@ -42,7 +44,7 @@ pub(crate) struct Model {
     pub rules: Vec<Rule>,
     pub outcomes: Vec<Outcome>,
     pub known: Vec<Known>,
-    pub include: Vec<(Span, Pins)>,
+    pub include: Vec<Included>,
     pub groups: Vec<Group>,
     /// Groups whose rows then act as the values of one column, as in PICT.
     pub submodels: Vec<Group>,

@@ -4,6 +4,7 @@ use heck::ToSnakeCase;
 
 use crate::expr::ColumnId;
 use crate::judge::Expected;
+use crate::spec::Example;
 use crate::value::Value;
 
 const READABLE_LENGTH: usize = 48;
@@ -22,6 +23,8 @@ pub struct Case {
     pub(crate) invalid_columns: Vec<ColumnId>,
     /// It came from a user's table.
     pub(super) is_extended: bool,
+    /// The worked examples of a user's table, for the lock to keep.
+    pub(super) examples: Vec<Example>,
 }
 
 impl Case {
@@ -48,7 +51,7 @@ impl Case {
         &self.reason
     }
 
-    /// What a valid case returns, where an outcome says so. The outcome may allow a margin or more
+    /// What a valid case returns, where an outcome or an example says so. The outcome may allow a margin or more
     /// keys, so compare a result with [`Case::allows`].
     pub fn returns(&self) -> Option<&Value> {
         self.expected.as_ref().map(|expected| &expected.value)

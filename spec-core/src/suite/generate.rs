@@ -40,7 +40,7 @@ pub(crate) fn generate(
     if table.is_some() {
         planner.check_is_possible().map_err(fail)?;
     }
-    let table_warnings = planner.start_from(start.lock(), table)?;
+    let table_warnings = planner.start_from(start.lock(), table, &mut notes)?;
     let made = make_cases(&mut planner, &settings, &mut notes);
     let (cases, coverage) =
         made.map_err(|note| fail(planner.check_is_possible().err().unwrap_or(note)))?;
@@ -94,8 +94,14 @@ fn label_and_count(
     notes: &mut Notes,
 ) -> Result<(Vec<Case>, Coverage), Note> {
     let Context { model, values, .. } = *planner.context;
-    let mut labeller =
-        Labeller { model, values, boundaries: &planner.boundaries, notes, reported: Vec::new() };
+    let mut labeller = Labeller {
+        model,
+        values,
+        boundaries: &planner.boundaries,
+        notes,
+        reported: Vec::new(),
+        has_reported_stale: false,
+    };
     let mut cases: Vec<Case> = planned
         .into_iter()
         .map(|(hash, case)| labeller.label(&hash, case))
@@ -121,9 +127,9 @@ impl Suite {
         let Suite { model, values, choices, .. } = self;
         let context = Context::new(model, values);
         let mut notes = Notes::default();
-        let given = inputs
-            .into_iter()
-            .map(|inputs| (inputs.identity(), LockedCase { inputs, is_extended: true }));
+        let given = inputs.into_iter().map(|inputs| {
+            (inputs.identity(), LockedCase { inputs, is_extended: true, examples: Vec::new() })
+        });
         let (cases, coverage) = Planner::new(&context, choices.or(model.choices), &mut notes)
             .and_then(|planner| label_and_count(&planner, given, &mut notes))
             .map_err(|note| note.into_error(&model.source))?;

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::Results;
 use super::case::{Case, make_id, words};
 use crate::error::{Note, Notes, Span};
 use crate::expr::{Cells, ColumnId};
@@ -9,7 +10,7 @@ use crate::judge::{self, Expected, Fault, Verdict};
 use crate::lock::LockedCase;
 use crate::partition::Values;
 use crate::plan::{Boundary, gap_note};
-use crate::spec::{Model, Origin};
+use crate::spec::{Example, Home, Model, Origin};
 
 /// The values that a valid case's reason names.
 const MOST_NAMED: usize = 3;
@@ -21,13 +22,15 @@ pub(super) struct Labeller<'a> {
     pub notes: &'a mut Notes,
     /// The places that have been reported, so that each is named with one case.
     pub reported: Vec<Span>,
+    /// A warning has said that a table's results are worked out anew.
+    pub has_reported_stale: bool,
 }
 
 impl Labeller<'_> {
     pub fn label(
         &mut self,
         hash: &str,
-        LockedCase { inputs, is_extended }: LockedCase,
+        LockedCase { inputs, is_extended, examples }: LockedCase,
     ) -> Result<Case, Note> {
         let model = self.model;
         let cells = judge::cells(model, &inputs);
@@ -50,17 +53,66 @@ impl Labeller<'_> {
         let boundary = self.boundaries.iter().find(|boundary| boundary.explains(&cells, &verdict));
         let id = make_id(self.phrases(&cells, &verdict, boundary), hash);
         let known = model.known.iter().find(|known| known.when.cond.holds(&cells));
+        // A case with a worked example is checked without an outcome.
+        let needs_outcome = examples.is_empty() || judge::first_match(model, &cells).is_some();
+        let expected = (verdict.is_valid() && needs_outcome).then(|| self.expected(&id, &cells));
+        let mut results =
+            Results::new(verdict.is_valid(), expected.flatten(), verdict.error(model));
+        let examples = self.apply(examples, &mut results, &cells);
+        let lead = if examples.is_empty() { "" } else { Example::REASON };
         Ok(Case {
             is_valid: verdict.is_valid(),
-            reason: self.reason(&cells, &verdict, boundary),
-            expected: if verdict.is_valid() { self.expected(&id, &cells) } else { None },
-            error: verdict.error(model).map(str::to_owned),
+            reason: format!("{lead}{}", self.reason(&cells, &verdict, boundary)),
+            expected: results.expected,
+            error: results.error,
+            examples,
             known: known.map(|known| known.reason.clone()),
             invalid_columns: verdict.invalid_columns().collect(),
             id,
             inputs,
             is_extended,
         })
+    }
+
+    /// Adds the examples to a case's results, and gives those that the spec does not keep.
+    fn apply(
+        &mut self,
+        mut all: Vec<Example>,
+        results: &mut Results,
+        cells: &Cells,
+    ) -> Vec<Example> {
+        let mut kept: Vec<Example> = Vec::new();
+        all.sort_by_key(Example::gives_way);
+        for example in all {
+            let is_kept = match results.add(&example) {
+                Ok(is_new) if example.gives_way() => is_new,
+                Ok(_) => !matches!(example.home, Home::Include(_)),
+                Err(contradiction) => {
+                    self.report(&example, &contradiction, cells);
+                    false
+                }
+            };
+            if is_kept && !kept.iter().any(|other| other.has_same_results(&example)) {
+                kept.push(example);
+            }
+        }
+        kept
+    }
+
+    fn report(&mut self, example: &Example, contradiction: &str, cells: &Cells) {
+        let inputs = judge::describe_cells(self.model, self.model.top_level(), cells);
+        let message = format!("{} ({inputs}) {contradiction}", example.place());
+        let note = match example.home {
+            Home::Include(span) => Note::error(span, message, "mend the example, or the spec"),
+            Home::Row(_) => Note::unplaced(message, "mend the row, or the spec"),
+            Home::Lock => Note::unplaced(message, "mend the spec, or the lock's `examples`"),
+            Home::OwnRow(_) if std::mem::replace(&mut self.has_reported_stale, true) => return,
+            Home::OwnRow(_) => {
+                let hint = "the rows that Casewise wrote are worked out anew; without its id, a row is a worked example";
+                Note::unplaced(message, hint).into_warning()
+            }
+        };
+        self.notes.push(note);
     }
 
     /// The columns that tell one valid case from another.

@@ -3,6 +3,7 @@
 mod case;
 mod generate;
 mod label;
+mod results;
 mod start;
 
 use std::fmt;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 
 pub use case::Case;
 pub(crate) use generate::generate;
+pub(crate) use results::Results;
 pub(crate) use start::Start;
 
 use crate::audit::Coverage;
@@ -85,8 +87,11 @@ impl Suite {
     /// It belongs at [`Spec::lock_path`](crate::Spec::lock_path).
     #[doc(hidden)]
     pub fn lock(&self) -> String {
-        let locked =
-            |case: &Case| LockedCase { inputs: case.inputs.clone(), is_extended: case.is_extended };
+        let locked = |case: &Case| LockedCase {
+            inputs: case.inputs.clone(),
+            is_extended: case.is_extended,
+            examples: case.examples.clone(),
+        };
         let lock = Lock {
             choices: self.choices,
             columns: self.model.columns.iter().map(|column| column.path.clone()).collect(),

@@ -75,3 +75,26 @@ fn a_table_tests_every_invalid_value_or_none() {
         [true, false, true]
     );
 }
+
+#[test]
+fn every_broken_row_is_counted_and_the_first_are_listed() {
+    let audit = spec().audit(&table(&"linux,safari,1\n".repeat(10_005)), &Options::default());
+    let report: serde_json::Value = serde_json::from_str(&audit.unwrap().to_json()).unwrap();
+    assert_eq!(report["brokenRowCount"], 10_005);
+    assert_eq!(report["brokenRows"].as_array().unwrap().len(), 10_000);
+}
+
+#[test]
+fn a_row_past_the_limit_is_refused_in_every_format() {
+    let cells = "1,".repeat(500_001);
+    for text in [
+        format!("os\n{cells}"),
+        format!("[{{\"os\": [{cells}]}}]"),
+        format!("|os|\n|-|\n|{cells}|"),
+    ] {
+        let error =
+            spec().audit(&Table::from_str(&text).unwrap(), &Options::default()).unwrap_err();
+        assert!(error.to_string().contains("over the limit of 500000 values"));
+        assert!(error.to_string().len() < 500);
+    }
+}

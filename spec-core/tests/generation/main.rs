@@ -7,6 +7,7 @@ mod combinations;
 mod compat;
 #[cfg(all(feature = "_output", feature = "schema"))]
 mod documents;
+mod examples;
 mod explain;
 mod forms;
 mod frozen;

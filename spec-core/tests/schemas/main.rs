@@ -5,6 +5,7 @@ mod keywords;
 mod mistakes;
 mod nullable;
 mod random;
+mod resources;
 #[path = "../shared_data/mod.rs"]
 mod shared_data;
 mod tools;

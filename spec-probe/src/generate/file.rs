@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use casewise::Error;
-use casewise::plumbing::{error, read_text, write_text};
+use casewise::plumbing::{error, force_text, read_text, refuse_read_only};
 
 use super::text::is_unedited;
 use crate::suite::has_json_name;
@@ -29,13 +29,16 @@ impl SuiteFile {
     /// Without force, it replaces only an empty file, or a generated suite that was not edited.
     pub fn write(&self, text: &str) -> Result<(), Error> {
         self.protect()?;
-        write_text(&self.path, text)
+        force_text(&self.path, text)
     }
 
     fn protect(&self) -> Result<(), Error> {
+        if self.is_forced {
+            return Ok(());
+        }
+        refuse_read_only(&self.path)?;
         let is_replaceable = |old: String| old.trim().is_empty() || is_unedited(&old);
-        if self.is_forced || !self.path.is_file() || read_text(&self.path).is_ok_and(is_replaceable)
-        {
+        if !self.path.is_file() || read_text(&self.path).is_ok_and(is_replaceable) {
             return Ok(());
         }
         let message =

@@ -5,7 +5,7 @@ use std::io::{ErrorKind, Read};
 use std::path::Path;
 
 use casewise::Error;
-use casewise::plumbing::{error, error_at, read_text, write_text};
+use casewise::plumbing::{error, error_at, read_text, refuse_read_only, write_text};
 use serde::{Deserialize, Serialize};
 
 use super::call::{self, Call, Outcome};
@@ -66,6 +66,7 @@ pub fn read(path: &Path) -> Result<Vec<Call>, Error> {
 
 /// Fails if a recording would take the place of anything but an empty file or a session.
 pub fn check_replaceable(path: &Path) -> Result<(), Error> {
+    refuse_read_only(path)?;
     let refusal = match read_start(path) {
         Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(()),
         Err(cause) => format!("cannot write {}: {cause}", path.display()),

@@ -115,6 +115,11 @@ impl<'a> Page<'a> {
     }
 }
 
+/// Whether the text of a report shows this PNG image.
+pub fn shows(report: &str, png: &[u8]) -> bool {
+    report.contains(&format!("base64,{}\"", BASE64_STANDARD.encode(png)))
+}
+
 /// Drops a terminal's colour codes, and shows other control characters as their pictures.
 fn legible(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use casewise::plumbing::{error, read_text};
+use casewise::plumbing::{error, read_text, refuse_read_only};
 use casewise::{Error, Explanation};
 use casewise_runs::{Outcome, TestResult, html};
 use url::Url;
@@ -57,7 +57,11 @@ impl Report {
         }
         let path = folder.claim_report()?;
         page.save(&path)?;
-        save_screenshot(&folder.screenshot()?, attempt)?;
+        let screenshot = folder.screenshot()?;
+        let is_replaceable = is_own_screenshot(&screenshot, &path);
+        if is_replaceable {
+            save_screenshot(&screenshot, attempt)?;
+        }
 
         let passed = run.count(Outcome::Failed) == 0 && run.count(Outcome::Passed) > 0;
         let verdict = if passed { "PASSED" } else { "FAILED" };
@@ -70,6 +74,10 @@ impl Report {
         summary += &failures::list(&run.tests);
         for (heading, text) in &healing.notes {
             let _ = writeln!(summary, "\n{heading}\n{}", text.trim_end());
+        }
+        if !is_replaceable {
+            let name = screenshot.display();
+            let _ = writeln!(summary, "\n{name} is read-only or from no report, so it is kept.");
         }
         let _ = writeln!(summary, "\nhealed: {}\nReport: {}", healing.healed, path.display());
         Ok(Report { passed, path, summary })
@@ -99,6 +107,16 @@ fn is_desktop(is_set: impl Fn(&str) -> bool) -> bool {
     let has_display =
         cfg!(any(windows, target_os = "macos")) || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY");
     has_display && !is_set("CASEWISE_NO_OPEN") && !unattended.into_iter().chain(remote).any(is_set)
+}
+
+/// Whether there is no file yet, or a writable one that a report beside `report` shows.
+fn is_own_screenshot(path: &Path, report: &Path) -> bool {
+    let Ok(png) = fs::read(path) else { return !path.exists() };
+    let reports = fs::read_dir(report.with_file_name("")).into_iter().flatten().flatten();
+    let mut reports: Vec<PathBuf> = reports.map(|entry| entry.path()).collect();
+    reports.sort();
+    let shows_it = |report: &PathBuf| read_text(report).is_ok_and(|text| html::shows(&text, &png));
+    refuse_read_only(path).is_ok() && reports.iter().rev().any(shows_it)
 }
 
 /// The first failure, or else the page at the end. An older run's picture would mislead.

@@ -21,9 +21,7 @@ pub(super) struct Keywords<'s> {
 }
 
 impl<'s> Keywords<'s> {
-    pub fn new(schemas: &'s mut Schemas, document: usize) -> Self {
-        let named = |at: usize| schemas.documents[at].root.get("$schema").and_then(Node::as_str);
-        let draft = named(document).or(named(0)).and_then(Edition::named);
+    pub fn new(schemas: &'s mut Schemas, document: usize, draft: Option<Edition>) -> Self {
         Keywords { schemas, document, draft }
     }
 
@@ -32,7 +30,17 @@ impl<'s> Keywords<'s> {
         self.schemas.add(schema)
     }
 
+    /// A schema with an `$id` may be in a draft of its own.
     pub fn read(&mut self, node: &Node) -> Schema {
+        let named = node.get("$id").and(node.get("$schema")).and_then(Node::as_str);
+        let outer = self.draft;
+        self.draft = named.and_then(Edition::named).or(outer);
+        let schema = self.read_in_draft(node);
+        self.draft = outer;
+        schema
+    }
+
+    fn read_in_draft(&mut self, node: &Node) -> Schema {
         let mut schema = Schema { span: node.span, ..Schema::default() };
         let mut notes = Notes::default();
         let reader = &mut Reader { notes: &mut notes };

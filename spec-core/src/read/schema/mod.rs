@@ -19,6 +19,7 @@ mod objects;
 mod pointer;
 mod reach;
 mod refs;
+mod resources;
 mod rules;
 mod strings;
 mod translator;
@@ -89,8 +90,10 @@ pub(super) fn read(
     let names =
         [root.get("name"), schema.get("title")].into_iter().filter_map(|node| node?.as_str());
     let name = names.chain(stem).find(|name| !name.trim().is_empty()).unwrap_or("Schema");
-    let mut schemas = Schemas::new(Arc::new(schema.clone()), Dialect::JsonSchema, path, fence);
-    let Some((document, validator)) = translate(&mut schemas, name, schema, &[], &mut notes) else {
+    let mut schemas = Schemas::new(schema.clone(), Dialect::JsonSchema, path, fence);
+    let schema = schemas.root();
+    let Some((document, validator)) = translate(&mut schemas, name, &schema, &[], &mut notes)
+    else {
         return Err(notes.into_error(&source));
     };
     let reading = read_document(source, Origin::Schema(validator), document, notes)?;

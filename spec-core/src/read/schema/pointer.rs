@@ -3,27 +3,25 @@
 use crate::read::{Data, Node};
 
 pub(super) fn resolve<'a>(root: &'a Node, pointer: &str) -> Option<&'a Node> {
-    pointer.split('/').skip(1).try_fold(root, |node, token| {
-        let key = token.replace("~1", "/").replace("~0", "~");
-        match &node.data {
-            Data::Array(items) => items.get(key.parse::<usize>().ok()?),
-            _ => node.get(&key),
-        }
+    keys(pointer).try_fold(root, |node, key| match &node.data {
+        Data::Array(items) => items.get(key.parse::<usize>().ok()?),
+        _ => node.get(&key),
     })
 }
 
-/// The pointer to the first object of this sort.
-pub(super) fn search(node: &Node, is_sought: &dyn Fn(&Node) -> bool) -> Option<String> {
-    if is_sought(node) {
-        return Some(String::new());
-    }
-    let within = |key: &str, child| {
-        Some(format!("/{}{}", key.replace('~', "~0").replace('/', "~1"), search(child, is_sought)?))
-    };
-    match &node.data {
-        Data::Array(items) => {
-            items.iter().enumerate().find_map(|(at, item)| within(&at.to_string(), item))
-        }
-        _ => node.entries().iter().find_map(|entry| within(&entry.key, &entry.value)),
-    }
+pub(super) fn resolve_mut<'a>(root: &'a mut Node, pointer: &str) -> Option<&'a mut Node> {
+    keys(pointer).try_fold(root, |node, key| match &mut node.data {
+        Data::Array(items) => items.get_mut(key.parse::<usize>().ok()?),
+        Data::Object(entries) => Some(&mut entries.iter_mut().find(|it| it.key == key)?.value),
+        _ => None,
+    })
+}
+
+/// The pointer from an object to one of its keys.
+pub(super) fn step(key: &str) -> String {
+    format!("/{}", key.replace('~', "~0").replace('/', "~1"))
+}
+
+fn keys(pointer: &str) -> impl Iterator<Item = String> {
+    pointer.split('/').skip(1).map(|token| token.replace("~1", "/").replace("~0", "~"))
 }

@@ -7,41 +7,56 @@ use std::sync::Arc;
 use percent_encoding::percent_decode_str;
 
 use super::keywords::Keywords;
-use super::pointer::{resolve, search};
+use super::pointer::resolve;
 use super::reach::{self, MAX_DEPTH, circle};
+use super::resources::{Resources, split};
 use super::tree::{Dialect, Id, Schema, Tree};
 use super::unevaluated;
+use super::vocabulary::Edition;
 use crate::error::{Error, Note, Notes, Span};
 use crate::read::{Data, Fence, Node, is_on_another_share, parse_tree, read_file};
 
-pub(super) struct Document {
-    pub root: Arc<Node>,
+struct Document {
+    root: Arc<Node>,
     path: Option<PathBuf>,
+    resources: Resources,
+}
+
+impl Document {
+    fn new(mut root: Node, path: Option<PathBuf>, dialect: Dialect) -> Document {
+        let resources = Resources::gather(&mut root, path.as_deref(), dialect);
+        Document { root: Arc::new(root), path, resources }
+    }
 }
 
 /// The documents of one source, and the schemas read from them so far.
 pub(crate) struct Schemas {
     pub(super) dialect: Dialect,
-    pub(super) documents: Vec<Document>,
+    documents: Vec<Document>,
     schemas: Vec<Arc<Schema>>,
-    /// By document and fragment.
+    /// By document and pointer.
     known: HashMap<(usize, String), Id>,
     /// Targets that have an id, and whose keywords are still to be read.
-    waiting: Vec<(Id, usize, Node)>,
+    waiting: Vec<(Id, usize, Option<Edition>, Node)>,
     fence: Fence,
 }
 
 impl Schemas {
-    pub fn new(root: Arc<Node>, dialect: Dialect, path: Option<&Path>, fence: Fence) -> Schemas {
+    pub fn new(root: Node, dialect: Dialect, path: Option<&Path>, fence: Fence) -> Schemas {
         let path = path.map(|path| path.canonicalize().unwrap_or_else(|_| path.to_owned()));
         Schemas {
             dialect,
-            documents: vec![Document { root, path }],
+            documents: vec![Document::new(root, path, dialect)],
             schemas: Vec::new(),
             known: HashMap::new(),
             waiting: Vec::new(),
             fence,
         }
+    }
+
+    /// The source's own document. Only schemas that are taken from this have the right references.
+    pub fn root(&self) -> Arc<Node> {
+        self.documents[0].root.clone()
     }
 
     /// The other files that have been read.
@@ -54,9 +69,9 @@ impl Schemas {
         let (mut document, mut node) = (0, node.clone());
         for _ in 0..MAX_DEPTH {
             let Some(reference) = node.get("$ref") else { return Ok(node) };
-            let fragment;
-            (document, fragment) = self.locate(document, reference)?;
-            node = self.find(document, &fragment, reference)?;
+            let pointer;
+            (document, pointer) = self.locate(document, reference)?;
+            node = self.find(document, &pointer, reference)?;
             if let Some(path) = self.documents[document].path.as_ref().filter(|_| document > 0) {
                 anchor_references(&mut node, path);
                 document = 0;
@@ -79,18 +94,19 @@ impl Schemas {
         let target = self.find(key.0, &key.1, reference)?;
         let name = key.1.rsplit('/').next().filter(|name| !name.is_empty()).map(str::to_owned);
         let id = self.add(Schema { name, ..Schema::default() });
-        self.waiting.push((id, key.0, target));
+        self.waiting.push((id, key.0, self.edition_at(key.0, &key.1), target));
         self.known.insert(key, id);
         Ok(id)
     }
 
     /// Reads the schema and all that it reaches, and notes what is wrong with those.
     pub(super) fn tree(&mut self, node: &Node, notes: &mut Notes) -> Tree {
-        let root = Keywords::new(self, 0).subschema(node);
-        while let Some((id, document, node)) = self.waiting.pop() {
+        let edition = self.edition_at(0, "");
+        let root = Keywords::new(self, 0, edition).subschema(node);
+        while let Some((id, document, edition, node)) = self.waiting.pop() {
             let name = self.schemas[id].name.clone();
             self.schemas[id] =
-                Arc::new(Schema { name, ..Keywords::new(self, document).read(&node) });
+                Arc::new(Schema { name, ..Keywords::new(self, document, edition).read(&node) });
         }
         let mut tree = Tree { schemas: self.schemas.clone(), root };
         for id in reach::check(&tree, notes).unwrap_or_default() {
@@ -99,32 +115,38 @@ impl Schemas {
         tree
     }
 
-    /// The document and the fragment that a reference names.
+    /// A file that names no draft is in that of the source.
+    fn edition_at(&self, document: usize, pointer: &str) -> Option<Edition> {
+        let own = self.documents[document].resources.edition_at(pointer);
+        own.or_else(|| self.documents[0].resources.edition_at(""))
+    }
+
+    /// The document that a reference names, and the pointer into it.
     fn locate(&mut self, from: usize, reference: &Node) -> Result<(usize, String), Note> {
         let text = reference
             .as_str()
             .ok_or_else(|| reference.mismatch("a string", r##"write "#/$defs/Name""##))?;
-        let (address, fragment) = text.split_once('#').unwrap_or((text, ""));
-        let fragment = percent_decode_str(fragment).decode_utf8_lossy().into_owned();
-        if address.is_empty() {
-            return Ok((from, fragment));
-        }
-        let is_named = |node: &Node| {
-            let id = node.get("$id").and_then(Node::as_str).map(|id| id.trim_end_matches('#'));
-            id.is_some_and(|id| {
-                id == address || id.strip_suffix(address).is_some_and(|base| base.ends_with('/'))
-            })
+        let (address, fragment) = split(text);
+        let (document, resource) = match self.resource(from, address) {
+            Some(found) => found,
+            None => (self.open(from, address, reference)?, String::new()),
         };
-        if let Some(pointer) = search(&self.documents[from].root, &is_named) {
-            return Ok((
-                from,
-                if fragment.starts_with('/') || fragment.is_empty() {
-                    pointer + &fragment
-                } else {
-                    fragment
-                },
-            ));
-        }
+        let pointer = self.documents[document].resources.within(&resource, &fragment);
+        Ok((document, pointer.ok_or_else(|| names_nothing(reference))?))
+    }
+
+    /// The document and the pointer of the schema with this `$id`. A file may name one that is in
+    /// itself or in the source.
+    fn resource(&self, from: usize, address: &str) -> Option<(usize, String)> {
+        let uri = self.documents[from].resources.uri_of(address);
+        [from, 0].into_iter().find_map(|document| {
+            Some((document, self.documents[document].resources.pointer_to(&uri)?.to_owned()))
+        })
+    }
+
+    /// The document in the file at this address, which is read the first time.
+    fn open(&mut self, from: usize, address: &str, reference: &Node) -> Result<usize, Note> {
+        let text = reference.as_str().unwrap_or_default();
         let refuse = |why: String, hint: &str| {
             Note::error(reference.span, format!("`{text}` cannot be followed: {why}"), hint)
         };
@@ -151,7 +173,7 @@ impl Schemas {
         if let Some(at) =
             self.documents.iter().position(|document| document.path.as_ref() == Some(&path))
         {
-            return Ok((at, fragment));
+            return Ok(at);
         }
         if !self.fence.admits(&path) {
             let why = "it is outside the folders that may be used".into();
@@ -160,27 +182,19 @@ impl Schemas {
         let mut root = load(&path).map_err(|why| refuse(why, "mend that file"))?;
         // Messages can only point into the source, so they point at the way out of it.
         move_to(&mut root, reference.span);
-        self.documents.push(Document { root: Arc::new(root), path: Some(path) });
-        Ok((self.documents.len() - 1, fragment))
+        self.documents.push(Document::new(root, Some(path), self.dialect));
+        Ok(self.documents.len() - 1)
     }
 
-    fn find(&self, document: usize, fragment: &str, reference: &Node) -> Result<Node, Note> {
-        let root = &*self.documents[document].root;
-        let is_anchor = |node: &Node| {
-            let text = |key| node.get(key).and_then(Node::as_str);
-            text("$anchor").or(text("$id").and_then(|id| id.strip_prefix('#'))) == Some(fragment)
-        };
-        let pointer = if fragment.is_empty() || fragment.starts_with('/') {
-            Some(fragment.to_owned())
-        } else {
-            search(root, &is_anchor)
-        };
-        let found = pointer.and_then(|pointer| resolve(root, &pointer));
-        found.cloned().ok_or_else(|| {
-            let message = format!("`{}` names nothing", reference.as_str().unwrap_or_default());
-            Note::error(reference.span, message, "check the spelling of each part of it")
-        })
+    fn find(&self, document: usize, pointer: &str, reference: &Node) -> Result<Node, Note> {
+        let found = resolve(&self.documents[document].root, pointer);
+        found.cloned().ok_or_else(|| names_nothing(reference))
     }
+}
+
+fn names_nothing(reference: &Node) -> Note {
+    let message = format!("`{}` names nothing", reference.as_str().unwrap_or_default());
+    Note::error(reference.span, message, "check the spelling of each part of it")
 }
 
 fn load(path: &Path) -> Result<Node, String> {

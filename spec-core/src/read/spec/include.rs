@@ -2,11 +2,18 @@
 
 use super::Reader;
 use super::settings::find_column;
-use crate::error::Span;
 use crate::expr::{ColumnId, Scope};
 use crate::read::{Data, Node};
-use crate::spec::{Column, Form, Pick, Pins};
+use crate::spec::{Column, Example, Form, Home, Included, Pick, Pins};
 use crate::value::Value;
+
+const EXAMPLE: &str = r#"a worked example is {"inputs": {"age": 18}, "returns": "adult"}"#;
+
+/// The key and the value of a worked example's inputs. A column of the spec wins over the key.
+fn inputs_of<'n>(case: &'n Node, scope: &Scope) -> Option<(&'static str, &'n Node)> {
+    let keys = ["inputs", "case_inputs"].into_iter().filter(|key| scope.find(key, "").is_none());
+    keys.filter_map(|key| Some((key, case.get(key)?))).next()
+}
 
 impl Reader<'_> {
     pub(super) fn include(
@@ -14,14 +21,20 @@ impl Reader<'_> {
         list: Option<&Node>,
         columns: &[Column],
         scope: &Scope,
-    ) -> Vec<(Span, Pins)> {
+    ) -> Vec<Included> {
         let mut cases = self.each(list, |reader, node| {
             if !matches!(node.data, Data::Object(_)) {
                 return reader.refuse(node, "an object", r#"write a case as {"age": 18}"#);
             }
+            let inputs = inputs_of(node, scope);
+            let example = inputs.and_then(|(key, _)| reader.example(node, key));
+            let inputs = inputs.map_or(node, |(_, inputs)| inputs);
+            if !matches!(inputs.data, Data::Object(_)) {
+                return reader.refuse(inputs, "an object", EXAMPLE);
+            }
             let mut pins = Pins::new();
-            reader.pin_entries(node, "", columns, scope, &mut pins);
-            Some((node.span, pins))
+            reader.pin_entries(inputs, "", columns, scope, &mut pins);
+            Some(Included { span: node.span, pins, example })
         });
         // A whole object that is listed as valid is a case too, since its fields combine apart.
         for (at, column) in columns.iter().enumerate() {
@@ -29,10 +42,18 @@ impl Reader<'_> {
             for value in whole.filter(|_| matches!(column.field.form, Form::Object(_))) {
                 let mut pins = Pins::new();
                 pin_whole(ColumnId(at), Some(value), columns, &mut pins);
-                cases.push((column.field.span, pins));
+                cases.push(Included { span: column.field.span, pins, example: None });
             }
         }
         cases
+    }
+
+    fn example(&mut self, case: &Node, inputs_key: &str) -> Option<Example> {
+        self.object(case, &[inputs_key, "returns", "case_returns", "error", "case_error"], EXAMPLE);
+        let returns = case.get("case_returns").or(case.get("returns"));
+        let returns = returns.and_then(|node| self.value(node));
+        let error = self.text_at(case, "case_error").or_else(|| self.text_at(case, "error"));
+        Example::new(returns, error, Home::Include(case.span))
     }
 
     fn pin_entries(

@@ -7,19 +7,20 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
+use super::formula::{defuse, is_inert};
 use super::moments::{self, DayOrder};
 use super::numbers::{self, DecimalMark};
 use crate::error::Notes;
 use crate::expr::{ColumnId, Precision, Type};
 use crate::read::parse_json;
 use crate::spec::{Field, Form, Model, Origin};
-use crate::value::{Scale, Value, parse_decimal, quote};
+use crate::value::{Scale, Value, parse_decimal};
 
 pub(crate) const ABSENT: &str = "(absent)";
 /// An object whose fields are in their own cells.
 pub(crate) const PRESENT: &str = "(present)";
 /// Starts a value that is to be taken as JSON, whatever its column expects.
-const EXACT: &str = "json:";
+pub(crate) const EXACT: &str = "json:";
 
 /// What a table says about one column of one case.
 #[derive(Debug, Clone, PartialEq)]
@@ -86,7 +87,7 @@ impl<'a> Codec<'a> {
         if is_inert(&plain) && reads_back(&plain) {
             return plain.into_owned();
         }
-        let json = value.to_string();
+        let json = defuse(&value.to_string());
         if reads_back(&json) { json } else { format!("{EXACT}{json}") }
     }
 
@@ -205,18 +206,6 @@ impl<'a> Codec<'a> {
 /// A string as it is, and anything else as JSON.
 pub(crate) fn plain(value: &Value) -> Cow<'_, str> {
     value.as_str().map_or_else(|| value.to_string().into(), Cow::from)
-}
-
-/// The text itself, or a JSON string where it could be taken for one, or for a formula.
-pub(crate) fn inert(text: &str) -> String {
-    if is_inert(text) && !text.starts_with('"') { text.to_owned() } else { quote(text) }
-}
-
-fn is_inert(text: &str) -> bool {
-    let is_number = || text.starts_with('-') && parse_decimal(text).is_some();
-    let is_formula = text.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) && !is_number();
-    let breaks_line = |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}');
-    !is_formula && text.trim() == text && !text.contains(breaks_line)
 }
 
 /// The value, if the text is JSON.

@@ -4,13 +4,15 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::header::{Heading, Headings};
-use super::pins::{Given, Pinner, Row};
-use super::{delimited, markdown};
-use crate::error::{Notes, Span};
+use super::cell::Habits;
+use super::header::{Heading, Headings, Remark};
+use super::own::IdCheck;
+use super::pins::{Given, Pinner, RawRow, Shown};
+use super::{Visit, delimited, markdown};
+use crate::error::{Note, Notes, Span};
 use crate::expr::ColumnId;
-use crate::read::rows::Claims;
-use crate::spec::{Model, Origin, Pins};
+use crate::read::rows::Remarks;
+use crate::spec::{Model, Origin};
 
 /// The records that are searched for the header.
 const MOST_ABOVE_HEADER: usize = 100;
@@ -50,12 +52,14 @@ impl Layout {
         markdown::has_table(text).then_some(Layout::Markdown).into_iter().chain(layouts).collect()
     }
 
-    fn records(self, text: &str) -> Box<dyn Iterator<Item = Record> + '_> {
-        match self {
+    /// They end with the first that is too large.
+    fn records(self, text: &str) -> impl Iterator<Item = Result<Record, Note>> {
+        let records: Box<dyn Iterator<Item = _>> = match self {
             Layout::Markdown => Box::new(markdown::records(text)),
             Layout::Quoted(separator) => Box::new(delimited::quoted(text, separator)),
             Layout::Verbatim => Box::new(delimited::verbatim(text)),
-        }
+        };
+        records.take_while_inclusive(Result::is_ok)
     }
 }
 
@@ -66,77 +70,144 @@ struct Header {
     headings: Vec<Heading>,
 }
 
-pub(super) fn rows(
-    text: &str,
-    model: &Model,
-    claims: &mut Claims,
-    notes: &mut Notes,
-) -> Vec<(Span, Pins)> {
+/// Visits each row. Gives the place of the first text that is part of none, such as a comment.
+pub(super) fn read(text: &str, model: &Model, notes: &mut Notes, visit: Visit) -> Option<Span> {
     let headings = Headings::new(model);
     let Some(header) = Header::find(text, model, &headings) else {
-        let first = delimited::lines(text).find(|(_, line)| !line.trim().is_empty());
-        match first {
-            Some((start, line)) => {
-                let span = Span::from(start..start + line.len());
-                let message = "no line of this table names a column of the spec";
-                notes.error(span, message, format!("add a header: {}", headings.suggest("")));
-            }
-            None => notes.warn(Span::default(), "this table is empty", "check the path"),
-        }
-        return Vec::new();
+        notes.push(no_header(text, &headings));
+        return None;
     };
     header.check(&headings, notes);
     let pinner = Pinner::new(model, header.layout == Layout::Verbatim);
-    let records = header.layout.records(text).skip(header.position + 1);
-    let label = header.own_position("valid");
-    let records = records.inspect(|record| {
-        let claim =
-            label.and_then(|at| record.cells.get(at)?.text.trim().to_lowercase().parse().ok());
-        claims.extend(claim.map(|claim: bool| (record.span, claim)));
-    });
-    let rows = records.filter_map(|record| header.row(record, text, &pinner, notes)).collect();
-    pinner.pin(rows, notes)
+    let habits = header.habits(text, &pinner);
+    let mut id_check = IdCheck::new(model, header.inputs());
+    let mut aside = header.text_around(text, model);
+    for record in header.rows(text) {
+        let Some(Record { span, cells }) = notes.keep(record) else { break };
+        if notes.keep(check_quotes(text, span)).is_none() {
+            continue;
+        }
+        if header.is_filler(&cells, &pinner) {
+            let is_comment = cells.first().is_some_and(|cell| cell.text.starts_with('#'));
+            aside = aside.or(is_comment.then_some(span));
+            continue;
+        }
+        if notes.keep(header.check_width(&cells)).is_none() {
+            continue;
+        }
+        aside = aside.or_else(|| header.cell_without_heading(&cells));
+        let mut remarks = header.remarks(&cells, model, habits, notes);
+        remarks.is_own = remarks.id.as_ref().is_some_and(|id| id_check.matches(id, &cells, habits));
+        if let Some(pins) = pinner.pin(header.row(span, cells), habits, notes) {
+            visit(span, pins, remarks);
+        }
+    }
+    aside
 }
 
-/// Whether the text is something else than a table of cases, or a table with notes of its own.
+/// Whether the text has just Casewise's own columns and rows, whatever the spec was at the time.
 #[cfg(feature = "_output")]
-pub(super) fn holds_more(text: &str, model: &Model) -> bool {
-    let Some(header) = Header::find(text, model, &Headings::new(model)) else {
-        return text.trim().contains('\n');
+pub(super) fn has_only_own_rows(text: &str, model: &Model) -> bool {
+    let layouts = [Layout::Markdown, Layout::Quoted(b','), Layout::Quoted(b'\t')];
+    layouts.into_iter().any(|layout| {
+        let mut records = layout.records(text);
+        let Some(Ok(Record { cells: header, .. })) = records.next() else { return false };
+        let remarks = header.iter().map(|cell| Remark::named(&cell.text)).collect_vec();
+        let reason = remarks.iter().rposition(|remark| *remark == Some(Remark::Reason));
+        let Some(reason) = reason else { return false };
+        let mut id_check = IdCheck::new(model, header[..reason].iter().enumerate().skip(2));
+        let mut is_own = |cells: &[Cell]| {
+            cells.len() == header.len()
+                && id_check.matches(&cells[0].text, cells, Habits::default())
+        };
+        remarks.starts_with(&[Some(Remark::Id), Some(Remark::Valid)])
+            && remarks[reason..].iter().all(Option::is_some)
+            && (layout != Layout::Markdown || markdown::prose(text, None).is_none())
+            && records.all(|record| record.is_ok_and(|record| is_own(&record.cells)))
+    })
+}
+
+fn no_header(text: &str, headings: &Headings) -> Note {
+    let Some((start, line)) = delimited::lines(text).find(|(_, line)| !line.trim().is_empty())
+    else {
+        return Note::error(Span::default(), "this table is empty", "check the path")
+            .into_warning();
     };
-    // The inputs of one of Casewise's own tables may be from before the spec changed.
-    let inputs = header.own_position("id").and(header.own_position("reason")).unwrap_or(0);
-    let mut rest = header.headings.iter().zip(&header.record.cells).skip(inputs);
-    rest.any(|(heading, cell)| *heading == Heading::Unknown && !cell.is_blank())
+    let span = Span::from(start..start + line.len());
+    super::limits::check_row(line, span).err().unwrap_or_else(|| {
+        let message = "no line of this table names a column of the spec";
+        Note::error(span, message, format!("add a header: {}", headings.suggest("")))
+    })
+}
+
+fn check_quotes(text: &str, row: Span) -> Result<(), Note> {
+    let written = &text[row.start..row.end];
+    if written.contains('\n') && written.matches('"').count() % 2 == 1 {
+        let hint = r#"close it; a quote inside a quoted cell is written twice: "5"" disk""#;
+        return Err(Note::error(row, "a quote in this row is never closed", hint));
+    }
+    Ok(())
 }
 
 impl Header {
-    fn own_position(&self, name: &str) -> Option<usize> {
-        let mut cells = self.headings.iter().zip(&self.record.cells);
-        cells.position(|(heading, cell)| {
-            *heading == Heading::Own && cell.text.trim().to_lowercase().ends_with(name)
-        })
-    }
-
     /// The first record, in any layout, that names the most columns.
     fn find(text: &str, model: &Model, headings: &Headings) -> Option<Header> {
         let candidates = Layout::candidates(text, model).into_iter().flat_map(|layout| {
-            layout.records(text).take(MOST_ABOVE_HEADER).enumerate().map(
-                move |(position, record)| {
-                    let of = |cell: &Cell| headings.of_cell(&cell.text, layout == Layout::Verbatim);
-                    Header {
-                        layout,
-                        position,
-                        headings: record.cells.iter().map(of).collect(),
-                        record,
-                    }
-                },
-            )
+            let records = layout.records(text).flatten().take(MOST_ABOVE_HEADER);
+            records.enumerate().map(move |(position, record)| {
+                let of = |cell: &Cell| headings.of_cell(&cell.text, layout == Layout::Verbatim);
+                Header { layout, position, headings: record.cells.iter().map(of).collect(), record }
+            })
         });
         candidates.filter(|header| header.columns().next().is_some()).min_by_key(|header| {
-            let own = header.headings.iter().filter(|&&heading| heading == Heading::Own).count();
+            let own = header.headings.iter().filter(|it| matches!(it, Heading::Own(_))).count();
             (Reverse((header.columns().unique().count(), own)), header.record.span.start)
         })
+    }
+
+    fn rows(&self, text: &str) -> impl Iterator<Item = Result<Record, Note>> {
+        self.layout.records(text).skip(self.position + 1)
+    }
+
+    /// The headings of the inputs, with their positions. Casewise writes its inputs before
+    /// `reason`, so an unknown column there may be one that the spec has lost.
+    fn inputs(&self) -> impl Iterator<Item = (usize, &Cell)> {
+        let reason = self.headings.iter().position(|it| *it == Heading::Own(Remark::Reason));
+        self.record.cells.iter().enumerate().filter(move |&(at, _)| match self.headings[at] {
+            Heading::Column(_) => true,
+            Heading::Unknown => reason.is_some_and(|reason| at < reason),
+            Heading::Own(_) => false,
+        })
+    }
+
+    /// The first text above the header, or around a Markdown table.
+    fn text_around(&self, text: &str, model: &Model) -> Option<Span> {
+        let mut above = self.layout.records(text).flatten().take(self.position);
+        let title = above.find(|record| {
+            let is_declaration =
+                delimited::declared_separator(&text[record.span.start..]).is_some();
+            !is_declaration && !record.cells.iter().all(Cell::is_blank)
+        });
+        let prose =
+            (self.layout == Layout::Markdown).then(|| markdown::prose(text, Some(&model.name)));
+        title.map(|record| record.span).or(prose.flatten())
+    }
+
+    fn habits(&self, text: &str, pinner: &Pinner) -> Habits {
+        let mut shown = Shown::default();
+        for record in self.rows(text).flatten() {
+            for (heading, cell) in self.headings.iter().zip(&record.cells) {
+                match *heading {
+                    Heading::Column(id) => pinner.observe(id, &cell.text, &mut shown),
+                    // JSON has a decimal point in any table.
+                    Heading::Own(Remark::Returns) if !cell.text.contains('.') => {
+                        shown.note_number(&cell.text);
+                    }
+                    _ => {}
+                }
+            }
+        }
+        shown.habits()
     }
 
     fn columns(&self) -> impl Iterator<Item = ColumnId> {
@@ -147,42 +218,51 @@ impl Header {
     }
 
     fn check(&self, headings: &Headings, notes: &mut Notes) {
-        let mut seen = std::collections::BTreeSet::new();
-        for (heading, cell) in self.headings.iter().zip(&self.record.cells) {
-            match *heading {
-                Heading::Column(id) if !seen.insert(id) => {
-                    notes.push(headings.repeated(id, cell.span));
-                }
+        let mut seen = std::collections::HashSet::new();
+        for (&heading, cell) in self.headings.iter().zip(&self.record.cells) {
+            match heading {
                 Heading::Unknown if !cell.is_blank() => {
                     notes.push(headings.unknown(cell.text.trim(), cell.span));
+                }
+                Heading::Column(_) | Heading::Own(Remark::Returns | Remark::Error)
+                    if !seen.insert(heading) =>
+                {
+                    notes.push(headings.repeated(heading, cell.span));
                 }
                 _ => {}
             }
         }
     }
 
-    /// Gives nothing for a record that is no case.
-    fn row(&self, record: Record, text: &str, pinner: &Pinner, notes: &mut Notes) -> Option<Row> {
-        let Record { span, cells } = record;
-        let written = &text[span.start..span.end];
-        if written.contains('\n') && written.matches('"').count() % 2 == 1 {
-            let hint = r#"close it; a quote inside a quoted cell is written twice: "5"" disk""#;
-            notes.error(span, "a quote in this row is never closed", hint);
-            return None;
+    fn check_width(&self, cells: &[Cell]) -> Result<(), Note> {
+        let (found, wanted) = (cells.len(), self.headings.len());
+        let Some(extra) = cells.iter().skip(wanted).find(|cell| !cell.is_blank()) else {
+            return Ok(());
+        };
+        let message = format!("this row has {found} cells, and the header has {wanted}");
+        Err(Note::error(
+            extra.span,
+            message,
+            "put a cell that holds the separator in double quotes",
+        ))
+    }
+
+    fn cell_without_heading(&self, cells: &[Cell]) -> Option<Span> {
+        let mut pairs = self.record.cells.iter().zip(cells);
+        pairs.find(|(heading, cell)| heading.is_blank() && !cell.is_blank()).map(|it| it.1.span)
+    }
+
+    fn remarks(&self, cells: &[Cell], model: &Model, habits: Habits, notes: &mut Notes) -> Remarks {
+        let mut remarks = Remarks::default();
+        for (heading, cell) in self.headings.iter().zip(cells) {
+            if let Heading::Own(remark) = *heading {
+                notes.keep(remarks.set_text(remark, (&cell.text, cell.span), model, habits));
+            }
         }
-        if self.is_filler(&cells, pinner) {
-            return None;
-        }
-        if let Some(extra) = cells.iter().skip(self.headings.len()).find(|cell| !cell.is_blank()) {
-            let (found, wanted) = (cells.len(), self.headings.len());
-            let message = format!("this row has {found} cells, and the header has {wanted}");
-            notes.error(
-                extra.span,
-                message,
-                "put a cell that holds the separator in double quotes",
-            );
-            return None;
-        }
+        remarks
+    }
+
+    fn row(&self, span: Span, cells: Vec<Cell>) -> RawRow {
         // Some programs leave out the empty cells at the end of a row.
         let cells =
             cells.into_iter().chain(std::iter::repeat_with(|| Cell { span, text: "".into() }));
@@ -190,7 +270,7 @@ impl Header {
             Heading::Column(id) => Some((id, cell.span, Given::Text(cell.text))),
             _ => None,
         });
-        Some(Row { span, given: given.collect() })
+        RawRow { span, given: given.collect() }
     }
 
     /// Whether the record is empty, a comment, a code fence or the header again, and cannot be a case.

@@ -2,13 +2,37 @@
 
 use std::collections::HashMap;
 
-use super::cell::literal;
+use super::cell::{EXACT, literal};
 use crate::error::{Note, Span, suggest};
 use crate::expr::ColumnId;
 use crate::spec::Model;
 use crate::value::Value;
 
-const OWN: [&str; 6] = ["id", "valid", "reason", "returns", "error", "known"];
+/// A column that Casewise writes beside the inputs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Remark {
+    Id,
+    Valid,
+    Reason,
+    Returns,
+    Error,
+    Known,
+}
+
+impl Remark {
+    /// The one with this name, whatever the spec's columns are. It may start with `case_`.
+    pub fn named(name: &str) -> Option<Remark> {
+        Some(match loose(name).trim_start_matches("case") {
+            "id" => Remark::Id,
+            "valid" => Remark::Valid,
+            "reason" => Remark::Reason,
+            "returns" => Remark::Returns,
+            "error" => Remark::Error,
+            "known" => Remark::Known,
+            _ => return None,
+        })
+    }
+}
 
 /// The heading of one of Casewise's own columns, prefixed until it is unlike any of the spec's.
 pub(crate) fn own_heading(name: &str, model: &Model) -> String {
@@ -24,11 +48,10 @@ fn loose(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Heading {
     Column(ColumnId),
-    /// One that Casewise writes beside the inputs.
-    Own,
+    Own(Remark),
     Unknown,
 }
 
@@ -57,7 +80,7 @@ impl<'a> Headings<'a> {
     /// What a heading of a grid stands for. It may be a JSON string.
     pub fn of_cell(&self, text: &str, is_verbatim: bool) -> Heading {
         let text = text.trim();
-        match literal(text) {
+        match literal(text.strip_prefix(EXACT).unwrap_or(text)) {
             Some(Value::String(name)) if !(is_verbatim && self.exact.contains_key(text)) => {
                 self.of_name(&name)
             }
@@ -72,18 +95,25 @@ impl<'a> Headings<'a> {
         let name = loose(name);
         match self.loose.get(&name) {
             Some(&Some(id)) => Heading::Column(id),
-            None if OWN.contains(&name.trim_start_matches("case")) => Heading::Own,
-            _ => Heading::Unknown,
+            Some(None) => Heading::Unknown,
+            None => Remark::named(&name).map_or(Heading::Unknown, Heading::Own),
         }
     }
 
     pub fn unknown(&self, name: &str, span: Span) -> Note {
         let message = format!("the spec has no column `{name}`, so it is ignored");
-        Note::error(span, message, self.suggest(name)).into_warning()
+        let results = own_heading("returns", self.model);
+        let hint = format!("{}; expected results go under `{results}`", self.suggest(name));
+        Note::error(span, message, hint).into_warning()
     }
 
-    pub fn repeated(&self, id: ColumnId, span: Span) -> Note {
-        let message = format!("the column `{}` is given twice", self.model.column(id).path);
+    pub fn repeated(&self, heading: Heading, span: Span) -> Note {
+        let message = match heading {
+            Heading::Column(id) => {
+                format!("the column `{}` is given twice", self.model.column(id).path)
+            }
+            _ => "this column is given twice".into(),
+        };
         Note::error(span, message, "remove or rename one")
     }
 

@@ -2,16 +2,21 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::cell::Content;
-use super::header::{Heading, Headings};
-use super::pins::{Given, Pinner, Row};
+use super::Visit;
+use super::cell::{Content, Habits};
+use super::header::{Heading, Headings, Remark};
+use super::items::{FORMS, each_case};
+use super::own::hash_in;
+use super::pins::{Given, Pinner, RawRow, Shown};
 use crate::error::{Notes, Span};
 use crate::expr::ColumnId;
-use crate::read::rows::Claims;
-use crate::read::{Data, Node, parse_json};
-use crate::spec::{Model, Pick, Pins};
+use crate::read::node::Entry;
+use crate::read::rows::Remarks;
+use crate::read::{Data, Node};
+use crate::spec::{Model, Pick};
 
-const FORMS: &str = r#"write [{"age": 18}, …], or give the output of `-f json`"#;
+/// The unknown keys that are remembered, so as to warn of each once.
+const MOST_UNKNOWN: usize = 1_000;
 
 /// Whether the text starts as JSON cases do, and not as a title or heading in brackets.
 pub(super) fn is_json(text: &str) -> bool {
@@ -24,80 +29,119 @@ pub(super) fn is_json(text: &str) -> bool {
     )
 }
 
-pub(super) fn rows(
-    text: &str,
-    model: &Model,
-    claims: &mut Claims,
-    notes: &mut Notes,
-) -> Vec<(Span, Pins)> {
-    let headings = Headings::new(model);
-    let cases = cases(text, &headings, notes);
-    if headings.of_name("valid") == Heading::Own {
-        claims.extend(
-            cases.iter().filter_map(|case| {
-                Some((case.span, case.get("valid")?.to_value().ok()?.as_bool()?))
-            }),
-        );
-    }
-    let mut reader = Reader { model, headings, notes, unknown: HashSet::new() };
-    let mut rows: Vec<Row> = cases.iter().filter_map(|case| reader.row(case)).collect();
-    // A key that only some objects have is like a heading with some empty cells.
-    let named: BTreeSet<ColumnId> = rows.iter().flat_map(ids).collect();
-    for row in &mut rows {
-        let given = ids(row);
+/// Visits each row. Gives the place of the first text that is part of none, such as a comment.
+pub(super) fn read(text: &str, model: &Model, notes: &mut Notes, visit: Visit) -> Option<Span> {
+    let (headings, pinner) = (Headings::new(model), Pinner::new(model, true));
+    let is_suite =
+        headings.of_name("cases") == Heading::Unknown || text.contains(r#""formatVersion""#);
+    let (named, habits) = survey(text, is_suite, model, &headings, &pinner);
+    let mut unknown = HashSet::new();
+    each_case(text, is_suite, notes, &mut |case, notes| {
+        let mut reader = Reader { model, headings: &headings, notes, unknown: &mut unknown };
+        let Some((mut row, remarks)) = reader.row(case) else { return };
+        // A key that only some objects have is like a heading with some empty cells.
+        let given = ids(&row);
         let lacking = named.difference(&given).filter(|&&id| model.may_be_absent(id));
         let top_level = lacking.filter(|&&id| model.column(id).parent.is_none());
-        row.given.extend(top_level.map(|&id| (id, row.span, Given::Typed(Content::Absent))));
-    }
-    Pinner::new(model, true).pin(rows, notes)
+        row.given.extend(top_level.map(|&id| (id, case.span, Given::Typed(Content::Absent))));
+        if let Some(pins) = pinner.pin(row, habits, notes) {
+            visit(case.span, pins, remarks);
+        }
+    })
 }
 
-fn ids(row: &Row) -> BTreeSet<ColumnId> {
+/// The columns that any case names, and the habits of PICT's strings.
+fn survey(
+    text: &str,
+    is_suite: bool,
+    model: &Model,
+    headings: &Headings,
+    pinner: &Pinner,
+) -> (BTreeSet<ColumnId>, Habits) {
+    let (mut named, mut shown, mut unknown) = (BTreeSet::new(), Shown::default(), HashSet::new());
+    each_case(text, is_suite, &mut Notes::default(), &mut |case, notes| {
+        let mut reader = Reader { model, headings, notes, unknown: &mut unknown };
+        for (id, _, given) in reader.row(case).into_iter().flat_map(|(row, _)| row.given) {
+            named.insert(id);
+            if let Given::Text(text) = given {
+                pinner.observe(id, &text, &mut shown);
+            }
+        }
+    });
+    (named, shown.habits())
+}
+
+/// Whether the text is a suite with just Casewise's own cases, whatever the spec was at the time.
+#[cfg(feature = "_output")]
+pub(super) fn has_only_own_rows(text: &str) -> bool {
+    let (mut notes, mut is_own) = (Notes::default(), text.contains(r#""formatVersion""#));
+    let aside = each_case(text, true, &mut notes, &mut |case, _| {
+        let is_known = |entry: &Entry| is_frame(&entry.key) || Remark::named(&entry.key).is_some();
+        is_own &= has_own_id(case) && case.entries().iter().all(is_known);
+    });
+    is_own && aside.is_none() && notes.is_empty()
+}
+
+/// Whether the key of a case that Casewise wrote is one of those that are no remark.
+fn is_frame(key: &str) -> bool {
+    matches!(key, "inputs" | "operation")
+}
+
+fn has_own_id(case: &Node) -> bool {
+    let hash = case.get("id").and_then(|id| hash_in(id.as_str()?));
+    let inputs = hash.and(case.get("inputs")).and_then(|inputs| inputs.to_value().ok());
+    inputs.is_some_and(|inputs| hash == Some(&inputs.identity()))
+}
+
+fn ids(row: &RawRow) -> BTreeSet<ColumnId> {
     row.given.iter().map(|(id, ..)| *id).collect()
-}
-
-fn cases(text: &str, headings: &Headings, notes: &mut Notes) -> Vec<Node> {
-    let Some(root) = parse_json(text, notes) else { return Vec::new() };
-    let is_suite =
-        root.get("formatVersion").is_some() || headings.of_name("cases") == Heading::Unknown;
-    match root.data {
-        Data::Array(cases) => cases,
-        Data::Object(mut entries) => match entries.iter().position(|entry| entry.key == "cases") {
-            Some(at) if is_suite => match entries.swap_remove(at).value {
-                Node { data: Data::Array(cases), .. } => cases,
-                other => notes.keep(Err(other.mismatch("a list", FORMS))).unwrap_or_default(),
-            },
-            _ => vec![Node { span: root.span, data: Data::Object(entries) }],
-        },
-        _ => notes.keep(Err(root.mismatch("a list", FORMS))).unwrap_or_default(),
-    }
 }
 
 struct Reader<'a> {
     model: &'a Model,
-    headings: Headings<'a>,
+    headings: &'a Headings<'a>,
     notes: &'a mut Notes,
     /// The keys that have been warned of.
-    unknown: HashSet<String>,
+    unknown: &'a mut HashSet<String>,
 }
 
 impl Reader<'_> {
-    fn row(&mut self, case: &Node) -> Option<Row> {
-        let mut row = Row { span: case.span, given: Vec::new() };
+    fn row(&mut self, case: &Node) -> Option<(RawRow, Remarks)> {
+        let mut row = RawRow { span: case.span, given: Vec::new() };
+        let mut remarks = Remarks::default();
         match (&case.data, self.own_inputs(case)) {
             (_, Some(inputs)) => {
                 self.add_entries(inputs, "", &mut row);
                 self.add_absent(&mut self.model.top_level(), &mut row);
+                for entry in case.entries().iter().filter(|entry| !is_frame(&entry.key)) {
+                    match Remark::named(&entry.key) {
+                        Some(remark) => self.add_remark(remark, entry, &mut remarks),
+                        None => self.warn_of_unknown(&entry.key, entry.key_span),
+                    }
+                }
+                remarks.is_own = has_own_id(case);
             }
-            (Data::Object(_), _) => self.add_entries(case, "", &mut row),
+            (Data::Object(entries), _) => {
+                self.add_entries(case, "", &mut row);
+                for entry in entries {
+                    if let Heading::Own(remark) = self.headings.of_name(&entry.key) {
+                        self.add_remark(remark, entry, &mut remarks);
+                    }
+                }
+            }
             (Data::Array(pairs), _) => pairs.iter().for_each(|pair| self.add_pair(pair, &mut row)),
             _ => return self.notes.keep(Err(case.mismatch("a case", FORMS))),
         }
         let mut seen = BTreeSet::new();
         for (id, span, _) in row.given.iter().filter(|(id, ..)| !seen.insert(*id)) {
-            self.notes.push(self.headings.repeated(*id, *span));
+            self.notes.push(self.headings.repeated(Heading::Column(*id), *span));
         }
-        Some(row)
+        Some((row, remarks))
+    }
+
+    fn add_remark(&mut self, remark: Remark, entry: &Entry, remarks: &mut Remarks) {
+        let value = entry.value.to_value();
+        self.notes.keep(value.and_then(|value| remarks.set(remark, value, entry.value.span)));
     }
 
     /// The inputs of a case that Casewise wrote.
@@ -107,7 +151,7 @@ impl Reader<'_> {
         case.get("inputs").filter(|inputs| is_own && matches!(inputs.data, Data::Object(_)))
     }
 
-    fn add_entries(&mut self, object: &Node, prefix: &str, row: &mut Row) {
+    fn add_entries(&mut self, object: &Node, prefix: &str, row: &mut RawRow) {
         for entry in object.entries() {
             let Some(id) = self.column(&format!("{prefix}{}", entry.key), entry.key_span) else {
                 continue;
@@ -125,14 +169,14 @@ impl Reader<'_> {
         }
     }
 
-    fn add_absent(&self, columns: &mut dyn Iterator<Item = ColumnId>, row: &mut Row) {
+    fn add_absent(&self, columns: &mut dyn Iterator<Item = ColumnId>, row: &mut RawRow) {
         let given = ids(row);
         let lacking = columns.filter(|id| !given.contains(id));
         row.given.extend(lacking.map(|id| (id, row.span, Given::Typed(Content::Absent))));
     }
 
     /// Adds PICT's `{"key": "OS", "value": "Linux"}`.
-    fn add_pair(&mut self, pair: &Node, row: &mut Row) {
+    fn add_pair(&mut self, pair: &Node, row: &mut RawRow) {
         let text = |key| pair.get(key).and_then(|node| Some((node.as_str()?, node.span)));
         let (Some((key, key_span)), Some((value, span))) = (text("key"), text("value")) else {
             return self.notes.push(pair.mismatch(r#"{"key": "…", "value": "…"}"#, FORMS));
@@ -145,11 +189,15 @@ impl Reader<'_> {
     fn column(&mut self, name: &str, span: Span) -> Option<ColumnId> {
         match self.headings.of_name(name) {
             Heading::Column(id) => return Some(id),
-            Heading::Unknown if self.unknown.insert(name.to_owned()) => {
-                self.notes.push(self.headings.unknown(name, span));
-            }
-            _ => {}
+            Heading::Unknown => self.warn_of_unknown(name, span),
+            Heading::Own(_) => {}
         }
         None
+    }
+
+    fn warn_of_unknown(&mut self, name: &str, span: Span) {
+        if self.unknown.len() < MOST_UNKNOWN && self.unknown.insert(name.to_owned()) {
+            self.notes.push(self.headings.unknown(name, span));
+        }
     }
 }

@@ -1,7 +1,10 @@
 //! The rows of a Markdown table, and the escapes that keep its cells plain text.
 
+use std::iter::Peekable;
+
 use super::delimited::{lines, locate};
 use super::grid::Record;
+use crate::error::{Note, Span};
 
 /// Whether the text has the line of dashes that stands under a table's header.
 pub(super) fn has_table(text: &str) -> bool {
@@ -12,17 +15,48 @@ fn is_rule(line: &str) -> bool {
     line.contains('|') && line.contains('-') && line.chars().all(|c| "|-: \t".contains(c))
 }
 
+/// The first line that is neither a row, nor one that Casewise writes around its table.
+pub(super) fn prose(text: &str, title: Option<&str>) -> Option<Span> {
+    let is_title = |line: &str| match (line.strip_prefix("# "), title) {
+        (Some(found), Some(title)) => found == escape(title),
+        (found, _) => found.is_some(),
+    };
+    let is_coverage = |line: &str| {
+        line.contains(" combinations covered at strength ") && line.ends_with(" valid.")
+    };
+    let mut is_inside = false;
+    let mut lines = lines(text).peekable();
+    while let Some((start, line)) = lines.next() {
+        is_inside = is_row(line, is_inside, &mut lines);
+        let is_own = (start == 0 && is_title(line))
+            || is_coverage(line)
+            || line.starts_with("<!-- Casewise checksum ");
+        if !is_inside && !is_own && !line.trim().is_empty() {
+            return Some(Span::from(start..start + line.len()));
+        }
+    }
+    None
+}
+
+/// Whether the line is a header or a row. The rule under a header is taken from `rest`.
+fn is_row<'t>(
+    line: &str,
+    follows_row: bool,
+    rest: &mut Peekable<impl Iterator<Item = (usize, &'t str)>>,
+) -> bool {
+    line.contains('|') && (follows_row || rest.next_if(|(_, next)| is_rule(next)).is_some())
+}
+
 /// The header and the rows of each table. What stands around them is left out.
-pub(super) fn records(text: &str) -> impl Iterator<Item = Record> {
+pub(super) fn records(text: &str) -> impl Iterator<Item = Result<Record, Note>> {
     let mut lines = lines(text).peekable();
     let mut is_inside = false;
     std::iter::from_fn(move || {
         loop {
             let (start, line) = lines.next()?;
-            is_inside = line.contains('|')
-                && (is_inside || lines.next_if(|(_, next)| is_rule(next)).is_some());
+            is_inside = is_row(line, is_inside, &mut lines);
             if is_inside {
-                return Some(locate(line, start, cells(line).into_iter()));
+                return Some(locate(line, start, || cells(line)));
             }
         }
     })

@@ -1,29 +1,53 @@
 //! Reads tables of cases, as people and programs save them.
 
 mod cell;
+mod checksum;
 mod delimited;
+mod formula;
 mod grid;
 mod header;
+mod items;
 mod json;
+mod limits;
 mod markdown;
 mod moments;
 mod numbers;
+mod own;
 mod pins;
+mod remarks;
 #[cfg(test)]
 mod tests;
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 
-pub(crate) use cell::{ABSENT, Codec, PRESENT, inert, plain};
+pub(crate) use cell::{ABSENT, Codec, EXACT, PRESENT, plain};
+pub(crate) use checksum::{Checksum, Frame, seal};
+pub(crate) use formula::{could_run, defuse, inert};
 pub(crate) use header::own_heading;
 pub(crate) use markdown::escape as escape_markdown;
+#[cfg(feature = "_output")]
+pub(crate) use {checksum::without_checksum, own::hash_in};
 
 use super::decode::{MAX_TABLE_BYTES, decode_table, read_bytes};
-use super::rows::{Claims, Rows};
-use crate::error::{Error, Notes, Source};
-use crate::spec::Model;
+use super::rows::{Remarks, Row, Rows};
+use crate::error::{Error, Notes, Source, Span};
+use crate::spec::{Example, Model, Pins};
+use crate::value::Value;
+
+/// Takes each row as it is read: its place, its inputs and the rest.
+type Visit<'a> = &'a mut dyn FnMut(Span, Pins, Remarks);
+
+/// What a table holds beside its rows.
+pub(crate) struct Leftovers {
+    /// The warnings from reading.
+    pub notes: Notes,
+    /// The first text that is part of no case, such as a title or a comment.
+    #[cfg_attr(not(feature = "_output"), expect(dead_code, reason = "it guards files"))]
+    pub aside: Option<Span>,
+}
 
 /// Cases that already exist: CSV, TSV, JSON or Markdown, told from the content.
 ///
@@ -52,30 +76,79 @@ impl Table {
         Table::from_bytes(text.as_bytes())
     }
 
-    /// Matches the table to the model's columns.
-    pub(crate) fn rows(&self, model: &Model) -> Result<Rows, Error> {
-        let text = &self.source.text;
-        let mut notes = Notes::default();
-        let mut claims = Claims::new();
-        let rows = if json::is_json(text) {
-            json::rows(text, model, &mut claims, &mut notes)
-        } else {
-            grid::rows(text, model, &mut claims, &mut notes)
+    pub(crate) fn source(&self) -> &Source {
+        &self.source
+    }
+
+    /// Matches the table to the model's columns, one row at a time, and keeps none.
+    pub(crate) fn read(
+        &self,
+        model: &Model,
+        mut visit: impl FnMut(Row),
+    ) -> Result<Leftovers, Error> {
+        let text = &*self.source.text;
+        let is_intact = Checksum::of(text).is_some_and(|checksum| checksum.is_intact);
+        let (mut line, mut counted) = (1, 0);
+        let mut visit = |span: Span, pins, mut remarks: Remarks| {
+            line += text[counted..span.start].matches('\n').count();
+            counted = span.start;
+            if is_intact {
+                // No one has touched it, so only its worked examples are not the spec's own words.
+                let reason = remarks.reason.take().unwrap_or_default();
+                (remarks.is_own, remarks.known) = (true, None);
+                if !reason.starts_with(Example::REASON) {
+                    (remarks.returns, remarks.error) = (None, None);
+                }
+            }
+            visit(Row { span, line, pins, remarks });
         };
+        let mut notes = Notes::default();
+        let read = if json::is_json(text) { json::read } else { grid::read };
+        let aside = read(text, model, &mut notes, &mut visit);
         if notes.has_errors() {
             return Err(notes.into_error(&self.source));
         }
-        Ok(Rows { source: Source::clone(&self.source), rows, claims, notes })
+        Ok(Leftovers { notes, aside })
     }
 
-    /// Whether a file's text has more in it than cases of this model, as Casewise writes them.
-    #[cfg(feature = "_output")]
-    pub(crate) fn holds_more(text: &str, model: &Model) -> bool {
-        if json::is_json(text) {
-            text.contains('"') && !text.contains(r#""formatVersion""#)
-        } else {
-            grid::holds_more(text, model)
+    /// The rows that a suite is to keep. A whole row that stands there again is the same case.
+    pub(crate) fn rows(&self, model: &Model) -> Result<Rows, Error> {
+        let (mut rows, mut seen, mut kept) = (Vec::new(), HashSet::new(), limits::Kept::default());
+        let mut refusal = None;
+        let Leftovers { notes, .. } = self.read(model, |row| {
+            let written = self.source.slice(row.span);
+            let is_settled = |id| row.pins.contains_key(&id) || model.column(id).formula.is_some();
+            if refusal.is_some() || (model.ids().all(is_settled) && !seen.insert(written)) {
+                return;
+            }
+            let values = row.pins.values().filter_map(|pick| pick.cell());
+            let nested: usize = values.chain(&row.remarks.returns).map(nested_values).sum();
+            refusal = kept.add(written, model.columns.len() + nested, row.span).err();
+            rows.push(row);
+        })?;
+        match refusal {
+            Some(note) => Err(note.into_error(&self.source)),
+            None => Ok(Rows { source: Source::clone(&self.source), rows, notes }),
         }
+    }
+
+    /// Whether Casewise wrote each row, and there is nothing else. Ids vouch for inputs alone.
+    #[cfg(feature = "_output")]
+    pub(crate) fn has_only_own_rows(&self, model: &Model) -> bool {
+        let text = &self.source.text;
+        if json::is_json(text) {
+            json::has_only_own_rows(text)
+        } else {
+            grid::has_only_own_rows(text, model)
+        }
+    }
+}
+
+/// How many values are inside an array or an object, at any depth.
+fn nested_values(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => items.iter().map(|item| 1 + nested_values(item)).sum(),
+        _ => value.entries().iter().map(|(_, field)| 1 + nested_values(field)).sum(),
     }
 }
 

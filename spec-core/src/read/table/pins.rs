@@ -3,13 +3,15 @@
 use itertools::Itertools;
 
 use super::cell::{Codec, Content, Habits, literal, plain};
-use super::{moments, numbers};
+use super::moments::{self, DayOrder};
+use super::numbers::{self, DecimalMark};
 use crate::error::{Note, Notes, Span, suggest};
 use crate::expr::ColumnId;
 use crate::spec::{Form, Model, Origin, Pick, Pins};
 use crate::value::{Scale, Value};
 
-pub(super) struct Row {
+/// A row before its cells have their meaning.
+pub(super) struct RawRow {
     pub span: Span,
     /// A column that is not here is open.
     pub given: Vec<(ColumnId, Span, Given)>,
@@ -19,6 +21,34 @@ pub(super) enum Given {
     /// A cell, which its column gives a meaning.
     Text(String),
     Typed(Content),
+}
+
+/// The ways of writing numbers and dates that a table's cells have shown so far.
+#[derive(Default)]
+pub(super) struct Shown {
+    marks: Vec<DecimalMark>,
+    orders: Vec<DayOrder>,
+}
+
+impl Shown {
+    pub fn note_number(&mut self, text: &str) {
+        let mark = text.contains(['.', ',']).then(|| numbers::shown_mark(text.trim())).flatten();
+        let new = mark.filter(|mark| !self.marks.contains(mark));
+        self.marks.extend(new);
+    }
+
+    fn note_date(&mut self, text: &str) {
+        let new = moments::shown_order(text).filter(|order| !self.orders.contains(order));
+        self.orders.extend(new);
+    }
+
+    /// A habit counts where some cell shows it and none shows another.
+    pub fn habits(self) -> Habits {
+        Habits {
+            decimal_mark: self.marks.into_iter().exactly_one().ok(),
+            day_order: self.orders.into_iter().exactly_one().ok(),
+        }
+    }
 }
 
 pub(super) struct Pinner<'a> {
@@ -37,40 +67,34 @@ impl<'a> Pinner<'a> {
         self.codecs[id.0].listed(text.trim()).is_some()
     }
 
-    pub fn pin(&self, rows: Vec<Row>, notes: &mut Notes) -> Vec<(Span, Pins)> {
-        let habits = self.habits(&rows);
-        let pin_row = |Row { span, given }| {
-            let mut contents = vec![None; self.codecs.len()];
-            for (id, span, given) in given {
-                contents[id.0] = notes.keep(self.content(id, span, given, habits));
-            }
-            let mut pins = Pins::new();
-            for id in self.model.top_level() {
-                self.pin_column(id, &mut contents, &mut pins);
-            }
-            if pins.is_empty() && !notes.has_errors() {
-                let hint = "fill in one of its cells, or remove it";
-                notes.warn(span, "this row has no values, so it is ignored", hint);
-            }
-            (!pins.is_empty()).then_some((span, pins))
+    /// Notes what a cell shows of the table's habits.
+    pub fn observe(&self, id: ColumnId, text: &str, shown: &mut Shown) {
+        let (codec, text) = (&self.codecs[id.0], text.trim());
+        let Some(scale) = codec.scale().filter(|_| text.contains(['.', ',', '/', '-'])) else {
+            return;
         };
-        rows.into_iter().filter_map(pin_row).collect()
+        match codec.listed(text) {
+            Some(Value::String(_)) => {}
+            _ if scale == Scale::Number => shown.note_number(text),
+            _ => shown.note_date(text),
+        }
     }
 
-    /// A habit counts where some cell shows it and none shows another.
-    fn habits(&self, rows: &[Row]) -> Habits {
-        let cells = |is_number: bool| {
-            rows.iter().flat_map(|row| &row.given).filter_map(move |(id, _, given)| {
-                let (codec, Given::Text(text)) = (&self.codecs[id.0], given) else { return None };
-                let fits = (codec.scale()? == Scale::Number) == is_number;
-                let is_string = || matches!(codec.listed(text.trim()), Some(Value::String(_)));
-                (fits && text.contains(['.', ',', '/', '-']) && !is_string()).then(|| text.trim())
-            })
-        };
-        Habits {
-            decimal_mark: cells(true).filter_map(numbers::shown_mark).all_equal_value().ok(),
-            day_order: cells(false).filter_map(moments::shown_order).all_equal_value().ok(),
+    /// Gives nothing for a row without values.
+    pub fn pin(&self, row: RawRow, habits: Habits, notes: &mut Notes) -> Option<Pins> {
+        let mut contents = vec![None; self.codecs.len()];
+        for (id, span, given) in row.given {
+            contents[id.0] = notes.keep(self.content(id, span, given, habits));
         }
+        let mut pins = Pins::new();
+        for id in self.model.top_level() {
+            self.pin_column(id, &mut contents, &mut pins);
+        }
+        if pins.is_empty() && !notes.has_errors() {
+            let hint = "fill in one of its cells, or remove it";
+            notes.warn(row.span, "this row has no values, so it is ignored", hint);
+        }
+        (!pins.is_empty()).then_some(pins)
     }
 
     fn content(

@@ -33,7 +33,8 @@ fn arguments() -> Value {
         },
         "extend": {
             "type": "string",
-            "description": "A CSV, TSV or JSON file of cases to keep. Only what they miss is added.",
+            "description": "A CSV, TSV or JSON file of cases to keep. Their `returns` and `error` are \
+                asserted. Only what they miss is added.",
         },
         "lock": {
             "type": "boolean",
@@ -43,8 +44,8 @@ fn arguments() -> Value {
         "output": {
             "type": "string",
             "description": "A file to write in place of returning the code: absolute, or \
-                relative to the project's folder. Code that Casewise did not write, or that was \
-                edited since, is never replaced.",
+                relative to the project's folder. A file that Casewise did not write, or that was \
+                edited since, is never replaced, unless `extend` keeps all of it.",
         },
     }))
 }
@@ -57,7 +58,8 @@ fn run(call: &Call) -> Reply {
     }
     let spec = call.spec(&document)?;
     let file = call.path("output")?;
-    let mut output = Output::new(&spec, file.as_deref(), call.word("format")?)?;
+    let mut output =
+        Output::new(&spec, file.as_deref(), call.word("format")?)?.extending(table.as_ref());
     let mut options = call.options();
     if call.flag("lock")? {
         (output, options) = (output.with_lock()?, options.for_lock());

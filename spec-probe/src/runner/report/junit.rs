@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use casewise::plumbing::{force_text, is_stream, read_text, refuse_read_only};
 use casewise_runs::junit::{self, Problem, Verdict};
 
 use super::TestRun;
@@ -9,34 +10,67 @@ use crate::runner::outcome::{Diagnostic, Outcome, Status};
 use crate::test_error::{ErrorCode, TestError};
 
 /// Where a JUnit report goes.
-pub struct JunitFile(PathBuf);
+pub struct JunitFile {
+    path: PathBuf,
+    is_forced: bool,
+}
 
 impl JunitFile {
-    /// Refuses the file of the suite or of the session, under any of its names.
-    pub fn new(path: &Path, suite: &Path, session: Option<&Path>) -> Result<JunitFile, TestError> {
+    /// Refuses the file of the suite or of the session, under any of its names. Without force, it
+    /// also refuses a file that is read-only or holds anything but a report.
+    pub fn new(
+        path: &Path,
+        suite: &Path,
+        session: Option<&Path>,
+        is_forced: bool,
+    ) -> Result<JunitFile, TestError> {
         let is_same = |other| casewise::plumbing::is_same_place(path, other);
         let others = [("suite", Some(suite)), ("session", session)];
         if let Some((what, _)) = others.into_iter().find(|(_, other)| other.is_some_and(is_same)) {
             let message = format!("{} is the {what}", path.display());
             return Err(TestError::new(ErrorCode::JunitWrite, message, "name another file"));
         }
-        Ok(JunitFile(path.to_owned()))
+        let file = JunitFile { path: path.to_owned(), is_forced };
+        file.protect()?;
+        Ok(file)
+    }
+
+    fn protect(&self) -> Result<(), TestError> {
+        // Standard output may lead to a file, which is then added to.
+        if self.is_forced || !self.path.is_file() || is_stream(&self.path) {
+            return Ok(());
+        }
+        refuse_read_only(&self.path).map_err(|it| TestError::coded(ErrorCode::JunitWrite, it))?;
+        if read_text(&self.path).is_ok_and(|old| old.trim().is_empty() || is_report(&old)) {
+            return Ok(());
+        }
+        let message = format!("{} is not a JUnit report", self.path.display());
+        let hint = "name another file, or replace this one with --force";
+        Err(TestError::new(ErrorCode::JunitWrite, message, hint))
     }
 
     /// Writes the whole file, or leaves the old one. Its folder must exist.
     pub fn write(&self, run: &TestRun) -> Result<(), TestError> {
-        let folder = self.0.parent().filter(|folder| !folder.as_os_str().is_empty());
+        let folder = self.path.parent().filter(|folder| !folder.as_os_str().is_empty());
         if let Some(folder) = folder.filter(|folder| !folder.is_dir()) {
             let message = format!(
                 "cannot write {}: there is no folder {}",
-                self.0.display(),
+                self.path.display(),
                 folder.display()
             );
             return Err(TestError::new(ErrorCode::JunitWrite, message, "make it first"));
         }
-        casewise::plumbing::write_text(&self.0, &run.to_junit())
+        self.protect()?;
+        force_text(&self.path, &run.to_junit())
             .map_err(|error| TestError::coded(ErrorCode::JunitWrite, error))
     }
+}
+
+/// Whether the text is XML whose root is `testsuites` or `testsuite`, whichever runner wrote it.
+fn is_report(text: &str) -> bool {
+    let mut tags = text.split('<').skip(1).filter(|tag| !tag.starts_with(['?', '!']));
+    let root = tags.next().and_then(|tag| tag.split(|c: char| !c.is_alphanumeric()).next());
+    text.trim_start().starts_with('<') && matches!(root, Some("testsuites" | "testsuite"))
 }
 
 impl TestRun<'_> {

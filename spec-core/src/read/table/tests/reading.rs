@@ -32,7 +32,7 @@ fn shown(spec: &str, table: impl AsRef<[u8]>) -> Vec<String> {
     let pin = |(id, pick): (&_, &crate::spec::Pick)| {
         format!("{}={}", spec.model.column(*id).path, pick.brief())
     };
-    let pins = rows.rows.iter().map(|(_, pins)| pins.iter().map(pin).join(" ")).collect_vec();
+    let pins = rows.rows.iter().map(|row| row.pins.iter().map(pin).join(" ")).collect_vec();
     let warnings = rows.notes.finish(&rows.source).unwrap();
     pins.into_iter().chain(warnings.iter().map(|warning| warning.message().to_owned())).collect()
 }

@@ -21,6 +21,7 @@ const TEXTS: &[&str] = &[
     "(present)", "json:1", "a", "A", " a", "a ", "\"a\"", "\"", "~a", "~1", "a,b", "a;b", "a\tb",
     "a\nb", "\r", "a|b", "\\", "\\|", "*a*", "_a_", "<b>", "=1+1", "+1", "-a", "@a", "'=1", "#a", "[1]",
     "{}", "sep=;", "2024-01-02", "01/02/2024", "9:00", "名前", "\u{2028}", "\u{feff}", "\0", "id",
+    "x;=1", "x, -1", "x;\"@a", "x;",
 ];
 const OTHERS: &[&str] = &["1", "-1", "1.234", "0", "true", "false", "null", "[1]", "[]", "{}"];
 
@@ -106,9 +107,10 @@ fn assert_reads_back(source: &str) {
         let rows = read(&spec, &text).unwrap_or_else(|error| panic!("{text}\n{error}"));
         assert!(rows.notes.finish(&rows.source).unwrap().is_empty(), "{text}");
         assert_eq!(rows.rows.len(), suite.cases().len(), "{text}");
-        for ((span, pins), case) in rows.rows.iter().zip(suite.cases()) {
-            let found = inputs(model, model.top_level().collect(), pins);
-            assert_eq!(&found, case.inputs(), "{format}: {}", rows.source.slice(*span));
+        for (row, case) in rows.rows.iter().zip(suite.cases()) {
+            let found = inputs(model, model.top_level().collect(), &row.pins);
+            assert!(row.remarks.is_own || text.lines().all(|line| !line.contains(case.id())));
+            assert_eq!(&found, case.inputs(), "{format}: {}", rows.source.slice(row.span));
         }
     }
 }

@@ -1,0 +1,85 @@
+//! Reads the cells that stand beside a row's inputs.
+
+use super::cell::{EXACT, Habits, literal};
+use super::checksum::without_checksum;
+use super::header::Remark;
+use super::numbers;
+use crate::error::{Note, Span};
+use crate::expr::Type;
+use crate::read::rows::Remarks;
+use crate::spec::{Model, Returns};
+use crate::value::Value;
+
+impl Remarks {
+    /// Takes in one cell of a grid. An empty one says nothing.
+    pub(super) fn set_text(
+        &mut self,
+        remark: Remark,
+        (text, span): (&str, Span),
+        model: &Model,
+        habits: Habits,
+    ) -> Result<(), Note> {
+        let text = text.trim();
+        let value = match remark {
+            _ if text.is_empty() => return Ok(()),
+            Remark::Returns => result(text, span, model, habits)?,
+            _ => literal(text).filter(|it| it.as_str().is_some()).unwrap_or(Value::text(text)),
+        };
+        self.set(remark, value, span)
+    }
+
+    pub(super) fn set(&mut self, remark: Remark, value: Value, span: Span) -> Result<(), Note> {
+        let text = match &value {
+            Value::Null => None,
+            value => Some(super::plain(value).into_owned()).filter(|text| !text.trim().is_empty()),
+        };
+        match remark {
+            Remark::Id => self.id = text,
+            Remark::Valid => self.valid = text.map(|text| truth(&text, span)).transpose()?,
+            Remark::Reason => self.reason = text.map(|text| without_checksum(&text)),
+            Remark::Returns => self.returns = Some(value),
+            Remark::Error => self.error = text,
+            Remark::Known => self.known = text,
+        }
+        // Programs that write every key give a rejected case a result of null.
+        if self.error.is_some() || self.valid == Some(false) {
+            self.returns.take_if(|value| *value == Value::Null);
+        }
+        Ok(())
+    }
+}
+
+fn truth(text: &str, span: Span) -> Result<bool, Note> {
+    match &*text.to_lowercase() {
+        "true" | "yes" | "1" => Ok(true),
+        "false" | "no" | "0" => Ok(false),
+        _ => {
+            let message = "this `valid` is neither true nor false, so it is ignored";
+            Err(Note::error(span, message, "write `true` or `false`").into_warning())
+        }
+    }
+}
+
+/// JSON, or what a spreadsheet makes of it, or else plain text.
+fn result(text: &str, span: Span, model: &Model, habits: Habits) -> Result<Value, Note> {
+    let json = literal(text.strip_prefix(EXACT).unwrap_or(text));
+    if returns_only_text(model) && !text.starts_with('"') && !text.starts_with(EXACT) {
+        return Ok(Value::text(text));
+    }
+    if let Ok(truth) = text.to_lowercase().parse() {
+        return Ok(Value::Bool(truth));
+    }
+    // No spreadsheet writes a number as `007` or `+49 301`.
+    let is_code = matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..] | [b'+', ..]);
+    let number = numbers::read(text, habits.decimal_mark, false).map_err(|doubt| {
+        Note::error(span, format!("`{text}` in `returns` could be {}", doubt.readings), doubt.fix)
+    })?;
+    let number = number.filter(|_| !is_code).map(Value::number);
+    Ok(number.or(json).unwrap_or_else(|| Value::text(text)))
+}
+
+fn returns_only_text(model: &Model) -> bool {
+    let mut all = model.outcomes.iter().map(|outcome| &outcome.returns);
+    !model.outcomes.is_empty()
+        && all.all(|it| matches!(it, Returns::Whole(it) if it.ty == Type::Text))
+}
