@@ -15,9 +15,9 @@ fn a_new_file_has_the_usual_permissions_and_an_old_one_keeps_its_own() {
     project.run("generate age.json -o cases.json").exits(0);
     assert_eq!(mode(&project, "cases.json"), mode(&project, "age.json"));
     fs::set_permissions(project.path("cases.json"), Permissions::from_mode(0o751)).unwrap();
-    project.write("cases.json", "old");
+    project.write("cases.json", "[]");
     project.run("generate age.json -o cases.json").exits(0);
-    assert_ne!(project.read("cases.json"), "old");
+    assert_ne!(project.read("cases.json"), "[]");
     assert_eq!(mode(&project, "cases.json"), 0o751);
 }
 
@@ -30,7 +30,7 @@ fn links_are_followed_even_to_a_file_that_is_not_there_yet() {
         project.run("generate age.json -o link.json").exits(0);
         assert!(project.path("link.json").is_symlink());
         assert_eq!(project.read("real/cases.json"), expected);
-        project.write("real/cases.json", "old");
+        project.write("real/cases.json", "[]");
     }
 }
 

@@ -21,6 +21,16 @@ fn it_prints_a_header_and_rows_and_nothing_else() {
 }
 
 #[test]
+fn only_generate_guards_a_cell_that_a_spreadsheet_would_run() {
+    let project = Project::new();
+    project.write("flags.txt", "Flag: -O2, =2*3\n");
+    assert_eq!(project.run("pict flags.txt").stdout, "Flag\n-O2\n=2*3\n");
+    project.run("generate flags.txt -o flags.tsv").exits(0);
+    assert_eq!(project.read("flags.tsv"), "Flag\n-O2\njson:\"=2*3\"\n");
+    project.run("audit flags.txt flags.tsv").exits(0);
+}
+
+#[test]
 fn the_strength_is_set_after_a_slash_or_a_dash_in_either_case() {
     let project = project();
     for (option, rows) in [("", 9), ("/o:1", 3), ("-O:4", 54), ("/o:max", 54)] {

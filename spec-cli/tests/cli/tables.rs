@@ -30,7 +30,7 @@ fn assert_is_kept(project: &Project, arguments: &str, name: &str, text: &str) {
     assert_eq!(project.read(name), text);
 }
 
-/// As version 0.1.0 wrote it.
+/// The table as it is stored in projects from before checksums.
 fn without_checksum(table: &str) -> String {
     let frames = [
         (" (Casewise checksum ", 1),

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
 
-use crate::plan::UNLISTED;
+use crate::plan::tells_of_loss;
 use crate::read::{Checksum, Table, TableRow, hash_in};
 use crate::spec::Model;
 use crate::suite::{Case, Suite};
@@ -41,8 +41,8 @@ impl Replacement<'_> {
     pub fn first_loss(&self) -> Option<String> {
         let source = self.old.source();
         let mut warnings = self.suites.iter().flat_map(|suite| suite.warnings());
-        let warning = warnings
-            .find(|it| it.file() == source.name.as_deref() && !it.message().starts_with(UNLISTED));
+        let warning =
+            warnings.find(|it| it.file() == source.name.as_deref() && tells_of_loss(it.message()));
         if let Some(warning) = warning {
             return Some(warning.message().to_owned());
         }

@@ -17,8 +17,14 @@ use crate::read::{Rows, TableRow};
 use crate::spec::{Example, Home, Included, Model, Origin, Pick, Pins};
 use crate::value::Value;
 
-/// Starts the one warning about a table's row of which nothing is lost.
-pub(crate) const UNLISTED: &str = "this becomes an invalid case";
+const UNLISTED: &str = "this becomes an invalid case";
+const OPEN: &str = "this example has no";
+
+/// Whether a warning about a table says that some of it is not kept, as all but two do.
+#[cfg(feature = "_output")]
+pub(crate) fn tells_of_loss(warning: &str) -> bool {
+    !warning.starts_with(UNLISTED) && !warning.starts_with(OPEN)
+}
 
 /// The picks that give these inputs, one for each column.
 pub(crate) fn picks_of(model: &Model, inputs: &Value) -> Vec<Pick> {
@@ -112,13 +118,14 @@ impl Planner<'_> {
     pub(super) fn take_extended(&mut self, table: &Rows, notes: &mut Notes) {
         const MEND: &str = "mend the row, or remove it";
         self.warn_of_unused_remarks(&table.rows, notes);
+        let mut open = None;
         for row in &table.rows {
             let span = &row.span;
             match self.adopt_with(&row.pins, row.example(&table.source)) {
                 Ok((seed, given)) => {
                     let mislabel = row.mislabel(seed.status == Status::Valid);
                     self.warn_if_surprising(*span, &seed, mislabel, notes);
-                    self.warn_if_open(*span, &seed, &given, notes);
+                    open = open.or_else(|| self.open_column(*span, &seed, &given));
                     self.keep(Seed { is_extended: true, ..seed }, &given);
                 }
                 // PICT drops such rows, and a script that calls it must go on working.
@@ -128,6 +135,7 @@ impl Planner<'_> {
                 Err(why) => notes.error(*span, format!("this row cannot occur: {why}"), MEND),
             }
         }
+        notes.extend(open);
     }
 
     pub(super) fn take_included(&mut self, notes: &mut Notes) {
@@ -136,7 +144,7 @@ impl Planner<'_> {
             match self.adopt_with(pins, example.clone()) {
                 Ok((seed, given)) => {
                     self.warn_if_surprising(*span, &seed, None, notes);
-                    self.warn_if_open(*span, &seed, &given, notes);
+                    notes.extend(self.open_column(*span, &seed, &given));
                     self.keep(seed, &given);
                 }
                 Err(why) => notes.error(*span, format!("this case cannot occur: {why}"), MEND),
@@ -175,22 +183,20 @@ impl Planner<'_> {
         self.assembler().assemble(&pins.values().collect_vec(), &pins).ok()
     }
 
-    /// A result may well depend on a column that Casewise fills in.
-    fn warn_if_open(&self, span: Span, seed: &Seed, given: &Pins, notes: &mut Notes) {
-        let model = self.context.model;
-        if seed.examples.iter().all(|example| example.returns.is_none()) {
-            return;
+    /// The warning that an example's result may depend on a column that Casewise fills in.
+    fn open_column(&self, span: Span, seed: &Seed, given: &Pins) -> Option<Note> {
+        let (model, example) = (self.context.model, seed.examples.first()?);
+        if example.returns.is_none() || (example.gives_way() && !model.outcomes.is_empty()) {
+            return None;
         }
         let is_open = |id: &ColumnId| {
             !given.contains_key(id)
                 && model.column(*id).when.is_none()
                 && self.context.values[id.0].valid.len() > 1
         };
-        if let Some(id) = model.ids().find(is_open) {
-            let path = &model.column(id).path;
-            let message = format!("this example has no `{path}`, so its result must hold for any");
-            notes.warn(span, message, "give it a value");
-        }
+        let path = &model.column(model.ids().find(is_open)?).path;
+        let message = format!("{OPEN} `{path}`, so its result must hold for any");
+        Some(Note::error(span, message, "give it a value").into_warning())
     }
 
     /// Names the first row with each remark that no case keeps.

@@ -17,9 +17,9 @@ use indexmap::IndexMap;
 
 pub(crate) use assemble::{Assembler, gap_note};
 pub(crate) use boundaries::Boundary;
-#[cfg(feature = "_output")]
-pub(crate) use given::UNLISTED;
 pub(crate) use given::picks_of;
+#[cfg(feature = "_output")]
+pub(crate) use given::tells_of_loss;
 pub(crate) use seeds::{Seed, Status};
 
 use crate::audit::{Coverage, Recount};

@@ -101,7 +101,11 @@ impl Labeller<'_> {
 
     fn report(&mut self, example: &Example, contradiction: &str, cells: &Cells) {
         let inputs = judge::describe_cells(self.model, self.model.top_level(), cells);
-        let message = format!("{} ({inputs}) {contradiction}", example.place());
+        let mut message = format!("{} ({inputs}) {contradiction}", example.place());
+        let verdict = judge::judge(self.model, cells);
+        if !verdict.is_valid() {
+            message += &format!(": {}", verdict.describe(self.model, cells));
+        }
         let note = match example.home {
             Home::Include(span) => Note::error(span, message, "mend the example, or the spec"),
             Home::Row(_) => Note::unplaced(message, "mend the row, or the spec"),

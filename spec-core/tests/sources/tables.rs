@@ -47,7 +47,7 @@ fn no_piece_of_a_line_is_a_formula_at_any_separator() {
     let spec = r#"{"name": "A", "outcomes": [{"formula": "v"}], "columns": [
         {"name": "v", "values": ["a;=2*3", "a,+b", "a\t@b", "a; -b", "a;\"=b", "a;", ";;=b"]},
         {"name": "w;=b", "values": [["a,=b"], {"a;@b": 1}]}]}"#;
-    let model = "=a: =2*3, b;@c, +c(1), \"=d\"\n";
+    let model = "=a: =2*3, b;@c, +sum(a), \"=d\"\n";
     for table in [emit(spec, Format::Csv), emit(spec, Format::Tsv), emit(model, Format::Tsv)] {
         for piece in table.split([',', ';', '\t', '\n']) {
             let start = piece.trim_start_matches([' ', '"']);

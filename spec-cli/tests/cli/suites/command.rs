@@ -102,6 +102,19 @@ fn an_approval_outlives_formatting_but_no_edit_and_never_fails_the_run() {
 }
 
 #[test]
+fn a_junit_file_replaces_only_a_report() {
+    let project = passing();
+    let pom = "<?xml version=\"1.0\"?>\n<project><testsuite/></project>\n";
+    project.write("j.xml", pom);
+    error(run(&project, "test s.json --junit j.xml", "puppet"), "JUNIT_WRITE_FAILED");
+    assert_eq!(project.read("j.xml"), pom);
+    for flags in ["--force", ""] {
+        run(&project, &format!("test s.json --junit j.xml {flags}"), "puppet").exits(0);
+        assert_has(&project.read("j.xml"), &["<testsuites"]);
+    }
+}
+
+#[test]
 fn a_junit_file_that_cannot_be_written_fails_a_passing_run() {
     let project = passing();
     let suite = project.read("s.json");

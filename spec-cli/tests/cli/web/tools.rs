@@ -67,13 +67,17 @@ fn a_react_page_is_crawled_written_and_run() {
     assert!(written[0].ends_with("qa/generated_tests/test_react.py"), "{written:?}");
     assert!(written[1].contains("SUBMITS THE FORM"), "{written:?}");
 
-    let summary = tools.call("run_test", arguments).unwrap().remove(0);
+    let summary = tools.call("run_test", arguments.clone()).unwrap().remove(0);
     assert!(summary.starts_with("PASSED: 12 passed, 0 failed, 0 skipped"), "{summary}");
     let report = summary.trim_end().rsplit_once("Report: ").unwrap().1;
     let name = report.rsplit_once("qa/test_results/report_").unwrap().1;
     assert_eq!(name.replace(|c: char| c.is_ascii_digit(), "0"), "00000000_000000.html");
     assert!(project.read(report).contains("data:image/png;base64,"));
     assert!(std::fs::read(project.path("qa/result.png")).unwrap().starts_with(b"\x89PNG"));
+    assert!(!tools.call("run_test", arguments.clone()).unwrap()[0].contains("it is kept"));
+    project.write("qa/result.png", "a picture of the user's");
+    assert!(tools.call("run_test", arguments).unwrap()[0].contains("it is kept"));
+    assert_eq!(project.read("qa/result.png"), "a picture of the user's");
 }
 
 #[test]
