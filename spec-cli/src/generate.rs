@@ -82,7 +82,7 @@ impl Generate {
         report::warnings(&output.warnings(&suite));
         if self.check {
             let exit = check(&output.diff(&suite)?, [&suite])?;
-            if exit != Exit::Fine && output.text(&suite).is_err() {
+            if exit != Exit::Fine && output.allowed_text(&suite).is_err() {
                 report::note("The file is not as Casewise wrote it, so that takes --force too.");
             }
             return Ok(exit);

@@ -108,7 +108,7 @@ impl<'d> Outputs<'d> {
                 output.lock_text(suite)?;
             }
             if matches!(self.place, Place::Folder(_)) {
-                output.text(suite)?;
+                output.allowed_text(suite)?;
             }
         }
         if let (Place::File(file), Some((spec, _))) = (&self.place, suites.first()) {
@@ -133,7 +133,8 @@ impl<'d> Outputs<'d> {
                 output = output.with_lock()?;
             }
             if let (Some(file), Place::Folder(_)) = (output.file, &self.place) {
-                files.push((file, suite.emit(self.format)?));
+                let text = suite.emit_for(self.format, Some(&file.name))?;
+                files.push((file, text));
             }
             files.extend(output.lock.map(|lock| (lock, suite.lock())));
         }

@@ -57,7 +57,7 @@ impl Labeller<'_> {
         let needs_outcome = examples.is_empty() || judge::first_match(model, &cells).is_some();
         let expected = (verdict.is_valid() && needs_outcome).then(|| self.expected(&id, &cells));
         let mut results =
-            Results::new(verdict.is_valid(), expected.flatten(), verdict.error(model));
+            Results::new(model, verdict.is_valid(), expected.flatten(), verdict.error(model));
         let examples = self.apply(examples, &mut results, &cells);
         let lead = if examples.is_empty() { "" } else { Example::REASON };
         Ok(Case {
@@ -187,7 +187,7 @@ impl Labeller<'_> {
             format!("the case {id} ({})", judge::describe_cells(model, model.top_level(), cells))
         };
         let note = match judge::first_match(model, cells)
-            .map(|at| judge::expect(&model.outcomes[at], cells))
+            .map(|at| judge::expect(model, &model.outcomes[at], cells))
         {
             Some(Ok(expected)) => return Some(expected),
             Some(Err((span, gap))) => gap_note(span, gap, &case()),

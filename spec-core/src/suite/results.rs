@@ -3,11 +3,12 @@
 use crate::error::Span;
 use crate::expr::{Term, Type};
 use crate::judge::{self, Expect, Expected};
-use crate::spec::{Example, Formula, Outcome, Returns};
+use crate::spec::{Example, Formula, Model, Outcome, Returns};
 use crate::value::Value;
 
 /// What the subject must do with one case.
-pub(crate) struct Results {
+pub(crate) struct Results<'m> {
+    model: &'m Model,
     pub expected: Option<Expected>,
     pub error: Option<String>,
     is_valid: bool,
@@ -15,10 +16,21 @@ pub(crate) struct Results {
     author: String,
 }
 
-impl Results {
+impl<'m> Results<'m> {
     /// As the spec has them.
-    pub fn new(is_valid: bool, expected: Option<Expected>, error: Option<&str>) -> Results {
-        Results { expected, error: error.map(str::to_owned), is_valid, author: "the spec".into() }
+    pub fn new(
+        model: &'m Model,
+        is_valid: bool,
+        expected: Option<Expected>,
+        error: Option<&str>,
+    ) -> Self {
+        Results {
+            model,
+            expected,
+            error: error.map(str::to_owned),
+            is_valid,
+            author: "the spec".into(),
+        }
     }
 
     /// Adds what the example says, and tells whether any of it was new.
@@ -42,12 +54,12 @@ impl Results {
         if !self.is_valid {
             return Err(format!("returns {}, but the spec rejects its inputs", value.brief()));
         }
-        let Some(known) = &self.expected else { return Ok(as_literal(value)) };
+        let Some(known) = &self.expected else { return Ok(as_literal(self.model, value)) };
         if !known.expect.allows(value) {
             let (given, known) = (value.brief(), known.value.brief());
             return Err(format!("returns {given}, but {} gives {known}", self.author));
         }
-        let Some(mut fuller) = as_literal(value) else { return Ok(None) };
+        let Some(mut fuller) = as_literal(self.model, value) else { return Ok(None) };
         fuller.expect = fill(&known.expect, fuller.expect);
         Ok((fuller.expect != known.expect).then_some(fuller))
     }
@@ -70,10 +82,10 @@ impl Results {
 }
 
 /// What an outcome with this value under `returns` expects.
-fn as_literal(value: &Value) -> Option<Expected> {
+fn as_literal(model: &Model, value: &Value) -> Option<Expected> {
     let (term, span) = (Term::Literal(Some(value.clone())), Span::default());
     let returns = Returns::Whole(Formula { ty: Type::of(value), term, span });
-    judge::expect(&Outcome { when: None, returns, tolerance: None, span }, &[]).ok()
+    judge::expect(model, &Outcome { when: None, returns, tolerance: None, span }, &[]).ok()
 }
 
 /// Adds the keys that only the example has. An outcome that checks `total` within 0.01 and an

@@ -14,6 +14,7 @@ mod frozen;
 mod guarantees;
 mod lock;
 mod mistakes;
+mod numbers;
 mod outcomes;
 mod random;
 #[path = "../../src/seeded.rs"]

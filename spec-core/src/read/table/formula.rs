@@ -4,7 +4,7 @@
 //! start of a piece. So `1,"x;=1+1"` may well become `1,"x` and the formula `=1+1"`. Quoting is no
 //! guard, and such a sign is written as a JSON escape instead.
 
-use crate::value::{parse_decimal, quote};
+use crate::value::{Number, quote};
 
 const SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
@@ -17,7 +17,7 @@ pub(crate) fn inert(text: &str) -> String {
 /// Whether the text can stand in a cell as it is.
 pub(super) fn is_inert(text: &str) -> bool {
     let breaks_line = |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}');
-    let is_number = text.starts_with('-') && parse_decimal(text).is_some();
+    let is_number = text.starts_with('-') && Number::parse(text).is_some();
     (is_number || !text.starts_with(SIGNS))
         && !text.split(SEPARATORS).skip(1).any(starts_formula)
         // The next cell would start a piece.

@@ -74,7 +74,9 @@ fn result(text: &str, span: Span, model: &Model, habits: Habits) -> Result<Value
     let number = numbers::read(text, habits.decimal_mark, false).map_err(|doubt| {
         Note::error(span, format!("`{text}` in `returns` could be {}", doubt.readings), doubt.fix)
     })?;
-    let number = number.filter(|_| !is_code).map(Value::number);
+    let number = number.filter(|_| !is_code).map(Value::Number);
+    // A spreadsheet shows a small loss as -0.00, and only JSON's own spelling asks for the sign.
+    let number = number.map(|value| if text == "-0.0" { value } else { value.with_plain_zeros() });
     Ok(number.or(json).unwrap_or_else(|| Value::text(text)))
 }
 
