@@ -14,13 +14,14 @@ mod overview;
 mod plural;
 mod runner;
 mod secret_names;
+mod secret_values;
 mod session;
 mod steps;
 mod suite;
 mod test_error;
 
 pub use check::{Check, CheckReport};
-pub use connection::Target;
+pub use connection::{Target, without_half_surrogates};
 pub use generate::{GeneratedSuite, SuiteFile, ToolSelection, generate_suite};
 pub use memory::MemoryClient;
 pub use runner::{JunitFile, ResetCommand, RunSettings, TestRun};

@@ -94,6 +94,27 @@ pub fn argument(name: &str) -> Option<Secrecy> {
     judge(name.as_bytes(), |stem| stem == "pas" || stem.ends_with("key"))
 }
 
+/// For an environment variable, where any word may tell: `RATES_KEY`, `TOKEN_PROD`, `OWM_APP_ID`.
+pub fn is_secret_variable(name: &str) -> bool {
+    let words = words(name);
+    let tells = |word: &str| parameter(word.as_bytes()).is_some();
+    words.iter().any(|word| tells(word)) || words.windows(2).any(|pair| tells(&pair.concat()))
+}
+
+/// The words of a name or a sentence in lower case: `getAPI_key` has `get`, `api` and `key`.
+pub fn words(text: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    let mut follows_lowercase = false;
+    for letter in text.chars() {
+        if follows_lowercase && letter.is_ascii_uppercase() {
+            spaced.push(' ');
+        }
+        spaced.push(if letter.is_ascii_alphanumeric() { letter.to_ascii_lowercase() } else { ' ' });
+        follows_lowercase = letter.is_ascii_lowercase();
+    }
+    spaced.split_whitespace().map(str::to_owned).collect()
+}
+
 /// Whether this is a number of tokens, such as `max_tokens=100`.
 pub fn is_count(name: &[u8], value: &[u8]) -> bool {
     name.to_ascii_lowercase().ends_with(b"tokens") && value.iter().all(u8::is_ascii_digit)

@@ -12,7 +12,7 @@ use crate::{interrupt, report};
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Check {
-    /// Also call ping, echo, health_check and add, read the first resource and render the first prompt
+    /// Also call ping, echo, health_check and add if marked read-only, read the first resource and render the first prompt
     #[arg(long)]
     full: bool,
 

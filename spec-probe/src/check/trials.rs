@@ -12,7 +12,7 @@ use crate::connection::{CallError, Connection, excerpt};
 use crate::json;
 use crate::overview::{self, Statistics};
 
-/// Annotations are no guide: a tool that returns the environment is read-only too.
+/// Being read-only is not enough: a tool that returns the environment is read-only too.
 const SAFE_TOOLS: [&str; 4] = ["ping", "echo", "health_check", "add"];
 /// A prompt's arguments have no schema. This passes for a number as well as for text.
 const PLACEHOLDER: &str = "1";
@@ -77,8 +77,8 @@ impl Trials {
         for name in SAFE_TOOLS {
             // Of two tools with one name, either may be the one that runs.
             let namesakes: Vec<_> = tools.iter().filter(|tool| tool["name"] == name).collect();
-            if namesakes.iter().any(|tool| tool["annotations"]["destructiveHint"] == true) {
-                self.skip("tool", name, "it is marked destructive");
+            if let Some(reason) = namesakes.iter().find_map(|tool| why_it_may_write(tool)) {
+                self.skip("tool", name, reason);
             } else if let Some(tool) = namesakes.first() {
                 self.try_tool(connection, name, &tool["inputSchema"], timeout)?;
             }
@@ -133,8 +133,8 @@ impl Trials {
             }
         };
         let called = verdict(connection.call_tool(name, arguments.clone(), timeout), timeout)?;
-        let shown =
-            |text: &str| excerpt(connection.secrets().redact(text).as_bytes(), MOST_RESULT_BYTES);
+        let secrets = connection.secrets();
+        let shown = |text: &str| excerpt(secrets.redact_quote(text).as_bytes(), MOST_RESULT_BYTES);
         let (result, error) = match called {
             // Clients put up with this, but their user sees nothing.
             Ok(result) if result["content"].is_null() && result["structuredContent"].is_null() => {
@@ -184,6 +184,18 @@ impl Trials {
 
     fn skip(&mut self, kind: &'static str, name: &str, reason: &str) {
         self.skipped.push(Skipped { kind, name: name.to_owned(), reason: reason.to_owned() });
+    }
+}
+
+/// By the protocol's defaults, a tool that says nothing of itself writes, and destructively.
+fn why_it_may_write(tool: &Value) -> Option<&'static str> {
+    let hints = &tool["annotations"];
+    if hints["destructiveHint"] == true {
+        Some("it is marked destructive")
+    } else if hints["readOnlyHint"] != true {
+        Some("it is not marked read-only (`readOnlyHint`), so it may write")
+    } else {
+        None
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use futures::FutureExt;
 use rmcp::RoleClient;
 use rmcp::model::{
     ClientCapabilities, ClientConfig, ClientRequest, CustomRequest, Implementation, ProtocolVersion,
@@ -17,10 +18,14 @@ use super::deadline::Deadline;
 use super::inbox::{Inbox, Reply};
 use super::process::Process;
 use super::target::Place;
-use super::{CallError, Diagnostics, OpenError, Secrets, Target, http, refusal};
+use super::{CallError, Diagnostics, OpenError, Secrets, Target, http, refusal, shape};
 
 /// How long an HTTP server has to end its session.
 const FAREWELL: Duration = Duration::from_secs(1);
+
+/// A server may use rounds to have its client poll, so each waits this much longer than the last.
+const PAUSE_STEP: Duration = Duration::from_millis(5);
+const LONGEST_PAUSE: Duration = Duration::from_millis(250);
 
 /// What a server said about itself. It may hold secrets.
 #[derive(Debug, Clone)]
@@ -137,6 +142,27 @@ impl Client {
             capabilities: json!(peer.capabilities),
             is_stateless: !peer.protocol_version.has_initialize(),
         })
+    }
+
+    /// Repeats a request with the server's latest `requestState`, until the result is complete.
+    /// All rounds share the deadline.
+    pub async fn complete(
+        &self,
+        method: &str,
+        mut params: Value,
+        deadline: &Deadline<'_>,
+    ) -> Reply {
+        let mut pause = Duration::ZERO;
+        loop {
+            let result = self.request(method, params.clone(), deadline).await?;
+            if !shape::is_unfinished(&result) {
+                return Ok(result);
+            }
+            let state = shape::request_state(&result).map_err(CallError::Malformed)?;
+            params["requestState"] = state.into();
+            deadline.limit(tokio::time::sleep(pause).map(Ok)).await?;
+            pause = LONGEST_PAUSE.min(pause + PAUSE_STEP);
+        }
     }
 
     /// A custom request passes by rmcp's response cache, and takes any JSON as its arguments.

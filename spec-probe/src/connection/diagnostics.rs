@@ -112,12 +112,13 @@ impl Record {
         let bytes: Vec<u8> = self.stderr.iter().copied().collect();
         let mark = if self.stderr_truncated { "…" } else { "" };
         let stderr = format!("{mark}{}", String::from_utf8_lossy(&bytes));
-        let shown = |line: &String| excerpt(secrets.redact(line).as_bytes(), SHOWN_LINE_BYTES);
+        let shown =
+            |line: &String| excerpt(secrets.redact_quote(line).as_bytes(), SHOWN_LINE_BYTES);
         Diagnostics {
             exit_code: self.status.and_then(|status| status.code()),
             signal: self.status.and_then(signal),
             ended_by_us: self.ended_by_us,
-            stderr: secrets.redact(&stderr),
+            stderr: secrets.redact_quote(&stderr),
             noise: self.noise.iter().map(shown).collect(),
             noise_count: self.noise_count,
         }

@@ -76,7 +76,7 @@ impl CallError {
             | CallError::Malformed(message)
             | CallError::Endless(message)
             | CallError::TooLarge(message) => {
-                *message = excerpt(secrets.redact(message).as_bytes(), MOST_MESSAGE_BYTES);
+                *message = excerpt(secrets.redact_quote(message).as_bytes(), MOST_MESSAGE_BYTES);
             }
             CallError::Timeout | CallError::Cancelled => {}
         }

@@ -64,13 +64,21 @@ impl Connection {
         let (mut items, mut cursors, mut bytes) = (Vec::new(), HashSet::new(), 0);
         let mut params = json!({});
         for pages in 0..MOST_PAGES {
+            // Servers of the earlier versions may write "" for "no more pages". Asked for that
+            // page, they refuse the cursor or start over.
+            let may_be_over = params["cursor"] == "" && !self.info.is_stateless;
             let mut page = match self.client.request(&method, params, deadline).await {
+                Err(CallError::Rpc { .. }) if may_be_over => return Ok(items),
                 Err(CallError::Timeout) if pages > 1 => {
                     return Err(endless(format!("had not ended in time, after {pages} of them")));
                 }
                 page => page?,
             };
-            shape::items(&page, kind, key).map_err(CallError::Malformed)?;
+            self.check_complete(&page)?;
+            let first = shape::items(&page, kind, key).map_err(CallError::Malformed)?.first();
+            if may_be_over && first.is_some_and(|first| is_among(first, &items, key)) {
+                return Ok(items);
+            }
             bytes += weight(&page);
             if let Some(Value::Array(more)) = page.get_mut(kind) {
                 items.append(more);
@@ -83,7 +91,7 @@ impl Connection {
             }
             let cursor = match &page["nextCursor"] {
                 Value::Null => return Ok(items),
-                Value::String(cursor) if cursor.is_empty() => return Ok(items),
+                Value::String(cursor) if cursor.is_empty() && may_be_over => return Ok(items),
                 Value::String(cursor) => cursor,
                 _ => return Err(CallError::Malformed("`nextCursor` is not a string".to_owned())),
             };
@@ -95,6 +103,10 @@ impl Connection {
         }
         Err(endless(format!("had not ended after {MOST_PAGES} of them")))
     }
+}
+
+fn is_among(item: &Value, items: &[Value], key: &str) -> bool {
+    items.iter().any(|other| other[key] == item[key])
 }
 
 /// About how many bytes of memory a value takes.

@@ -8,6 +8,7 @@ mod background;
 mod client;
 mod deadline;
 mod diagnostics;
+mod env_files;
 mod error;
 mod family;
 mod http;
@@ -32,6 +33,7 @@ use serde_json::{Value, json};
 
 pub use diagnostics::Diagnostics;
 pub use error::{CallError, OpenError};
+pub use parse::without_half_surrogates;
 pub use secrets::Secrets;
 pub use target::Target;
 
@@ -144,10 +146,21 @@ impl Connection {
         check: fn(&Value) -> Result<(), String>,
     ) -> Result<Value, CallError> {
         let deadline = Deadline::after(timeout, &*self.monitor);
-        let reply = self.runtime.block_on(self.client.request(method, params, &deadline));
-        reply
-            .and_then(|result| check(&result).map(|()| result).map_err(CallError::Malformed))
-            .map_err(|error| error.redacted(self.secrets()))
+        let reply = self.runtime.block_on(self.client.complete(method, params, &deadline));
+        let checked = reply.and_then(|result| {
+            self.check_complete(&result)?;
+            check(&result).map(|()| result).map_err(CallError::Malformed)
+        });
+        checked.map_err(|error| error.redacted(self.secrets()))
+    }
+
+    /// Where the protocol has `resultType`, one that this client does not know is invalid.
+    fn check_complete(&self, result: &Value) -> Result<(), CallError> {
+        let kind = &result["resultType"];
+        if self.info.is_stateless && !kind.is_null() && kind != "complete" {
+            return Err(CallError::Malformed(format!("`resultType` may not be {kind} here")));
+        }
+        Ok(())
     }
 }
 

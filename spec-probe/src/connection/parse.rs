@@ -6,10 +6,12 @@ const ESCAPE_BYTES: usize = r"\u0000".len();
 
 /// Half of a surrogate pair, which is left where text was cut inside an emoji, becomes U+FFFD.
 pub(crate) fn parse_json(bytes: &[u8]) -> serde_json::Result<Value> {
-    serde_json::from_slice(bytes).or_else(|_| serde_json::from_slice(&without_halves(bytes)))
+    serde_json::from_slice(bytes)
+        .or_else(|_| serde_json::from_slice(&without_half_surrogates(bytes)))
 }
 
-fn without_halves(json: &[u8]) -> Vec<u8> {
+/// JSON text of the same length, with `\ufffd` for each escape that is half of a surrogate pair.
+pub fn without_half_surrogates(json: &[u8]) -> Vec<u8> {
     let unit = |at: usize| {
         let digits = json.get(at..at + ESCAPE_BYTES)?.strip_prefix(br"\u")?;
         u16::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()

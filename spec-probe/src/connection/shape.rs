@@ -44,9 +44,6 @@ pub(super) fn outcome(mut message: Value) -> Result<Value, CallError> {
     }
     let mut take = |key| message.get_mut(key).map(Value::take).filter(|value| !value.is_null());
     match (take("result"), take("error")) {
-        (Some(result), None) if result["resultType"] == "input_required" => {
-            malformed("it asks for input, which this client did not offer to give")
-        }
         (Some(result), None) if result.is_object() => Ok(result),
         (Some(_), None) => malformed("`result` is not an object"),
         (None, Some(error)) => match (error["code"].as_i64(), error["message"].as_str()) {
@@ -60,6 +57,22 @@ pub(super) fn outcome(mut message: Value) -> Result<Value, CallError> {
         (Some(_), Some(_)) => malformed("it has both `result` and `error`"),
         (None, None) => malformed("it has neither `result` nor `error`"),
     }
+}
+
+/// Whether the server wants the request again before it gives the result.
+pub(super) fn is_unfinished(result: &Value) -> bool {
+    result["resultType"] == "input_required"
+}
+
+/// The `requestState` of an unfinished result. This client declares no capability, so a state to
+/// send back is all that a server may ask of it.
+pub(super) fn request_state(result: &Value) -> Result<&str, String> {
+    let requests = &result["inputRequests"];
+    if !requests.is_null() && requests.as_object().is_none_or(|requests| !requests.is_empty()) {
+        return Err("it asks for input, which this client did not offer to give".to_owned());
+    }
+    let state = result["requestState"].as_str();
+    state.ok_or_else(|| "it is `input_required`, but has no string `requestState`".to_owned())
 }
 
 pub(super) fn tool_result(result: &Value) -> Result<(), String> {

@@ -10,7 +10,8 @@ use casewise::plumbing::error;
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 use url::{Host, Url};
 
-use super::Secrets;
+use super::{Secrets, env_files};
+use crate::secret_values::is_distinctive;
 
 /// The protocol sets these itself.
 const RESERVED_HEADERS: &[&str] =
@@ -55,7 +56,25 @@ impl Target {
         let words = std::iter::once(&program).chain(&arguments);
         secrets.add_command(&words.filter_map(|word| word.to_str()).collect::<Vec<_>>());
         let command = Command { program, arguments, variables: BTreeMap::new(), folder: None };
-        Target { place: Place::Command(command), secrets }
+        let mut target = Target { place: Place::Command(command), secrets };
+        target.hide_own_credentials();
+        target
+    }
+
+    /// The name and value of each credential that a command is likely to load from a `.env` file.
+    pub(crate) fn own_credentials(&self) -> Vec<(String, String)> {
+        match &self.place {
+            Place::Command(command) => env_files::credentials(command),
+            Place::Url(_) => Vec::new(),
+        }
+    }
+
+    fn hide_own_credentials(&mut self) {
+        for (name, value) in self.own_credentials() {
+            if is_distinctive(&value) {
+                self.secrets.add(&name, &value);
+            }
+        }
     }
 
     /// A Streamable HTTP endpoint.
@@ -126,6 +145,7 @@ impl Target {
     /// Sets the folder that a command runs in.
     pub(crate) fn set_cwd(&mut self, folder: impl Into<PathBuf>) -> Result<(), Error> {
         self.command_mut("working folders")?.folder = Some(folder.into());
+        self.hide_own_credentials();
         Ok(())
     }
 

@@ -6,9 +6,10 @@ use casewise::Error;
 use casewise::plumbing::{error, suggest};
 use serde_json::Value;
 
+use super::secrecy::gives_out_secrets;
 use crate::connection::printable;
 
-/// By default, the tools that are marked read-only.
+/// By default, the tools that are marked read-only and do not give out secrets.
 #[derive(Debug, Default)]
 pub struct ToolSelection {
     /// Just these tools, read-only or not.
@@ -79,6 +80,8 @@ impl ToolSelection {
             Some("not named by --tool")
         } else if wants_read_only && tool["annotations"]["readOnlyHint"] != true {
             Some("not marked read-only")
+        } else if wants_read_only && gives_out_secrets(name, tool) {
+            Some("as it seems to return secrets or the server's environment")
         } else if tool["execution"]["taskSupport"] == "required" {
             Some("callable only as a task")
         } else {

@@ -11,6 +11,7 @@ use super::outcome::{Outcome, Status};
 use super::veil::{Veil, is_secret_key, shorten};
 use crate::connection::REDACTED;
 use crate::javascript::{by_utf16, canonical};
+use crate::secret_values::is_uuid;
 use crate::suite::Case;
 use crate::test_error::{ErrorCode, TestError};
 
@@ -203,17 +204,13 @@ fn hint(first: &Value, second: &Value) -> Option<&'static str> {
 
 fn has_time(text: &str) -> bool {
     const MASK: &[u8] = b"0000-00-00T00:00";
-    text.as_bytes().windows(MASK.len()).any(|window| fits(window, MASK, u8::is_ascii_digit))
-}
-
-fn is_uuid(text: &str) -> bool {
-    fits(text.as_bytes(), b"00000000-0000-0000-0000-000000000000", u8::is_ascii_hexdigit)
+    text.as_bytes().windows(MASK.len()).any(|window| fits(window, MASK))
 }
 
 /// A `0` in the mask stands for any digit.
-fn fits(text: &[u8], mask: &[u8], is_digit: fn(&u8) -> bool) -> bool {
+fn fits(text: &[u8], mask: &[u8]) -> bool {
     let agree = |(byte, wanted): (&u8, &u8)| match wanted {
-        b'0' => is_digit(byte),
+        b'0' => byte.is_ascii_digit(),
         _ => byte == wanted,
     };
     text.len() == mask.len() && text.iter().zip(mask).all(agree)

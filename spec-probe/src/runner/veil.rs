@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::connection::{REDACTED, Secrets};
+use crate::secret_values::is_secret_in_capitals;
 use crate::suite::Suite;
 
 /// MCPeak's limit on a value in a report, in code points.
@@ -40,13 +41,27 @@ impl<'a> Veil<'a> {
 
     pub fn with_inputs_of(mut self, suite: &Suite) -> Veil<'a> {
         for (key, value) in suite.cases.iter().filter_map(|case| Some(case.call()?.1)).flatten() {
-            collect_secrets(value, is_secret_key(key), &mut self.echoes);
+            self.note_input(value, is_secret_key(key));
         }
         self
     }
 
+    fn note_input(&mut self, value: &Value, is_secret: bool) {
+        match value {
+            Value::String(text) if is_secret => self.echoes.add("secret", text),
+            Value::String(text) => self.secrets.note_ids(text),
+            Value::Array(items) => items.iter().for_each(|item| self.note_input(item, is_secret)),
+            Value::Object(entries) => {
+                for (key, value) in entries {
+                    self.note_input(value, is_secret || is_secret_key(key));
+                }
+            }
+            _ => {}
+        }
+    }
+
     pub fn text(&self, text: &str) -> String {
-        self.echoes.redact(&self.secrets.redact(text))
+        self.echoes.redact(&self.secrets.redact_quote(text))
     }
 
     /// For a value whose keys are not data, such as a schema: only its strings are looked at.
@@ -113,22 +128,10 @@ pub(crate) fn shorten(text: &str) -> String {
     }
 }
 
-fn collect_secrets(value: &Value, is_secret: bool, found: &mut Secrets) {
-    match value {
-        Value::String(text) if is_secret => found.add("secret", text),
-        Value::Array(items) => {
-            items.iter().for_each(|item| collect_secrets(item, is_secret, found))
-        }
-        Value::Object(entries) => {
-            for (key, value) in entries {
-                collect_secrets(value, is_secret || is_secret_key(key), found);
-            }
-        }
-        _ => {}
-    }
-}
-
 pub(crate) fn is_secret_key(key: &str) -> bool {
+    if is_secret_in_capitals(key.trim_start_matches('.')) {
+        return true;
+    }
     let key = key.trim_end_matches(|c: char| !c.is_ascii_alphabetic()).as_bytes();
     let starts_word = |at: usize| {
         let is_lower = |at: usize| key.get(at).is_some_and(u8::is_ascii_lowercase);

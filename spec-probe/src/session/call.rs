@@ -17,7 +17,7 @@ pub fn header<'a>(headers: &'a [Header], name: &str) -> Option<&'a str> {
 }
 
 /// A request as the server made it, credentials included.
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 pub struct LiveRequest {
     pub method: String,
     pub url: String,
@@ -27,6 +27,10 @@ pub struct LiveRequest {
     /// The hook is above the client's decompression, so it takes and gives plain bodies.
     #[serde(default)]
     pub decodes: bool,
+    /// The server's variables as they are now, with those that it has loaded for itself.
+    /// They are strings, unless a Node server has replaced `process.env` with an object of its own.
+    #[serde(default)]
+    pub environment: BTreeMap<String, serde_json::Value>,
 }
 
 /// A response on its way from or to a hook.

@@ -16,7 +16,9 @@ use serde_json::{Value, json};
 use super::call::{self, LiveRequest};
 use super::recording::{Pending, Recording};
 use super::replay::Replay;
+use super::variables::Variables;
 use super::{MAX_BODY, coding};
+use crate::connection::without_half_surrogates;
 
 /// Room for the largest body in Base64, and its headers.
 const MAX_LINE: usize = 2 * MAX_BODY;
@@ -29,6 +31,13 @@ pub enum Mode {
 }
 
 impl Mode {
+    fn variables(&mut self) -> &mut Variables {
+        match self {
+            Mode::Record(recording) => &mut recording.variables,
+            Mode::Replay(replay) => &mut replay.variables,
+        }
+    }
+
     fn refuse(&mut self, problem: String) -> String {
         match self {
             Mode::Record(recording) => recording.refuse(problem),
@@ -46,6 +55,7 @@ impl Mode {
                 return Ok((json!({}), None));
             }
         };
+        self.variables().note_request(&live);
         live.body = coding::decode(live.body, call::header(&live.headers, "content-encoding"))
             .map_err(|cause| self.refuse(format!("cannot take the body of a request: {cause}")))?;
         match self {
@@ -159,7 +169,7 @@ impl Shared {
         lines.by_ref().take(MAX_LINE as u64).read_until(b'\n', &mut line)?;
         let message = if line.ends_with(b"\n") {
             // serde's own message could quote a secret.
-            serde_json::from_slice(&line)
+            serde_json::from_slice(&without_half_surrogates(&line))
                 .map_err(|_| "a hook sent a call that cannot be read".to_owned())
         } else if line.len() == MAX_LINE {
             lines.skip_until(b'\n')?;
@@ -181,7 +191,6 @@ fn send(mut stream: &TcpStream, reply: Result<Value, String>) -> io::Result<()> 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::session::variables::Variables;
 
     #[test]
     fn only_the_token_gets_an_answer() {

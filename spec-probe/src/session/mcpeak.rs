@@ -126,7 +126,8 @@ impl Description {
         let headers = self.headers.into_iter().map(|(name, values)| (name, values.join(", ")));
         let body = self.body.get("value").map(stringify).unwrap_or_default();
         let (method, url, headers) = (self.method, self.url, headers.collect());
-        LiveRequest { method, url, headers, body: body.into_bytes(), decodes: true }
+        let (body, environment) = (body.into_bytes(), BTreeMap::new());
+        LiveRequest { method, url, headers, body, decodes: true, environment }
     }
 }
 

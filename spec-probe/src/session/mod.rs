@@ -4,7 +4,8 @@
 //! in this process. Matching, redaction and storage all happen on this side.
 //!
 //! Credentials go in two steps: `fields` blanks them by the names that they go under, and the
-//! `scrubber` then removes the same values wherever else they occur.
+//! `scrubber` then removes the same values wherever else they occur. A key in a URL's path has no
+//! name there, so `keys` learns it from the server's variables, or from its look.
 
 mod body;
 mod call;
@@ -14,6 +15,7 @@ mod escapes;
 mod fields;
 mod file;
 mod hooks;
+mod keys;
 mod marks;
 mod mcpeak;
 mod mismatch;
@@ -23,6 +25,7 @@ mod replay;
 mod scrubber;
 mod template;
 mod variables;
+mod xml;
 
 use std::path::{Path, PathBuf};
 
@@ -121,7 +124,10 @@ impl Session {
             None => Ok(Vec::new()),
         };
         told.map_err(|error| {
-            TestError::coded(ErrorCode::ExternalSession, self.secrets.redact(&error.to_string()))
+            TestError::coded(
+                ErrorCode::ExternalSession,
+                self.secrets.redact_quote(&error.to_string()),
+            )
         })
     }
 }

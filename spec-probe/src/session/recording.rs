@@ -8,7 +8,7 @@ use casewise::plumbing::error;
 
 use super::call::{self, Call, Failure, FailureKind, LiveOutcome, LiveRequest, Outcome};
 use super::fields::Fields;
-use super::marks::REDACTED;
+use super::marks::{self, Piece, REDACTED, key_mark};
 use super::notes::{MAX_LISTED, Notes};
 use super::scrubber::Scrubber;
 use super::variables::Variables;
@@ -21,7 +21,7 @@ const MAX_BYTES: usize = 128 << 20;
 
 #[derive(Default)]
 pub struct Recording {
-    variables: Variables,
+    pub variables: Variables,
     fields: Fields,
     /// In the order in which they began. Secrets may still occur under other names.
     calls: Vec<Call>,
@@ -66,7 +66,9 @@ impl Recording {
                     .map_err(|cause| self.refuse_response(&pending, &cause))?;
                 self.admit(live.body.len(), &live.headers)?;
                 let method = &self.calls[pending.index].request.method;
-                Outcome::Response(self.fields.response(&live, method))
+                let response = self.fields.response(&live, method);
+                self.variables.keys.note_response(&response);
+                Outcome::Response(response)
             }
         };
         self.blanked_in_responses.append(&mut self.fields.names);
@@ -121,7 +123,14 @@ impl Recording {
         self.calls.sort_by(|one, other| one.request.cmp(&other.request));
         let mut lines =
             vec![format!("Recorded {} in {}", counted(self.calls.len(), "call"), path.display())];
+        let keys = key_labels(&self.calls);
         file::write(path, self.calls)?;
+        if let Some(labels) = list(&keys, &scrubber) {
+            lines.push(format!(
+                "note: taken for the server's own keys in URLs: {labels}. In replay, another key \
+                 matches."
+            ));
+        }
         if let Some(names) = list(&self.blanked_in_requests, &scrubber) {
             lines.push(format!(
                 "note: redacted in requests: {names}. In replay, any value matches."
@@ -141,6 +150,11 @@ impl Recording {
         }
         Ok(lines)
     }
+}
+
+fn key_labels(calls: &[Call]) -> BTreeSet<String> {
+    let pieces = calls.iter().flat_map(|call| marks::pieces(call.request.url.as_bytes()));
+    pieces.filter_map(Piece::key).map(key_mark).collect()
 }
 
 fn list(names: &BTreeSet<String>, scrubber: &Scrubber) -> Option<String> {

@@ -21,7 +21,7 @@ use crate::plural::counted;
 
 #[derive(Default)]
 pub struct Replay {
-    variables: Variables,
+    pub variables: Variables,
     calls: Vec<Call>,
     /// The calls that are still to be served for each distinct request, in order.
     by_request: BTreeMap<Request, VecDeque<usize>>,
@@ -34,7 +34,8 @@ pub struct Replay {
 }
 
 impl Replay {
-    pub fn new(calls: Vec<Call>, variables: Variables) -> Replay {
+    pub fn new(calls: Vec<Call>, mut variables: Variables) -> Replay {
+        variables.keys.note_recorded(calls.iter().map(|call| call.request.url.as_str()));
         let mut by_request = BTreeMap::<_, VecDeque<_>>::new();
         let mut by_mcpeak_key = HashMap::<_, VecDeque<_>>::new();
         for (index, call) in calls.iter().enumerate() {
@@ -69,7 +70,10 @@ impl Replay {
         };
         self.served[index] = true;
         match &self.calls[index].outcome {
-            Outcome::Response(response) => self.respond(response, &live).map(LiveOutcome::Response),
+            Outcome::Response(response) => {
+                self.variables.keys.note_response(response);
+                self.respond(response, &live).map(LiveOutcome::Response)
+            }
             Outcome::Failure(failure) => {
                 let message = self.variables.restore_text(&failure.message);
                 Ok(LiveOutcome::Failure(Failure { message, ..failure.clone() }))

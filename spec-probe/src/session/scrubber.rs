@@ -12,8 +12,9 @@ use url::Url;
 
 use super::call::{Outcome, Request, Response};
 use super::escapes::unescape;
-use super::marks::{REDACTED, variable_mark};
-use super::variables::Variables;
+use super::marks::REDACTED;
+use super::variables::{Variables, spellings};
+use super::xml;
 use crate::connection::base64_forms;
 
 /// A shorter value is replaced only where it is a whole word.
@@ -32,10 +33,9 @@ impl Scrubber {
         // Of equal patterns the first wins. The mark itself is one, so that nothing inside it is.
         let mut patterns = vec![(REDACTED.as_bytes().to_vec(), REDACTED.to_owned())];
         let mut in_hosts = Vec::new();
-        for (name, value) in variables.hidden() {
-            let spellings = variables.spellings(name).unwrap_or_default();
+        for (mark, value) in variables.hidden() {
             if value.len() >= DISTINCTIVE {
-                in_hosts.push((value.to_ascii_lowercase(), variable_mark(name)));
+                in_hosts.push((value.to_ascii_lowercase(), mark.clone()));
                 let encoded = base64_forms(value).into_iter();
                 patterns.extend(encoded.map(|form| (form.into_bytes(), REDACTED.to_owned())));
             }
@@ -48,7 +48,7 @@ impl Scrubber {
                 patterns.extend(distinctive.map(|part| (part, REDACTED.to_owned())));
             }
             patterns
-                .extend(spellings.into_iter().map(|one| (one.into_bytes(), variable_mark(name))));
+                .extend(spellings(value).into_iter().map(|one| (one.into_bytes(), mark.clone())));
         }
         patterns.extend(found.iter().map(|value| (value.clone(), REDACTED.to_owned())));
         let (patterns, marks): (Vec<_>, _) = patterns.into_iter().unzip();
@@ -60,7 +60,7 @@ impl Scrubber {
     pub fn request(&self, request: &mut Request) {
         request.url = self.url(&request.url);
         request.headers.values_mut().for_each(|value| *value = self.text(value));
-        request.body.0 = self.bytes(&request.body.0);
+        request.body.0 = self.body(&request.body.0);
     }
 
     pub fn outcome(&self, outcome: &mut Outcome) {
@@ -68,10 +68,24 @@ impl Scrubber {
             Outcome::Response(Response { status: _, status_text, url, headers, body }) => {
                 let texts = headers.values_mut().chain(url).chain([status_text]);
                 texts.for_each(|text| *text = self.text(text));
-                body.0 = self.bytes(&body.0);
+                body.0 = self.body(&body.0);
             }
             Outcome::Failure(failure) => failure.message = self.text(&failure.message),
         }
+    }
+
+    /// XML is blanked here and not by `Fields`, whose rules a live request must also go through:
+    /// a session that holds such a value in full would not match.
+    fn body(&self, body: &[u8]) -> Vec<u8> {
+        let mut blanked = Vec::with_capacity(body.len());
+        let mut copied = 0;
+        for at in xml::secrets(body) {
+            blanked.extend(&body[copied..at.start]);
+            blanked.extend(REDACTED.bytes());
+            copied = at.end;
+        }
+        blanked.extend(&body[copied..]);
+        self.bytes(&blanked)
     }
 
     fn bytes(&self, text: &[u8]) -> Vec<u8> {

@@ -80,7 +80,7 @@ impl Problem {
     }
 
     pub(super) fn redact(&mut self, secrets: &Secrets) {
-        self.message = secrets.redact(&self.message);
+        self.message = secrets.redact_quote(&self.message);
         self.suggestion = secrets.redact(&self.suggestion);
         secrets.redact_json(&mut self.details);
     }

@@ -1,7 +1,7 @@
 //! The server, spoken to in lines of JSON.
 
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, ChildStdout};
+use std::process::{Child, ChildStdout, Command};
 
 use serde_json::{Value, json};
 
@@ -14,12 +14,12 @@ pub struct Session {
 
 impl Session {
     pub fn without_handshake(project: &Project) -> Session {
-        Session::spawn(project, "mcp")
+        Session::spawn(&mut project.command("mcp"))
     }
 
     /// Has the log on, so that every test shows that it stays off standard output.
-    fn spawn(project: &Project, arguments: &str) -> Session {
-        let mut child = project.command(arguments).env("DEBUG", "1").spawn().unwrap();
+    fn spawn(command: &mut Command) -> Session {
+        let mut child = command.env("DEBUG", "1").spawn().unwrap();
         Session { replies: BufReader::new(child.stdout.take().unwrap()), child }
     }
 
@@ -28,7 +28,11 @@ impl Session {
     }
 
     pub fn start(project: &Project, arguments: &str) -> Session {
-        let mut session = Session::spawn(project, arguments);
+        Session::of(&mut project.command(arguments))
+    }
+
+    pub fn of(command: &mut Command) -> Session {
+        let mut session = Session::spawn(command);
         let client = json!({ "name": "test", "version": "1" });
         let hello =
             json!({ "protocolVersion": "2024-11-05", "capabilities": {}, "clientInfo": client });
@@ -38,8 +42,15 @@ impl Session {
     }
 
     pub fn send(&mut self, line: impl std::fmt::Display) {
-        let stdin = self.child.stdin.as_mut().unwrap();
-        stdin.write_all(format!("{line}\n").as_bytes()).unwrap();
+        self.send_bytes(line.to_string().as_bytes());
+    }
+
+    pub fn send_bytes(&mut self, line: &[u8]) {
+        self.child.stdin.as_mut().unwrap().write_all(&[line, b"\n"].concat()).unwrap();
+    }
+
+    pub fn call(&mut self, tool: &str, arguments: Value) -> Value {
+        self.ask("tools/call", json!({ "name": tool, "arguments": arguments }))
     }
 
     /// The result of a request. `params` is pasted in as it displays.

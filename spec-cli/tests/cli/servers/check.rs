@@ -87,6 +87,16 @@ fn a_full_check_calls_only_what_is_safe() {
 }
 
 #[test]
+fn a_full_check_calls_no_tool_that_may_write() {
+    let project = Project::new();
+    let report = checked(odd::run(&project, "--full --json", "unmarked"));
+    let skipped = report["tests"]["skipped"].as_array().unwrap();
+    let names: Vec<_> = skipped.iter().map(|test| &test["name"]).collect();
+    assert_eq!(names, ["ping", "echo", "add"]);
+    assert!(!project.path("called").exists());
+}
+
+#[test]
 fn flaws_in_the_list_are_warnings() {
     assert_snapshot!(odd::run(&Project::new(), "", "careless").exits(0).stdout);
 }

@@ -7,6 +7,7 @@ mod odd;
 #[cfg(target_os = "linux")]
 mod processes;
 pub mod real;
+mod rounds;
 mod secrets;
 
 use std::process::Command;

@@ -10,7 +10,9 @@ const [habit, transport = "stdio"] = process.argv.slice(2);
 const STATELESS = "2026-07-28";
 
 const text = (text) => ({ content: [{ type: "text", text }] });
-const tool = (name, more) => ({ name, inputSchema: { type: "object" }, ...more });
+const tool = (name, more) => {
+  return { name, inputSchema: { type: "object" }, annotations: { readOnlyHint: true }, ...more };
+};
 const forever = () => setInterval(() => {}, 1000);
 const flood = (write, chunk) => write(chunk, () => setImmediate(flood, write, chunk));
 const note = (file, line) => fs.appendFileSync(file, `${line}\n`);
@@ -47,6 +49,11 @@ const calls = {
     if (transport === "stdio") console.log(all);
     process.stderr.write(`${all}\n`, () => out.send({ error: { code: 1, message: all } }));
   },
+  "quotes-a-url": (out) => {
+    const urls = ["v1/own-made-up-key/rates", "v2/7c1e90ab44f2d6035be8a17c", "users/5f43a1b2c3d4e5f6"];
+    const message = urls.map((url) => `https://api.test/${url}`).join(" ");
+    process.stderr.write(`${message}\n`, () => out.result({ ...text(message), isError: true }));
+  },
   environment: (out) => out.result(text(Object.keys(process.env).sort().join(" "))),
 };
 
@@ -56,6 +63,10 @@ const lists = {
   "pages-heavily": (page) => {
     return { tools: [tool("t", { description: "x".repeat(8 << 20) })], nextCursor: `${page + 1}` };
   },
+  "empty-cursor-leads-on": (_, cursor) => {
+    return cursor === "" ? { tools: [tool("t1")] } : { tools: [tool("t0")], nextCursor: "" };
+  },
+  "empty-cursor-starts-over": (page) => ({ tools: [tool(`t${page}`)], nextCursor: page ? "" : "1" }),
   "repeats-a-cursor": () => ({ tools: [tool("t")], nextCursor: "1" }),
   nameless: () => ({ tools: [{}] }),
   careless: () => ({ tools: [{ name: "bare" }, tool("\u001b[2Jtwice"), tool("\u001b[2Jtwice")] }),
@@ -63,6 +74,11 @@ const lists = {
     const title = { type: "object", properties: { title: { type: "string" } } };
     const echo = tool("echo", { annotations: { destructiveHint: true } });
     return { tools: [tool("wipe"), echo, tool("add", { inputSchema: title }), tool("ping")] };
+  },
+  unmarked: () => {
+    const add = tool("add", { annotations: { readOnlyHint: false, destructiveHint: false } });
+    const silent = (name) => tool(name, { annotations: undefined });
+    return { tools: [add, silent("echo"), tool("ping"), silent("ping")] };
   },
 };
 
@@ -89,9 +105,9 @@ function answer({ id, method, params }, { whole, raw, authorization }) {
     return habit === "deaf-before-handshake" ? undefined : process.exit(9);
   }
   if (method === "tools/list") {
-    return result(lists[habit]?.(Number(params?.cursor ?? 0)) ?? { tools: [tool("ping")] });
+    return result(lists[habit]?.(Number(params?.cursor ?? 0), params?.cursor) ?? { tools: [tool("ping")] });
   }
-  if (habit === "risky") note("called", params.name);
+  if (habit === "risky" || habit === "unmarked") note("called", params.name);
   if (habit in calls) return calls[habit]({ send, result, whole, raw, authorization }, id);
   result(text("pong"));
 }

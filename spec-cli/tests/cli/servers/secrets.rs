@@ -3,6 +3,7 @@
 use std::process::Command;
 
 use super::odd::{self, checked};
+use super::real::{Real, fixture};
 use crate::project::{Project, Run};
 
 const SECRET: &str = r#"Zq8v"Lk2/Wm5+Xt7\Rb3=Hn9"#;
@@ -38,6 +39,38 @@ fn headers_and_the_secrets_in_a_url_are_hidden() {
     }
     let url = odd::at(&server, "401?api_key=Wm5-Xt7-Rb3").replace("//", "//user:Zq8v-Lk2@");
     assert_hidden(project.command("server check --json --url").arg(url));
+}
+
+#[test]
+fn a_key_in_a_path_is_hidden_and_an_id_is_not() {
+    let project = Project::new();
+    project.write(".env", "\u{feff}export RATES_KEY='own-made-up-key'\r\n");
+    let server = |arguments| {
+        let mut command = project.command(arguments);
+        Run::from(
+            command.args(["--", "node", &fixture("odd.mjs"), "quotes-a-url"]).output().unwrap(),
+        )
+    };
+    project.write("s.json", server("server suite").stdout.replace("judged", "forbidden"));
+    for arguments in ["server check --full", "test s.json --json --junit junit.xml"] {
+        let run = server(arguments).exits(1);
+        let junit = std::fs::read_to_string(project.path("junit.xml")).unwrap_or_default();
+        let all = run.stdout + &run.stderr + &junit;
+        assert!(all.contains("/v1/[REDACTED]/rates") && all.contains("users/5f43a1b2"), "{all}");
+        assert!(!all.contains("made-up-key") && !all.contains("7c1e90ab"), "{all}");
+    }
+    let listening = odd::listen(&project, "plain");
+    let url = odd::at(&listening, "401/s/Zq8vLk2Wm5Xt7Rb3Hn9/mcp");
+    assert_hidden(project.command("server check --json --url").arg(url));
+}
+
+#[test]
+fn a_default_suite_leaves_out_a_tool_that_returns_the_environment() {
+    let project = Project::new();
+    let mut command = project.command("server suite --");
+    let run = Run::from(command.args(Real::Everything.command(&project)).output().unwrap());
+    assert!(run.stdout.contains("get-sum") && !run.stdout.contains("get-env"));
+    assert!(run.stderr.contains("the server's environment: get-env\n"), "{}", run.stderr);
 }
 
 #[test]

@@ -128,6 +128,7 @@ async def attempt(client: str, call: Call) -> dict[str, Any]:
 
 async def run(order: dict[str, Any]) -> str:
     """Makes the calls of one order at once, and adds the results to `results.log`."""
+    os.environ.update(vault())
     order = json.loads(json.dumps(order).replace("$KEY", os.environ.get("KEY", "")))
     body = order["body"].encode("latin-1") if "body" in order else None
     method, headers = order.get("method", "GET"), order.get("headers", {})
@@ -136,6 +137,14 @@ async def run(order: dict[str, Any]) -> str:
     results = sorted(json.dumps(result) for result in await asyncio.gather(*attempts))
     log(results)
     return "done"
+
+
+def vault() -> dict[str, str]:
+    """A key that the server loads for itself."""
+    if not os.path.exists("vault"):
+        return {}
+    with open("vault") as file:
+        return {"KEY": file.read()}
 
 
 def log(results: list[str]) -> None:

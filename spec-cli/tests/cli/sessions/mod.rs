@@ -3,6 +3,7 @@
 mod clients;
 mod credentials;
 mod files;
+mod keys;
 mod mcpeak;
 mod misses;
 mod startup;

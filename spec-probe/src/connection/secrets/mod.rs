@@ -6,9 +6,10 @@ mod forms;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fmt;
-use std::sync::OnceLock;
+use std::ops::Range;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -18,6 +19,7 @@ use url::Url;
 
 pub(crate) use forms::base64 as base64_forms;
 
+use crate::secret_values::{find_in_message, keys_in_path, looks_random, tokens};
 use finder::Finder;
 
 pub(crate) const REDACTED: &str = "[REDACTED]";
@@ -58,10 +60,18 @@ const SETTINGS: &[&str] = &[
 ];
 
 /// Finds secrets in text: as they are, escaped, encoded, or cut short.
+///
+/// Clones share their values, so one that a session learns during a run is hidden in its reports.
 #[derive(Clone, Default)]
-pub struct Secrets {
+pub struct Secrets(Arc<Mutex<Known>>);
+
+#[derive(Default)]
+struct Known {
     values: BTreeSet<String>,
-    finder: OnceLock<Finder>,
+    /// Built when it is first needed after a change.
+    finder: Option<Finder>,
+    /// Tokens that look like keys, but are known to be data.
+    ids: HashSet<String>,
 }
 
 impl Secrets {
@@ -85,32 +95,48 @@ impl Secrets {
     }
 
     /// Each secret, as it was given.
-    pub fn values(&self) -> impl Iterator<Item = &str> {
-        self.values.iter().map(String::as_str)
+    pub fn values(&self) -> Vec<String> {
+        self.known().values.iter().cloned().collect()
     }
 
     /// The text with `[REDACTED]` in place of each secret.
     pub fn redact(&self, text: &str) -> String {
-        if self.values.is_empty() {
+        let Known { values, finder, .. } = &mut *self.known();
+        if values.is_empty() {
             return text.to_owned();
         }
-        let (mut redacted, mut done) = (String::new(), 0);
-        for range in self.finder.get_or_init(|| Finder::new(&self.values)).find(text) {
-            redacted += text.get(done..range.start).unwrap_or_default();
-            redacted += REDACTED;
-            done = range.end;
-        }
-        redacted + text.get(done..).unwrap_or_default()
+        hide(text, finder.get_or_insert_with(|| Finder::new(values)).find(text))
+    }
+
+    /// For a server's words that a report quotes. This also hides what only looks like a secret,
+    /// which would spoil a result that is passed on as data.
+    pub fn redact_quote(&self, text: &str) -> String {
+        let text = self.redact(text);
+        let mut found = find_in_message(&text);
+        found.retain(|at| !self.is_id(&text[at.clone()]));
+        hide(&text, found)
+    }
+
+    /// Takes note of the ids in a suite's input or an API's response, so that their look alone does
+    /// not make them secrets.
+    pub fn note_ids(&self, text: &str) {
+        let random = tokens(text).filter(|token| looks_random(token));
+        self.known().ids.extend(random.map(str::to_owned));
+    }
+
+    /// Whether [`Secrets::note_ids`] has seen this token.
+    pub fn is_id(&self, token: &str) -> bool {
+        self.known().ids.contains(token)
     }
 
     /// Redacts every string, number and key. Short keys stay, so that a report keeps its shape.
     pub fn redact_json(&self, value: &mut Value) {
-        if self.values.is_empty() {
+        if self.known().values.is_empty() {
             return;
         }
         match value {
             Value::String(text) => *text = self.redact(text),
-            Value::Number(number) if self.values.contains(&number.to_string()) => {
+            Value::Number(number) if self.known().values.contains(&number.to_string()) => {
                 *value = REDACTED.into();
             }
             Value::Array(items) => items.iter_mut().for_each(|item| self.redact_json(item)),
@@ -141,6 +167,9 @@ impl Secrets {
             self.insert(&decoded(secret));
             let password = decoded(url.password().unwrap_or_default());
             self.insert(&BASE64_STANDARD.encode(format!("{}:{password}", decoded(url.username()))));
+        }
+        for at in keys_in_path(url.path()) {
+            self.insert(&url.path()[at]);
         }
         for pair in url.query().unwrap_or_default().split('&') {
             if let Some((_, value)) = pair.split_once('=').filter(|(name, _)| is_secret_name(name))
@@ -186,19 +215,37 @@ impl Secrets {
     }
 
     fn insert(&mut self, value: &str) {
+        let mut known = self.known();
         if value.len() >= SHORTEST
             && !REDACTED.contains(value)
-            && self.values.insert(value.to_owned())
+            && known.values.insert(value.to_owned())
         {
-            self.finder = OnceLock::new();
+            known.finder = None;
         }
+    }
+
+    fn known(&self) -> MutexGuard<'_, Known> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl fmt::Debug for Secrets {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Secrets({} values)", self.values.len())
+        write!(f, "Secrets({} values)", self.known().values.len())
     }
+}
+
+/// The text with `[REDACTED]` in place of these ranges, which are sorted by their starts.
+fn hide(text: &str, ranges: Vec<Range<usize>>) -> String {
+    let (mut redacted, mut done) = (String::new(), 0);
+    for range in ranges {
+        if let Some(before) = text.get(done..range.start) {
+            redacted += before;
+            redacted += REDACTED;
+        }
+        done = done.max(range.end);
+    }
+    redacted + text.get(done..).unwrap_or_default()
 }
 
 fn is_secret_name(name: &str) -> bool {

@@ -24,7 +24,7 @@ fn settings_leave_the_output_alone() {
 fn in_command(words: &[&str]) -> Vec<String> {
     let mut secrets = Secrets::default();
     secrets.add_command(words);
-    secrets.values().map(str::to_owned).collect()
+    secrets.values()
 }
 
 #[test]

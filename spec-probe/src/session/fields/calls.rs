@@ -6,10 +6,12 @@ use memchr::memmem;
 use url::{Url, form_urlencoded};
 
 use super::Fields;
+use crate::secret_names::Secrecy;
 use crate::session::body::Body;
 use crate::session::call::{self, LiveRequest, LiveResponse, MATCHED_HEADERS, Request, Response};
 use crate::session::escapes::unescape;
 use crate::session::marks::REDACTED;
+use crate::session::xml;
 
 /// Stands for the random boundary of a multipart body.
 const BOUNDARY: &str = "casewise-boundary";
@@ -71,6 +73,9 @@ impl Fields {
     }
 
     fn body(&mut self, body: &[u8]) -> Vec<u8> {
+        for at in xml::secrets(body) {
+            self.note(body[at].trim_ascii(), Secrecy::Certain);
+        }
         if body.contains(&0) { body.to_vec() } else { self.text(body) }
     }
 

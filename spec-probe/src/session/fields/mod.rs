@@ -27,7 +27,7 @@ impl Fields {
     pub fn knowing(secrets: &Secrets) -> Fields {
         let mut fields = Fields::default();
         // Only likely, since `--sort-key created_at` looks the same.
-        secrets.values().for_each(|value| fields.note(value.as_bytes(), Secrecy::Likely));
+        secrets.values().iter().for_each(|value| fields.note(value.as_bytes(), Secrecy::Likely));
         fields
     }
 

@@ -13,7 +13,7 @@ fn blank(text: &str) -> String {
 fn request(url: &str, content_type: &str, body: &str) -> Request {
     let headers = vec![("Content-Type".to_owned(), content_type.to_owned())];
     let (method, url, body) = ("post".to_owned(), url.to_owned(), body.into());
-    Fields::default().request(&LiveRequest { method, url, headers, body, decodes: false })
+    Fields::default().request(&LiveRequest { method, url, headers, body, ..LiveRequest::default() })
 }
 
 fn variables(value: &str) -> Variables {

@@ -56,9 +56,11 @@ class Link {
    */
   async ask(message) {
     if (this.#lost) throw this.#lost;
+    // Casewise hides the keys that the server has loaded for itself, as from a `.env` file.
+    const call = message.call && { ...message.call, environment: { ...process.env } };
     const line = await new Promise((resolve, reject) => {
       this.#waiting = { resolve, reject };
-      this.#socket.write(`${JSON.stringify(message)}\n`);
+      this.#socket.write(`${JSON.stringify({ ...message, call })}\n`);
     });
     const reply = JSON.parse(line);
     if (reply.refusal) throw Object.assign(new Error(reply.refusal), { code: "ERR_CASEWISE" });

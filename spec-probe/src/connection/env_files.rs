@@ -1,0 +1,78 @@
+//! The credentials in the `.env` files that a server is likely to load for itself.
+//!
+//! They are read only to be hidden. The server is not given them.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use casewise::plumbing::read_text;
+
+use super::target::Command;
+use crate::secret_values::is_credential;
+
+/// Loaders search upwards, as from `src/shop/server.py` to the project's folder.
+const LEVELS: usize = 3;
+const TEMPLATES: [&str; 4] = [".dist", ".example", ".sample", ".template"];
+
+/// Each credential's name and value, from the files in and above the command's working folder and
+/// the places that its arguments name.
+pub(super) fn credentials(command: &Command) -> Vec<(String, String)> {
+    let texts = files(command).into_iter().filter_map(|file| read_text(&file).ok());
+    let mut found = Vec::new();
+    for text in texts {
+        let assignments = text.split(['\n', '\r']).filter_map(assignment);
+        let secret = assignments.filter(|(name, value)| is_credential(name, value));
+        found.extend(secret.map(|(name, value)| (name.to_owned(), value.to_owned())));
+    }
+    found
+}
+
+fn files(command: &Command) -> BTreeSet<PathBuf> {
+    let working = command.folder.as_deref().unwrap_or(Path::new("."));
+    let mut places = vec![working.to_owned()];
+    for argument in command.arguments.iter().filter_map(|argument| argument.to_str()) {
+        // As in `--env-file=config/.env`.
+        places.push(working.join(argument.rsplit('=').next().unwrap_or(argument)));
+    }
+    let mut folders = BTreeSet::new();
+    for place in places.iter().filter_map(|place| place.canonicalize().ok()) {
+        let above = place.ancestors().filter(|folder| folder.is_dir());
+        folders.extend(above.take(LEVELS).map(Path::to_owned));
+    }
+    let entries = folders.iter().filter_map(|folder| fs::read_dir(folder).ok()).flatten().flatten();
+    let named = entries.filter(|entry| entry.file_name().to_str().is_some_and(is_env_name));
+    // Reading a pipe would wait for ever, and `.env` may be a virtual environment.
+    named.map(|entry| entry.path()).filter(|path| path.is_file()).collect()
+}
+
+fn is_env_name(name: &str) -> bool {
+    let is_template = TEMPLATES.iter().any(|ending| name.ends_with(ending));
+    (name.starts_with(".env") || name.ends_with(".env")) && !is_template
+}
+
+/// Loaders differ in their syntax, so this takes what they have in common and refuses nothing.
+fn assignment(line: &str) -> Option<(&str, &str)> {
+    let (head, written) = line.split_once('=').filter(|_| !line.trim_start().starts_with('#'))?;
+    let written = written.trim();
+    let value = match written.chars().next()? {
+        quote @ ('"' | '\'' | '`') => written[1..].split(quote).next()?,
+        _ => written.split(" #").next()?.trim_end(),
+    };
+    Some((head.split_whitespace().last()?, value))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::assignment;
+
+    #[test]
+    fn every_usual_spelling_gives_the_value() {
+        for line in ["KEY=a$b", "export KEY=\"a$b\"", " KEY = 'a$b' # mine", "KEY=a$b  # it's"] {
+            assert_eq!(assignment(line), Some(("KEY", "a$b")), "{line}");
+        }
+        for line in ["# KEY=old", "KEY=", "no setting"] {
+            assert_eq!(assignment(line), None, "{line}");
+        }
+    }
+}
