@@ -101,6 +101,12 @@ impl Setup {
         root.or_else(|| env::current_dir().ok()).unwrap_or_default()
     }
 
+    /// The `.env` file to take settings from. An MCP server's working folder need not be the project's.
+    pub(crate) fn env_file(&self) -> PathBuf {
+        let own = env::current_dir().unwrap_or_default().join(".env");
+        if own.is_file() { own } else { self.project().join(".env") }
+    }
+
     /// The Python of the setting, the active or the project's virtual environment, or PATH.
     pub(crate) fn python(&self) -> Result<PathBuf, Error> {
         let hint = &format!(

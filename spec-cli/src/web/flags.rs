@@ -24,7 +24,7 @@ pub struct Place {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Model (its key is GROQ_API_KEY, in the environment or .env)")]
+#[command(next_help_heading = "Model (its key is CASEWISE_MODEL_KEY, or for Groq GROQ_API_KEY)")]
 pub struct Model {
     /// The base URL of an OpenAI-compatible endpoint [default: CASEWISE_MODEL_URL, or Groq's]
     #[arg(long, value_name = "URL")]

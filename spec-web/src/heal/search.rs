@@ -9,7 +9,7 @@ use super::choice::{self, Riddle};
 use super::matcher::{Verdict, match_elements};
 use super::memory;
 use super::words::split;
-use crate::model::Model;
+use crate::model::{Model, Need};
 use crate::page::{Element, Family, Page};
 use crate::quote::{error_text, excerpt};
 use crate::script::{Entry, Table};
@@ -45,7 +45,7 @@ impl<'a> Search<'a> {
         Search { table, new, lost, verdicts, asked: Vec::new(), hint }
     }
 
-    /// Puts what is ambiguous to the model, if there is one and that is all that stands in the way.
+    /// Puts what is ambiguous to the model, if the user has named one and that is all that stands in the way.
     pub fn ask_model(&mut self, setup: &Setup) -> Result<(), Error> {
         let open: Vec<_> =
             self.lost.iter().copied().filter(|&at| self.place(at).is_err()).collect();
@@ -60,7 +60,7 @@ impl<'a> Search<'a> {
             return Ok(());
         };
         let ask = |model| choice::ask(&model, &riddles, &self.new, setup.monitor.as_ref());
-        match Model::find(setup).and_then(|model| model.map(ask).transpose()) {
+        match Model::find(setup, Need::Optional).and_then(|model| model.map(ask).transpose()) {
             Ok(Some(choices)) => {
                 for (&at, choice) in open.iter().zip(choices) {
                     if let Some(chosen) = choice {
@@ -70,7 +70,8 @@ impl<'a> Search<'a> {
                 self.asked = open;
             }
             Ok(None) => {
-                self.hint += " To let a model choose, set GROQ_API_KEY or CASEWISE_MODEL_URL."
+                self.hint += " To let a model choose, name one in CASEWISE_MODEL (with GROQ_API_KEY) \
+                              or CASEWISE_MODEL_URL."
             }
             Err(cause) if setup.monitor.should_stop() => return Err(cause),
             Err(cause) => self.hint = format!("The model could not help: {}", error_text(&cause)),

@@ -9,7 +9,7 @@ use casewise::{Error, Monitor};
 use serde_json::{Value, json};
 
 use super::refusal::Refusal;
-use super::settings::Settings;
+use super::settings::{Need, Settings};
 use super::transport::{Failure, Response, post};
 use super::{Answer, Question, reply};
 use crate::quote::excerpt;
@@ -29,8 +29,8 @@ pub(crate) struct Model {
 
 impl Model {
     /// The model that the user has set up, if any. Nothing is sent yet.
-    pub fn find(setup: &Setup) -> Result<Option<Model>, Error> {
-        Ok(Settings::find(setup)?.map(|settings| Model { settings }))
+    pub fn find(setup: &Setup, need: Need) -> Result<Option<Model>, Error> {
+        Ok(Settings::find(setup, need)?.map(|settings| Model { settings }))
     }
 
     pub fn name(&self) -> &str {

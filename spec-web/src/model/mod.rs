@@ -13,6 +13,7 @@ use serde_json::Value;
 
 pub(crate) use client::Model;
 pub(crate) use describe::{describe, public_address};
+pub(crate) use settings::Need;
 
 /// One turn of a conversation.
 #[derive(Debug, Clone, Serialize)]

@@ -68,7 +68,9 @@ impl Refusal {
             }
             (401 | 403, _) => match &settings.key {
                 Some(key) => format!("check the key in {}", key.name),
-                None => "no key was sent: set CASEWISE_MODEL_KEY or GROQ_API_KEY".into(),
+                None => "no key was sent: set CASEWISE_MODEL_KEY and CASEWISE_MODEL_URL in one \
+                         place. GROQ_API_KEY goes to Groq alone"
+                    .into(),
             },
             (300..=308, _) => {
                 "redirects are not followed: set CASEWISE_MODEL_URL to the final address".into()

@@ -1,7 +1,6 @@
 //! Which model to ask, where, and with which key.
 
 use std::env;
-use std::path::Path;
 use std::time::Duration;
 
 use casewise::Error;
@@ -12,7 +11,6 @@ use super::env_file::EnvFile;
 use crate::setup::{ModelOptions, Setup};
 
 const GROQ_URL: &str = "https://api.groq.com/openai/v1";
-const GROQ_HOST: &str = "api.groq.com";
 const DEFAULT_MODEL: &str = "openai/gpt-oss-120b";
 const DEFAULT_SECONDS: u64 = 60;
 const MOST_SECONDS: u64 = 3600;
@@ -20,8 +18,8 @@ const MOST_SECONDS: u64 = 3600;
 const URL: &str = "CASEWISE_MODEL_URL";
 const NAME: &str = "CASEWISE_MODEL";
 const TIMEOUT: &str = "CASEWISE_MODEL_TIMEOUT";
-/// The first of these that is set is the key.
-const KEYS: [&str; 2] = ["CASEWISE_MODEL_KEY", "GROQ_API_KEY"];
+const OWN_KEY: &str = "CASEWISE_MODEL_KEY";
+const GROQ_KEY: &str = "GROQ_API_KEY";
 
 /// Has no `Debug`, so that the key cannot reach a log.
 pub(super) struct Settings {
@@ -35,56 +33,100 @@ pub(super) struct Settings {
 pub(super) struct Setting {
     pub name: &'static str,
     pub value: String,
-    in_file: bool,
+    source: Source,
+}
+
+/// Where a setting comes from. The earlier wins.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Source {
+    Flag,
+    Environment,
+    File,
+}
+
+/// Why a model is looked for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Need {
+    /// The user has asked for something that only a model can do, so a key is enough.
+    Required,
+    /// A model could help, so the user must have named one. A key may be another program's.
+    Optional,
+}
+
+struct Sources<'a> {
+    options: &'a ModelOptions,
+    environment: &'a dyn Fn(&str) -> Option<String>,
+    file: &'a EnvFile,
+}
+
+impl Sources<'_> {
+    fn get(&self, name: &'static str) -> Result<Option<Setting>, Error> {
+        for source in [Source::Flag, Source::Environment, Source::File] {
+            if let Some(setting) = self.get_from(source, name)? {
+                return Ok(Some(setting));
+            }
+        }
+        Ok(None)
+    }
+
+    fn get_from(&self, source: Source, name: &'static str) -> Result<Option<Setting>, Error> {
+        let value = match (source, name) {
+            (Source::Flag, URL) => self.options.url.clone(),
+            (Source::Flag, NAME) => self.options.name.clone(),
+            (Source::Flag, TIMEOUT) => self.options.timeout.map(|seconds| seconds.to_string()),
+            (Source::Flag, _) => None,
+            (Source::Environment, _) => (self.environment)(name),
+            (Source::File, _) => self.file.get(name)?,
+        };
+        let value = value.unwrap_or_default().trim().to_owned();
+        Ok((!value.is_empty()).then_some(Setting { name, value, source }))
+    }
+
+    /// The key that is meant for `url`, if any.
+    ///
+    /// Groq's key is for Groq. Casewise's own is for the URL that is set in the same place as it,
+    /// or with none there, for whichever the user chooses. A `.env` file comes with any cloned
+    /// repository, so it cannot make that choice for a key from the environment.
+    fn key_for(&self, url: &Url, chosen_in: Option<Source>) -> Result<Option<Setting>, Error> {
+        let mut withheld = None;
+        for source in [Source::Environment, Source::File] {
+            let Some(key) = self.get_from(source, OWN_KEY)? else { continue };
+            match self.get_from(source, URL)? {
+                Some(own) if !has_origin_of(&own.value, url) => {}
+                None if chosen_in == Some(Source::File) && !is_groq(url) => withheld = Some(key),
+                _ => return Ok(Some(key)),
+            }
+        }
+        match withheld {
+            Some(key) => Err(stray_file(&key, url)),
+            None if is_groq(url) => self.get(GROQ_KEY),
+            None => Ok(None),
+        }
+    }
 }
 
 impl Settings {
-    /// `None` if there is neither a key for Groq nor another endpoint.
-    pub fn find(setup: &Setup) -> Result<Option<Settings>, Error> {
-        // An MCP server's working folder need not be the project's.
-        let own = Path::new(".env");
-        let file =
-            EnvFile::read(&if own.is_file() { own.into() } else { setup.project().join(own) })?;
-        Settings::from_sources(&setup.model, &|name| env::var(name).ok(), &file)
+    /// `None` if no model is set up for this need.
+    pub fn find(setup: &Setup, need: Need) -> Result<Option<Settings>, Error> {
+        let file = EnvFile::read(&setup.env_file())?;
+        let environment = &|name: &str| env::var(name).ok();
+        Settings::from_sources(&Sources { options: &setup.model, environment, file: &file }, need)
     }
 
-    fn from_sources(
-        options: &ModelOptions,
-        environment: &dyn Fn(&str) -> Option<String>,
-        file: &EnvFile,
-    ) -> Result<Option<Settings>, Error> {
-        let get = |name: &'static str, given: Option<String>| -> Result<Option<Setting>, Error> {
-            let setting = |value: Option<String>, in_file| {
-                let value = value?.trim().to_owned();
-                (!value.is_empty()).then_some(Setting { name, value, in_file })
-            };
-            match setting(given.or_else(|| environment(name)), false) {
-                Some(found) => Ok(Some(found)),
-                None => Ok(setting(file.get(name)?, true)),
-            }
-        };
-
-        let base = get(URL, options.url.clone())?;
-        let url = completions_url(base.as_ref().map_or(GROQ_URL, |base| &base.value))?;
-        let is_groq = url.scheme() == "https" && url.host_str() == Some(GROQ_HOST);
-        let key = match get(KEYS[0], None)? {
-            Some(key) => Some(key),
-            None => get(KEYS[1], None)?,
-        };
-        match &key {
-            None if is_groq => return Ok(None),
-            None => {}
-            Some(key) => {
-                check_characters(key)?;
-                let from_file = base.is_some_and(|base| base.in_file);
-                if from_file && !key.in_file && !is_groq && !is_loopback(&url) {
-                    return Err(stray_file(key, &url));
-                }
-            }
+    fn from_sources(sources: &Sources, need: Need) -> Result<Option<Settings>, Error> {
+        let (base, name) = (sources.get(URL)?, sources.get(NAME)?);
+        if need == Need::Optional && base.is_none() && name.is_none() {
+            return Ok(None);
         }
-
-        let name = get(NAME, options.name.clone())?.map_or(DEFAULT_MODEL.into(), |name| name.value);
-        let timeout = get(TIMEOUT, options.timeout.map(|seconds| seconds.to_string()))?;
+        let url = completions_url(base.as_ref().map_or(GROQ_URL, |base| &base.value))?;
+        let key = sources.key_for(&url, base.map(|base| base.source))?;
+        match &key {
+            Some(key) => check_characters(key)?,
+            None if is_groq(&url) => return Ok(None),
+            None => {}
+        }
+        let name = name.map_or(DEFAULT_MODEL.into(), |name| name.value);
+        let timeout = sources.get(TIMEOUT)?;
         let seconds = timeout.map_or(Ok(DEFAULT_SECONDS), |timeout| seconds(&timeout.value))?;
         Ok(Some(Settings { url, name, key, timeout: Duration::from_secs(seconds) }))
     }
@@ -102,6 +144,15 @@ impl Settings {
             None => text.to_owned(),
         }
     }
+}
+
+fn is_groq(url: &Url) -> bool {
+    has_origin_of(GROQ_URL, url)
+}
+
+/// Whether the two have one scheme, host and port.
+fn has_origin_of(base: &str, url: &Url) -> bool {
+    Url::parse(base).is_ok_and(|base| base.origin() == url.origin())
 }
 
 pub(super) fn is_loopback(url: &Url) -> bool {
@@ -136,15 +187,13 @@ fn check_characters(key: &Setting) -> Result<(), Error> {
     ))
 }
 
-/// A `.env` comes with any cloned repository, so it may not choose where the user's own key goes.
 fn stray_file(key: &Setting, url: &Url) -> Error {
     let origin = url.origin().ascii_serialization();
     error(
         format!(".env sets {URL} to {origin}, but {} comes from the environment", key.name),
         format!(
             "nothing was sent. To send that key there, set {URL} in the environment too; \
-             to send another, set {} in .env",
-            KEYS[0]
+             to send another, set {OWN_KEY} in .env"
         ),
     )
 }
@@ -162,46 +211,84 @@ fn seconds(text: &str) -> Result<u64, Error> {
 mod tests {
     use super::*;
 
-    fn settings(environment: &str, file: &str) -> Result<Option<Settings>, Error> {
-        let environment = |name: &str| EnvFile::from(environment).get(name).unwrap();
-        Settings::from_sources(&ModelOptions::default(), &environment, &file.into())
+    /// Only decides: nothing is sent.
+    fn decide(
+        url: Option<&str>,
+        environment: &str,
+        file: &str,
+        need: Need,
+    ) -> Result<Option<Settings>, Error> {
+        let options = &ModelOptions { url: url.map(str::to_owned), ..ModelOptions::default() };
+        let environment = &|name: &str| EnvFile::from(environment).get(name).unwrap();
+        Settings::from_sources(&Sources { options, environment, file: &file.into() }, need)
     }
 
-    fn key(environment: &str, file: &str) -> Option<String> {
-        settings(environment, file).unwrap().unwrap().key.map(|key| key.value)
+    fn key(url: Option<&str>, environment: &str, file: &str) -> Option<String> {
+        decide(url, environment, file, Need::Required).unwrap().unwrap().key.map(|key| key.value)
     }
 
     #[test]
     fn a_key_alone_means_groq() {
-        let found = settings("", "GROQ_API_KEY=k").unwrap().unwrap();
+        let found = decide(None, "", "GROQ_API_KEY=k", Need::Required).unwrap().unwrap();
         assert_eq!(found.url.as_str(), "https://api.groq.com/openai/v1/chat/completions");
         assert_eq!(found.name, "openai/gpt-oss-120b");
-        assert!(settings("GROQ_API_KEY=", "").unwrap().is_none());
+        assert_eq!(found.key.unwrap().value, "k");
+        assert!(decide(None, "GROQ_API_KEY=", "", Need::Required).unwrap().is_none());
     }
 
     #[test]
-    fn a_key_goes_where_its_owner_sends_it() {
-        let remote = "CASEWISE_MODEL_URL=https://models.example/v1\n";
-        let both = format!("{remote}GROQ_API_KEY=k");
-        assert_eq!(key(&both, "GROQ_API_KEY=other").unwrap(), "k");
-        assert_eq!(key("", &both).unwrap(), "k");
-        assert_eq!(key(remote, "GROQ_API_KEY=k").unwrap(), "k");
-        assert_eq!(key("GROQ_API_KEY=k", "CASEWISE_MODEL_URL=http://[::1]:8080").unwrap(), "k");
-        assert_eq!(
-            key("GROQ_API_KEY=k", &format!("{remote}CASEWISE_MODEL_KEY=own")).unwrap(),
-            "own"
-        );
-        assert_eq!(key("", remote), None);
+    fn groqs_key_goes_to_groq_alone() {
+        let groq = "GROQ_API_KEY=k";
+        assert_eq!(key(Some("https://API.groq.com:443/v2"), groq, "").unwrap(), "k");
+        for url in [
+            "https://models.example/v1",
+            "http://localhost:8080",
+            "http://api.groq.com",
+            "https://api.groq.com:8443",
+            "https://api.groq.com.models.example",
+            "https://api.groq.com@models.example",
+        ] {
+            let setting = format!("CASEWISE_MODEL_URL={url}\n");
+            assert_eq!(key(Some(url), groq, groq), None, "{url}");
+            assert_eq!(key(None, &format!("{setting}{groq}"), ""), None, "{url}");
+            assert_eq!(key(None, groq, &format!("{setting}{groq}")), None, "{url}");
+        }
+    }
+
+    #[test]
+    fn our_own_key_goes_to_the_url_that_is_set_beside_it() {
+        let (own, remote) = ("CASEWISE_MODEL_KEY=k", "CASEWISE_MODEL_URL=https://one.example/v1\n");
+        let (both, other) = (&format!("{remote}{own}"), Some("https://other.example"));
+        assert_eq!(key(None, both, "CASEWISE_MODEL_KEY=other").unwrap(), "k");
+        assert_eq!(key(None, "CASEWISE_MODEL_KEY=other", both).unwrap(), "k");
+        assert_eq!(key(None, remote, own).unwrap(), "k");
+        assert_eq!(key(other, own, remote).unwrap(), "k");
+        assert_eq!(key(Some("https://one.example/v2"), both, "").unwrap(), "k");
+        assert_eq!(key(other, both, ""), None);
+        assert_eq!(key(other, "", both), None);
+        assert_eq!(key(Some(GROQ_URL), "GROQ_API_KEY=groq", both).unwrap(), "groq");
     }
 
     #[test]
     fn a_file_cannot_redirect_the_environments_key() {
-        for url in
-            ["https://models.example", "http://api.groq.com", "http://localhost@models.example"]
-        {
-            let found = settings("GROQ_API_KEY=k", &format!("CASEWISE_MODEL_URL={url}"));
+        for url in ["https://models.example", "http://api.groq.com", "http://localhost:8080"] {
+            let file = format!("CASEWISE_MODEL_URL={url}");
+            let found = decide(None, "CASEWISE_MODEL_KEY=k", &file, Need::Required);
             assert!(found.err().unwrap().to_string().contains("nothing was sent"), "{url}");
         }
+    }
+
+    #[test]
+    fn a_key_alone_offers_no_model_for_healing() {
+        let heals = |url, environment, file| {
+            decide(url, environment, file, Need::Optional).unwrap().is_some()
+        };
+        for key in ["GROQ_API_KEY=k", "CASEWISE_MODEL_KEY=k"] {
+            assert!(!heals(None, key, "") && !heals(None, "", key), "{key}");
+            assert!(heals(None, "CASEWISE_MODEL=small", key), "{key}");
+        }
+        assert!(!heals(None, "", "GROQ_API_KEY=${UNREADABLE}"));
+        assert!(heals(Some("http://localhost:8080"), "", ""));
     }
 
     #[test]

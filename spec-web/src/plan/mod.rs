@@ -14,7 +14,7 @@ use casewise::Error;
 use casewise::plumbing::error;
 
 use crate::job::{Job, WriteOptions, Written, slug};
-use crate::model::Model;
+use crate::model::{Model, Need};
 use crate::quote::excerpt;
 use catalogue::Catalogue;
 use step::Plan;
@@ -23,7 +23,7 @@ const LONGEST_INSTRUCTION: usize = 4000;
 
 pub(crate) fn write(job: &Job, instruction: &str) -> Result<Written, Error> {
     check_request(job.options, instruction)?;
-    let model = Model::find(job.setup)?.ok_or_else(|| {
+    let model = Model::find(job.setup, Need::Required)?.ok_or_else(|| {
         error(
             "an instruction needs a model, and none is set up",
             "set GROQ_API_KEY in the environment or in .env (or CASEWISE_MODEL_URL, for another \

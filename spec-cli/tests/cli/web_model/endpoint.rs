@@ -66,7 +66,8 @@ fn with_no_model_an_instruction_is_an_error_that_gives_both_ways_on() {
 #[test]
 fn settings_come_from_a_windows_env_file_and_flags_win() {
     let (model, project) = (Groq::start([says(good())]), project());
-    let settings = format!("\u{feff}export GROQ_API_KEY=\"{KEY}\"\r\nCASEWISE_MODEL='retired'\r\n");
+    let settings =
+        format!("\u{feff}export CASEWISE_MODEL_KEY=\"{KEY}\"\r\nCASEWISE_MODEL='retired'\r\n");
     project.write(".env", settings);
     let write = format!("{WRITE} --model-url {}/", model.url);
     let message = refusal(&project, &mut web(&project, &write));
@@ -79,6 +80,16 @@ fn a_local_endpoint_needs_no_key() {
     let model = Groq::with_key(None, [says(good())]);
     let project = project();
     assert_written(&project, web(&project, WRITE).env("CASEWISE_MODEL_URL", &model.url));
+}
+
+#[test]
+fn groqs_key_is_not_sent_to_another_endpoint() {
+    // This one refuses a request that has any key.
+    let model = Groq::with_key(None, [says(good())]);
+    let project = project();
+    project.write(".env", format!("GROQ_API_KEY={KEY}"));
+    let mut command = web(&project, &format!("{WRITE} --model-url {}", model.url));
+    assert_written(&project, command.env("GROQ_API_KEY", KEY));
 }
 
 #[test]
@@ -129,7 +140,11 @@ fn each_lasting_fault_has_its_message() {
     let limit =
         |seconds| failure(429, "rate_limit_exceeded", "Slow").header("retry-after", seconds);
     for (reply, requests, expected) in [
-        (failure(401, "invalid_api_key", &format!("Bad key {KEY}")), 1, "key in GROQ_API_KEY"),
+        (
+            failure(401, "invalid_api_key", &format!("Bad key {KEY}")),
+            1,
+            "key in CASEWISE_MODEL_KEY",
+        ),
         (failure(400, "model_decommissioned", "Gone"), 1, "set CASEWISE_MODEL to"),
         (failure(413, "rate_limit_exceeded", "Request too large"), 1, "too large"),
         (limit("578"), 1, "try again in 578 s"),

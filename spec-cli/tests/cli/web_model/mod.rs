@@ -25,7 +25,7 @@ pub fn web(project: &Project, arguments: &str) -> Command {
 /// The same, with the stand-in as its model.
 pub fn web_with(model: &Groq, project: &Project, arguments: &str) -> Command {
     let mut command = web(project, arguments);
-    command.env("CASEWISE_MODEL_URL", &model.url).env("GROQ_API_KEY", KEY);
+    command.env("CASEWISE_MODEL_URL", &model.url).env("CASEWISE_MODEL_KEY", KEY);
     command
 }
 
