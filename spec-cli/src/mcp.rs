@@ -1,6 +1,7 @@
 //! `casewise mcp`.
 
 use std::io::{self, IsTerminal};
+use std::path::{self, PathBuf};
 
 use casewise_mcp::{RunsSettings, ServersSettings};
 use clap::{Args, ValueEnum};
@@ -16,6 +17,10 @@ pub struct Mcp {
     /// The sets of tools to offer, with commas between them
     #[arg(long, value_name = "SETS", value_delimiter = ',', default_value = "generator")]
     tools: Vec<ToolSet>,
+
+    /// A folder that paths may lead into, besides the client's roots; may be repeated
+    #[arg(long, value_name = "FOLDER", value_parser = folder)]
+    root: Vec<PathBuf>,
 
     /// Let the tool set `servers` start any local command that the assistant names
     #[arg(long)]
@@ -45,7 +50,7 @@ impl From<ToolSet> for casewise_mcp::ToolSet {
 }
 
 const EXAMPLE: &str = r#"Example, in an MCP client's settings:
-  {"mcpServers": {"casewise": {"command": "casewise", "args": ["mcp"]}}}"#;
+  {"mcpServers": {"casewise": {"command": "casewise", "args": ["mcp", "--root", "/path/to/project"]}}}"#;
 
 impl Mcp {
     pub fn run(self) -> Result<Exit, Failure> {
@@ -57,6 +62,7 @@ impl Mcp {
         }
         let settings = casewise_mcp::Settings {
             sets: self.tools.into_iter().map(Into::into).collect(),
+            roots: self.root,
             servers: ServersSettings { allow_commands: self.allow_commands },
             runs: RunsSettings { location: self.store.location()? },
         };
@@ -66,4 +72,9 @@ impl Mcp {
         })?;
         Ok(Exit::Fine)
     }
+}
+
+fn folder(text: &str) -> Result<PathBuf, &'static str> {
+    let folder = path::absolute(text).ok().filter(|path| path.is_dir());
+    folder.ok_or("it is no folder; give a full path, since a client fills in no `~` or variable")
 }

@@ -6,9 +6,10 @@ mod prompts;
 mod roots;
 mod server;
 mod tools;
-mod verbatim;
+mod wire;
 
 use std::io;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -26,12 +27,15 @@ use tools::{State, runs, servers};
 /// That of a main thread, so that a spec which works on the command line works here.
 const STACK_BYTES: usize = 8 << 20;
 const POLL: Duration = Duration::from_millis(200);
+const LAST_WORDS: Duration = Duration::from_secs(2);
 
 /// What the server offers.
 #[derive(Debug)]
 pub struct Settings {
     /// The sets of tools.
     pub sets: Vec<ToolSet>,
+    /// Absolute paths of the folders that tools may use, besides the client's roots.
+    pub roots: Vec<PathBuf>,
     /// For the set `servers`.
     pub servers: ServersSettings,
     /// For the set `runs`.
@@ -50,7 +54,7 @@ pub fn serve_stdio(settings: Settings, monitor: Arc<dyn Monitor>) -> io::Result<
         servers: servers::State::new(settings.servers),
         runs: runs::State::new(settings.runs),
     };
-    let server = Server::new(settings.sets, state);
+    let server = Server::new(settings.sets, settings.roots, state);
     let result = runtime.block_on(async {
         let result = tokio::select! {
             result = serve(server.clone()) => result,
@@ -65,12 +69,15 @@ pub fn serve_stdio(settings: Settings, monitor: Arc<dyn Monitor>) -> io::Result<
 }
 
 async fn serve(server: Server) -> io::Result<()> {
-    let transport = (verbatim::relay(tokio::io::stdin()), tokio::io::stdout());
-    match server.serve(transport).await {
+    let (transport, exchange) = wire::open();
+    let result = match server.serve(transport).await {
         Ok(session) => session.waiting().await.map(drop).map_err(io::Error::other),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
         Err(error) => Err(io::Error::other(error)),
-    }
+    };
+    // The client may have left, or stopped reading.
+    let _ = tokio::time::timeout(LAST_WORDS, exchange.abandon()).await;
+    result
 }
 
 async fn stopped(monitor: &dyn Monitor) {

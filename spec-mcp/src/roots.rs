@@ -1,7 +1,9 @@
-//! The folders that tools may read and write in: the client's roots, or else the working folder.
+//! The folders that tools may read and write in: the client's roots and those of `--root`, or else
+//! the working folder.
 #![expect(deprecated, reason = "the protocol is phasing roots out, but clients still send them")]
 
-use std::path::PathBuf;
+use std::env;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use percent_encoding::percent_decode_str;
@@ -21,13 +23,33 @@ pub enum Roots {
     Ask(InputRequiredResult),
 }
 
+/// The client's roots, and then the `given` ones. With neither it is the working folder, or no
+/// folder at all if that one is no project's.
+///
 /// Asks on every call, so that a change of roots holds at once.
 pub async fn find(
     context: &RequestContext<RoleServer>,
     answers: Option<&InputResponses>,
+    given: &[PathBuf],
+) -> Result<Roots, String> {
+    let mut folders = match ask_client(context, answers).await {
+        Ok(Roots::Known(folders)) => folders,
+        Err(_) if !given.is_empty() => Vec::new(),
+        other => return other,
+    };
+    folders.extend_from_slice(given);
+    if folders.is_empty() {
+        folders.extend(env::current_dir().ok().filter(|folder| !is_too_wide(folder)));
+    }
+    Ok(Roots::Known(folders))
+}
+
+async fn ask_client(
+    context: &RequestContext<RoleServer>,
+    answers: Option<&InputResponses>,
 ) -> Result<Roots, String> {
     if context.client_capabilities().is_none_or(|client| client.roots.is_none()) {
-        return working_folder();
+        return Ok(Roots::Known(Vec::new()));
     }
     // From this version on, a server may send no requests of its own.
     let is_stateless = (context.protocol_version())
@@ -43,20 +65,22 @@ pub async fn find(
             answer.map_err(unlisted)?.map_err(unlisted)?
         }
     };
-    if listed.roots.is_empty() {
-        return working_folder();
-    }
     let folders: Vec<_> = listed.roots.iter().filter_map(|root| local_path(&root.uri)).collect();
-    if folders.is_empty() {
+    if folders.is_empty() && !listed.roots.is_empty() {
         return Err(unlisted("none is a file: URI on this machine"));
     }
     Ok(Roots::Known(folders))
 }
 
-fn working_folder() -> Result<Roots, String> {
-    let folder = std::env::current_dir()
-        .map_err(|error| format!("cannot find the server's working folder: {error}"))?;
-    Ok(Roots::Known(vec![folder]))
+/// Whether this is where a desktop client starts its servers when nobody has chosen a folder: the
+/// top of a file system, the home folder or one above it, or Windows' own folder.
+fn is_too_wide(folder: &Path) -> bool {
+    let Ok(folder) = folder.canonicalize() else { return true };
+    let home = env::home_dir().and_then(|home| home.canonicalize().ok());
+    let windows = env::var_os("SystemRoot").and_then(|root| Path::new(&root).canonicalize().ok());
+    folder.parent().is_none()
+        || home.is_some_and(|home| home.starts_with(&folder))
+        || windows.is_some_and(|windows| folder.starts_with(windows))
 }
 
 fn unlisted(why: impl std::fmt::Display) -> String {

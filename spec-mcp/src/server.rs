@@ -1,5 +1,6 @@
 //! The protocol's requests, handed to the tools and prompts.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -23,6 +24,8 @@ const TIME_TO_END: Duration = Duration::from_secs(5);
 #[derive(Clone)]
 pub struct Server {
     sets: Vec<ToolSet>,
+    /// The folders of `--root`.
+    roots: Vec<PathBuf>,
     state: Arc<State>,
     is_ending: Arc<AtomicBool>,
     /// Each running call holds it for reading.
@@ -30,10 +33,16 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn new(mut sets: Vec<ToolSet>, state: State) -> Server {
+    pub fn new(mut sets: Vec<ToolSet>, roots: Vec<PathBuf>, state: State) -> Server {
         sets.sort();
         sets.dedup();
-        Server { sets, state: state.into(), is_ending: Arc::default(), calls: Arc::default() }
+        Server {
+            sets,
+            roots,
+            state: state.into(),
+            is_ending: Arc::default(),
+            calls: Arc::default(),
+        }
     }
 
     /// Stops the running calls, and gives them time to end the programs that they started.
@@ -88,11 +97,14 @@ impl ServerHandler for Server {
         let arguments = request.arguments.unwrap_or_default();
         let mut folders = Vec::new();
         if tool.uses_files(&arguments) {
-            folders = match roots::find(&context, request.input_responses.as_ref()).await {
+            folders = match roots::find(&context, request.input_responses.as_ref(), &self.roots)
+                .await
+            {
                 Ok(Roots::Known(folders)) => folders,
                 Ok(Roots::Ask(question)) => return Ok(question.into()),
                 Err(why) => {
-                    let hint = "send text in place of paths, and leave `output` out";
+                    let hint = "start the server with `--root FOLDER`; or send text in place of \
+                                paths, and leave `output` out";
                     return Ok(respond(Err(Failure::new(why, hint))));
                 }
             };

@@ -23,7 +23,7 @@ const JSON_WORDS: [(&str, &str); 6] = [
 
 pub struct Call {
     pub arguments: JsonObject,
-    /// Where its paths may lead. Relative ones start at the first.
+    /// Where its paths may lead. Relative ones start at the first. With none, no path may be used.
     pub folders: Vec<PathBuf>,
     /// Says to stop once the client has cancelled, or the server is ending.
     pub monitor: Arc<dyn Monitor>,
@@ -96,8 +96,21 @@ impl Call {
     }
 
     pub(super) fn path(&self, name: &str) -> Result<Option<PathBuf>, Failure> {
-        let confined = |path| casewise::plumbing::confine(Path::new(path), &self.folders);
-        Ok(self.text(name)?.map(confined).transpose()?)
+        let Some(path) = self.text(name)? else { return Ok(None) };
+        Ok(Some(casewise::plumbing::confine(Path::new(path), self.usable_folders()?)?))
+    }
+
+    /// The folders, for a tool that cannot do without one.
+    pub(super) fn usable_folders(&self) -> Result<&[PathBuf], Failure> {
+        if self.folders.is_empty() {
+            return Err(Failure::new(
+                "no file may be used: the client has named no roots, and the server's working \
+                 folder is not a project's",
+                "have the user add `--root FOLDER` to the arguments of `casewise mcp` in the \
+                 client's settings. A spec can also be sent as text, with no `output`",
+            ));
+        }
+        Ok(&self.folders)
     }
 
     pub(super) fn either(&self, text: &str, path: &str) -> Result<Given<'_>, Failure> {

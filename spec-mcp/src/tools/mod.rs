@@ -2,6 +2,7 @@
 
 mod call;
 mod generator;
+mod quoting;
 mod reply;
 pub mod runs;
 pub mod servers;

@@ -6,6 +6,8 @@ use casewise::{Diagnostic, plumbing};
 use rmcp::model::{CallToolResult, ContentBlock};
 use serde_json::Value;
 
+use super::quoting;
+
 const MOST_BYTES: usize = 40_000;
 const PREVIEW_BYTES: usize = 8_000;
 
@@ -29,7 +31,7 @@ impl Failure {
 
 impl From<casewise::Error> for Failure {
     fn from(error: casewise::Error) -> Failure {
-        Failure(error.to_string())
+        Failure(quoting::render(error.diagnostics()))
     }
 }
 
@@ -47,7 +49,7 @@ pub fn to_result(reply: Reply) -> CallToolResult {
 pub(super) fn with_warnings(items: impl Into<Vec<String>>, warnings: &[Diagnostic]) -> Reply {
     let mut items = items.into();
     if !warnings.is_empty() {
-        items.push(warnings.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n\n"));
+        items.push(quoting::render(warnings));
     }
     Ok(Answer::Texts(items))
 }

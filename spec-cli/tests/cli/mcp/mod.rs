@@ -1,6 +1,8 @@
 //! `casewise mcp`, under the official TypeScript client and line by line.
 
+mod broken;
 mod lessons;
+mod roots;
 mod session;
 mod wire;
 

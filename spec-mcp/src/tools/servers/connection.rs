@@ -21,7 +21,8 @@ pub const TEST_SERVER: Definition = Definition {
                 "type": "boolean",
                 "default": true,
                 "description": "With false, it also calls the tools ping, echo, health_check and \
-                                add, reads the first resource and renders the first prompt.",
+                                add if they are marked read-only, reads the first resource and \
+                                renders the first prompt.",
             },
         })
     },

@@ -23,6 +23,7 @@ fn setup(call: &Call) -> Setup {
 }
 
 fn output_dir(call: &Call) -> Result<PathBuf, Failure> {
+    call.usable_folders()?;
     Ok(call.path("output_dir")?.unwrap_or_else(|| PathBuf::from(".")))
 }
 

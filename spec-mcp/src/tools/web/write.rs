@@ -70,9 +70,10 @@ fn loose_text(call: &Call, name: &str) -> Result<Option<String>, Failure> {
 }
 
 fn run(call: &Call) -> Reply {
+    let output_dir = output_dir(call)?;
     let page = Page::from_json(&call.required("crawl_data", loose_text)?)?;
     let options = WriteOptions {
-        output_dir: output_dir(call)?,
+        output_dir,
         instruction: call.text("instruction")?.map(str::to_owned),
         form: loose_text(call, "form")?,
         storage_state: None,

@@ -6,41 +6,18 @@
 
 use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
-use rmcp::transport::async_rw::DEFAULT_MAX_LINE_LENGTH;
-use tokio::io::{self, AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWriteExt, BufReader};
 
 /// The arguments that take JSON or its text.
 const DOCUMENTS: [&str; 2] = ["specification", "cases"];
-const BUFFER_BYTES: usize = 64 << 10;
-
-/// The messages of `input`, with their documents quoted.
-pub fn relay(input: impl AsyncRead + Send + Unpin + 'static) -> io::DuplexStream {
-    let (near, far) = io::duplex(BUFFER_BYTES);
-    tokio::spawn(async {
-        if let Err(error) = copy_lines(input, near).await {
-            log::debug!("stopped reading messages: {error}");
-        }
-    });
-    far
-}
-
-async fn copy_lines(input: impl AsyncRead + Unpin, mut output: io::DuplexStream) -> io::Result<()> {
-    let mut input = BufReader::new(input);
-    loop {
-        // A longer line passes in pieces, and rmcp refuses it.
-        let mut limited = (&mut input).take(DEFAULT_MAX_LINE_LENGTH as u64);
-        let mut line = Vec::new();
-        if limited.read_until(b'\n', &mut line).await? == 0 {
-            return Ok(());
-        }
-        let quoted = str::from_utf8(&line).ok().and_then(quote_documents);
-        output.write_all(&quoted.map_or(line, String::into_bytes)).await?;
-    }
-}
 
 /// Gives nothing for a line that is not a tool call with arguments.
-fn quote_documents(line: &str) -> Option<String> {
-    let parsed = jsonc_parser::parse_to_ast(line, &Default::default(), &Default::default()).ok()?;
+pub fn quote_documents(line: &str) -> Option<String> {
+    // The places are found in a mended copy, but a document keeps its half of a surrogate pair:
+    // a test value must not change in silence.
+    let mended =
+        String::from_utf8(casewise_probe::without_half_surrogates(line.as_bytes())).ok()?;
+    let parsed =
+        jsonc_parser::parse_to_ast(&mended, &Default::default(), &Default::default()).ok()?;
     let message = parsed.value.as_ref()?.as_object()?;
     message.get_string("method").filter(|method| method.value == "tools/call")?;
     let arguments = message.get_object("params")?.get_object("arguments")?;
