@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use super::Reader;
 use crate::error::{Note, nearest};
+use crate::partition::EXTRA_KEY;
 use crate::read::Node;
 use crate::read::node::{Data, Entry};
 use crate::read::reader::{placed, unknown_keys};
-use crate::spec::{Field, Kind};
+use crate::spec::{Field, Form, Kind};
+use crate::value::{Scale, Value};
 
 const KEYS: &[&str] = &[
     "name",
@@ -18,6 +20,7 @@ const KEYS: &[&str] = &[
     "optional",
     "nullable",
     "negatives",
+    "extra",
     "when",
     "error",
     "description",
@@ -107,6 +110,13 @@ impl Reader<'_> {
         if node.get("values").is_some() || self.notes.error_count() == errors_before {
             self.values(node, value_type, &mut field, &mut draft);
         }
+        field.is_extra_key = match node.get("extra") {
+            Some(flag) => self.flag(flag) == Some(true),
+            None => is_forbidden_key(node, &field),
+        };
+        if field.kind.is_none() && holds_numbers(&field) {
+            (field.kind, field.is_kind_inferred) = (Some(Kind::Number), true);
+        }
         draft.field = Arc::new(field);
         draft.is_faulty = self.notes.error_count() > errors_before;
         Some(draft)
@@ -123,5 +133,27 @@ impl Reader<'_> {
     fn kind(&mut self, node: &Node, value_type: Option<ValueType>) -> Option<Kind> {
         let kind = self.string(node)?.parse();
         kind.map_err(|error| self.overlook(placed(&error, node), value_type)).ok()
+    }
+}
+
+/// A stored spec may lack `extra` where it was converted from `"additionalProperties": false`.
+/// No parameter looks like that column, which is valid only where it is absent.
+fn is_forbidden_key(node: &Node, field: &Field) -> bool {
+    let name = node.get("name").and_then(|name| name.to_value().ok());
+    name.is_some_and(|name| name.as_str().map(|it| it.trim_end_matches('_')) == Some(EXTRA_KEY))
+        && field.optional == Some(true)
+        && field.is_category()
+        && field.valid.is_empty()
+}
+
+/// Whether the valid values show a field of numbers, as `[1.5, "NaN"]` does but `["NaN"]` does not.
+fn holds_numbers(field: &Field) -> bool {
+    match &field.form {
+        Form::Ranges(ranges) => ranges.scale == Scale::Number,
+        Form::Listed if field.is_category() => {
+            field.valid.iter().any(|value| matches!(value, Value::Number(_)))
+                && field.valid.iter().all(|value| Kind::Number.admits(value))
+        }
+        _ => false,
     }
 }
