@@ -9,6 +9,7 @@ use crate::error::{Diagnostic, Error, Notes};
 use crate::grid::Context;
 use crate::options::Options;
 use crate::partition::{Values, partition};
+use crate::plan::substitute;
 use crate::read::{self, Node, Reading, Rows, Table};
 use crate::review::{self, Audit};
 use crate::spec::Model;
@@ -64,11 +65,14 @@ impl Spec {
     pub(crate) fn new(
         Reading { model, document, mut notes, files, operation }: Reading,
     ) -> Result<Spec, Error> {
-        let values = partition(&model, &mut notes).into();
+        let mut values = partition(&model, &mut notes);
+        if !notes.has_errors() {
+            with_room(|| substitute(&model, &mut values, &mut notes));
+        }
         let warnings = notes.clone().finish(&model.source)?;
         Ok(Spec {
             model: model.into(),
-            values,
+            values: values.into(),
             document: document.into(),
             notes,
             warnings,

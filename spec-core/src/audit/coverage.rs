@@ -4,6 +4,15 @@ use std::fmt;
 
 use crate::value::Value;
 
+/// What is shown of a count that does not fit a `u64`.
+const MANY: u64 = 10_u64.pow(19);
+
+/// A count that stops at `u64::MAX`, in words where it has.
+pub(crate) fn show_count(count: impl Into<u128>) -> String {
+    let count = count.into();
+    if count >= u64::MAX.into() { "more than 10^19".into() } else { count.to_string() }
+}
+
 /// What the valid cases cover of the combinations of valid values.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Coverage {
@@ -11,6 +20,7 @@ pub struct Coverage {
     pub(crate) covered: u64,
     pub(crate) missed: u64,
     pub(crate) impossible: u64,
+    pub(crate) not_reached: u64,
     pub(crate) lower_bound: usize,
 }
 
@@ -20,9 +30,9 @@ impl Coverage {
         self.strength
     }
 
-    /// The combinations that a valid case can hold.
+    /// The combinations that a valid case can hold, or is not proved unable to.
     pub fn required(&self) -> u64 {
-        self.covered.saturating_add(self.missed)
+        self.covered.saturating_add(self.missed).saturating_add(self.not_reached)
     }
 
     /// The combinations that a valid case does hold.
@@ -30,9 +40,16 @@ impl Coverage {
         self.covered
     }
 
-    /// The combinations that constraints, rules or `when` leave no room for.
+    /// The combinations that constraints, rules or `when` leave no room for. `u64::MAX` stands
+    /// for that many or more.
     pub fn impossible(&self) -> u64 {
         self.impossible
+    }
+
+    /// The required combinations for which the solver found neither a case nor a proof that there
+    /// is none.
+    pub fn not_reached(&self) -> u64 {
+        self.not_reached
     }
 
     /// No fewer valid cases can cover the required combinations.
@@ -49,28 +66,37 @@ impl Coverage {
             covered: sum(Coverage::covered),
             missed: sum(|own| own.missed),
             impossible: sum(Coverage::impossible),
+            not_reached: sum(Coverage::not_reached),
             lower_bound: all.clone().map(Coverage::lower_bound).sum(),
         }
     }
 
     pub(crate) fn counts(&self) -> String {
-        let Coverage { strength, covered, impossible, .. } = self;
-        let impossible =
-            if *impossible > 0 { format!(", {impossible} impossible") } else { String::new() };
-        format!(
-            "{covered} of {} combinations covered at strength {strength}{impossible}",
-            self.required()
-        )
+        let Coverage { strength, covered, .. } = self;
+        let mut text = format!(
+            "{covered} of {} combinations covered at strength {strength}",
+            show_count(self.required())
+        );
+        for (count, name) in [(self.not_reached, "not reached"), (self.impossible, "impossible")] {
+            if count > 0 {
+                text += &format!(", {} {name}", show_count(count));
+            }
+        }
+        text
     }
 
     pub(crate) fn to_value(&self) -> Value {
-        Value::object([
-            ("strength", Value::number(self.strength)),
-            ("required", Value::number(self.required())),
-            ("covered", Value::number(self.covered)),
-            ("impossible", Value::number(self.impossible)),
-            ("lowerBound", Value::number(self.lower_bound)),
-        ])
+        let is_many = self.impossible == u64::MAX;
+        let entries = [
+            ("strength", Some(Value::number(self.strength))),
+            ("required", Some(Value::number(self.required()))),
+            ("covered", Some(Value::number(self.covered))),
+            ("notReached", (self.not_reached > 0).then(|| Value::number(self.not_reached))),
+            ("impossible", Some(Value::number(if is_many { MANY } else { self.impossible }))),
+            ("moreImpossible", is_many.then_some(Value::Bool(true))),
+            ("lowerBound", Some(Value::number(self.lower_bound))),
+        ];
+        Value::object(entries.into_iter().filter_map(|(key, value)| Some((key, value?))))
     }
 }
 

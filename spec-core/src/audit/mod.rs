@@ -5,4 +5,5 @@ mod recount;
 mod sweep;
 
 pub use coverage::Coverage;
+pub(crate) use coverage::show_count;
 pub(crate) use recount::{Recount, recount};

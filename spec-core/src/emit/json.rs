@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use crate::judge::Expect;
 use crate::suite::{Case, Suite};
 use crate::value::{Value, quote};
 
@@ -41,13 +42,36 @@ pub(super) fn emit_together(name: &str, suites: &[&Suite]) -> String {
     )
 }
 
+/// The margins in the shape of the result, with 0 for each exact part. An exact result has none.
+fn tolerance(expect: &Expect) -> Option<Value> {
+    match expect {
+        Expect::Equal(_) => None,
+        Expect::Number { margin, .. } => (!margin.is_zero()).then_some(Value::Number(*margin)),
+        Expect::Items(items) => Some(Value::Array(tolerances(items.iter())?)),
+        Expect::Keys { keys, .. } => {
+            let margins = tolerances(keys.iter().map(|(_, expect)| expect))?;
+            Some(Value::object(keys.iter().map(|(key, _)| &**key).zip(margins)))
+        }
+    }
+}
+
+fn tolerances<'a>(parts: impl Iterator<Item = &'a Expect>) -> Option<Vec<Value>> {
+    let margins: Vec<Option<Value>> = parts.map(tolerance).collect();
+    let has_any = margins.iter().any(Option::is_some);
+    has_any.then(|| margins.into_iter().map(|margin| margin.unwrap_or(Value::number(0))).collect())
+}
+
 fn to_value(case: &Case) -> Value {
+    let expect = case.expected.as_ref().map(|expected| &expected.expect);
+    let is_partial = matches!(expect, Some(Expect::Keys { is_partial: true, .. }));
     let entries = [
         ("id", Some(Value::text(case.id()))),
         ("valid", Some(Value::Bool(case.is_valid()))),
         ("inputs", Some(case.inputs().clone())),
         ("reason", Some(Value::text(case.reason()))),
         ("returns", case.returns().cloned()),
+        ("tolerance", expect.and_then(tolerance)),
+        ("partial", is_partial.then_some(Value::Bool(true))),
         ("error", case.error().map(Value::text)),
         ("known", case.known().map(Value::text)),
     ];

@@ -10,6 +10,7 @@ mod refusal;
 mod scheme;
 mod spares;
 mod sums;
+mod unreached;
 
 use indexmap::IndexSet;
 
@@ -33,6 +34,8 @@ pub(crate) struct Grid {
     lists: Vec<IndexSet<Pick>>,
     /// How many of each list's picks owe combinations. The rest are spares.
     owed: Vec<usize>,
+    /// What the search for spares could not settle.
+    unreached: Vec<unreached::Unreached>,
 }
 
 impl Grid {
@@ -46,7 +49,7 @@ impl Grid {
     }
 
     fn of(lists: Vec<IndexSet<Pick>>) -> Grid {
-        Grid { owed: lists.iter().map(IndexSet::len).collect(), lists }
+        Grid { owed: lists.iter().map(IndexSet::len).collect(), lists, unreached: Vec::new() }
     }
 
     /// Holds a column at one pick, which owes nothing.

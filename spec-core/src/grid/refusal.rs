@@ -1,6 +1,7 @@
 //! Says why a problem cannot be served, and what to change.
 
 use super::Context;
+use crate::audit::show_count;
 use crate::cover::{Failure, MAX_COMBINATIONS, MAX_ROWS, Problem};
 use crate::error::{Note, Span};
 
@@ -13,10 +14,6 @@ pub(super) fn too_tangled(span: Span) -> Note {
         "this condition ties too many values together to be solved within the step budget",
         hint,
     )
-}
-
-fn count(number: u128) -> String {
-    if number >= u64::MAX.into() { "more than 10^19".into() } else { number.to_string() }
 }
 
 impl Context<'_> {
@@ -34,14 +31,14 @@ impl Context<'_> {
             Failure::TooManyCombinations(found) => Note::unplaced(
                 format!(
                     "there are {} combinations to cover, and the limit is {MAX_COMBINATIONS}",
-                    count(found)
+                    show_count(found)
                 ),
                 SMALLER,
             ),
             Failure::TooManyRows(found) => Note::unplaced(
                 format!(
                     "the suite needs {} cases or more, and the limit is {MAX_ROWS}",
-                    count(found)
+                    show_count(found)
                 ),
                 SMALLER,
             ),

@@ -1,6 +1,7 @@
 //! Settles what to cover, from the options, the spec and the defaults.
 
 use super::{Context, Grid};
+use crate::audit::show_count;
 use crate::cover::{Failure, Problem, forecast};
 use crate::error::{Note, Notes};
 use crate::options::{Choices, MAX_STRENGTH, Negatives, Strength};
@@ -42,6 +43,7 @@ impl Context<'_> {
             if all <= MOST_BY_DEFAULT {
                 return Ok(Scheme { strength: usize::MAX, negatives: Negatives::All });
             }
+            let all = show_count(all as u128);
             let message =
                 format!("every combination would be {all} cases, so the suite is pairwise");
             let hint = r#"set "strength": 2 to say so, or "strength" and "negatives" to "all" for all of them"#;

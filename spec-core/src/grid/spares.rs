@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
+use super::unreached::Unreached;
 use super::{Context, Grid, Law, MOST_BESIDE_ALL};
 use crate::audit::recount;
 use crate::cover::{Failure, Group, Problem, Settings, cover};
@@ -26,9 +27,10 @@ struct Findings {
     /// Rows that hold some of them, with the help of spares.
     rows: Vec<Pins>,
     impossible: BTreeSet<Vec<(usize, Index)>>,
-    /// How many have neither a row nor a proof, and the first of those.
-    undecided: u64,
-    example: Option<Pins>,
+    /// Those with neither a row nor a proof.
+    undecided: Vec<Vec<(usize, Index)>>,
+    /// How many were not looked into.
+    unasked: u64,
 }
 
 impl Findings {
@@ -86,7 +88,7 @@ impl Context<'_> {
         for group in groups {
             let lacking = recount(&mut unconstrained.solver(), &[group], &rows, MOST_ASKED)
                 .map_err(|failure| self.refusal(failure))?;
-            findings.undecided += lacking.missed - lacking.missing.len() as u64;
+            findings.unasked += lacking.missed - lacking.missing.len() as u64;
             for combination in lacking.missing {
                 let mut pins = grid.pins(&combination);
                 let has_no_room = lines.iter().all(|id| pins.contains_key(id));
@@ -99,17 +101,18 @@ impl Context<'_> {
                             findings.rows.push(row)
                         }
                         Ok(None) => drop(findings.impossible.insert(combination)),
-                        _ => {
-                            findings.undecided += 1;
-                            findings.example.get_or_insert(pins);
-                        }
+                        _ => findings.undecided.push(combination),
                     }
                 }
             }
         }
         findings.rows.iter().for_each(|row| grid.add_spares(row));
-        if findings.undecided > 0 {
-            notes.push(self.undecided(laws, findings.undecided, findings.example));
+        let count = findings.undecided.len() as u64 + findings.unasked;
+        if count > 0 {
+            let example = findings.undecided.first().map(|combination| grid.pins(combination));
+            notes.push(self.undecided(laws, count, example));
+            let combinations = (findings.unasked == 0).then_some(findings.undecided);
+            grid.unreached.push(Unreached { columns, combinations });
         }
         Ok(())
     }
@@ -122,7 +125,7 @@ impl Context<'_> {
             )
         });
         let message = format!(
-            "no case was found for {count} combinations{}; they count as impossible, but that is not proved",
+            "no case was found for {count} combinations{}, and no proof that there is none; they count as not reached",
             example.unwrap_or_default()
         );
         let hint = "if one of them can occur, add a case with it under `include`";

@@ -19,8 +19,15 @@ pub(crate) struct Verdict {
     pub faults: Vec<Fault>,
     /// Why the case cannot occur at all.
     pub breaches: Vec<Breach>,
-    /// A rule or constraint fails on an invalid value, so no one error text is certain.
-    pub is_waived: bool,
+    /// The first rule or constraint that fails on an invalid value. With one, the case does not
+    /// test that value alone, and no one error text is certain.
+    waived: Option<Waived>,
+}
+
+#[derive(Debug, Clone, Copy)]
+enum Waived {
+    Constraint(usize),
+    Rule(usize),
 }
 
 #[derive(Debug, Clone)]
@@ -104,7 +111,7 @@ fn judge_conditions(model: &Model, cells: &Cells, verdict: &mut Verdict) {
     for (at, constraint) in model.constraints.iter().enumerate() {
         if constraint.cond.is_broken(cells) {
             if reads_invalid(constraint) && !model.follows_pict {
-                verdict.is_waived = true;
+                verdict.waived.get_or_insert(Waived::Constraint(at));
             } else {
                 verdict.breaches.push(Breach::Constraint(at));
             }
@@ -115,7 +122,7 @@ fn judge_conditions(model: &Model, cells: &Cells, verdict: &mut Verdict) {
             continue;
         }
         if reads_invalid(&rule.require) {
-            verdict.is_waived = true;
+            verdict.waived.get_or_insert(Waived::Rule(at));
             continue;
         }
         // A rule that checks a derived column says what is wrong with it, unless the column does.
@@ -153,7 +160,7 @@ impl Verdict {
 
     /// The text that the rejection must contain.
     pub fn error<'a>(&'a self, model: &'a Model) -> Option<&'a str> {
-        match self.only_fault().filter(|_| !self.is_waived)? {
+        match self.only_fault().filter(|_| self.waived.is_none())? {
             Fault::Value(id, flaw) => {
                 flaw.error.as_deref().or(model.column(*id).field.error.as_deref())
             }

@@ -2,14 +2,24 @@
 
 use itertools::Itertools;
 
-use super::{Breach, Fault, Verdict, flaws};
+use super::{Breach, Fault, Verdict, Waived, flaws};
 use crate::expr::{Cells, ColumnId, Cond, Part, Test, Walk};
-use crate::spec::Model;
+use crate::spec::{Model, Origin};
 use crate::value::Value;
 
 impl Verdict {
     pub fn describe(&self, model: &Model, cells: &Cells) -> String {
-        self.faults.iter().map(|fault| fault.describe(model, cells)).join("; ")
+        let faults = self.faults.iter().map(|fault| fault.describe(model, cells)).join("; ");
+        // A schema's rules are translations, which its author would not know.
+        let is_translated = matches!(model.origin, Origin::Schema(_));
+        let broken = match self.waived.filter(|_| self.faults.len() == 1 && !is_translated) {
+            Some(Waived::Rule(at)) => format!("rule {}", model.rules[at].title()),
+            Some(Waived::Constraint(at)) => {
+                format!("constraint {}", model.quote(&model.constraints[at]))
+            }
+            None => return faults,
+        };
+        format!("{faults}; not the only fault, as it also breaks the {broken}")
     }
 }
 

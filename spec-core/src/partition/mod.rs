@@ -14,6 +14,7 @@ use indexmap::IndexMap;
 pub(crate) use arrays::array_of;
 #[cfg(feature = "schema")]
 pub(crate) use keys::{EXTRA_KEY, OtherKeys};
+pub(crate) use ranges::tested_intervals;
 
 use crate::error::{Note, Notes};
 use crate::expr::ColumnId;
@@ -28,6 +29,8 @@ pub(crate) struct Values {
     pub invalid: IndexMap<Pick, Reason>,
     /// The valid value that stands by while another column is wrong.
     ordinary: usize,
+    /// Values that gave way to ones that keep the rules. A locked case may still have them.
+    pub replaced: Vec<Pick>,
 }
 
 /// Completes a sentence that starts with the value. Listed values need none.
@@ -50,6 +53,24 @@ impl Values {
         self.valid.get_index(self.ordinary).map_or(&Pick::Absent, |(pick, _)| pick)
     }
 
+    /// Puts values in the place of one that is as valid or invalid as they are.
+    pub fn replace(&mut self, old: &Pick, new: Vec<(Pick, Reason)>) {
+        let is_valid = self.valid.contains_key(old);
+        let mut ordinary = self.ordinary().clone();
+        if let Some((first, _)) = new.first().filter(|_| ordinary == *old) {
+            ordinary = first.clone();
+        }
+        let list = if is_valid { &mut self.valid } else { &mut self.invalid };
+        let Some((at, old, _)) = list.shift_remove_full(old) else { return };
+        for (pick, reason) in new.into_iter().rev() {
+            if !list.contains_key(&pick) {
+                list.shift_insert(at, pick, reason);
+            }
+        }
+        self.ordinary = self.valid.get_index_of(&ordinary).unwrap_or(0);
+        self.replaced.push(old);
+    }
+
     /// The valid values that are neither absent nor made from other columns, the ordinary first.
     fn valid_values(&self) -> impl Iterator<Item = &Value> {
         let others = self.valid.keys().filter(|&pick| pick != self.ordinary());
@@ -64,7 +85,7 @@ impl Values {
         self.valid.keys().chain(self.invalid.keys()).map(Pick::cell)
     }
 
-    fn add(&mut self, field: &Field, pick: Pick, reason: Reason) {
+    pub fn add(&mut self, field: &Field, pick: Pick, reason: Reason) {
         if pick.cell().is_some_and(|value| field.untested.contains(value)) {
             return;
         }

@@ -23,14 +23,19 @@ pub(super) fn propose(ranges: &Ranges) -> Vec<Proposal> {
     }
 }
 
-/// The multiples at each limit, and what lies between two of them.
-fn propose_multiples(ranges: &Ranges, multiple: Decimal) -> Vec<Proposal> {
+/// The intervals, each narrowed to its first and last multiple where only those are valid.
+pub(crate) fn tested_intervals(ranges: &Ranges) -> Vec<Interval> {
+    let Some(multiple) = ranges.multiple else { return ranges.intervals.clone() };
     let snap = |whole: &Interval| Interval {
         low: whole.low.and_then(|low| first_multiple(low, multiple)),
         high: whole.high.and_then(|high| first_multiple(high, -multiple)),
     };
-    let snapped =
-        Ranges { intervals: ranges.intervals.iter().map(snap).collect(), ..ranges.clone() };
+    ranges.intervals.iter().map(snap).collect()
+}
+
+/// The multiples at each limit, and what lies between two of them.
+fn propose_multiples(ranges: &Ranges, multiple: Decimal) -> Vec<Proposal> {
+    let snapped = Ranges { intervals: tested_intervals(ranges), ..ranges.clone() };
     let mut proposals = propose_steps(&snapped);
     let mut misses = Vec::new();
     for proposal in &mut proposals {

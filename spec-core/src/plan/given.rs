@@ -84,10 +84,13 @@ impl Planner<'_> {
             // The ordinary values of an invalid case have to keep the laws too.
             let is_tied =
                 seed.status != Status::Valid && !self.context.laws.around([id]).is_empty();
-            is_valid && self.context.has_line(id) && (is_tied || self.grid.has_spares(id))
+            is_valid
+                && self.context.has_line(id)
+                && (is_tied || self.grid.has_spares(id) || !values.replaced.is_empty())
         };
         values.valid.contains_key(pick)
-            || (values.invalid.contains_key(pick) && self.scheme.negatives != Negatives::None)
+            || ((values.invalid.contains_key(pick) || values.replaced.contains(pick))
+                && self.scheme.negatives != Negatives::None)
             || column.parent.is_some_and(|parent| seed.pins[&parent] != Pick::Opened)
             || is_spare()
     }

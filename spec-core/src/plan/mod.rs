@@ -10,6 +10,7 @@ mod needs;
 mod negatives;
 mod rules;
 mod seeds;
+mod substitutes;
 
 use std::cell::OnceCell;
 
@@ -19,6 +20,7 @@ pub(crate) use assemble::{Assembler, gap_note};
 pub(crate) use boundaries::Boundary;
 pub(crate) use given::picks_of;
 pub(crate) use seeds::Status;
+pub(crate) use substitutes::substitute;
 
 use crate::audit::{Coverage, Recount};
 use crate::cover::{FOREIGN, Failure, Problem, Row, Settings, cover, forecast};
@@ -171,8 +173,10 @@ impl<'c> Planner<'c> {
     ) -> Result<(Coverage, Recount), Note> {
         let context = self.context;
         let counted = context.recount(&self.grid, &self.problem, self.scheme.strength, rows, keep);
-        let (coverage, count) =
+        let (mut coverage, mut count) =
             counted.map_err(|failure| context.refusal_of(&self.problem, failure))?;
+        let counts = (&mut coverage, &mut count);
+        context.set_unreached_apart(&self.grid, &self.problem, self.scheme.strength, rows, counts);
         context.warn_of_dead(&self.grid, &self.problem, &count.dead, notes);
         Ok((coverage, count))
     }

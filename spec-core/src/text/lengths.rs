@@ -5,7 +5,7 @@ use super::regex::UNBOUNDED;
 use super::{Found, MAX_TESTED_LENGTH, Sample, Shape, TextFormat};
 
 /// The note for a length that lies on a limit or next to one, on either side.
-fn reason(shape: &Shape, length: usize) -> Option<String> {
+pub(super) fn reason(shape: &Shape, length: usize) -> Option<String> {
     let characters = |count| match count {
         1 => "one character".to_owned(),
         _ => format!("{count} characters"),

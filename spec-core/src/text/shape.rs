@@ -102,6 +102,11 @@ impl Shape {
         }
     }
 
+    /// Why the length is worth a test, if it is on a limit or next to one.
+    pub fn length_note(&self, length: usize) -> Option<String> {
+        super::lengths::reason(self, length)
+    }
+
     /// Up to `count` different plain valid strings.
     pub fn distinct(&self, count: usize) -> Vec<String> {
         distinct::strings(self, count)

@@ -186,3 +186,31 @@ fn in_pict_an_invalid_value_meets_the_combinations_of_its_submodel() {
     let spec = casewise::Spec::from_str("A: a, ~x\nB: b1, b2\nC: c1, c2\n{A, B, C} @ 3").unwrap();
     assert_eq!(sizes(&spec.generate(&Options::default()).unwrap()), (4, 4));
 }
+
+#[test]
+fn a_count_too_large_to_hold_is_not_shown_as_a_number() {
+    let flags: Vec<_> =
+        (0..70).map(|at| json!({ "name": format!("f{at}"), "values": [0, 1] })).collect();
+    let chain: Vec<_> = (1..70).map(|at| format!("f{} == f{at}", at - 1)).collect();
+    let suite = generate(json!(flags), json!({ "constraints": chain, "strength": "all" }));
+    assert!(suite.coverage().to_string().contains(", more than 10^19 impossible"));
+    let json = suite.emit(casewise::Format::Json).unwrap();
+    assert!(json.contains(r#""impossible": 10000000000000000000, "moreImpossible": true"#));
+}
+
+/// The solver tries only so many factors, so it cannot settle whether a prime has any.
+#[test]
+fn what_is_neither_found_nor_proved_is_not_reached() {
+    let factor = |name| json!({ "name": name, "values": { "min": 2, "max": 100_000 } });
+    let columns = json!([
+        { "name": "n", "values": [6, 1_000_003] }, factor("a"), factor("b"),
+        { "name": "flag", "type": "boolean" },
+    ]);
+    let suite = generate(columns, json!({ "constraints": ["a * b == n"] }));
+    let coverage = suite.coverage();
+    // The prime alone, and with each value of the flag.
+    assert!(coverage.not_reached() >= 2 && coverage.impossible() > 0, "{coverage}");
+    assert_eq!(coverage.required(), coverage.covered() + coverage.not_reached());
+    assert!(coverage.to_string().contains(&format!(", {} not reached", coverage.not_reached())));
+    assert!(!crate::warnings(&suite).iter().any(|it| it.starts_with("no valid case can have n")));
+}

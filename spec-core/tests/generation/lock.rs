@@ -201,3 +201,33 @@ fn a_locked_flag_that_overrides_the_spec_is_a_warning() {
     let expected = r#"the lock's `negatives` is "none", which overrides the spec's "single""#;
     assert_eq!(warnings(&project.generate(&spec).unwrap()), [expected]);
 }
+
+#[test]
+fn a_locked_case_stays_when_its_value_has_a_substitute() {
+    let columns = json!([{ "name": "s", "values": { "minLength": 3, "maxLength": 6 } }]);
+    let spec = spec_of(columns, json!({ "rules": ["matches(s, '[0-9]')"] }));
+    let project = Project::new();
+    project.write_lock(
+        r#"{"formatVersion": 1, "options": {}, "columns": ["s"], "cases": [{"s": "aa"}]}"#,
+    );
+    let suite = project.generate(&spec).unwrap();
+    assert!(suite.cases().iter().any(|case| inputs(case) == json!({ "s": "aa" })));
+}
+
+#[test]
+fn extreme_numbers_come_back_from_locks_and_tables_and_zero_keeps_its_id() {
+    let spec = |values| spec_of(json!([{ "name": "x", "values": values }]), json!({}));
+    let project = Project::new();
+    let zero = project.lock(&spec(json!([0])), Options::default()).cases()[0].id().to_owned();
+    let extremes = spec(json!([-0.0, 0, f64::MAX, -5e-324, "NaN", "-Infinity"]));
+    let suite = project.lock(&extremes, Options::default());
+    assert_eq!((suite.cases().len(), suite.cases()[0].id()), (6, &*zero));
+    assert!(project.generate(&extremes).unwrap().warnings().is_empty());
+
+    let typed = "x\n-0.0\n0\n1.7976931348623157E+308\n-5e-324\nnan\n-inf\n".to_owned();
+    for table in [suite.emit(Format::Csv).unwrap(), typed] {
+        let table = Table::from_str(&table).unwrap();
+        let audit = project.spec(&extremes).audit(&table, &Options::default()).unwrap();
+        assert!(audit.passes(), "{audit}");
+    }
+}

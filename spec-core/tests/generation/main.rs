@@ -11,6 +11,7 @@ mod explain;
 mod forms;
 mod frozen;
 mod guarantees;
+mod limits;
 mod lock;
 mod mistakes;
 mod numbers;

@@ -133,7 +133,10 @@ fn in_the_whole() {
 fn a_failing_formula_names_its_case() {
     for (formula, message) in [
         ("1 / (x - 5)", "this formula divides by zero in the case x_5_"),
-        ("x * 9999999999999999999999999999 * 99", "this formula overflows in the case x_"),
+        (
+            "x * 9999999999999999999999999999 * 999999999999",
+            "this formula overflows in the case x_",
+        ),
     ] {
         let spec = spec_of(
             json!([{ "name": "x", "values": [1, 5] }]),

@@ -110,3 +110,22 @@ fn a_known_bug_gets_a_case_or_a_warning() {
     );
     assert_eq!(warnings(&suite), ["no case matches this known bug"]);
 }
+
+#[test]
+fn json_carries_the_whole_expectation() {
+    let case_of = |outcome| {
+        let columns = json!([{ "name": "n", "values": [3] }]);
+        let suite = generate(columns, json!({ "outcomes": [outcome] }));
+        let text = suite.emit(casewise::Format::Json).unwrap();
+        serde_json::from_str::<serde_json::Value>(&text).unwrap()["cases"][0].clone()
+    };
+    let exact = case_of(json!({ "formula": "n * 2" }));
+    assert_eq!((exact.get("tolerance"), exact.get("partial")), (None, None));
+    assert_eq!(case_of(json!({ "returns": 1.5, "tolerance": 0.25 }))["tolerance"], 0.25);
+    let keys = case_of(json!({ "contains": { "ok": true }, "formula": { "half": "n / 2" } }));
+    assert_eq!(keys["returns"], json!({ "ok": true, "half": 1.5 }));
+    assert_eq!(
+        (&keys["tolerance"], &keys["partial"]),
+        (&json!({ "ok": 0, "half": 1.5e-12 }), &json!(true))
+    );
+}
