@@ -111,6 +111,8 @@ fn form_flaws(field: &Field, value: &Value) -> Vec<Flaw> {
     match (&field.form, value) {
         (Form::AnyOf(alternatives), _) => nearest_flaws(alternatives, value),
         (_, Value::Null) => flaw("not_nullable", "is not allowed"),
+        // Where only -0.0 is listed, 0 equals it.
+        (Form::Listed, _) if field.valid.iter().any(|listed| listed.equals(value)) => Vec::new(),
         (Form::Listed, _) => flaw(UNLISTED, "is not one of the valid values"),
         (Form::Formula, _) => Vec::new(),
         (Form::Ranges(ranges), Value::Number(number)) if ranges.scale == Scale::Number => {

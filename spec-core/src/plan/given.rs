@@ -93,6 +93,7 @@ impl Planner<'_> {
                 && self.scheme.negatives != Negatives::None)
             || column.parent.is_some_and(|parent| seed.pins[&parent] != Pick::Opened)
             || is_spare()
+            || pick.cell().is_some_and(|value| column.field.lists_with_negative_zero(value))
     }
 
     /// Mistakes are noted in `notes`, which belong to the table.

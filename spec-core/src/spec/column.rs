@@ -97,6 +97,12 @@ impl Field {
         NonFinite::of(value).filter(|_| self.kind.is_some_and(Kind::is_numeric))
     }
 
+    /// Whether the value is listed with -0.0 where it has 0.
+    pub fn lists_with_negative_zero(&self, value: &Value) -> bool {
+        let mut listed = self.valid.iter().chain(&self.invalid).chain(&self.examples);
+        listed.any(|listed| listed != value && listed.with_plain_zeros() == *value)
+    }
+
     /// Whether it has no valid values but the listed ones.
     pub fn is_category(&self) -> bool {
         matches!(self.form, Form::Listed) && self.other_types.is_empty()

@@ -223,6 +223,8 @@ fn extreme_numbers_come_back_from_locks_and_tables_and_zero_keeps_its_id() {
     let suite = project.lock(&extremes, Options::default());
     assert_eq!((suite.cases().len(), suite.cases()[0].id()), (6, &*zero));
     assert!(project.generate(&extremes).unwrap().warnings().is_empty());
+    let without_zero = project.generate(&spec(json!([-0.0]))).unwrap();
+    assert!(without_zero.cases().iter().any(|case| case.id() == zero && case.is_valid()));
 
     let typed = "x\n-0.0\n0\n1.7976931348623157E+308\n-5e-324\nnan\n-inf\n".to_owned();
     for table in [suite.emit(Format::Csv).unwrap(), typed] {

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Change, Site, Substitutes};
+use super::{Change, RuledColumn, Substitutes};
 use crate::partition::{Reason, all_values};
 use crate::spec::ArrayForm;
 use crate::value::Value;
@@ -10,7 +10,7 @@ use crate::value::Value;
 /// How many positions of a good array are tried for an item.
 const MOST_POSITIONS: usize = 8;
 
-impl Site<'_> {
+impl RuledColumn<'_> {
     pub(super) fn for_arrays(&self, form: &ArrayForm) -> Vec<Change> {
         let lost: Vec<_> = self.proposed().filter(|(value, _)| self.is_lost(value)).collect();
         let good = lost.first().and_then(|_| self.good_value());

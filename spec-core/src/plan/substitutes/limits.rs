@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rust_decimal::Decimal;
 
-use super::{Change, Site};
+use super::{Change, RuledColumn};
 use crate::expr::{Cond, Measure, Num, Relation};
 use crate::judge::allows;
 use crate::partition::tested_intervals;
@@ -27,9 +27,9 @@ struct Limit {
 
 type Found = Result<Option<Value>, GaveUp>;
 
-impl Site<'_> {
+impl RuledColumn<'_> {
     /// Adds the values nearest to each limit whose own are lost. Gives one invalid value for each
-    /// fault that no value has alone, unless it is proved that the laws imply the limit.
+    /// fault that no value has alone, unless the laws seem to imply the limit.
     pub(super) fn for_limits(&self, changes: &mut Vec<Change>) -> Vec<Value> {
         let mut implied = Vec::new();
         for limit in self.limits() {
@@ -52,6 +52,10 @@ impl Site<'_> {
                 Ok(None) => {
                     implied.extend(outside.iter().map(|value| self.faults(value)));
                     continue;
+                }
+                // A product of columns can hide that proof. The case's reason names the law.
+                Err(GaveUp) if matches!(self.field.form, Form::Ranges(_)) => {
+                    implied.extend(outside.iter().map(|value| self.faults(value)));
                 }
                 Ok(Some(beyond)) if lacks_outside => nearest.push(beyond),
                 _ => {}

@@ -31,7 +31,7 @@ struct Change {
 }
 
 /// One column, and the laws that bear on it.
-struct Site<'c> {
+struct RuledColumn<'c> {
     context: &'c Context<'c>,
     id: ColumnId,
     field: &'c Field,
@@ -48,8 +48,8 @@ pub(crate) fn substitute(model: &Model, values: &mut [Values], notes: &mut Notes
     }
     let context = Context::new(model, values);
     let mut changes = Vec::new();
-    for site in model.ids().filter_map(|id| Site::new(&context, id)) {
-        changes.extend(site.changes(notes).into_iter().map(|change| (site.id, change)));
+    for column in model.ids().filter_map(|id| RuledColumn::new(&context, id)) {
+        changes.extend(column.changes(notes).into_iter().map(|change| (column.id, change)));
     }
     for (id, Change { lost, substitutes }) in changes {
         let picks = substitutes.into_iter().map(|(value, reason)| (Pick::Value(value), reason));
@@ -62,9 +62,9 @@ pub(crate) fn substitute(model: &Model, values: &mut [Values], notes: &mut Notes
     }
 }
 
-impl<'c> Site<'c> {
+impl<'c> RuledColumn<'c> {
     /// There is none for a column without limits, or one whose value no law reads.
-    fn new(context: &'c Context<'c>, id: ColumnId) -> Option<Site<'c>> {
+    fn new(context: &'c Context<'c>, id: ColumnId) -> Option<RuledColumn<'c>> {
         let field: &Arc<Field> = &context.model.column(id).field;
         if !matches!(field.form, Form::Ranges(_) | Form::Text(_) | Form::Array(_)) {
             return None;
@@ -74,7 +74,14 @@ impl<'c> Site<'c> {
             |law: &Law| [LawKind::Allowed(id), LawKind::Required(id)].contains(&law.kind);
         let is_read = laws.iter().any(|law| law.columns.contains(&id) && !is_about_presence(law));
         let is_there = Cond::All(vec![applies(context.model, id), Cond::test(id, Test::Present)]);
-        is_read.then(|| Site { context, id, field, values: &context.values[id.0], laws, is_there })
+        is_read.then(|| RuledColumn {
+            context,
+            id,
+            field,
+            values: &context.values[id.0],
+            laws,
+            is_there,
+        })
     }
 
     fn changes(&self, notes: &mut Notes) -> Vec<Change> {

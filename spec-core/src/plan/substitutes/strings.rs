@@ -1,11 +1,11 @@
 //! Substitutes for strings: the same sample, of the strings that also keep the laws.
 
-use super::{Change, Site};
+use super::{Change, RuledColumn};
 use crate::expr::Test;
 use crate::text::{Pattern, Sample, Shape};
 use crate::value::Value;
 
-impl Site<'_> {
+impl RuledColumn<'_> {
     pub(super) fn for_strings(&self, shape: &Shape) -> Vec<Change> {
         let lost: Vec<_> = self.proposed().filter(|(value, _)| self.is_lost(value)).collect();
         if lost.is_empty() {

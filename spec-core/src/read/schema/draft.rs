@@ -3,7 +3,7 @@
 use crate::error::Span;
 use crate::read::Node;
 use crate::spec::Kind;
-use crate::value::Value;
+use crate::value::{NonFinite, Value};
 
 /// A column, as its keys and those of its `values`.
 #[derive(Debug, Clone)]
@@ -26,6 +26,11 @@ impl Draft {
 
     pub fn listing(span: Span, valid: Vec<Value>) -> Draft {
         let mut draft = Draft { has_values: !valid.is_empty(), ..Draft::new(span, None) };
+        // In a schema "NaN" is a string, which a spec would take for the float beside numbers.
+        let has_number = valid.iter().any(|value| value.as_number().is_some());
+        if has_number && valid.iter().any(|value| NonFinite::of(value).is_some()) {
+            draft.key("type", Value::text(Kind::Any.as_str()));
+        }
         draft.value("valid", Value::Array(valid));
         draft
     }
