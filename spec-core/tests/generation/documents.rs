@@ -45,7 +45,9 @@ fn counts_that_are_too_large_to_add_saturate() {
     let suites = suites(&document);
     let text = document.emit(&[&suites[0].1, &suites[1].1], Format::Json).unwrap();
     let coverage = &serde_json::from_str::<Value>(&text).unwrap()["coverage"];
-    assert_eq!((&coverage["covered"], &coverage["impossible"]), (&json!(20), &json!(u64::MAX)));
+    assert_eq!(coverage["covered"], 20);
+    assert_eq!(coverage["impossible"], 10_u64.pow(19));
+    assert_eq!(coverage["moreImpossible"], true);
 }
 
 #[test]
