@@ -12,6 +12,7 @@ mod explain;
 mod forms;
 mod frozen;
 mod guarantees;
+mod limits;
 mod lock;
 mod mistakes;
 mod numbers;
