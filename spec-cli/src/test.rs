@@ -65,9 +65,10 @@ Exit codes: 0 every case passed, 1 anything else.";
 impl Test {
     pub fn run(self) -> Result<Exit, Failure> {
         let target = self.check_flags()?;
+        let junit = self.junit_file()?;
         let suite = Suite::from_path(&self.suite)?;
         let is_passed = self.session.around(target, &self.target.env, |target, session| {
-            self.run_and_report(&suite, target, session)
+            self.run_and_report(&suite, target, session, junit)
         })?;
         Ok(if is_passed { Exit::Fine } else { Exit::CheckFailed })
     }
@@ -81,18 +82,21 @@ impl Test {
         self.target.target().map_err(|error| TestError::coded(ErrorCode::Usage, error))
     }
 
+    fn junit_file(&self) -> Result<Option<JunitFile>, TestError> {
+        let Some(path) = &self.junit else { return Ok(None) };
+        let file = JunitFile::new(path, &self.suite, self.session.file(), self.force)?;
+        file.outdate()?;
+        Ok(Some(file))
+    }
+
     /// Everything from the start of the server to the last report. It says whether the run passed.
     fn run_and_report(
         &self,
         suite: &Suite,
         target: &Target,
         session: Option<Arc<Session>>,
+        junit: Option<JunitFile>,
     ) -> Result<bool, TestError> {
-        let junit = self
-            .junit
-            .as_ref()
-            .map(|file| JunitFile::new(file, &self.suite, self.session.file(), self.force))
-            .transpose()?;
         let settings = RunSettings {
             reset: self.reset_cmd.clone(),
             determinism: self.determinism,

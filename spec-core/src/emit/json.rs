@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::read::{Frame, seal};
 use crate::judge::Expect;
+use crate::read::{Frame, seal};
 use crate::suite::{Case, Suite};
 use crate::value::{Value, quote};
 

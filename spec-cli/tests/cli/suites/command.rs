@@ -115,6 +115,17 @@ fn a_junit_file_replaces_only_a_report() {
 }
 
 #[test]
+fn a_run_that_cannot_start_leaves_no_green_report() {
+    let project = passing();
+    for line in ["s.json --junit j.xml -- ./no-such-program", "gone.json --junit j.xml -- x"] {
+        run(&project, "test s.json --junit j.xml", "puppet").exits(0);
+        assert_has(&project.read("j.xml"), &["errors=\"0\""]);
+        project.run(&format!("test {line}")).exits(1);
+        assert_has(&project.read("j.xml"), &["errors=\"1\"", "did not finish"]);
+    }
+}
+
+#[test]
 fn a_junit_file_that_cannot_be_written_fails_a_passing_run() {
     let project = passing();
     let suite = project.read("s.json");

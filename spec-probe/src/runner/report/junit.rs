@@ -49,6 +49,24 @@ impl JunitFile {
         Err(TestError::new(ErrorCode::JunitWrite, message, hint))
     }
 
+    /// Turns the report of an earlier run into a failure. Otherwise a run that cannot start, or is
+    /// killed, would leave a green report for CI to publish.
+    pub fn outdate(&self) -> Result<(), TestError> {
+        if !self.path.is_file()
+            || is_stream(&self.path)
+            || !read_text(&self.path).is_ok_and(|old| is_report(&old))
+        {
+            return Ok(());
+        }
+        let (name, message) = ("casewise test".to_owned(), "the run did not finish".to_owned());
+        let verdict =
+            Verdict::Error(Problem { kind: "unfinished".into(), text: message.clone(), message });
+        let case = junit::Case { name: name.clone(), classname: name.clone(), verdict };
+        let report = junit::Report { name, cases: vec![case], system_out: None };
+        force_text(&self.path, &report.to_xml())
+            .map_err(|error| TestError::coded(ErrorCode::JunitWrite, error))
+    }
+
     /// Writes the whole file, or leaves the old one. Its folder must exist.
     pub fn write(&self, run: &TestRun) -> Result<(), TestError> {
         let folder = self.path.parent().filter(|folder| !folder.as_os_str().is_empty());
