@@ -25,6 +25,7 @@ class Recording:
         # By name and worker, since pytest-xdist can run one test on several at once.
         self._running: dict[tuple[str, object], Result] = {}
         self._outcomes: dict[str, str] = {}
+        self._failures: dict[str, Result] = {}
         self._uncollected: set[str] = set()
 
     @pytest.hookimpl(tryfirst=True)
@@ -82,9 +83,24 @@ class Recording:
                 print(message, self._problem, sep="\n", file=sys.stderr)
 
     def _send(self, nodeid: str, result: Result) -> None:
-        if self._child is not None and result.outcome is not None:
-            self._outcomes[nodeid] = result.outcome
-            self._child.send(result.to_line(nodeid))
+        if self._child is None or result.outcome is None:
+            return
+        if nodeid in self._outcomes:
+            result = self._with_earlier(nodeid, result)
+        if result.outcome == "failed":
+            self._failures[nodeid] = result
+        self._outcomes[nodeid] = result.outcome or "skipped"
+        self._child.send(result.to_line(nodeid))
+
+    def _with_earlier(self, nodeid: str, result: Result) -> Result:
+        """A test that ends twice, as on two workers, has failed if it did so once."""
+        outcomes = (self._outcomes[nodeid], result.outcome)
+        if "failed" in outcomes:
+            result = self._failures.get(nodeid, result)
+            result.has_passed_too |= "passed" in outcomes
+        elif "passed" in outcomes:
+            result.outcome = "passed"
+        return result
 
     def _summary(self, session: pytest.Session) -> dict[str, int]:
         counts = Counter(self._outcomes.values())

@@ -8,18 +8,21 @@ from json.encoder import encode_basestring_ascii
 import pytest
 
 _MOST_ERROR_CHARACTERS = 100_000
+# `casewise explain` knows a flaky test by this last line of its error.
+_ALSO_PASSED = "It also passed in this run."
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
 class Result:
     """One attempt at a test. It fails if its set-up, call, tear-down or a subtest does."""
 
-    __slots__ = ("duration", "errors", "outcome")
+    __slots__ = ("duration", "errors", "has_passed_too", "outcome")
 
     def __init__(self) -> None:
         self.outcome: str | None = None
         self.duration = 0.0
         self.errors: list[str] = []
+        self.has_passed_too = False
 
     def add(self, report: pytest.TestReport) -> None:
         outcome: str = report.outcome
@@ -47,7 +50,8 @@ class Result:
         duration = self.duration if 0 <= self.duration < 1e12 else 0
         error = ""
         if self.errors:
-            error = ',"error":' + _quote(_shorten("\n\n".join(self.errors)))
+            parts = self.errors + [_ALSO_PASSED] * self.has_passed_too
+            error = ',"error":' + _quote(_shorten("\n\n".join(parts)))
         return (
             f'{{"test":{{"nodeid":{_quote(nodeid)},"outcome":"{self.outcome}",'
             f'"duration":{duration:.6f}{error}}}}}\n'

@@ -19,7 +19,7 @@ pub struct Explain {
     #[command(flatten)]
     evidence: Evidence,
 
-    /// Write the extra cases that tell the candidates apart, for `generate --extend`
+    /// Write the extra cases that tell candidates apart or narrow a range, for `generate --extend`
     #[arg(long, value_name = "FILE")]
     follow_up: Option<PathBuf>,
 

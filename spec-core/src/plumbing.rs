@@ -8,6 +8,7 @@ use std::path::Path;
 pub use crate::emit::{is_invisible, macro_support, pict_json, python_string};
 #[cfg(feature = "_output")]
 pub use crate::explain::pairs::{PairState, Pairs, pairs};
+pub use crate::explain::{FileReader, Reported, explain_run};
 #[cfg(all(feature = "_output", feature = "schema"))]
 pub use crate::output::Outputs;
 #[cfg(feature = "_output")]

@@ -1,34 +1,12 @@
 //! Joins a run to the cases of a spec, so that its failures can be explained.
 
 use std::fmt::Display;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use casewise::plumbing::{self, Output};
+use casewise::plumbing::{self, Output, Reported};
 use casewise::{Error, Explanation, Format, Options, Spec, Table};
 
-use crate::{Outcome, Run, junit, read_graph_file};
-
-/// Reads JUnit XML or a recorded run, told by the content.
-pub fn read_results(path: &Path) -> Result<Run, Error> {
-    // A pipe can be read only once, and a store is never one.
-    let mut start = Vec::new();
-    if path.is_file() {
-        let _ = File::open(path).and_then(|file| file.take(8192).read_to_end(&mut start));
-    }
-    let start = String::from_utf8_lossy(&start);
-    let first =
-        start.trim_start_matches('\u{feff}').trim_start().lines().next().unwrap_or_default();
-    match first.starts_with('{') {
-        true if first.contains(r#""type""#) => read_graph_file(path),
-        true => Err(plumbing::error(
-            format!("{} is neither JUnit XML nor a recorded run", path.display()),
-            "give the results of the tests here, or nothing for the last recorded run",
-        )),
-        false => junit::read(path),
-    }
-}
+use crate::{Outcome, Run, TestFiles};
 
 /// Where the cases of a run's tests came from.
 #[derive(Debug)]
@@ -40,6 +18,8 @@ pub struct Inquiry {
     pub cases: Option<PathBuf>,
     /// Only the tests whose names contain this count.
     pub tests: Option<String>,
+    /// Their files, which name their specs.
+    pub files: TestFiles,
 }
 
 impl Inquiry {
@@ -50,9 +30,18 @@ impl Inquiry {
             None => self.spec.generate(options)?,
         };
         let wanted = self.tests.as_deref().unwrap_or_default();
-        let tests = run.tests.iter().filter(|test| test.nodeid.contains(wanted));
-        let ran = tests.filter(|test| test.outcome != Outcome::Skipped);
-        suite.explain(ran.map(|test| (&*test.nodeid, test.outcome == Outcome::Passed)))
+        let mut reported = Vec::new();
+        for test in run.tests.iter().filter(|test| test.nodeid.contains(wanted)) {
+            let result = Reported {
+                name: &test.nodeid,
+                passed: (test.outcome != Outcome::Skipped)
+                    .then_some(test.outcome == Outcome::Passed),
+                message: test.error.as_deref().unwrap_or_default(),
+            };
+            reported.push(result);
+            reported.extend(test.is_flaky().then_some(Reported { passed: Some(true), ..result }));
+        }
+        plumbing::explain_run(&suite, &reported, &|place, id| self.files.read(place, id))
     }
 
     /// Writes the follow-up cases as a table, JSON unless the extension names another kind.

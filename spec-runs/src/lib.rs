@@ -2,19 +2,25 @@
 //!
 //! This is a part of the `casewise` binary. Its Rust API may change in any release.
 
+mod gather;
 pub mod html;
 mod inquiry;
+mod jest;
 pub mod junit;
+mod report_file;
 mod run;
 mod store;
 mod stream;
 mod tally;
+mod test_files;
 mod view;
 
-pub use inquiry::{Inquiry, read_results};
+pub use inquiry::Inquiry;
+pub use report_file::{Report, read_report, read_results};
 pub use run::{End, Environment, Outcome, Run, Summary, TestResult};
 pub use store::{
-    Location, MemoryServer, Recorder, Store, default_file, find_project, read_graph_file,
+    Location, MemoryServer, Recorder, Started, Store, default_file, find_project, read_graph_file,
 };
 pub use stream::record_stream;
+pub use test_files::TestFiles;
 pub use view::View;

@@ -1,8 +1,6 @@
-//! Counts results, and joins the parts of a run.
+//! Counts results.
 
 use std::fmt;
-
-use indexmap::IndexMap;
 
 use crate::{Outcome, Run, Summary};
 
@@ -18,14 +16,6 @@ impl Run {
             [Outcome::Passed, Outcome::Failed, Outcome::Skipped].map(|it| self.count(it) as u64);
         let total_tests = self.tests.len() as u64;
         Summary { total_tests, passed, failed, skipped, exitstatus: (failed > 0).into() }
-    }
-
-    /// One run with the tests of several, such as shards. A later result replaces an earlier one.
-    pub fn join(parts: Vec<Run>) -> Run {
-        let environment = parts.iter().find_map(|part| part.environment.clone());
-        let tests = parts.into_iter().flat_map(|part| part.tests);
-        let tests: IndexMap<_, _> = tests.map(|test| (test.nodeid.clone(), test)).collect();
-        Run { environment, end: None, tests: tests.into_values().collect() }
     }
 }
 

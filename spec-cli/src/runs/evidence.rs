@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use casewise_runs::{Inquiry, Run};
+use casewise_runs::{Inquiry, Run, TestFiles};
 use clap::Args;
 
 use super::StoreFlags;
@@ -13,7 +13,7 @@ use crate::{input, report};
 /// The arguments that say which results there are, and which cases they belong to.
 #[derive(Args)]
 pub struct Evidence {
-    /// JUnit XML, or the file of a recorded run [default: the last recorded run]
+    /// JUnit XML, Jest's JSON, or the file of a recorded run [default: the last recorded run]
     results: Option<PathBuf>,
 
     /// The tests' cases, or the table that they extend [default: the lock, else default generation]
@@ -42,7 +42,9 @@ impl Evidence {
     }
 
     pub fn inquiry(self, spec: &Path) -> Result<Inquiry, Failure> {
+        let files =
+            TestFiles::near(self.results.as_deref().into_iter().chain([Path::new("."), spec]));
         let spec = self.choice.spec(&input::document(spec)?)?;
-        Ok(Inquiry { spec, cases: self.cases, tests: self.tests })
+        Ok(Inquiry { spec, cases: self.cases, tests: self.tests, files })
     }
 }

@@ -1,9 +1,16 @@
 //! From test results to the values that cause the failures.
 
+mod accounts;
+mod candidates;
 mod causes;
+mod conditions;
 mod evidence;
+mod follow_up;
+mod gaps;
+mod names;
 #[cfg(feature = "_output")]
 pub(crate) mod pairs;
+mod phrases;
 mod possible;
 mod results;
 mod separate;
@@ -12,33 +19,50 @@ mod weigh;
 mod wording;
 
 use std::fmt;
+use std::sync::Arc;
 
 use causes::{Doubt, Finding};
-use separate::Separator;
+use itertools::Itertools;
+pub use results::{FileReader, Reported};
 use strata::Strata;
 
 use crate::error::{Diagnostic, Error};
 use crate::stack::with_room;
 use crate::suite::Suite;
 
+fn tune(name: &str, default: f64) -> f64 {
+    std::env::var(format!("TUNE_{name}")).ok().and_then(|it| it.parse().ok()).unwrap_or(default)
+}
+
 /// The most cases in one follow-up.
 const MOST_FOLLOW_UPS: usize = 20;
 
-/// The smallest sets of values that account for the failures of a suite's tests.
+/// The values, classes and ranges of values that account for the failures of a suite's tests.
 ///
 /// `Display` is a report for people.
 pub struct Explanation {
+    suite: Arc<Suite>,
+    /// At least one.
+    groups: Vec<Group>,
+    warnings: Vec<Diagnostic>,
+}
+
+/// The explanation of one subject's results.
+struct Group {
+    title: String,
     strata: Strata,
+    /// The cases that both passed and failed.
+    flaky: Vec<usize>,
     findings: Vec<Finding>,
     doubts: Vec<Doubt>,
-    warnings: Vec<Diagnostic>,
 }
 
 impl Suite {
     /// Explains the results of this suite's tests, each given as its name and whether it passed.
     ///
-    /// A name must have its case's id in it. An id that matches no case is an error, unless it is
-    /// in a file or module of emitted tests in which none matches.
+    /// A name must have its case's id in it. The rest of the name says which file, module or
+    /// `describe` block the test is in. Those of another spec are left out, and if several remain,
+    /// each is explained on its own. An id that matches no case is an error in this spec's tests.
     ///
     /// ```
     /// let spec = casewise::Spec::from_str("zone: home, eu\nexpress: yes, no")?;
@@ -53,22 +77,51 @@ impl Suite {
         results: impl IntoIterator<Item = (impl AsRef<str>, bool)>,
     ) -> Result<Explanation, Error> {
         let results: Vec<_> = results.into_iter().collect();
-        let results = results.iter().map(|(name, has_passed)| (name.as_ref(), *has_passed));
-        let (suite, earlier) = self.with_earlier_cases();
-        let (passed, warnings) = results::assign(&suite, results)?;
-        let passed = passed.into_iter().zip(earlier).map(|(now, before)| now.or(before)).collect();
-        Ok(with_room(|| {
-            let strata = Strata::new(suite, passed);
+        let reported = results.iter().map(|(name, has_passed)| Reported {
+            name: name.as_ref(),
+            passed: Some(*has_passed),
+            message: "",
+        });
+        explain_run(self, &reported.collect_vec(), &|_, _| None)
+    }
+}
+
+/// Like [`Suite::explain`], with the tests' messages and files to say which spec each is of.
+pub fn explain_run(
+    suite: &Suite,
+    reported: &[Reported],
+    read_file: FileReader,
+) -> Result<Explanation, Error> {
+    let (suite, earlier) = suite.with_earlier_cases();
+    let suite = Arc::new(suite);
+    let (all, warnings) = results::assign(&suite, reported, read_file)?;
+    // One subject is the same in both rounds, even if its new tests stand elsewhere.
+    let is_one_subject = all.len() == 1 && earlier.iter().flatten().map(|it| &it.0).all_equal();
+    let mut groups = Vec::new();
+    for results::Results { title, mut passed, flaky } in all {
+        for (at, before) in earlier.iter().enumerate().filter(|(at, _)| !flaky.contains(at)) {
+            let own = before.iter().find(|(other, _)| is_one_subject || *other == title);
+            passed[at] = passed[at].or(own.map(|it| it.1));
+        }
+        groups.push(with_room(|| {
+            let strata = Strata::new(suite.clone(), passed);
             let (findings, doubts) = causes::find(&strata);
-            Explanation { strata, findings, doubts, warnings }
-        }))
+            Group { title, strata, flaky, findings, doubts }
+        }));
+    }
+    Ok(Explanation { suite, groups, warnings })
+}
+
+impl Group {
+    fn is_ambiguous(&self) -> bool {
+        self.findings.iter().any(|finding| !finding.suspect.is_settled())
     }
 }
 
 impl Explanation {
-    /// Whether other sets of values account for the failures about as well.
+    /// Whether other causes account for the failures about as well.
     pub fn is_ambiguous(&self) -> bool {
-        self.findings.iter().any(|finding| !finding.suspect.is_sure())
+        self.groups.iter().any(Group::is_ambiguous)
     }
 
     /// What was odd about the results.
@@ -76,21 +129,25 @@ impl Explanation {
         &self.warnings
     }
 
-    /// At most 20 cases whose results will tell the candidates apart, or confirm the causes.
+    /// At most 20 cases whose results will tell the candidates apart, confirm the causes, or show
+    /// where a range of failing values ends.
     ///
     /// It has none if there is no doubt, or if the spec allows no case that would help. It keeps
     /// the results so far, and its [`explain`](Suite::explain) adds the new ones to them.
     pub fn follow_up(&self) -> Result<Suite, Error> {
         with_room(|| {
+            let failing = self.groups.iter().filter(|it| !it.findings.is_empty()).collect_vec();
             let mut inputs = Vec::new();
-            for Doubt { faults, evidence, suspects } in &self.doubts {
-                let moves = self.strata.moves(evidence);
-                let allows = |row: &_| self.strata.inputs(row, faults).is_some();
-                let rows = Separator::new(evidence, suspects, &moves, &allows)
-                    .rows(MOST_FOLLOW_UPS - inputs.len());
-                inputs.extend(rows.iter().filter_map(|row| self.strata.inputs(row, faults)));
+            for (at, group) in failing.iter().enumerate() {
+                let room = (MOST_FOLLOW_UPS - inputs.len()).div_ceil(failing.len() - at);
+                inputs.extend(group.follow_up(room));
             }
-            self.strata.suite.follow_up(inputs, &self.strata.passed)
+            let results_of = |case: usize| {
+                let result = |it: &Group| Some((it.title.clone(), it.strata.passed[case]?));
+                self.groups.iter().filter_map(result).collect()
+            };
+            let results = (0..self.suite.cases().len()).map(results_of).collect();
+            self.suite.follow_up(inputs.into_iter().unique().collect(), results)
         })
     }
 }

@@ -1,8 +1,8 @@
 //! How each pair of valid values fared, for a report to draw.
 
-use super::Explanation;
+use super::phrases::label;
 use super::possible::Possible;
-use super::wording::label;
+use super::{Explanation, Group};
 use crate::error::{Error, Note, Notes};
 use crate::expr::ColumnId;
 use crate::grid::{Context, Grid};
@@ -15,6 +15,8 @@ const MOST_IN_A_COLUMN: usize = 16;
 /// Valid values, and the state of each pair of them.
 #[derive(Debug, Clone)]
 pub struct Pairs {
+    /// Whose results these are, if there are several subjects.
+    pub group: Option<String>,
     /// Each column's path, and its values.
     pub columns: Vec<(String, Vec<String>)>,
     /// For each value in that order, its pairs with the values of the columns before its own.
@@ -38,14 +40,19 @@ pub enum PairState {
     Untested,
 }
 
-/// The pairs of an explanation's spec. Where not all values fit, those of its causes come first.
-pub fn pairs(explanation: &Explanation) -> Result<Pairs, Error> {
-    let strata = &explanation.strata;
+/// The pairs of each subject. Where not all values fit, those of its causes come first.
+pub fn pairs(explanation: &Explanation) -> Result<Vec<Pairs>, Error> {
+    let is_alone = explanation.groups.len() == 1;
+    explanation.groups.iter().map(|group| pairs_of(group, is_alone)).collect()
+}
+
+fn pairs_of(group: &Group, is_alone: bool) -> Result<Pairs, Error> {
+    let strata = &group.strata;
     let (model, values) = (&strata.suite.model, &strata.suite.values);
     let fail = |note: Note| note.into_error(&model.source);
     let context = Context::new(model, values);
     let (grid, problem) = context.valid_problem(1, &mut Notes::default()).map_err(fail)?;
-    let (shown, left_out) = choose(explanation, &grid);
+    let (shown, left_out) = choose(group, &grid);
 
     // The counts of failing and of passing cases.
     let mut counts = vec![vec![[0usize; 2]; shown.len()]; shown.len()];
@@ -78,15 +85,19 @@ pub fn pairs(explanation: &Explanation) -> Result<Pairs, Error> {
     let columns = shown
         .chunk_by(|a, b| a.0 == b.0)
         .map(|values| (model.column(values[0].0).path.clone(), values.iter().map(name).collect()));
-    Ok(Pairs { columns: columns.collect(), states, left_out })
+    let group = (!is_alone).then(|| group.heading());
+    Ok(Pairs { group, columns: columns.collect(), states, left_out })
 }
 
 /// The values to show, sorted, and the number of the others.
-fn choose(explanation: &Explanation, grid: &Grid) -> (Vec<(ColumnId, Index)>, usize) {
-    let strata = &explanation.strata;
+fn choose(group: &Group, grid: &Grid) -> (Vec<(ColumnId, Index)>, usize) {
+    let strata = &group.strata;
     let (model, values) = (&strata.suite.model, &strata.suite.values);
-    let best = explanation.findings.iter().filter(|finding| finding.suspect.is_best);
-    let blamed: Vec<(usize, usize)> = best.flat_map(|finding| finding.cells.clone()).collect();
+    let best = group.findings.iter().filter(|finding| finding.suspect.is_best());
+    let blamed: Vec<(usize, usize)> = best
+        .flat_map(|finding| &finding.conditions)
+        .flat_map(|it| it.values.ones().map(|value| (it.column, value)))
+        .collect();
     let mut columns = grid.combined(model, model.ids());
     columns.sort_by_key(|&column| !blamed.iter().any(|cell| cell.0 == column));
     let mut shown = Vec::new();

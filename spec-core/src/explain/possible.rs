@@ -1,9 +1,16 @@
 //! What the spec allows in a valid case, as far as the solver can prove it.
 
+use indexmap::IndexSet;
+use itertools::Itertools;
+
+use super::evidence::Conditions;
 use crate::expr::ColumnId;
 use crate::grid::Grid;
 use crate::logic::{Index, OPEN, Solver};
-use crate::spec::Pins;
+use crate::spec::Pick;
+
+/// The combinations of values that one question may ask the solver about.
+const MOST_COMBINATIONS: usize = 64;
 
 pub(super) struct Possible<'a> {
     pub grid: &'a Grid,
@@ -21,21 +28,41 @@ impl Possible<'_> {
         })
     }
 
-    /// Whether every valid case with the `given` values has the `wanted` ones too.
-    pub fn implies(&mut self, given: &Pins, wanted: &Pins) -> bool {
+    /// Whether every valid case that meets the `given` conditions meets those of the `wanted` that
+    /// are on other columns. `picks` are each column's values, by their numbers.
+    pub fn implies(
+        &mut self,
+        picks: &[IndexSet<Pick>],
+        given: &Conditions,
+        wanted: &Conditions,
+    ) -> bool {
         let grid = self.grid;
-        let size = |solver: &Solver, id: ColumnId| solver.domains()[id.0].size;
+        let mut choices = Vec::new();
+        for condition in given {
+            let (id, picks) = (ColumnId(condition.column), &picks[condition.column]);
+            choices.push(
+                condition.values.ones().map(|at| (id, grid.index(id, &picks[at]))).collect_vec(),
+            );
+        }
+        let combinations = choices.into_iter().multi_cartesian_product();
+        let mut combinations = combinations.take(MOST_COMBINATIONS + 1).collect_vec();
         // A value that the solver does not know can only rule out more.
-        let known = given.iter().map(|(&id, pick)| (id, grid.index(id, pick)));
-        let known: Vec<_> = known.filter(|&(id, index)| index < size(&self.solver, id)).collect();
-        wanted.iter().all(|(&id, pick)| match given.get(&id) {
-            Some(own) => own == pick,
-            None => {
-                let others = (0..size(&self.solver, id)).filter(|&at| grid.pick(id, at) != pick);
-                others
-                    .into_iter()
-                    .all(|other| self.rules_out(&[&known[..], &[(id, other)]].concat()))
+        for known in &mut combinations {
+            known.retain(|&(id, index)| index < self.solver.domains()[id.0].size);
+        }
+        let mut others = Vec::new();
+        for condition in wanted.iter().filter(|it| given.iter().all(|own| own.column != it.column))
+        {
+            let id = ColumnId(condition.column);
+            for index in 0..self.solver.domains()[id.0].size {
+                let number = picks[id.0].get_index_of(grid.pick(id, index));
+                if !number.is_some_and(|number| condition.values.contains(number)) {
+                    others.push((id, index));
+                }
             }
-        })
+        }
+        combinations.len() <= MOST_COMBINATIONS
+            && itertools::iproduct!(&combinations, others)
+                .all(|(known, other)| self.rules_out(&[&known[..], &[other]].concat()))
     }
 }

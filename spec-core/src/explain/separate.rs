@@ -14,7 +14,6 @@ use super::weigh::Suspect;
 
 /// A suspect with less than this share of the likeliest one's chance gets no rows.
 const LEAST_SHARE: f64 = 0.002;
-const MOST_SUSPECTS: usize = 4_000;
 
 /// A row that gains less than this share of what all rows could is not worth running.
 const LEAST_GAIN: f64 = 0.001;
@@ -59,12 +58,14 @@ impl<'a> Separator<'a> {
         let least = unsure.first().map_or(0.0, |top| top.chance * LEAST_SHARE);
         let question = |suspect: &'a Suspect| {
             let mut open = FixedBitSet::with_capacity(evidence.failed[0].len());
-            open.extend(evidence.varying.iter().map(|&(column, _)| column));
-            suspect.cells.iter().for_each(|&(column, _)| open.remove(column));
+            open.extend(evidence.varying.iter().copied());
+            // Within a class or a range, other values are worth trying too.
+            let fixed = suspect.conditions.iter().filter(|it| it.only_value().is_some());
+            fixed.for_each(|condition| open.remove(condition.column));
             Question { suspect, first: None, open }
         };
         let likely = unsure.into_iter().filter(|suspect| suspect.chance >= least);
-        let questions = likely.take(MOST_SUSPECTS).map(question).collect();
+        let questions = likely.map(question).collect();
         let known = evidence.passed.iter().chain(&evidence.failed).collect();
         Separator { evidence, moves, allows, sure, questions, known, rows: Vec::new() }
     }
@@ -73,7 +74,8 @@ impl<'a> Separator<'a> {
         let worth =
             |question: &Question| question.suspect.chance * question.open.count_ones(..) as f64;
         let all: f64 = self.questions.iter().map(worth).sum();
-        let is_unexplained = |row: &&Row| !self.sure.iter().any(|sure| holds(row, &sure.cells));
+        let is_unexplained =
+            |row: &&Row| !self.sure.iter().any(|sure| holds(row, &sure.conditions));
         let starts: Vec<&Row> =
             self.evidence.failed.iter().filter(is_unexplained).take(MOST_STARTS).collect();
         while self.rows.len() < most {
@@ -121,15 +123,15 @@ impl<'a> Separator<'a> {
     }
 
     fn gain(&self, row: &Row, start: &Row) -> f64 {
-        if self.sure.iter().any(|sure| holds(row, &sure.cells)) {
+        if self.sure.iter().any(|sure| holds(row, &sure.conditions)) {
             return 0.0;
         }
         let differences = self.differences(row);
         // The chance that another fault makes the row fail, so that it says nothing of this one.
         let (mut gain, mut masked) = (0.0, 0.0);
-        for question in self.questions.iter().filter(|q| holds(row, &q.suspect.cells)) {
+        for question in self.questions.iter().filter(|q| holds(row, &q.suspect.conditions)) {
             let Question { suspect, first, open } = question;
-            if !holds(start, &suspect.cells) {
+            if !holds(start, &suspect.conditions) {
                 masked += suspect.chance;
                 continue;
             }
@@ -143,7 +145,7 @@ impl<'a> Separator<'a> {
     fn keep(&mut self, row: Row, start: &Row) {
         let differences = self.differences(&row);
         for Question { suspect, first, open } in &mut self.questions {
-            if holds(&row, &suspect.cells) && holds(start, &suspect.cells) {
+            if holds(&row, &suspect.conditions) && holds(start, &suspect.conditions) {
                 match first {
                     Some(first) => open.difference_with(&differences[*first]),
                     None => *first = Some(self.rows.len()),

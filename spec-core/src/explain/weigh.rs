@@ -1,201 +1,245 @@
-//! Weighs the ways in which suspects can account for every failure.
+//! Weighs the ways in which candidates can account for every failure, and says which are settled.
 //!
-//! Before any result, a fault is likelier to need few values than many, and all sets of one size
-//! are alike. An account is a set of suspects that covers the failures, and its weight is the
-//! product of theirs. Floats are only added, multiplied and divided, which is the same everywhere.
+//! Before any result, a fault is likelier to need few columns than many, and plain conditions than
+//! odd ones. An account's weight is the product of those of its candidates. Floats are only added,
+//! multiplied and divided, which is the same everywhere.
 
-use std::cmp::Ordering;
+use std::collections::HashMap;
 
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
-use itertools::Itertools;
 
-use super::evidence::{Cells, Evidence};
+use super::accounts::{self, Account};
+use super::candidates::{self, Candidate, Candidates, Cost, cost_of, weight_of};
+use super::evidence::{Conditions, Evidence};
+use super::tune;
 
-/// How likely a fault is to need no value, one, two and three. Each further one counts a third.
-const SIZES: [f64; 4] = [0.5, 0.4, 0.3, 0.1];
-
-/// With this share of the weight of all accounts, a suspect has no rival worth naming.
-const SURE: f64 = 0.9;
-
-/// Below this share, a follow-up is still worth running, to confirm it.
+/// Below this chance, a follow-up is still worth running, to confirm a cause.
 const BEYOND_DOUBT: f64 = 0.995;
 
-/// How many suspects of a class are compared, to find those that the spec makes equal.
+/// How many members of a class are compared, to find those that the spec makes equal.
 const MOST_COMPARED: usize = 100;
+const MOST_SUSPECTS: usize = 4_000;
 
-/// Says whether every case that has either of two sets of values has the other too.
-pub(super) type Equality<'a> = &'a mut dyn FnMut(&Cells, &Cells) -> bool;
-
-/// The partial accounts that are kept, until they have this many suspects. After that, one is.
-const BEAM: usize = 64;
-const BEAM_DEPTH: usize = 6;
+/// Says whether every case that meets the first conditions meets the second too.
+pub(super) type Implication<'a> = &'a mut dyn FnMut(&Conditions, &Conditions) -> bool;
 
 #[derive(Debug, Clone)]
 pub(super) struct Suspect {
-    pub cells: Cells,
+    pub conditions: Conditions,
+    /// The failing rows of the evidence that meet them.
+    pub failed: FixedBitSet,
     /// The share of the weight of all accounts that name it.
     pub chance: f64,
-    /// Whether the best account names it.
-    pub is_best: bool,
+    pub standing: Standing,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Standing {
+    Rival,
+    /// The best account names it.
+    Best,
+    Settled,
+    BeyondDoubt,
 }
 
 impl Suspect {
-    pub fn is_sure(&self) -> bool {
-        self.is_best && self.chance >= SURE
+    pub fn is_best(&self) -> bool {
+        self.standing >= Standing::Best
+    }
+
+    pub fn is_settled(&self) -> bool {
+        self.standing >= Standing::Settled
     }
 
     pub fn is_beyond_doubt(&self) -> bool {
-        self.is_best && self.chance >= BEYOND_DOUBT
+        self.standing == Standing::BeyondDoubt
     }
-}
 
-/// Suspects that the same failures have, so that any of them can stand for another.
-struct Class {
-    /// With their weights, the heaviest first.
-    members: Vec<(Cells, f64)>,
-    weight: f64,
-}
-
-#[derive(Clone)]
-struct Account {
-    /// Sorted.
-    classes: Vec<usize>,
-    open: FixedBitSet,
-    /// Over every choice of members, and of the heaviest choice.
-    weight: f64,
-    peak: f64,
+    pub fn columns(&self) -> impl Iterator<Item = usize> {
+        self.conditions.iter().map(|condition| condition.column)
+    }
 }
 
 struct Scales<'a> {
     evidence: &'a Evidence,
-    /// How many sets of values there are of each size.
-    counts: Vec<f64>,
-    classes: IndexMap<FixedBitSet, Class>,
-    /// The classes within each failing row that has been looked at.
-    within: IndexMap<usize, Vec<usize>>,
-    spent: usize,
+    candidates: Candidates,
+    /// With their shares of the weight of all.
+    accounts: Vec<(Account, f64)>,
 }
 
 /// Every suspect of a likely account, the likeliest first.
-pub(super) fn weigh(evidence: &Evidence, are_equal: Equality) -> Vec<Suspect> {
-    let mut scales = Scales::new(evidence);
-    let accounts = scales.accounts();
-    let total: f64 = accounts.iter().map(|account| account.weight).sum();
-    let best = accounts.iter().min_by(|a, b| heavier(a.peak, b.peak));
+pub(super) fn weigh(evidence: &Evidence, implies: Implication) -> Vec<Suspect> {
+    let scales = Scales::new(evidence);
+    let best = scales.best_account();
     let mut shares: IndexMap<usize, f64> = IndexMap::new();
-    for account in &accounts {
-        for &class in &account.classes {
-            *shares.entry(class).or_default() += account.weight / total;
-        }
+    for (account, share) in &scales.accounts {
+        account.classes.iter().for_each(|&class| *shares.entry(class).or_default() += share);
     }
-    let mut suspects = Vec::<Suspect>::new();
-    for (at, share) in shares {
-        let class = &scales.classes[at];
-        let is_best = best.is_some_and(|best| best.classes.contains(&at));
-        let first = suspects.len();
-        for (rank, (cells, weight)) in class.members.iter().enumerate() {
-            let chance = share * weight / class.weight;
-            let smaller = if rank < MOST_COMPARED { &mut suspects[first..] } else { &mut [] };
-            match smaller.iter_mut().find(|other| are_equal(&other.cells, cells)) {
-                Some(same) => same.chance += chance,
-                None => suspects.push(Suspect {
-                    cells: cells.clone(),
-                    chance,
-                    is_best: is_best && rank == 0,
-                }),
-            }
-        }
+    let mut suspects = Vec::new();
+    for (&class, reality) in best.iter().zip(scales.chances_against_noise(&best)) {
+        suspects.push(scales.judge(class, shares[&class], reality, implies));
     }
-    suspects.sort_by(|a, b| heavier(a.chance, b.chance));
+    let mut rivals = Vec::new();
+    for (&at, share) in &shares {
+        let class = &scales.candidates.classes[at];
+        let others = class.members.iter().skip(usize::from(best.contains(&at)));
+        rivals.extend(others.map(|member| (at, member, share * member.weight / class.weight)));
+    }
+    rivals.sort_by(|a, b| b.2.total_cmp(&a.2));
+    rivals.truncate(MOST_SUSPECTS);
+    suspects.extend(rivals.iter().map(|&(at, member, chance)| scales.suspect(at, member, chance)));
+    suspects.sort_by(|a, b| b.chance.total_cmp(&a.chance));
     suspects
-}
-
-fn heavier(a: f64, b: f64) -> Ordering {
-    b.total_cmp(&a)
 }
 
 impl Scales<'_> {
     fn new(evidence: &Evidence) -> Scales<'_> {
-        // Larger sets are too rare for their exact number to matter.
-        let mut counts = vec![0.0; evidence.varying.len().min(12) + 1];
-        counts[0] = 1.0;
-        for &(_, values) in &evidence.varying {
-            for size in (1..counts.len()).rev() {
-                counts[size] += counts[size - 1] * values as f64;
+        let candidates = candidates::find(evidence);
+        let accounts = accounts::find(&candidates);
+        let least = accounts.iter().map(|account| account.cost).min().unwrap_or(0);
+        let total: f64 = accounts.iter().map(|account| weight_of(account.cost - least)).sum();
+        let with_share = |account: Account| {
+            let share = weight_of(account.cost - least) / total;
+            (account, share)
+        };
+        Scales { evidence, candidates, accounts: accounts.into_iter().map(with_share).collect() }
+    }
+
+    fn heaviest(&self, class: usize) -> &Candidate {
+        &self.candidates.classes[class].members[0]
+    }
+
+    fn conditions(&self, candidate: &Candidate) -> Conditions {
+        candidate.conditions.iter().map(|&at| self.evidence.conditions[at].clone()).collect()
+    }
+
+    fn suspect(&self, class: usize, member: &Candidate, chance: f64) -> Suspect {
+        let (conditions, failed) =
+            (self.conditions(member), self.candidates.failures(class).clone());
+        Suspect { conditions, failed, chance, standing: Standing::Rival }
+    }
+
+    /// The classes of the account whose heaviest members weigh most.
+    fn best_account(&self) -> Vec<usize> {
+        let cost = |classes: &&Vec<usize>| -> Cost {
+            classes.iter().map(|&class| cost_of(self.heaviest(class).weight)).sum()
+        };
+        let all = self.accounts.iter().map(|(account, _)| &account.classes);
+        all.min_by_key(cost).cloned().unwrap_or_default()
+    }
+
+    /// For each class of an account, the chance that it is no coincidence.
+    ///
+    /// Some faults are no set of conditions, such as `a < b` or a test that fails at random. Among
+    /// thousands of candidates, some then fit a few of the failures by luck. So each must predict
+    /// its own failures better than noise does. One that cannot adds its failures to the noise,
+    /// which raises the bar for the others.
+    fn chances_against_noise(&self, account: &[usize]) -> Vec<f64> {
+        let mut chances = vec![1.0; account.len()];
+        if self.evidence.varying.len() < 2 || self.evidence.passed.is_empty() {
+            return chances;
+        }
+        let is_real = |chance: f64| chance >= tune("REAL", 0.9);
+        loop {
+            let real: Vec<usize> = (0..account.len()).filter(|&at| is_real(chances[at])).collect();
+            let mut covers = vec![0; self.evidence.failed.len()];
+            real.iter()
+                .flat_map(|&at| self.candidates.failures(account[at]).ones())
+                .for_each(|f| covers[f] += 1);
+            let noise = covers.iter().filter(|&&count| count == 0).count();
+            for &at in &real {
+                let own = self
+                    .candidates
+                    .failures(account[at])
+                    .ones()
+                    .filter(|&f| covers[f] == 1)
+                    .count();
+                let weight = self.candidates.classes[account[at]].weight;
+                chances[at] = weight / (weight + self.weight_as_noise(own, noise));
+            }
+            if real.iter().all(|&at| is_real(chances[at])) {
+                return chances;
             }
         }
-        Scales { evidence, counts, classes: IndexMap::new(), within: IndexMap::new(), spent: 0 }
     }
 
-    fn weight(&self, size: usize) -> f64 {
-        let size = size.min(self.counts.len() - 1);
-        let listed = size.min(SIZES.len() - 1);
-        (listed..size).fold(SIZES[listed], |share, _| share / 3.0) / self.counts[size]
+    /// How much less likely noise is to give `more` given failures beside those that it gives `already`.
+    ///
+    /// Noise gives `n` failures with a chance of `1 / (n (n + 1))`, and any `n` rows are alike.
+    fn weight_as_noise(&self, more: usize, already: usize) -> f64 {
+        let passes = self.evidence.passed.len();
+        let of_count = |count: usize| match count {
+            0 if self.candidates.is_thorough => 1.0 / tune("NOISE", 0.02),
+            0 => 1.0 / tune("WIDE", 0.1),
+            _ => 1.0 / (count as f64 * (count + 1) as f64),
+        };
+        let of_rows: f64 =
+            (already + 1..=already + more).map(|n| n as f64 / (passes + n) as f64).product();
+        of_rows * of_count(already + more) / of_count(already)
     }
 
-    fn classes_within(&mut self, failure: usize) -> Vec<usize> {
-        if let Some(known) = self.within.get(&failure) {
-            return known.clone();
+    /// The suspect of a class in the best account, which has this `share` of all accounts.
+    fn judge(&self, at: usize, share: f64, reality: f64, implies: Implication) -> Suspect {
+        let class = &self.candidates.classes[at];
+        let chance = share * class.members[0].weight / class.weight;
+        let mut suspect = self.suspect(at, &class.members[0], chance);
+        suspect.standing = Standing::Best;
+        if reality < tune("REAL", 0.9) {
+            return suspect;
         }
-        let mut numbers = Vec::new();
-        for (failed, sets) in self.evidence.suspects(failure, &mut self.spent) {
-            let weighed = sets.into_iter().map(|cells| (self.weight(cells.len()), cells));
-            let members: Vec<_> = weighed
-                .map(|(weight, cells)| (cells, weight))
-                .sorted_by(|a, b| heavier(a.1, b.1))
-                .collect();
-            let entry = self.classes.entry(failed);
-            numbers.push(entry.index());
-            entry.or_insert(Class { weight: members.iter().map(|member| member.1).sum(), members });
-        }
-        self.within.insert(failure, numbers.clone());
-        numbers
-    }
-
-    /// A beam search for the accounts with the fewest suspects, and those with one more.
-    fn accounts(&mut self) -> Vec<Account> {
-        let open = (0..self.evidence.failed.len()).collect();
-        let mut partial = vec![Account { classes: Vec::new(), open, weight: 1.0, peak: 1.0 }];
-        let mut whole: Vec<Account> = Vec::new();
-        for depth in 1.. {
-            let is_last = !whole.is_empty();
-            let mut next: IndexMap<Vec<usize>, Account> = IndexMap::new();
-            for account in &partial {
-                for class in
-                    account.open.minimum().map(|at| self.classes_within(at)).unwrap_or_default()
-                {
-                    let longer = self.add(account, class);
-                    next.entry(longer.classes.clone()).or_insert(longer);
-                }
-            }
-            let done: Vec<Account>;
-            (done, partial) = next.into_values().partition(|account| account.open.is_clear());
-            whole.extend(done);
-            partial.sort_by(|a, b| heavier(a.peak, b.peak));
-            partial.sort_by_cached_key(|account| account.open.count_ones(..));
-            partial.truncate(if depth < BEAM_DEPTH { BEAM } else { 1 });
-            let Some(unit) = partial.first().map(|account| account.peak).filter(|_| !is_last)
-            else {
-                break;
-            };
-            // Only ratios matter, and a long product would vanish.
-            for account in partial.iter_mut().chain(&mut whole) {
-                (account.weight, account.peak) =
-                    ((account.weight / unit).min(1e150), account.peak / unit);
+        let (exact, involved) = self.chances_of_columns(&suspect);
+        // A further condition that the spec forces says nothing new.
+        let mut forced = 0.0;
+        for member in class.members.iter().take(MOST_COMPARED).skip(1) {
+            let is_longer = member.conditions.len() > suspect.conditions.len()
+                && class.members[0].conditions.iter().all(|it| member.conditions.contains(it));
+            if is_longer && implies(&suspect.conditions, &self.conditions(member)) {
+                forced += share * member.weight / class.weight;
             }
         }
-        whole
+        suspect.chance += forced;
+        let exact = (exact + forced) * reality;
+        if exact >= tune("EXACT", 0.9) && involved >= tune("INVOLVED", 0.99) {
+            let is_certain = exact >= BEYOND_DOUBT && suspect.chance >= 0.9;
+            suspect.standing = if is_certain { Standing::BeyondDoubt } else { Standing::Settled };
+        }
+        suspect
     }
 
-    fn add(&self, account: &Account, number: usize) -> Account {
-        let mut longer = account.clone();
-        if let Some((failed, class)) = self.classes.get_index(number) {
-            longer.classes.insert(longer.classes.partition_point(|&other| other < number), number);
-            longer.open.difference_with(failed);
-            longer.weight *= class.weight;
-            longer.peak *= class.members[0].1;
+    /// The chances that the fault behind a suspect's failures involves just its columns, and that
+    /// it involves at least those.
+    fn chances_of_columns(&self, suspect: &Suspect) -> (f64, f64) {
+        let mut by_class = HashMap::new();
+        let (mut exact, mut involved) = (0.0, 0.0);
+        for (account, share) in &self.accounts {
+            let mut most = (0.0_f64, 0.0_f64);
+            for &class in &account.classes {
+                let its = by_class.entry(class).or_insert_with(|| self.shares_in(class, suspect));
+                most = (most.0.max(its.0), most.1.max(its.1));
+            }
+            exact += share * most.0;
+            involved += share * most.1;
         }
-        longer
+        (exact, involved)
+    }
+
+    /// The same two chances, if the fault is in this class.
+    fn shares_in(&self, class: usize, suspect: &Suspect) -> (f64, f64) {
+        if self.candidates.failures(class).is_disjoint(&suspect.failed) {
+            return (0.0, 0.0);
+        }
+        let members = &self.candidates.classes[class].members;
+        let (mut exact, mut involved, mut all) = (0.0, 0.0, 0.0);
+        for Candidate { conditions, weight } in members {
+            let has =
+                |column| conditions.iter().any(|&at| self.evidence.conditions[at].column == column);
+            all += weight;
+            if suspect.columns().all(has) {
+                involved += weight;
+                exact += if conditions.len() == suspect.conditions.len() { *weight } else { 0.0 };
+            }
+        }
+        (exact / self.candidates.classes[class].weight, involved / all)
     }
 }

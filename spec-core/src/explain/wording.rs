@@ -5,10 +5,11 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::Explanation;
 use super::causes::Finding;
-use crate::expr::ColumnId;
-use crate::spec::{Model, Pick, Pins};
+use super::conditions::Condition;
+use super::phrases::list;
+use super::results::printable;
+use super::{Explanation, Group};
 use crate::value::Value;
 
 const FORMAT_VERSION: u32 = 1;
@@ -18,64 +19,81 @@ const MOST_SHOWN: usize = 10;
 
 impl Explanation {
     /// The explanation for programs, with the likeliest of its `causes` first.
+    ///
+    /// Where the results are of several subjects, `groups` has each one's own counts and causes.
     pub fn to_json(&self) -> String {
-        let suite = &self.strata.suite;
-        let cause = |finding: &Finding| {
-            let mut entries = suite.model.pins_as_json(&self.strata.pins(&finding.cells));
-            let ids = finding.failed.iter().map(|&at| Value::text(suite.cases()[at].id()));
-            entries.extend([
-                ("failed", Value::number(finding.failed.len())),
-                ("settled", Value::Bool(finding.suspect.is_sure())),
-                ("reason", Value::text(self.sentence(&[finding]))),
-                ("cases", Value::Array(ids.collect())),
-            ]);
-            Value::object(entries)
-        };
-        let report = Value::object([
+        let mut report = vec![
             ("formatVersion", Value::number(FORMAT_VERSION)),
-            ("name", Value::text(suite.name())),
-            ("passed", Value::number(self.count(Some(true)))),
-            ("failed", Value::number(self.count(Some(false)))),
-            ("ambiguous", Value::Bool(self.is_ambiguous())),
-            ("causes", Value::Array(self.findings.iter().map(cause).collect())),
+            ("name", Value::text(self.suite.name())),
+        ];
+        report.extend(summary(&self.groups));
+        let group = |group: &Group| {
+            let own = summary(std::slice::from_ref(group));
+            Value::object([("name", Value::text(&group.title))].into_iter().chain(own))
+        };
+        if self.groups.len() > 1 {
+            report.push(("groups", Value::Array(self.groups.iter().map(group).collect())));
+        }
+        Value::object(report).pretty()
+    }
+}
+
+fn summary(groups: &[Group]) -> Vec<(&'static str, Value)> {
+    let count = |result| Value::number(groups.iter().map(|it| it.count(result)).sum::<usize>());
+    let flaky = groups.iter().flat_map(|group| group.flaky.iter().map(|&at| group.id(at)));
+    let findings = groups.iter().flat_map(|group| group.findings.iter().map(move |it| (group, it)));
+    let findings = findings.sorted_by_key(|(_, finding)| !finding.suspect.is_best());
+    vec![
+        ("passed", count(Some(true))),
+        ("failed", count(Some(false))),
+        ("flaky", Value::Array(flaky.collect())),
+        ("ambiguous", Value::Bool(groups.iter().any(Group::is_ambiguous))),
+        ("causes", Value::Array(findings.map(|(group, it)| group.cause_as_json(it)).collect())),
+    ]
+}
+
+impl Group {
+    fn cause_as_json(&self, finding: &Finding) -> Value {
+        let strata = &self.strata;
+        let example = &strata.rows[finding.failed[0]];
+        let cells = finding.conditions.iter().map(|it| (it.column, example[it.column])).collect();
+        let conditions = finding.conditions.iter().map(|it| strata.condition_as_json(it));
+        let mut entries = strata.suite.model.pins_as_json(&strata.pins(&cells));
+        entries.extend([
+            ("conditions", Value::Array(conditions.collect())),
+            ("failed", Value::number(finding.failed.len())),
+            ("settled", Value::Bool(finding.suspect.is_settled())),
+            ("reason", Value::text(self.sentence(&[finding]))),
+            ("group", Value::text(&self.title)),
+            ("cases", Value::Array(finding.failed.iter().map(|&at| self.id(at)).collect())),
         ]);
-        report.pretty()
+        Value::object(entries)
+    }
+
+    fn id(&self, case: usize) -> Value {
+        Value::text(self.strata.suite.cases()[case].id())
     }
 
     fn count(&self, result: Option<bool>) -> usize {
         self.strata.passed.iter().filter(|&&passed| passed == result).count()
     }
 
-    /// Findings that differ only in the value of one column, such as all those above a threshold.
-    fn gather<'a>(findings: &[&'a Finding]) -> Vec<Vec<&'a Finding>> {
-        let mut groups: Vec<Vec<&Finding>> = Vec::new();
-        for &finding in findings {
-            let fits = |group: &&mut Vec<&Finding>| {
-                let columns =
-                    |finding: &Finding| finding.cells.iter().map(|cell| cell.0).collect_vec();
-                let first = group[0];
-                let varies = |at: &usize| {
-                    group.iter().chain([&finding]).any(|other| other.cells[*at] != first.cells[*at])
-                };
-                columns(first) == columns(finding)
-                    && (&first.faults.rules, first.faults.count())
-                        == (&finding.faults.rules, finding.faults.count())
-                    && (0..first.cells.len()).filter(varies).count() == 1
-            };
-            match groups.iter_mut().find(fits) {
-                Some(group) => group.push(finding),
-                None => groups.push(vec![finding]),
-            }
+    /// Says what one column is in a finding, or in some that differ in its value.
+    fn phrase(&self, findings: &[&Finding], at: usize) -> String {
+        let first = &findings[0].conditions[at];
+        let values = findings.iter().filter_map(|it| it.conditions[at].only_value()).unique();
+        match values.collect_vec() {
+            values if values.len() > 1 => self.strata.equation(first.column, &values),
+            _ => self.strata.phrase(first),
         }
-        groups
     }
 
     /// Says what one finding, or a group of them, has and why that counts.
     fn sentence(&self, group: &[&Finding]) -> String {
         let (model, finding) = (&self.strata.suite.model, group[0]);
-        let these: usize = group.iter().map(|finding| finding.failed.len()).sum();
+        let these = group.iter().flat_map(|finding| &finding.failed).unique().count();
         let all = self.count(Some(false));
-        if finding.cells.is_empty() && finding.faults.count() == 0 {
+        if finding.conditions.is_empty() && finding.faults.count() == 0 {
             let advice = match self.count(None) {
                 0 => "look at the errors, and at what the tests call",
                 _ => "run the other cases too",
@@ -89,10 +107,7 @@ impl Explanation {
             _ => format!("{these} of {all} failures"),
         };
         let (has, breaks) = if these == 1 { ("has", "breaks") } else { ("have", "break") };
-        let pins: Vec<Pins> =
-            group.iter().map(|finding| self.strata.pins(&finding.cells)).collect();
-        let picks = |id: &ColumnId| pins.iter().map(|pins| &pins[id]).unique().collect_vec();
-        let values = pins[0].keys().map(|id| equation(model, *id, &picks(id)));
+        let values = (0..finding.conditions.len()).map(|at| self.phrase(group, at));
         let values = Some(list(values.collect(), "and")).filter(|values| !values.is_empty());
         let rules =
             finding.faults.rules.iter().map(|&at| {
@@ -100,7 +115,7 @@ impl Explanation {
             });
         let traits =
             values.map(|values| format!("{has} {values}")).into_iter().chain(rules).join(", and ");
-        let them = match finding.cells.len() {
+        let them = match finding.conditions.len() {
             _ if group.len() > 1 => "such values",
             1 => "it",
             2 => "both",
@@ -121,21 +136,65 @@ impl Explanation {
     }
 }
 
+/// Puts findings together that differ only in the value of one column, such as two invalid values.
+fn gather<'a>(findings: &[&'a Finding]) -> Vec<Vec<&'a Finding>> {
+    let mut sets: Vec<Vec<&Finding>> = Vec::new();
+    for &finding in findings {
+        match sets.iter_mut().find(|set| differ_in_one_value(set, finding)) {
+            Some(set) => set.push(finding),
+            None => sets.push(vec![finding]),
+        }
+    }
+    sets
+}
+
+fn differ_in_one_value(set: &[&Finding], new: &Finding) -> bool {
+    let columns = |finding: &Finding| finding.conditions.iter().map(|it| it.column).collect_vec();
+    let first = set[0];
+    if columns(first) != columns(new)
+        || (&first.faults.rules, first.faults.count()) != (&new.faults.rules, new.faults.count())
+    {
+        return false;
+    }
+    let conditions_at = |at: usize| -> Vec<&Condition> {
+        set.iter().chain([&new]).map(|finding| &*finding.conditions[at]).collect()
+    };
+    let varies =
+        |all: &Vec<&Condition>| !all.iter().all(|it| it.values.ones().eq(all[0].values.ones()));
+    let varying = (0..new.conditions.len()).map(conditions_at).filter(varies).exactly_one();
+    varying.is_ok_and(|all| all.iter().all(|condition| condition.only_value().is_some()))
+}
+
 impl fmt::Display for Explanation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = self.suite.name();
+        if let [only] = &self.groups[..] {
+            return write!(f, "{name}: {only}");
+        }
+        let sections = self.groups.iter().map(|it| format!("{name}, in {}: {it}", it.heading()));
+        write!(f, "{}", sections.format("\n\n"))
+    }
+}
+
+impl Group {
+    pub(super) fn heading(&self) -> String {
+        if self.title.is_empty() { "the other tests".to_owned() } else { printable(&self.title) }
+    }
+}
+
+impl fmt::Display for Group {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (passed, failed) = (self.count(Some(true)), self.count(Some(false)));
         let plural = if passed + failed == 1 { "" } else { "s" };
-        write!(
-            f,
-            "{}: {failed} of {} case{plural} failed",
-            self.strata.suite.name(),
-            passed + failed
-        )?;
-        if let without @ 1.. = self.count(None) {
+        write!(f, "{failed} of {} case{plural} failed", passed + failed)?;
+        if let flaky @ 1.. = self.flaky.len() {
+            write!(f, ", and {flaky} more both passed and failed")?;
+        }
+        if let without @ 1.. = self.count(None) - self.flaky.len() {
             write!(f, ", and {without} more gave no result")?;
         }
         let (sure, unsure): (Vec<_>, Vec<_>) =
-            self.findings.iter().partition(|finding| finding.suspect.is_sure());
+            self.findings.iter().partition(|finding| finding.suspect.is_settled());
         let explained: HashSet<_> = sure.iter().flat_map(|finding| &finding.failed).collect();
         let is_open = |rival: &&Finding| rival.failed.iter().any(|at| !explained.contains(at));
         let rivals = unsure.into_iter().filter(is_open).map(|finding| vec![finding]).collect();
@@ -145,7 +204,7 @@ impl fmt::Display for Explanation {
                 "For the rest, the results cannot tell the candidates apart. The likeliest are"
             }
         };
-        let sure = Explanation::gather(&sure);
+        let sure = gather(&sure);
         let sections = [(if sure.len() == 1 { "Cause" } else { "Causes" }, sure), (doubt, rivals)];
         for (title, groups) in sections.iter().filter(|(_, groups)| !groups.is_empty()) {
             write!(f, "\n\n{title}:")?;
@@ -157,35 +216,5 @@ impl fmt::Display for Explanation {
             }
         }
         Ok(())
-    }
-}
-
-fn equation(model: &Model, id: ColumnId, picks: &[&Pick]) -> String {
-    let sign = if matches!(picks[0], Pick::Value(_)) { " =" } else { "" };
-    let shown = || picks.iter().take(MOST_SHOWN);
-    let mut words: Vec<String> = shown().map(|pick| label(pick)).collect();
-    if words.iter().any(|word| word.starts_with('"')) {
-        words = shown().map(|pick| pick.brief()).collect();
-    }
-    words.extend((picks.len() > MOST_SHOWN).then(|| format!("{} more", picks.len() - MOST_SHOWN)));
-    format!("{}{sign} {}", model.column(id).path, list(words, "or"))
-}
-
-/// A plain word needs no quotes, unless it could be taken for another type.
-pub(super) fn label(pick: &Pick) -> String {
-    let Pick::Value(value) = pick else { return pick.brief() };
-    let is_word = |text: &&str| {
-        text.len() <= 30
-            && text.starts_with(char::is_alphabetic)
-            && text.chars().all(|c| c.is_alphanumeric() || "_-".contains(c))
-            && !["true", "false", "null", "absent", "present"].contains(text)
-    };
-    value.as_str().filter(is_word).map_or_else(|| value.brief(), str::to_owned)
-}
-
-fn list(items: Vec<String>, word: &str) -> String {
-    match items.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} {word} {last}", rest.join(", ")),
-        _ => items.concat(),
     }
 }

@@ -116,7 +116,7 @@ impl Suite {
     pub(crate) fn follow_up(
         &self,
         inputs: Vec<Value>,
-        passed: &[Option<bool>],
+        passed: Vec<super::CaseResults>,
     ) -> Result<Suite, Error> {
         let Suite { model, values, choices, .. } = self;
         let context = Context::new(model, values);
@@ -131,7 +131,7 @@ impl Suite {
         let (model, values) = (model.clone(), values.clone());
         let is_other = |old: &Case| cases.iter().all(|new| new.inputs != old.inputs);
         let results = self.cases.iter().zip(passed).filter(|(old, _)| is_other(old));
-        let earlier = results.map(|(old, passed)| (old.clone(), *passed)).collect();
+        let earlier = results.map(|(old, passed)| (old.clone(), passed)).collect();
         Ok(Suite {
             model,
             values,
@@ -144,8 +144,8 @@ impl Suite {
     }
 
     /// This suite with the cases that it follows up, and each case's result so far.
-    pub(crate) fn with_earlier_cases(&self) -> (Suite, Vec<Option<bool>>) {
-        let (mut suite, mut results) = (self.clone(), vec![None; self.cases.len()]);
+    pub(crate) fn with_earlier_cases(&self) -> (Suite, Vec<super::CaseResults>) {
+        let (mut suite, mut results) = (self.clone(), vec![Vec::new(); self.cases.len()]);
         for (case, passed) in std::mem::take(&mut suite.earlier) {
             suite.cases.push(case);
             results.push(passed);

@@ -43,9 +43,12 @@ pub struct Suite {
     warnings: Vec<Diagnostic>,
     /// The options that the lock records.
     choices: Choices,
-    /// For a follow-up, the cases before it and whether each passed.
-    earlier: Vec<(Case, Option<bool>)>,
+    /// For a follow-up, the cases before it with their results.
+    earlier: Vec<(Case, CaseResults)>,
 }
+
+/// For each group of tests that ran a case, the group's name and whether the case passed.
+type CaseResults = Vec<(String, bool)>;
 
 impl Suite {
     /// The spec's name.

@@ -28,9 +28,24 @@ fn run(suite: &Suite, fails: impl Fn(&Case) -> bool) -> Explanation {
     suite.explain(suite.cases().iter().map(|case| (case.id(), !fails(case)))).unwrap()
 }
 
+fn report(explanation: &Explanation) -> Value {
+    serde_json::from_str(&explanation.to_json()).unwrap()
+}
+
 fn causes(explanation: &Explanation) -> Vec<Value> {
-    let report: Value = serde_json::from_str(&explanation.to_json()).unwrap();
+    let report = report(explanation);
     report["causes"].as_array().unwrap().iter().map(|cause| cause["inputs"].clone()).collect()
+}
+
+/// The conditions of each settled cause, in words.
+fn settled(explanation: &Explanation) -> Vec<String> {
+    let mut causes = Vec::new();
+    for cause in report(explanation)["causes"].as_array().unwrap() {
+        let conditions = cause["conditions"].as_array().unwrap().iter();
+        let texts: Vec<_> = conditions.map(|it| it["text"].as_str().unwrap()).collect();
+        causes.extend((cause["settled"] == true).then(|| texts.join(" & ")));
+    }
+    causes
 }
 
 /// The explanation after one follow-up, if it asks for one. The first cases are not run again.
@@ -156,10 +171,14 @@ fn results_without_a_pattern_are_all_accounted_for() {
     let suite = uniform(5, 6).generate(&quick().strength("3".parse().unwrap())).unwrap();
     let fails = |case: &Case| case.id().ends_with(['0', '1', '2', '3', '4']);
     let explanation = run(&suite, fails);
-    let found = causes(&explanation);
+    let report = report(&explanation);
+    let names =
+        |cause: &Value, case: &Case| cause["cases"].as_array().unwrap().contains(&json!(case.id()));
     for case in suite.cases() {
-        assert_eq!(found.iter().any(|cause| has(case, cause)), fails(case), "{}", case.id());
+        let is_named = report["causes"].as_array().unwrap().iter().any(|cause| names(cause, case));
+        assert_eq!(is_named, fails(case), "{}", case.id());
     }
+    assert_eq!(settled(&explanation), [""; 0]);
     assert!(explanation.is_ambiguous() && explanation.follow_up().unwrap().cases().len() <= 20);
 }
 
@@ -167,16 +186,11 @@ fn results_without_a_pattern_are_all_accounted_for() {
 fn ids_are_found_in_any_name_and_a_strange_one_is_an_error() {
     let suite = shipping().generate(&quick()).unwrap();
     let [a, b, c] = [0, 1, 2].map(|at| suite.cases()[at].id());
-    let names = [
-        format!("t.py::test[{a}]"),
-        format!("Fee > {b}: x_0123456789ab"),
-        format!("fee::valid::{c}"),
-    ];
-    let explanation = suite
-        .explain(names.iter().map(|name| (&**name, true)).chain([("other", false), (a, false)]))
-        .unwrap();
-    assert!(explanation.to_string().starts_with("Fee: 1 of 3 cases failed, and "));
-    assert_eq!(explanation.warnings().len(), 2);
+    let names = [format!("one [{a}]"), format!("two > {b}: x_0123456789ab"), format!("three/{c}")];
+    let results = names.iter().map(|name| (&**name, true));
+    let explanation = suite.explain(results.chain([("other", false)])).unwrap();
+    assert!(explanation.to_string().starts_with("Fee: 0 of 3 cases failed, and "));
+    assert_eq!(explanation.warnings().len(), 1);
 
     let error = suite.explain([(a, true), ("t[x_0123456789ab]", true)]).unwrap_err();
     assert!(error.to_string().contains("no case of Fee has the id `x_0123456789ab`"));
@@ -214,16 +228,130 @@ fn candidates_that_the_spec_makes_equal_are_one() {
     assert_eq!(causes(&explanation), [express]);
 }
 
+fn rental() -> Suite {
+    let maybe = |name| json!({ "name": name, "values": { "min": 1, "max": 9 }, "optional": true, "nullable": true });
+    let columns = json!([
+        { "name": "days", "values": { "min": 1, "max": 20 } },
+        { "name": "start", "type": "date", "values": { "min": "2025-01-01", "max": "2025-12-31" } },
+        { "name": "driver", "values": { "minLength": 1, "maxLength": 11 } },
+        { "name": "car", "values": ["mini", "van", "estate", "coupe", "bus"] },
+        maybe("pickup"),
+        maybe("dropoff"),
+    ]);
+    generate(columns, json!({ "strength": 2 }))
+}
+
+/// The settled causes after as many follow-ups as `rounds`, each of which keeps the results so far.
+fn settled_after(rounds: usize, fault: impl Fn(&Value) -> bool) -> Vec<String> {
+    let fails = |case: &Case| case.is_valid() && fault(&inputs(case));
+    let mut explanation = run(&rental(), fails);
+    for _ in 0..rounds {
+        let more = explanation.follow_up().unwrap();
+        if !more.cases().is_empty() {
+            explanation = run(&more, fails);
+        }
+    }
+    settled(&explanation)
+}
+
 #[test]
-fn the_values_past_a_threshold_share_a_sentence() {
-    let suite = shipping().generate(&quick()).unwrap();
-    let is_heavy = |case: &Case| inputs(case)["weight"].as_i64() > Some(20);
-    let text = run(&suite, |case| case.is_valid() && is_heavy(case)).to_string();
-    let orders = ["29 or 30", "30 or 29"];
-    assert!(
-        orders.iter().any(|both| text.contains(&format!("failures have weight = {both};"))),
-        "{text}"
+fn classes_and_ranges_are_causes() {
+    let half_given = |it: &Value| !it["pickup"].is_null() && it["dropoff"].is_null();
+    assert_eq!(settled_after(0, half_given), ["pickup given & dropoff missing (absent or null)"]);
+    assert_eq!(settled_after(0, |it| it["days"].as_i64() > Some(12)), ["days at least 19"]);
+    assert_eq!(
+        settled_after(0, |it| it["start"].as_str() < Some("2025-03")),
+        ["start at most 2025-01-02"]
     );
+    assert_eq!(settled_after(0, |it| it["days"] != 1 && it["days"] != 20), ["days from 2 to 19"]);
+    let large = settled_after(0, |it| it["car"] == "van" || it["car"] == "bus");
+    assert!(["car = van or bus", "car = bus or van"].contains(&&*large.concat()), "{large:?}");
+}
+
+#[test]
+fn follow_ups_find_where_a_range_ends() {
+    assert_eq!(settled_after(1, |it| it["days"].as_i64() > Some(3)), ["days above 3"]);
+    let is_long = |it: &Value| it["driver"].as_str().unwrap().chars().count() > 8;
+    assert_eq!(settled_after(1, is_long), ["driver of length above 8"]);
+    let is_early = |it: &Value| it["start"].as_str() < Some("2025-03");
+    assert_eq!(settled_after(3, is_early), ["start below 2025-03-01"]);
+}
+
+#[test]
+fn an_invalid_case_that_a_valid_cause_may_fail_is_not_blamed() {
+    let suite = shipping().generate(&quick()).unwrap();
+    // The subject checks the weight, crashes for one zone, and only then checks the rule.
+    let broken = suite.cases().iter().find(|case| case.id().starts_with("breaks")).unwrap();
+    let zone = json!({ "zone": inputs(broken)["zone"] });
+    let fails = |case: &Case| has(case, &zone) && (case.is_valid() || case.id() == broken.id());
+    let explanation = run(&suite, fails);
+    assert_eq!(settled(&explanation), [format!("zone = {}", zone["zone"].as_str().unwrap())]);
+}
+
+/// The results of tests named like `pattern`, with `KIND` and `ID` filled in. `wrong` fails.
+fn named(suite: &Suite, pattern: &str, kinds: [&str; 2], wrong: &str) -> Vec<(String, bool)> {
+    let result = |case: &Case| {
+        let name = pattern.replace("KIND", kinds[usize::from(!case.is_valid())]);
+        (name.replace("ID", case.id()), !case.id().starts_with(wrong))
+    };
+    suite.cases().iter().map(result).collect()
+}
+
+fn floors(name: &str, max: u32) -> Suite {
+    let columns = json!([{ "name": "floor", "values": { "min": 1, "max": max } }]);
+    read(&json!({ "name": name, "columns": columns })).generate(&quick()).unwrap()
+}
+
+#[test]
+fn each_spec_gets_its_own_results_though_the_ids_are_the_same() {
+    let [lift, stairs, tower] =
+        [("Lift", 6), ("Stairs", 6), ("Tower", 60)].map(|it| floors(it.0, it.1));
+    for (pattern, kinds) in [
+        ("tests/test_NAME.py::test_KIND[ID]", ["accepts", "rejects"]),
+        ("all.test.ts::NAME > KIND: a reason [ID]", ["accepts", "rejects"]),
+        ("NAME KIND: a reason [ID]", ["accepts", "rejects"]),
+        ("house::tests::NAME::KIND::ID", ["valid", "invalid"]),
+    ] {
+        let of = |suite: &Suite, wrong| {
+            named(suite, &pattern.replace("NAME", suite.name()), kinds, wrong)
+        };
+        let results = [of(&lift, "none"), of(&stairs, "floor_6"), of(&tower, "none")].concat();
+        let explain = |suite: &Suite| suite.explain(results.clone()).unwrap();
+        assert_eq!(explain(&lift).to_string(), "Lift: 0 of 7 cases failed", "{pattern}");
+        assert_eq!(explain(&tower).to_string(), "Tower: 0 of 7 cases failed", "{pattern}");
+        assert_eq!(settled(&explain(&stairs)), ["floor = 6"], "{pattern}");
+    }
+}
+
+#[test]
+fn two_functions_under_one_spec_are_explained_apart() {
+    let suite = floors("Lift", 6);
+    for pattern in ["house::NAME::KIND::ID", "t.py::test_NAME[ID]", "NAME ID"] {
+        let of = |name, wrong| {
+            named(&suite, &pattern.replace("NAME", name), ["valid", "invalid"], wrong)
+        };
+        let explanation =
+            suite.explain([of("old", "none"), of("new", "floor_6")].concat()).unwrap();
+        let (text, report) = (explanation.to_string(), report(&explanation));
+        assert!(text.contains("old: 0 of 7 cases failed\n\nLift, in "), "{text}");
+        assert!(text.contains("new: 1 of 7 cases failed\n\nCause:"), "{text}");
+        assert!(report["causes"][0]["group"].as_str().unwrap().ends_with("new"));
+        assert_eq!((&report["failed"], &report["groups"][0]["causes"]), (&json!(1), &json!([])));
+        assert!(explanation.warnings().is_empty());
+    }
+}
+
+#[test]
+fn a_case_that_passed_and_failed_is_no_evidence() {
+    let suite = floors("Lift", 6);
+    let again = (suite.cases()[2].id(), false);
+    let results = suite.cases().iter().map(|case| (case.id(), true)).chain([again]);
+    let explanation = suite.explain(results).unwrap();
+    assert_eq!(
+        explanation.to_string(),
+        "Lift: 0 of 6 cases failed, and 1 more both passed and failed"
+    );
+    assert_eq!(report(&explanation)["flaky"], json!([again.0]));
 }
 
 #[test]

@@ -25,7 +25,7 @@ pub struct Page<'a> {
     run: &'a Run,
     facts: Vec<(String, String)>,
     notes: Vec<(String, String)>,
-    grid: Option<Grid>,
+    grids: Vec<Grid>,
     /// PNG images in Base64, by the test's name.
     screenshots: BTreeMap<String, String>,
 }
@@ -38,7 +38,7 @@ impl<'a> Page<'a> {
             run,
             facts: vec![],
             notes: vec![],
-            grid: None,
+            grids: vec![],
             screenshots: BTreeMap::new(),
         };
         if let Some(environment) = &run.environment {
@@ -70,8 +70,8 @@ impl<'a> Page<'a> {
 
     /// Adds the causes of the failures, and a grid of the spec's pairs of values.
     pub fn explained(self, explanation: &Explanation) -> Result<Self, Error> {
-        let grid = Grid::new(plumbing::pairs(explanation)?);
-        Ok(Page { grid, ..self.note("What the failures have in common", explanation) })
+        let grids = plumbing::pairs(explanation)?.into_iter().filter_map(Grid::new).collect();
+        Ok(Page { grids, ..self.note("What the failures have in common", explanation) })
     }
 
     /// Shows a PNG image with the test that has this name.
@@ -103,7 +103,9 @@ impl<'a> Page<'a> {
     fn verdict(&self) -> (&'static str, &'static str) {
         match &self.run.end {
             None => ("unfinished", "skipped"),
-            Some(_) if self.run.count(Outcome::Failed) > 0 => ("failed", "failed"),
+            Some(end) if end.summary.failed > 0 || self.run.count(Outcome::Failed) > 0 => {
+                ("failed", "failed")
+            }
             Some(_) if self.run.count(Outcome::Passed) == 0 => ("nothing ran", "skipped"),
             Some(end) if end.summary.exitstatus != 0 => ("stopped", "skipped"),
             Some(_) => ("passed", "passed"),

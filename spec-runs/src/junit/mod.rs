@@ -2,7 +2,9 @@
 
 mod names;
 mod read;
+mod suite;
 mod write;
 
-pub use read::{parse, read};
+pub(crate) use read::parse;
+pub use read::read;
 pub use write::{Case, Problem, Report, Verdict};

@@ -140,7 +140,7 @@ mod tests {
         let xml = Report { name: awkward.into(), cases, system_out: Some(awkward.into()) }.to_xml();
         assert!(xml.contains(r#"tests="4" failures="1" errors="1" skipped="1" time="0">"#));
 
-        let tests = crate::junit::parse(&xml, "x.xml".as_ref()).unwrap().tests;
+        let tests = crate::junit::parse(&xml, "x.xml".as_ref()).unwrap().run.tests;
         let outcomes: Vec<_> = tests.iter().map(|test| test.outcome).collect();
         assert_eq!(outcomes, [Failed, Failed, Skipped, Passed]);
         assert_eq!(tests[0].nodeid, format!("s::{awkward}"));

@@ -13,12 +13,22 @@ const PATIENCE: Duration = Duration::from_secs(60);
 const POLL: Duration = Duration::from_millis(1);
 const MOST_BYTES: u64 = 1024;
 
-/// Tells one session from another. Its line always has the same length.
+/// The replaced sessions that are remembered.
+const MOST_REPLACED: usize = 8;
+
+/// The session that started last.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct SessionId {
+pub struct Session {
     format_version: u32,
-    session: String,
+    #[serde(rename = "session")]
+    pub id: String,
+    /// Whether only the recorder that started it may write to it.
+    #[serde(default)]
+    pub is_private: bool,
+    /// The latest sessions that another replaced before they had finished.
+    #[serde(default)]
+    pub replaced: Vec<String>,
 }
 
 /// Held until it is dropped, or the process dies.
@@ -53,7 +63,7 @@ impl Lock {
     }
 
     /// The session that started last, unless the side file is new.
-    pub fn session(&self) -> io::Result<Option<SessionId>> {
+    pub fn session(&self) -> io::Result<Option<Session>> {
         let mut line = Vec::new();
         (&self.0).rewind()?;
         (&self.0).take(MOST_BYTES).read_to_end(&mut line)?;
@@ -61,12 +71,22 @@ impl Lock {
     }
 
     /// Names a new session, which ends the rights of all earlier ones.
-    pub fn new_session(&self) -> io::Result<SessionId> {
+    pub fn new_session(&self, is_private: bool, was_running: bool) -> io::Result<Session> {
+        let mut replaced = Vec::new();
+        if let Some(last) = self.session()? {
+            replaced.extend(was_running.then_some(last.id));
+            replaced.extend(last.replaced);
+            replaced.truncate(MOST_REPLACED);
+        }
         let random = RandomState::new().hash_one((SystemTime::now(), std::process::id()));
-        let id = SessionId { format_version: 1, session: format!("{random:016x}") };
+        let session =
+            Session { format_version: 1, id: format!("{random:016x}"), is_private, replaced };
+        let line = serde_json::to_vec(&session)?;
         (&self.0).rewind()?;
-        (&self.0).write_all(&serde_json::to_vec(&id)?)?;
-        Ok(id)
+        (&self.0).write_all(&line)?;
+        self.0.set_len(line.len() as u64)?;
+        self.0.sync_data()?;
+        Ok(session)
     }
 }
 

@@ -17,7 +17,7 @@ use casewise::{Error, plumbing};
 use crate::Run;
 
 pub use project::{default_file, find_project};
-pub use recorder::Recorder;
+pub use recorder::{Recorder, Started};
 pub use remote::MemoryServer;
 
 /// The store that the user chose.

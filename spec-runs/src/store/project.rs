@@ -2,6 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use casewise::{Error, plumbing};
+
+const FOLDER: &str = ".casewise";
+
 /// Files at the top of a project. Those of pytest are the ones that decide its rootdir.
 const MARKS: &[&str] = &[
     ".git",
@@ -17,7 +21,20 @@ const MARKS: &[&str] = &[
 
 /// The store of the project in this folder.
 pub fn default_file(project: &Path) -> PathBuf {
-    project.join(".casewise").join("runs.jsonl")
+    project.join(FOLDER).join("runs.jsonl")
+}
+
+/// Makes the folder of this store ignore itself, if it is Casewise's own. Tests print secrets, and
+/// `git add` must not take them.
+pub(super) fn hide_from_git(store: &Path) -> Result<(), Error> {
+    let Some(folder) = store.parent().filter(|folder| folder.ends_with(FOLDER)) else {
+        return Ok(());
+    };
+    let file = folder.join(".gitignore");
+    match file.symlink_metadata() {
+        Ok(_) => Ok(()),
+        Err(_) => plumbing::write_text(&file, "# Casewise keeps test results here.\n*\n"),
+    }
 }
 
 /// The nearest folder, from `start` upwards, that has a store; else the nearest that looks like

@@ -10,46 +10,75 @@ use super::Store;
 use super::backend::Backend;
 use super::file::{self, GraphFile};
 use super::graph::{Graph, Status, taken};
-use super::lock::{Lock, SessionId};
+use super::lock::{Lock, Session};
+use super::project::hide_from_git;
 use super::remote::Remote;
 use super::vocabulary::{ENVIRONMENT, Entity, RUN, is_duration};
-use crate::{End, Environment, Run, Summary, TestResult};
+use crate::{End, Environment, Outcome, Run, Summary, TestResult};
 
-/// Records runs in a store. Whatever it confirms is there when the call returns.
+/// Records runs in a store. Whatever it confirms is on the disk when the call returns.
 ///
-/// One that started a session writes to that session alone. Any other writes to the session that
-/// started last, so that each call may come from a process of its own.
+/// One that started a session, or was told its id, writes to that session alone. Any other joins the
+/// session that started last, so that each call may come from a process of its own. It is refused
+/// if that session is private, or if one that it wrote to has been replaced unfinished.
 pub struct Recorder {
     file: PathBuf,
     backend: Box<dyn Backend>,
-    /// The session that this recorder started, until it finishes.
-    own: Option<SessionId>,
-    /// The session that the backend last wrote to.
-    known: Option<SessionId>,
+    /// Whether it records whole runs by itself, so that nobody else has anything to add.
+    is_private: bool,
+    /// The session that this recorder started or was told, until it finishes.
+    own: Option<String>,
+    /// The session that it last wrote to.
+    known: Option<String>,
+}
+
+/// A session that has begun.
+#[derive(Debug)]
+pub struct Started {
+    /// What [`Recorder::in_session`] takes.
+    pub session: String,
+    /// Whether the run before it had not finished.
+    pub replaces_unfinished: bool,
 }
 
 impl Recorder {
-    /// Touches nothing yet.
+    /// A recorder of whole runs, to whose sessions no other may write. Touches nothing yet.
     pub fn new(store: Store) -> Recorder {
         let backend: Box<dyn Backend> = match store.server {
             Some(server) => Box::new(Remote(server)),
             None => Box::new(GraphFile::default()),
         };
-        Recorder { file: store.file, backend, own: None, known: None }
+        Recorder { file: store.file, backend, is_private: true, own: None, known: None }
     }
 
-    /// Clears the last run and starts another. Returns whether that run was unfinished.
-    pub fn start(&mut self, environment: Option<&Environment>) -> Result<bool, Error> {
+    /// A recorder of single calls, whose sessions other processes may add to.
+    pub fn shared(store: Store) -> Recorder {
+        Recorder { is_private: false, ..Recorder::new(store) }
+    }
+
+    /// Clears the last run and starts another.
+    pub fn start(&mut self, environment: Option<&Environment>) -> Result<Started, Error> {
         let (place, lock) = self.lock()?;
-        let mut session = None;
-        let mut claim = || {
-            session = Some(lock.new_session().map_err(|error| unwritable(&place, error))?);
+        let mut session = String::new();
+        let mut claim = |last| {
+            let new = lock.new_session(self.is_private, last == Status::Running);
+            session = new.map_err(|error| unwritable(&place, error))?.id;
             Ok(())
         };
         let last = self.backend.start(&place, &Graph::started(environment), &mut claim)?;
-        self.known.clone_from(&session);
-        self.own = session;
-        Ok(last == Status::Running)
+        (self.own, self.known) = (Some(session.clone()), Some(session.clone()));
+        Ok(Started { session, replaces_unfinished: last == Status::Running })
+    }
+
+    /// Does something in the session with this id, which fails if a later one has started.
+    pub fn in_session<T>(&mut self, id: &str, action: impl FnOnce(&mut Recorder) -> T) -> T {
+        let own = self.own.replace(id.to_owned());
+        let result = action(self);
+        // Finishing ends the tie only to the session that was finished.
+        if self.own.is_some() || own.as_deref() != Some(id) {
+            self.own = own;
+        }
+        result
     }
 
     /// Records results; a later one for a test replaces an earlier one.
@@ -76,6 +105,10 @@ impl Recorder {
     pub fn finish(&mut self, summary: Summary) -> Result<End, Error> {
         let end = End { summary, time: Some(format!("{:.3}", jiff::Timestamp::now())) };
         let (place, _lock) = self.resume()?;
+        // A runner's own exit code stands, but nobody else may call a run with failures green.
+        if !self.is_private && (summary.failed == 0 || summary.exitstatus == 0) {
+            ensure_no_failure(self.backend.read(&place)?.run()?.unwrap_or_default(), summary)?;
+        }
         self.backend.finish(&place, &end)?;
         self.own = None;
         Ok(end)
@@ -90,6 +123,7 @@ impl Recorder {
     }
 
     fn lock(&self) -> Result<(PathBuf, Lock), Error> {
+        hide_from_git(&self.file)?;
         let locked = file::locate(&self.file).and_then(|place| {
             let lock = Lock::for_writing(&place)?;
             Ok((place, lock))
@@ -101,18 +135,52 @@ impl Recorder {
     fn resume(&mut self) -> Result<(PathBuf, Lock), Error> {
         let (place, lock) = self.lock()?;
         let last = lock.session().map_err(|error| unwritable(&place, error))?;
+        if let Some(last) = &last {
+            self.admit(last)?;
+        }
+        let last = last.map(|last| last.id);
         if last != self.known {
             self.backend.forget();
-            self.known.clone_from(&last);
+            self.known = last;
         }
-        match (&self.own, &last) {
-            (Some(own), Some(last)) if own != last => Err(plumbing::error(
+        Ok((place, lock))
+    }
+
+    fn admit(&self, last: &Session) -> Result<(), Error> {
+        let is_replaced = match &self.own {
+            Some(own) => *own != last.id,
+            None => self.known.as_ref().is_some_and(|known| last.replaced.contains(known)),
+        };
+        if is_replaced {
+            return Err(plumbing::error(
                 "a later session has started in the same store, and has replaced this one",
                 "give each run a store of its own to keep both",
-            )),
-            _ => Ok((place, lock)),
+            ));
         }
+        if last.is_private && self.own.is_none() && !self.is_private {
+            return Err(plumbing::error(
+                "the last session is one of `pytest --mcp` or `casewise runs import`, and takes no other results",
+                "start one with `record_session_start`",
+            ));
+        }
+        Ok(())
     }
+}
+
+fn ensure_no_failure(run: Run, summary: Summary) -> Result<(), Error> {
+    let Some(first) = run.tests.iter().find(|test| test.outcome == Outcome::Failed) else {
+        return Ok(());
+    };
+    Err(plumbing::error(
+        format!(
+            "the summary has `failed` {} and `exitstatus` {}, but the run has {} failed, such as {:?}",
+            summary.failed,
+            summary.exitstatus,
+            run.count(Outcome::Failed),
+            first.nodeid
+        ),
+        "give totals that count the failures, or first record the tests that have passed since",
+    ))
 }
 
 fn check(TestResult { nodeid, duration, .. }: &TestResult) -> Result<(), Error> {

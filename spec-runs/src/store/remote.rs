@@ -93,7 +93,7 @@ impl Backend for Remote {
     fn start(&mut self, _: &Path, start: &Graph, claim: Claim) -> Result<Status, Error> {
         let graph = read(&*self.0)?;
         graph.admit(start)?;
-        claim()?;
+        claim(graph.status())?;
 
         let contained = graph.contained();
         let (ours, others): (Vec<_>, Vec<_>) =
@@ -135,6 +135,10 @@ impl Backend for Remote {
         self.send("create_entities", "entities", new)?;
         self.change(&changed)?;
         Ok(in_the_way)
+    }
+
+    fn read(&mut self, _: &Path) -> Result<Graph, Error> {
+        read(&*self.0)
     }
 
     fn finish(&mut self, _: &Path, end: &End) -> Result<(), Error> {

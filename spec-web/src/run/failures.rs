@@ -22,7 +22,12 @@ pub(super) fn explain(setup: &Setup, file: &Path, attempt: &Attempt) -> Option<E
     let slug = file.file_stem()?.to_str()?.strip_prefix("test_")?;
     let inquire = || -> Result<Explanation, Error> {
         let spec = setup.spec(&file.with_file_name(format!("{slug}.spec.json")))?;
-        let inquiry = Inquiry { spec, cases: None, tests: Some("test_form[".into()) };
+        let inquiry = Inquiry {
+            spec,
+            cases: None,
+            tests: Some("test_form[".into()),
+            files: Default::default(),
+        };
         inquiry.explain(run, &Options::default().monitor(setup.monitor.clone()))
     };
     inquire().inspect_err(|cause| log::debug!("cannot explain the failures: {cause}")).ok()

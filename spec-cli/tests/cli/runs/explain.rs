@@ -1,13 +1,12 @@
 //! `casewise explain` and `explain-failures`, on the results of real test runners.
 
-use std::process::Command;
-
 use insta::assert_snapshot;
 use serde_json::json;
 
+use super::imports::{javascript_project, run_runner};
 use super::pytest::Pytest;
 use crate::mcp::Session;
-use crate::project::{Project, Run, repository};
+use crate::project::Project;
 
 const FEE: &str = r#"{
   "name": "Fee",
@@ -104,6 +103,48 @@ fn the_tests_of_another_spec_are_left_out() {
 }
 
 #[test]
+fn files_say_whose_tests_they_hold_whatever_they_are_called() {
+    let pytest = Pytest::new("");
+    let project = &pytest.0;
+    project.write("fee.py", format!("{PYTHON}\ndef toll(**inputs): pass\n"));
+    project.write("fee.json", FEE);
+    project.write("toll.json", FEE.replace("Fee", "Toll"));
+    project.run("generate fee.json -o test_toll.py").exits(0);
+    project.run("generate toll.json -o test_fee.py --target fee:toll").exits(0);
+    project.run("generate fee.json -o test_mended.py --target fee:toll").exits(0);
+    pytest.run("--mcp --junitxml=junit.xml").exits(1);
+    for results in ["", "junit.xml"] {
+        let toll = project.run(&format!("explain toll.json {results} --json")).exits(0).json();
+        assert_eq!((&toll["failed"], &toll["groups"]), (&json!(0), &json!(null)));
+        let fee = project.run(&format!("explain fee.json {results}")).exits(0).stdout;
+        assert!(fee.starts_with("Fee, in test_mended.py: 0 of "), "{fee}");
+        assert!(fee.contains("\n\nFee, in test_toll.py: 1 of "), "{fee}");
+    }
+    let page = project.run("runs report --spec fee.json").exits(0).stdout;
+    assert_eq!(page.matches("<h2>Pairs of valid values, in test_").count(), 2);
+    let mut session = Session::start(project, "mcp --tools runs");
+    let call = json!({ "name": "explain-failures", "arguments": { "path": "toll.json" } });
+    let reply = session.ask("tools/call", call);
+    assert!(reply["content"][0]["text"].as_str().unwrap().starts_with("Toll: 0 of "), "{reply}");
+}
+
+#[test]
+fn a_test_that_fails_only_once_is_kept_as_failed_and_blames_no_value() {
+    let pytest = Pytest::new("");
+    let project = &pytest.0;
+    let subject = "calls = []\ndef fee(**inputs):\n calls.append(1)\n assert len(calls) > 1\n";
+    project.write("fee.py", subject);
+    project.write("fee.json", FEE);
+    project.run("generate fee.json -o test_fee.py").exits(0);
+    pytest.run("--mcp --junitxml=junit.xml --keep-duplicates test_fee.py test_fee.py").exits(1);
+    assert!(project.run("runs show --failed").stdout.contains("It also passed in this run."));
+    for results in ["", "junit.xml"] {
+        let report = project.run(&format!("explain fee.json {results} --json")).exits(0).json();
+        assert_eq!((&report["causes"], report["flaky"].as_array().unwrap().len()), (&json!([]), 1));
+    }
+}
+
+#[test]
 fn an_assistant_gets_the_causes_from_the_lock_and_can_extend_the_suite() {
     let pytest = failed_run("--seed 7 --lock");
     let mut session = Session::start(&pytest.0, "mcp --tools generator,runs");
@@ -131,20 +172,19 @@ fn an_assistant_gets_the_causes_from_the_lock_and_can_extend_the_suite() {
     );
 }
 
-fn import_and_explain(runner: &str, arguments: &[&str]) {
-    let project = Project::new();
+fn import_and_explain(runner: &str, arguments: &str) {
+    let project = javascript_project();
     project.write("fee.json", FEE);
     project.write("fee.ts", TYPESCRIPT);
-    let modules = repository().join("node_modules");
-    let jest = json!({
-        "transform": { "\\.ts$": modules.join("@swc/jest") },
-        "reporters": [modules.join("jest-junit")],
-    });
-    project.write("package.json", json!({ "jest": jest }).to_string());
     let generate = format!("generate fee.json -f {runner} -o fee.test.ts --strength 3 --lock");
     project.run(&generate).exits(0);
-    let mut command = Command::new(modules.join(".bin").join(runner));
-    Run::from(command.args(arguments).current_dir(project.path("")).output().unwrap()).exits(1);
+    // The same cases, for a function that fails them all.
+    project.write("toll.json", FEE.replace("Fee", "Toll"));
+    project.write("toll.ts", "export function toll() { throw new Error('shut'); }");
+    project
+        .run(&generate.replace("fee.json", "toll.json").replace("fee.test", "fee_2.test"))
+        .exits(0);
+    run_runner(&project, runner, arguments).exits(1);
 
     project.run("runs import junit.xml").exits(0);
     assert!(project.run("runs show --failed").stdout.contains("no <rate>"));
@@ -154,12 +194,12 @@ fn import_and_explain(runner: &str, arguments: &[&str]) {
 
 #[test]
 fn vitest_results_are_explained() {
-    import_and_explain("vitest", &["run", "--reporter=junit", "--outputFile=junit.xml"]);
+    import_and_explain("vitest", "run --reporter=junit --outputFile=junit.xml");
 }
 
 #[test]
 fn jest_results_are_explained() {
-    import_and_explain("jest", &["--runInBand"]);
+    import_and_explain("jest", "--runInBand");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod commands;
 mod explain;
 mod graph;
+mod imports;
 mod peer;
 mod plugin;
 mod pytest;

@@ -167,6 +167,42 @@ fn the_later_of_two_runs_wins_and_the_earlier_is_told() {
 }
 
 #[test]
+fn no_process_writes_into_a_session_that_is_not_its_own() {
+    let project = Project::new();
+    let started = Peer::recorder(&project).start_session().unwrap();
+    let text = started["content"][0]["text"].as_str().unwrap();
+    let first = text.trim_end_matches('.').rsplit(' ').next().unwrap();
+    let named = json!({ "nodeid": "b", "outcome": "passed", "duration": 0, "session": first });
+    let mut worker = Peer::recorder(&project);
+    worker.pass("a").unwrap();
+    Peer::recorder(&project).call("record_test_outcome", named.clone()).unwrap();
+
+    Peer::recorder(&project).start_session().unwrap();
+    let late = Peer::recorder(&project).call("record_test_outcome", named);
+    for refusal in [worker.pass("c"), worker.finish_session(), late] {
+        assert!(refusal.unwrap_err().contains("a later session"));
+    }
+    project.write("a.xml", "<testsuite><testcase name='imported'/></testsuite>");
+    project.run("runs import a.xml --store memory.jsonl").exits(0);
+    assert!(Peer::recorder(&project).finish_session().unwrap_err().contains("no other results"));
+}
+
+#[test]
+fn a_run_with_a_failure_cannot_be_finished_as_green() {
+    let project = Project::new();
+    let mut recorder = Peer::recorder(&project);
+    recorder.start_session().unwrap();
+    recorder.fail("a", "no").unwrap();
+    let green =
+        json!({ "total_tests": 1, "passed": 1, "failed": 0, "skipped": 0, "exitstatus": 0 });
+    let refusal = recorder.call("record_session_finish", json!({ "summary": green })).unwrap_err();
+    assert!(refusal.contains(r#"has 1 failed, such as "a""#), "{refusal}");
+    assert!(project.read("memory.jsonl").contains("status: running"));
+    recorder.pass("a").unwrap();
+    recorder.call("record_session_finish", json!({ "summary": green })).unwrap();
+}
+
+#[test]
 fn several_processes_add_to_one_session_at_once() {
     let project = Project::new();
     Peer::recorder(&project).start_session().unwrap();

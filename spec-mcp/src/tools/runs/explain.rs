@@ -1,6 +1,8 @@
 //! The tool `explain-failures`.
 
-use casewise_runs::Inquiry;
+use std::path::PathBuf;
+
+use casewise_runs::{Inquiry, TestFiles};
 use serde_json::{Value, json};
 
 use super::store;
@@ -11,9 +13,9 @@ use crate::tools::{Call, Definition, Effect, Reply};
 pub(super) const TOOL: Definition = Definition {
     name: "explain-failures",
     title: "Explain failures",
-    description: "Name the smallest sets of input values that account for the failures of tests \
+    description: "Name the input values, classes and ranges that account for the failures of tests \
         that Casewise wrote, without running them again. Results are matched to the spec's cases \
-        by the ids in the tests' names. The first item of the reply is for people, and the second \
+        by the ids in the tests' names, and those of other specs are left out. The first item of the reply is for people, and the second \
         is JSON: {\"causes\": [{\"inputs\": {…}, \"failed\": N}]}, likeliest first.",
     arguments,
     required: &[],
@@ -26,7 +28,7 @@ fn arguments() -> Value {
     with_spec(json!({
         "results": {
             "type": "string",
-            "description": "A file of JUnit XML, or of a recorded run. The default is the last \
+            "description": "A file of JUnit XML, of Jest's JSON, or of a recorded run. The default is the last \
                 recorded run.",
         },
         "cases": {
@@ -48,12 +50,15 @@ fn arguments() -> Value {
 }
 
 fn run(call: &Call) -> Reply {
+    let spec = call.spec(&call.document()?)?;
+    let (results, beside_spec) = (call.path("results")?, spec.lock_path());
+    let places = results.iter().chain(&call.folders).chain(&beside_spec).map(PathBuf::as_path);
     let inquiry = Inquiry {
-        spec: call.spec(&call.document()?)?,
+        spec,
+        files: TestFiles::near(places).within(&call.folders),
         cases: call.path("cases")?,
         tests: call.text("tests")?.map(str::to_owned),
     };
-    let results = call.path("results")?;
     let run = match &results {
         Some(path) => casewise_runs::read_results(path)?,
         None => store(call)?.read()?,

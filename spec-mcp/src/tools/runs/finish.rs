@@ -3,14 +3,15 @@
 use casewise_runs::Summary;
 use serde_json::{Value, json};
 
-use super::with_recorder;
+use super::{in_session, session_argument};
 use crate::tools::reply::Answer;
 use crate::tools::{Call, Definition, Effect, Reply};
 
 pub(super) const TOOL: Definition = Definition {
     name: "record_session_finish",
     title: "Finish recording a test run",
-    description: "Mark the recorded run as finished, with its totals and the time.",
+    description: "Mark the recorded run as finished, with its totals and the time. Totals that \
+        call it green are refused if it has a recorded failure.",
     arguments,
     required: &["summary"],
     paths: &["*"],
@@ -33,12 +34,13 @@ fn arguments() -> Value {
             },
             "required": ["total_tests", "passed", "failed", "skipped", "exitstatus"],
         },
+        "session": session_argument(),
     })
 }
 
 fn run(call: &Call) -> Reply {
     let summary: Summary = call.required("summary", Call::value)?;
-    with_recorder(call, |recorder| recorder.finish(summary))?;
+    in_session(call, |recorder| recorder.finish(summary))?;
     let text = format!("Finished the session: {summary}, exit status {}.", summary.exitstatus);
     Ok(Answer::Texts(vec![text]))
 }

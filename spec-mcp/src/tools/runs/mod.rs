@@ -12,6 +12,7 @@ use std::sync::{Mutex, PoisonError};
 
 use casewise::Error;
 use casewise_runs::{Location, Recorder, Store};
+use serde_json::{Value, json};
 
 use super::{Call, Definition, Failure};
 
@@ -62,11 +63,31 @@ fn store(call: &Call) -> Result<Store, Failure> {
     Ok(Store::new(location, project))
 }
 
+/// The argument `session`.
+fn session_argument() -> Value {
+    json!({
+        "type": "string",
+        "description": "The id that record_session_start gave. With it, the call is refused if a \
+            later session has started, whichever process it comes from.",
+    })
+}
+
+/// Like [`with_recorder`], in the session that the call names, if it names one.
+fn in_session<T>(
+    call: &Call,
+    action: impl FnOnce(&mut Recorder) -> Result<T, Error>,
+) -> Result<T, Failure> {
+    match call.text("session")? {
+        Some(id) => with_recorder(call, |recorder| recorder.in_session(id, action)),
+        None => with_recorder(call, action),
+    }
+}
+
 fn with_recorder<T>(
     call: &Call,
     action: impl FnOnce(&mut Recorder) -> Result<T, Error>,
 ) -> Result<T, Failure> {
     let store = store(call)?;
     let mut recorders = call.state.runs.recorders.lock().unwrap_or_else(PoisonError::into_inner);
-    Ok(action(recorders.entry(store.to_string()).or_insert_with(|| Recorder::new(store)))?)
+    Ok(action(recorders.entry(store.to_string()).or_insert_with(|| Recorder::shared(store)))?)
 }

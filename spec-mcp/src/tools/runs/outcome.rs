@@ -3,7 +3,7 @@
 use casewise_runs::{Outcome, TestResult};
 use serde_json::{Value, json};
 
-use super::with_recorder;
+use super::{in_session, session_argument};
 use crate::tools::reply::Answer;
 use crate::tools::{Call, Definition, Effect, Reply};
 
@@ -28,6 +28,7 @@ fn arguments() -> Value {
         "outcome": { "type": "string", "enum": ["passed", "failed", "skipped"] },
         "duration": { "type": "number", "minimum": 0, "description": "In seconds." },
         "error": { "type": "string", "description": "Why it failed. Kept only for a failure." },
+        "session": session_argument(),
     })
 }
 
@@ -38,7 +39,7 @@ fn run(call: &Call) -> Reply {
         duration: call.required("duration", Call::value)?,
         error: call.text("error")?.map(str::to_owned),
     };
-    let refusals = with_recorder(call, |recorder| recorder.record(std::slice::from_ref(&result)))?;
+    let refusals = in_session(call, |recorder| recorder.record(std::slice::from_ref(&result)))?;
     if let Some(refusal) = refusals.into_iter().next() {
         return Err(refusal.into());
     }

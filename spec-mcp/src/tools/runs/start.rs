@@ -1,6 +1,6 @@
 //! The tool `record_session_start`.
 
-use casewise_runs::Environment;
+use casewise_runs::{Environment, Started};
 use serde_json::{Value, json};
 
 use super::with_recorder;
@@ -35,8 +35,11 @@ fn arguments() -> Value {
 
 fn run(call: &Call) -> Reply {
     let environment: Environment = call.required("environment", Call::value)?;
-    let was_unfinished = with_recorder(call, |recorder| recorder.start(Some(&environment)))?;
+    let Started { session, replaces_unfinished } =
+        with_recorder(call, |recorder| recorder.start(Some(&environment)))?;
     let Environment { os, python_version } = environment;
-    let note = if was_unfinished { " It replaces a run that had not finished." } else { "" };
-    Ok(Answer::Texts(vec![format!("Started a session on {os}, Python {python_version}.{note}")]))
+    let note = if replaces_unfinished { " It replaces a run that had not finished." } else { "" };
+    Ok(Answer::Texts(vec![format!(
+        "Started a session on {os}, Python {python_version}.{note} Its `session` is {session}."
+    )]))
 }

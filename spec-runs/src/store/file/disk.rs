@@ -136,7 +136,16 @@ impl Disk {
         self.replace_with(staged.path)
     }
 
-    fn replace_with(&self, mut new: tempfile::TempPath) -> io::Result<bool> {
+    fn replace_with(&self, new: tempfile::TempPath) -> io::Result<bool> {
+        let is_replaced = self.rename_over(new)?;
+        // A power cut undoes a rename until the folder is on the disk. Not every system can sync one.
+        if let Some(folder) = self.place.parent().and_then(|folder| File::open(folder).ok()) {
+            let _ = folder.sync_all();
+        }
+        Ok(is_replaced)
+    }
+
+    fn rename_over(&self, mut new: tempfile::TempPath) -> io::Result<bool> {
         if !self.is_at(&self.place) {
             return Ok(false);
         }
@@ -157,9 +166,11 @@ impl Disk {
 }
 
 /// A full disk can cut a write at any byte, so the room is first taken with a blank line.
+/// The patch is on the disk when this returns.
 fn append(file: &File, patch: &Patch) -> io::Result<()> {
     write_at(file, patch.start, &blank(patch.tail.len()))
         .and_then(|()| write_at(file, patch.start, &patch.tail))
+        .and_then(|()| file.sync_data())
         .inspect_err(|_| drop(file.set_len(patch.start as u64)))
 }
 

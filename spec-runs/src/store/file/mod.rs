@@ -120,7 +120,7 @@ impl Backend for GraphFile {
             let (disk, lines) = load(place)?;
             lines.graph.admit(start)?;
             let staged = disk.stage(&lines.restarted(disk.bytes(), start)).map_err(unwritable)?;
-            claim()?;
+            claim(lines.graph.status())?;
             self.open = None;
             Ok(disk.commit(staged).map_err(unwritable)?.then(|| lines.graph.status()))
         })
@@ -144,6 +144,10 @@ impl Backend for GraphFile {
             self.open = Some((disk, index));
             Ok(is_applied.then_some(in_the_way))
         })
+    }
+
+    fn read(&mut self, place: &Path) -> Result<Graph, Error> {
+        Ok(load(place)?.1.graph)
     }
 
     fn finish(&mut self, place: &Path, end: &End) -> Result<(), Error> {

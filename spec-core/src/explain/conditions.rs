@@ -1,0 +1,260 @@
+//! What a cause can say of one column: a value, a class of values such as "given", or a range.
+//!
+//! Each condition has a weight, which is how likely a fault is to depend on it before any result is
+//! known. The weights of all that a column could have add up to 1.
+
+use fixedbitset::FixedBitSet;
+use indexmap::{IndexMap, IndexSet};
+use itertools::Itertools;
+use rust_decimal::Decimal;
+
+use super::tune;
+use crate::spec::{Column, Field, Pick};
+use crate::value::{Scale, Value};
+
+/// Up to this many values, every set of them is a condition.
+const MOST_FOR_ALL_SETS: usize = 6;
+/// Up to this many, every two of them are, and so are all but any one.
+const MOST_FOR_SMALL_SETS: usize = 16;
+/// The places at which a range may end.
+const MOST_ENDS: usize = 24;
+
+/// Some of a column's values, by their numbers.
+#[derive(Debug, Clone)]
+pub(super) struct Condition {
+    pub column: usize,
+    pub values: FixedBitSet,
+    pub class: Class,
+    pub weight: f64,
+}
+
+/// What the values of a condition have in common.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Class {
+    /// Nothing: there is one value, or a list of them.
+    Listed,
+    /// Neither absent nor null.
+    Given,
+    /// Absent or null.
+    Missing,
+    /// Anything but the value with this number.
+    Not(usize),
+    /// A side without an end is open.
+    Range { measure: Measure, low: Option<End>, high: Option<End> },
+}
+
+/// What puts a column's values in order.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Measure {
+    /// A number, a date or a time.
+    Value,
+    Length,
+}
+
+/// The two tested values between which a range ends.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct End {
+    pub inside: usize,
+    pub outside: usize,
+}
+
+impl Condition {
+    pub fn of_value(column: usize, value: usize) -> Condition {
+        Condition {
+            column,
+            values: [value].into_iter().collect(),
+            class: Class::Listed,
+            weight: 1.0,
+        }
+    }
+
+    /// Its value, if it has just one.
+    pub fn only_value(&self) -> Option<usize> {
+        self.values.ones().exactly_one().ok()
+    }
+}
+
+/// Collects the conditions of one column.
+pub(super) struct Catalogue<'a> {
+    column: usize,
+    picks: &'a IndexSet<Pick>,
+    /// The values of the cases that are compared, and those of the failures among them.
+    seen: &'a FixedBitSet,
+    failing: &'a FixedBitSet,
+    found: IndexMap<Vec<usize>, Condition>,
+    /// The sum of the shares of the kinds of condition that the column has.
+    shares: f64,
+}
+
+impl<'a> Catalogue<'a> {
+    pub fn new(
+        column: usize,
+        picks: &'a IndexSet<Pick>,
+        seen: &'a FixedBitSet,
+        failing: &'a FixedBitSet,
+    ) -> Self {
+        Catalogue { column, picks, seen, failing, found: IndexMap::new(), shares: 0.0 }
+    }
+
+    /// The conditions that a failure meets and some case does not.
+    pub fn conditions(mut self, column: &Column) -> Vec<Condition> {
+        let field = &column.field;
+        let (missing, given): (Vec<usize>, Vec<usize>) = self.seen.ones().partition(|&value| {
+            matches!(self.picks[value], Pick::Absent | Pick::Value(Value::Null))
+        });
+        self.add_values(1.0);
+        if !missing.is_empty() {
+            self.add_presence(&missing, &given, tune("PRESENCE", 1.0));
+        }
+        let order = in_order(field, self.picks, &given);
+        if let Some((measure, steps)) = &order {
+            self.add_ranges(*measure, steps);
+        }
+        if given.len() > 2 {
+            let is_plain_category = field.is_category() && order.is_none();
+            self.add_sets(&given, if is_plain_category { tune("SETS", 0.25) } else { 0.05 });
+        }
+        // A required field is there just if its object is, and that is the plainer thing to say.
+        if column.parent.is_some() && column.when.is_none() && field.optional != Some(true) {
+            let absent =
+                self.picks.get_index_of(&Pick::Absent).filter(|&at| self.seen.contains(at));
+            let others = self.seen.count_ones(..) - 1;
+            for (values, condition) in &mut self.found {
+                let is_presence = absent.is_some_and(|absent| {
+                    *values == [absent] || (values.len() == others && !values.contains(&absent))
+                });
+                condition.weight *= if is_presence { 1e-4 } else { 1.0 };
+            }
+        }
+        let shares = self.shares;
+        let scale = |it: Condition| Condition { weight: it.weight / shares, ..it };
+        self.found.into_values().map(scale).collect()
+    }
+
+    /// Conditions with the same values are one, under the name that came first.
+    fn add(&mut self, mut values: Vec<usize>, class: Class, weight: f64) {
+        let is_met = values.iter().any(|&value| self.failing.contains(value));
+        if !is_met || values.len() == self.seen.count_ones(..) {
+            return;
+        }
+        values.sort_unstable();
+        let column = self.column;
+        let new = |values: &Vec<usize>| Condition {
+            column,
+            values: values.iter().copied().collect(),
+            class,
+            weight: 0.0,
+        };
+        self.found.entry(values).or_insert_with_key(new).weight += weight;
+    }
+
+    fn add_values(&mut self, share: f64) {
+        self.shares += share;
+        let each = share / self.seen.count_ones(..) as f64;
+        for value in self.failing.ones() {
+            self.add(vec![value], Class::Listed, each);
+        }
+    }
+
+    fn add_presence(&mut self, missing: &[usize], given: &[usize], share: f64) {
+        self.shares += share;
+        self.add(given.to_vec(), Class::Given, share * 0.3);
+        self.add(missing.to_vec(), Class::Missing, share * 0.3);
+        let each = share * 0.2 / missing.len() as f64;
+        for &value in missing {
+            self.add(vec![value], Class::Listed, each);
+            self.add_all_but(value, each);
+        }
+    }
+
+    fn add_all_but(&mut self, value: usize, weight: f64) {
+        let others = self.seen.ones().filter(|&other| other != value).collect();
+        self.add(others, Class::Not(value), weight);
+    }
+
+    /// `steps` are the values in order, with those of equal measure together.
+    fn add_ranges(&mut self, measure: Measure, steps: &[Vec<usize>]) {
+        let (open, closed) = (tune("OPEN", 1.0), tune("CLOSED", 0.2));
+        self.shares += open + closed;
+        let gaps = steps.len() - 1;
+        // In a long column, ranges are tried that end where failures start or stop.
+        let fails = |at: usize| steps[at].iter().any(|&value| self.failing.contains(value));
+        let mut cuts: Vec<usize> = (1..steps.len()).collect();
+        cuts.sort_by_key(|&cut| fails(cut - 1) == fails(cut));
+        cuts.truncate(MOST_ENDS);
+        cuts.extend([0, steps.len()]);
+        cuts.sort_unstable();
+        for [&from, &to] in cuts.iter().array_combinations() {
+            let low =
+                (from > 0).then(|| End { inside: steps[from][0], outside: steps[from - 1][0] });
+            let high = steps.get(to).map(|next| End { inside: steps[to - 1][0], outside: next[0] });
+            let weight = match (low, high) {
+                (None, None) => continue,
+                (Some(_), Some(_)) => closed / (gaps * (gaps - 1) / 2) as f64,
+                _ => open / (2 * gaps) as f64,
+            };
+            self.add(steps[from..to].concat(), Class::Range { measure, low, high }, weight);
+        }
+    }
+
+    /// Each size of set has an equal part of the share.
+    fn add_sets(&mut self, given: &[usize], share: f64) {
+        self.shares += share;
+        let count = given.len();
+        let failing = given.iter().copied().filter(|&value| self.failing.contains(value));
+        let mut sets = IndexSet::from([failing.collect_vec()]);
+        let is_tried = |&size: &usize| {
+            count <= MOST_FOR_ALL_SETS
+                || (count <= MOST_FOR_SMALL_SETS && (size == 2 || size == count - 1))
+        };
+        for size in (2..count).filter(is_tried) {
+            sets.extend(given.iter().copied().combinations(size));
+        }
+        for set in sets.into_iter().filter(|set| (2..count).contains(&set.len())) {
+            let weight = share / (count - 2) as f64 / choices(count, set.len());
+            let left_out = self.seen.ones().filter(|value| !set.contains(value)).exactly_one();
+            let class = left_out.ok().filter(|_| set.len() > 2).map_or(Class::Listed, Class::Not);
+            self.add(set, class, weight);
+        }
+    }
+}
+
+/// The number of ways to choose `size` of `count` things, up to a limit that keeps products finite.
+pub(super) fn choices(count: usize, size: usize) -> f64 {
+    let size = size.min(count - size);
+    (0..size).fold(1.0, |ways: f64, at| (ways * (count - at) as f64 / (at + 1) as f64).min(1e40))
+}
+
+/// The values that can be put in order, with those of equal measure together.
+fn in_order(
+    field: &Field,
+    picks: &IndexSet<Pick>,
+    given: &[usize],
+) -> Option<(Measure, Vec<Vec<usize>>)> {
+    // The lengths of a category's names mean nothing.
+    let is_name = |value: &Value| field.is_category() && value.as_str().is_some();
+    for measure in [Measure::Value, Measure::Length] {
+        let mut placed = Vec::new();
+        for &number in given {
+            let value = picks[number].cell().filter(|it| measure == Measure::Value || !is_name(it));
+            placed.extend(value.and_then(|it| position(it, measure)).map(|at| (at, number)));
+        }
+        placed.sort_by(|(a, _), (b, _)| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        let steps = placed.chunk_by(|a, b| a.0 == b.0);
+        let steps = steps.map(|equal| equal.iter().map(|it| it.1).collect_vec()).collect_vec();
+        if steps.len() > 1 {
+            return Some((measure, steps));
+        }
+    }
+    None
+}
+
+/// A key to sort by. The exact part orders numbers that are one float.
+fn position(value: &Value, measure: Measure) -> Option<(f64, Option<Decimal>)> {
+    match (measure, value.as_f64()) {
+        (Measure::Length, _) => Some((value.length()? as f64, None)),
+        (Measure::Value, Some(number)) if number.is_nan() => None,
+        (Measure::Value, Some(number)) => Some((number, Scale::Number.point(value))),
+        (Measure::Value, None) => Some((0.0, Some(Scale::of_text(value.as_str()?)?.1))),
+    }
+}

@@ -1,0 +1,81 @@
+//! Chooses the inputs of the cases that would tell most about one subject's failures.
+
+use super::Group;
+use super::causes::{Doubt, Finding};
+use super::conditions::Class;
+use super::evidence::holds;
+use super::gaps;
+use super::separate::Separator;
+use crate::expr::ColumnId;
+use crate::spec::Pick;
+use crate::value::Value;
+
+/// The most values that one follow-up tries at one end of a range.
+const MOST_AT_AN_END: usize = 12;
+
+impl Group {
+    /// At most `most` inputs: first those that tell causes apart, then those that narrow a range.
+    pub(super) fn follow_up(&self, most: usize) -> Vec<Value> {
+        let shadowed = self.findings.iter().filter(|it| it.is_shadowed && it.suspect.is_best());
+        let mut inputs: Vec<Value> =
+            shadowed.filter_map(|it| self.out_of_shadow(it)).take(most / 4).collect();
+        for Doubt { faults, evidence, suspects } in &self.doubts {
+            let moves = self.strata.moves(evidence);
+            let allows = |row: &_| self.strata.inputs(row, faults).is_some();
+            let rows =
+                Separator::new(evidence, suspects, &moves, &allows).rows(most - inputs.len());
+            inputs.extend(rows.iter().filter_map(|row| self.strata.inputs(row, faults)));
+        }
+        inputs.extend(self.at_the_ends_of_ranges(most - inputs.len()));
+        inputs
+    }
+
+    /// A passing valid case with a finding's faults put in. If it fails, they are the reason.
+    fn out_of_shadow(&self, finding: &Finding) -> Option<Value> {
+        let strata = &self.strata;
+        let failure = &strata.rows[finding.failed[0]];
+        let own = finding.conditions.iter().map(|condition| condition.column);
+        let columns: Vec<usize> = own.chain(strata.ruled_columns(&finding.faults)).collect();
+        let others =
+            || self.findings.iter().filter(|it| it.faults.count() < finding.faults.count());
+        strata.passing().filter(|&at| strata.suite.cases()[at].is_valid()).find_map(|at| {
+            let mut row = strata.rows[at].clone();
+            columns.iter().for_each(|&column| row[column] = failure[column]);
+            let is_clear = !others().any(|other| holds(&row, &other.conditions));
+            is_clear.then(|| strata.inputs(&row, &finding.faults))?
+        })
+    }
+
+    /// Failing cases with other values where a settled range ends: if 2 passes and 15 fails, then
+    /// 3 to 14 show where the threshold is.
+    fn at_the_ends_of_ranges(&self, most: usize) -> Vec<Value> {
+        let strata = &self.strata;
+        let mut ends = Vec::new();
+        for finding in self.findings.iter().filter(|finding| finding.suspect.is_settled()) {
+            for condition in &finding.conditions {
+                if let Class::Range { measure, low, high } = condition.class {
+                    let each = [low, high].into_iter().flatten();
+                    ends.extend(each.map(|end| (finding, condition.column, measure, end)));
+                }
+            }
+        }
+        let mut inputs = Vec::new();
+        for (at, &(finding, column, measure, end)) in ends.iter().enumerate() {
+            let room = (most - inputs.len()).div_ceil(ends.len() - at).min(MOST_AT_AN_END);
+            let field = &strata.suite.model.column(ColumnId(column)).field;
+            let [Some(inside), Some(outside)] =
+                [end.inside, end.outside].map(|value| strata.picks[column][value].cell())
+            else {
+                continue;
+            };
+            for value in gaps::between(field, measure, [inside, outside], room).unwrap_or_default()
+            {
+                let pick = Pick::Value(value);
+                inputs.extend(finding.failed.iter().find_map(|&case| {
+                    strata.inputs_with(&strata.rows[case], Some((column, &pick)), &finding.faults)
+                }));
+            }
+        }
+        inputs
+    }
+}

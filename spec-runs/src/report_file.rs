@@ -1,0 +1,43 @@
+//! Tells the kinds of files of results apart, by their content.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use casewise::{Error, plumbing};
+
+use crate::{Run, jest, junit, read_graph_file};
+
+/// Reads a runner's report or a recorded run.
+pub fn read_results(path: &Path) -> Result<Run, Error> {
+    // A pipe can be read only once, and a store is never one.
+    let mut start = Vec::new();
+    if path.is_file() {
+        let _ = File::open(path).and_then(|file| file.take(8192).read_to_end(&mut start));
+    }
+    let start = String::from_utf8_lossy(&start);
+    let first =
+        start.trim_start_matches('\u{feff}').trim_start().lines().next().unwrap_or_default();
+    if first.starts_with('{') && first.contains(r#""type""#) && !first.contains("numTotalTests") {
+        return read_graph_file(path);
+    }
+    read_report(path).map(|report| report.run)
+}
+
+/// What a runner wrote about one run.
+#[derive(Debug)]
+pub struct Report {
+    /// It is finished.
+    pub run: Run,
+    /// What the file cannot say, with what to do about it.
+    pub warnings: Vec<String>,
+}
+
+/// Reads JUnit XML, or Jest's JSON.
+pub fn read_report(path: &Path) -> Result<Report, Error> {
+    let text = plumbing::read_text(path)?;
+    match text.trim_start().starts_with('{') {
+        true => Ok(Report { run: jest::parse(&text, path)?, warnings: Vec::new() }),
+        false => junit::parse(&text, path),
+    }
+}
