@@ -6,8 +6,11 @@ use serde_json::{Value, json};
 
 use crate::{inputs, inputs_where, warnings};
 
-const SPECS: [&str; 2] =
-    [include_str!("fixtures/spec-1.json"), include_str!("fixtures/spec-1-request.json")];
+const SPECS: [&str; 3] = [
+    include_str!("fixtures/spec-1.json"),
+    include_str!("fixtures/spec-1-request.json"),
+    include_str!("fixtures/spec-1-extra.json"),
+];
 
 fn generate(spec: &str) -> Suite {
     Spec::from_str(spec).unwrap().generate(&Options::default()).unwrap()
@@ -47,7 +50,7 @@ fn the_specs_open_without_a_warning_and_fit_every_format() {
 
 #[test]
 fn the_specs_keep_their_meaning() {
-    let [order, request] = SPECS.map(generate);
+    let [order, request, closed] = SPECS.map(generate);
     let with = |key: &str, value: Value| -> &Case {
         order.cases().iter().find(|case| inputs(case)[key] == value).unwrap()
     };
@@ -65,6 +68,7 @@ fn the_specs_keep_their_meaning() {
 
     assert_eq!(inputs_where(&request, true).len(), 8);
     assert!(request.emit(Format::Pytest).unwrap().contains(r#"("pipeDelimited", False)"#));
+    assert!(closed.emit(Format::Pytest).unwrap().contains(r#""adds": "more""#));
 }
 
 #[test]
