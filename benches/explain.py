@@ -176,11 +176,11 @@ def count_causes(casewise: Path, kinds: list[Kind], seeds: range) -> bool:
 
 
 def measure_wide(casewise: Path) -> bool:
-    """200 columns of 4 values, where cases fail at random, so that no cause should be settled."""
+    """200 columns of 5 values, where cases fail at random, so that no cause should be settled."""
     folder = WORK / "explain"
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "spec.json").write_text(
-        json.dumps(uniform_spec(200, 4) | {"strength": 2})
+        json.dumps(uniform_spec(200, 5) | {"strength": 2})
     )
     cases = call(casewise, folder, "generate", "spec.json", "-f", "json", "--lock")[
         "cases"
@@ -188,7 +188,7 @@ def measure_wide(casewise: Path) -> bool:
     print(f"\n| Failures among {len(cases)} cases | Seconds | MB | Settled causes |")
     print("|--:|--:|--:|--:|")
     is_met = True
-    for count in (1, 4, 16, 32, 48, len(cases) - 1):
+    for count in (1, 4, 16, 32, 56, len(cases) - 1):
         failing = [case["inputs"] for case in random.Random(count).sample(cases, count)]
         write_results(folder, cases, failing.__contains__)
         files = [folder / "spec.json", folder / "results.xml"]

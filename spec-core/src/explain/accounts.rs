@@ -31,8 +31,8 @@ struct Step {
 /// How many partial accounts of a size are kept, and how many classes each may go on with.
 fn breadth(size: usize) -> (usize, usize) {
     match size {
-        0..=2 => (300, 3_000),
-        3..=5 => (60, 1_000),
+        0..=2 => (150, 2_000),
+        3..=5 => (40, 600),
         6..=20 => (8, 300),
         _ => (1, 100),
     }

@@ -10,7 +10,6 @@ use indexmap::IndexMap;
 
 use super::conditions::choices;
 use super::evidence::Evidence;
-use super::tune;
 
 /// How likely a fault is to need no column, one, two and three. Each further one counts a third.
 const SIZES: [f64; 4] = [0.5, 0.4, 0.3, 0.1];
@@ -123,7 +122,6 @@ impl Finder<'_> {
     fn weight_of_columns(&self, size: usize) -> f64 {
         let listed = size.min(SIZES.len() - 1);
         let share = (listed..size).fold(SIZES[listed], |share, _| share / 3.0);
-        let share = if size > 2 { share * tune("BIG", 1.0) } else { share };
         share / choices(self.evidence.varying.len(), size)
     }
 

@@ -6,11 +6,17 @@
 use fixedbitset::FixedBitSet;
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
-use rust_decimal::Decimal;
 
-use super::tune;
 use crate::spec::{Column, Field, Pick};
-use crate::value::{Scale, Value};
+use crate::value::{NonFinite, Number, Scale, Value};
+
+/// How likely a fault is to depend on each kind of condition, of those that a column has.
+const VALUES: f64 = 1.0;
+const PRESENCE: f64 = 1.0;
+const THRESHOLDS: f64 = 1.0;
+const CLOSED_RANGES: f64 = 0.2;
+const SETS_OF_NAMES: f64 = 0.25;
+const OTHER_SETS: f64 = 0.05;
 
 /// Up to this many values, every set of them is a condition.
 const MOST_FOR_ALL_SETS: usize = 6;
@@ -102,9 +108,9 @@ impl<'a> Catalogue<'a> {
         let (missing, given): (Vec<usize>, Vec<usize>) = self.seen.ones().partition(|&value| {
             matches!(self.picks[value], Pick::Absent | Pick::Value(Value::Null))
         });
-        self.add_values(1.0);
+        self.add_values(VALUES);
         if !missing.is_empty() {
-            self.add_presence(&missing, &given, tune("PRESENCE", 1.0));
+            self.add_presence(&missing, &given, PRESENCE);
         }
         let order = in_order(field, self.picks, &given);
         if let Some((measure, steps)) = &order {
@@ -112,23 +118,24 @@ impl<'a> Catalogue<'a> {
         }
         if given.len() > 2 {
             let is_plain_category = field.is_category() && order.is_none();
-            self.add_sets(&given, if is_plain_category { tune("SETS", 0.25) } else { 0.05 });
+            self.add_sets(&given, if is_plain_category { SETS_OF_NAMES } else { OTHER_SETS });
         }
-        // A required field is there just if its object is, and that is the plainer thing to say.
         if column.parent.is_some() && column.when.is_none() && field.optional != Some(true) {
-            let absent =
-                self.picks.get_index_of(&Pick::Absent).filter(|&at| self.seen.contains(at));
-            let others = self.seen.count_ones(..) - 1;
-            for (values, condition) in &mut self.found {
-                let is_presence = absent.is_some_and(|absent| {
-                    *values == [absent] || (values.len() == others && !values.contains(&absent))
-                });
-                condition.weight *= if is_presence { 1e-4 } else { 1.0 };
-            }
+            self.discount_presence();
         }
         let shares = self.shares;
         let scale = |it: Condition| Condition { weight: it.weight / shares, ..it };
         self.found.into_values().map(scale).collect()
+    }
+
+    /// A required field is there just if its object is, and that is the plainer thing to say.
+    fn discount_presence(&mut self) {
+        let absent = self.picks.get_index_of(&Pick::Absent);
+        let Some(absent) = absent.filter(|&at| self.seen.contains(at)) else { return };
+        let present = self.seen.ones().filter(|&value| value != absent).collect();
+        for values in [vec![absent], present] {
+            self.found.entry(values).and_modify(|condition| condition.weight *= 1e-4);
+        }
     }
 
     /// Conditions with the same values are one, under the name that came first.
@@ -174,8 +181,7 @@ impl<'a> Catalogue<'a> {
 
     /// `steps` are the values in order, with those of equal measure together.
     fn add_ranges(&mut self, measure: Measure, steps: &[Vec<usize>]) {
-        let (open, closed) = (tune("OPEN", 1.0), tune("CLOSED", 0.2));
-        self.shares += open + closed;
+        self.shares += THRESHOLDS + CLOSED_RANGES;
         let gaps = steps.len() - 1;
         // In a long column, ranges are tried that end where failures start or stop.
         let fails = |at: usize| steps[at].iter().any(|&value| self.failing.contains(value));
@@ -190,8 +196,8 @@ impl<'a> Catalogue<'a> {
             let high = steps.get(to).map(|next| End { inside: steps[to - 1][0], outside: next[0] });
             let weight = match (low, high) {
                 (None, None) => continue,
-                (Some(_), Some(_)) => closed / (gaps * (gaps - 1) / 2) as f64,
-                _ => open / (2 * gaps) as f64,
+                (Some(_), Some(_)) => CLOSED_RANGES / (gaps * (gaps - 1) / 2) as f64,
+                _ => THRESHOLDS / (2 * gaps) as f64,
             };
             self.add(steps[from..to].concat(), Class::Range { measure, low, high }, weight);
         }
@@ -231,15 +237,13 @@ fn in_order(
     picks: &IndexSet<Pick>,
     given: &[usize],
 ) -> Option<(Measure, Vec<Vec<usize>>)> {
-    // The lengths of a category's names mean nothing.
-    let is_name = |value: &Value| field.is_category() && value.as_str().is_some();
     for measure in [Measure::Value, Measure::Length] {
         let mut placed = Vec::new();
         for &number in given {
-            let value = picks[number].cell().filter(|it| measure == Measure::Value || !is_name(it));
-            placed.extend(value.and_then(|it| position(it, measure)).map(|at| (at, number)));
+            let at = picks[number].cell().and_then(|value| position(field, value, measure));
+            placed.extend(at.map(|at| (at, number)));
         }
-        placed.sort_by(|(a, _), (b, _)| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        placed.sort_unstable();
         let steps = placed.chunk_by(|a, b| a.0 == b.0);
         let steps = steps.map(|equal| equal.iter().map(|it| it.1).collect_vec()).collect_vec();
         if steps.len() > 1 {
@@ -249,12 +253,24 @@ fn in_order(
     None
 }
 
-/// A key to sort by. The exact part orders numbers that are one float.
-fn position(value: &Value, measure: Measure) -> Option<(f64, Option<Decimal>)> {
-    match (measure, value.as_f64()) {
-        (Measure::Length, _) => Some((value.length()? as f64, None)),
-        (Measure::Value, Some(number)) if number.is_nan() => None,
-        (Measure::Value, Some(number)) => Some((number, Scale::Number.point(value))),
-        (Measure::Value, None) => Some((0.0, Some(Scale::of_text(value.as_str()?)?.1))),
-    }
+/// A place on a line. NaN has none.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Position {
+    Lowest,
+    At(Number),
+    Highest,
+}
+
+fn position(field: &Field, value: &Value, measure: Measure) -> Option<Position> {
+    let number = match (measure, field.non_finite(value), value) {
+        (Measure::Value, Some(NonFinite::NegativeInfinity), _) => return Some(Position::Lowest),
+        (Measure::Value, Some(NonFinite::Infinity), _) => return Some(Position::Highest),
+        (_, Some(_), _) => return None,
+        (Measure::Value, _, Value::String(text)) => Number::new(Scale::of_text(text)?.1),
+        (Measure::Value, ..) => value.as_number()?,
+        // The lengths of a category's names mean nothing.
+        (Measure::Length, _, Value::String(_)) if field.is_category() => return None,
+        (Measure::Length, ..) => Number::new(value.length()?.into()),
+    };
+    Some(Position::At(number))
 }

@@ -2,8 +2,8 @@
 
 use super::Group;
 use super::causes::{Doubt, Finding};
-use super::conditions::Class;
-use super::evidence::holds;
+use super::conditions::{Class, End, Measure};
+use super::evidence::{Row, holds};
 use super::gaps;
 use super::separate::Separator;
 use crate::expr::ColumnId;
@@ -49,7 +49,6 @@ impl Group {
     /// Failing cases with other values where a settled range ends: if 2 passes and 15 fails, then
     /// 3 to 14 show where the threshold is.
     fn at_the_ends_of_ranges(&self, most: usize) -> Vec<Value> {
-        let strata = &self.strata;
         let mut ends = Vec::new();
         for finding in self.findings.iter().filter(|finding| finding.suspect.is_settled()) {
             for condition in &finding.conditions {
@@ -62,20 +61,53 @@ impl Group {
         let mut inputs = Vec::new();
         for (at, &(finding, column, measure, end)) in ends.iter().enumerate() {
             let room = (most - inputs.len()).div_ceil(ends.len() - at).min(MOST_AT_AN_END);
-            let field = &strata.suite.model.column(ColumnId(column)).field;
-            let [Some(inside), Some(outside)] =
-                [end.inside, end.outside].map(|value| strata.picks[column][value].cell())
-            else {
-                continue;
-            };
-            for value in gaps::between(field, measure, [inside, outside], room).unwrap_or_default()
-            {
-                let pick = Pick::Value(value);
-                inputs.extend(finding.failed.iter().find_map(|&case| {
-                    strata.inputs_with(&strata.rows[case], Some((column, &pick)), &finding.faults)
-                }));
+            let starts = self.own_failures(finding);
+            for pick in self.values_to_try(finding, column, measure, end, room) {
+                let changed =
+                    |row| self.strata.inputs_with(row, Some((column, &pick)), &finding.faults);
+                inputs.extend(starts.iter().copied().find_map(changed));
             }
         }
         inputs
+    }
+
+    /// The failing rows that no other cause accounts for. Only a change to those shows anything.
+    fn own_failures(&self, finding: &Finding) -> Vec<&Row> {
+        let others =
+            self.findings.iter().filter(|it| it.suspect.is_best() && !std::ptr::eq(*it, finding));
+        let own =
+            finding.failed.iter().filter(|at| others.clone().all(|it| !it.failed.contains(at)));
+        own.map(|&at| &self.strata.rows[at]).collect()
+    }
+
+    /// The two values at the end of a range, where no result shows yet that one fails and the other
+    /// passes, and then those between them.
+    fn values_to_try(
+        &self,
+        finding: &Finding,
+        column: usize,
+        measure: Measure,
+        end: End,
+        most: usize,
+    ) -> Vec<Pick> {
+        let strata = &self.strata;
+        let meets_the_rest = |row: &Row| {
+            let mut rest = finding.conditions.iter().filter(|it| it.column != column);
+            rest.all(|condition| condition.values.contains(row[condition.column]))
+        };
+        let mut passing = strata.passing().map(|at| &strata.rows[at]);
+        let is_shown = [
+            self.own_failures(finding).iter().any(|row| row[column] == end.inside),
+            passing.any(|row| row[column] == end.outside && meets_the_rest(row)),
+        ];
+        let ends = [end.inside, end.outside].map(|value| &strata.picks[column][value]);
+        let unshown = ends.into_iter().zip(is_shown).filter(|(_, is_shown)| !is_shown);
+        let mut picks: Vec<Pick> = unshown.map(|(pick, _)| pick.clone()).take(most).collect();
+        if let [Some(inside), Some(outside)] = ends.map(Pick::cell) {
+            let field = &strata.suite.model.column(ColumnId(column)).field;
+            let between = gaps::between(field, measure, [inside, outside], most - picks.len());
+            picks.extend(between.into_iter().flatten().map(Pick::Value));
+        }
+        picks
     }
 }

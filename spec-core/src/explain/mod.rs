@@ -30,10 +30,6 @@ use crate::error::{Diagnostic, Error};
 use crate::stack::with_room;
 use crate::suite::Suite;
 
-fn tune(name: &str, default: f64) -> f64 {
-    std::env::var(format!("TUNE_{name}")).ok().and_then(|it| it.parse().ok()).unwrap_or(default)
-}
-
 /// The most cases in one follow-up.
 const MOST_FOLLOW_UPS: usize = 20;
 

@@ -192,7 +192,9 @@ fn own_names(suite: &Suite) -> Vec<&str> {
 /// A file of several operations names its tests like `test_accepts[OPERATION-ID]`. It `is_shared`
 /// if this spec is one of them.
 fn is_own(spec: &str, home: &Home, tests: &[Test], file: &str, is_shared: bool) -> Option<bool> {
-    let is_spec = |name: &String| name.trim() == spec.trim();
+    // Emitted code leaves invisible characters out of a name.
+    let letters = |name: &str| name.replace(|c: char| !c.is_ascii() && !c.is_alphanumeric(), "");
+    let is_spec = |name: &String| letters(name) == letters(spec);
     let told: Vec<String> =
         tests.iter().flat_map(|test| names::specs_in_message(test.reported.message)).collect();
     let listed = names::specs_in_file(file);

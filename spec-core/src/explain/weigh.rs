@@ -12,7 +12,16 @@ use indexmap::IndexMap;
 use super::accounts::{self, Account};
 use super::candidates::{self, Candidate, Candidates, Cost, cost_of, weight_of};
 use super::evidence::{Conditions, Evidence};
-use super::tune;
+
+/// A cause is settled if the fault involves all of its columns with the first of these chances, and
+/// just those with the second.
+const LEAST_INVOLVED: f64 = 0.99;
+const LEAST_EXACT: f64 = 0.9;
+
+/// How likely failures are to have no candidate behind them: where every small set of conditions
+/// was tried, and where there were too many.
+const NOISE: f64 = 0.02;
+const NOISE_AND_UNTRIED: f64 = 0.1;
 
 /// Below this chance, a follow-up is still worth running, to confirm a cause.
 const BEYOND_DOUBT: f64 = 0.995;
@@ -140,7 +149,7 @@ impl Scales<'_> {
         if self.evidence.varying.len() < 2 || self.evidence.passed.is_empty() {
             return chances;
         }
-        let is_real = |chance: f64| chance >= tune("REAL", 0.9);
+        let is_real = |chance: f64| chance >= LEAST_EXACT;
         loop {
             let real: Vec<usize> = (0..account.len()).filter(|&at| is_real(chances[at])).collect();
             let mut covers = vec![0; self.evidence.failed.len()];
@@ -170,8 +179,8 @@ impl Scales<'_> {
     fn weight_as_noise(&self, more: usize, already: usize) -> f64 {
         let passes = self.evidence.passed.len();
         let of_count = |count: usize| match count {
-            0 if self.candidates.is_thorough => 1.0 / tune("NOISE", 0.02),
-            0 => 1.0 / tune("WIDE", 0.1),
+            0 if self.candidates.is_thorough => 1.0 / NOISE,
+            0 => 1.0 / NOISE_AND_UNTRIED,
             _ => 1.0 / (count as f64 * (count + 1) as f64),
         };
         let of_rows: f64 =
@@ -185,7 +194,7 @@ impl Scales<'_> {
         let chance = share * class.members[0].weight / class.weight;
         let mut suspect = self.suspect(at, &class.members[0], chance);
         suspect.standing = Standing::Best;
-        if reality < tune("REAL", 0.9) {
+        if reality < LEAST_EXACT {
             return suspect;
         }
         let (exact, involved) = self.chances_of_columns(&suspect);
@@ -200,8 +209,8 @@ impl Scales<'_> {
         }
         suspect.chance += forced;
         let exact = (exact + forced) * reality;
-        if exact >= tune("EXACT", 0.9) && involved >= tune("INVOLVED", 0.99) {
-            let is_certain = exact >= BEYOND_DOUBT && suspect.chance >= 0.9;
+        if exact >= LEAST_EXACT && involved >= LEAST_INVOLVED {
+            let is_certain = exact >= BEYOND_DOUBT && suspect.chance >= LEAST_EXACT;
             suspect.standing = if is_certain { Standing::BeyondDoubt } else { Standing::Settled };
         }
         suspect
