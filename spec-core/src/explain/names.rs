@@ -42,7 +42,9 @@ impl Home {
         let titles =
             titles.iter().filter_map(|(word, is_valid)| Some((before.find(word)?, is_valid)));
         if let Some((at, &is_valid)) = titles.min().filter(|_| before.ends_with(" [")) {
-            return (home(&before[..at], "", Style::Described), Some(is_valid));
+            // These runners list a test once, so a name that comes again is of another block.
+            let repeat = name[id.end + after.len()..].trim_matches([' ', '(', ')']);
+            return (home(&before[..at], repeat, Style::Described), Some(is_valid));
         }
         let (path, last) = split_last(before.strip_suffix("::").unwrap_or_default());
         if let "valid" | "invalid" = last {
@@ -174,7 +176,8 @@ mod tests {
             ("t/valid/a.py::test_accepts[ID]", "t/valid/a.py::test_rejects[ID]", "t/valid/a.py"),
             ("a.py::test_accepts[get-pet-ID]", "a.py::test_rejects[get-pet-ID]", "a.py[get-pet]"),
             ("a.ts::Fee > accepts: x [ID]", "a.ts::Fee > rejects: accepts: y [ID]", "a.ts::Fee"),
-            ("Fee accepts: a > b [ID]", "Fee rejects: c [ID] (2)", "Fee"),
+            ("Fee accepts: a > b [ID]", "Fee rejects: c [ID]", "Fee"),
+            ("Fee accepts: a [ID] (2)", "Fee rejects: c [ID] (2)", "Fee[2]"),
             ("shop::valid::fees::valid::ID", "shop::valid::fees::invalid::ID", "shop::valid::fees"),
             ("a.py::test_own[ID]", "a.py::test_own[too young-ID]", "a.py::test_own"),
             ("ID", "too young [ID]", ""),

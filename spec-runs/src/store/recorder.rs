@@ -26,7 +26,7 @@ pub struct Recorder {
     backend: Box<dyn Backend>,
     /// Whether it records whole runs by itself, so that nobody else has anything to add.
     is_private: bool,
-    /// The session that this recorder started or was told, until it finishes.
+    /// The session that this recorder started, or is told for one call.
     own: Option<String>,
     /// The session that it last wrote to.
     known: Option<String>,
@@ -74,10 +74,7 @@ impl Recorder {
     pub fn in_session<T>(&mut self, id: &str, action: impl FnOnce(&mut Recorder) -> T) -> T {
         let own = self.own.replace(id.to_owned());
         let result = action(self);
-        // Finishing ends the tie only to the session that was finished.
-        if self.own.is_some() || own.as_deref() != Some(id) {
-            self.own = own;
-        }
+        self.own = own;
         result
     }
 
@@ -110,7 +107,6 @@ impl Recorder {
             ensure_no_failure(self.backend.read(&place)?.run()?.unwrap_or_default(), summary)?;
         }
         self.backend.finish(&place, &end)?;
-        self.own = None;
         Ok(end)
     }
 
@@ -157,7 +153,7 @@ impl Recorder {
                 "give each run a store of its own to keep both",
             ));
         }
-        if last.is_private && self.own.is_none() && !self.is_private {
+        if last.is_private && !self.is_private {
             return Err(plumbing::error(
                 "the last session is one of `pytest --mcp` or `casewise runs import`, and takes no other results",
                 "start one with `record_session_start`",
