@@ -16,8 +16,8 @@ mod test_files;
 mod view;
 
 pub use inquiry::Inquiry;
-pub use report_file::{Report, read_report, read_results};
-pub use run::{End, Environment, Outcome, Run, Summary, TestResult};
+pub use report_file::{read_report, read_results};
+pub use run::{End, Environment, Outcome, Report, Run, Summary, TestResult};
 pub use store::{
     Location, MemoryServer, Recorder, Started, Store, default_file, find_project, read_graph_file,
 };

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use casewise::{Error, plumbing};
 
-use crate::{Run, jest, junit, read_graph_file};
+use crate::{Report, Run, jest, junit, read_graph_file};
 
 /// Reads a runner's report or a recorded run.
 pub fn read_results(path: &Path) -> Result<Run, Error> {
@@ -22,15 +22,6 @@ pub fn read_results(path: &Path) -> Result<Run, Error> {
         return read_graph_file(path);
     }
     read_report(path).map(|report| report.run)
-}
-
-/// What a runner wrote about one run.
-#[derive(Debug)]
-pub struct Report {
-    /// It is finished.
-    pub run: Run,
-    /// What the file cannot say, with what to do about it.
-    pub warnings: Vec<String>,
 }
 
 /// Reads JUnit XML, or Jest's JSON.

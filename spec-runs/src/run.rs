@@ -13,6 +13,15 @@ pub struct Run {
     pub tests: Vec<TestResult>,
 }
 
+/// What a runner wrote about one run.
+#[derive(Debug)]
+pub struct Report {
+    /// It is finished.
+    pub run: Run,
+    /// What the file cannot say, with what to do about it.
+    pub warnings: Vec<String>,
+}
+
 /// What a run ran on.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Environment {

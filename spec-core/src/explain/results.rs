@@ -157,7 +157,8 @@ fn sort_by_home<'a>(
         let case = case_of(id);
         let (home, is_valid) = Home::of(name, span, case.map_or("", |at| cases[at].reason()));
         // A test that must reject what this spec accepts has the same inputs, but is another case.
-        let case = case.filter(|&at| is_valid.is_none_or(|it| it == cases[at].is_valid()));
+        let agrees = |at: usize| is_valid.is_none_or(|it| it == cases[at].is_valid());
+        let case = case.filter(|&at| agrees(at) || id == cases[at].id());
         tests.push((home, Test { reported, id, case }));
     }
 

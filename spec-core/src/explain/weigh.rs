@@ -5,12 +5,14 @@
 //! multiplied and divided, which is the same everywhere.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
 
 use super::accounts::{self, Account};
 use super::candidates::{self, Candidate, Candidates, Cost, cost_of, weight_of};
+use super::conditions::Condition;
 use super::evidence::{Conditions, Evidence};
 
 /// A cause is settled if the fault involves all of its columns with the first of these chances, and
@@ -198,12 +200,17 @@ impl Scales<'_> {
             return suspect;
         }
         let (exact, involved) = self.chances_of_columns(&suspect);
-        // A further condition that the spec forces says nothing new.
+        // A longer candidate says nothing new if the spec forces it wherever this one holds.
         let mut forced = 0.0;
         for member in class.members.iter().take(MOST_COMPARED).skip(1) {
-            let is_longer = member.conditions.len() > suspect.conditions.len()
-                && class.members[0].conditions.iter().all(|it| member.conditions.contains(it));
-            if is_longer && implies(&suspect.conditions, &self.conditions(member)) {
+            let longer = self.conditions(member);
+            let is_kept = |own: &Arc<Condition>| {
+                longer.iter().any(|it| it.column == own.column && own.values.is_subset(&it.values))
+            };
+            if longer.len() > suspect.conditions.len()
+                && suspect.conditions.iter().all(is_kept)
+                && implies(&suspect.conditions, &longer)
+            {
                 forced += share * member.weight / class.weight;
             }
         }

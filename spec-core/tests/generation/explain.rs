@@ -283,7 +283,8 @@ fn an_invalid_case_that_a_valid_cause_may_fail_is_not_blamed() {
     // The subject checks the weight, crashes for one zone, and only then checks the rule.
     let broken = suite.cases().iter().find(|case| case.id().starts_with("breaks")).unwrap();
     let zone = json!({ "zone": inputs(broken)["zone"] });
-    let fails = |case: &Case| has(case, &zone) && (case.is_valid() || case.id() == broken.id());
+    let fails =
+        |case: &Case| has(case, &zone) && (case.is_valid() || case.id().starts_with("breaks"));
     let explanation = run(&suite, fails);
     assert_eq!(settled(&explanation), [format!("zone = {}", zone["zone"].as_str().unwrap())]);
 }
