@@ -2,7 +2,7 @@
 
 use casewise::Suite;
 use casewise::plumbing::macro_support::{
-    Column, Parameter, Parameters, RustTests, Shape, Sources, is_from_schema,
+    Column, Parameter, Parameters, RustTests, Shape, Sources, is_one_document,
 };
 use itertools::Itertools;
 use quote::ToTokens;
@@ -43,7 +43,7 @@ pub(crate) fn bind<'a>(
     let asserts_itself = matches!(result, Shape::Unit);
     let is_alone = signature.inputs.len() == 1 + usize::from(asserts_itself);
     let properties = columns.iter().filter(|column| column.path.len() == 1 && !column.is_extra_key);
-    let is_one_too_few = is_from_schema(suite) && properties.count() > 1;
+    let is_one_too_few = is_one_document(suite) && properties.count() > 1;
     let find = |name: &str, shape: &Shape| {
         let found = find_column(name, columns);
         let fits_whole = !whole.path.is_empty() || matches!(shape, Shape::Other | Shape::Json);

@@ -4,9 +4,9 @@ pub use super::rust::{Column, Parameter, Parameters, RustTests, Shape, Sources};
 use crate::error::Diagnostic;
 use crate::suite::Suite;
 
-/// Whether the suite is made from a schema.
-pub fn is_from_schema(suite: &Suite) -> bool {
-    super::code::calls::is_schema(&suite.model)
+/// Whether a case's inputs together are one JSON document, as those of a schema are.
+pub fn is_one_document(suite: &Suite) -> bool {
+    suite.model.policies.is_one_document
 }
 
 /// The warning for a suite that has neither a result to compare nor an input to reject.

@@ -25,7 +25,7 @@ pub use pict::{pict_json, pict_text};
 pub(crate) use {pytest::IDS_OF_SEVERAL, stamp::is_unedited, unchecked::unchecked};
 
 use crate::error::Error;
-use crate::spec::{Name, Origin, Targets};
+use crate::spec::{Name, Targets};
 use crate::suite::Suite;
 
 impl Suite {
@@ -65,10 +65,8 @@ impl Suite {
             Format::Rust => rust::emit(self, file),
             Format::Json => Ok(json::emit(self)),
             Format::Csv => delimited::emit(self, b','),
-            Format::Tsv => match self.model.origin {
-                Origin::Pict { .. } => pict::emit(self),
-                _ => delimited::emit(self, b'\t'),
-            },
+            Format::Tsv if self.model.policies.bare_tables.is_some() => pict::emit(self),
+            Format::Tsv => delimited::emit(self, b'\t'),
             Format::Markdown => Ok(markdown::emit(self)),
         }
     }

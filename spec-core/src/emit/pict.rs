@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::table::fields;
 use crate::error::{Error, Note};
 use crate::read::{EXACT, could_run, defuse, plain};
-use crate::spec::Origin;
+use crate::spec::BareTables;
 use crate::suite::{Case, Suite};
 use crate::value::{Value, quote};
 
@@ -36,7 +36,7 @@ fn write(suite: &Suite, finish: fn(String, &Value) -> String) -> Result<String, 
                 let note = Note::error(field.span, message, "remove the tab, or use CSV or JSON");
                 return Err(note.into_error(&model.source));
             }
-            if let Origin::Pict { negative_prefix, .. } = model.origin
+            if let Some(BareTables { negative_prefix, .. }) = model.policies.bare_tables
                 && field.invalid.contains(field.unaliased(value))
             {
                 written.insert(0, negative_prefix);

@@ -5,7 +5,7 @@ use crate::audit::show_count;
 use crate::cover::{Failure, Problem, forecast};
 use crate::error::{Note, Notes};
 use crate::options::{Choices, MAX_STRENGTH, Negatives, Strength};
-use crate::spec::{Form, Origin};
+use crate::spec::Form;
 
 /// Up to this many columns, and this many cases, every combination is the default.
 const NARROW: usize = 3;
@@ -32,7 +32,7 @@ impl Context<'_> {
         let has_chosen = choices.strength.is_some()
             || choices.negatives.is_some()
             || !model.submodels.is_empty();
-        let is_plain = model.origin == Origin::Spec && !has_expressions && !has_chosen;
+        let is_plain = !model.policies.is_pairwise_by_default && !has_expressions && !has_chosen;
         let leaves = model
             .columns
             .iter()

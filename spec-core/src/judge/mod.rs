@@ -110,7 +110,7 @@ fn judge_conditions(model: &Model, cells: &Cells, verdict: &mut Verdict) {
         |condition: &Condition| invalid.iter().any(|id| condition.columns.contains(id));
     for (at, constraint) in model.constraints.iter().enumerate() {
         if constraint.cond.is_broken(cells) {
-            if reads_invalid(constraint) && !model.follows_pict {
+            if reads_invalid(constraint) && !model.policies.constrains_invalid_values {
                 verdict.waived.get_or_insert(Waived::Constraint(at));
             } else {
                 verdict.breaches.push(Breach::Constraint(at));

@@ -4,15 +4,14 @@ use itertools::Itertools;
 
 use super::{Breach, Fault, Verdict, Waived, flaws};
 use crate::expr::{Cells, ColumnId, Cond, Part, Test, Walk};
-use crate::spec::{Model, Origin};
+use crate::spec::Model;
 use crate::value::Value;
 
 impl Verdict {
     pub fn describe(&self, model: &Model, cells: &Cells) -> String {
         let faults = self.faults.iter().map(|fault| fault.describe(model, cells)).join("; ");
-        // A schema's rules are translations, which its author would not know.
-        let is_translated = matches!(model.origin, Origin::Schema(_));
-        let broken = match self.waived.filter(|_| self.faults.len() == 1 && !is_translated) {
+        let is_named = self.faults.len() == 1 && !model.policies.has_implied_rules;
+        let broken = match self.waived.filter(|_| is_named) {
             Some(Waived::Rule(at)) => format!("rule {}", model.rules[at].title()),
             Some(Waived::Constraint(at)) => {
                 format!("constraint {}", model.quote(&model.constraints[at]))

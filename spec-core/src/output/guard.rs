@@ -9,7 +9,6 @@ use crate::emit::{Format, IDS_OF_SEVERAL, is_unedited};
 use crate::error::{Error, Note};
 use crate::front::Spec;
 use crate::read::{Table, seal, without_checksum};
-use crate::spec::Origin;
 use crate::suite::Suite;
 
 const NOT_OWN: &str = "was not written by Casewise, or was edited since";
@@ -79,7 +78,7 @@ impl Content<'_> {
             new: &self.text,
             model,
             suites: self.suites,
-            is_bare: self.format == Format::Tsv && matches!(model.origin, Origin::Pict { .. }),
+            is_bare: self.format == Format::Tsv && model.policies.bare_tables.is_some(),
             is_newer_than_spec: self
                 .spec
                 .path

@@ -1,10 +1,10 @@
-//! Puts a row of picks together as a case's inputs.
+//! Puts a row of picks together as a case's inputs, and takes inputs apart again.
 
 use std::collections::HashMap;
 
 use crate::error::{Note, Span};
 use crate::expr::{Cells, ColumnId, Gap};
-use crate::judge::describe_cells;
+use crate::judge::{self, describe_cells};
 use crate::partition::Values;
 use crate::spec::{Model, Pick, Pins};
 use crate::value::Value;
@@ -108,4 +108,22 @@ pub(crate) fn gap_note(span: Span, gap: Gap, case: &str) -> Note {
                 .into_warning()
         }
     }
+}
+
+/// The picks that give these inputs, one for each column.
+pub(crate) fn picks_of(model: &Model, inputs: &Value) -> Vec<Pick> {
+    let cells = judge::cells(model, inputs);
+    let pick = |id: ColumnId| {
+        let column = model.column(id);
+        // A formula without a result leaves its column out.
+        let has_lapsed = cells[id.0].is_none()
+            && column.formula.as_ref().is_some_and(|formula| formula.term.eval(&cells).is_err())
+            && judge::applies(model, id).holds(&cells);
+        if has_lapsed && column.field.optional != Some(true) {
+            Pick::Derived
+        } else {
+            column.field.pick(cells[id.0])
+        }
+    };
+    model.ids().map(pick).collect()
 }

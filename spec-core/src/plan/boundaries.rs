@@ -2,15 +2,16 @@
 
 use num_traits::{CheckedAdd, CheckedMul, Signed, Zero};
 
-use super::Planner;
 use super::decisions::{Decision, Effect, differs_from_next, is_first_match};
-use super::needs::Need;
+use super::required::{Need, Required};
+use super::rules::break_rule;
 use super::seeds::Status;
 use crate::error::Notes;
 use crate::expr::{
     Cells, ColumnId, Cond, Measure, Num, Part, Precision, Relation, Rounding, Site, Test, Type,
     Walk,
 };
+use crate::grid::Context;
 use crate::judge::Verdict;
 use crate::options::Negatives;
 use crate::partition::all_values;
@@ -45,8 +46,28 @@ struct Choice<'a> {
     needs_each: bool,
 }
 
-impl Planner<'_> {
-    pub(super) fn test_decisions(&mut self, notes: &mut Notes) {
+/// Requires cases for every outcome and rule, and around every comparison in an expression.
+pub(super) fn require(required: &mut Required, notes: &mut Notes) -> Vec<Boundary> {
+    let context = required.context;
+    let mut finder = BoundaryFinder { context, required, boundaries: Vec::new() };
+    // It is common for one part of a schema to settle another, and its author wrote no such rule.
+    let mut unheard = Notes::default();
+    finder.test_decisions(if context.model.policies.has_implied_rules {
+        &mut unheard
+    } else {
+        notes
+    });
+    finder.boundaries
+}
+
+struct BoundaryFinder<'r, 'c> {
+    context: &'c Context<'c>,
+    required: &'r mut Required<'c>,
+    boundaries: Vec<Boundary>,
+}
+
+impl BoundaryFinder<'_, '_> {
+    fn test_decisions(&mut self, notes: &mut Notes) {
         let model = self.context.model;
         for id in model.ids() {
             self.test_decision(Decision::Presence(id), Some(notes));
@@ -59,7 +80,7 @@ impl Planner<'_> {
             self.test_decision(Decision::Result(at), is_reached.then_some(&mut *notes));
         }
         for at in 0..model.rules.len() {
-            let is_broken = self.break_rule(at, notes);
+            let is_broken = break_rule(self.required, at, notes);
             self.test_decision(Decision::Rule(at), is_broken.then_some(&mut *notes));
         }
         for at in 0..model.constraints.len() {
@@ -70,6 +91,7 @@ impl Planner<'_> {
     /// Notes each choice that decides the result in no case.
     fn test_decision(&mut self, decision: Decision, mut notes: Option<&mut Notes>) {
         let (context, model) = (self.context, self.context.model);
+        let negatives = self.required.completer.combinations.scheme.negatives;
         let reads_line = |cond: &Cond| cond.columns().iter().any(|&id| context.has_line(id));
         for (site, part) in decision.choices(model) {
             // The combinations cover the rest of what a constraint allows.
@@ -81,7 +103,7 @@ impl Planner<'_> {
             let choice = Choice {
                 site,
                 effect: decision.effect(model, site.id),
-                statuses: decision.statuses(model, self.scheme.negatives != Negatives::None),
+                statuses: decision.statuses(model, negatives != Negatives::None),
                 needs_each: matches!(decision, Decision::Presence(_)),
             };
             if let (false, Some(notes)) = (self.test_choice(&choice, part), &mut notes) {
@@ -109,7 +131,7 @@ impl Planner<'_> {
         );
         if [telling, reached]
             .into_iter()
-            .any(|goal| self.meet(&Need::ordinary(goal, Status::Valid)))
+            .any(|goal| self.required.meet(&Need::ordinary(goal, Status::Valid)))
         {
             return true;
         }
@@ -178,6 +200,10 @@ impl Planner<'_> {
     }
 
     /// Tests where the distance is zero, and one step above and below that.
+    ///
+    /// For `weight < 2` the distance is `weight - 2`, and the cases have 2, 1.99 and 2.01. Where no
+    /// case is exactly one step away, as for `size < 50` among the sizes 10 and 100, the nearest on
+    /// that side is taken.
     fn test_around(&mut self, choice: &Choice, distance: &Num, tests_zero: bool) -> bool {
         let at =
             |number: Exact| Cond::compare(distance.clone(), Relation::Equal, Num::constant(number));
@@ -226,6 +252,9 @@ impl Planner<'_> {
     }
 
     /// The least distance above zero at which the choice decides the result.
+    ///
+    /// The witness finds some case but not the best, so this is a bisection on its answers: `best`
+    /// has a case, and nothing up to `low` has one.
     fn nearest(&self, choice: &Choice, distance: &Num, step: Exact) -> Option<Exact> {
         let find = |low: Exact, high: Option<(Relation, Exact)>| {
             let bound =
@@ -239,7 +268,7 @@ impl Planner<'_> {
             let pins = choice
                 .statuses
                 .iter()
-                .find_map(|&status| self.find(&Need::ordinary(goal.clone(), status)))?;
+                .find_map(|&status| self.required.find(&Need::ordinary(goal.clone(), status)))?;
             let found = distance.eval(&self.context.model.cells(&pins)).ok()?.to_exact()?;
             (found.is_positive() && to_decimal(found).is_some()).then_some(found)
         };
@@ -268,7 +297,7 @@ impl Planner<'_> {
         let mut is_met = false;
         for &status in &choice.statuses {
             if !is_met || choice.needs_each {
-                is_met |= self.meet(&Need::varied(goal.clone(), status));
+                is_met |= self.required.meet(&Need::varied(goal.clone(), status));
             }
         }
         if let Some(note) = note.filter(|_| is_met) {

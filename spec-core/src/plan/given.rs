@@ -1,20 +1,21 @@
 //! Takes in the cases that are there before any is generated: locked, extended and included.
 
-use std::borrow::Cow;
 use std::collections::{BTreeSet, HashSet};
 
 use itertools::Itertools;
 
-use super::needs::Need;
+use super::assemble::picks_of;
+use super::completer::{Completer, Faults};
+use super::required::Required;
 use super::seeds::{Seed, Status};
-use super::{Faults, Planner};
-use crate::error::{Note, Notes, Span};
+use crate::error::{Diagnostic, Error, Note, Notes, Span};
 use crate::expr::ColumnId;
+use crate::grid::Context;
 use crate::judge;
 use crate::lock::Lock;
 use crate::options::Negatives;
 use crate::read::{Rows, TableRow};
-use crate::spec::{Example, Home, Included, Model, Origin, Pick, Pins};
+use crate::spec::{Example, Home, Included, Model, Pick, Pins};
 use crate::value::Value;
 
 const UNLISTED: &str = "this becomes an invalid case";
@@ -26,33 +27,49 @@ pub(crate) fn tells_of_loss(warning: &str) -> bool {
     !warning.starts_with(UNLISTED) && !warning.starts_with(OPEN)
 }
 
-/// The picks that give these inputs, one for each column.
-pub(crate) fn picks_of(model: &Model, inputs: &Value) -> Vec<Pick> {
-    let cells = judge::cells(model, inputs);
-    let pick = |id: ColumnId| {
-        let column = model.column(id);
-        // A formula without a result leaves its column out.
-        let has_lapsed = cells[id.0].is_none()
-            && column.formula.as_ref().is_some_and(|formula| formula.term.eval(&cells).is_err())
-            && judge::applies(model, id).holds(&cells);
-        if has_lapsed && column.field.optional != Some(true) {
-            Pick::Derived
-        } else {
-            column.field.pick(cells[id.0])
-        }
-    };
-    model.ids().map(pick).collect()
+/// The cases that a suite starts from.
+pub(crate) struct Given<'c> {
+    context: &'c Context<'c>,
+    completer: &'c Completer<'c>,
+    seeds: Vec<Seed>,
+    /// How many of the seeds came from the lock. They are the first.
+    locked_count: usize,
 }
 
-impl Planner<'_> {
-    pub(super) fn take_locked(&mut self, lock: &Lock, notes: &mut Notes) {
+impl<'c> Given<'c> {
+    /// The cases of the lock that the spec still allows.
+    pub fn locked(completer: &'c Completer<'c>, lock: Option<&Lock>, notes: &mut Notes) -> Self {
+        let mut given =
+            Given { context: completer.context, completer, seeds: Vec::new(), locked_count: 0 };
+        lock.inspect(|lock| given.take_locked(lock, notes));
+        Given { locked_count: given.seeds.len(), ..given }
+    }
+
+    /// Adds the rows of a user's table, and gives the warnings about it.
+    pub fn extend(&mut self, table: &Rows) -> Result<Vec<Diagnostic>, Error> {
+        let mut notes = table.notes.clone();
+        self.take_extended(table, &mut notes);
+        notes.finish(&table.source)
+    }
+
+    /// Adds the spec's `include`, after which no more cases are given.
+    pub(super) fn with_included(mut self, notes: &mut Notes) -> Required<'c> {
+        self.take_included(notes);
+        Required { context: self.context, completer: self.completer, seeds: self.seeds }
+    }
+
+    pub(super) fn completer(&self) -> &'c Completer<'c> {
+        self.completer
+    }
+
+    fn take_locked(&mut self, lock: &Lock, notes: &mut Notes) {
         let model = self.context.model;
         let known: HashSet<&str> = lock.columns.iter().map(String::as_str).collect();
         for case in &lock.cases {
             let mut pins: Pins = model.ids().zip(picks_of(model, &case.inputs)).collect();
             pins.retain(|&id, _| known.contains(&*model.column(id).path));
             self.pin_as_written(&case.inputs, &mut pins);
-            let mut seed = match self.adopt(&pins) {
+            let mut seed = match self.completer.adopt(&pins) {
                 Ok(seed) => seed,
                 Err(_) if case.examples.is_empty() => continue,
                 Err(why) => {
@@ -108,32 +125,33 @@ impl Planner<'_> {
                 seed.status != Status::Valid && !self.context.laws.around([id]).is_empty();
             is_valid
                 && self.context.has_line(id)
-                && (is_tied || self.grid.has_spares(id) || !values.replaced.is_empty())
+                && (is_tied
+                    || self.completer.combinations.grid.has_spares(id)
+                    || !values.replaced.is_empty())
         };
         values.valid.contains_key(pick)
             || ((values.invalid.contains_key(pick) || values.replaced.contains(pick))
-                && self.scheme.negatives != Negatives::None)
+                && self.completer.combinations.scheme.negatives != Negatives::None)
             || column.parent.is_some_and(|parent| seed.pins[&parent] != Pick::Opened)
             || is_spare()
             || pick.cell().is_some_and(|value| column.field.lists_with_negative_zero(value))
     }
 
     /// Mistakes are noted in `notes`, which belong to the table.
-    pub(super) fn take_extended(&mut self, table: &Rows, notes: &mut Notes) {
+    fn take_extended(&mut self, table: &Rows, notes: &mut Notes) {
         const MEND: &str = "mend the row, or remove it";
         self.warn_of_unused_remarks(&table.rows, notes);
         let mut open = None;
         for row in &table.rows {
             let span = &row.span;
-            match self.adopt_with(&row.pins, row.example(&table.source)) {
+            match self.completer.adopt_with(&row.pins, row.example(&table.source)) {
                 Ok((seed, given)) => {
                     let mislabel = row.mislabel(seed.status == Status::Valid);
                     self.warn_if_surprising(*span, &seed, mislabel, notes);
                     open = open.or_else(|| self.open_column(*span, &seed, &given));
                     self.keep(Seed { is_extended: true, ..seed }, &given);
                 }
-                // PICT drops such rows, and a script that calls it must go on working.
-                Err(why) if matches!(self.context.model.origin, Origin::Pict { .. }) => {
+                Err(why) if self.context.model.policies.skips_impossible_rows => {
                     notes.warn(*span, format!("this row is left out: {why}"), MEND);
                 }
                 Err(why) => notes.error(*span, format!("this row cannot occur: {why}"), MEND),
@@ -142,10 +160,10 @@ impl Planner<'_> {
         notes.extend(open);
     }
 
-    pub(super) fn take_included(&mut self, notes: &mut Notes) {
+    fn take_included(&mut self, notes: &mut Notes) {
         const MEND: &str = "mend it, or loosen the constraints";
         for Included { span, pins, example } in &self.context.model.include {
-            match self.adopt_with(pins, example.clone()) {
+            match self.completer.adopt_with(pins, example.clone()) {
                 Ok((seed, given)) => {
                     self.warn_if_surprising(*span, &seed, None, notes);
                     notes.extend(self.open_column(*span, &seed, &given));
@@ -154,37 +172,6 @@ impl Planner<'_> {
                 Err(why) => notes.error(*span, format!("this case cannot occur: {why}"), MEND),
             }
         }
-    }
-
-    /// Makes a seed of a row that may be a worked example, and gives the pins that count as given.
-    ///
-    /// Whoever works out the fee for `{"weight": 2}` means it without a coupon, so an example
-    /// leaves out the optional columns that it does not name, where the spec lets it.
-    pub(crate) fn adopt_with<'p>(
-        &self,
-        pins: &'p Pins,
-        example: Option<Example>,
-    ) -> Result<(Seed, Cow<'p, Pins>), String> {
-        let model = self.context.model;
-        let (mut seed, mut given) = (self.adopt(pins)?, Cow::Borrowed(pins));
-        if example.is_some() && pins.len() < model.columns.len() {
-            let mut closed = self.settle(pins.clone());
-            for id in model.ids().filter(|&id| model.column(id).field.optional == Some(true)) {
-                closed.entry(id).or_insert(Pick::Absent);
-            }
-            if let Some(other) = self.adopt(&closed).ok().filter(|it| it.status == seed.status) {
-                (seed, given) = (other, Cow::Owned(self.settle(closed)));
-            }
-        }
-        seed.examples.extend(example);
-        Ok((seed, given))
-    }
-
-    /// The inputs of a seed, with ordinary values in its open columns.
-    pub(crate) fn ordinary_inputs(&self, seed: &Seed) -> Option<Value> {
-        let mut pins = self.ordinary_row().clone();
-        pins.extend(seed.pins.clone());
-        self.assembler().assemble(&pins.values().collect_vec(), &pins).ok()
     }
 
     /// The warning that an example's result may depend on a column that Casewise fills in.
@@ -228,7 +215,9 @@ impl Planner<'_> {
         mislabel: Option<&str>,
         notes: &mut Notes,
     ) {
-        let faults = (seed.status != Status::Valid).then(|| self.faults(&seed.pins).ok()).flatten();
+        let faults = (seed.status != Status::Valid)
+            .then(|| self.completer.faults(&seed.pins).ok())
+            .flatten();
         let message = match (mislabel, faults) {
             (Some(why), None) => format!("this row becomes a valid case: {why}"),
             (Some(why), Some(Faults { reason, .. })) => {
@@ -240,25 +229,6 @@ impl Planner<'_> {
             _ => return,
         };
         notes.warn(span, message, "mend it, or list the value in the spec");
-    }
-
-    /// Gives each known bug a case, so that its mending is noticed.
-    pub(super) fn reach_known(&mut self, notes: &mut Notes) {
-        let model = self.context.model;
-        for known in &model.known {
-            let is_marked = |seed: &Seed| {
-                seed.status != Status::Valid && known.when.cond.holds(&model.cells(&seed.pins))
-            };
-            if !self.meet(&Need::ordinary(known.when.cond.clone().surely(), Status::Valid))
-                && !self.seeds.iter().any(is_marked)
-            {
-                notes.warn(
-                    known.when.span,
-                    "no case matches this known bug",
-                    "mend its `when`, or add such a case under `include`",
-                );
-            }
-        }
     }
 
     /// Adds the seed of a given row, unless an earlier seed is that row and can stay in its place.

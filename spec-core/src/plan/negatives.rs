@@ -4,203 +4,192 @@ use std::collections::{BTreeSet, HashMap};
 
 use itertools::Itertools;
 
-use super::Planner;
-use super::complete::Isolated;
+use super::combinations::Combinations;
+use super::completer::Isolated;
+use super::required::Required;
 use super::seeds::{Seed, Status};
 use crate::cover::{Failure, MAX_ROWS, Problem, Settings, cover, forecast};
 use crate::error::{Note, Notes};
 use crate::expr::{ColumnId, Walk};
-use crate::grid::{Grid, Law, LawKind};
+use crate::grid::{Context, Grid, Law, LawKind};
 use crate::judge::applies;
 use crate::logic::Index;
 use crate::options::{Effort, Negatives, Strength};
 use crate::spec::{Model, Pick, Pins};
 
-impl Planner<'_> {
-    /// Refuses too many invalid cases before any search has run.
-    pub(super) fn forecast_negatives(&self) -> Result<(), Note> {
-        let context = self.context;
-        match self.scheme.negatives {
-            Negatives::All if context.invalid_values().next().is_some() => {
-                forecast(&self.every_combination()?.1).map_err(|failure| context.refusal(failure))
-            }
-            Negatives::Pairwise => {
-                // Each invalid value needs a case for each value of the widest other free column.
-                let free = context.model.ids().filter(|&id| context.laws.around([id]).is_empty());
-                let widest = free
-                    .map(|id| (context.values[id.0].valid.len(), id))
-                    .k_largest(2)
-                    .collect_vec();
-                let cases = |own: ColumnId| {
-                    widest.iter().find(|other| other.1 != own).map_or(1, |other| other.0)
-                };
-                let rows: u128 = context.invalid_values().map(|(id, _)| cases(id) as u128).sum();
-                if rows > MAX_ROWS {
-                    Err(context.refusal(Failure::TooManyRows(rows)))
-                } else {
-                    Ok(())
-                }
-            }
-            _ => Ok(()),
+/// Refuses too many invalid cases before any search has run.
+pub(super) fn refuse_too_many(combinations: &Combinations) -> Result<(), Note> {
+    let context = combinations.context;
+    match combinations.scheme.negatives {
+        Negatives::All if context.invalid_values().next().is_some() => {
+            forecast(&every_combination(context)?.1).map_err(|failure| context.refusal(failure))
         }
-    }
-
-    pub(super) fn add_negatives(
-        &mut self,
-        settings: &Settings,
-        notes: &mut Notes,
-    ) -> Result<(), Note> {
-        let context = self.context;
-        if self.scheme.negatives == Negatives::None || context.invalid_values().next().is_none() {
-            return Ok(());
-        }
-        if self.scheme.negatives == Negatives::All {
-            let (grid, problem) = self.every_combination()?;
-            let rows =
-                cover(&problem, &Settings::QUICK).map_err(|failure| context.refusal(failure))?.rows;
-            let seeds =
-                rows.iter().filter_map(|row| self.judged(self.settle(to_pins(&grid, row))).ok());
-            let seeds: Vec<Seed> = seeds.filter(|seed| seed.status != Status::Valid).collect();
-            self.seeds.extend(seeds);
-        }
-        let mut holders: HashMap<(ColumnId, Pick), Vec<usize>> = HashMap::new();
-        for (at, seed) in self.seeds.iter().enumerate() {
-            if let Status::Value(id) = seed.status {
-                holders.entry((id, seed.pins[&id].clone())).or_default().push(at);
-            }
-        }
-        for (id, pick) in context.invalid_values() {
-            let holders = holders.remove(&(id, pick.clone())).unwrap_or_default();
-            if !self.add_negative(id, pick, holders, settings, notes)? {
-                let column = context.model.column(id);
-                let message =
-                    format!("no case can have {} {} as its only fault", column.path, pick.brief());
-                let hint = "a `when`, a constraint or a rule leaves no room for it";
-                notes.warn(column.field.span, message, hint);
-            }
-        }
-        Ok(())
-    }
-
-    /// Whether some case can have the invalid value as its only fault.
-    pub fn can_test_alone(&self, id: ColumnId, pick: &Pick) -> bool {
-        let isolated = self.isolate(&self.settle(Pins::from([(id, pick.clone())])), &[id]);
-        isolated
-            .and_then(|isolated| self.judged(isolated.pins).ok())
-            .is_some_and(|seed| seed.status == Status::Value(id))
-    }
-
-    /// `holders` are the seeds that have the value as their only fault already.
-    fn add_negative(
-        &mut self,
-        id: ColumnId,
-        pick: &Pick,
-        mut holders: Vec<usize>,
-        settings: &Settings,
-        notes: &mut Notes,
-    ) -> Result<bool, Note> {
-        let context = self.context;
-        if !holders.is_empty() {
-            let linked: BTreeSet<ColumnId> =
-                context.laws.linked(applies(context.model, id).columns().into_iter().chain([id]));
-            holders.iter().for_each(|&at| self.seeds[at].vouch(&linked));
-            holders.retain(|&at| self.seeds[at].doubtful.is_empty());
-        }
-        let is_pairwise = self.scheme.negatives == Negatives::Pairwise;
-        if !holders.is_empty() && !is_pairwise {
-            return Ok(true);
-        }
-        let held = self.settle(Pins::from([(id, pick.clone())]));
-        let Some(isolated) = self.isolate(&held, &[id]) else { return Ok(!holders.is_empty()) };
-        let rows = if is_pairwise {
-            self.pair_with_others(&held, &isolated, &holders, settings, notes)?
-        } else {
-            vec![isolated.pins]
-        };
-        let seeds = rows.into_iter().filter_map(|pins| self.judged(pins).ok());
-        let seeds: Vec<Seed> = seeds.filter(|seed| seed.status == Status::Value(id)).collect();
-        let is_tested = !seeds.is_empty() || !holders.is_empty();
-        self.seeds.extend(seeds);
-        Ok(is_tested)
-    }
-
-    /// New rows in which the held value meets the valid values of the other columns.
-    fn pair_with_others(
-        &self,
-        held: &Pins,
-        isolated: &Isolated,
-        holders: &[usize],
-        settings: &Settings,
-        notes: &mut Notes,
-    ) -> Result<Vec<Pins>, Note> {
-        let (context, model) = (self.context, self.context.model);
-        let strength = if model.follows_pict { self.scheme.strength - 1 } else { 1 };
-        let mut grid = self.grid.clone();
-        held.iter().for_each(|(&id, pick)| grid.hold(id, pick));
-        grid.add_spares(&isolated.pins);
-        context.find_spares(&mut grid, &isolated.kept, strength, notes)?;
-        let linked = context.laws.linked(isolated.pins.keys().copied());
-        let mut laws = context.laws.all();
-        laws.retain(|law| law.columns.is_disjoint(&linked));
-        laws.extend(&isolated.kept);
-        let applying = applying_laws(model, held);
-        laws.extend(&applying);
-
-        let mut problem = grid.problem(model, &laws)?;
-        problem.groups = grid.groups(grid.combined(model, model.ids()), strength);
-        for submodel in model.submodels.iter().filter(|_| model.follows_pict) {
-            // The held value takes one place in its own sub-model's combinations.
-            let own = submodel.strength.map_or(self.scheme.strength, Strength::count);
-            let is_member = submodel.columns.iter().any(|id| held.contains_key(id));
-            let columns = grid.combined(model, submodel.columns.iter().copied());
-            let size = match (is_member, strength) {
-                (true, _) => own - 1,
-                (false, 0) => 0,
-                (false, _) => own,
+        Negatives::Pairwise => {
+            // Each invalid value needs a case for each value of the widest other free column.
+            let free = context.model.ids().filter(|&id| context.laws.around([id]).is_empty());
+            let widest =
+                free.map(|id| (context.values[id.0].valid.len(), id)).k_largest(2).collect_vec();
+            let cases = |own: ColumnId| {
+                widest.iter().find(|other| other.1 != own).map_or(1, |other| other.0)
             };
-            problem.groups.extend(grid.groups(columns, size));
+            let rows: u128 = context.invalid_values().map(|(id, _)| cases(id) as u128).sum();
+            if rows > MAX_ROWS { Err(context.refusal(Failure::TooManyRows(rows))) } else { Ok(()) }
         }
-        let keeps_laws = |pins: &&Pins| laws.iter().all(|law| law.cond.holds(&model.cells(pins)));
-        problem.seeds = holders
-            .iter()
-            .map(|&at| &self.seeds[at].pins)
-            .filter(keeps_laws)
-            .map(|pins| grid.seed(pins))
-            .collect();
-        let effort = if strength > 1 && settings.effort != Effort::Fast {
-            Effort::Normal
-        } else {
-            Effort::Fast
-        };
-        let settings = Settings { effort, deadline: None, monitor: None, ..*settings };
-        let rows = cover(&problem, &settings).map_err(|failure| context.refusal(failure))?.rows;
-        Ok(rows[problem.seeds.len()..].iter().map(|row| to_pins(&grid, row)).collect())
+        _ => Ok(()),
     }
+}
 
-    /// Rules may be broken here, and a constraint is waived where it reads an invalid value.
-    fn every_combination(&self) -> Result<(Grid, Problem), Note> {
-        let (context, model) = (self.context, self.context.model);
-        let grid = Grid::of_all(context.values);
-        let mut laws = context.laws.all();
-        laws.retain(|law| match law.kind {
-            LawKind::Rule(_) => false,
-            LawKind::Required(id) => !context.values[id.0].invalid.contains_key(&Pick::Absent),
-            _ => true,
-        });
-        let mut problem = grid.problem(model, &laws)?;
-        for (law, gate) in laws.iter().zip(&mut problem.constraints) {
-            if matches!(law.kind, LawKind::Constraint(_)) && !model.follows_pict {
-                let invalid = law.columns.iter().map(|&id| {
-                    let picks = context.values[id.0].invalid.keys();
-                    problem.circuit.is_in(id.0, picks.map(|pick| grid.index(id, pick)))
-                });
-                let ways: Vec<_> = invalid.chain([*gate]).collect();
-                *gate = problem.circuit.or(ways);
-            }
-        }
-        problem.groups = grid.groups(grid.combined(model, model.ids()), usize::MAX);
-        Ok((grid, problem))
+/// Requires a case in which each invalid value is the only fault, and more where the scheme asks.
+pub(super) fn require(
+    required: &mut Required,
+    settings: &Settings,
+    notes: &mut Notes,
+) -> Result<(), Note> {
+    let (context, completer) = (required.context, required.completer);
+    let negatives = completer.combinations.scheme.negatives;
+    if negatives == Negatives::None || context.invalid_values().next().is_none() {
+        return Ok(());
     }
+    if negatives == Negatives::All {
+        let (grid, problem) = every_combination(context)?;
+        let rows =
+            cover(&problem, &Settings::QUICK).map_err(|failure| context.refusal(failure))?.rows;
+        let seeds = rows
+            .iter()
+            .filter_map(|row| completer.judged(completer.settle(to_pins(&grid, row))).ok());
+        let seeds: Vec<Seed> = seeds.filter(|seed| seed.status != Status::Valid).collect();
+        required.seeds.extend(seeds);
+    }
+    let mut holders: HashMap<(ColumnId, Pick), Vec<usize>> = HashMap::new();
+    for (at, seed) in required.seeds.iter().enumerate() {
+        if let Status::Value(id) = seed.status {
+            holders.entry((id, seed.pins[&id].clone())).or_default().push(at);
+        }
+    }
+    for (id, pick) in context.invalid_values() {
+        let holders = holders.remove(&(id, pick.clone())).unwrap_or_default();
+        if !require_one(required, id, pick, holders, settings, notes)? {
+            let column = context.model.column(id);
+            let message =
+                format!("no case can have {} {} as its only fault", column.path, pick.brief());
+            let hint = "a `when`, a constraint or a rule leaves no room for it";
+            notes.warn(column.field.span, message, hint);
+        }
+    }
+    Ok(())
+}
+
+/// `holders` are the seeds that have the value as their only fault already.
+fn require_one(
+    required: &mut Required,
+    id: ColumnId,
+    pick: &Pick,
+    mut holders: Vec<usize>,
+    settings: &Settings,
+    notes: &mut Notes,
+) -> Result<bool, Note> {
+    let (context, completer) = (required.context, required.completer);
+    if !holders.is_empty() {
+        let linked: BTreeSet<ColumnId> =
+            context.laws.linked(applies(context.model, id).columns().into_iter().chain([id]));
+        holders.iter().for_each(|&at| required.seeds[at].vouch(&linked));
+        holders.retain(|&at| required.seeds[at].doubtful.is_empty());
+    }
+    let is_pairwise = completer.combinations.scheme.negatives == Negatives::Pairwise;
+    if !holders.is_empty() && !is_pairwise {
+        return Ok(true);
+    }
+    let held = completer.settle(Pins::from([(id, pick.clone())]));
+    let Some(isolated) = completer.isolate(&held, &[id]) else { return Ok(!holders.is_empty()) };
+    let rows = if is_pairwise {
+        pair_with_others(required, &held, &isolated, &holders, settings, notes)?
+    } else {
+        vec![isolated.pins]
+    };
+    let seeds = rows.into_iter().filter_map(|pins| completer.judged(pins).ok());
+    let seeds: Vec<Seed> = seeds.filter(|seed| seed.status == Status::Value(id)).collect();
+    let is_tested = !seeds.is_empty() || !holders.is_empty();
+    required.seeds.extend(seeds);
+    Ok(is_tested)
+}
+
+/// New rows in which the held value meets the valid values of the other columns.
+///
+/// This is a covering problem of its own: the invalid value's column is held at that value, and
+/// the laws are those that [isolating](super::Completer::isolate) it could keep.
+fn pair_with_others(
+    required: &Required,
+    held: &Pins,
+    isolated: &Isolated,
+    holders: &[usize],
+    settings: &Settings,
+    notes: &mut Notes,
+) -> Result<Vec<Pins>, Note> {
+    let Combinations { context, scheme, grid, .. } = required.completer.combinations;
+    let (model, mut grid) = (context.model, grid.clone());
+    let is_combined = model.policies.combines_invalid_values;
+    let strength = if is_combined { scheme.strength - 1 } else { 1 };
+    held.iter().for_each(|(&id, pick)| grid.hold(id, pick));
+    grid.add_spares(&isolated.pins);
+    context.find_spares(&mut grid, &isolated.kept, strength, notes)?;
+    let linked = context.laws.linked(isolated.pins.keys().copied());
+    let mut laws = context.laws.all();
+    laws.retain(|law| law.columns.is_disjoint(&linked));
+    laws.extend(&isolated.kept);
+    let applying = applying_laws(model, held);
+    laws.extend(&applying);
+
+    let mut problem = grid.problem(model, &laws)?;
+    problem.groups = grid.groups(grid.combined(model, model.ids()), strength);
+    for submodel in model.submodels.iter().filter(|_| is_combined) {
+        // The held value takes one place in its own sub-model's combinations.
+        let own = submodel.strength.map_or(scheme.strength, Strength::count);
+        let is_member = submodel.columns.iter().any(|id| held.contains_key(id));
+        let columns = grid.combined(model, submodel.columns.iter().copied());
+        let size = match (is_member, strength) {
+            (true, _) => own - 1,
+            (false, 0) => 0,
+            (false, _) => own,
+        };
+        problem.groups.extend(grid.groups(columns, size));
+    }
+    let keeps_laws = |pins: &&Pins| laws.iter().all(|law| law.cond.holds(&model.cells(pins)));
+    problem.seeds = holders
+        .iter()
+        .map(|&at| &required.seeds[at].pins)
+        .filter(keeps_laws)
+        .map(|pins| grid.seed(pins))
+        .collect();
+    let effort =
+        if strength > 1 && settings.effort != Effort::Fast { Effort::Normal } else { Effort::Fast };
+    let settings = Settings { effort, deadline: None, monitor: None, ..*settings };
+    let rows = cover(&problem, &settings).map_err(|failure| context.refusal(failure))?.rows;
+    Ok(rows[problem.seeds.len()..].iter().map(|row| to_pins(&grid, row)).collect())
+}
+
+/// Rules may be broken here, and a constraint is waived where it reads an invalid value.
+fn every_combination(context: &Context) -> Result<(Grid, Problem), Note> {
+    let model = context.model;
+    let grid = Grid::of_all(context.values);
+    let mut laws = context.laws.all();
+    laws.retain(|law| match law.kind {
+        LawKind::Rule(_) => false,
+        LawKind::Required(id) => !context.values[id.0].invalid.contains_key(&Pick::Absent),
+        _ => true,
+    });
+    let mut problem = grid.problem(model, &laws)?;
+    for (law, gate) in laws.iter().zip(&mut problem.constraints) {
+        if matches!(law.kind, LawKind::Constraint(_)) && !model.policies.constrains_invalid_values {
+            let invalid = law.columns.iter().map(|&id| {
+                let picks = context.values[id.0].invalid.keys();
+                problem.circuit.is_in(id.0, picks.map(|pick| grid.index(id, pick)))
+            });
+            let ways: Vec<_> = invalid.chain([*gate]).collect();
+            *gate = problem.circuit.or(ways);
+        }
+    }
+    problem.groups = grid.groups(grid.combined(model, model.ids()), usize::MAX);
+    Ok((grid, problem))
 }
 
 /// Says that each column that is held absent applies, since only there is that a fault.

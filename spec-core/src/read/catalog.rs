@@ -10,7 +10,7 @@ use super::openapi::{self, Route};
 use super::schema::{self, Dialect, Schemas};
 use super::{Data, Fence, Node, Reading, read_document};
 use crate::error::{Error, Note, Notes, Source, Span, suggest};
-use crate::spec::Origin;
+use crate::spec::Policies;
 use crate::value::short_hash;
 
 /// Leaves room in a file's name for a hash and extensions.
@@ -152,7 +152,9 @@ impl Catalog {
                 openapi::read(source, &operation.id, route, &mut schemas)
             }
             Definition::Tool(tool) => schema::read(source, tool, self.fence.clone(), notes),
-            Definition::Spec(spec) => read_document(source, Origin::Spec, spec.clone(), notes),
+            Definition::Spec(spec) => {
+                read_document(source, Policies::default(), spec.clone(), notes)
+            }
             Definition::Unusable(note) => Err(note.clone().into_error(&source)),
         }?;
         Ok(Reading { operation: Some(operation.stem.clone()), ..reading })

@@ -45,7 +45,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use crate::error::{Error, Notes, Source};
-use crate::spec::{Model, Origin};
+use crate::spec::{Model, Policies};
 use crate::stack::with_room;
 use crate::value::Value;
 use detect::Language;
@@ -103,7 +103,7 @@ pub(crate) fn read_content(source: Source, fence: Fence) -> Result<Content, Erro
         Some(document) if schema::is_schema(&document) => {
             schema::read(source, &document, fence, notes)
         }
-        Some(document) => read_document(source, Origin::Spec, document, notes),
+        Some(document) => read_document(source, Policies::default(), document, notes),
         None => Err(notes.into_error(&source)),
     };
     reading.map(one)
@@ -142,11 +142,11 @@ fn parse_yaml(_: &str, notes: &mut Notes) -> Option<Node> {
 
 fn read_document(
     source: Source,
-    origin: Origin,
+    policies: Policies,
     document: Node,
     mut notes: Notes,
 ) -> Result<Reading, Error> {
-    let model = with_room(|| spec::read(source, origin, &document, &mut notes));
+    let model = with_room(|| spec::read(source, policies, &document, &mut notes));
     if notes.has_errors() {
         return Err(notes.into_error(&model.source));
     }

@@ -11,7 +11,7 @@ use sorter::Sorter;
 use crate::error::{Error, Note, Notes};
 use crate::grid::Context;
 use crate::options::{Choices, Negatives};
-use crate::plan::Planner;
+use crate::plan::{Combinations, Completer};
 use crate::read::Table;
 use crate::spec::Pins;
 
@@ -26,9 +26,10 @@ pub(crate) fn audit(
 ) -> Result<Audit, Error> {
     let model = context.model;
     let fail = |note: Note| note.into_error(&model.source);
-    let planner = Planner::new(context, choices, &mut notes).map_err(fail)?;
-    planner.check_is_possible().map_err(fail)?;
-    let mut sorter = Sorter::new(&planner, table.source());
+    let combinations = Combinations::find(context, choices, &mut notes).map_err(fail)?;
+    combinations.check_is_possible().map_err(fail)?;
+    let completer = Completer::new(&combinations);
+    let mut sorter = Sorter::new(&completer, table.source());
     let mut sorted = Ok(());
     let leftovers = table.read(model, |row| {
         if sorted.is_ok() {
@@ -38,13 +39,13 @@ pub(crate) fn audit(
     sorted.map_err(fail)?;
     let Sorter { rows, valid, invalid, broken, untested, .. } = sorter;
     let valid = valid.into_rows();
-    let (coverage, count) = planner.recount(&valid, MOST_KEPT, &mut notes).map_err(fail)?;
+    let (coverage, count) = combinations.recount(&valid, MOST_KEPT, &mut notes).map_err(fail)?;
 
-    let missing = count.missing.iter().map(|cells| planner.grid.pins(cells));
+    let missing = count.missing.iter().map(|cells| combinations.grid.pins(cells));
     let untested = context.invalid_values().filter(|&(id, pick)| {
-        planner.scheme.negatives != Negatives::None
+        combinations.scheme.negatives != Negatives::None
             && untested.contains(&(id, pick.clone()))
-            && planner.can_test_alone(id, pick)
+            && completer.can_test_alone(id, pick)
     });
     let untested = untested.map(|(id, pick)| Pins::from([(id, pick.clone())]));
     let describe = |pins: Pins| Combination::new(model, &pins);

@@ -7,7 +7,7 @@ use super::report::Findings;
 use crate::error::{Note, Source};
 use crate::expr::{ColumnId, Walk};
 use crate::judge;
-use crate::plan::{Faults, Planner, Seed, Status};
+use crate::plan::{Completer, Faults, Seed, Status};
 use crate::read::TableRow;
 use crate::spec::{Model, Pick, Pins};
 use crate::suite::Results;
@@ -24,7 +24,7 @@ enum Sort {
 }
 
 pub(super) struct Sorter<'a> {
-    planner: &'a Planner<'a>,
+    completer: &'a Completer<'a>,
     table: &'a Source,
     /// By the row's text.
     remembered: HashMap<&'a str, Sort>,
@@ -37,14 +37,17 @@ pub(super) struct Sorter<'a> {
 }
 
 impl<'a> Sorter<'a> {
-    pub fn new(planner: &'a Planner<'a>, table: &'a Source) -> Self {
-        let context = planner.context;
+    pub fn new(completer: &'a Completer<'a>, table: &'a Source) -> Self {
+        let context = completer.context;
         Sorter {
-            planner,
+            completer,
             table,
             remembered: HashMap::new(),
             rows: 0,
-            valid: CoveringRows::new(planner.problem(), !context.model.submodels.is_empty()),
+            valid: CoveringRows::new(
+                &completer.combinations.problem,
+                !context.model.submodels.is_empty(),
+            ),
             invalid: Findings::default(),
             broken: Findings::default(),
             untested: context.invalid_values().map(|(id, pick)| (id, pick.clone())).collect(),
@@ -77,8 +80,8 @@ impl<'a> Sorter<'a> {
 
     /// Also notes what the row covers or tests.
     fn sort(&mut self, row: &TableRow) -> Result<Sort, Note> {
-        let planner = self.planner;
-        let (seed, given) = match planner.adopt_with(&row.pins, row.example(self.table)) {
+        let completer = self.completer;
+        let (seed, given) = match completer.adopt_with(&row.pins, row.example(self.table)) {
             Ok(adopted) => adopted,
             Err(why) => return Ok(Sort::Broken(why)),
         };
@@ -88,13 +91,13 @@ impl<'a> Sorter<'a> {
             if let Some(why) = mislabel.map(str::to_owned).or(contradiction) {
                 return Ok(Sort::Broken(why));
             }
-            self.valid.add(planner.row_given(&given, &seed))?;
+            self.valid.add(completer.row_given(&given, &seed))?;
             return Ok(Sort::Valid);
         }
         if let Status::Value(id) = seed.status {
             self.untested.remove(&(id, seed.pins[&id].clone()));
         }
-        let Faults { reason, has_unlisted_value } = planner.faults(&seed.pins)?;
+        let Faults { reason, has_unlisted_value } = completer.faults(&seed.pins)?;
         Ok(match (mislabel, contradiction) {
             (Some(why), _) => Sort::Broken(format!("{why}, but {reason}")),
             (None, Some(why)) => Sort::Broken(format!("{why}: {reason}")),
@@ -105,8 +108,8 @@ impl<'a> Sorter<'a> {
 
     /// How the row's results contradict the spec's, if they do.
     fn contradiction(&self, seed: &Seed, given: &Pins) -> Option<String> {
-        let (model, example) = (self.planner.context.model, seed.examples.first()?);
-        let inputs = self.planner.ordinary_inputs(seed)?;
+        let (model, example) = (self.completer.context.model, seed.examples.first()?);
+        let inputs = self.completer.ordinary_inputs(seed)?;
         let cells = judge::cells(model, &inputs);
         let outcome = judge::first_match(model, &cells).filter(|&at| decides(model, given, at));
         let expected =

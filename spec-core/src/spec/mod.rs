@@ -7,6 +7,7 @@ mod http;
 mod keys;
 mod kind;
 mod pick;
+mod policies;
 mod ranges;
 mod target;
 
@@ -19,13 +20,14 @@ pub(crate) use http::{Encoding, Http, Location, Media, Style, placeholders};
 pub(crate) use keys::Keys;
 pub(crate) use kind::Kind;
 pub(crate) use pick::{Pick, Pins};
+pub(crate) use policies::{BareTables, Policies};
 pub(crate) use ranges::{Bound, Interval, Ranges};
 pub(crate) use target::{Arguments, Name, Rejects, Target, Targets};
 
 use std::sync::Arc;
 
 use crate::error::Source;
-use crate::expr::{ColumnId, Predicate};
+use crate::expr::ColumnId;
 use crate::options::{Choices, Strength};
 use crate::value::Value;
 
@@ -35,7 +37,7 @@ pub(crate) const MAX_VALUES: usize = 10_000;
 #[derive(Debug, Clone)]
 pub(crate) struct Model {
     pub source: Source,
-    pub origin: Origin,
+    pub policies: Policies,
     pub name: String,
     pub columns: Vec<Column>,
     /// What `fits` can name.
@@ -49,24 +51,7 @@ pub(crate) struct Model {
     /// Groups whose rows then act as the values of one column, as in PICT.
     pub submodels: Vec<Group>,
     pub choices: Choices,
-    /// PICT's meaning: constraints bind invalid values too, and each invalid value meets every
-    /// combination of one fewer valid values than the strength.
-    pub follows_pict: bool,
     pub targets: Targets,
-}
-
-/// The format that the user wrote.
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) enum Origin {
-    Spec,
-    /// With what its tables need of how it is written.
-    Pict {
-        negative_prefix: char,
-        ignores_case: bool,
-    },
-    /// With the schema's own verdict on a case's inputs, which every label is checked against.
-    #[cfg_attr(not(feature = "schema"), expect(dead_code))]
-    Schema(Predicate),
 }
 
 #[derive(Debug, Clone)]
@@ -111,8 +96,11 @@ impl Model {
 
     /// The condition in backticks, as the user wrote it even if it was translated.
     pub fn quote(&self, condition: &Condition) -> String {
-        let is_translated = matches!(self.origin, Origin::Pict { .. });
-        let text = if is_translated { self.source.slice(condition.span) } else { &condition.text };
+        let text = if self.policies.quotes_source {
+            self.source.slice(condition.span)
+        } else {
+            &condition.text
+        };
         format!("`{}`", text.split_whitespace().collect::<Vec<_>>().join(" "))
     }
 

@@ -12,7 +12,7 @@ use crate::grid::Context;
 use crate::lock::LockedCase;
 use crate::options::{Choices, Effort, Options};
 use crate::partition::Values;
-use crate::plan::Planner;
+use crate::plan::{Combinations, Completer, Given, Plan, plan};
 use crate::read::Rows;
 use crate::spec::Model;
 use crate::value::Value;
@@ -35,15 +35,18 @@ pub(crate) fn generate(
     let context = Context::new(model, values);
     let mut notes = start.notes.clone();
     start.warn_of_overrides(&mut notes);
-    let mut planner = Planner::new(&context, start.effective, &mut notes).map_err(fail)?;
-    log::debug!("{}: {} columns, {:?}", model.name, model.columns.len(), planner.scheme);
+    let combinations = Combinations::find(&context, start.effective, &mut notes).map_err(fail)?;
+    log::debug!("{}: {} columns, {:?}", model.name, model.columns.len(), combinations.scheme);
     if table.is_some() {
-        planner.check_is_possible().map_err(fail)?;
+        combinations.check_is_possible().map_err(fail)?;
     }
-    let table_warnings = planner.start_from(start.lock(), table, &mut notes)?;
-    let made = make_cases(&mut planner, &settings, &mut notes);
-    let (cases, coverage) =
-        made.map_err(|note| fail(planner.check_is_possible().err().unwrap_or(note)))?;
+    let completer = Completer::new(&combinations);
+    let mut given = Given::locked(&completer, start.lock(), &mut notes);
+    let table_warnings = table.map(|table| given.extend(table)).transpose()?.unwrap_or_default();
+    let (cases, coverage) = plan(given, &settings, &mut notes)
+        .and_then(|plan| finish(&combinations, plan, &mut notes))
+        .and_then(refuse_gaps)
+        .map_err(|note| fail(combinations.check_is_possible().err().unwrap_or(note)))?;
 
     let mut suite = Suite {
         model: model.clone(),
@@ -72,14 +75,7 @@ fn settings(choices: Choices, options: &Options) -> Settings<'_> {
     }
 }
 
-fn make_cases(
-    planner: &mut Planner,
-    settings: &Settings,
-    notes: &mut Notes,
-) -> Result<(Vec<Case>, Coverage), Note> {
-    let planned = planner.plan(settings, notes)?;
-    log::debug!("planned {} cases", planned.len());
-    let (cases, coverage) = label_and_count(planner, planned, notes)?;
+fn refuse_gaps((cases, coverage): (Vec<Case>, Coverage)) -> Result<(Vec<Case>, Coverage), Note> {
     match coverage.missed {
         0 => Ok((cases, coverage)),
         missed => {
@@ -88,29 +84,32 @@ fn make_cases(
     }
 }
 
-fn label_and_count(
-    planner: &Planner,
-    planned: impl IntoIterator<Item = (String, LockedCase)>,
+/// Labels the cases, and counts afresh what they cover.
+fn finish(
+    combinations: &Combinations,
+    plan: Plan,
     notes: &mut Notes,
 ) -> Result<(Vec<Case>, Coverage), Note> {
-    let Context { model, values, .. } = *planner.context;
+    log::debug!("planned {} cases", plan.cases.len());
+    let Context { model, values, .. } = *combinations.context;
     let mut labeller = Labeller {
         model,
         values,
-        boundaries: &planner.boundaries,
+        boundaries: &plan.boundaries,
         notes,
         reported: Vec::new(),
         has_reported_stale: false,
     };
-    let mut cases: Vec<Case> = planned
+    let mut cases: Vec<Case> = plan
+        .cases
         .into_iter()
         .map(|(hash, case)| labeller.label(&hash, case))
         .collect::<Result<_, _>>()?;
     cases.sort_by_key(|case| !case.is_valid);
 
     let valid = cases.iter().filter(|case| case.is_valid);
-    let rows: Vec<_> = valid.map(|case| planner.row_of(&case.inputs)).collect();
-    let (coverage, _) = planner.recount(&rows, 0, notes)?;
+    let rows: Vec<_> = valid.map(|case| combinations.row_of(&case.inputs)).collect();
+    let (coverage, _) = combinations.recount(&rows, 0, notes)?;
     log::debug!("recounted: {coverage}");
     Ok((cases, coverage))
 }
@@ -130,8 +129,9 @@ impl Suite {
         let given = inputs.into_iter().map(|inputs| {
             (inputs.identity(), LockedCase { inputs, is_extended: true, examples: Vec::new() })
         });
-        let (cases, coverage) = Planner::new(&context, choices.or(model.choices), &mut notes)
-            .and_then(|planner| label_and_count(&planner, given, &mut notes))
+        let plan = Plan { cases: given.collect(), boundaries: Vec::new() };
+        let (cases, coverage) = Combinations::find(&context, choices.or(model.choices), &mut notes)
+            .and_then(|combinations| finish(&combinations, plan, &mut notes))
             .map_err(|note| note.into_error(&model.source))?;
         notes.finish(&model.source)?;
         let (model, values) = (model.clone(), values.clone());

@@ -10,7 +10,7 @@ use crate::judge::{self, Expected, Fault, Verdict};
 use crate::lock::LockedCase;
 use crate::partition::Values;
 use crate::plan::{Boundary, gap_note};
-use crate::spec::{Example, Home, Model, Origin};
+use crate::spec::{Example, Home, Model};
 
 /// The values that a valid case's reason names.
 const MOST_NAMED: usize = 3;
@@ -41,7 +41,7 @@ impl Labeller<'_> {
                 breach.describe(model)
             )));
         }
-        if let Origin::Schema(schema) = &model.origin
+        if let Some(schema) = &model.policies.validator
             && (schema.0)(&inputs) != verdict.is_valid()
         {
             let message = format!(

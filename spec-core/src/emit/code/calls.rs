@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Language;
 use crate::expr::ColumnId;
-use crate::spec::{Arguments, Model, Name, Origin, Rejects, Target};
+use crate::spec::{Arguments, Model, Name, Rejects, Target};
 use crate::suite::{Case, Suite};
 use crate::value::Value;
 
@@ -32,15 +32,11 @@ pub(crate) fn completed(target: Option<&Target>, model: &Model, language: Langua
     target
 }
 
-pub(crate) fn is_schema(model: &Model) -> bool {
-    matches!(model.origin, Origin::Schema(_))
-}
-
 /// Whether the source is a schema of something other than an object. A property would say
 /// whether it is optional.
 pub(crate) fn is_lone_value(model: &Model) -> bool {
     let only = model.top_level().exactly_one();
-    is_schema(model) && only.is_ok_and(|id| model.column(id).field.optional.is_none())
+    model.policies.is_one_document && only.is_ok_and(|id| model.column(id).field.optional.is_none())
 }
 
 /// The column that stands for the keys which the inputs' schema does not name.
@@ -71,7 +67,7 @@ pub(crate) fn is_valid_as_none(model: &Model, case: &Case, id: ColumnId) -> bool
 pub(crate) fn stand_in(suite: &Suite, id: ColumnId) -> Option<&Value> {
     let model = &suite.model;
     let field = &model.column(id).field;
-    if !is_schema(model) || !model.rules.is_empty() || field.optional != Some(true) {
+    if !model.policies.is_one_document || !model.rules.is_empty() || field.optional != Some(true) {
         return None;
     }
     let valid = suite.cases().iter().filter(|case| case.is_valid);

@@ -23,7 +23,6 @@ pub use shape::Shape;
 pub use sources::Sources;
 pub(super) use subject::Subject;
 
-use super::code::calls::is_schema;
 use super::stamp::stamp;
 use crate::error::Error;
 use crate::suite::{Case, Suite};
@@ -78,7 +77,7 @@ fn run(tests: &RustTests, subject: &Subject, suite: &Suite) -> String {
     let names = (1..=subject.parameters.len()).map(|at| format!("arg{at}")).collect_vec();
     let mut lines = vec!["use checks::*;".to_owned(), format!("let report = {};", tests.report())];
     for (name, (column, _)) in names.iter().zip(&subject.parameters) {
-        let needs_serde = is_schema(&suite.model) || column.holds_objects(suite);
+        let needs_serde = suite.model.policies.is_one_document || column.holds_objects(suite);
         let convert = tests.using(if needs_serde { "deserialize" } else { "argument" });
         let value =
             format!("input(inputs, &[{}])", column.path.iter().map(|it| quote(it)).join(", "));

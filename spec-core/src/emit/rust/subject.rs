@@ -8,7 +8,7 @@ use super::columns::Column;
 use super::parameters::{Parameter, Parameters};
 use super::shape::Shape;
 use super::sources::Sources;
-use crate::emit::code::calls::{completed, is_lone_value, is_schema};
+use crate::emit::code::calls::{completed, is_lone_value};
 use crate::emit::code::{Language, Names};
 use crate::error::Error;
 use crate::spec::Arguments;
@@ -48,7 +48,8 @@ impl Subject {
             .partition(|column| column.is_extra_key);
         let must_take_whole = target.arguments == Some(Arguments::Object);
         // A schema cannot say how its subject takes the input, so the signature does.
-        let may_take_whole = must_take_whole || (is_schema(model) && !is_lone_value(model));
+        let may_take_whole =
+            must_take_whole || (model.policies.is_one_document && !is_lone_value(model));
         let fits =
             |count| (count == 1 && may_take_whole) || (count == columns.len() && !must_take_whole);
         let spec = model.source.name.as_deref().map(Path::new).filter(|spec| spec.is_file());

@@ -16,7 +16,7 @@ use crate::expr::{ColumnId, Cond, Part, Test, Walk};
 use crate::grid::{Context, Law, LawKind};
 use crate::judge::{applies, flaws};
 use crate::partition::{Reason, Values};
-use crate::spec::{Field, Form, Model, Origin, Pick, Pins};
+use crate::spec::{Field, Form, Model, Pick, Pins};
 use crate::value::Value;
 use crate::witness::Answer;
 
@@ -43,7 +43,7 @@ struct RuledColumn<'c> {
 
 pub(crate) fn substitute(model: &Model, values: &mut [Values], notes: &mut Notes) {
     // Other formats have no rules of the user's own on a column's limits.
-    if model.origin != Origin::Spec {
+    if model.policies.is_pairwise_by_default {
         return;
     }
     let context = Context::new(model, values);

@@ -12,7 +12,7 @@ use super::node::Entry;
 use super::schema::{Schemas, translate};
 use super::{Data, Node, Reading, read_document};
 use crate::error::{Error, Notes, Source, Span};
-use crate::spec::{Location, Media, Origin};
+use crate::spec::{Location, Media};
 use crate::value::Value;
 use body::Body;
 use parameters::Parameter;
@@ -52,8 +52,8 @@ pub(super) fn read(
     }
 
     let read = |document: &Node, notes: &Notes| {
-        let origin = Origin::Schema(validator.clone());
-        read_document(source.clone(), origin, document.clone(), notes.clone())
+        let policies = super::schema::policies(validator.clone());
+        read_document(source.clone(), policies, document.clone(), notes.clone())
     };
     let mut reading = read(&document, &notes)?;
     if wire::spare_unsendable(&mut document, &reading.model, &mut notes) {

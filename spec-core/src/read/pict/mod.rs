@@ -18,7 +18,7 @@ pub use syntax::PictSyntax;
 
 use super::{Node, Reading, read_document};
 use crate::error::{Error, Notes, Source, Span};
-use crate::spec::Origin;
+use crate::spec::{BareTables, Policies};
 use crate::value::Value;
 use lines::Lines;
 use parameter::Parameters;
@@ -28,11 +28,17 @@ pub(crate) fn read(source: Source, syntax: PictSyntax, mut notes: Notes) -> Resu
     if notes.has_errors() {
         return Err(notes.into_error(&source));
     }
-    let origin = Origin::Pict {
-        negative_prefix: syntax.negative_prefix,
-        ignores_case: !syntax.is_case_sensitive,
+    let policies = Policies {
+        is_pairwise_by_default: true,
+        quotes_source: true,
+        skips_impossible_rows: true,
+        bare_tables: Some(BareTables {
+            negative_prefix: syntax.negative_prefix,
+            ignores_case: !syntax.is_case_sensitive,
+        }),
+        ..Policies::default()
     };
-    read_document(source, origin, document, notes)
+    read_document(source, policies, document, notes)
 }
 
 fn to_document(source: &Source, syntax: PictSyntax, notes: &mut Notes) -> Node {

@@ -37,7 +37,7 @@ pub(crate) use tree::Dialect;
 use super::{Fence, Node, Reading, read_document};
 use crate::error::{Error, Notes, Source, Span};
 use crate::expr::Predicate;
-use crate::spec::Origin;
+use crate::spec::Policies;
 use crate::value::Value;
 use translator::{MAX_DEPTH, Place, Translator};
 
@@ -96,7 +96,7 @@ pub(super) fn read(
     else {
         return Err(notes.into_error(&source));
     };
-    let reading = read_document(source, Origin::Schema(validator), document, notes)?;
+    let reading = read_document(source, policies(validator), document, notes)?;
     Ok(Reading { files: schemas.files(), ..reading })
 }
 
@@ -182,5 +182,16 @@ impl Translator<'_> {
             self.notes.error(span, "no value was found that this schema accepts", hint);
         }
         translated.unwrap_or_default()
+    }
+}
+
+/// What follows from being read from a schema.
+pub(super) fn policies(validator: Predicate) -> Policies {
+    Policies {
+        is_pairwise_by_default: true,
+        has_implied_rules: true,
+        is_one_document: true,
+        validator: Some(validator),
+        ..Policies::default()
     }
 }

@@ -16,7 +16,7 @@ mod targets;
 
 use super::{Node, Reader};
 use crate::error::{Notes, Source};
-use crate::spec::{Model, Origin};
+use crate::spec::{Model, Policies};
 use expressions::Expressions;
 
 const KEYS: &[&str] = &[
@@ -42,7 +42,7 @@ const KEYS: &[&str] = &[
 ];
 
 /// The model is fit for use only if no error was noted.
-pub(super) fn read(source: Source, origin: Origin, root: &Node, notes: &mut Notes) -> Model {
+pub(super) fn read(source: Source, policies: Policies, root: &Node, notes: &mut Notes) -> Model {
     let mut reader = Reader { notes };
     let mut name = None;
     let mut drafts = Vec::new();
@@ -68,11 +68,17 @@ pub(super) fn read(source: Source, origin: Origin, root: &Node, notes: &mut Note
         submodels: reader
             .each(root.get("submodels"), |r, node| r.group(node, false, &columns, &scope)),
         choices: reader.choices(root),
-        follows_pict: root.get("dialect").and_then(|node| reader.word(node, &["pict"])).is_some(),
+        policies: match root.get("dialect").and_then(|node| reader.word(node, &["pict"])) {
+            Some(_) => Policies {
+                constrains_invalid_values: true,
+                combines_invalid_values: true,
+                ..policies
+            },
+            None => policies,
+        },
         targets: root.get("targets").map(|node| reader.targets(node, &columns)).unwrap_or_default(),
         columns,
         definitions,
-        origin,
         source,
     }
 }

@@ -13,7 +13,7 @@ use super::numbers::{self, DecimalMark};
 use crate::error::Notes;
 use crate::expr::{ColumnId, Precision, Type};
 use crate::read::parse_json;
-use crate::spec::{Field, Form, Model, Origin};
+use crate::spec::{BareTables, Field, Form, Model};
 use crate::value::{NonFinite, Number, Scale, Value};
 
 pub(crate) const ABSENT: &str = "(absent)";
@@ -56,10 +56,10 @@ pub(crate) struct Codec<'a> {
 
 impl<'a> Codec<'a> {
     pub fn new(model: &'a Model, id: ColumnId) -> Codec<'a> {
-        let (negative_prefix, ignores_case) = match model.origin {
-            Origin::Pict { negative_prefix, ignores_case } => (negative_prefix, ignores_case),
-            _ => ('~', false),
-        };
+        let BareTables { negative_prefix, ignores_case } = model
+            .policies
+            .bare_tables
+            .unwrap_or(BareTables { negative_prefix: '~', ignores_case: false });
         let column = model.column(id);
         Codec {
             field: &column.field,

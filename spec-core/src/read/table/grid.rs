@@ -12,7 +12,7 @@ use super::{Visit, delimited, markdown};
 use crate::error::{Note, Notes, Span};
 use crate::expr::ColumnId;
 use crate::read::rows::Remarks;
-use crate::spec::{Model, Origin};
+use crate::spec::Model;
 
 /// The records that are searched for the header.
 const MOST_ABOVE_HEADER: usize = 100;
@@ -42,11 +42,11 @@ enum Layout {
 
 impl Layout {
     fn candidates(text: &str, model: &Model) -> Vec<Layout> {
-        let is_pict = matches!(model.origin, Origin::Pict { .. });
+        let is_bare = model.policies.bare_tables.is_some();
         let declared = delimited::declared_separator(text);
         let separators = declared.map_or(delimited::SEPARATORS.to_vec(), |only| vec![only]);
         let layouts = separators.into_iter().map(|separator| match separator {
-            b'\t' if is_pict => Layout::Verbatim,
+            b'\t' if is_bare => Layout::Verbatim,
             _ => Layout::Quoted(separator),
         });
         markdown::has_table(text).then_some(Layout::Markdown).into_iter().chain(layouts).collect()

@@ -7,7 +7,7 @@ use super::moments::{self, DayOrder};
 use super::numbers::{self, DecimalMark};
 use crate::error::{Note, Notes, Span, suggest};
 use crate::expr::ColumnId;
-use crate::spec::{Form, Model, Origin, Pick, Pins};
+use crate::spec::{Form, Model, Pick, Pins};
 use crate::value::{Scale, Value};
 
 /// A row before its cells have their meaning.
@@ -116,7 +116,7 @@ impl<'a> Pinner<'a> {
             Given::Typed(content) => content,
         };
         match content {
-            Content::Value(value) if self.is_pict() && !codec.is_listed(&value) => {
+            Content::Value(value) if self.has_bare_tables() && !codec.is_listed(&value) => {
                 // The value may be in a spreadsheet's quotes, or have the wrong JSON type.
                 let text = plain(&value);
                 let unquoted = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
@@ -132,8 +132,8 @@ impl<'a> Pinner<'a> {
         }
     }
 
-    fn is_pict(&self) -> bool {
-        matches!(self.model.origin, Origin::Pict { .. })
+    fn has_bare_tables(&self) -> bool {
+        self.model.policies.bare_tables.is_some()
     }
 
     /// As in PICT, the rest of the row still counts.

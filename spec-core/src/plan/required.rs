@@ -1,13 +1,23 @@
-//! Sees to it that some case meets a condition: one that is there already, or a new one.
+//! The cases that must be in the suite, whatever the combinations need.
 
 use std::collections::BTreeSet;
 
-use super::Planner;
+use super::completer::Completer;
 use super::seeds::{Seed, Status};
+use crate::error::Notes;
 use crate::expr::{ColumnId, Cond, Test, Walk};
-use crate::grid::{Law, LawKind};
+use crate::grid::{Context, Law, LawKind};
 use crate::spec::{Pick, Pins};
 
+/// Each is there for a reason of its own. A valid one fixes only the columns that its reason reads,
+/// which leaves the others free to cover combinations.
+pub(super) struct Required<'c> {
+    pub context: &'c Context<'c>,
+    pub completer: &'c Completer<'c>,
+    pub seeds: Vec<Seed>,
+}
+
+/// A condition that some case with this status must meet.
 pub(super) struct Need {
     goal: Cond,
     /// With [`Status::Value`], that column is missing.
@@ -31,9 +41,32 @@ impl Need {
     }
 }
 
-impl Planner<'_> {
-    /// Whether some case now meets the need.
-    pub(super) fn meet(&mut self, need: &Need) -> bool {
+impl Required<'_> {
+    /// Gives each known bug a case, so that its mending is noticed.
+    pub fn reach_known_bugs(&mut self, notes: &mut Notes) {
+        let model = self.context.model;
+        for known in &model.known {
+            let is_marked = |seed: &Seed| {
+                seed.status != Status::Valid && known.when.cond.holds(&model.cells(&seed.pins))
+            };
+            if !self.meet(&Need::ordinary(known.when.cond.clone().surely(), Status::Valid))
+                && !self.seeds.iter().any(is_marked)
+            {
+                notes.warn(
+                    known.when.span,
+                    "no case matches this known bug",
+                    "mend its `when`, or add such a case under `include`",
+                );
+            }
+        }
+    }
+
+    /// Sees to it that some case meets the need, one that is there already or else a new one, and
+    /// says whether one does.
+    ///
+    /// Every locked case that meets it is vouched for. That is how a case with weight 2 stays in a
+    /// lock while a comparison has its boundary there, though no column lists 2.
+    pub fn meet(&mut self, need: &Need) -> bool {
         let context = self.context;
         let linked = context.laws.linked(need.columns.iter().copied());
         let mut is_met = false;
@@ -53,13 +86,13 @@ impl Planner<'_> {
         }
         let seed = self.find(need).and_then(|pins| match need.status {
             Status::Valid => Some(Seed::new(pins, Status::Valid)),
-            status => self.judged(pins).ok().filter(|seed| seed.status == status),
+            status => self.completer.judged(pins).ok().filter(|seed| seed.status == status),
         });
         seed.map(|seed| self.seeds.push(seed)).is_some()
     }
 
     /// Picks for the columns that the need reads, and for all that are linked to them.
-    pub(super) fn find(&self, need: &Need) -> Option<Pins> {
+    pub fn find(&self, need: &Need) -> Option<Pins> {
         let context = self.context;
         let laws = context.laws.around(need.columns.iter().copied());
         let is_broken = |law: &&Law| match need.status {

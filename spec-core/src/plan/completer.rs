@@ -1,11 +1,34 @@
 //! Completes a partial row: within the laws where it is valid, and around its faults where not.
 
-use super::Planner;
+use std::borrow::Cow;
+use std::cell::OnceCell;
+
+use itertools::Itertools;
+
+use super::assemble::Assembler;
+use super::combinations::Combinations;
 use super::seeds::{Seed, Status};
+use crate::cover::{FOREIGN, Row};
+use crate::error::Note;
 use crate::expr::{ColumnId, Cond, Walk};
-use crate::grid::{Law, LawKind};
-use crate::judge::{self, applies, flaws};
-use crate::spec::{Pick, Pins};
+use crate::grid::{Context, Law, LawKind};
+use crate::judge::{self, Fault, applies, flaws};
+use crate::spec::{Example, Pick, Pins};
+use crate::value::Value;
+
+/// Turns a few values into a seed, and says what the judge makes of it. It changes nothing.
+pub(crate) struct Completer<'c> {
+    pub context: &'c Context<'c>,
+    pub combinations: &'c Combinations<'c>,
+    ordinary: OnceCell<Pins>,
+}
+
+/// What is wrong with a row.
+pub(crate) struct Faults {
+    pub reason: String,
+    /// A category lists one of the values neither as valid nor as invalid, so it may be misspelt.
+    pub has_unlisted_value: bool,
+}
 
 /// Values around some invalid ones, and the laws that they keep.
 pub(super) struct Isolated<'l> {
@@ -13,9 +36,17 @@ pub(super) struct Isolated<'l> {
     pub kept: Vec<&'l Law>,
 }
 
-impl<'c> Planner<'c> {
+impl<'c> Completer<'c> {
+    pub fn new(combinations: &'c Combinations<'c>) -> Self {
+        Completer { context: combinations.context, combinations, ordinary: OnceCell::new() }
+    }
+
+    pub(super) fn assembler(&self) -> Assembler<'c> {
+        Assembler::new(self.context.model, self.context.values)
+    }
+
     /// Makes a seed of a row that a user gave, or says why it cannot occur.
-    pub(crate) fn adopt(&self, given: &Pins) -> Result<Seed, String> {
+    pub fn adopt(&self, given: &Pins) -> Result<Seed, String> {
         let model = self.context.model;
         let unaliased = |(&id, pick): (&ColumnId, &Pick)| match pick {
             Pick::Value(value) => {
@@ -32,6 +63,68 @@ impl<'c> Planner<'c> {
             self.complete(pins)?
         };
         Ok(Seed { names, ..seed })
+    }
+
+    /// Makes a seed of a row that may be a worked example, and gives the pins that count as given.
+    ///
+    /// Whoever works out the fee for `{"weight": 2}` means it without a coupon, so an example
+    /// leaves out the optional columns that it does not name, where the spec lets it.
+    pub fn adopt_with<'p>(
+        &self,
+        pins: &'p Pins,
+        example: Option<Example>,
+    ) -> Result<(Seed, Cow<'p, Pins>), String> {
+        let model = self.context.model;
+        let (mut seed, mut given) = (self.adopt(pins)?, Cow::Borrowed(pins));
+        if example.is_some() && pins.len() < model.columns.len() {
+            let mut closed = self.settle(pins.clone());
+            for id in model.ids().filter(|&id| model.column(id).field.optional == Some(true)) {
+                closed.entry(id).or_insert(Pick::Absent);
+            }
+            if let Some(other) = self.adopt(&closed).ok().filter(|it| it.status == seed.status) {
+                (seed, given) = (other, Cow::Owned(self.settle(closed)));
+            }
+        }
+        seed.examples.extend(example);
+        Ok((seed, given))
+    }
+
+    /// The inputs of a seed, with ordinary values in its open columns.
+    pub fn ordinary_inputs(&self, seed: &Seed) -> Option<Value> {
+        let mut pins = self.ordinary_row().clone();
+        pins.extend(seed.pins.clone());
+        self.assembler().assemble(&pins.values().collect_vec(), &pins).ok()
+    }
+
+    /// The indices of the values that a valid row gives. What was filled in for it covers nothing.
+    pub fn row_given(&self, given: &Pins, seed: &Seed) -> Row {
+        let (given, grid) = (self.settle(given.clone()), &self.combinations.grid);
+        let index = |id: ColumnId| {
+            if given.contains_key(&id) { grid.index(id, &seed.pins[&id]) } else { FOREIGN }
+        };
+        self.context.model.ids().map(index).collect()
+    }
+
+    /// What is wrong with a whole row.
+    pub fn faults(&self, pins: &Pins) -> Result<Faults, Note> {
+        let model = self.context.model;
+        let inputs = self.assembler().assemble(&pins.values().collect::<Vec<_>>(), pins)?;
+        let cells = judge::cells(model, &inputs);
+        let verdict = judge::judge(model, &cells);
+        let is_unlisted =
+            |fault: &Fault| matches!(fault, Fault::Value(_, flaw) if flaw.is_unlisted());
+        Ok(Faults {
+            reason: verdict.describe(model, &cells),
+            has_unlisted_value: verdict.faults.iter().any(is_unlisted),
+        })
+    }
+
+    /// Whether some case can have the invalid value as its only fault.
+    pub fn can_test_alone(&self, id: ColumnId, pick: &Pick) -> bool {
+        let isolated = self.isolate(&self.settle(Pins::from([(id, pick.clone())])), &[id]);
+        isolated
+            .and_then(|isolated| self.judged(isolated.pins).ok())
+            .is_some_and(|seed| seed.status == Status::Value(id))
     }
 
     /// Adds what the pins imply: an object around each field, and no fields without an object.
@@ -119,6 +212,10 @@ impl<'c> Planner<'c> {
     }
 
     /// Finds values around the pins that keep every law that they can.
+    ///
+    /// An invalid value should be its case's only fault. With the rule `weight <= 10 or not express`,
+    /// the invalid weight 31 therefore gets `express` false. Where no values keep all the laws, those
+    /// that may be broken are dropped, and then taken back one at a time while values still exist.
     pub(super) fn isolate(&self, pins: &Pins, faulty: &[ColumnId]) -> Option<Isolated<'c>> {
         let context = self.context;
         let applying: Vec<Cond> = faulty.iter().map(|&id| applies(context.model, id)).collect();
@@ -137,7 +234,9 @@ impl<'c> Planner<'c> {
         let reads_faulty = |law: &Law| faulty.iter().any(|id| law.columns.contains(id));
         let (mut optional, mut kept): (Vec<&Law>, Vec<&Law>) =
             laws.into_iter().partition(|law| match law.kind {
-                LawKind::Constraint(_) => reads_faulty(law) && !context.model.follows_pict,
+                LawKind::Constraint(_) => {
+                    reads_faulty(law) && !context.model.policies.constrains_invalid_values
+                }
                 LawKind::Required(id) => pins.contains_key(&id),
                 LawKind::Rule(_) => true,
                 LawKind::Allowed(_) => false,
@@ -175,8 +274,8 @@ impl<'c> Planner<'c> {
 
     /// The solver's answer, for constraints that are too hard a puzzle for the witness.
     fn solve_listed(&self, leader: ColumnId) -> Pins {
-        let Ok(row) = self.any_row() else { return Pins::new() };
+        let Ok(row) = self.combinations.any_row() else { return Pins::new() };
         let linked = self.context.laws.linked([leader]).into_iter();
-        linked.map(|id| (id, self.grid.pick(id, row[id.0]).clone())).collect()
+        linked.map(|id| (id, self.combinations.grid.pick(id, row[id.0]).clone())).collect()
     }
 }

@@ -1,0 +1,89 @@
+//! What the valid cases must cover: the combinations of valid values that the laws allow.
+
+use super::assemble::picks_of;
+use crate::audit::{Coverage, Recount};
+use crate::cover::{Cell, Failure, Problem, Row, Settings, cover, forecast};
+use crate::error::{Note, Notes};
+use crate::grid::{Context, Grid, Scheme};
+use crate::options::Choices;
+use crate::value::Value;
+
+pub(crate) struct Combinations<'c> {
+    pub context: &'c Context<'c>,
+    pub scheme: Scheme,
+    /// The valid values, numbered.
+    pub grid: Grid,
+    /// The same as a problem on those numbers.
+    pub problem: Problem,
+}
+
+impl<'c> Combinations<'c> {
+    /// Searches for the values beyond the listed ones that the laws call for, such as the 65 that
+    /// `a + b == 100` needs beside 35. Refuses a problem that is too large to cover.
+    pub fn find(
+        context: &'c Context<'c>,
+        choices: Choices,
+        notes: &mut Notes,
+    ) -> Result<Self, Note> {
+        let scheme = context.scheme(choices, notes)?;
+        let (grid, problem) = context.valid_problem(scheme.strength, notes)?;
+        if context.model.submodels.is_empty() {
+            forecast(&problem).map_err(|failure| context.refusal_of(&problem, failure))?;
+        }
+        Ok(Combinations { context, scheme, grid, problem })
+    }
+
+    /// Fails with the laws to blame if no valid case exists, before anything else is blamed on them.
+    pub fn check_is_possible(&self) -> Result<(), Note> {
+        self.any_row().map(drop).map_err(|failure| self.refusal(failure))
+    }
+
+    /// Some row of listed values that keeps the laws.
+    pub(super) fn any_row(&self) -> Result<Row, Failure> {
+        let bare = Problem { groups: Vec::new(), ..self.problem.clone() };
+        cover(&bare, &Settings::QUICK)?.rows.into_iter().next().ok_or(Failure::Contradiction)
+    }
+
+    /// Rows that cover every combination. The first of them complete the `seeds`, in order.
+    pub(super) fn cover(
+        &self,
+        seeds: Vec<Vec<Cell>>,
+        settings: &Settings,
+    ) -> Result<Vec<Row>, Note> {
+        let problem = Problem { seeds, ..self.problem.clone() };
+        let rows = self.context.cover(&self.grid, &problem, self.scheme.strength, settings);
+        rows.map_err(|failure| self.refusal(failure))
+    }
+
+    /// What rows of valid picks cover, with the first `keep` of the combinations that they miss.
+    pub fn recount(
+        &self,
+        rows: &[Row],
+        keep: usize,
+        notes: &mut Notes,
+    ) -> Result<(Coverage, Recount), Note> {
+        let Combinations { context, scheme, grid, problem } = self;
+        let counted = context.recount(grid, problem, scheme.strength, rows, keep);
+        let (mut coverage, mut count) = counted.map_err(|failure| self.refusal(failure))?;
+        context.set_unreached_apart(
+            grid,
+            problem,
+            scheme.strength,
+            rows,
+            (&mut coverage, &mut count),
+        );
+        context.warn_of_dead(grid, problem, &count.dead, notes);
+        Ok((coverage, count))
+    }
+
+    /// The indices of a valid case's values.
+    pub fn row_of(&self, inputs: &Value) -> Row {
+        let model = self.context.model;
+        let picks = model.ids().zip(picks_of(model, inputs));
+        picks.map(|(id, pick)| self.grid.index(id, &pick)).collect()
+    }
+
+    fn refusal(&self, failure: Failure) -> Note {
+        self.context.refusal_of(&self.problem, failure)
+    }
+}
