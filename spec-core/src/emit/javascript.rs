@@ -71,7 +71,7 @@ impl Subject {
         let mut callee = names.path(function, "SignUp.safeParse");
         let module =
             module.map_or_else(|| default_module(suite, is_jest), |name| name.text.clone());
-        let missing = format!("{module} has no function {}", callee.join("."));
+        let missing = format!("cannot be run: {module} has no function {}", callee.join("."));
         let alias = if target.adapter.is_some() { "adapter" } else { "subject" };
         let mut imports = vec![(module.clone(), format!("{} as {alias}", callee[0]))];
         callee[0] = alias.into();
@@ -117,13 +117,8 @@ struct File<'a> {
 impl File<'_> {
     /// All the code is inside `describe`, where one marker keeps Prettier away from it.
     fn text(&self) -> String {
-        let Subject { imports, callee, missing, .. } = &self.subject;
-        let mut parts = vec![format!(
-            "if (typeof {} !== \"function\") throw new Error({});",
-            callee.join("?."),
-            quote(missing)
-        )];
-        parts.extend(self.tables());
+        let imports = &self.subject.imports;
+        let mut parts = self.tables();
         parts.extend(self.accepts());
         parts.extend(self.rejects());
         parts.push(self.run());
@@ -224,14 +219,22 @@ impl File<'_> {
     }
 
     fn run(&self) -> String {
-        let callee = self.subject.callee.join(".");
+        let Subject { callee, missing, .. } = &self.subject;
+        // In each test, since some reporters leave out a file that fails before its first one.
+        let is_there = format!(
+            "{}(typeof {} === \"function\", {});",
+            self.using("check"),
+            callee.join("?."),
+            quote(missing)
+        );
+        let callee = callee.join(".");
         if self.target.adapter.is_some() {
             // An adapter may take fewer parameters than it is given.
             let owner = callee.rsplit_once('.').map_or("undefined", |(owner, _)| owner);
             let call =
                 format!("Reflect.apply({callee}, {owner}, [row.inputs, {{ ...row, valid }}])");
             let line = format!("return {}(() => {call});", self.using("byAdapter"));
-            return function("run(row: Case, valid: boolean)", &[line]);
+            return function("run(row: Case, valid: boolean)", &[is_there, line]);
         }
         // `never` fits any parameter, so invalid values get past the type checker.
         let arguments = match self.target.arguments {
@@ -250,7 +253,10 @@ impl File<'_> {
                 format!("{}({}, ", self.using("byField"), quote(&field.text))
             }
         };
-        function("run({ inputs }: Case)", &[format!("return {start}() => {callee}({arguments}));")])
+        function(
+            "run({ inputs }: Case)",
+            &[is_there, format!("return {start}() => {callee}({arguments}));")],
+        )
     }
 
     fn has(&self, test: fn(&Case) -> bool) -> bool {

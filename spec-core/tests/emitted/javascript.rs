@@ -95,7 +95,12 @@ fn trials() -> Vec<Trial> {
             "(null as any).x",
             "name the class",
         ),
-        shipping.broken("missing", "shippingFee", "other", "has no function shippingFee"),
+        shipping.broken(
+            "missing",
+            "shippingFee",
+            "other",
+            "] cannot be run: ./shipping_missing has no function shippingFee",
+        ),
         shipping.knowing("fixed", "weight == 0 and zone != 'EU'", Some("known bug")),
         bug.knowing("known", "weight == 0 and zone != 'EU'", None),
         Trial::new("awkward", AWKWARD, json!({ "function": "test" }), &awkward),
