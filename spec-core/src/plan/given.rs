@@ -15,7 +15,7 @@ use crate::judge;
 use crate::lock::Lock;
 use crate::options::Negatives;
 use crate::read::{Rows, TableRow};
-use crate::spec::{Example, Home, Included, Model, Pick, Pins};
+use crate::spec::{Example, Home, Included, Pick, Pins};
 use crate::value::Value;
 
 const UNLISTED: &str = "this becomes an invalid case";
