@@ -1,6 +1,8 @@
 //! How a command ends. Scripts rely on these codes.
 
 use std::fmt;
+
+use casewise::error::error;
 use std::process::ExitCode;
 
 /// The exit code of the process.
@@ -31,7 +33,7 @@ pub struct Failure {
 impl Failure {
     /// Bad input or usage.
     pub fn new(message: impl fmt::Display, hint: impl fmt::Display) -> Failure {
-        casewise::plumbing::error(message.to_string(), hint.to_string()).into()
+        error(message.to_string(), hint.to_string()).into()
     }
 }
 

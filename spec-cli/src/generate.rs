@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use casewise::plumbing::{Output, Outputs};
+use casewise::output::{Output, Outputs};
 use casewise::{Document, Format, Options, Spec, Suite, Table};
 use clap::Args;
 

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::{Duration, Instant, SystemTime};
 
-use casewise::plumbing::{self, PictSyntax};
+use casewise::read::PictSyntax;
 use casewise::{Options, Spec, Strength, Suite, Table};
 use clap::Args;
 
@@ -78,9 +78,9 @@ impl Pict {
         report::result(&if settings.wants_statistics {
             statistics(&suite, start.elapsed())
         } else if settings.wants_json {
-            plumbing::pict_json(&suite)
+            casewise::emit::pict_json(&suite)
         } else {
-            plumbing::pict_text(&suite)?
+            casewise::emit::pict_text(&suite)?
         })?;
         Ok(Exit::Fine)
     }

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 
 use casewise::Error;
-use casewise::plumbing::error;
+use casewise::error::error;
 use casewise_probe::Target;
 use clap::Args;
 

@@ -6,8 +6,8 @@ use std::str::FromStr;
 
 use crate::emit::{self, Format};
 use crate::error::{Diagnostic, Error, Note, Source};
-use crate::front::Spec;
 use crate::read::{self, Catalog, Content, Fence};
+use crate::spec::Spec;
 use crate::suite::Suite;
 
 /// Any source, with a spec for each operation that it has. Needs the feature `schema`.

@@ -44,52 +44,56 @@
 //! `schema` reads JSON Schema, OpenAPI and YAML, and adds `Document` for a source that holds
 //! several specs.
 
+// A module that is public but hidden is there for Casewise's other crates, and is no promise.
+
 #[macro_use]
 mod keywords;
 
 mod audit;
 mod cover;
+mod coverage;
 #[cfg(feature = "schema")]
 mod document;
-mod emit;
-mod error;
-mod explain;
+#[doc(hidden)]
+pub mod emit;
+#[doc(hidden)]
+pub mod error;
+#[doc(hidden)]
+pub mod explain;
 mod expr;
-mod front;
 mod grid;
-mod json_schema;
 mod judge;
 mod lock;
 mod logic;
+mod model;
 mod options;
 #[cfg(feature = "_output")]
-mod output;
+#[doc(hidden)]
+pub mod output;
 mod partition;
-mod pict;
 mod plan;
 #[doc(hidden)]
-pub mod plumbing;
-mod read;
-mod review;
+pub mod read;
 #[cfg(test)]
 mod seeded;
 mod spec;
 mod stack;
 mod suite;
 mod text;
-mod value;
+#[doc(hidden)]
+pub mod value;
 mod witness;
 
-pub use audit::Coverage;
+pub use audit::Audit;
+pub use coverage::Coverage;
 #[cfg(feature = "schema")]
 pub use document::Document;
 pub use emit::Format;
 pub use error::{Diagnostic, Error};
 pub use explain::Explanation;
-pub use front::Spec;
 pub use options::{Effort, Monitor, Negatives, Options, Strength};
 pub use read::Table;
-pub use review::Audit;
+pub use spec::Spec;
 pub use suite::{Case, Suite};
 pub use value::{Number, Value};
 

@@ -6,9 +6,9 @@ use std::path::Path;
 use itertools::Itertools;
 
 use crate::error::{Error, Notes, Source};
+use crate::model::{Example, Home};
 use crate::options::Choices;
 use crate::read::{self, Data, Node, Reader};
-use crate::spec::{Example, Home};
 use crate::value::Value;
 
 const FORMAT_VERSION: u64 = 1;

@@ -1,7 +1,7 @@
 //! Matches the function's signature with the spec's columns.
 
 use casewise::Suite;
-use casewise::plumbing::macro_support::{
+use casewise::emit::macro_support::{
     Column, Parameter, Parameters, RustTests, Shape, Sources, is_one_document,
 };
 use itertools::Itertools;

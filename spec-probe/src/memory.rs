@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use casewise::plumbing::error;
+use casewise::error::error;
 use casewise::{Error, Monitor};
 use casewise_runs::MemoryServer;
 use serde_json::Value;

@@ -3,7 +3,9 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use casewise::plumbing::{self, Output, Reported};
+use casewise::error::error;
+use casewise::explain::Reported;
+use casewise::output::Output;
 use casewise::{Error, Explanation, Format, Options, Spec, Table};
 
 use crate::{Outcome, Run, TestFiles};
@@ -41,7 +43,7 @@ impl Inquiry {
             reported.push(result);
             reported.extend(test.is_flaky().then_some(Reported { passed: Some(true), ..result }));
         }
-        plumbing::explain_run(&suite, &reported, &|place, id| self.files.read(place, id))
+        casewise::explain::explain_run(&suite, &reported, &|place, id| self.files.read(place, id))
     }
 
     /// Writes the follow-up cases as a table, JSON unless the extension names another kind.
@@ -55,15 +57,15 @@ impl Inquiry {
             _ => {
                 let hint =
                     "end its name in .json or .csv; `casewise generate --extend` makes tests of it";
-                return Err(plumbing::error(
+                return Err(error(
                     format!("the follow-up {name} must be the file of a table"),
                     hint,
                 ));
             }
         };
-        if self.cases.as_deref().is_some_and(|cases| plumbing::is_same_place(cases, path)) {
+        if self.cases.as_deref().is_some_and(|cases| casewise::output::is_same_place(cases, path)) {
             let message = format!("{name} holds the cases of these results");
-            return Err(plumbing::error(message, "write the follow-up to another file"));
+            return Err(error(message, "write the follow-up to another file"));
         }
         let output = Output::new(&self.spec, Some(path), Some(format))?;
         let suite = explanation.follow_up()?;

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use casewise::{Error, plumbing};
+use casewise::Error;
+use casewise::error::error;
 use serde::Deserialize;
 
 use crate::gather::Gathered;
@@ -37,13 +38,13 @@ struct Test {
 
 /// `path` is for messages, and the names of test files are taken from its folder.
 pub(crate) fn parse(text: &str, path: &Path) -> Result<Run, Error> {
-    let report: Report = serde_json::from_str(text).map_err(|error| {
-        plumbing::error(
-            format!("{} is neither JUnit XML nor Jest's JSON: {error}", path.display()),
+    let report: Report = serde_json::from_str(text).map_err(|cause| {
+        error(
+            format!("{} is neither JUnit XML nor Jest's JSON: {cause}", path.display()),
             "give the whole file that the runner wrote, as with `jest --json --outputFile=FILE`",
         )
     })?;
-    let place = plumbing::resolve(path).unwrap_or_default();
+    let place = casewise::output::resolve(path).unwrap_or_default();
     let place = dunce::simplified(&place);
     let mut gathered = Gathered::default();
     for file in report.test_results {

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use casewise::{Error, plumbing};
+use casewise::Error;
 
 use crate::{Report, Run, jest, junit, read_graph_file};
 
@@ -26,7 +26,7 @@ pub fn read_results(path: &Path) -> Result<Run, Error> {
 
 /// Reads JUnit XML, or Jest's JSON.
 pub fn read_report(path: &Path) -> Result<Report, Error> {
-    let text = plumbing::read_text(path)?;
+    let text = casewise::read::read_text(path)?;
     match text.trim_start().starts_with('{') {
         true => Ok(Report { run: jest::parse(&text, path)?, warnings: Vec::new() }),
         false => junit::parse(&text, path),

@@ -4,7 +4,8 @@ use std::io::{BufRead, BufReader, Read};
 use std::sync::mpsc::{self, Sender};
 use std::time::Duration;
 
-use casewise::{Error, plumbing};
+use casewise::Error;
+use casewise::error::error;
 use serde::Deserialize;
 
 use crate::{Environment, Recorder, Summary, TestResult};
@@ -70,9 +71,9 @@ fn read_events(input: impl Read, sender: &Sender<Vec<Result<Event, Error>>>) {
         }
         bytes += line.len();
         if !line.trim_ascii().is_empty() {
-            events.push(serde_json::from_slice(&line).map_err(|error| {
+            events.push(serde_json::from_slice(&line).map_err(|cause| {
                 let hint = "the pytest plugin and the casewise binary must be of one version";
-                plumbing::error(format!("line {number} of the results is wrong: {error}"), hint)
+                error(format!("line {number} of the results is wrong: {cause}"), hint)
             }));
         }
         if !input.buffer().contains(&b'\n') {

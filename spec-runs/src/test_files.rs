@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use casewise::plumbing;
-
 /// Where the files of a run's tests may be. The default finds none.
 #[derive(Debug, Clone, Default)]
 pub struct TestFiles {
@@ -40,10 +38,10 @@ impl TestFiles {
         let paths = self.starts.iter().flat_map(|start| names.iter().map(|name| start.join(name)));
         paths
             .filter(|path| {
-                self.allowed.as_ref().is_none_or(|it| plumbing::confine(path, it).is_ok())
+                self.allowed.as_ref().is_none_or(|it| casewise::output::confine(path, it).is_ok())
             })
             .filter(|path| path.is_file())
-            .find_map(|path| plumbing::read_text(&path).ok().filter(|text| text.contains(id)))
+            .find_map(|path| casewise::read::read_text(&path).ok().filter(|text| text.contains(id)))
     }
 }
 

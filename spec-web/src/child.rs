@@ -8,7 +8,7 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use casewise::Error;
-use casewise::plumbing::error;
+use casewise::error::error;
 use process_wrap::std::{ChildWrapper, CommandWrap};
 use serde::Deserialize;
 use tempfile::TempDir;

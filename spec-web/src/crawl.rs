@@ -4,7 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use casewise::Error;
-use casewise::plumbing::{error, read_text};
+use casewise::error::error;
+use casewise::read::read_text;
 
 use crate::child::Scratch;
 use crate::page::Page;

@@ -6,7 +6,8 @@ use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 
 use casewise::Error;
-use casewise::plumbing::{error, write_text};
+use casewise::error::error;
+use casewise::output::write_text;
 
 use crate::setup::Setup;
 

@@ -4,7 +4,9 @@ use std::fmt;
 use std::path::PathBuf;
 
 use casewise::Error;
-use casewise::plumbing::{error, force_text, read_text, write_text};
+use casewise::error::error;
+use casewise::output::{force_text, write_text};
+use casewise::read::read_text;
 use heck::ToSnakeCase;
 use url::Url;
 
@@ -113,7 +115,7 @@ pub(crate) fn slug(text: &str) -> String {
     if kept == snake && !kept.is_empty() {
         return kept;
     }
-    format!("{kept} {}", &casewise::plumbing::short_hash(text)[..6]).to_snake_case()
+    format!("{kept} {}", &casewise::value::short_hash(text)[..6]).to_snake_case()
 }
 
 impl fmt::Display for Written {

@@ -6,7 +6,7 @@
 use std::fmt::Display;
 
 use casewise::Error;
-use casewise::plumbing::error;
+use casewise::error::error;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use url::Url;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use casewise::plumbing::error;
+use casewise::error::error;
 use casewise::{Document, Error, Monitor, Spec};
 use url::Url;
 
@@ -65,7 +65,7 @@ impl Setup {
     /// The absolute path, if it may be used.
     pub(crate) fn absolute(&self, path: &Path) -> Result<PathBuf, Error> {
         let path = match &self.roots {
-            Some(roots) => casewise::plumbing::confine(path, roots)?,
+            Some(roots) => casewise::output::confine(path, roots)?,
             None => path.to_owned(),
         };
         std::path::absolute(&path).map_err(|cause| {

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use casewise::Error;
-use casewise::plumbing::error;
+use casewise::error::error;
 use serde::{Deserialize, Serialize};
 
 /// What holds after a submission. All that are given must hold.

@@ -69,7 +69,7 @@ impl Write {
         } else if self.page.contains(':') && !path.exists() {
             return Ok(None);
         } else {
-            casewise::plumbing::read_text(path)?
+            casewise::read::read_text(path)?
         };
         Ok(Some(Page::from_json(&text)?))
     }

@@ -27,7 +27,8 @@ pub(crate) fn shown_bound(problem: &Problem, solver: &Solver, rows: &[Row]) -> u
 /// `rows` is a complete array, so it shows which combinations are allowed. It starts with rows
 /// that complete `fixed`, as every answer must.
 pub(super) fn lower_bound(plan: &Plan, solver: &Solver, fixed: &[Row], rows: &[Row]) -> usize {
-    let mut search = Search { solver, fixed, rows, best: fixed.len().max(1), budget: READ_BUDGET };
+    let mut search =
+        BoundSearch { solver, fixed, rows, best: fixed.len().max(1), budget: READ_BUDGET };
     for group in &plan.groups {
         let mut columns = group.columns.clone();
         columns.sort_by_key(|&column| Reverse(solver.domains()[column].owed));
@@ -69,7 +70,7 @@ pub(super) fn binary_rows(columns: usize) -> usize {
     rows
 }
 
-struct Search<'a, 'p> {
+struct BoundSearch<'a, 'p> {
     solver: &'a Solver<'p>,
     fixed: &'a [Row],
     rows: &'a [Row],
@@ -77,7 +78,7 @@ struct Search<'a, 'p> {
     budget: usize,
 }
 
-impl Search<'_, '_> {
+impl BoundSearch<'_, '_> {
     /// Tries the sets that add `left` of `columns`, which come widest first, to `chosen`.
     fn choose(&mut self, columns: &[usize], left: usize, chosen: &mut Vec<usize>) {
         if left == 0 {

@@ -2,7 +2,7 @@
 
 use super::random::Random;
 use super::{Cell, Column, FOREIGN, Failure, Problem, Row};
-use crate::logic::{Index, Leeway, OPEN, Solver};
+use crate::logic::{Index, OPEN, Refusals, Solver};
 
 /// The seeds as rows with [`OPEN`] cells, each checked against the constraints.
 pub(super) fn from_seeds(problem: &Problem, solver: &mut Solver) -> Result<Vec<Row>, Failure> {
@@ -28,15 +28,15 @@ pub(super) fn from_seeds(problem: &Problem, solver: &mut Solver) -> Result<Vec<R
 }
 
 /// Writes `cells` to the row if it is open or equal there and can still be completed. A row that
-/// is asked again and again brings its `leeway`.
+/// is asked again and again brings its `refusals`.
 pub(super) fn try_place(
     solver: &mut Solver,
     row: &mut [Index],
     cells: &[(usize, Index)],
-    leeway: Option<&mut Leeway>,
+    refusals: Option<&mut Refusals>,
 ) -> Result<bool, Failure> {
     for &(column, value) in cells {
-        let is_refused = || leeway.as_ref().is_some_and(|l| l.refuses(solver, column, value));
+        let is_refused = || refusals.as_ref().is_some_and(|l| l.refuses(solver, column, value));
         if row[column] != value && (row[column] != OPEN || is_refused()) {
             return Ok(false);
         }
@@ -53,8 +53,8 @@ pub(super) fn try_place(
             for &(column, _) in &opened {
                 row[column] = OPEN;
             }
-            if let Some(leeway) = leeway {
-                leeway.update(solver, part, row);
+            if let Some(refusals) = refusals {
+                refusals.update(solver, part, row);
             }
             return Ok(false);
         }

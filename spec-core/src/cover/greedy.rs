@@ -8,7 +8,7 @@ use super::missing::{Cursor, Missing};
 use super::plan::Plan;
 use super::random::Random;
 use super::{Failure, Row};
-use crate::logic::{Index, Leeway, OPEN, Solver};
+use crate::logic::{Index, OPEN, Refusals, Solver};
 
 /// About the least that building an array costs.
 pub(super) const STEPS_PER_COMBINATION: u64 = 4;
@@ -25,7 +25,7 @@ pub(super) struct Greedy<'a, 'p, 'm> {
     pub random: &'a mut Random,
     pub meter: &'a mut Meter<'m>,
     /// One for each row.
-    leeways: Vec<Leeway>,
+    refusals: Vec<Refusals>,
 }
 
 impl<'a, 'p, 'm> Greedy<'a, 'p, 'm> {
@@ -35,13 +35,13 @@ impl<'a, 'p, 'm> Greedy<'a, 'p, 'm> {
         random: &'a mut Random,
         meter: &'a mut Meter<'m>,
     ) -> Self {
-        Greedy { plan, solver, random, meter, leeways: Vec::new() }
+        Greedy { plan, solver, random, meter, refusals: Vec::new() }
     }
 
     /// Sets open cells and adds rows until every allowed combination is held. Cells that nothing
     /// needs stay open. Gives up, with `false`, once there are `limit` rows.
     pub fn extend(&mut self, rows: &mut Vec<Row>, limit: usize) -> Result<bool, Failure> {
-        self.leeways = vec![Leeway::default(); rows.len()];
+        self.refusals = vec![Refusals::default(); rows.len()];
         for (done, &column) in self.plan.order.iter().enumerate() {
             let owed = usize::from(self.solver.domains()[column].owed);
             let mut missing = Missing::all(self.plan, column, owed);
@@ -79,8 +79,8 @@ impl<'a, 'p, 'm> Greedy<'a, 'p, 'm> {
             }
             let start = self.random.below(owed);
             let mut place = |row: &mut Row, value: usize| {
-                let leeway = Some(&mut self.leeways[number]);
-                try_place(self.solver, row, &[(column, value as Index)], leeway)
+                let refusals = Some(&mut self.refusals[number]);
+                try_place(self.solver, row, &[(column, value as Index)], refusals)
             };
             let perfect = (owed >= MANY_VALUES).then(|| missing.perfect_value(row, start));
             if !perfect.flatten().map_or(Ok(false), |value| place(row, value))? {
@@ -142,7 +142,7 @@ impl<'a, 'p, 'm> Greedy<'a, 'p, 'm> {
                 let taken = self.offer(rows, &queues[owed], cells)?;
                 let number = taken.and_then(|at| queues[owed].remove(at)).unwrap_or_else(|| {
                     rows.push(blank.clone());
-                    self.leeways.push(Leeway::default());
+                    self.refusals.push(Refusals::default());
                     rows.len() - 1
                 });
                 if has_room(&rows[number]) {
@@ -168,7 +168,7 @@ impl<'a, 'p, 'm> Greedy<'a, 'p, 'm> {
         let first = queue.len().saturating_sub(MAX_OFFERS);
         let mut taken = None;
         for (at, &row) in (first..).zip(queue.range(first..)) {
-            if try_place(self.solver, &mut rows[row], cells, Some(&mut self.leeways[row]))? {
+            if try_place(self.solver, &mut rows[row], cells, Some(&mut self.refusals[row]))? {
                 taken = Some(at);
                 break;
             }

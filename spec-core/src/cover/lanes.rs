@@ -7,7 +7,7 @@ use std::thread;
 use super::budget::Budget;
 use super::plan::Plan;
 use super::random::Random;
-use super::search::Search;
+use super::search::RowSearch;
 use super::tally::Tally;
 use super::{Row, Settings};
 use crate::logic::Solver;
@@ -130,7 +130,8 @@ impl Lanes<'_> {
             return;
         };
         let budget = &mut Budget::new(schedule.steps, deadline, &is_called_off);
-        let mut search = Search::new(tally, self.fixed, solver, Random::new(seed, 1 + lane as u64));
+        let mut search =
+            RowSearch::new(tally, self.fixed, solver, Random::new(seed, 1 + lane as u64));
         while search.shrink(budget) {
             let size = search.len();
             let mut best = race.best.lock().unwrap_or_else(PoisonError::into_inner);

@@ -25,10 +25,10 @@ struct Move {
     /// The weight covered, less the weight uncovered.
     score: i64,
     /// When its cells last became free to change. Among equal scores, the longest unchanged wins.
-    thaw: u64,
+    frozen_until: u64,
 }
 
-pub(super) struct Search<'a> {
+pub(super) struct RowSearch<'a> {
     tally: Tally<'a>,
     solver: Solver<'a>,
     random: Random,
@@ -37,7 +37,7 @@ pub(super) struct Search<'a> {
     /// The rows that have not been taken away.
     alive: Vec<usize>,
     /// For each cell, the first move that may change it, so that none is undone at once.
-    thaws: Vec<u64>,
+    frozen_until: Vec<u64>,
     moves: u64,
     /// The holes that share a cell with the one being covered.
     related: Vec<Hole>,
@@ -47,20 +47,20 @@ pub(super) struct Search<'a> {
     best_changes: Vec<Change>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> RowSearch<'a> {
     pub fn new(tally: Tally<'a>, fixed: &'a [Row], solver: Solver<'a>, random: Random) -> Self {
         let width = tally.width;
-        let mut thaws = vec![0; tally.cells.len()];
-        for (thaw, &cell) in thaws.iter_mut().zip(fixed.iter().flatten()) {
-            *thaw = if cell == OPEN { 0 } else { u64::MAX };
+        let mut frozen_until = vec![0; tally.cells.len()];
+        for (frozen_until, &cell) in frozen_until.iter_mut().zip(fixed.iter().flatten()) {
+            *frozen_until = if cell == OPEN { 0 } else { u64::MAX };
         }
-        Search {
+        RowSearch {
             alive: (0..tally.cells.len() / width).collect(),
             tally,
             solver,
             random,
             fixed,
-            thaws,
+            frozen_until,
             moves: 0,
             related: Vec::new(),
             trial: vec![0; width],
@@ -124,7 +124,7 @@ impl<'a> Search<'a> {
         for &(column, value) in &self.best_changes {
             self.tally.set(row, column, value);
             let tenure = 2 + self.random.below(2) as u64;
-            self.thaws[row * self.tally.width + column] = self.moves + tenure;
+            self.frozen_until[row * self.tally.width + column] = self.moves + tenure;
         }
     }
 
@@ -138,10 +138,10 @@ impl<'a> Search<'a> {
         self.tally.steps += 3 * rows as u64;
         for at in (first..rows).chain(0..first) {
             let row = self.alive[at];
-            let Some((loss, thaw)) = self.price(row, target, reach) else { continue };
+            let Some((loss, frozen_until)) = self.price(row, target, reach) else { continue };
             let beats_best = |score| {
                 best.is_none_or(|best| {
-                    score > best.score || (score == best.score && thaw < best.thaw)
+                    score > best.score || (score == best.score && frozen_until < best.frozen_until)
                 })
             };
             // From the cheapest estimate to the dearest, each no higher than the one before.
@@ -153,25 +153,25 @@ impl<'a> Search<'a> {
                 && let Some(repair) = self.plan_changes(row, target)
                 && beats_best(score - repair)
             {
-                best = Some(Move { row, score: score - repair, thaw });
+                best = Some(Move { row, score: score - repair, frozen_until });
                 std::mem::swap(&mut self.changes, &mut self.best_changes);
             }
         }
         best
     }
 
-    /// The loss in the cells that differ from `target` and their last thaw, if they may change.
+    /// The loss in the cells that differ from `target` and their last frozen_until, if they may change.
     fn price(&self, row: usize, target: &[Change], reach: usize) -> Option<(i64, u64)> {
-        let (mut loss, mut thaw, mut count) = (0, 0, 0);
+        let (mut loss, mut frozen_until, mut count) = (0, 0, 0);
         for &(column, value) in target {
             let cell = row * self.tally.width + column;
             if self.tally.cells[cell] != value {
                 loss += self.tally.losses[cell];
-                thaw = self.thaws[cell].max(thaw);
+                frozen_until = self.frozen_until[cell].max(frozen_until);
                 count += 1;
             }
         }
-        (count <= reach && thaw <= self.moves).then_some((loss, thaw))
+        (count <= reach && frozen_until <= self.moves).then_some((loss, frozen_until))
     }
 
     /// The weight of the holes that the row would hold with `target` written to it.
@@ -226,7 +226,7 @@ impl<'a> Search<'a> {
         for &column in self.solver.columns(part) {
             let cell = row * self.tally.width + column;
             if self.pattern[column] == OPEN && self.trial[column] != self.tally.cells[cell] {
-                if self.thaws[cell] > self.moves {
+                if self.frozen_until[cell] > self.moves {
                     return None;
                 }
                 self.changes.push((column, self.trial[column]));

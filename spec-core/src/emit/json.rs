@@ -36,7 +36,7 @@ pub(super) fn emit_together(name: &str, suites: &[&Suite]) -> String {
             [("name", Value::text(suite.name())), ("coverage", suite.coverage().to_value())];
         format!("    {}", Value::object(entries))
     });
-    let coverage = crate::audit::Coverage::total(suites.iter().map(|suite| suite.coverage()));
+    let coverage = crate::coverage::Coverage::total(suites.iter().map(|suite| suite.coverage()));
     let text = format!(
         "{{\n  \"formatVersion\": {FORMAT_VERSION},\n  \"name\": {},\n  \"cases\": [\n{}\n  ],\n  \"coverage\": {},\n  \"operations\": [\n{}\n  ]{}\n}}\n",
         quote(name),

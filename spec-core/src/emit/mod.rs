@@ -25,7 +25,7 @@ pub use pict::{pict_json, pict_text};
 pub(crate) use {pytest::IDS_OF_SEVERAL, stamp::is_unedited, unchecked::unchecked};
 
 use crate::error::Error;
-use crate::spec::{Name, Targets};
+use crate::model::{Name, Targets};
 use crate::suite::Suite;
 
 impl Suite {

@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::table::fields;
 use crate::error::{Error, Note};
+use crate::model::BareTables;
 use crate::read::{EXACT, could_run, defuse, plain};
-use crate::spec::BareTables;
 use crate::suite::{Case, Suite};
 use crate::value::{Value, quote};
 

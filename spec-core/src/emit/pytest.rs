@@ -10,7 +10,7 @@ use super::code::{
 use super::requests;
 use super::stamp::{spec_label, stamp};
 use crate::error::Error;
-use crate::spec::{Arguments, Name, Rejects, Target};
+use crate::model::{Arguments, Name, Rejects, Target};
 use crate::suite::{Case, Suite};
 use crate::value::Number;
 

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::code::python_quote as quote;
-use crate::spec::{Http, Location, Model, Style};
+use crate::model::{Http, Location, Model, Style};
 use crate::suite::{Case, Suite};
 
 /// The table that says how each operation is called.

@@ -1,8 +1,8 @@
 //! The suite as rows of text, which CSV, TSV and Markdown each lay out their own way.
 
 use crate::expr::ColumnId;
+use crate::model::{Model, Pick};
 use crate::read::{ABSENT, Codec, PRESENT, defuse, inert, own_heading};
-use crate::spec::{Model, Pick};
 use crate::suite::{Case, Suite};
 use crate::value::Value;
 

@@ -5,11 +5,14 @@ mod source;
 mod suggest;
 
 use std::fmt;
+use std::ops::Range;
+use std::path::Path;
 
 pub use diagnostic::Diagnostic;
 pub(crate) use diagnostic::{Note, Notes};
 pub(crate) use source::{Source, Span};
-pub(crate) use suggest::{nearest, suggest};
+pub(crate) use suggest::nearest;
+pub use suggest::suggest;
 
 /// Everything that is wrong with an input. Its `Display` shows each mistake in its place.
 #[derive(Clone)]
@@ -27,6 +30,17 @@ impl Error {
     pub(crate) fn plain(message: impl Into<String>, hint: impl Into<String>) -> Error {
         Note::unplaced(message, hint).into_error(&Source::nameless(""))
     }
+}
+
+/// A mistake that has no place in a file.
+pub fn error(message: impl Into<String>, hint: impl Into<String>) -> Error {
+    Error::plain(message, hint)
+}
+
+/// A mistake in these bytes of a file's text, shown with its line.
+pub fn error_at(file: &Path, text: &str, bytes: Range<usize>, message: &str, hint: &str) -> Error {
+    let source = Source { name: Some(file.display().to_string()), text: text.into() };
+    Note::error(bytes.into(), message, hint).into_error(&source)
 }
 
 impl fmt::Display for Error {

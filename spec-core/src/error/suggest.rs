@@ -29,7 +29,7 @@ pub(crate) fn nearest<'a>(
 }
 
 /// A hint that names the nearest candidate, or else lists them.
-pub(crate) fn suggest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+pub fn suggest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
     let candidates: Vec<&str> = candidates.into_iter().collect();
     if let Some(best) = nearest(word, candidates.iter().copied()) {
         return format!("did you mean `{best}`?");

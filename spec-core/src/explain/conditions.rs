@@ -7,7 +7,7 @@ use fixedbitset::FixedBitSet;
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 
-use crate::spec::{Column, Field, Pick};
+use crate::model::{Column, Field, Pick};
 use crate::value::{NonFinite, Number, Scale, Value};
 
 /// How likely a fault is to depend on each kind of condition, of those that a column has.

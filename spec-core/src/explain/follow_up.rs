@@ -7,7 +7,7 @@ use super::evidence::{Row, holds};
 use super::gaps;
 use super::separate::Separator;
 use crate::expr::ColumnId;
-use crate::spec::Pick;
+use crate::model::Pick;
 use crate::value::Value;
 
 /// The most values that one follow-up tries at one end of a range.

@@ -3,7 +3,7 @@
 use rust_decimal::Decimal;
 
 use super::conditions::Measure;
-use crate::spec::{Field, Form};
+use crate::model::{Field, Form};
 use crate::value::{Scale, Value};
 
 /// Up to `most` values that are evenly spread between two. It gives none for neighbours.

@@ -9,7 +9,7 @@ mod follow_up;
 mod gaps;
 mod names;
 #[cfg(feature = "_output")]
-pub(crate) mod pairs;
+mod pairs;
 mod phrases;
 mod possible;
 mod results;
@@ -23,6 +23,8 @@ use std::sync::Arc;
 
 use causes::{Doubt, Finding};
 use itertools::Itertools;
+#[cfg(feature = "_output")]
+pub use pairs::{PairState, Pairs, pairs};
 pub use results::{FileReader, Reported};
 use strata::Strata;
 

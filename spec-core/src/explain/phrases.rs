@@ -4,7 +4,7 @@ use super::conditions::{Class, Condition, End, Measure};
 use super::gaps;
 use super::strata::Strata;
 use crate::expr::ColumnId;
-use crate::spec::Pick;
+use crate::model::Pick;
 use crate::value::Value;
 
 /// The values of one column that are named.

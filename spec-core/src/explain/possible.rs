@@ -7,7 +7,7 @@ use super::evidence::Conditions;
 use crate::expr::ColumnId;
 use crate::grid::Grid;
 use crate::logic::{Index, OPEN, Solver};
-use crate::spec::Pick;
+use crate::model::Pick;
 
 /// The combinations of values that one question may ask the solver about.
 const MOST_COMBINATIONS: usize = 64;

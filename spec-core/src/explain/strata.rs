@@ -13,8 +13,8 @@ use super::evidence::{Cells, Evidence, Row};
 use crate::expr::ColumnId;
 use crate::grid::Laws;
 use crate::judge::{self, Fault};
+use crate::model::{Pick, Pins};
 use crate::plan::{Assembler, picks_of};
-use crate::spec::{Pick, Pins};
 use crate::suite::Suite;
 use crate::value::Value;
 
@@ -83,7 +83,7 @@ impl Strata {
             }
         }
         faults.values.dedup();
-        verdict.breaches.is_empty().then_some(faults)
+        verdict.impossibilities.is_empty().then_some(faults)
     }
 
     /// The evidence of some cases. Equal rows differ in an alias or a derived value.

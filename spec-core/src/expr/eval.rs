@@ -8,7 +8,7 @@ pub(crate) type Cells<'a> = [Option<&'a Value>];
 
 /// Why an expression has no value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Gap {
+pub(crate) enum Undefined {
     /// It reads an absent, null or wrongly typed value.
     Unknown,
     DivisionByZero,
@@ -102,16 +102,17 @@ impl Measure {
 }
 
 impl Num {
-    pub fn eval(&self, cells: &Cells) -> Result<Real, Gap> {
+    pub fn eval(&self, cells: &Cells) -> Result<Real, Undefined> {
         let result = match self {
-            Num::Constant(number) => number.ok_or(Gap::Unknown)?.into(),
+            Num::Constant(number) => number.ok_or(Undefined::Unknown)?.into(),
             Num::Wide(number) => number.clone(),
             Num::Column(column, Measure::NUMBER) => {
-                cells[column.0].and_then(Real::of).ok_or(Gap::Unknown)?
+                cells[column.0].and_then(Real::of).ok_or(Undefined::Unknown)?
             }
-            Num::Column(column, measure) => {
-                cells[column.0].and_then(|value| measure.of(value)).ok_or(Gap::Unknown)?.into()
-            }
+            Num::Column(column, measure) => cells[column.0]
+                .and_then(|value| measure.of(value))
+                .ok_or(Undefined::Unknown)?
+                .into(),
             Num::Negative(inner) => inner.eval(cells)?.negated(),
             Num::Sum(terms) => {
                 terms.iter().try_fold(Real::ZERO, |sum, term| Ok(sum.plus(&term.eval(cells)?)))?
@@ -126,20 +127,24 @@ impl Num {
             }
             Num::If(condition, branches) => branch(condition, branches, cells)?.eval(cells)?,
         };
-        if result.is_unwieldy() { Err(Gap::Overflow) } else { Ok(result) }
+        if result.is_unwieldy() { Err(Undefined::Overflow) } else { Ok(result) }
     }
 
     /// The result as a value. A float's may be rounded, but an integer keeps every digit or fails.
-    fn value(&self, scale: Scale, cells: &Cells) -> Result<Value, Gap> {
+    fn value(&self, scale: Scale, cells: &Cells) -> Result<Value, Undefined> {
         let result = self.eval(cells)?;
         if scale != Scale::Number {
             let point = result.to_number().and_then(|number| number.decimal());
-            let gap = if result.is_finite() { Gap::Overflow } else { Gap::Unknown };
+            let gap = if result.is_finite() { Undefined::Overflow } else { Undefined::Unknown };
             return point.and_then(|point| scale.value(point)).ok_or(gap);
         }
-        let value = result.to_value().ok_or(Gap::Overflow)?;
+        let value = result.to_value().ok_or(Undefined::Overflow)?;
         let is_rounded = result.is_whole() && Real::of(&value).as_ref() != Some(&result);
-        if is_rounded && self.reads_only_integers(cells) { Err(Gap::Overflow) } else { Ok(value) }
+        if is_rounded && self.reads_only_integers(cells) {
+            Err(Undefined::Overflow)
+        } else {
+            Ok(value)
+        }
     }
 
     fn reads_only_integers(&self, cells: &Cells) -> bool {
@@ -159,18 +164,18 @@ pub(crate) fn branch<'a, T>(
     condition: &Cond,
     branches: &'a [T; 2],
     cells: &Cells,
-) -> Result<&'a T, Gap> {
-    Ok(&branches[usize::from(!condition.eval(cells).ok_or(Gap::Unknown)?)])
+) -> Result<&'a T, Undefined> {
+    Ok(&branches[usize::from(!condition.eval(cells).ok_or(Undefined::Unknown)?)])
 }
 
 impl Operator {
-    pub fn apply(self, left: &Real, right: &Real) -> Result<Real, Gap> {
+    pub fn apply(self, left: &Real, right: &Real) -> Result<Real, Undefined> {
         match self {
             Operator::Times => Some(left.times(right)),
             Operator::Over => left.over(right),
             Operator::Remainder => left.remainder(right),
         }
-        .ok_or(Gap::DivisionByZero)
+        .ok_or(Undefined::DivisionByZero)
     }
 }
 
@@ -196,11 +201,13 @@ impl Rounding {
 }
 
 impl Term {
-    pub fn eval(&self, cells: &Cells) -> Result<Value, Gap> {
+    pub fn eval(&self, cells: &Cells) -> Result<Value, Undefined> {
         match self {
-            Term::Literal(value) => value.clone().ok_or(Gap::Unknown),
-            Term::Column(column) => cells[column.0].cloned().ok_or(Gap::Unknown),
-            Term::Cond(condition) => condition.eval(cells).map(Value::Bool).ok_or(Gap::Unknown),
+            Term::Literal(value) => value.clone().ok_or(Undefined::Unknown),
+            Term::Column(column) => cells[column.0].cloned().ok_or(Undefined::Unknown),
+            Term::Cond(condition) => {
+                condition.eval(cells).map(Value::Bool).ok_or(Undefined::Unknown)
+            }
             Term::Num(number, scale) => number.value(*scale, cells),
             Term::If(condition, branches) => branch(condition, branches, cells)?.eval(cells),
             Term::Concat(parts) => {
@@ -208,7 +215,7 @@ impl Term {
                 for part in parts {
                     match part.eval(cells)? {
                         Value::String(text) => joined += &text,
-                        Value::Null => return Err(Gap::Unknown),
+                        Value::Null => return Err(Undefined::Unknown),
                         other => joined += &other.to_string(),
                     }
                 }

@@ -14,7 +14,7 @@ mod walk;
 mod write;
 
 pub(crate) use check::Checker;
-pub(crate) use eval::{Cells, Gap, branch};
+pub(crate) use eval::{Cells, Undefined, branch};
 pub(crate) use parse::{Syntax, parse};
 pub(crate) use relation::Relation;
 pub(crate) use scope::{Scope, Symbol};

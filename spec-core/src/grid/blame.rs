@@ -7,7 +7,7 @@ use crate::cover::Problem;
 use crate::error::{Note, Notes, Span};
 use crate::expr::ColumnId;
 use crate::logic::{Answer, Circuit, Gate, Index, Sat};
-use crate::spec::{Kind, Pick, Pins};
+use crate::model::{Kind, Pick, Pins};
 
 const MOST_NAMED: usize = 8;
 
@@ -121,7 +121,7 @@ impl Context<'_> {
             |value: &&(usize, Index)| self.model.columns[value.0].field.kind != Some(Kind::Any);
         let explained = dead.iter().filter(is_asked_for).enumerate().map(|(number, &value)| {
             let id = ColumnId(value.0);
-            let is_listed = |&id: &ColumnId| !self.has_line(id);
+            let is_listed = |&id: &ColumnId| !self.has_unlisted_values(id);
             let blamed = if number >= MOST_EXPLAINED {
                 Vec::new()
             } else if self.laws.linked([id]).iter().all(is_listed) {

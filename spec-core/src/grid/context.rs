@@ -2,9 +2,9 @@
 
 use super::Laws;
 use crate::expr::ColumnId;
+use crate::model::{Model, Pick};
 use crate::partition::Values;
-use crate::spec::{Model, Pick};
-use crate::witness::{Witness, has_line};
+use crate::witness::{Witness, has_unlisted_values};
 
 /// What every stage after the partition works from.
 pub(crate) struct Context<'m> {
@@ -20,8 +20,8 @@ impl<'m> Context<'m> {
     }
 
     /// Whether the column has valid values beyond those that it lists.
-    pub fn has_line(&self, id: ColumnId) -> bool {
-        has_line(&self.model.column(id).field)
+    pub fn has_unlisted_values(&self, id: ColumnId) -> bool {
+        has_unlisted_values(&self.model.column(id).field)
     }
 
     /// Each invalid value, with its column.

@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::composite::{Subtable, compose, contract, expand, spell_out};
 use super::{Context, Grid};
-use crate::audit::{Coverage, Recount, recount};
 use crate::cover::{Cell, FOREIGN, Failure, Group, Problem, Row, Settings, cover, shown_bound};
+use crate::coverage::{Coverage, Recount, recount};
 use crate::options::Strength;
 
 impl Context<'_> {

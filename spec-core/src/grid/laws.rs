@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::error::Span;
 use crate::expr::{ColumnId, Cond, Test, Walk};
 use crate::judge::applies;
-use crate::spec::{Condition, Model};
+use crate::model::{Condition, Model};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Law {

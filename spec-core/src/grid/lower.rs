@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use crate::expr::{ColumnId, Cond};
 use crate::logic::{Circuit, Gate};
-use crate::spec::Pick;
+use crate::model::Pick;
 use crate::value::Value;
 
 /// The evaluations and branches that one problem may take to build.

@@ -22,8 +22,8 @@ use crate::cover::{self, Cell, FOREIGN, Group, Problem};
 use crate::error::Note;
 use crate::expr::ColumnId;
 use crate::logic::Index;
+use crate::model::{Form, Model, Pick, Pins};
 use crate::partition::Values;
-use crate::spec::{Form, Model, Pick, Pins};
 
 /// Where every combination is asked for, smaller ones are looked after up to this size.
 const MOST_BESIDE_ALL: usize = 3;

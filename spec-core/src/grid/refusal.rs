@@ -1,8 +1,8 @@
 //! Says why a problem cannot be served, and what to change.
 
 use super::Context;
-use crate::audit::show_count;
 use crate::cover::{Failure, MAX_COMBINATIONS, MAX_ROWS, Problem};
+use crate::coverage::show_count;
 use crate::error::{Note, Span};
 
 const SMALLER: &str = "lower `strength` or `negatives`, keep a high strength for a few columns with `groups`, or list fewer values";

@@ -1,11 +1,11 @@
 //! Settles what to cover, from the options, the spec and the defaults.
 
 use super::{Context, Grid};
-use crate::audit::show_count;
 use crate::cover::{Failure, Problem, forecast};
+use crate::coverage::show_count;
 use crate::error::{Note, Notes};
+use crate::model::Form;
 use crate::options::{Choices, MAX_STRENGTH, Negatives, Strength};
-use crate::spec::Form;
 
 /// Up to this many columns, and this many cases, every combination is the default.
 const NARROW: usize = 3;

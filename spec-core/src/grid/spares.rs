@@ -8,14 +8,14 @@ use itertools::Itertools;
 
 use super::unreached::Unreached;
 use super::{Context, Grid, Law, MOST_BESIDE_ALL};
-use crate::audit::recount;
 use crate::cover::{Failure, Group, Problem, Settings, cover};
+use crate::coverage::recount;
 use crate::error::{Note, Notes};
 use crate::expr::ColumnId;
 use crate::judge::describe_cells;
 use crate::logic::Index;
+use crate::model::{MAX_VALUES, Pins};
 use crate::options::MAX_STRENGTH;
-use crate::spec::{MAX_VALUES, Pins};
 use crate::witness::GaveUp;
 
 /// The combinations of one size that are looked into.
@@ -56,7 +56,8 @@ impl Context<'_> {
         let ids: BTreeSet<ColumnId> = laws.iter().flat_map(|law| &law.columns).copied().collect();
         let (held, free): (Vec<ColumnId>, Vec<ColumnId>) =
             ids.into_iter().partition(|id| grid.owed[id.0] == 0);
-        let lines: Vec<ColumnId> = free.iter().copied().filter(|&id| self.has_line(id)).collect();
+        let lines: Vec<ColumnId> =
+            free.iter().copied().filter(|&id| self.has_unlisted_values(id)).collect();
         if lines.is_empty() {
             return Ok(());
         }

@@ -5,11 +5,11 @@
 //! the real one does not, is not reached.
 
 use super::{Context, Grid};
-use crate::audit::{Coverage, Recount};
 use crate::cover::{Problem, Row};
+use crate::coverage::{Coverage, Recount};
 use crate::expr::ColumnId;
 use crate::logic::{Gate, Index};
-use crate::spec::Pick;
+use crate::model::Pick;
 use crate::value::Value;
 
 /// The undecided combinations of some columns that laws link.

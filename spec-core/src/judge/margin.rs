@@ -7,7 +7,7 @@
 use crate::expr::{
     Cells, ColumnId, Measure, Num, Operator, Precision, Relation, Rounding, Term, Type, branch,
 };
-use crate::spec::{Form, Formula, Kind, Model, Tolerance};
+use crate::model::{Form, Formula, Kind, Model, Tolerance};
 use crate::value::{Exact, Number, Real, to_exact};
 
 /// Up to here a float holds every whole number.

@@ -10,7 +10,7 @@ pub(crate) use value::{Flaw, allows, flaws};
 pub(crate) use wording::describe_cells;
 
 use crate::expr::{Cells, ColumnId, Cond, Test};
-use crate::spec::{Condition, Form, Model};
+use crate::model::{Condition, Form, Model};
 use crate::value::Value;
 
 #[derive(Debug, Clone, Default)]
@@ -18,7 +18,7 @@ pub(crate) struct Verdict {
     /// Why the subject must reject the case.
     pub faults: Vec<Fault>,
     /// Why the case cannot occur at all.
-    pub breaches: Vec<Breach>,
+    pub impossibilities: Vec<Impossibility>,
     /// The first rule or constraint that fails on an invalid value. With one, the case does not
     /// test that value alone, and no one error text is certain.
     waived: Option<Waived>,
@@ -37,7 +37,7 @@ pub(crate) enum Fault {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Breach {
+pub(crate) enum Impossibility {
     Constraint(usize),
     /// The column is there, though its `when` does not hold.
     Presence(ColumnId),
@@ -90,7 +90,7 @@ pub(crate) fn judge(model: &Model, cells: &Cells) -> Verdict {
             continue;
         }
         if column.when.as_ref().is_some_and(|when| !when.cond.holds(cells)) {
-            verdict.breaches.extend(cell.map(|_| Breach::Presence(id)));
+            verdict.impossibilities.extend(cell.map(|_| Impossibility::Presence(id)));
             continue;
         }
         is_settled[id.0] = matches!(field.form, Form::Object(_))
@@ -113,7 +113,7 @@ fn judge_conditions(model: &Model, cells: &Cells, verdict: &mut Verdict) {
             if reads_invalid(constraint) && !model.policies.constrains_invalid_values {
                 verdict.waived.get_or_insert(Waived::Constraint(at));
             } else {
-                verdict.breaches.push(Breach::Constraint(at));
+                verdict.impossibilities.push(Impossibility::Constraint(at));
             }
         }
     }
@@ -140,7 +140,7 @@ fn judge_conditions(model: &Model, cells: &Cells, verdict: &mut Verdict) {
 
 impl Verdict {
     pub fn is_valid(&self) -> bool {
-        self.faults.is_empty() && self.breaches.is_empty()
+        self.faults.is_empty() && self.impossibilities.is_empty()
     }
 
     pub fn invalid_columns(&self) -> impl Iterator<Item = ColumnId> {
@@ -152,7 +152,7 @@ impl Verdict {
 
     /// The fault of a case that can occur and has just one.
     pub fn only_fault(&self) -> Option<&Fault> {
-        match (&self.faults[..], &self.breaches[..]) {
+        match (&self.faults[..], &self.impossibilities[..]) {
             ([only], []) => Some(only),
             _ => None,
         }

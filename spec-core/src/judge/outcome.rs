@@ -2,8 +2,8 @@
 
 use super::margin::Margins;
 use crate::error::Span;
-use crate::expr::{Cells, Gap, Term};
-use crate::spec::{Formula, Model, Outcome, Returns};
+use crate::expr::{Cells, Term, Undefined};
+use crate::model::{Formula, Model, Outcome, Returns};
 use crate::value::{Number, Real, Value};
 
 /// A result, and how closely the subject's must match it.
@@ -67,7 +67,7 @@ pub(crate) fn expect(
     model: &Model,
     outcome: &Outcome,
     cells: &Cells,
-) -> Result<Expected, (Span, Gap)> {
+) -> Result<Expected, (Span, Undefined)> {
     let margins = Margins { model, cells, tolerance: outcome.tolerance };
     let part = |formula: &Formula, is_partial| {
         let mut value = formula.term.eval(cells).map_err(|gap| (formula.span, gap))?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use crate::expr::Cells;
-use crate::spec::{ArrayForm, Column, Field, Form, Keys, Kind, Ranges};
+use crate::model::{ArrayForm, Column, Field, Form, Keys, Kind, Ranges};
 use crate::text::{self, Shape};
 use crate::value::{NonFinite, Number, Scale, Value};
 

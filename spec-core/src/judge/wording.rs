@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::{Breach, Fault, Verdict, Waived, flaws};
+use super::{Fault, Impossibility, Verdict, Waived, flaws};
 use crate::expr::{Cells, ColumnId, Cond, Part, Test, Walk};
-use crate::spec::Model;
+use crate::model::Model;
 use crate::value::Value;
 
 impl Verdict {
@@ -59,13 +59,13 @@ fn misfit(model: &Model, cond: &Cond, cells: &Cells) -> Option<String> {
     found
 }
 
-impl Breach {
+impl Impossibility {
     pub fn describe(self, model: &Model) -> String {
         match self {
-            Breach::Constraint(at) => {
+            Impossibility::Constraint(at) => {
                 format!("it breaks the constraint {}", model.quote(&model.constraints[at]))
             }
-            Breach::Presence(id) => {
+            Impossibility::Presence(id) => {
                 format!("it has {}, whose `when` does not hold", model.column(id).path)
             }
         }

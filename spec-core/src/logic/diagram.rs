@@ -52,7 +52,7 @@ struct Survey<'a> {
     jumps: Vec<usize>,
 }
 
-struct Search<'a> {
+struct PathSearch<'a> {
     words: &'a [u32],
     domains: &'a [Domain],
     pattern: &'a [Index],
@@ -107,7 +107,7 @@ impl Diagram {
         trail: &mut Trail,
     ) -> bool {
         trail.begin(self.levels.len());
-        let mut search = Search {
+        let mut search = PathSearch {
             words: &self.words,
             domains,
             pattern,
@@ -231,7 +231,7 @@ impl Survey<'_> {
     }
 }
 
-impl Search<'_> {
+impl PathSearch<'_> {
     fn descend(&mut self, mut node: u32) -> bool {
         while node > YES {
             let at = node as usize;

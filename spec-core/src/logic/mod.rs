@@ -4,8 +4,8 @@ mod circuit;
 mod combinations;
 mod compile;
 mod diagram;
-mod leeway;
 mod parts;
+mod refusals;
 mod sat;
 mod solver;
 #[cfg(test)]
@@ -13,6 +13,6 @@ mod tests;
 
 pub(crate) use circuit::{Circuit, Gate, Index, Node};
 pub(crate) use combinations::{Combinations, count_combinations};
-pub(crate) use leeway::Leeway;
+pub(crate) use refusals::Refusals;
 pub(crate) use sat::{Answer, Sat};
 pub(crate) use solver::{ANY_OWED, Domain, OPEN, OutOfBudget, Solver};

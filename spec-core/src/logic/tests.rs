@@ -57,13 +57,13 @@ fn leeway_refuses_just_what_no_allowed_row_has() {
         let mut pattern = vec![OPEN; first.len()];
         pattern[0] = first[0];
         for part in 0..solver.parts() {
-            let mut leeway = Leeway::default();
-            leeway.update(&mut solver, part, &pattern);
+            let mut refusals = Refusals::default();
+            refusals.update(&mut solver, part, &pattern);
             let open = solver.columns(part).iter().filter(|&&column| column > 0).collect_vec();
             for &&column in open.iter().filter(|_| open.len() > 1) {
                 for value in 0..problem.columns[column].size {
                     let occurs = allowed.iter().any(|r| r[0] == first[0] && r[column] == value);
-                    assert_eq!(leeway.refuses(&solver, column, value), !occurs);
+                    assert_eq!(refusals.refuses(&solver, column, value), !occurs);
                 }
             }
         }

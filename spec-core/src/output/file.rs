@@ -159,3 +159,24 @@ pub fn unwritable(path: &Path, error: io::Error) -> Error {
     let hint = "check the path, its permissions and the room on the disk";
     Error::plain(format!("cannot write {}: {error}", path.display()), hint)
 }
+
+/// Writes a file whole or not at all, unless it is read-only. It keeps its permissions, and missing
+/// folders are made.
+pub fn write_text(path: &Path, text: &str) -> Result<(), Error> {
+    refuse_read_only(path)?;
+    force_text(path, text)
+}
+
+/// Like [`write_text`], for `--force`: it replaces a read-only file too.
+pub fn force_text(path: &Path, text: &str) -> Result<(), Error> {
+    File::locate(path)?.stage(text)?.commit()
+}
+
+/// Fails where [`write_text`] would refuse, so that no work is done in vain.
+pub fn refuse_read_only(path: &Path) -> Result<(), Error> {
+    if File::locate(path).is_ok_and(|file| file.is_read_only()) {
+        let message = format!("{} is read-only", path.display());
+        return Err(Error::plain(message, "write to another file, or make this one writable"));
+    }
+    Ok(())
+}

@@ -7,8 +7,8 @@ use super::place::resolve;
 use super::tables::Replacement;
 use crate::emit::{Format, IDS_OF_SEVERAL, is_unedited};
 use crate::error::{Error, Note};
-use crate::front::Spec;
 use crate::read::{Table, seal, without_checksum};
+use crate::spec::Spec;
 use crate::suite::Suite;
 
 const NOT_OWN: &str = "was not written by Casewise, or was edited since";

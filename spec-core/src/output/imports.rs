@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::emit::Format;
 use crate::error::Note;
-use crate::spec::{Name, Target, Targets};
+use crate::model::{Name, Target, Targets};
 
 /// What a JavaScript module's name may stand for, besides itself.
 const EXTENSIONS: [&str; 6] = ["ts", "tsx", "mts", "js", "jsx", "mjs"];

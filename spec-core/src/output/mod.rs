@@ -11,7 +11,7 @@ mod tables;
 use std::path::Path;
 
 pub(crate) use file::File;
-pub use file::unwritable;
+pub use file::{force_text, refuse_read_only, unwritable, write_text};
 use guard::Content;
 pub use place::{confine, is_same_place, is_stream, resolve};
 #[cfg(feature = "schema")]
@@ -19,9 +19,9 @@ pub use several::Outputs;
 
 use crate::emit::{Format, unchecked};
 use crate::error::{Diagnostic, Error};
-use crate::front::Spec;
+use crate::model::Targets;
 use crate::read::Table;
-use crate::spec::Targets;
+use crate::spec::Spec;
 use crate::suite::Suite;
 
 /// Where a suite goes. Needs the feature `_output`.
@@ -31,7 +31,7 @@ use crate::suite::Suite;
 ///
 /// ```no_run
 /// use casewise::Spec;
-/// use casewise::plumbing::Output;
+/// use casewise::output::Output;
 ///
 /// let spec = Spec::from_path("specs/age.json")?;
 /// let output = Output::new(&spec, Some("tests/test_age.py".as_ref()), None)?.with_lock()?;

@@ -10,7 +10,7 @@ use super::{Output, format_of};
 use crate::document::Document;
 use crate::emit::Format;
 use crate::error::Error;
-use crate::front::Spec;
+use crate::spec::Spec;
 use crate::suite::Suite;
 
 /// Where the suites of several operations go. Needs the features `_output` and `schema`.

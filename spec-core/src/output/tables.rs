@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
 
+use crate::model::Model;
 use crate::plan::tells_of_loss;
 use crate::read::{Checksum, Table, TableRow, hash_in};
-use crate::spec::Model;
 use crate::suite::{Case, Suite};
 
 /// A table on disk, and what is to take its place.

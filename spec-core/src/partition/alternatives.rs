@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Proposal, field_values, quiet_values};
 use crate::error::Notes;
 use crate::expr::{ColumnId, Cond, Part, Test, Walk};
-use crate::spec::{Field, Model};
+use crate::model::{Field, Model};
 
 pub(super) fn propose(alternatives: &[Arc<Field>], notes: &mut Notes) -> Vec<Proposal> {
     let (mut proposals, mut unheard) = (Vec::new(), Notes::default());

@@ -6,7 +6,7 @@ use super::distinct::distinct;
 use super::{Proposal, Values, all_values, field_values, untested_length};
 use crate::error::Notes;
 use crate::judge::allows;
-use crate::spec::{ArrayForm, Field, Form, Kind, Pick};
+use crate::model::{ArrayForm, Field, Form, Kind, Pick};
 use crate::value::Value;
 
 /// Every item is written into the test, unlike the characters of a long string.

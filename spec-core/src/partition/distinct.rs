@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use super::{Values, arrays, quiet_values};
 use crate::judge::allows;
-use crate::spec::{Field, Form};
+use crate::model::{Field, Form};
 use crate::value::Value;
 
 /// Different valid values, as many as can be found up to about `count`.

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::distinct::distinct;
 use super::{Values, quiet_values};
 use crate::judge::allows;
-use crate::spec::{Field, Form, Keys, Kind};
+use crate::model::{Field, Form, Keys, Kind};
 use crate::text::{Pattern, Shape};
 use crate::value::Value;
 

@@ -19,7 +19,7 @@ pub(crate) use ranges::tested_intervals;
 use crate::error::{Note, Notes};
 use crate::expr::ColumnId;
 use crate::judge::flaws;
-use crate::spec::{Field, Form, MAX_VALUES, Model, Pick};
+use crate::model::{Field, Form, MAX_VALUES, Model, Pick};
 use crate::value::Value;
 
 /// One column's values, each with the reason that it is tested.

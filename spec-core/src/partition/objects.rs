@@ -9,7 +9,7 @@ use super::sizes::{self, MAX_TESTED_KEYS, Sizer};
 use super::{Proposal, Reason, Values, field_values, quiet_values, untested_length};
 use crate::error::Notes;
 use crate::judge::{allows, flaws};
-use crate::spec::{Field, Form, Kind, Pick};
+use crate::model::{Field, Form, Kind, Pick};
 use crate::value::Value;
 
 /// A key, and what to put there. `None` leaves it out.

@@ -3,7 +3,7 @@
 use rust_decimal::Decimal;
 
 use super::Proposal;
-use crate::spec::{Bound, Interval, Ranges};
+use crate::model::{Bound, Interval, Ranges};
 use crate::value::{DAY, Number, Scale, Value};
 
 /// How many steps from its one bound the ordinary value of an open range lies.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::Proposal;
-use crate::spec::{Field, Keys};
+use crate::model::{Field, Keys};
 use crate::value::Value;
 
 /// Every key is written into the test.

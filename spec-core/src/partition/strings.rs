@@ -3,7 +3,7 @@
 use super::{Proposal, untested_length};
 use crate::error::Notes;
 use crate::judge::allows;
-use crate::spec::{Field, Form};
+use crate::model::{Field, Form};
 use crate::text::{Found, MAX_TESTED_LENGTH, Shape};
 use crate::value::Value;
 

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use crate::error::{Note, Span};
-use crate::expr::{Cells, ColumnId, Gap};
+use crate::expr::{Cells, ColumnId, Undefined};
 use crate::judge::{self, describe_cells};
+use crate::model::{Model, Pick, Pins};
 use crate::partition::Values;
-use crate::spec::{Model, Pick, Pins};
 use crate::value::Value;
 
 pub(crate) struct Assembler<'a> {
@@ -78,8 +78,8 @@ impl<'a> Assembler<'a> {
         let mended = row.iter().zip(self.values).map(|pair| mend(pair).unwrap_or(pair.0).cell());
         match formula.term.eval(&mended.collect::<Vec<_>>()) {
             Ok(value) => Ok(Some(value)),
-            Err(Gap::Unknown) => Ok(None),
-            Err(gap) => Err(gap_note(formula.span, gap, &self.describe(&cells))),
+            Err(Undefined::Unknown) => Ok(None),
+            Err(gap) => Err(undefined_note(formula.span, gap, &self.describe(&cells))),
         }
     }
 
@@ -93,14 +93,14 @@ impl<'a> Assembler<'a> {
 }
 
 /// Says that a formula has no value for a case.
-pub(crate) fn gap_note(span: Span, gap: Gap, case: &str) -> Note {
+pub(crate) fn undefined_note(span: Span, gap: Undefined, case: &str) -> Note {
     let hint = "rule such inputs out with a rule or a constraint, or handle them first with `when` or `if`";
     match gap {
-        Gap::DivisionByZero => {
+        Undefined::DivisionByZero => {
             Note::error(span, format!("this formula divides by zero in {case}"), hint)
         }
-        Gap::Overflow => Note::error(span, format!("this formula overflows in {case}"), hint),
-        Gap::Unknown => {
+        Undefined::Overflow => Note::error(span, format!("this formula overflows in {case}"), hint),
+        Undefined::Unknown => {
             let message = format!(
                 "this formula reads an absent or null value in {case}, so its result is not checked"
             );

@@ -92,12 +92,13 @@ impl BoundaryFinder<'_, '_> {
     fn test_decision(&mut self, decision: Decision, mut notes: Option<&mut Notes>) {
         let (context, model) = (self.context, self.context.model);
         let negatives = self.required.completer.combinations.scheme.negatives;
-        let reads_line = |cond: &Cond| cond.columns().iter().any(|&id| context.has_line(id));
+        let reads_a_range =
+            |cond: &Cond| cond.columns().iter().any(|&id| context.has_unlisted_values(id));
         for (site, part) in decision.choices(model) {
             // The combinations cover the rest of what a constraint allows.
-            let is_on_line =
-                || matches!(part, Part::Cond(cond @ Cond::Compare(..)) if reads_line(cond));
-            if matches!(decision, Decision::Constraint(_)) && !is_on_line() {
+            let is_in_a_range =
+                || matches!(part, Part::Cond(cond @ Cond::Compare(..)) if reads_a_range(cond));
+            if matches!(decision, Decision::Constraint(_)) && !is_in_a_range() {
                 continue;
             }
             let choice = Choice {

@@ -1,8 +1,8 @@
 //! What the valid cases must cover: the combinations of valid values that the laws allow.
 
 use super::assemble::picks_of;
-use crate::audit::{Coverage, Recount};
 use crate::cover::{Cell, Failure, Problem, Row, Settings, cover, forecast};
+use crate::coverage::{Coverage, Recount};
 use crate::error::{Note, Notes};
 use crate::grid::{Context, Grid, Scheme};
 use crate::options::Choices;

@@ -13,7 +13,7 @@ use crate::error::Note;
 use crate::expr::{ColumnId, Cond, Walk};
 use crate::grid::{Context, Law, LawKind};
 use crate::judge::{self, Fault, applies, flaws};
-use crate::spec::{Example, Pick, Pins};
+use crate::model::{Example, Pick, Pins};
 use crate::value::Value;
 
 /// Turns a few values into a seed, and says what the judge makes of it. It changes nothing.
@@ -158,7 +158,7 @@ impl<'c> Completer<'c> {
         // A formula that fails is reported, with its case, when the suite is put together.
         let Ok(inputs) = inputs else { return Ok(Seed::new(pins, Status::Faults)) };
         let verdict = judge::judge(model, &judge::cells(model, &inputs));
-        match verdict.breaches.first() {
+        match verdict.impossibilities.first() {
             Some(breach) => Err(breach.describe(model)),
             None => Ok(Seed::new(pins, Status::of(&verdict))),
         }
@@ -175,7 +175,7 @@ impl<'c> Completer<'c> {
         let found = faulty.is_empty().then(|| context.witness.find(&Law::conds(&laws), &pins));
         if let Some(Ok(Some(found))) = found {
             // The search can finish the row itself, unless it takes values that it does not have.
-            let lines = found.keys().copied().filter(|&id| context.has_line(id));
+            let lines = found.keys().copied().filter(|&id| context.has_unlisted_values(id));
             let linked = context.laws.linked(lines);
             pins.extend(found.into_iter().filter(|(id, _)| linked.contains(id)));
             return Ok(Seed::new(pins, Status::Valid));

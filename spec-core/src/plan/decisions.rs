@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::dependence::{depends_on, site_of};
 use super::seeds::Status;
 use crate::expr::{ColumnId, Cond, Measure, Num, Part, Relation, Site, Term, Test, Type, Walk};
-use crate::spec::{Model, Outcome, Tolerance};
+use crate::model::{Model, Outcome, Tolerance};
 use crate::value::{Value, to_exact};
 
 /// How many later outcomes are compared with one. Past them, results are taken to differ.

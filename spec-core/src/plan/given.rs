@@ -13,9 +13,9 @@ use crate::expr::ColumnId;
 use crate::grid::Context;
 use crate::judge;
 use crate::lock::Lock;
+use crate::model::{Example, Home, Included, Pick, Pins};
 use crate::options::Negatives;
 use crate::read::{Rows, TableRow};
-use crate::spec::{Example, Home, Included, Pick, Pins};
 use crate::value::Value;
 
 const UNLISTED: &str = "this becomes an invalid case";
@@ -124,7 +124,7 @@ impl<'c> Given<'c> {
             let is_tied =
                 seed.status != Status::Valid && !self.context.laws.around([id]).is_empty();
             is_valid
-                && self.context.has_line(id)
+                && self.context.has_unlisted_values(id)
                 && (is_tied
                     || self.completer.combinations.grid.has_spares(id)
                     || !values.replaced.is_empty())

@@ -26,7 +26,7 @@ mod substitutes;
 
 use indexmap::IndexMap;
 
-pub(crate) use assemble::{Assembler, gap_note, picks_of};
+pub(crate) use assemble::{Assembler, picks_of, undefined_note};
 pub(crate) use boundaries::Boundary;
 pub(crate) use combinations::Combinations;
 pub(crate) use completer::{Completer, Faults};

@@ -14,8 +14,8 @@ use crate::expr::{ColumnId, Walk};
 use crate::grid::{Context, Grid, Law, LawKind};
 use crate::judge::applies;
 use crate::logic::Index;
+use crate::model::{Model, Pick, Pins};
 use crate::options::{Effort, Negatives, Strength};
-use crate::spec::{Model, Pick, Pins};
 
 /// Refuses too many invalid cases before any search has run.
 pub(super) fn refuse_too_many(combinations: &Combinations) -> Result<(), Note> {

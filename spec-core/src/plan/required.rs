@@ -7,7 +7,7 @@ use super::seeds::{Seed, Status};
 use crate::error::Notes;
 use crate::expr::{ColumnId, Cond, Test, Walk};
 use crate::grid::{Context, Law, LawKind};
-use crate::spec::{Pick, Pins};
+use crate::model::{Pick, Pins};
 
 /// Each is there for a reason of its own. A valid one fixes only the columns that its reason reads,
 /// which leaves the others free to cover combinations.

@@ -11,7 +11,7 @@ use crate::error::Note;
 use crate::expr::ColumnId;
 use crate::lock::LockedCase;
 use crate::logic::Index;
-use crate::spec::{Pick, Pins};
+use crate::model::{Pick, Pins};
 
 /// A value for every column of every case.
 pub(super) struct Rows<'c> {

@@ -6,7 +6,7 @@ use super::required::{Need, Required};
 use super::seeds::Status;
 use crate::error::Notes;
 use crate::expr::Type;
-use crate::spec::Pick;
+use crate::model::Pick;
 use crate::value::Value;
 
 /// Whether the columns' own values can break the rule.

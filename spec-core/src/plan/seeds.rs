@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::expr::ColumnId;
 use crate::judge::{Fault, Verdict};
-use crate::spec::{Example, Pins};
+use crate::model::{Example, Pins};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Seed {

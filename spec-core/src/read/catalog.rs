@@ -10,7 +10,7 @@ use super::openapi::{self, Route};
 use super::schema::{self, Dialect, Schemas};
 use super::{Data, Fence, Node, Reading, read_document};
 use crate::error::{Error, Note, Notes, Source, Span, suggest};
-use crate::spec::Policies;
+use crate::model::Policies;
 use crate::value::short_hash;
 
 /// Leaves room in a file's name for a hash and extensions.

@@ -43,9 +43,9 @@ pub(crate) fn decode(bytes: &[u8], name: Option<String>) -> Result<Source, Error
     decode_unicode(bytes, name)
 }
 
-/// Reads a file that is no spec, and so may be larger.
+/// Reads a file that is no spec: up to 256 MiB of UTF-8, or of UTF-16 with a byte-order mark.
 #[cfg(feature = "_output")]
-pub(crate) fn read_text(path: &Path) -> Result<String, Error> {
+pub fn read_text(path: &Path) -> Result<String, Error> {
     let bytes = read_bytes(path, MAX_TEXT_BYTES as u64 + 1)?;
     if bytes.len() > MAX_TEXT_BYTES {
         let message = format!("{} has more than {MAX_TEXT_BYTES} bytes (256 MiB)", path.display());

@@ -22,7 +22,7 @@ mod yaml;
 #[cfg(feature = "schema")]
 pub(crate) use catalog::Catalog;
 #[cfg(feature = "_output")]
-pub(crate) use decode::read_text;
+pub use decode::read_text;
 pub(crate) use decode::{decode, read_bytes, read_file};
 pub(crate) use fence::Fence;
 #[cfg(any(feature = "schema", feature = "_output"))]
@@ -45,7 +45,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use crate::error::{Error, Notes, Source};
-use crate::spec::{Model, Policies};
+use crate::model::{Model, Policies};
 use crate::stack::with_room;
 use crate::value::Value;
 use detect::Language;

@@ -1,7 +1,7 @@
 //! Cases that users bring, matched to a model's columns.
 
 use crate::error::{Notes, Source, Span};
-use crate::spec::{Example, Home, Pins};
+use crate::model::{Example, Home, Pins};
 use crate::value::Value;
 
 /// A whole table.

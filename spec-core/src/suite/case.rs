@@ -4,7 +4,7 @@ use heck::ToSnakeCase;
 
 use crate::expr::ColumnId;
 use crate::judge::Expected;
-use crate::spec::Example;
+use crate::model::Example;
 use crate::value::Value;
 
 const READABLE_LENGTH: usize = 48;

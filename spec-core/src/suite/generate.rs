@@ -5,16 +5,16 @@ use std::time::Instant;
 
 use super::label::Labeller;
 use super::{Case, Start, Suite};
-use crate::audit::Coverage;
 use crate::cover::Settings;
+use crate::coverage::Coverage;
 use crate::error::{Error, Note, Notes};
 use crate::grid::Context;
 use crate::lock::LockedCase;
+use crate::model::Model;
 use crate::options::{Choices, Effort, Options};
 use crate::partition::Values;
 use crate::plan::{Combinations, Completer, Given, Plan, plan};
 use crate::read::Rows;
-use crate::spec::Model;
 use crate::value::Value;
 
 pub(crate) fn generate(

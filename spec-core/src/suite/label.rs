@@ -8,9 +8,9 @@ use crate::error::{Note, Notes, Span};
 use crate::expr::{Cells, ColumnId};
 use crate::judge::{self, Expected, Fault, Verdict};
 use crate::lock::LockedCase;
+use crate::model::{Example, Home, Model};
 use crate::partition::Values;
-use crate::plan::{Boundary, gap_note};
-use crate::spec::{Example, Home, Model};
+use crate::plan::{Boundary, undefined_note};
 
 /// The values that a valid case's reason names.
 const MOST_NAMED: usize = 3;
@@ -35,7 +35,7 @@ impl Labeller<'_> {
         let model = self.model;
         let cells = judge::cells(model, &inputs);
         let verdict = judge::judge(model, &cells);
-        if let Some(breach) = verdict.breaches.first() {
+        if let Some(breach) = verdict.impossibilities.first() {
             return Err(Note::own_fault(format!(
                 "the case {inputs} was made, but {}",
                 breach.describe(model)
@@ -190,7 +190,7 @@ impl Labeller<'_> {
             .map(|at| judge::expect(model, &model.outcomes[at], cells))
         {
             Some(Ok(expected)) => return Some(expected),
-            Some(Err((span, gap))) => gap_note(span, gap, &case()),
+            Some(Err((span, gap))) => undefined_note(span, gap, &case()),
             None => {
                 let message =
                     format!("no outcome matches {}, so its result is not checked", case());

@@ -14,12 +14,12 @@ pub(crate) use generate::generate;
 pub(crate) use results::Results;
 pub(crate) use start::Start;
 
-use crate::audit::Coverage;
+use crate::coverage::Coverage;
 use crate::error::Diagnostic;
 use crate::lock::{Lock, LockedCase};
+use crate::model::Model;
 use crate::options::Choices;
 use crate::partition::Values;
-use crate::spec::Model;
 
 /// The cases of a spec, with their coverage.
 ///

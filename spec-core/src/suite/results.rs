@@ -3,7 +3,7 @@
 use crate::error::Span;
 use crate::expr::{Term, Type};
 use crate::judge::{self, Expect, Expected};
-use crate::spec::{Example, Formula, Model, Outcome, Returns};
+use crate::model::{Example, Formula, Model, Outcome, Returns};
 use crate::value::Value;
 
 /// What the subject must do with one case.

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use super::alphabet::{Repertoire, is_plain};
 use super::query::{FULL_BUDGET, Query};
-use super::search::{Path, Search};
+use super::search::{Path, StringSearch};
 use super::{MAX_TESTED_LENGTH, Shape};
 
 /// A source is given up after this many useless proposals in a row, beyond those that earlier
@@ -58,7 +58,7 @@ impl Pool<'_> {
     fn enumerate(&mut self, repertoire: Repertoire, ordinary: usize) {
         self.refusals = self.found.len() + SPARE_REFUSALS;
         let budget = FULL_BUDGET.saturating_add(self.count.saturating_mul(ordinary + 64));
-        let mut search = Search::new(&self.query.search_demands(), repertoire, budget);
+        let mut search = StringSearch::new(&self.query.search_demands(), repertoire, budget);
         if !matches!(search.is_empty(), Ok(false)) {
             return;
         }

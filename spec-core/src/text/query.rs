@@ -6,7 +6,7 @@ use itertools::Either;
 
 use super::alphabet::{Repertoire, is_plain};
 use super::regex::{CharSet, UNBOUNDED};
-use super::search::{Demand, Exhausted, Path, Search};
+use super::search::{Demand, Exhausted, Path, StringSearch};
 use super::shape::MAX_BUILT_LENGTH;
 use super::{Found, Pattern, Shape, TextFormat, draft};
 
@@ -199,7 +199,7 @@ impl<'a> Query<'a> {
         // Where paths may fail the real check, going on for long seldom helps.
         let is_exact = self.demands.iter().all(|(pattern, _)| pattern.is_regular());
         let budget = if is_exact { self.budget } else { self.budget.min(MODEST_BUDGET) };
-        let mut search = Search::new(demands, repertoire, budget);
+        let mut search = StringSearch::new(demands, repertoire, budget);
         let (own, automata) = (self.lengths(), search.lengths());
         let (min, max) = (own.0.max(automata.0), own.1.min(automata.1));
         // The alphabet holds only samples of each Unicode property.
@@ -215,7 +215,7 @@ impl<'a> Query<'a> {
     /// `None` means that the automata have no path of any of the lengths.
     fn scan(
         &self,
-        search: &mut Search,
+        search: &mut StringSearch,
         min: usize,
         max: usize,
         aim: Aim,

@@ -46,7 +46,7 @@ struct Visit {
     is_fruitful: bool,
 }
 
-pub(super) struct Search {
+pub(super) struct StringSearch {
     automata: Vec<(Lease, bool)>,
     classes: Vec<Class>,
     allows_padding: bool,
@@ -58,7 +58,7 @@ pub(super) struct Search {
     budget: usize,
 }
 
-impl Search {
+impl StringSearch {
     const START: JointId = 0;
 
     pub fn new(demands: &[Demand], repertoire: Repertoire, budget: usize) -> Self {

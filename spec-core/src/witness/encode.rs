@@ -9,9 +9,9 @@ use super::extremes::Comparison;
 use super::goal::{Goal, Slot};
 use super::linear::{Bounds, Linear, Var};
 use super::search::Point;
-use super::space::{Space, has_line};
+use super::space::{Space, has_unlisted_values};
 use crate::expr::{ColumnId, Cond, Measure, Relation, Test, Type};
-use crate::spec::{Pick, Pins};
+use crate::model::{Pick, Pins};
 use crate::value::Value;
 
 /// A column that the question reads.
@@ -82,7 +82,7 @@ impl<'a> Encoder<'a> {
                 // Alternatives have more values than their options, and none can be made up.
                 let has_more = matches!(made_up, Goal::Beyond)
                     && !self.fixed.contains_key(id)
-                    && has_line(&self.witness.model.column(*id).field);
+                    && has_unlisted_values(&self.witness.model.column(*id).field);
                 let listed = self.options(slot, |cell| suits(test.eval(cell)), made_up);
                 if has_more && self.views[slot].space.stretches.is_empty() {
                     Goal::any([listed, Goal::Beyond])

@@ -9,7 +9,7 @@ use super::goal::Goal;
 use super::linear::Linear;
 use super::pieces::{Pieces, whole};
 use crate::expr::{ColumnId, Measure, Num, Part, Relation, Walk};
-use crate::spec::{Pick, Pins};
+use crate::model::{Pick, Pins};
 use crate::value::{Exact, Real, Value};
 
 /// The cases that one comparison may be split into.

@@ -3,8 +3,8 @@
 use indexmap::IndexSet;
 
 use crate::expr::{ColumnId, Cond, Num, Part, Test, Walk};
+use crate::model::{Kind, Model, Pick};
 use crate::partition::{Values, all_values};
-use crate::spec::{Kind, Model, Pick};
 use crate::value::{Exact, Value};
 
 #[derive(Debug, Clone, Default)]

@@ -21,11 +21,11 @@ use std::cell::OnceCell;
 
 use num_traits::{CheckedMul, Signed};
 
-pub(crate) use space::has_line;
+pub(crate) use space::has_unlisted_values;
 
 use crate::expr::{ColumnId, Cond, Num, Part, Walk};
+use crate::model::{Model, Pick, Pins};
 use crate::partition::Values;
-use crate::spec::{Model, Pick, Pins};
 use crate::value::{Exact, Value};
 use encode::Encoder;
 use goal::Goal;

@@ -38,7 +38,7 @@ struct State<'g> {
 /// Makes real values of a point. `Ok(None)` says that there are none for its wishes.
 pub(super) type Realise<'r, T> = dyn Fn(&Point, &Wishes) -> Result<Option<T>, GaveUp> + 'r;
 
-struct Search<'s, T> {
+struct PointSearch<'s, T> {
     wanted: &'s Point,
     realise: &'s Realise<'s, T>,
     budget: Budget,
@@ -53,7 +53,7 @@ pub(super) fn search<'s, T>(
     wanted: &'s Point,
     realise: &'s Realise<'s, T>,
 ) -> Result<Option<T>, GaveUp> {
-    let mut search = Search {
+    let mut search = PointSearch {
         wanted,
         realise,
         budget: Budget::default(),
@@ -73,7 +73,7 @@ pub(super) fn search<'s, T>(
     }
 }
 
-impl<'s, T> Search<'s, T> {
+impl<'s, T> PointSearch<'s, T> {
     fn descend(
         &mut self,
         mut state: State<'s>,

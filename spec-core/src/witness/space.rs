@@ -9,8 +9,8 @@ use super::linear::Bounds;
 use super::mentions::Mentions;
 use crate::expr::{Measure, Test, Type};
 use crate::judge::flaws;
+use crate::model::{Bound, Column, Field, Form, Pick, Ranges};
 use crate::partition::{Values, array_of};
-use crate::spec::{Bound, Column, Field, Form, Pick, Ranges};
 use crate::text::{Found, MAX_TESTED_LENGTH};
 use crate::value::{Exact, Scale, Value, to_decimal, to_exact};
 
@@ -50,7 +50,7 @@ impl Space {
     pub fn new(column: &Column, values: &Values, mentions: &Mentions) -> Space {
         let field = &column.field;
         let mut options: IndexSet<Pick> = values.valid.keys().cloned().collect();
-        if has_line(field) {
+        if has_unlisted_values(field) {
             let valid = mentions.values.iter().filter(|value| flaws(field, Some(value)).is_empty());
             options.extend(valid.cloned().map(Pick::Value));
         }
@@ -113,13 +113,13 @@ impl Space {
                 stretches.into_iter().flat_map(split).filter(|part| !part.is_empty()).collect();
         }
         self.stretches = stretches;
-        let is_on_line = |pick: &Pick| {
+        let is_in_a_range = |pick: &Pick| {
             pick.cell()
                 .and_then(|value| ranges.scale.point(value))
                 .is_some_and(|at| ranges.contains(at))
         };
         self.options.retain(|pick| {
-            !is_on_line(pick) || pick.cell().is_some_and(|value| mentions.values.contains(value))
+            !is_in_a_range(pick) || pick.cell().is_some_and(|value| mentions.values.contains(value))
         });
     }
 
@@ -194,7 +194,7 @@ impl Space {
 }
 
 /// Whether the field has valid values beyond those that it lists.
-pub(crate) fn has_line(field: &Field) -> bool {
+pub(crate) fn has_unlisted_values(field: &Field) -> bool {
     !field.is_category() && !matches!(field.form, Form::Object(_) | Form::Formula)
 }
 

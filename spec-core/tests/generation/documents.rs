@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use casewise::plumbing::{Output, Outputs};
+use casewise::output::{Output, Outputs};
 use casewise::{Document, Format, Options, Spec, Suite};
 use itertools::Itertools;
 use serde_json::{Value, json};

@@ -1,7 +1,7 @@
 //! PICT's parameters and sub-models.
 
 use casewise::Spec;
-use casewise::plumbing::PictSyntax;
+use casewise::read::PictSyntax;
 use serde_json::{Value, json};
 
 use super::{allowed, converted, rows, warnings};

@@ -97,7 +97,7 @@ impl Call {
 
     pub(super) fn path(&self, name: &str) -> Result<Option<PathBuf>, Failure> {
         let Some(path) = self.text(name)? else { return Ok(None) };
-        Ok(Some(casewise::plumbing::confine(Path::new(path), self.usable_folders()?)?))
+        Ok(Some(casewise::output::confine(Path::new(path), self.usable_folders()?)?))
     }
 
     /// The folders, for a tool that cannot do without one.
@@ -147,7 +147,7 @@ impl Call {
     pub(super) fn confined(&self, spec: Spec) -> Result<Spec, Failure> {
         // The lock is read and may be written, and it may be a link.
         if let Some(lock) = spec.lock_path() {
-            casewise::plumbing::confine(&lock, &self.folders)?;
+            casewise::output::confine(&lock, &self.folders)?;
         }
         Ok(spec)
     }

@@ -5,7 +5,7 @@
 
 use std::path::Path;
 
-use casewise::{Diagnostic, plumbing};
+use casewise::Diagnostic;
 
 /// Models and tables have no words of their own to be known by.
 const EXTENSIONS: [&str; 3] = ["csv", "pict", "tsv"];
@@ -33,7 +33,7 @@ fn text_if_foreign(file: &str) -> Option<String> {
     if !path.is_file() || EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)) {
         return None;
     }
-    let text = plumbing::read_text(path).unwrap_or_default();
+    let text = casewise::read::read_text(path).unwrap_or_default();
     (!WORDS.iter().any(|word| text.contains(word))).then_some(text)
 }
 

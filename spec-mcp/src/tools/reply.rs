@@ -2,7 +2,8 @@
 
 use std::fmt::Display;
 
-use casewise::{Diagnostic, plumbing};
+use casewise::Diagnostic;
+use casewise::error::error;
 use rmcp::model::{CallToolResult, ContentBlock};
 use serde_json::Value;
 
@@ -25,7 +26,7 @@ pub struct Failure(pub(super) String);
 
 impl Failure {
     pub fn new(message: impl Display, hint: impl Display) -> Failure {
-        plumbing::error(message.to_string(), hint.to_string()).into()
+        error(message.to_string(), hint.to_string()).into()
     }
 }
 

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use casewise::plumbing::read_text;
+use casewise::read::read_text;
 
 use super::target::Command;
 use crate::secret_values::is_credential;

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
+use casewise::error::error;
 use serde_json::Value;
 
 use super::text::excerpt;
@@ -132,9 +133,9 @@ impl fmt::Display for OpenError {
 impl std::error::Error for OpenError {}
 
 impl From<OpenError> for casewise::Error {
-    fn from(error: OpenError) -> casewise::Error {
-        let printed = error.diagnostics.describe(Diagnostics::STDERR_LINES);
-        let message = format!("{}\n{printed}", error.message);
-        casewise::plumbing::error(message.trim_end(), error.hint)
+    fn from(cause: OpenError) -> casewise::Error {
+        let printed = cause.diagnostics.describe(Diagnostics::STDERR_LINES);
+        let message = format!("{}\n{printed}", cause.message);
+        error(message.trim_end(), cause.hint)
     }
 }

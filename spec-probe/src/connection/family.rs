@@ -16,7 +16,7 @@ const SETTLING: Duration = Duration::from_millis(250);
 pub(super) struct Family {
     child: Box<dyn ChildWrapper>,
     #[cfg(unix)]
-    strays: super::strays::Strays,
+    strays: super::detached::Detached,
 }
 
 pub(super) struct Ending {
@@ -30,7 +30,7 @@ impl Family {
     pub fn new(child: Box<dyn ChildWrapper>, stdout: &ChildStdout, stderr: &ChildStderr) -> Family {
         use std::os::fd::AsRawFd;
         let outputs = [stdout.as_raw_fd(), stderr.as_raw_fd()];
-        Family { strays: super::strays::Strays::of(child.id(), outputs), child }
+        Family { strays: super::detached::Detached::of(child.id(), outputs), child }
     }
 
     #[cfg(not(unix))]

@@ -7,6 +7,8 @@
 mod background;
 mod client;
 mod deadline;
+#[cfg(unix)]
+mod detached;
 mod diagnostics;
 mod env_files;
 mod error;
@@ -20,8 +22,6 @@ mod refusal;
 mod secrets;
 mod shape;
 mod stdio;
-#[cfg(unix)]
-mod strays;
 mod target;
 mod text;
 

@@ -6,7 +6,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use casewise::Error;
-use casewise::plumbing::error;
+use casewise::error::error;
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 use url::{Host, Url};
 

@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use casewise::Error;
-use casewise::plumbing::{error, force_text, read_text, refuse_read_only};
+use casewise::error::error;
+use casewise::output::{force_text, refuse_read_only};
+use casewise::read::read_text;
 
 use super::text::is_unedited;
 use crate::suite::has_json_name;

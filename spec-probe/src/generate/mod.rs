@@ -8,7 +8,7 @@ mod text;
 
 use std::sync::Arc;
 
-use casewise::plumbing::error;
+use casewise::error::error;
 use casewise::{Error, Monitor, Options};
 use serde_json::{Map, Value, json};
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use casewise::Error;
-use casewise::plumbing::{error, suggest};
+use casewise::error::{error, suggest};
 use serde_json::Value;
 
 use super::secrecy::gives_out_secrets;

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::outcome::{Outcome, Status};
-use super::veil::{Veil, is_secret_key, shorten};
+use super::redaction::{Redactor, is_secret_key, shorten};
 use crate::connection::REDACTED;
 use crate::javascript::{by_utf16, canonical};
 use crate::secret_values::is_uuid;
@@ -78,7 +78,7 @@ impl Responses {
         self.file.write_all(text.as_bytes())
     }
 
-    pub fn compare(&mut self, case: usize, second: &Value, veil: &Veil) -> io::Result<()> {
+    pub fn compare(&mut self, case: usize, second: &Value, redactor: &Redactor) -> io::Result<()> {
         let Some(&(offset, length)) = self.places.get(&case) else { return Ok(()) };
         let mut text = String::new();
         self.file.seek(SeekFrom::Start(offset))?;
@@ -90,12 +90,12 @@ impl Responses {
             let show = |value: Option<&Value>| match value {
                 None => ABSENT.into(),
                 Some(_) if is_secret => REDACTED.into(),
-                Some(Value::String(text)) => shorten(&canonical(&veil.message(text).into())),
-                Some(value) => shorten(&canonical(&veil.value(value))),
+                Some(Value::String(text)) => shorten(&canonical(&redactor.message(text).into())),
+                Some(value) => shorten(&canonical(&redactor.value(value))),
             };
             let change = Change {
                 kind: "response",
-                path: Some(shorten(&veil.text(path.trim_start_matches('.')))),
+                path: Some(shorten(&redactor.text(path.trim_start_matches('.')))),
                 first_value: show(first),
                 second_value: show(second),
                 hint: first.zip(second).and_then(|(first, second)| hint(first, second)),

@@ -1,6 +1,6 @@
 //! Hints that a case did not pass through a fault of the suite's, under MCPeak's codes.
 
-use casewise::plumbing::suggest;
+use casewise::error::suggest;
 use serde::Serialize;
 use serde_json::{Map, Value};
 

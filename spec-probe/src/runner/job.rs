@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use casewise::Monitor;
 
+use super::redaction::Redactor;
 use super::reset::ResetCommand;
-use super::veil::Veil;
 use crate::connection::Target;
 use crate::session::Session;
 use crate::suite::Suite;
@@ -29,5 +29,5 @@ pub(super) struct Job<'a> {
     pub target: &'a Target,
     pub settings: &'a RunSettings,
     /// It knows the secrets of the target and of the suite's inputs.
-    pub veil: Veil<'a>,
+    pub redactor: Redactor<'a>,
 }

@@ -11,14 +11,14 @@ mod evidence;
 mod exceptions;
 mod findings;
 mod job;
-mod marks;
 mod outcome;
 mod pass;
 mod patience;
+mod phrases;
+mod redaction;
 mod reply;
 mod report;
 mod reset;
-mod veil;
 
 pub use job::RunSettings;
 pub use report::{JunitFile, TestRun};
@@ -29,7 +29,7 @@ pub(crate) use pass::START_TIMEOUT;
 use self::determinism::{Compared, Responses, cannot_keep};
 use self::job::Job;
 use self::pass::Pass;
-use self::veil::Veil;
+use self::redaction::Redactor;
 use crate::connection::Target;
 use crate::suite::{MAX_CASE_BYTES, Suite};
 use crate::test_error::{ErrorCode, TestError};
@@ -42,8 +42,8 @@ impl Suite {
         settings: &'a RunSettings,
     ) -> Result<TestRun<'a>, TestError> {
         self.check_sizes()?;
-        let veil = Veil::new(target.secrets()).with_inputs_of(self);
-        let job = Job { suite: self, target, settings, veil };
+        let redactor = Redactor::new(target.secrets()).with_inputs_of(self);
+        let job = Job { suite: self, target, settings, redactor };
         let (mut pass, comparison) = if settings.determinism {
             let (first, comparison) = run_twice(&job)?;
             (first, Some(comparison))
@@ -74,7 +74,7 @@ fn run_twice(job: &Job) -> Result<(Pass, Compared), TestError> {
         return Ok((first, Err(INTERRUPTED.into())));
     }
     let mut compare =
-        |case, response: &_| responses.compare(case, response, &job.veil).map_err(cannot_keep);
+        |case, response: &_| responses.compare(case, response, &job.redactor).map_err(cannot_keep);
     let comparison = match pass::run(job, &mut compare) {
         Err(error) => Err(error.message().to_owned()),
         Ok(second) if second.is_aborted() => Err(INTERRUPTED.into()),
@@ -92,7 +92,7 @@ fn finish_session(job: &Job, pass: &mut Pass) -> Vec<String> {
     session.finish(pass.is_passed()).unwrap_or_else(|error| {
         if pass.is_passed() {
             let hint = "the session failed, and the last case answers for it";
-            pass.charge_session(error.message(), hint, &job.veil);
+            pass.charge_session(error.message(), hint, &job.redactor);
         }
         vec![error.to_string()]
     })

@@ -11,8 +11,8 @@ use super::evidence::Evidence;
 use super::job::Job;
 use super::outcome::{Diagnostic, Outcome, Status, Step, StopReason};
 use super::patience::Patience;
+use super::redaction::Redactor;
 use super::reply::Reply;
-use super::veil::Veil;
 use crate::connection::{CallError, Connection, Diagnostics, OpenError};
 use crate::suite::{Case, DEFAULT_TIMEOUT_MS};
 use crate::test_error::{ErrorCode, TestError};
@@ -51,13 +51,13 @@ impl Pass {
     }
 
     /// Fails the latest case that has run, for a problem of the HTTP session.
-    pub fn charge_session(&mut self, problem: &str, hint: &str, veil: &Veil) {
+    pub fn charge_session(&mut self, problem: &str, hint: &str, redactor: &Redactor) {
         let has_run = |outcome: &&mut Outcome| outcome.operation.status != Status::NotRun;
         if let Some(outcome) = self.outcomes.iter_mut().rfind(has_run) {
             // A rendered error has a gutter, `|` and `=`, which one line has no use for.
             let lines = problem.lines().map(|line| line.trim_start_matches([' ', '|', '=']));
             let lines: Vec<_> = lines.filter(|line| !line.is_empty()).collect();
-            let message = veil.text(&lines.join("; "));
+            let message = redactor.text(&lines.join("; "));
             outcome.spoil(Diagnostic::new("EXTERNAL_SESSION_FAILED", message, hint));
         }
     }
@@ -154,7 +154,7 @@ impl<'a> Walk<'a> {
         if let Some(misses) = session.and_then(|session| session.take_misses()) {
             let hint =
                 "if the server's calls have changed, record them again with --record-session";
-            self.pass.charge_session(&misses, hint, &self.job.veil);
+            self.pass.charge_session(&misses, hint, &self.job.redactor);
         }
     }
 
@@ -164,7 +164,7 @@ impl<'a> Walk<'a> {
         case: &'a Case,
         observer: &mut Observer,
     ) -> Result<Outcome, TestError> {
-        let (suite, veil) = (self.job.suite, &self.job.veil);
+        let (suite, redactor) = (self.job.suite, &self.job.redactor);
         let Some(connection) = self.connection.as_mut().filter(|_| self.pass.stop.is_none()) else {
             return Ok(Outcome::unanswered(case, Step::plain(Status::NotRun)));
         };
@@ -187,18 +187,22 @@ impl<'a> Walk<'a> {
                 (call, Reply::Error { code, message })
             }
             (None, Ok(tools)) => {
-                return Ok(check::listing(case, tools.as_array().map_or(&[], Vec::as_slice), veil));
+                return Ok(check::listing(
+                    case,
+                    tools.as_array().map_or(&[], Vec::as_slice),
+                    redactor,
+                ));
             }
             (_, Err(error)) => return Ok(self.fail(case, &error)),
         };
         self.patience.answered(case);
         self.evidence.add(index, case, &reply);
         let (additions, catalog) = (&suite.additions, &self.pass.catalog);
-        Ok(Call { case, tool, input, reply: &reply, additions, catalog, veil }.outcome())
+        Ok(Call { case, tool, input, reply: &reply, additions, catalog, redactor }.outcome())
     }
 
     fn fail(&mut self, case: &'a Case, error: &CallError) -> Outcome {
-        let veil = &self.job.veil;
+        let redactor = &self.job.redactor;
         let case_id = case.id.clone();
         match error {
             CallError::Cancelled => {
@@ -227,11 +231,11 @@ impl<'a> Walk<'a> {
                     true => "see the server's standard error",
                     false => "see the server's own log, and check that it is still running",
                 };
-                check::failed_operation(case, how, hint, veil)
+                check::failed_operation(case, how, hint, redactor)
             }
             other => {
                 let hint = other.hint().unwrap_or("check the server's log");
-                check::failed_operation(case, &other.to_string(), hint, veil)
+                check::failed_operation(case, &other.to_string(), hint, redactor)
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::veil::{Veil, shorten};
+use super::redaction::{Redactor, shorten};
 use crate::connection::{CallError, parse_json};
 
 pub(crate) const INVALID_PARAMS: i64 = CallError::INVALID_PARAMS;
@@ -77,11 +77,11 @@ impl Reply {
     }
 
     /// One short line for people.
-    pub fn excerpt(&self, veil: &Veil) -> String {
+    pub fn excerpt(&self, redactor: &Redactor) -> String {
         let shown = match (self.structured_content(), self.text(), self) {
-            (Some(structured), _, _) if !self.is_error() => veil.excerpt(structured),
-            (_, text, Reply::Result(result)) if text.is_empty() => veil.excerpt(result),
-            (_, text, _) => veil.excerpt(&text.into()),
+            (Some(structured), _, _) if !self.is_error() => redactor.excerpt(structured),
+            (_, text, Reply::Result(result)) if text.is_empty() => redactor.excerpt(result),
+            (_, text, _) => redactor.excerpt(&text.into()),
         };
         match self.code() {
             Some(code) => format!("JSON-RPC error {code}: {shown}"),

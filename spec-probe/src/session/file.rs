@@ -5,7 +5,9 @@ use std::io::{ErrorKind, Read};
 use std::path::Path;
 
 use casewise::Error;
-use casewise::plumbing::{error, error_at, read_text, refuse_read_only, write_text};
+use casewise::error::{error, error_at};
+use casewise::output::{refuse_read_only, write_text};
+use casewise::read::read_text;
 use serde::{Deserialize, Serialize};
 
 use super::call::{self, Call, Outcome};

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::{env, fs, io};
 
 use casewise::Error;
-use casewise::plumbing::error;
+use casewise::error::error;
 use serde_json::json;
 use tempfile::TempDir;
 

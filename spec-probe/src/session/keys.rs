@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use sha2::{Digest, Sha256};
 
 use super::call::Response;
-use super::marks::{Piece, pieces};
+use super::placeholders::{Piece, pieces};
 use crate::connection::Secrets;
 use crate::secret_values::{
     is_credential, is_distinctive, is_uuid, keys_in_path, looks_random, tokens,

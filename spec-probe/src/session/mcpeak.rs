@@ -8,7 +8,7 @@ use std::error::Error as StdError;
 use std::path::Path;
 
 use casewise::Error;
-use casewise::plumbing::error;
+use casewise::error::error;
 use rusqlite::{Connection, OpenFlags, OptionalExtension};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -19,7 +19,7 @@ use super::MAX_FILE;
 use super::body::Body;
 use super::call::{self, Call, Failure, FailureKind, Header, LiveRequest, Outcome, Response};
 use super::fields::Fields;
-use super::marks::REDACTED;
+use super::placeholders::REDACTED;
 
 pub const SIGNATURE: &[u8] = b"SQLite format 3\0";
 

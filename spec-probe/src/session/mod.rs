@@ -16,10 +16,10 @@ mod fields;
 mod file;
 mod hooks;
 mod keys;
-mod marks;
 mod mcpeak;
 mod mismatch;
 mod notes;
+mod placeholders;
 mod recording;
 mod replay;
 mod scrubber;
@@ -30,7 +30,7 @@ mod xml;
 use std::path::{Path, PathBuf};
 
 use casewise::Error;
-use casewise::plumbing::error;
+use casewise::error::error;
 
 use crate::connection::{Secrets, Target};
 use crate::test_error::{ErrorCode, TestError};

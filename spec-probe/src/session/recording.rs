@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use casewise::Error;
-use casewise::plumbing::error;
+use casewise::error::error;
 
 use super::call::{self, Call, Failure, FailureKind, LiveOutcome, LiveRequest, Outcome};
 use super::fields::Fields;
-use super::marks::{self, Piece, REDACTED, key_mark};
 use super::notes::{MAX_LISTED, Notes};
+use super::placeholders::{self, Piece, REDACTED, key_mark};
 use super::scrubber::Scrubber;
 use super::variables::Variables;
 use super::{coding, file};
@@ -153,7 +153,7 @@ impl Recording {
 }
 
 fn key_labels(calls: &[Call]) -> BTreeSet<String> {
-    let pieces = calls.iter().flat_map(|call| marks::pieces(call.request.url.as_bytes()));
+    let pieces = calls.iter().flat_map(|call| placeholders::pieces(call.request.url.as_bytes()));
     pieces.filter_map(Piece::key).map(key_mark).collect()
 }
 

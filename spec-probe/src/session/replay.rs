@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 use std::path::Path;
 
 use casewise::Error;
-use casewise::plumbing::error;
+use casewise::error::error;
 use url::Url;
 
 use super::call::{

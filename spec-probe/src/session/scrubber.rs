@@ -12,7 +12,7 @@ use url::Url;
 
 use super::call::{Outcome, Request, Response};
 use super::escapes::unescape;
-use super::marks::REDACTED;
+use super::placeholders::REDACTED;
 use super::variables::{Variables, spellings};
 use super::xml;
 use crate::connection::base64_forms;

@@ -4,7 +4,7 @@
 //! such as `test` also occurs where the real key never did.
 
 use super::escapes::unescape;
-use super::marks::{Piece, pieces};
+use super::placeholders::{Piece, pieces};
 use super::variables::{Variables, spellings};
 
 /// The most bytes that a mark stands for when its value is not known.

@@ -8,7 +8,7 @@ use url::Url;
 use super::call::LiveRequest;
 use super::fields::Fields;
 use super::keys::Keys;
-use super::marks::{self, Piece, key_mark, variable_mark};
+use super::placeholders::{self, Piece, key_mark, variable_mark};
 use crate::connection::Target;
 use crate::json;
 
@@ -70,7 +70,7 @@ impl Variables {
     /// Puts today's values in place of their marks. `in_json` has them escaped for a JSON string.
     pub fn restore(&self, text: &[u8], in_json: bool) -> Vec<u8> {
         let mut restored = Vec::with_capacity(text.len());
-        for piece in marks::pieces(text) {
+        for piece in placeholders::pieces(text) {
             match (piece, self.values(piece).last()) {
                 (_, Some(value)) if in_json => restored.extend(json::escaped(value).bytes()),
                 (_, Some(value)) => restored.extend(value.bytes()),

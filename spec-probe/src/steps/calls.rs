@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use casewise::plumbing::suggest;
+use casewise::error::suggest;
 use serde_json::{Map, Value, json};
 
 use super::problem::{Kind, Problem};

@@ -1,6 +1,6 @@
 //! One case: an operation, and what must be true of its reply.
 
-use casewise::plumbing::suggest;
+use casewise::error::suggest;
 use serde_json::{Map, Value};
 
 use super::additions::ErrorRule;

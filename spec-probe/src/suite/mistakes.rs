@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 
-use casewise::plumbing::suggest;
+use casewise::error::suggest;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 

@@ -2,7 +2,7 @@
 //!
 //! It is MCPeak's, with keywords and codes of its own, so no JSON Schema library can stand in.
 
-use casewise::plumbing::suggest;
+use casewise::error::suggest;
 use serde_json::{Map, Value};
 
 use super::mistakes::{Mistakes, Place};

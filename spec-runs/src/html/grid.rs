@@ -1,7 +1,7 @@
 //! The grid of value pairs: a triangle, with each pair once.
 
 use askama::Template;
-use casewise::plumbing::{PairState, Pairs};
+use casewise::explain::{PairState, Pairs};
 
 const STATES: [PairState; 5] = [
     PairState::Covered,

@@ -9,7 +9,8 @@ use askama::Template;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
-use casewise::{Error, Explanation, plumbing};
+use casewise::error::error;
+use casewise::{Error, Explanation};
 
 use grid::Grid;
 
@@ -70,7 +71,8 @@ impl<'a> Page<'a> {
 
     /// Adds the causes of the failures, and a grid of the spec's pairs of values.
     pub fn explained(self, explanation: &Explanation) -> Result<Self, Error> {
-        let grids = plumbing::pairs(explanation)?.into_iter().filter_map(Grid::new).collect();
+        let grids =
+            casewise::explain::pairs(explanation)?.into_iter().filter_map(Grid::new).collect();
         Ok(Page { grids, ..self.note("What the failures have in common", explanation) })
     }
 
@@ -88,11 +90,11 @@ impl<'a> Page<'a> {
     /// Writes the document. It replaces an earlier report, but no other file.
     pub fn save(&self, path: &Path) -> Result<(), Error> {
         let is_ours = |old: String| old.trim().is_empty() || old.contains(SIGNATURE);
-        if path.is_file() && !plumbing::read_text(path).is_ok_and(is_ours) {
+        if path.is_file() && !casewise::read::read_text(path).is_ok_and(is_ours) {
             let message = format!("{} is not a report that Casewise wrote", path.display());
-            return Err(plumbing::error(message, "write to another file, or remove this one"));
+            return Err(error(message, "write to another file, or remove this one"));
         }
-        plumbing::write_text(path, &self.render())
+        casewise::output::write_text(path, &self.render())
     }
 
     fn tests(&self, outcome: Outcome) -> Vec<&'a TestResult> {

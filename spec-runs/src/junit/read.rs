@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::error::Error as StdError;
 use std::path::Path;
 
-use casewise::{Error, plumbing};
+use casewise::Error;
 use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
@@ -23,7 +23,7 @@ type Parsed<T> = Result<T, Box<dyn StdError>>;
 
 /// Reads a file as a finished run.
 pub fn read(path: &Path) -> Result<Run, Error> {
-    Ok(parse(&plumbing::read_text(path)?, path)?.run)
+    Ok(parse(&casewise::read::read_text(path)?, path)?.run)
 }
 
 /// Reads a file's text. The path is for messages.
@@ -39,7 +39,7 @@ pub(crate) fn parse(text: &str, path: &Path) -> Result<Report, Error> {
             Err(why) => {
                 let cause = why.source().unwrap_or(&*why);
                 let message = format!("this is not JUnit XML: {cause}");
-                return Err(plumbing::error_at(path, text, at..at + 1, &message, HINT));
+                return Err(casewise::error::error_at(path, text, at..at + 1, &message, HINT));
             }
         }
     }

@@ -1,6 +1,7 @@
 //! A graph, and which parts of it are ours.
 
-use casewise::{Error, plumbing};
+use casewise::Error;
+use casewise::error::error;
 use indexmap::IndexSet;
 use serde::Deserialize;
 
@@ -102,7 +103,7 @@ impl Status {
         match self {
             Status::Absent => Err(no_session()),
             Status::Running => Ok(()),
-            Status::Finished => Err(plumbing::error("the last session has finished", START_HINT)),
+            Status::Finished => Err(error("the last session has finished", START_HINT)),
         }
     }
 }
@@ -110,12 +111,12 @@ impl Status {
 const START_HINT: &str = "start one with `record_session_start`";
 
 pub fn no_session() -> Error {
-    plumbing::error("no session has been started", START_HINT)
+    error("no session has been started", START_HINT)
 }
 
 /// Says that an entity which is not ours has a name that we need.
 pub fn taken(Entity { name, entity_type, .. }: &Entity) -> Error {
-    plumbing::error(
+    error(
         format!(
             "cannot record {name:?}: an entity of the type {entity_type:?} has that name, and is \
              no part of the recorded run"

@@ -12,7 +12,8 @@ mod vocabulary;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use casewise::{Error, plumbing};
+use casewise::Error;
+use casewise::error::error;
 
 use crate::Run;
 
@@ -57,7 +58,7 @@ impl Store {
             None => file::read(&self.file)?,
         };
         graph.run()?.ok_or_else(|| {
-            plumbing::error(
+            error(
                 format!("no run is recorded in {self}"),
                 "record one with `pytest --mcp`, or import any runner's JUnit XML with `casewise runs import`",
             )

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use casewise::{Error, plumbing};
+use casewise::Error;
 
 const FOLDER: &str = ".casewise";
 
@@ -33,7 +33,7 @@ pub(super) fn hide_from_git(store: &Path) -> Result<(), Error> {
     let file = folder.join(".gitignore");
     match file.symlink_metadata() {
         Ok(_) => Ok(()),
-        Err(_) => plumbing::write_text(&file, "# Casewise keeps test results here.\n*\n"),
+        Err(_) => casewise::output::write_text(&file, "# Casewise keeps test results here.\n*\n"),
     }
 }
 

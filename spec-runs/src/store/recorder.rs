@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use casewise::Error;
-use casewise::plumbing::{self, unwritable};
+use casewise::error::error;
+use casewise::output::unwritable;
 use indexmap::IndexMap;
 
 use super::Store;
@@ -148,13 +149,13 @@ impl Recorder {
             None => self.known.as_ref().is_some_and(|known| last.replaced.contains(known)),
         };
         if is_replaced {
-            return Err(plumbing::error(
+            return Err(error(
                 "a later session has started in the same store, and has replaced this one",
                 "give each run a store of its own to keep both",
             ));
         }
         if last.is_private && !self.is_private {
-            return Err(plumbing::error(
+            return Err(error(
                 "the last session is one of `pytest --mcp` or `casewise runs import`, and takes no other results",
                 "start one with `record_session_start`",
             ));
@@ -167,7 +168,7 @@ fn ensure_no_failure(run: Run, summary: Summary) -> Result<(), Error> {
     let Some(first) = run.tests.iter().find(|test| test.outcome == Outcome::Failed) else {
         return Ok(());
     };
-    Err(plumbing::error(
+    Err(error(
         format!(
             "the summary has `failed` {} and `exitstatus` {}, but the run has {} failed, such as {:?}",
             summary.failed,
@@ -189,5 +190,5 @@ fn check(TestResult { nodeid, duration, .. }: &TestResult) -> Result<(), Error> 
     } else {
         return Ok(());
     };
-    Err(plumbing::error(message, hint))
+    Err(error(message, hint))
 }

@@ -8,7 +8,8 @@ use std::fmt::Debug;
 use std::path::Path;
 use std::sync::Arc;
 
-use casewise::{Error, plumbing};
+use casewise::Error;
+use casewise::error::error;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -34,9 +35,9 @@ pub(super) fn read(server: &dyn MemoryServer) -> Result<Graph, Error> {
 }
 
 fn to_graph(result: Value) -> Result<Graph, Error> {
-    serde_json::from_value(result).map_err(|error| {
+    serde_json::from_value(result).map_err(|cause| {
         let hint = "use a server with the tools of @modelcontextprotocol/server-memory";
-        plumbing::error(format!("the memory server's answer is no graph: {error}"), hint)
+        error(format!("the memory server's answer is no graph: {cause}"), hint)
     })
 }
 

@@ -2,7 +2,8 @@
 
 use std::str::FromStr;
 
-use casewise::{Error, plumbing};
+use casewise::Error;
+use casewise::error::error;
 use serde::{Deserialize, Serialize};
 
 use crate::{End, Environment, Outcome, Summary, TestResult};
@@ -130,7 +131,7 @@ impl Entity {
     }
 
     fn lacks(&self, key: &str) -> Error {
-        plumbing::error(
+        error(
             format!("the recorded entity {:?} has no valid `{key}` observation", self.name),
             "put it back, or record a new run",
         )

@@ -3,7 +3,8 @@
 mod json;
 mod text;
 
-use casewise::{Error, plumbing};
+use casewise::Error;
+use casewise::error::error;
 
 use crate::{Outcome, Run, TestResult};
 
@@ -24,7 +25,7 @@ impl<'a> View<'a> {
     pub fn of_test(run: &'a Run, nodeid: &str) -> Result<View<'a>, Error> {
         let test = run.tests.iter().find(|test| test.nodeid == nodeid).ok_or_else(|| {
             let message = format!("the last run has no test {nodeid:?}");
-            plumbing::error(message, "give its full name, as the run lists it")
+            error(message, "give its full name, as the run lists it")
         })?;
         Ok(View { run, tests: vec![test] })
     }

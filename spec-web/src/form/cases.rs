@@ -1,6 +1,6 @@
 //! Turns the core's cases into what is entered in the fields.
 
-use casewise::plumbing::{error, suggest};
+use casewise::error::{error, suggest};
 use casewise::{Case, Error, Suite, Value};
 use serde_json::{Map, Value as Json, json};
 

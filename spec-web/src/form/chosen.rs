@@ -1,7 +1,7 @@
 //! Chooses one of a page's forms, and the button that sends it.
 
 use casewise::Error;
-use casewise::plumbing::error;
+use casewise::error::error;
 
 use super::fields::{Field, fields, is_button};
 use crate::page::{Element, Page};

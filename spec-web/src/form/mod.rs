@@ -11,7 +11,9 @@ mod settings;
 #[cfg(test)]
 mod tests;
 
-use casewise::plumbing::{error, read_text, write_text};
+use casewise::error::error;
+use casewise::output::write_text;
+use casewise::read::read_text;
 use casewise::{Error, Options, Spec};
 use serde_json::Value;
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use casewise::plumbing::error;
+use casewise::error::error;
 use casewise::{Error, Monitor};
 use serde_json::{Map, Value, json};
 

@@ -19,7 +19,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use casewise::Error;
-use casewise::plumbing::{error, read_text, write_text};
+use casewise::error::error;
+use casewise::output::write_text;
+use casewise::read::read_text;
 
 use crate::crawl::crawl;
 use crate::page::Page;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use casewise::Error;
-use casewise::plumbing::error;
+use casewise::error::error;
 
 use super::choice::{self, Riddle};
 use super::matcher::{Verdict, match_elements};

@@ -4,7 +4,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use casewise::plumbing::error;
+use casewise::error::error;
 use casewise::{Error, Monitor};
 use serde_json::{Value, json};
 

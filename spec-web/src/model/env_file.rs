@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use casewise::Error;
-use casewise::plumbing::{error, read_text};
+use casewise::error::error;
+use casewise::read::read_text;
 
 /// The text of a `.env` file. Only the lines that are asked for are parsed, so another program's
 /// syntax does no harm.

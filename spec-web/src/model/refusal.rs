@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use casewise::Error;
-use casewise::plumbing::error;
+use casewise::error::error;
 use serde_json::Value;
 
 use super::settings::Settings;

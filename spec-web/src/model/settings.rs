@@ -4,7 +4,7 @@ use std::env;
 use std::time::Duration;
 
 use casewise::Error;
-use casewise::plumbing::error;
+use casewise::error::error;
 use url::{Host, Url};
 
 use super::env_file::EnvFile;

@@ -1,6 +1,6 @@
 //! Turns a model's JSON into steps that fit the crawl, or says all that is wrong with it.
 
-use casewise::plumbing::suggest;
+use casewise::error::suggest;
 use serde_json::Value;
 use url::{Position, Url};
 

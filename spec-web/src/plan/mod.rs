@@ -11,7 +11,7 @@ mod step;
 mod tests;
 
 use casewise::Error;
-use casewise::plumbing::error;
+use casewise::error::error;
 
 use crate::job::{Job, WriteOptions, Written, slug};
 use crate::model::{Model, Need};

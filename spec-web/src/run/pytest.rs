@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use casewise::Error;
-use casewise::plumbing::read_text;
+use casewise::read::read_text;
 use casewise_runs::{Outcome, Run, TestResult, junit};
 use serde::Deserialize;
 

@@ -4,7 +4,9 @@ use std::fmt::{self, Write};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use casewise::plumbing::{error, read_text, refuse_read_only};
+use casewise::error::error;
+use casewise::output::refuse_read_only;
+use casewise::read::read_text;
 use casewise::{Error, Explanation};
 use casewise_runs::{Outcome, TestResult, html};
 use url::Url;

@@ -6,7 +6,7 @@ const DEEPEST: usize = 16;
 
 /// A string literal that holds exactly this text, on one line.
 pub(crate) fn string(text: &str) -> String {
-    casewise::plumbing::python_string(text, '"')
+    casewise::emit::python_string(text, '"')
 }
 
 /// The literal of any JSON value, on one line.
@@ -153,7 +153,7 @@ mod tests {
     fn any_text_comes_back_and_stays_on_one_line() {
         let text: String = ('\0'..='\u{2100}').chain("\"\"\"'''\\😀\u{feff}".chars()).collect();
         let data = json!({ &text: [&text, 1, -2.5, null, true], "b": {} });
-        assert!(!value(&data).contains(casewise::plumbing::is_invisible));
+        assert!(!value(&data).contains(casewise::emit::is_invisible));
         assert_eq!(assigned(&format!("\n{}", assignment("A", &data)), "A"), Some(data));
     }
 

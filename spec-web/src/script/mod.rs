@@ -69,7 +69,7 @@ impl Script {
 fn comment(text: &str) -> String {
     let line = |line: &str| {
         let plain =
-            line.replace(casewise::plumbing::is_invisible, " ").replace("casewise:", "casewise ");
+            line.replace(casewise::emit::is_invisible, " ").replace("casewise:", "casewise ");
         format!("{}\n", format!("# {plain}").trim_end())
     };
     text.lines().map(line).collect()

@@ -4,7 +4,8 @@
 use std::path::Path;
 
 use casewise::Error;
-use casewise::plumbing::{error, short_hash};
+use casewise::error::error;
+use casewise::value::short_hash;
 
 /// Covers all that is read back: a file's settings and table, and how it reports a lost element.
 const FORMAT: u32 = 1;

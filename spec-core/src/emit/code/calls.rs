@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Language;
 use crate::expr::ColumnId;
-use crate::spec::{Arguments, Model, Name, Rejects, Target};
+use crate::model::{Arguments, Model, Name, Rejects, Target};
 use crate::suite::{Case, Suite};
 use crate::value::Value;
 

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 
 use crate::expr::{Num, Part, Walk};
-use crate::spec::{Field, Form};
+use crate::model::{Field, Form};
 use crate::suite::Suite;
 use crate::value::{Number, Scale, Value, to_decimal};
 

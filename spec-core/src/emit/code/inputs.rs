@@ -9,7 +9,7 @@ use super::floats::{Floats, moved_numbers};
 use super::literal::{Numeral, Syntax, fits_a_float, write_expected};
 use crate::error::Span;
 use crate::expr::ColumnId;
-use crate::spec::{Arguments, Field, Form, Kind};
+use crate::model::{Arguments, Field, Form, Kind};
 use crate::suite::{Case, Suite};
 use crate::value::{NonFinite, Number, Value};
 

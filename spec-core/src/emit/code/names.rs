@@ -5,7 +5,7 @@ use itertools::Itertools;
 use unicode_ident::{is_xid_continue, is_xid_start};
 
 use crate::error::{Error, Note, Notes, Span};
-use crate::spec::{Model, Name};
+use crate::model::{Model, Name};
 
 const PYTHON_KEYWORDS: &str = "False None True and as assert async await break class continue def \
     del elif else except finally for from global if import in is lambda nonlocal not or pass raise \

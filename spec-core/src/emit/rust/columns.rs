@@ -2,7 +2,7 @@
 
 use crate::emit::code::calls::is_lone_value;
 use crate::expr::ColumnId;
-use crate::spec::Model;
+use crate::model::Model;
 use crate::suite::{Case, Suite};
 use crate::value::Value;
 

@@ -6,7 +6,7 @@ use super::columns::Column;
 use super::shape::Shape;
 use crate::emit::code::calls::{hinges_on, is_valid_as_none, stand_in};
 use crate::emit::code::holds_only_strings;
-use crate::spec::Kind;
+use crate::model::Kind;
 use crate::suite::{Case, Suite};
 use crate::value::Value;
 

@@ -11,7 +11,7 @@ use super::sources::Sources;
 use crate::emit::code::calls::{completed, is_lone_value};
 use crate::emit::code::{Language, Names};
 use crate::error::Error;
-use crate::spec::Arguments;
+use crate::model::Arguments;
 use crate::suite::Suite;
 
 pub(crate) struct Subject {

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::{Change, RuledColumn, Substitutes};
+use crate::model::ArrayForm;
 use crate::partition::{Reason, all_values};
-use crate::spec::ArrayForm;
 use crate::value::Value;
 
 /// How many positions of a good array are tried for an item.

@@ -8,8 +8,8 @@ use rust_decimal::Decimal;
 use super::{Change, RuledColumn};
 use crate::expr::{Cond, Measure, Num, Relation};
 use crate::judge::allows;
+use crate::model::{Field, Form, Interval, Pick, Pins};
 use crate::partition::tested_intervals;
-use crate::spec::{Field, Form, Interval, Pick, Pins};
 use crate::value::{Exact, Real, Value, to_exact};
 use crate::witness::{GaveUp, Witness};
 

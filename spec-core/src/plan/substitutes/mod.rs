@@ -15,8 +15,8 @@ use crate::error::Notes;
 use crate::expr::{ColumnId, Cond, Part, Test, Walk};
 use crate::grid::{Context, Law, LawKind};
 use crate::judge::{applies, flaws};
+use crate::model::{Field, Form, Model, Pick, Pins};
 use crate::partition::{Reason, Values};
-use crate::spec::{Field, Form, Model, Pick, Pins};
 use crate::value::Value;
 use crate::witness::Answer;
 

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use crate::error::{Note, Notes};
+use crate::model::{Encoding, Location, Media};
 use crate::read::schema::Schemas;
 use crate::read::{Node, Reader};
-use crate::spec::{Encoding, Location, Media};
 
 pub(super) struct Body {
     pub content_type: String,

@@ -12,7 +12,7 @@ use super::node::Entry;
 use super::schema::{Schemas, translate};
 use super::{Data, Node, Reading, read_document};
 use crate::error::{Error, Notes, Source, Span};
-use crate::spec::{Location, Media};
+use crate::model::{Location, Media};
 use crate::value::Value;
 use body::Body;
 use parameters::Parameter;

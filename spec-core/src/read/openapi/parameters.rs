@@ -2,9 +2,9 @@
 
 use super::Route;
 use crate::error::{Notes, Span};
+use crate::model::{Encoding, Location, Media, Style, placeholders};
 use crate::read::schema::Schemas;
 use crate::read::{Node, Reader};
-use crate::spec::{Encoding, Location, Media, Style, placeholders};
 use crate::value::Value;
 
 /// OpenAPI says to ignore the first three as parameters. The rest belong to the connection.

@@ -3,10 +3,10 @@
 use std::fmt;
 
 use crate::error::{Note, Notes, Span};
+use crate::model::Method;
 use crate::read::catalog::{Definition, Operation};
 use crate::read::schema::{Dialect, Schemas};
 use crate::read::{Data, Node};
-use crate::spec::Method;
 
 /// What an operation says of its requests.
 pub(in crate::read) struct Route {

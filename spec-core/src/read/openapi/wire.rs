@@ -4,9 +4,9 @@
 
 use super::{BODY, set};
 use crate::error::Notes;
+use crate::model::{Encoding, Location, Media, Model, Pick, Style};
 use crate::partition::partition;
 use crate::read::{Data, Node};
-use crate::spec::{Encoding, Location, Media, Model, Pick, Style};
 use crate::value::Value;
 
 /// Servers refuse longer URLs and headers, often from 8 KB in all, whatever the schema allows.

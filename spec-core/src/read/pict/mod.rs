@@ -18,7 +18,7 @@ pub use syntax::PictSyntax;
 
 use super::{Node, Reading, read_document};
 use crate::error::{Error, Notes, Source, Span};
-use crate::spec::{BareTables, Policies};
+use crate::model::{BareTables, Policies};
 use crate::value::Value;
 use lines::Lines;
 use parameter::Parameters;

@@ -8,7 +8,7 @@ use super::PictSyntax;
 use super::lines::Piece;
 use super::scalar::{Scalar, strtod};
 use crate::error::{Note, Notes, Span, suggest};
-use crate::spec::{MAX_COLUMNS, MAX_VALUES};
+use crate::model::{MAX_COLUMNS, MAX_VALUES};
 use crate::value::{Value, parse_decimal};
 
 pub(super) struct Parameter<'a> {

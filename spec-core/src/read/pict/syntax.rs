@@ -3,7 +3,7 @@
 /// How a PICT model is written, for [`Spec::from_pict`](crate::Spec::from_pict).
 ///
 /// ```
-/// let syntax = casewise::plumbing::PictSyntax::default().value_separator(';').case_sensitive();
+/// let syntax = casewise::read::PictSyntax::default().value_separator(';').case_sensitive();
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[must_use]

@@ -6,7 +6,7 @@ use super::branches::Branch;
 use super::draft::Draft;
 use super::translator::{Place, Translator};
 use super::tree::{Id, Types};
-use crate::spec::Kind;
+use crate::model::Kind;
 use crate::value::Value;
 
 const MOST_EXAMPLES: usize = 2;

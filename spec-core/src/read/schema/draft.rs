@@ -1,8 +1,8 @@
 //! A column of the spec document, while it is being written.
 
 use crate::error::Span;
+use crate::model::Kind;
 use crate::read::Node;
-use crate::spec::Kind;
 use crate::value::{NonFinite, Value};
 
 /// A column, as its keys and those of its `values`.

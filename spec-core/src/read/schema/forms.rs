@@ -4,7 +4,7 @@ use super::branches::Branch;
 use super::draft::Draft;
 use super::translator::{Place, Translator};
 use super::tree::Id;
-use crate::spec::Kind;
+use crate::model::Kind;
 use crate::value::Value;
 
 impl Translator<'_> {

@@ -8,9 +8,9 @@ use super::translator::{Place, Translator};
 use super::tree::{Id, Schema, Types};
 use super::vocabulary::unsupported;
 use crate::error::Notes;
+use crate::model::{Keys, Kind};
 use crate::partition::{EXTRA_KEY, OtherKeys};
 use crate::read::{Node, Reader};
-use crate::spec::{Keys, Kind};
 use crate::text::Pattern;
 use crate::value::Value;
 

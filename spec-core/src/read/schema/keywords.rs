@@ -6,9 +6,9 @@ use super::refs::Schemas;
 use super::tree::{Choice, Dialect, Id, Schema, Types};
 use super::vocabulary::{Edition, LIMITS, is_trivial, unread};
 use crate::error::Notes;
+use crate::model::{Bound, Interval, Kind};
 use crate::read::node::Entry;
 use crate::read::{Data, Node, Reader};
-use crate::spec::{Bound, Interval, Kind};
 use crate::value::Value;
 
 const TYPE_NAMES: [&str; 7] = ["string", "number", "integer", "boolean", "array", "object", "null"];

@@ -37,7 +37,7 @@ pub(crate) use tree::Dialect;
 use super::{Fence, Node, Reading, read_document};
 use crate::error::{Error, Notes, Source, Span};
 use crate::expr::Predicate;
-use crate::spec::Policies;
+use crate::model::Policies;
 use crate::value::Value;
 use translator::{MAX_DEPTH, Place, Translator};
 

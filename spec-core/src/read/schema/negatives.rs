@@ -5,7 +5,7 @@ use rust_decimal::Decimal;
 use super::draft::Draft;
 use super::translator::{Place, Translator};
 use super::tree::{Id, Types};
-use crate::spec::Kind;
+use crate::model::Kind;
 use crate::value::Value;
 
 impl Translator<'_> {

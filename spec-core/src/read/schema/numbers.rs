@@ -7,7 +7,7 @@ use super::branches::Branch;
 use super::draft::Draft;
 use super::translator::Translator;
 use super::tree::Types;
-use crate::spec::{Bound, Interval, Kind};
+use crate::model::{Bound, Interval, Kind};
 use crate::value::{Exact, Value, to_decimal, to_exact};
 
 /// A double tells numbers apart up to this many digits.

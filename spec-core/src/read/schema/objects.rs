@@ -8,8 +8,8 @@ use super::keys::{Key, Role};
 use super::rules::Subject;
 use super::translator::{Place, Translator};
 use super::tree::{Choice, Id, Schema, Types};
+use crate::model::Kind;
 use crate::read::Node;
-use crate::spec::Kind;
 use crate::value::Value;
 
 /// A nested object is tested whole if a limit on its size takes more keys than this to reach.

@@ -12,8 +12,8 @@ use super::translator::{Place, Translator};
 use super::tree::{Choice, Id, Schema, Types};
 use crate::error::Span;
 use crate::expr::{write_literal, write_name};
+use crate::model::Kind;
 use crate::read::Node;
-use crate::spec::Kind;
 use crate::value::Value;
 
 /// A field, as rules see it.

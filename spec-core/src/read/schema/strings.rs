@@ -7,7 +7,7 @@ use super::branches::Branch;
 use super::draft::Draft;
 use super::translator::Translator;
 use super::tree::{Schema, Types};
-use crate::spec::{Interval, Kind};
+use crate::model::{Interval, Kind};
 use crate::text::Shape;
 use crate::value::Value;
 

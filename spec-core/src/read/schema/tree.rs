@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rust_decimal::Decimal;
 
 use crate::error::{Note, Span};
-use crate::spec::{Interval, Kind};
+use crate::model::{Interval, Kind};
 use crate::text::{Pattern, Shape};
 use crate::value::Value;
 

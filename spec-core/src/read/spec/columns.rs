@@ -8,8 +8,8 @@ use super::field::Draft;
 use crate::error::Source;
 use crate::expr::{ColumnId, Cond, Precision, Predicate, Scope, Symbol, Term, Test, Type};
 use crate::judge::allows;
+use crate::model::{Column, Field, Form, Formula, Kind, MAX_COLUMNS};
 use crate::read::Node;
-use crate::spec::{Column, Field, Form, Formula, Kind, MAX_COLUMNS};
 use crate::value::{Scale, Value};
 
 #[derive(Default)]

@@ -3,8 +3,8 @@
 use super::Reader;
 use crate::error::{Note, Source, Span};
 use crate::expr::{Checker, ColumnId, Scope, Syntax, Walk, parse};
+use crate::model::{Condition, Formula, Known, Rule};
 use crate::read::{Data, Node};
-use crate::spec::{Condition, Formula, Known, Rule};
 
 pub(super) struct Expressions<'a> {
     pub scope: &'a Scope,

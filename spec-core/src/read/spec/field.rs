@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::Reader;
 use crate::error::{Note, nearest};
+use crate::model::{Field, Form, Kind};
 use crate::partition::EXTRA_KEY;
 use crate::read::Node;
 use crate::read::node::{Data, Entry};
 use crate::read::reader::{placed, unknown_keys};
-use crate::spec::{Field, Form, Kind};
 use crate::value::{Scale, Value};
 
 const KEYS: &[&str] = &[

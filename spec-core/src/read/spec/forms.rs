@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::Reader;
 use super::field::{Draft, ValueType};
 use crate::error::Note;
+use crate::model::{ArrayForm, Field, Form, Keys, Kind};
 use crate::read::reader::unknown_keys;
 use crate::read::{Data, Node};
-use crate::spec::{ArrayForm, Field, Form, Keys, Kind};
 use crate::text::{Pattern, Shape};
 use crate::value::Value;
 

@@ -2,8 +2,8 @@
 
 use super::Reader;
 use crate::error::suggest;
+use crate::model::{Column, Encoding, Http, Location, Media, Style, placeholders};
 use crate::read::Node;
-use crate::spec::{Column, Encoding, Http, Location, Media, Style, placeholders};
 
 const EXAMPLE: &str = r#"write {"method": "POST", "path": "/pets/{id}"}"#;
 const PARTS: [&str; 5] = ["path", "query", "header", "cookie", "body"];

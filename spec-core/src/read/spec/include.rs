@@ -3,8 +3,8 @@
 use super::Reader;
 use super::settings::find_column;
 use crate::expr::{ColumnId, Scope};
+use crate::model::{Column, Example, Form, Home, Included, Pick, Pins};
 use crate::read::{Data, Node};
-use crate::spec::{Column, Example, Form, Home, Included, Pick, Pins};
 use crate::value::Value;
 
 const EXAMPLE: &str = r#"a worked example is {"inputs": {"age": 18}, "returns": "adult"}"#;

@@ -3,8 +3,8 @@
 use indexmap::IndexSet;
 
 use super::Reader;
+use crate::model::{Field, Kind, MAX_VALUES};
 use crate::read::{Data, Node};
-use crate::spec::{Field, Kind, MAX_VALUES};
 use crate::value::{Number, Value};
 
 impl Reader<'_> {

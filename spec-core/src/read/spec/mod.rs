@@ -16,7 +16,7 @@ mod targets;
 
 use super::{Node, Reader};
 use crate::error::{Notes, Source};
-use crate::spec::{Model, Policies};
+use crate::model::{Model, Policies};
 use expressions::Expressions;
 
 const KEYS: &[&str] = &[

@@ -4,8 +4,8 @@ use super::Reader;
 use super::expressions::Expressions;
 use crate::error::Notes;
 use crate::expr::{Term, Type, Walk};
+use crate::model::{Formula, Outcome, Returns, Tolerance};
 use crate::read::{Data, Node};
-use crate::spec::{Formula, Outcome, Returns, Tolerance};
 
 const RESULTS: [&str; 3] = ["returns", "formula", "contains"];
 const EXAMPLE: &str =

@@ -6,9 +6,9 @@ use rust_decimal::Decimal;
 use super::Reader;
 use super::field::ValueType;
 use crate::error::Note;
+use crate::model::{Bound, Field, Interval, Kind, MAX_VALUES, Ranges};
 use crate::read::reader::unknown_keys;
 use crate::read::{Data, Node};
-use crate::spec::{Bound, Field, Interval, Kind, MAX_VALUES, Ranges};
 use crate::value::{Scale, Value, parse_decimal};
 
 const BOUNDS: [&str; 4] = ["min", "exclusiveMin", "max", "exclusiveMax"];

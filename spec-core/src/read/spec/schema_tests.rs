@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::front::Spec;
+use crate::spec::Spec;
 
 /// Far from every key and word, so that the reader's hint lists them all.
 const NONSENSE: &str = "qqqqqqqqqqqq";

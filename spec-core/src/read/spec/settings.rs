@@ -3,9 +3,9 @@
 use super::Reader;
 use crate::error::{Note, Span, suggest};
 use crate::expr::{ColumnId, Scope};
+use crate::model::{Column, Group};
 use crate::options::Choices;
 use crate::read::Node;
-use crate::spec::{Column, Group};
 
 impl Reader<'_> {
     pub fn choices(&mut self, object: &Node) -> Choices {

@@ -2,8 +2,8 @@
 
 use super::Reader;
 use crate::error::Note;
+use crate::model::{Column, Name, Rejects, Target, Targets};
 use crate::read::{Data, Node};
-use crate::spec::{Column, Name, Rejects, Target, Targets};
 
 const CALL_KEYS: [&str; 5] = ["module", "function", "arguments", "rejects", "error"];
 const EXAMPLE: &str = r#"write {"module": "shop.shipping", "function": "fee"}"#;

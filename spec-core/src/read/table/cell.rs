@@ -12,8 +12,8 @@ use super::moments::{self, DayOrder};
 use super::numbers::{self, DecimalMark};
 use crate::error::Notes;
 use crate::expr::{ColumnId, Precision, Type};
+use crate::model::{BareTables, Field, Form, Model};
 use crate::read::parse_json;
-use crate::spec::{BareTables, Field, Form, Model};
 use crate::value::{NonFinite, Number, Scale, Value};
 
 pub(crate) const ABSENT: &str = "(absent)";
@@ -32,7 +32,7 @@ pub(super) enum Content {
 }
 
 /// A cell with two readings: the two, and how to settle it.
-pub(super) struct Doubt {
+pub(super) struct Ambiguity {
     pub readings: String,
     pub fix: &'static str,
 }
@@ -110,7 +110,7 @@ impl<'a> Codec<'a> {
         }
     }
 
-    pub(super) fn read(&self, written: &str, habits: Habits) -> Result<Content, Doubt> {
+    pub(super) fn read(&self, written: &str, habits: Habits) -> Result<Content, Ambiguity> {
         let text = written.trim();
         if (self.is_verbatim || text.len() < written.len()) && self.is_listed(&Value::text(written))
         {
@@ -127,7 +127,7 @@ impl<'a> Codec<'a> {
         })
     }
 
-    fn value(&self, text: &str, habits: Habits) -> Result<Value, Doubt> {
+    fn value(&self, text: &str, habits: Habits) -> Result<Value, Ambiguity> {
         let value = self.unmarked(text, habits)?;
         let marked = text.strip_prefix(self.negative_prefix).filter(|_| !self.is_listed(&value));
         let Some(rest) = marked else { return Ok(value) };
@@ -137,7 +137,7 @@ impl<'a> Codec<'a> {
         Ok(if is_point || self.is_listed(&bare) { bare } else { value })
     }
 
-    fn unmarked(&self, text: &str, habits: Habits) -> Result<Value, Doubt> {
+    fn unmarked(&self, text: &str, habits: Habits) -> Result<Value, Ambiguity> {
         if let Some(listed) = self.listed(text) {
             return Ok(listed);
         }
@@ -156,7 +156,7 @@ impl<'a> Codec<'a> {
         Ok(found.unwrap_or_else(|| Value::text(text)))
     }
 
-    fn number(&self, text: &str, habits: Habits) -> Result<Option<Value>, Doubt> {
+    fn number(&self, text: &str, habits: Habits) -> Result<Option<Value>, Ambiguity> {
         let is_whole = self.ty == Type::Number(Precision::Integer);
         let Some(number) = numbers::read(text, habits.decimal_mark, is_whole)? else {
             return Ok(NonFinite::parse(text).map(NonFinite::to_value));

@@ -11,8 +11,8 @@ use super::pins::{Given, Pinner, RawRow, Shown};
 use super::{Visit, delimited, markdown};
 use crate::error::{Note, Notes, Span};
 use crate::expr::ColumnId;
+use crate::model::Model;
 use crate::read::rows::Remarks;
-use crate::spec::Model;
 
 /// The records that are searched for the header.
 const MOST_ABOVE_HEADER: usize = 100;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::cell::{EXACT, literal};
 use crate::error::{Note, Span, suggest};
 use crate::expr::ColumnId;
-use crate::spec::Model;
+use crate::model::Model;
 use crate::value::Value;
 
 /// A column that Casewise writes beside the inputs.

@@ -10,10 +10,10 @@ use super::own::hash_in;
 use super::pins::{Given, Pinner, RawRow, Shown};
 use crate::error::{Notes, Span};
 use crate::expr::ColumnId;
+use crate::model::{Model, Pick};
 use crate::read::node::Entry;
 use crate::read::rows::Remarks;
 use crate::read::{Data, Node};
-use crate::spec::{Model, Pick};
 
 /// The unknown keys that are remembered, so as to warn of each once.
 const MOST_UNKNOWN: usize = 1_000;

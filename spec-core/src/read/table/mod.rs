@@ -34,7 +34,7 @@ pub(crate) use {checksum::without_checksum, own::hash_in};
 use super::decode::{MAX_TABLE_BYTES, decode_table, read_bytes};
 use super::rows::{Remarks, Row, Rows};
 use crate::error::{Error, Notes, Source, Span};
-use crate::spec::{Example, Model, Pins};
+use crate::model::{Example, Model, Pins};
 use crate::value::Value;
 
 /// Takes each row as it is read: its place, its inputs and the rest.

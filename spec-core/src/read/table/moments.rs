@@ -2,7 +2,7 @@
 
 use jiff::civil::{Date, Time};
 
-use super::cell::Doubt;
+use super::cell::Ambiguity;
 use crate::value::{Scale, Value};
 
 const FIX: &str = "write dates as year-month-day, such as 2024-01-31";
@@ -34,7 +34,7 @@ pub(super) fn read(
     text: &str,
     scale: Scale,
     order: Option<DayOrder>,
-) -> Result<Option<Value>, Doubt> {
+) -> Result<Option<Value>, Ambiguity> {
     let (date, time) = split(text);
     let time = match time {
         "" => Some(Time::MIN),
@@ -62,8 +62,8 @@ fn split(text: &str) -> (&str, &str) {
     (date.trim_end_matches([' ', ',', 'T']), &text[date.len()..])
 }
 
-fn read_date(text: &str, order: Option<DayOrder>) -> Result<Option<Date>, Doubt> {
-    let doubt = |readings: String| Err(Doubt { readings, fix: FIX });
+fn read_date(text: &str, order: Option<DayOrder>) -> Result<Option<Date>, Ambiguity> {
+    let doubt = |readings: String| Err(Ambiguity { readings, fix: FIX });
     if text.len() == 5 && text.bytes().all(|byte| byte.is_ascii_digit()) {
         return doubt("a number, or a spreadsheet's count of days".into());
     }

@@ -1,6 +1,6 @@
 //! Numbers as spreadsheets write them, with either decimal mark and with grouped digits.
 
-use super::cell::Doubt;
+use super::cell::Ambiguity;
 use crate::value::Number;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -23,13 +23,15 @@ pub(super) fn read(
     text: &str,
     mark: Option<DecimalMark>,
     is_whole: bool,
-) -> Result<Option<Number>, Doubt> {
+) -> Result<Option<Number>, Ambiguity> {
     match (with_mark(text, DecimalMark::Point), with_mark(text, DecimalMark::Comma), mark) {
         (_, Some(number), Some(DecimalMark::Comma)) => Ok(Some(number)),
-        (Some(grouped), Some(fraction), None) if text.contains(',') && !is_whole => Err(Doubt {
-            readings: format!("{grouped} or {fraction}"),
-            fix: "write it with a decimal point, and no mark between thousands",
-        }),
+        (Some(grouped), Some(fraction), None) if text.contains(',') && !is_whole => {
+            Err(Ambiguity {
+                readings: format!("{grouped} or {fraction}"),
+                fix: "write it with a decimal point, and no mark between thousands",
+            })
+        }
         (point, comma, _) => Ok(point.or(comma)),
     }
 }

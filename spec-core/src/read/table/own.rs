@@ -10,7 +10,7 @@ use super::cell::{ABSENT, Codec, Content, EXACT, Habits, PRESENT, literal};
 use super::checksum::is_hash;
 use super::grid::Cell;
 use super::header::{Heading, Headings};
-use crate::spec::Model;
+use crate::model::Model;
 use crate::value::Value;
 
 /// The choices that are tried for one row, and those after the first for a whole table.

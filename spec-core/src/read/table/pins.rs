@@ -7,7 +7,7 @@ use super::moments::{self, DayOrder};
 use super::numbers::{self, DecimalMark};
 use crate::error::{Note, Notes, Span, suggest};
 use crate::expr::ColumnId;
-use crate::spec::{Form, Model, Pick, Pins};
+use crate::model::{Form, Model, Pick, Pins};
 use crate::value::{Scale, Value};
 
 /// A row before its cells have their meaning.

@@ -6,8 +6,8 @@ use super::header::Remark;
 use super::numbers;
 use crate::error::{Note, Span};
 use crate::expr::Type;
+use crate::model::{Model, Returns};
 use crate::read::rows::Remarks;
-use crate::spec::{Model, Returns};
 use crate::value::Value;
 
 impl Remarks {

@@ -1,6 +1,6 @@
 use super::*;
 use crate::error::Source;
-use crate::front::Spec;
+use crate::spec::Spec;
 
 fn tree(text: &str) -> Node {
     let mut notes = Notes::default();

@@ -1,6 +1,6 @@
 //! The tools' work on every operation of a document. One that fails does not stop the others.
 
-use casewise::plumbing::Outputs;
+use casewise::output::Outputs;
 use casewise::{Document, Format, Options, Spec, Suite};
 
 use crate::tools::reply::{preview, with_warnings};
@@ -22,7 +22,7 @@ pub(super) fn generate(call: &Call, document: &Document) -> Reply {
     let served = serve(call, document, &options, None)?;
     // A file in the folder may be a link.
     for path in served.suites.iter().filter_map(|(spec, _)| outputs.path(spec)) {
-        casewise::plumbing::confine(&path, &call.folders)?;
+        casewise::output::confine(&path, &call.folders)?;
     }
     let first = match outputs.write(&served.suites)? {
         Some(code) => preview(code),

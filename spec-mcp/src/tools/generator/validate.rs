@@ -1,7 +1,7 @@
 //! The tool `validate-spec`.
 
 use casewise::Format;
-use casewise::plumbing::Output;
+use casewise::output::Output;
 use serde_json::{Value, json};
 
 use super::{format_schema, operations, with_spec};

@@ -58,7 +58,7 @@ fn store(call: &Call) -> Result<Store, Failure> {
     let project = call.folders.first().map_or(Path::new("."), |folder| folder);
     // A file that the user named may be anywhere, but a project must not lead us out of itself.
     if matches!(location, Location::Project) {
-        casewise::plumbing::confine(&casewise_runs::default_file(project), call.usable_folders()?)?;
+        casewise::output::confine(&casewise_runs::default_file(project), call.usable_folders()?)?;
     }
     Ok(Store::new(location, project))
 }

@@ -3,14 +3,14 @@
 mod output;
 mod violations;
 
-use casewise::plumbing::suggest;
+use casewise::error::suggest;
 use serde_json::{Map, Value, json};
 
 use super::catalog::Catalog;
-use super::marks;
 use super::outcome::{Basis, Diagnostic, Outcome, Status, Step};
+use super::phrases;
+use super::redaction::{Redactor, shorten};
 use super::reply::{INVALID_PARAMS, Reply};
-use super::veil::{Veil, shorten};
 use crate::javascript::by_utf16;
 use crate::plural::counted;
 use crate::suite::shape::Shape;
@@ -19,17 +19,17 @@ use crate::suite::{Additions, Assertion, Case, ErrorRule};
 type Verdict = Result<(), Box<Diagnostic>>;
 
 /// The outcome of a `listTools` case.
-pub(super) fn listing(case: &Case, tools: &[Value], veil: &Veil) -> Outcome {
+pub(super) fn listing(case: &Case, tools: &[Value], redactor: &Redactor) -> Outcome {
     let mut names: Vec<_> = tools.iter().filter_map(|tool| tool["name"].as_str()).collect();
     names.sort_by(|a, b| by_utf16(a, b));
     names.dedup();
     completed(case, |assertion| match assertion {
         Assertion::ToolExists(tool) if !names.contains(&tool.as_str()) => {
-            let hint = veil.text(&suggest(tool, names.iter().copied()));
+            let hint = redactor.text(&suggest(tool, names.iter().copied()));
             let message = format!("the server lists no tool `{tool}`");
             Err(Box::new(Diagnostic {
                 expected: Some(tool.as_str().into()),
-                actual: Some(veil.strings(&json!(names))),
+                actual: Some(redactor.strings(&json!(names))),
                 ..Diagnostic::new("TOOL_NOT_FOUND", message, hint)
             }))
         }
@@ -38,8 +38,13 @@ pub(super) fn listing(case: &Case, tools: &[Value], veil: &Veil) -> Outcome {
 }
 
 /// The outcome of a case whose operation failed, in the shape of MCPeak's.
-pub(super) fn failed_operation(case: &Case, message: &str, hint: &str, veil: &Veil) -> Outcome {
-    let message = shorten(&veil.message(message));
+pub(super) fn failed_operation(
+    case: &Case,
+    message: &str,
+    hint: &str,
+    redactor: &Redactor,
+) -> Outcome {
+    let message = shorten(&redactor.message(message));
     let diagnostic = Diagnostic {
         actual: Some(json!({ "type": "error", "name": "McpClientError", "message": message })),
         ..Diagnostic::new("OPERATION_FAILED", message, hint)
@@ -63,12 +68,12 @@ pub(super) struct Call<'a> {
     pub reply: &'a Reply,
     pub additions: &'a Additions,
     pub catalog: &'a Catalog,
-    pub veil: &'a Veil<'a>,
+    pub redactor: &'a Redactor<'a>,
 }
 
 impl Call<'_> {
     pub fn outcome(&self) -> Outcome {
-        let Call { case, reply, veil, .. } = *self;
+        let Call { case, reply, redactor, .. } = *self;
         if let Some(outcome) = self.failed_call() {
             return outcome;
         }
@@ -77,15 +82,16 @@ impl Call<'_> {
         if case.expects_rejection() {
             let body = reply.body().ok();
             let text = body.as_ref().and_then(Value::as_str).unwrap_or_default();
-            if reply.code() == Some(INVALID_PARAMS) || marks::verifies_rejection(text, self.tool) {
+            if reply.code() == Some(INVALID_PARAMS) || phrases::verifies_rejection(text, self.tool)
+            {
                 outcome.basis = Basis::Verified;
             } else {
                 outcome.basis = Basis::Unverified;
-                outcome.rejection_body = body.map(|body| veil.excerpt(&body));
+                outcome.rejection_body = body.map(|body| redactor.excerpt(&body));
             }
         }
         if outcome.status() == Status::Failed || (case.asserts_accepted() && reply.is_error()) {
-            outcome.reply = Some(reply.excerpt(veil));
+            outcome.reply = Some(reply.excerpt(redactor));
         }
         outcome
     }
@@ -105,9 +111,13 @@ impl Call<'_> {
             } else {
                 "check the tool and its input"
             };
-            let cause = self.veil.excerpt(&format!("MCP error {code}: {message}").into());
-            let mut outcome =
-                failed_operation(self.case, &self.reply.excerpt(self.veil), hint, self.veil);
+            let cause = self.redactor.excerpt(&format!("MCP error {code}: {message}").into());
+            let mut outcome = failed_operation(
+                self.case,
+                &self.reply.excerpt(self.redactor),
+                hint,
+                self.redactor,
+            );
             let diagnostic = outcome.operation.diagnostic.as_mut()?;
             diagnostic.actual.as_mut()?["cause"] =
                 json!({ "type": "error", "name": "McpError", "message": cause });
@@ -118,11 +128,11 @@ impl Call<'_> {
             return None;
         }
         let schema = self.catalog.get(self.tool)?.output_validator()?;
-        let mismatch = output::check(schema, self.reply, self.veil).err()?;
+        let mismatch = output::check(schema, self.reply, self.redactor).err()?;
         let first = mismatch.violations.first().map(|first| format!(": {}", first.message));
         let message = format!("{}{}", mismatch.message, first.unwrap_or_default());
-        let outcome = failed_operation(self.case, &message, &mismatch.hint, self.veil);
-        Some(Outcome { reply: Some(self.reply.excerpt(self.veil)), ..outcome })
+        let outcome = failed_operation(self.case, &message, &mismatch.hint, self.redactor);
+        Some(Outcome { reply: Some(self.reply.excerpt(self.redactor)), ..outcome })
     }
 
     fn check(&self, assertion: &Assertion) -> Verdict {
@@ -144,7 +154,7 @@ impl Call<'_> {
             true => "expected a tool error, but the call succeeded",
             false => "expected success, but the tool gave an error",
         };
-        let body = self.reply.body().map(|body| self.veil.excerpt(&body)).unwrap_or_default();
+        let body = self.reply.body().map(|body| self.redactor.excerpt(&body)).unwrap_or_default();
         Err(Box::new(Diagnostic {
             expected: Some(expected.into()),
             actual: Some((!expected).into()),
@@ -171,14 +181,14 @@ impl Call<'_> {
         })?;
         let code = "STRUCTURED_CONTENT_SCHEMA_MISMATCH";
         self.check_shape(code, "the structured content", shape, content).map_err(|mut mismatch| {
-            mismatch.expected = Some(self.veil.strings(&shape.source));
-            mismatch.actual = Some(violations::clip(self.veil.value(content)).0);
+            mismatch.expected = Some(self.redactor.strings(&shape.source));
+            mismatch.actual = Some(violations::clip(self.redactor.value(content)).0);
             mismatch
         })
     }
 
     fn check_shape(&self, code: &'static str, what: &str, shape: &Shape, value: &Value) -> Verdict {
-        let (violations, total) = violations::find(shape, value, self.veil);
+        let (violations, total) = violations::find(shape, value, self.redactor);
         if total == 0 {
             return Ok(());
         }
@@ -191,13 +201,14 @@ impl Call<'_> {
     fn check_accepted(&self, own: Option<ErrorRule>) -> Verdict {
         if !self.reply.is_error() {
             let schema = self.additions.output_schema(self.tool);
-            return schema.map_or(Ok(()), |schema| output::check(schema, self.reply, self.veil));
+            return schema
+                .map_or(Ok(()), |schema| output::check(schema, self.reply, self.redactor));
         }
         let fault = match self.additions.error_rule(self.tool, own) {
             ErrorRule::Allowed => None,
-            ErrorRule::Deliberate => marks::inner_failure(self.reply, self.tool, self.input),
-            ErrorRule::Judged => marks::evident_fault(self.reply, self.tool, self.input),
-            ErrorRule::Forbidden => marks::evident_fault(self.reply, self.tool, self.input)
+            ErrorRule::Deliberate => phrases::inner_failure(self.reply, self.tool, self.input),
+            ErrorRule::Judged => phrases::evident_fault(self.reply, self.tool, self.input),
+            ErrorRule::Forbidden => phrases::evident_fault(self.reply, self.tool, self.input)
                 .or_else(|| {
                     let hint = "\"errors\" is \"forbidden\" here";
                     Some(Diagnostic::new("VALID_INPUT_REFUSED", "valid input was refused", hint))
@@ -208,7 +219,7 @@ impl Call<'_> {
 
     fn check_rejected(&self) -> Verdict {
         let hint = "check the input against the schema, and answer with a tool error";
-        let is_refused = self.reply.is_error() && !marks::is_about_output(&self.reply.text());
+        let is_refused = self.reply.is_error() && !phrases::is_about_output(&self.reply.text());
         let (code, message) = match self.reply.code() {
             None | Some(INVALID_PARAMS) if is_refused => return Ok(()),
             None | Some(INVALID_PARAMS) => ("INVALID_INPUT_ACCEPTED", "invalid input was accepted"),

@@ -5,13 +5,17 @@ use jsonschema::Validator;
 use super::violations::{MOST_LISTED, clip};
 use crate::connection::REDACTED;
 use crate::runner::outcome::{Diagnostic, Violation};
+use crate::runner::redaction::{Redactor, is_secret_key, shorten};
 use crate::runner::reply::Reply;
-use crate::runner::veil::{Veil, is_secret_key, shorten};
 
 const CODE: &str = "OUTPUT_SCHEMA_MISMATCH";
 const HINT: &str = "make the tool's result and its `outputSchema` agree";
 
-pub(super) fn check(schema: &Validator, reply: &Reply, veil: &Veil) -> Result<(), Box<Diagnostic>> {
+pub(super) fn check(
+    schema: &Validator,
+    reply: &Reply,
+    redactor: &Redactor,
+) -> Result<(), Box<Diagnostic>> {
     let Some(content) = reply.structured_content() else {
         let message = "the tool has an output schema, but gave no structured content";
         return Err(Diagnostic::new(CODE, message, HINT).into());
@@ -23,12 +27,12 @@ pub(super) fn check(schema: &Validator, reply: &Reply, veil: &Veil) -> Result<()
     let mut violations = Vec::new();
     for error in errors.by_ref().take(MOST_LISTED) {
         let pointer = error.instance_path().to_string();
-        let path = shorten(&veil.text(&path_of(&pointer)));
+        let path = shorten(&redactor.text(&path_of(&pointer)));
         let (actual, actual_chars) = match pointer.split('/').any(is_secret_key) {
             true => (REDACTED.into(), None),
-            false => clip(veil.value(error.instance())),
+            false => clip(redactor.value(error.instance())),
         };
-        let fault = veil.text(&error.masked_with("the value").to_string());
+        let fault = redactor.text(&error.masked_with("the value").to_string());
         violations.push(Violation {
             code: "SCHEMA_VIOLATION",
             message: format!("{path}: {}", shorten(&fault)),

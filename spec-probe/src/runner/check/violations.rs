@@ -5,21 +5,22 @@ use serde_json::{Map, Value, json};
 use crate::connection::REDACTED;
 use crate::javascript::{same, sorted};
 use crate::runner::outcome::Violation;
-use crate::runner::veil::{Veil, cut, is_secret_key, shorten};
+use crate::runner::redaction::{Redactor, cut, is_secret_key, shorten};
 use crate::suite::shape::{Others, Shape, has_type};
 
 pub(super) const MOST_LISTED: usize = 10;
 const MOST_KEYS: usize = 20;
 
 /// The first few violations, and how many there are.
-pub(super) fn find(shape: &Shape, value: &Value, veil: &Veil) -> (Vec<Violation>, usize) {
-    let mut walk = Walk { veil, path: "$".into(), is_secret: false, listed: Vec::new(), total: 0 };
+pub(super) fn find(shape: &Shape, value: &Value, redactor: &Redactor) -> (Vec<Violation>, usize) {
+    let mut walk =
+        Walk { redactor, path: "$".into(), is_secret: false, listed: Vec::new(), total: 0 };
     walk.visit(shape, value);
     (walk.listed, walk.total)
 }
 
 struct Walk<'a> {
-    veil: &'a Veil<'a>,
+    redactor: &'a Redactor<'a>,
     path: String,
     /// The path leads through a key like `password`.
     is_secret: bool,
@@ -118,7 +119,7 @@ impl Walk<'_> {
         if !self.has_room() {
             return;
         }
-        let expected = match self.veil.strings(&expected) {
+        let expected = match self.redactor.strings(&expected) {
             Value::Array(choices) if code == "ENUM_MISMATCH" => {
                 choices.into_iter().map(|choice| clip(choice).0).collect()
             }
@@ -133,9 +134,9 @@ impl Walk<'_> {
             Value::Object(entries) if !is_compared_whole => {
                 (json!({ "kind": "object", "keys": entries.len() }), None)
             }
-            other => clip(self.veil.value(other)),
+            other => clip(self.redactor.value(other)),
         };
-        let path = shorten(&self.veil.text(&self.path));
+        let path = shorten(&self.redactor.text(&self.path));
         let message = match code {
             "ADDITIONAL_PROPERTY" => format!("{path}: expected {wanted}"),
             _ => format!("{path}: expected {wanted} {expected}, found {actual}"),
@@ -156,8 +157,8 @@ impl Walk<'_> {
             return;
         }
         let keys = sorted(entries).into_iter().take(MOST_KEYS);
-        let keys: Vec<_> = keys.map(|(key, _)| shorten(&self.veil.text(key))).collect();
-        let path = shorten(&self.veil.text(&format!("{}.{key}", self.path)));
+        let keys: Vec<_> = keys.map(|(key, _)| shorten(&self.redactor.text(key))).collect();
+        let path = shorten(&self.redactor.text(&format!("{}.{key}", self.path)));
         self.listed.push(Violation {
             code: "REQUIRED_MISSING",
             message: format!("{path} is missing; the keys are {keys:?}"),

@@ -22,10 +22,10 @@ use self::record::{Entries, Entry, Record};
 use self::trials::Fault;
 use self::wording::Refusal;
 use super::catalog::Catalog;
-use super::marks::{self, refused};
 use super::outcome::{Diagnostic, Outcome, Status, Step};
+use super::phrases::{self, refused};
+use super::redaction::{is_secret_key, shorten};
 use super::reply::Reply;
-use super::veil::{is_secret_key, shorten};
 use crate::connection::REDACTED;
 use crate::suite::{Assertion, Case, ErrorRule, Suite};
 
@@ -45,13 +45,13 @@ impl<'a> Evidence<'a> {
             let refusal = reply.is_error().then(|| {
                 let text = reply.text();
                 let text = text[..text.floor_char_boundary(KEPT_BYTES)].to_owned();
-                Refusal { text, blames_parameters: marks::blames_parameters(reply, tool) }
+                Refusal { text, blames_parameters: phrases::blames_parameters(reply, tool) }
             });
             Entry { case: index, input, refusal }
         };
         if case.asserts_accepted() {
             // A fault that is already known would only blur the pattern of the others.
-            if !reply.is_error() || marks::evident_fault(reply, tool, input).is_none() {
+            if !reply.is_error() || phrases::evident_fault(reply, tool, input).is_none() {
                 self.tools.entry(tool).or_default().valid.push(entry());
             }
         } else if case.asserts_rejected() && reply.is_error() {

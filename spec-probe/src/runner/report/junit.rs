@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use casewise::plumbing::{force_text, is_stream, read_text, refuse_read_only};
+use casewise::output::{force_text, is_stream, refuse_read_only};
+use casewise::read::read_text;
 use casewise_runs::junit::{self, Problem, Verdict};
 
 use super::TestRun;
@@ -24,7 +25,7 @@ impl JunitFile {
         session: Option<&Path>,
         is_forced: bool,
     ) -> Result<JunitFile, TestError> {
-        let is_same = |other| casewise::plumbing::is_same_place(path, other);
+        let is_same = |other| casewise::output::is_same_place(path, other);
         let others = [("suite", Some(suite)), ("session", session)];
         if let Some((what, _)) = others.into_iter().find(|(_, other)| other.is_some_and(is_same)) {
             let message = format!("{} is the {what}", path.display());

@@ -15,7 +15,7 @@ use super::findings::{self, Finding};
 use super::job::Job;
 use super::outcome::{Basis, Outcome, Status};
 use super::pass::Pass;
-use super::veil::Veil;
+use super::redaction::Redactor;
 use crate::connection::printable;
 use crate::suite::Case;
 
@@ -86,7 +86,7 @@ impl TestRun<'_> {
 
     /// A case's input, without its secrets. As in MCPeak, an equal value under another key stays.
     fn input(&self, case: &Case) -> Option<Value> {
-        Some(Veil::new(self.job.target.secrets()).value(&case.call()?.1.clone().into()))
+        Some(Redactor::new(self.job.target.secrets()).value(&case.call()?.1.clone().into()))
     }
 
     fn redact(&self, text: &str) -> String {

@@ -26,7 +26,7 @@ impl TestRun<'_> {
                 text += &format!("Server diagnostics{}\n{account}", when.unwrap_or_default());
             }
         }
-        self.job.veil.text(text.trim_end())
+        self.job.redactor.text(text.trim_end())
     }
 
     /// What comes after the report: what was not tested, and what came of the HTTP session.
@@ -34,7 +34,7 @@ impl TestRun<'_> {
         let mut notes = Vec::from_iter(self.never_succeeded());
         if let Some(Err(reason)) = &self.comparison {
             notes.push(
-                self.job.veil.text(&format!("warning: determinism was not checked: {reason}")),
+                self.job.redactor.text(&format!("warning: determinism was not checked: {reason}")),
             );
         }
         notes.extend_from_slice(&self.session_notes);

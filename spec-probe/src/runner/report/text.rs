@@ -6,7 +6,7 @@ use super::TestRun;
 use crate::plural::counted;
 use crate::runner::determinism::{Comparison, Conclusion};
 use crate::runner::outcome::{Diagnostic, Outcome, Status};
-use crate::runner::veil::shorten;
+use crate::runner::redaction::shorten;
 use crate::suite::Case;
 
 /// Of the cases of one tool that fail in the same words, this many are shown.

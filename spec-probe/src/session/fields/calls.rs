@@ -10,7 +10,7 @@ use crate::secret_names::Secrecy;
 use crate::session::body::Body;
 use crate::session::call::{self, LiveRequest, LiveResponse, MATCHED_HEADERS, Request, Response};
 use crate::session::escapes::unescape;
-use crate::session::marks::REDACTED;
+use crate::session::placeholders::REDACTED;
 use crate::session::xml;
 
 /// Stands for the random boundary of a multipart body.

@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
-use super::marks::REDACTED;
+use super::placeholders::REDACTED;
 use crate::connection::Secrets;
 use crate::secret_names::{self, Secrecy};
 

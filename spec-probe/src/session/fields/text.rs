@@ -5,7 +5,7 @@ use memchr::memmem;
 use super::Fields;
 use crate::secret_names::{self, Secrecy};
 use crate::session::escapes::unescape;
-use crate::session::marks::REDACTED;
+use crate::session::placeholders::REDACTED;
 
 /// How far JSON inside JSON strings is followed.
 const MAX_NESTING: usize = 3;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
-use casewise::{Error, plumbing};
+use casewise::Error;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -170,5 +170,5 @@ fn corrupt(path: &Path, index: usize, line: &str, column: usize) -> Error {
     let hint = "the file was left as it is; it must be UTF-8 with a JSON object on each line, so \
                 mend or remove that line";
     let at = index + line.floor_char_boundary(column.saturating_sub(1));
-    plumbing::error_at(path, &("\n".repeat(index) + line), at..at + 1, &message, hint)
+    casewise::error::error_at(path, &("\n".repeat(index) + line), at..at + 1, &message, hint)
 }

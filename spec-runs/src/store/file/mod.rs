@@ -15,7 +15,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use casewise::Error;
-use casewise::plumbing::{self, unwritable};
+use casewise::error::error;
+use casewise::output::unwritable;
 
 use super::backend::{Backend, Claim};
 use super::graph::{Graph, Status, no_session};
@@ -38,9 +39,9 @@ pub fn read(path: &Path) -> Result<Graph, Error> {
     });
     match bytes {
         Ok(bytes) => Ok(Lines::parse(path, &bytes)?.graph),
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(Graph::default()),
-        Err(error) => Err(plumbing::error(
-            format!("cannot read {}: {error}", path.display()),
+        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(Graph::default()),
+        Err(cause) => Err(error(
+            format!("cannot read {}: {cause}", path.display()),
             "check the path and its permissions",
         )),
     }
@@ -48,7 +49,7 @@ pub fn read(path: &Path) -> Result<Graph, Error> {
 
 /// Where the links of a path lead, even if no file is there yet.
 pub fn locate(path: &Path) -> io::Result<PathBuf> {
-    let place = plumbing::resolve(path)?;
+    let place = casewise::output::resolve(path)?;
     if place.exists() && !place.is_file() {
         return Err(io::Error::other("it is not an ordinary file"));
     }
@@ -83,7 +84,7 @@ fn persevere<T>(
         }
     }
     let message = format!("another program keeps rewriting {}", place.display());
-    Err(plumbing::error(message, "if it is a memory server, record through it"))
+    Err(error(message, "if it is a memory server, record through it"))
 }
 
 impl GraphFile {

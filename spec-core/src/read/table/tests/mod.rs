@@ -3,8 +3,8 @@ mod round_trip;
 
 use super::Table;
 use crate::error::Error;
-use crate::front::Spec;
 use crate::read::Rows;
+use crate::spec::Spec;
 
 fn read(spec: &Spec, table: impl AsRef<[u8]>) -> Result<Rows, Error> {
     Table::from_bytes(table.as_ref())?.rows(&spec.model)

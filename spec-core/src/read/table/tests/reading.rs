@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::read;
-use crate::front::Spec;
+use crate::spec::Spec;
 
 const ORDER: &str = r#"{"name": "Order", "columns": [
     {"name": "weight", "values": {"min": 0.5, "max": 3000}},
@@ -29,7 +29,7 @@ fn shown(spec: &str, table: impl AsRef<[u8]>) -> Vec<String> {
         Ok(rows) => rows,
         Err(error) => return error.diagnostics().iter().map(ToString::to_string).collect(),
     };
-    let pin = |(id, pick): (&_, &crate::spec::Pick)| {
+    let pin = |(id, pick): (&_, &crate::model::Pick)| {
         format!("{}={}", spec.model.column(*id).path, pick.brief())
     };
     let pins = rows.rows.iter().map(|row| row.pins.iter().map(pin).join(" ")).collect_vec();

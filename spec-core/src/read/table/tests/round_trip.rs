@@ -7,10 +7,10 @@ use proptest::sample::{select, subsequence};
 use super::read;
 use crate::emit::Format;
 use crate::expr::ColumnId;
-use crate::front::Spec;
+use crate::model::{Model, Pick, Pins};
 use crate::options::{Effort, Options, Strength};
 use crate::read::table::cell::{Codec, Content, Habits, literal};
-use crate::spec::{Model, Pick, Pins};
+use crate::spec::Spec;
 use crate::value::{Value, quote};
 
 const FORMATS: [Format; 4] = [Format::Csv, Format::Tsv, Format::Markdown, Format::Json];

@@ -34,19 +34,19 @@ impl Identity {
     }
 }
 
-pub(super) struct Strays {
+pub(super) struct Detached {
     server: Option<Identity>,
     /// What /proc calls the pipes of the server's output.
     pipes: Vec<PathBuf>,
     descendants: Vec<Identity>,
 }
 
-impl Strays {
+impl Detached {
     /// `outputs` are our own descriptors of the server's standard output and error.
-    pub fn of(server: Option<u32>, outputs: [i32; 2]) -> Strays {
+    pub fn of(server: Option<u32>, outputs: [i32; 2]) -> Detached {
         let pipes =
             outputs.iter().flat_map(|output| fs::read_link(format!("/proc/self/fd/{output}")));
-        Strays {
+        Detached {
             server: server.and_then(Identity::of),
             pipes: pipes.collect(),
             descendants: vec![],

@@ -1,18 +1,18 @@
-//! The way into the library.
+//! `Spec`, the way into the library.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
+use crate::audit::{self, Audit};
 use crate::error::{Diagnostic, Error, Notes};
 use crate::grid::Context;
+use crate::model::Model;
 use crate::options::Options;
 use crate::partition::{Values, partition};
 use crate::plan::substitute;
-use crate::read::{self, Node, Reading, Rows, Table};
-use crate::review::{self, Audit};
-use crate::spec::Model;
+use crate::read::{self, Node, PictSyntax, Reading, Rows, Table};
 use crate::stack::with_room;
 use crate::suite::{self, Start, Suite};
 
@@ -62,6 +62,14 @@ impl Spec {
         Spec::new(read::read(read::decode(bytes, None)?)?)
     }
 
+    /// Reads a file as a PICT model, whatever it looks like. As in PICT, no lock is honoured.
+    ///
+    /// [`Spec::from_path`] reads a model too, where it has the default syntax.
+    #[doc(hidden)]
+    pub fn from_pict(path: impl AsRef<Path>, syntax: PictSyntax) -> Result<Spec, Error> {
+        Spec::new(read::read_pict(read::read_file(path.as_ref())?, syntax, Notes::default())?)
+    }
+
     pub(crate) fn new(
         Reading { model, document, mut notes, files, operation }: Reading,
     ) -> Result<Spec, Error> {
@@ -80,6 +88,13 @@ impl Spec {
             files,
             operation,
         })
+    }
+
+    /// The JSON Schema of the spec format, with a description for each key.
+    ///
+    /// It knows the shape of a spec. Only reading one finds mistakes such as `min` above `max`.
+    pub fn json_schema() -> &'static str {
+        include_str!("../spec.schema.json")
     }
 
     /// The spec's `name`.
@@ -148,7 +163,7 @@ impl Spec {
         let start = self.start(options)?;
         with_room(|| {
             let context = Context::new(&self.model, &self.values);
-            review::audit(&context, table, start.effective, start.notes)
+            audit::audit(&context, table, start.effective, start.notes)
         })
     }
 

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use crate::audit::Coverage;
+use crate::coverage::Coverage;
 use crate::error::Diagnostic;
 use crate::judge::describe_cells;
-use crate::spec::{Model, Pins};
+use crate::model::{Model, Pins};
 use crate::value::Value;
 
 const FORMAT_VERSION: u32 = 1;

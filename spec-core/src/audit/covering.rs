@@ -109,9 +109,9 @@ mod tests {
     use itertools::iproduct;
 
     use super::*;
-    use crate::audit::recount;
     use crate::cover::FOREIGN;
     use crate::cover::samples::plain;
+    use crate::coverage::recount;
 
     #[test]
     fn the_rows_that_are_dropped_change_no_count() {

@@ -7,9 +7,9 @@ use super::report::Findings;
 use crate::error::{Note, Source};
 use crate::expr::{ColumnId, Walk};
 use crate::judge;
+use crate::model::{Model, Pick, Pins};
 use crate::plan::{Completer, Faults, Seed, Status};
 use crate::read::TableRow;
-use crate::spec::{Model, Pick, Pins};
 use crate::suite::Results;
 
 /// The rows whose sort is remembered, in case they stand there again, and their longest reason.

@@ -28,18 +28,18 @@ const SECRET_WORDS: [&str; 14] = [
     "token",
 ];
 
-pub(crate) struct Veil<'a> {
+pub(crate) struct Redactor<'a> {
     secrets: &'a Secrets,
     /// The secrets among a suite's inputs, which a server may repeat in any later reply.
     echoes: Secrets,
 }
 
-impl<'a> Veil<'a> {
-    pub fn new(secrets: &'a Secrets) -> Veil<'a> {
-        Veil { secrets, echoes: Secrets::default() }
+impl<'a> Redactor<'a> {
+    pub fn new(secrets: &'a Secrets) -> Redactor<'a> {
+        Redactor { secrets, echoes: Secrets::default() }
     }
 
-    pub fn with_inputs_of(mut self, suite: &Suite) -> Veil<'a> {
+    pub fn with_inputs_of(mut self, suite: &Suite) -> Redactor<'a> {
         for (key, value) in suite.cases.iter().filter_map(|case| Some(case.call()?.1)).flatten() {
             self.note_input(value, is_secret_key(key));
         }

@@ -7,16 +7,17 @@ use super::{Index, OPEN, Solver};
 
 const BITS: usize = u64::BITS as usize;
 
-/// Stays true, if no longer complete, as the row's open cells are set.
+/// The values that one row is known to refuse. Setting more of its cells can add to them, but never
+/// takes one away, so what is remembered stays true.
 #[derive(Clone, Default)]
-pub(crate) struct Leeway {
+pub(crate) struct Refusals {
     /// A bit for each value of a constrained column. Empty until something is refused.
     refused: Vec<u64>,
     /// The part last looked at, and how many of its cells were open.
     last: Option<(usize, usize)>,
 }
 
-impl Leeway {
+impl Refusals {
     pub fn refuses(&self, solver: &Solver, column: usize, value: Index) -> bool {
         !self.refused.is_empty() && solver.part_of(column).is_some() && {
             let bit = solver.first_bit(column) + usize::from(value);
