@@ -1,9 +1,9 @@
 //! How a command ends. Scripts rely on these codes.
 
 use std::fmt;
+use std::process::ExitCode;
 
 use casewise::error::error;
-use std::process::ExitCode;
 
 /// The exit code of the process.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

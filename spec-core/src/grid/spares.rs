@@ -46,6 +46,10 @@ impl Findings {
 
 impl Context<'_> {
     /// Adds the spares for combinations of up to `strength` of the columns that these laws link.
+    ///
+    /// A quick suite of the listed values shows which combinations need no spare. The witness is
+    /// asked about each of the rest, the smaller ones first: a row that it finds often holds later
+    /// ones too, and a value that is impossible alone rules out every pair with it.
     pub fn find_spares(
         &self,
         grid: &mut Grid,
@@ -56,9 +60,9 @@ impl Context<'_> {
         let ids: BTreeSet<ColumnId> = laws.iter().flat_map(|law| &law.columns).copied().collect();
         let (held, free): (Vec<ColumnId>, Vec<ColumnId>) =
             ids.into_iter().partition(|id| grid.owed[id.0] == 0);
-        let lines: Vec<ColumnId> =
+        let ranged: Vec<ColumnId> =
             free.iter().copied().filter(|&id| self.has_unlisted_values(id)).collect();
-        if lines.is_empty() {
+        if ranged.is_empty() {
             return Ok(());
         }
         let held: Pins = held.into_iter().map(|id| (id, grid.pick(id, 0).clone())).collect();
@@ -92,7 +96,7 @@ impl Context<'_> {
             findings.unasked += lacking.missed - lacking.missing.len() as u64;
             for combination in lacking.missing {
                 let mut pins = grid.pins(&combination);
-                let has_no_room = lines.iter().all(|id| pins.contains_key(id));
+                let has_no_room = ranged.iter().all(|id| pins.contains_key(id));
                 if has_no_room || findings.rules_out(&combination) {
                     findings.impossible.insert(combination);
                 } else if !findings.holds(&pins) {

@@ -12,8 +12,9 @@ mod strings;
 use indexmap::IndexMap;
 
 pub(crate) use arrays::array_of;
+pub(crate) use keys::EXTRA_KEY;
 #[cfg(feature = "schema")]
-pub(crate) use keys::{EXTRA_KEY, OtherKeys};
+pub(crate) use keys::OtherKeys;
 pub(crate) use ranges::tested_intervals;
 
 use crate::error::{Note, Notes};

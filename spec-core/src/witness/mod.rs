@@ -88,6 +88,12 @@ impl<'m> Witness<'m> {
     }
 
     /// The same, near the picks that `want` gives.
+    ///
+    /// The conditions are encoded as a goal over integers: each column picks one of its listed
+    /// options or is made up, and a number counts its steps, so that `price < 2` at a step of 0.01
+    /// is `x <= 199`. The search finds a point of that goal. What integers cannot say, such as a
+    /// pattern, travels along as a wish, and is met when the point is turned into real values. Those
+    /// are then evaluated, so an error in the encoding can lose an answer but not give a wrong one.
     pub fn find_near<'a>(
         &'a self,
         conditions: &[&'a Cond],

@@ -74,6 +74,10 @@ pub(super) fn search<'s, T>(
 }
 
 impl<'s, T> PointSearch<'s, T> {
+    /// Takes on the goal, and picks a point within the bounds and inequalities so far. If that point
+    /// meets every open disjunction, it is the answer. Otherwise each part of one that it fails is
+    /// tried in turn, the nearest to being true first. Under `x < 3 or x > 90` and with 80 wanted,
+    /// that is `x > 90`, and the answer is 91.
     fn descend(
         &mut self,
         mut state: State<'s>,
