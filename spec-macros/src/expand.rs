@@ -1,6 +1,7 @@
 //! Writes the tests. Their bodies and their checks are those of `casewise generate -f rust`.
 
-use casewise::emit::macro_support::{Column, RustTests, Shape, nothing_checked};
+use casewise::emit::macro_support::{Column, RustTests, Shape};
+use casewise::emit::nothing_checked;
 use casewise::{Case, Suite};
 use proc_macro_crate::{FoundCrate, crate_name};
 use proc_macro2::TokenStream;

@@ -65,3 +65,26 @@ fn a_module_that_will_not_be_found_gets_its_right_name() {
         }
     }
 }
+
+#[test]
+fn tests_that_would_check_less_than_it_seems_say_so() {
+    let project = Project::new();
+    let spec = |rest: &str| {
+        format!(r#"{{ "name": "Flag", "columns": [{{ "name": "on", "type": "boolean" }}]{rest} }}"#)
+    };
+    project.write("idle.json", spec(""));
+    for format in ["vitest", "jest", "pytest", "rust"] {
+        let run = project.run(&format!("generate idle.json -f {format}")).exits(0);
+        assert_has(&run.stderr, &["check no result and no rejection", "0 of 2 results checked"]);
+    }
+    assert!(!project.run("generate idle.json -f csv").exits(0).stderr.contains("warning"));
+
+    project.write("half.json", spec(r#", "outcomes": [{ "when": "on", "returns": 1 }]"#));
+    let run = project.run("generate half.json").exits(0);
+    assert!(run.stderr.contains("1 of 2 results checked") && !run.stderr.contains("does nothing"));
+
+    project.write("text.json", spec(r#", "rules": [{ "require": "on", "error": "off" }]"#));
+    project.write("flag.rs", "pub fn flag(on: bool) -> bool { on }");
+    let run = project.run("generate text.json -f rust").exits(0);
+    assert_has(&run.stderr, &["error texts are not checked"]);
+}

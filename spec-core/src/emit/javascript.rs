@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::Format;
 use super::code::calls::completed;
 use super::code::{
-    Inputs, Language, Names, Numeral, Piece, Support, Syntax, escape, fits_a_float, pieces,
+    Inputs, Language, Margin, Names, Numeral, Piece, Support, Syntax, escape, fits_a_float, pieces,
     plainest_quote,
 };
 use super::stamp::{spec_label, stamp};
@@ -189,6 +189,9 @@ impl File<'_> {
         let validity = if self.target.adapter.is_some() { ", true" } else { "" };
         let mut lines = vec![format!("const outcome = await run(row{validity});")];
         lines.push(self.using("assertAccepted(outcome);").into());
+        if matches!(self.target.rejects, Some(Rejects::False)) {
+            lines.push(self.using("assertAffirmed(outcome, row);").into());
+        }
         if self.has(|case| case.returns().is_some()) {
             lines.push(self.using("assertResult(outcome, row);").into());
         }
@@ -331,9 +334,11 @@ impl Syntax for JavaScript {
         format!("{{ {} }}", entries.into_iter().map(write).join(", "))
     }
 
-    fn expected_number(&self, number: Number, margin: Option<f64>, may_be_text: bool) -> String {
+    fn expected_number(&self, number: Number, margin: Option<Margin>, may_be_text: bool) -> String {
         let number = match margin {
-            Some(margin) => format!("{}({}, {margin:?})", self.0.using("near"), float(number)),
+            Some(Margin { double: margin, .. }) => {
+                format!("{}({}, {margin:?})", self.0.using("near"), float(number))
+            }
             None if fits_a_float(number) => number.to_string(),
             None => format!("{}(\"{number}\")", self.0.using("exactly")),
         };

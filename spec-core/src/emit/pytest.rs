@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::code::calls::{cell, completed, extra_key, hinges_on, is_valid_as_none};
 use super::code::{
-    Inputs, Language, Names, Numeral, Piece, Support, Syntax, fits_a_float, pieces,
+    Inputs, Language, Margin, Names, Numeral, Piece, Support, Syntax, fits_a_float, pieces,
     python_quote as quote,
 };
 use super::requests;
@@ -172,6 +172,9 @@ impl File<'_> {
 
     fn checks_of_valid(&self) -> Vec<String> {
         let mut checks = vec![self.using("assert_accepted(outcome)").into()];
+        if matches!(self.target.rejects, Some(Rejects::False)) {
+            checks.push(self.using("assert_affirmed(outcome, case)").into());
+        }
         if self.cases().any(|(_, case)| case.returns().is_some()) {
             checks.push(self.using("assert_result(outcome, case)").into());
         }
@@ -358,12 +361,14 @@ impl Syntax for Python {
         format!("{{{}}}", entries.format(", "))
     }
 
-    fn expected_number(&self, number: Number, margin: Option<f64>, may_be_text: bool) -> String {
+    fn expected_number(&self, number: Number, margin: Option<Margin>, may_be_text: bool) -> String {
         let is_plain = number.is_integer() || fits_a_float(number);
         let number = if is_plain { number.to_string() } else { self.decimal(number) };
         let class = if may_be_text { "Amount" } else { "Near" };
         match margin {
-            Some(margin) => format!("{}({number}, {margin:?})", self.0.using(class)),
+            Some(Margin { double: margin, .. }) => {
+                format!("{}({number}, {margin:?})", self.0.using(class))
+            }
             None if may_be_text => format!("{}({number})", self.0.using(class)),
             None => number,
         }

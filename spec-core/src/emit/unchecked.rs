@@ -5,7 +5,7 @@ use std::path::Path;
 use super::code::Language;
 use super::code::calls::completed;
 use super::{Format, rust};
-use crate::error::Note;
+use crate::error::{Diagnostic, Note};
 use crate::suite::{Case, Suite};
 
 /// Warnings for tests in this format, which will go to `file`. A table has none.
@@ -23,7 +23,7 @@ pub(crate) fn unchecked(suite: &Suite, format: Format, file: Option<&Path>) -> V
     let mut notes = Vec::new();
     // An adapter may assert for itself, and a server's status is a check.
     if target.adapter.is_none() && target.http.is_none() {
-        notes.extend(nothing_checked(suite));
+        notes.extend(idleness(suite));
     }
     let has_texts = suite.cases().iter().any(|case| case.error().is_some());
     let rust_result =
@@ -40,7 +40,11 @@ pub(crate) fn unchecked(suite: &Suite, format: Format, file: Option<&Path>) -> V
 }
 
 /// The warning for a suite that has neither a result to compare nor an input to reject.
-pub(super) fn nothing_checked(suite: &Suite) -> Option<Note> {
+pub fn nothing_checked(suite: &Suite) -> Option<Diagnostic> {
+    idleness(suite).map(|note| note.locate(&suite.model.source))
+}
+
+fn idleness(suite: &Suite) -> Option<Note> {
     let is_idle = |case: &Case| case.is_valid() && case.returns().is_none();
     suite.cases().iter().all(is_idle).then(|| {
         let message =

@@ -16,6 +16,9 @@ const LAST_WHOLE_FLOAT: Real = Real::whole(1 << 53);
 /// The share of a number that one rounding can lose.
 const ONE_ROUNDING: Real = Real::Small(Exact::new_raw(1, 1 << 53));
 
+/// The same for a 32-bit float.
+const ONE_SINGLE_ROUNDING: Real = Real::Small(Exact::new_raw(1, 1 << 24));
+
 /// A subject may take more steps than the formula, and so round more often.
 const SLACK: Real = Real::whole(8);
 
@@ -59,6 +62,13 @@ impl Margins<'_> {
             Some(Tolerance::Absolute(size)) => Number::new(size).max(self.usual(number, formula)),
             None => self.usual(number, formula),
         }
+    }
+
+    /// The rounding error of 32-bit floats. In `20 - 19.99` it is that of 20, not of the result.
+    pub fn in_single_floats(&self, number: Number, formula: &Formula) -> Number {
+        let size = self.term(&formula.term).map_or(Real::ZERO, |trace| trace.size);
+        let error = size.max(Real::from(number).abs()).times(&ONE_SINGLE_ROUNDING);
+        error.times(&SLACK).rounded_up().unwrap_or(Number::ZERO)
     }
 
     fn usual(&self, number: Number, formula: &Formula) -> Number {

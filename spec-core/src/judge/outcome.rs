@@ -22,6 +22,8 @@ pub(crate) enum Expect {
     Number {
         number: Number,
         margin: Number,
+        /// The margin for a subject that computes with 32-bit floats.
+        single_margin: Number,
     },
     Items(Vec<Expect>),
     /// An object with these keys, and with no others unless `is_partial`.
@@ -35,7 +37,7 @@ impl Expect {
     pub fn allows(&self, result: &Value) -> bool {
         match (self, result) {
             (Expect::Equal(value), _) => value == result,
-            (Expect::Number { number, margin }, Value::Number(found)) => {
+            (Expect::Number { number, margin, .. }, Value::Number(found)) => {
                 if *number == Number::NEGATIVE_ZERO && margin.is_zero() {
                     return found == number;
                 }
@@ -75,7 +77,7 @@ pub(crate) fn expect(
         if !matches!(formula.term, Term::Literal(_)) {
             value = value.with_plain_zeros();
         }
-        Ok((compare(&value, is_partial, &|number| margins.around(number, formula)), value))
+        Ok((compare(&value, is_partial, &margins, formula), value))
     };
     match &outcome.returns {
         Returns::Whole(formula) => {
@@ -96,14 +98,20 @@ pub(crate) fn expect(
     }
 }
 
-fn compare(value: &Value, is_partial: bool, margin: &dyn Fn(Number) -> Number) -> Expect {
+fn compare(value: &Value, is_partial: bool, margins: &Margins, formula: &Formula) -> Expect {
     match value {
-        Value::Number(number) => Expect::Number { number: *number, margin: margin(*number) },
+        Value::Number(number) => {
+            let margin = margins.around(*number, formula);
+            let single_margin = margin.max(margins.in_single_floats(*number, formula));
+            Expect::Number { number: *number, margin, single_margin }
+        }
         Value::Array(items) => {
-            Expect::Items(items.iter().map(|v| compare(v, is_partial, margin)).collect())
+            Expect::Items(items.iter().map(|v| compare(v, is_partial, margins, formula)).collect())
         }
         Value::Object(entries) => {
-            let keys = entries.iter().map(|(key, v)| (key.clone(), compare(v, is_partial, margin)));
+            let keys = entries
+                .iter()
+                .map(|(key, v)| (key.clone(), compare(v, is_partial, margins, formula)));
             Expect::Keys { keys: keys.collect(), is_partial }
         }
         _ => Expect::Equal(value.clone()),

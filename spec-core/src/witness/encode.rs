@@ -131,15 +131,17 @@ impl<'a> Encoder<'a> {
         let [left, right] = ids.map(|id| self.slot(id));
         let space = &self.views[left].space;
         let for_option = |(at, pick): (usize, Option<&Pick>)| {
+            // A value that is made up differs from a listed one, but for a chance that evaluation sees.
+            let differs = relation == Relation::Unequal;
             let suits = |other: Option<&Value>| {
-                pick.is_some_and(|pick| {
+                pick.map_or(differs, |pick| {
                     relation.between(pick.cell(), other, ty).unwrap_or(is_lenient)
                 })
             };
-            let rest = if pick.is_some() {
-                self.options(right, suits, Goal::Beyond)
-            } else {
-                Goal::Beyond
+            let rest = match (pick, differs) {
+                (Some(_), true) => self.options(right, suits, Goal::Constant(true)),
+                (None, false) => Goal::Beyond,
+                _ => self.options(right, suits, Goal::Beyond),
             };
             Goal::all([Goal::choice(left, (0..space.len()).map(|option| option == at)), rest])
         };

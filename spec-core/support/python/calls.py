@@ -122,9 +122,14 @@ def fields_of(value: Any) -> "dict[Any, Any] | None":
         return {f.name: getattr(value, f.name) for f in dataclasses.fields(value)}
     if hasattr(value, "_asdict"):
         return dict(value._asdict())
-    if hasattr(value, "__dict__"):
-        return {k: v for k, v in vars(value).items() if not k.startswith("_")}
-    return None
+    slots = [
+        name for kind in type(value).__mro__ for name in vars(kind).get("__slots__", ())
+    ]
+    names = [
+        name for name in (*getattr(value, "__dict__", ()), *slots) if name[:1] != "_"
+    ]
+    found = {name: getattr(value, name) for name in names if hasattr(value, name)}
+    return found if found or hasattr(value, "__dict__") else None
 
 
 def mismatch(problem: str, outcome: Outcome) -> Mismatch:
@@ -138,3 +143,13 @@ def mismatch(problem: str, outcome: Outcome) -> Mismatch:
 def assert_accepted(outcome: Outcome) -> None:
     if not outcome.ok:
         raise mismatch(f"must be accepted, but got {outcome.error!r}", outcome)
+
+
+def assert_affirmed(outcome: Outcome, case: Case) -> None:
+    """`name and name.isalpha()` gives "", which is not False but no yes either."""
+    value = outcome.value
+    is_empty = isinstance(value, (int, float, str)) and not value
+    if (is_empty or isinstance(value, Exception)) and "returns" not in case:
+        raise Mismatch(
+            f"gave {value!r}, which is no answer unless an outcome expects it"
+        )

@@ -104,14 +104,16 @@ def matches(actual: Any, expected: Any) -> bool:
         is_as_long = isinstance(actual, (list, tuple)) and len(actual) == len(expected)
         return is_as_long and all(map(matches, actual, expected))
     if isinstance(expected, dict):
-        has_no_more = (fields_of(actual) or {}).keys() <= expected.keys()
+        found = fields_of(actual)
+        has_no_more = found is not None and found.keys() <= expected.keys()
         return has_no_more and has_fields(actual, expected)
     return isinstance(actual, numbers.Number) and is_within(actual, expected, 0)
 
 
 def has_fields(actual: Any, expected: dict[str, Any]) -> bool:
-    found = fields_of(actual)
-    return found is not None and all(
+    found = fields_of(actual) or {}
+    is_plain = actual is None or type(actual) in (bool, int, float, str, list, tuple)
+    return not is_plain and all(
         matches(found[key] if key in found else getattr(actual, key, ...), value)
         for key, value in expected.items()
     )

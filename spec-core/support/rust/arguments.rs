@@ -28,6 +28,10 @@ pub trait FromValue<Route>: Sized {
     fn from_value(value: Value<'_>) -> Result<Self, Refusal<Self::Error>>;
 }
 
+pub fn is_primitive<T>() -> bool {
+    !type_name::<T>().contains("::") || type_name::<T>().starts_with("core::num::nonzero::")
+}
+
 pub fn argument<T: FromValue<Route>, Route>(value: Value<'_>) -> Result<T, Refusal<T::Error>> {
     T::from_value(value)
 }
@@ -36,7 +40,7 @@ impl<T: std::str::FromStr> FromValue<()> for T {
     type Error = T::Err;
     fn from_value(value: Value<'_>) -> Result<T, Refusal<T::Err>> {
         let name = type_name::<T>();
-        let (is_primitive, is_float) = (!name.contains("::"), matches!(name, "f32" | "f64"));
+        let (is_primitive, is_float) = (is_primitive::<T>(), matches!(name, "f32" | "f64"));
         let text = match value {
             Value::Bool(truth) if name != type_name::<String>() => truth.to_string(),
             Value::Rounded(_, single, _) if name == "f32" => single.to_string(),

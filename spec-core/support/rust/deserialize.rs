@@ -2,7 +2,7 @@
 
 use ::serde::de;
 
-use super::{FromValue, NO_TEXT, Refusal, Value, is_special};
+use super::{FromValue, NO_TEXT, Refusal, Value, is_primitive, is_special};
 
 /// `Route` only keeps the implementations apart.
 #[diagnostic::on_unimplemented(
@@ -19,7 +19,7 @@ pub fn deserialize<T: FromSerde<Route>, Route>(value: Value<'_>) -> Result<T, Re
         // serde's own wording is not the subject's, so it need not hold the spec's error text.
         let own = ["invalid type", "invalid value", "invalid length", "missing field", "unknown "];
         match own.iter().any(|start| error.starts_with(start)) {
-            _ if !name.contains("::") => Refusal::of::<T>(value),
+            _ if is_primitive::<T>() => Refusal::of::<T>(value),
             true => Refusal::Parser(format!("{NO_TEXT}: `{name}` refuses {value}: {error}")),
             false => Refusal::Parser(error),
         }

@@ -65,7 +65,7 @@ impl<'a> Node<'a> {
 #[derive(Clone, Copy)]
 pub struct Comparison<'a> {
     result_type: &'a str,
-    /// An `f32` is in play, so a margin is at least its rounding error.
+    /// An `f32` is in play, so a result that is a float has the wider margin.
     is_single: bool,
     /// Only to find the hint for a failure.
     skips_variants: bool,
@@ -115,13 +115,15 @@ impl Comparison<'_> {
             Value::Null => matches!(text, "None" | "Null" | ""),
             Value::Bool(truth) => text == truth.to_string(),
             Value::Number(number) => has_digits(text, number),
-            Value::Near(number, margin) => match (text.parse::<f64>(), number.parse::<f64>()) {
-                (Ok(actual), Ok(number)) if self.is_single => {
-                    (actual - number).abs() <= margin.max(number.abs() * 1e-6)
-                }
-                (Ok(actual), Ok(number)) => (actual - number).abs() <= margin,
-                _ => false,
-            },
+            Value::Near(number, double, single) => {
+                let margin =
+                    if self.is_single && text.contains(['.', 'e']) { single } else { double };
+                let distance = |(actual, number): (f64, f64)| (actual - number).abs();
+                text.parse()
+                    .ok()
+                    .zip(number.parse().ok())
+                    .is_some_and(|pair| distance(pair) <= margin)
+            }
             Value::Amount(number) => self.has_content(node, text.trim_matches('"'), *number),
             Value::Text(string) => has_text(text, string),
             Value::List(items) => {

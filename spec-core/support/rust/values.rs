@@ -16,8 +16,8 @@ pub enum Value<'a> {
     Text(&'a str),
     List(&'a [Value<'a>]),
     Object(Inputs<'a>),
-    /// An expected number, and its margin.
-    Near(&'a str, f64),
+    /// An expected number, its margin, and its margin where an `f32` is in play.
+    Near(&'a str, f64, f64),
     /// An expected number that may come as a string, as decimals often do.
     Amount(&'a Value<'a>),
     /// An expected object that may have more fields.
@@ -37,7 +37,7 @@ impl fmt::Display for Value<'_> {
             Value::Text(text) => write!(f, "{:.5000}", format!("{text:?}")),
             Value::List(all) => write!(f, "[{}]", list(all.iter().map(Self::to_string).collect())),
             Value::Object(fields) => write!(f, "{{ {} }}", keys(fields)),
-            Value::Near(number, margin) => write!(f, "{number} ± {margin:?}"),
+            Value::Near(number, margin, _) => write!(f, "{number} ± {margin:?}"),
             Value::Amount(number) => write!(f, "{number}"),
             Value::Containing(fields) => write!(f, "{{ {}, .. }}", keys(fields)),
         }

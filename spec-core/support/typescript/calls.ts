@@ -99,6 +99,12 @@ export function assertAccepted({ ok, error }: Outcome) {
   check(ok, `must be accepted, but got ${show(error)}`, error);
 }
 
+/** `name && pattern.test(name)` gives "", which is not false but no yes either. */
+export function assertAffirmed({ value }: Outcome, row: Case) {
+  const isYes = Boolean(value) && typeof Object(value).stack !== "string";
+  check(isYes || "returns" in row, `gave ${show(value)}, which is no answer unless an outcome expects it`);
+}
+
 export function check(holds: boolean, problem: string, cause?: unknown) {
   if (!holds) throw Object.assign(new Error(problem), { name: "Mismatch", cause });
 }

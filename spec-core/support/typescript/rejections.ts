@@ -40,9 +40,11 @@ export async function withoutCrash(attempt: () => Promise<Outcome>): Promise<Out
   const outcome = await attempt().finally(() => Object.assign(globalThis, own));
 
   const name = String(Object(outcome.error).constructor?.name);
-  const isUnwritten =
-    (/^(Range|URI)Error$/.test(name) && !written.has(outcome.error)) || "syscall" in Object(outcome.error);
-  const isCrash = isUnwritten || /^(Type|Reference|Syntax)Error$/.test(name);
+  const isUnwritten = /^(Range|URI)Error$/.test(name) && !written.has(outcome.error);
+  const isSystems =
+    "syscall" in Object(outcome.error) ||
+    /Cannot find (module|package)|Failed to load url/.test(show(outcome.error));
+  const isCrash = isUnwritten || isSystems || /^(Type|Reference|Syntax)Error$/.test(name);
   const hint = "If that is how it rejects, name the class as `error` in the spec's `targets`.";
   check(!isCrash, `must be rejected, but crashed with ${show(outcome.error)}. ${hint}`, outcome.error);
   return outcome;

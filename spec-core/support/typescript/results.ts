@@ -48,7 +48,8 @@ export function hasDigits(actual: unknown, digits: string): boolean {
   const text = String(actual)
     .replace(/\.0*$|(\.\d*?)0+$/, "$1")
     .replace(/^-0$/, "0");
-  if (/e/i.test(typeof actual === "number" ? digits : text + digits)) return Number(actual) === Number(digits);
+  if (/e/i.test(typeof actual === "number" ? digits : text + digits))
+    return Number(actual) === Number(digits);
   return text === digits || (Number.isInteger(actual) && String(BigInt(Number(actual))) === digits);
 }
 

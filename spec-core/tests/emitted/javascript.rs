@@ -116,6 +116,7 @@ fn trials() -> Vec<Trial> {
         promise.broken("other_class", "new BadAge", "new Error", "must throw BadAge"),
         type_error.broken("missing", "check(", "other(", "has no function rules.check"),
         predicate.broken("silent", "fits(x.age);", "fits(x.age) && undefined;", "no answer"),
+        predicate.broken("zero", "fits(x.age);", "fits(x.age) && 0;", "gave 0, which is no answer"),
         nullable.broken("throws", ": null", ": JSON.parse('')", "JSON"),
         adapter.broken("wrong", "< 121", "< 122", "must be rejected"),
         adapter.broken("shapeless", "ok: false, ", "", "the adapter must return"),

@@ -132,6 +132,7 @@ fn trials() -> Vec<Trial> {
         coroutine.broken("returns", "raise", "return", "must be rejected"),
         coroutine.broken("other_class", "raise BadAge", "raise ValueError", "must raise BadAge"),
         predicate.broken("silent", "return 18", "18", "no answer"),
+        predicate.broken("empty", "<= 120", "<= 120 and ''", "gave '', which is no answer"),
         nullable.broken("raises", "else None", "else int('x')", "ValueError"),
         carrier.broken("text", "bad age", "no", "must be rejected with"),
         adapter.broken("wrong", "< 121", "< 122", "must be rejected"),

@@ -91,6 +91,13 @@ pub fn types(count: u8, ratio: f32, note: Option<&str>, host: &std::net::Ipv4Add
     ((1..=2).contains(&tags.len()) && (1..=9).contains(&home.zip)).then_some(count)
 }"#;
 
+const PARSER: &str = r#"
+pub struct Age;
+impl std::str::FromStr for Age {
+    type Err = &'static str;
+    fn from_str(text: &str) -> Result<Age, Self::Err> { fits(text.parse().unwrap()).then_some(Age).ok_or("bad age") }
+}"#;
+
 const ROUTES: &str = r#"{
     "name": "Route",
     "columns": [{ "name": "way", "values": ["bike", "car", "pickup", "none", "far"] }],
@@ -219,12 +226,7 @@ fn trials_of_verdicts() -> Vec<Trial> {
     let parsed = age(
         "parsed",
         json!({}),
-        "pub struct Age;
-         impl std::str::FromStr for Age {
-             type Err = &'static str;
-             fn from_str(text: &str) -> Result<Age, Self::Err> {
-                 fits(text.parse().unwrap()).then_some(Age).ok_or(\"bad age\") } }
-         pub fn age(age: Age) -> Result<(), String> { Ok(()) }",
+        &format!("{PARSER} pub fn age(age: Age) -> Result<(), String> {{ Ok(()) }}"),
     );
     let fare = Trial::new(
         "fare",
@@ -233,7 +235,15 @@ fn trials_of_verdicts() -> Vec<Trial> {
         "#[derive(Debug)] pub struct Price(u8); #[derive(Debug)] pub enum Money { Due(u8), Back(u8) }
          pub fn fare(km: u8) -> Price { Price(5) }",
     );
+    let change = Trial::new(
+        "change",
+        r#"{ "name": "Change", "columns": [{ "name": "price", "values": [19.99] }], "outcomes": [{ "formula": "20 - price" }] }"#,
+        json!({}),
+        "pub fn change(price: f32) -> f32 { 20.0 - price }",
+    );
     vec![
+        change.broken("wrong", "20.0", "20.0001", "must return"),
+        change,
         parsed.broken("text", "bad age", "disk full", "must be rejected with"),
         fare.broken("variant", "Price { Price(5) }", "Money { Money::Back(5) }", "name a variant"),
         parsed,
@@ -271,6 +281,7 @@ fn emitter_trials() -> Vec<Trial> {
             &awkward,
         ),
         types.broken("narrow", "u8", "i8", "`i8` refuses"),
+        age("parser", json!({ "function": "Age::from_str" }), PARSER),
         future.broken("wrong", "=120", "=121", "must be rejected"),
         carrier.broken("text", "bad age", "no", "must be rejected with"),
         adapter.broken("wrong", "18..", "19..", "must be accepted"),

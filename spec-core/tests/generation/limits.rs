@@ -116,3 +116,31 @@ fn a_value_that_cannot_be_the_only_fault_says_so() {
     let warning = "no case was found whose only fault is that s does not match ^[a-z]+$";
     assert!(warnings(&suite).contains(&warning), "{:?}", warnings(&suite));
 }
+
+#[test]
+fn a_string_that_must_differ_from_another_column_still_meets_its_rules() {
+    let suite = generate(
+        json!([{ "name": "old", "values": ["bob"] }, { "name": "new", "values": { "minLength": 8, "maxLength": 20 } }]),
+        json!({ "rules": ["new != old", "matches(new, '[0-9]')"] }),
+    );
+    assert!(lengths(&valid(&suite, "/new")).is_superset(&[8, 20].into()));
+    assert!(!faulty(&suite, "/new", "breaks the rule `matches").is_empty());
+}
+
+#[test]
+#[cfg(feature = "schema")]
+fn a_schemas_condition_gives_the_cases_of_its_converted_spec() {
+    let schema = json!({
+        "properties": { "pin": { "type": "string", "minLength": 4, "maxLength": 6 }, "strict": { "const": true } },
+        "required": ["pin", "strict"],
+        "if": { "properties": { "strict": { "const": true } } },
+        "then": { "properties": { "pin": { "pattern": "[0-9]" } } },
+    });
+    let spec = casewise::Spec::from_str(&schema.to_string()).unwrap();
+    let converted = casewise::Spec::from_str(&spec.to_json().unwrap()).unwrap();
+    let [own, other] = [spec, converted].map(|it| it.generate(&Default::default()).unwrap());
+    assert!(lengths(&valid(&own, "/pin")).is_superset(&[4, 6].into()));
+    for is_valid in [true, false] {
+        assert_eq!(inputs_where(&own, is_valid), inputs_where(&other, is_valid));
+    }
+}

@@ -21,6 +21,7 @@ test.each([
   () => Buffer.alloc(-1),
   () => decodeURIComponent("%"),
   () => readFileSync("no such file"),
+  () => import(`./${"no such"} module.js`),
   function deeper(): number {
     return deeper() + 1;
   },

@@ -78,7 +78,7 @@ fn letter_case_counts_where_it_tells_two_variants_apart() {
 #[test]
 fn extreme_results_are_compared_exactly() {
     assert!(passes(f64::NAN, Text("NaN")) && passes(f32::NEG_INFINITY, Text("-Infinity")));
-    assert!(!passes(f64::INFINITY, Text("NaN")) && !passes(f64::NAN, Near("1", 1e300)));
+    assert!(!passes(f64::INFINITY, Text("NaN")) && !passes(f64::NAN, Near("1", 1e300, 1e300)));
     assert!(passes(-0.0, Number("-0.0")) && !passes(0.0, Number("-0.0")));
     assert!(passes(f64::MAX, Number("1.7976931348623157e308")));
     assert!(passes(2_f64.powi(60), Number("1152921504606846976")));
@@ -87,9 +87,10 @@ fn extreme_results_are_compared_exactly() {
 
 #[test]
 fn an_f32_may_be_off_by_its_own_rounding_and_no_more() {
-    assert!(passes(0.1_f32 * 3.0 + 3.9, Near("4.2", 4.2e-12)));
-    assert!(!passes(4.2001_f32, Near("4.2", 4.2e-12)));
-    assert!(!passes(4.200_001_f64, Near("4.2", 4.2e-12)));
+    assert!(passes(0.1_f32 * 3.0 + 3.9, Near("4.2", 4.2e-12, 2e-6)));
+    assert!(!passes(4.2001_f32, Near("4.2", 4.2e-12, 2e-6)));
+    assert!(!passes((0.5_f32, 20_000_009), List(&[Number("0.5"), Near("20000000", 0.5, 9.6)])));
+    assert!(!passes(4.200_001_f64, Near("4.2", 4.2e-12, 2e-6)));
 }
 
 #[test]

@@ -11,7 +11,7 @@ import statistics
 import pytest
 from python.calls import Mismatch, Outcome, Report, by_exception, by_field
 from python.rejections import is_crash
-from python.results import Amount, Near, Special, matches
+from python.results import Amount, Containing, Near, Special, matches
 
 
 class Refused(KeyError):
@@ -97,6 +97,19 @@ def test_a_members_name_does_not_pass_for_anothers_value():
     side = enum.Enum("Side", {"left": "right", "right": "left", "middle": 0})
     assert matches(side.left, "right") and matches(side.middle, "middle")
     assert not matches(side.left, "left")
+
+
+def test_an_object_needs_no_dict_to_have_fields():
+    class Point:
+        __slots__ = ("x", "y")
+
+        def __init__(self):
+            self.x, self.y = 1, 2
+
+    assert matches(Point(), {"x": 1, "y": 2}) and not matches(Point(), {"x": 1})
+    assert matches(datetime.date(2024, 1, 2), Containing({"day": 2}))
+    assert not matches(datetime.date(2024, 1, 2), {})
+    assert not matches(5, Containing({"real": 5}))
 
 
 def test_extreme_results_are_compared_exactly():

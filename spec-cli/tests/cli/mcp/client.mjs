@@ -105,7 +105,8 @@ test("validate-spec gives the size and the warnings, without code", async (t) =>
   const twice = { name: "Twice", columns: [{ name: "a", values: [1, 2, 1] }] };
   const [summary, warnings] = await succeed("validate-spec", { specification: twice });
   assert.match(summary, /^The spec is valid. Twice: 2 cases[^\n]*$/);
-  assert.match(warnings, /^warning: 1 is listed twice/);
+  assert.match(summary, /; 0 of 2 results checked$/);
+  assert.match(warnings, /^warning: 1 is listed twice[^]*check no result and no rejection/);
   assert.equal((await succeed(GENERATE, { specification: twice }))[2], warnings);
   const [model] = await succeed("validate-spec", { specification: "A: 1, 2\nB: x, y, z\n" });
   assert.match(model, /6 cases/);

@@ -15,6 +15,13 @@ pub(crate) enum Numeral {
     Misplaced,
 }
 
+/// How far off a result may be, in each width of float.
+#[derive(Clone, Copy)]
+pub(crate) struct Margin {
+    pub double: f64,
+    pub single: f64,
+}
+
 /// One language's literals. Members come already written.
 pub(crate) trait Syntax {
     fn null(&self) -> String;
@@ -36,7 +43,7 @@ pub(crate) trait Syntax {
     }
 
     /// An expected number. With `may_be_text`, a string of its digits will do too.
-    fn expected_number(&self, number: Number, margin: Option<f64>, may_be_text: bool) -> String;
+    fn expected_number(&self, number: Number, margin: Option<Margin>, may_be_text: bool) -> String;
     /// An expected `NaN`, `Infinity`, `-Infinity` or `-0.0`.
     fn expected_special(&self, name: &str) -> String;
     /// An expected string that a date or a time may match.
@@ -56,13 +63,14 @@ pub(crate) fn write_expected(expect: &Expect, has_decimals: bool, syntax: &dyn S
         Expect::Equal(Value::String(text)) if is_moment(text) => syntax.expected_moment(text),
         Expect::Equal(Value::String(text)) => syntax.string(text),
         Expect::Equal(_) => syntax.null(),
-        Expect::Number { number, margin }
+        Expect::Number { number, margin, .. }
             if *number == Number::NEGATIVE_ZERO && margin.is_zero() =>
         {
             syntax.expected_special("-0.0")
         }
-        Expect::Number { number, margin } => {
-            let margin = (!margin.is_zero()).then(|| margin.to_f64());
+        Expect::Number { number, margin, single_margin } => {
+            let margin = (!margin.is_zero())
+                .then(|| Margin { double: margin.to_f64(), single: single_margin.to_f64() });
             syntax.expected_number(*number, margin, has_decimals)
         }
         Expect::Items(items) => syntax.array(items.iter().map(write).collect()),

@@ -10,7 +10,7 @@ mod support;
 
 pub(super) use floats::Floats;
 pub(super) use inputs::{Inputs, holds_only_strings};
-pub(super) use literal::{Numeral, Syntax, fits_a_float};
+pub(super) use literal::{Margin, Numeral, Syntax, fits_a_float};
 pub(super) use names::{Language, Names};
 pub(super) use strings::{Piece, escape, pieces, plainest_quote, python_quote};
 pub use strings::{is_invisible, python_string};

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::emit::code::{Floats, Numeral, Piece, Syntax, escape, pieces};
+use crate::emit::code::{Floats, Margin, Numeral, Piece, Syntax, escape, pieces};
 use crate::value::Number;
 
 pub(super) fn quote(text: &str) -> String {
@@ -75,9 +75,11 @@ impl Syntax for Rust {
         format!("Object({})", entries(members))
     }
 
-    fn expected_number(&self, number: Number, margin: Option<f64>, may_be_text: bool) -> String {
+    fn expected_number(&self, number: Number, margin: Option<Margin>, may_be_text: bool) -> String {
         let number = match margin {
-            Some(margin) => format!("Near(\"{number}\", {margin:?})"),
+            Some(Margin { double, single }) => {
+                format!("Near(\"{number}\", {double:?}, {single:?})")
+            }
             None => format!("Number(\"{number}\")"),
         };
         if may_be_text { format!("Amount(&{number})") } else { number }

@@ -76,6 +76,9 @@ fn test(tests: &RustTests, case: &Case, obstacle: Option<String>) -> String {
 fn run(tests: &RustTests, subject: &Subject, suite: &Suite) -> String {
     let names = (1..=subject.parameters.len()).map(|at| format!("arg{at}")).collect_vec();
     let mut lines = vec!["use checks::*;".to_owned(), format!("let report = {};", tests.report())];
+    if subject.path.ends_with("::from_str") {
+        lines.insert(0, "use std::str::FromStr as _;".into());
+    }
     for (name, (column, _)) in names.iter().zip(&subject.parameters) {
         let needs_serde = suite.model.policies.is_one_document || column.holds_objects(suite);
         let convert = tests.using(if needs_serde { "deserialize" } else { "argument" });
@@ -93,7 +96,7 @@ fn run(tests: &RustTests, subject: &Subject, suite: &Suite) -> String {
         tests.outcome(&names, &tests.waited(&format!("{}({})", subject.path, names.join(", ")))),
     );
     format!(
-        "{ATTRIBUTES}\n#[allow(unreachable_patterns)]\n\
+        "{ATTRIBUTES}\n#[allow(unreachable_patterns, unused_imports)]\n\
          fn run(inputs: checks::Inputs<'_>) -> checks::Outcome {{\n    {}\n}}",
         lines.join("\n    ")
     )

@@ -76,7 +76,10 @@ impl<'a> Parameter<'a> {
         let field = &model.column(id).field;
         let has = |test: fn(&Value) -> bool| field.valid.iter().any(test);
         let is_mixed = has(|it| it.as_str().is_some()) && has(|it| it.as_number().is_some());
-        let numbers_are_text = is_mixed || field.kind == Some(Kind::Decimal);
+        // An invalid number gets as far as the valid ones do.
+        let has_numbers = self.valid_samples.iter().any(|it| matches!(it, Some(Value::Number(_))));
+        let numbers_are_text =
+            is_mixed || field.kind == Some(Kind::Decimal) || (has_numbers && !case.is_valid());
         // A type's own parser gets text and numbers. Anything else needs a type that is made for it.
         let is_parsed = |cell: Option<&Value>| match cell {
             Some(_) if self.uses_serde || case.is_valid() => true,

@@ -19,6 +19,7 @@ pub enum Shape {
     Float {
         is_single: bool,
     },
+    NonZero(Box<Shape>),
     Bool,
     Char,
     Text,
@@ -59,6 +60,7 @@ impl Shape {
                     let inner = || Box::new(read(&tokens[at + 1..(tokens.len() - 1).max(at + 1)]));
                     match &*tokens[at - 1].to_string() {
                         "Option" => Shape::Option(inner()),
+                        "NonZero" => Shape::NonZero(inner()),
                         "Vec" => Shape::List(inner()),
                         _ => Shape::Other,
                     }
@@ -70,6 +72,11 @@ impl Shape {
     }
 
     fn named(name: &str, sources: &Sources, depth: usize) -> Shape {
+        if let Some(integer) =
+            name.strip_prefix("NonZero").filter(|rest| rest.starts_with(['I', 'U']))
+        {
+            return Shape::NonZero(Shape::named(&integer.to_lowercase(), sources, depth).into());
+        }
         let bits = name.strip_prefix(['i', 'u']).and_then(|bits| match bits {
             "size" => Some(64),
             "8" | "16" | "32" | "64" | "128" => bits.parse().ok(),
@@ -122,7 +129,10 @@ impl Shape {
         match (self, cell) {
             (Shape::Json, _) | (Shape::Option(_), None | Some(Value::Null)) => true,
             (Shape::Other, _) => is_parsed(cell),
-            (Shape::Option(inner), _) => inner.may_hold(cell, numbers_are_text, is_parsed),
+            (Shape::NonZero(_), Some(Value::Number(number))) if number.is_zero() => false,
+            (Shape::Option(inner) | Shape::NonZero(inner), _) => {
+                inner.may_hold(cell, numbers_are_text, is_parsed)
+            }
             (Shape::List(inner), Some(Value::Array(items))) => {
                 items.iter().all(|item| inner.may_hold(Some(item), numbers_are_text, is_parsed))
             }
@@ -169,6 +179,8 @@ mod tests {
             ("core::primitive::i8", "-128", "-129"),
             ("u64", "0", "-1"),
             ("i32", "2", "2.5"),
+            ("NonZeroU8", "1", "0"),
+            ("NonZero<u8>", "255", "256"),
             ("f64", r#""NaN""#, r#""nan""#),
             ("char", r#""é""#, r#""ab""#),
             ("&'static mut str", r#""1""#, "1"),

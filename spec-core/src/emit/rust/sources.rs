@@ -4,6 +4,7 @@
 //! hold must be known when the tests are written, and for that the types must be.
 
 use std::cell::OnceCell;
+use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
@@ -11,6 +12,12 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 #[path = "../../../support/rust/sources.rs"]
 mod walk;
+
+/// How many re-exports are followed. It ends a circle of them.
+const MOST_REEXPORTS: usize = 8;
+
+/// Words in the paths of files and in the heads of blocks that name no module or type.
+const NO_PLACES: [&str; 9] = ["src", "lib", "main", "mod", "pub", "impl", "for", "crate", "self"];
 
 /// The Rust files around a place. They are read when they are first asked about.
 #[derive(Default)]
@@ -25,6 +32,12 @@ pub(super) struct Signature {
     pub result: TokenStream,
 }
 
+enum Item {
+    Function(Signature),
+    /// The path that it leads to.
+    Reexport(Vec<String>),
+}
+
 impl Sources {
     /// The workspace or crate that holds the folder. Outside any, just the folder's own files.
     pub fn around(folder: &Path) -> Sources {
@@ -35,39 +48,58 @@ impl Sources {
     }
 
     /// The function that `path` leads to, if one has a number of parameters that `fits`.
-    ///
-    /// Re-exports hide where a function lives, so every function of that name is a candidate. The
-    /// one whose folders, modules and `impl` share most names with the path is taken.
     pub(super) fn signature(
         &self,
         path: &[String],
         fits: impl Fn(usize) -> bool,
     ) -> Option<Signature> {
-        let path = path.iter().map(|name| name.trim_start_matches("r#")).collect_vec();
-        let (&name, owners) = path.split_last()?;
+        let mut path =
+            path.iter().map(|name| name.trim_start_matches("r#").to_owned()).collect_vec();
+        for _ in 0..MOST_REEXPORTS {
+            match self.nearest_item(&path, &fits)? {
+                Item::Function(signature) => return Some(signature),
+                Item::Reexport(further) => path = further,
+            }
+        }
+        None
+    }
+
+    /// Globs and `#[path]` hide where an item lives, so every one of that name is a candidate. The
+    /// best is inside most of the path's modules and types, and inside fewest others.
+    fn nearest_item(&self, path: &[String], fits: impl Fn(usize) -> bool) -> Option<Item> {
+        let (name, owners) = path.split_last()?;
         let mut found = Vec::new();
-        for (file, tokens) in
-            self.files_with(&format!("fn {name}")).chain(self.files_with(&format!("fn r#{name}")))
-        {
+        for (file, tokens) in self.files_with(name) {
             let place = file.with_extension("");
             let mut around =
                 place.iter().map(|part| part.to_string_lossy().replace('-', "_")).collect();
             for_each_item(&tokens, &mut around, &mut |item, around| {
-                let shared =
-                    owners.iter().filter(|&&owner| around.iter().any(|it| it == owner)).count();
-                let signature = read_signature(item, name).filter(|it| fits(it.parameters.len()));
-                found.extend(signature.map(|signature| (shared, signature)));
+                let around =
+                    around.iter().filter(|word| !NO_PLACES.contains(&word.as_str())).collect_vec();
+                let shared = around.iter().filter(|word| owners.contains(word)).count();
+                let function = read_signature(item, name).filter(|it| fits(it.parameters.len()));
+                let reexport = read_reexport(item, name)
+                    .map(|rest| around.iter().copied().cloned().chain(rest).collect());
+                let item = function.map(Item::Function).or(reexport.map(Item::Reexport));
+                found.extend(item.map(|item| ((shared, Reverse(around.len())), item)));
             });
         }
-        let mut best = found.into_iter().max_set_by_key(|(shared, _)| *shared);
-        let types = |it: &Signature| it.parameters.iter().map(|(_, ty)| ty.to_string()).join(",");
-        best.iter().map(|(_, it)| types(it)).all_equal().then(|| best.pop())?.map(|(_, it)| it)
+        let mut best = found.into_iter().max_set_by_key(|(nearness, _)| *nearness);
+        let meaning = |item: &Item| match item {
+            Item::Function(it) => it.parameters.iter().map(|(_, ty)| ty.to_string()).join(","),
+            Item::Reexport(path) => path.join("::"),
+        };
+        best.iter()
+            .map(|(_, item)| meaning(item))
+            .all_equal()
+            .then(|| best.pop())?
+            .map(|(_, item)| item)
     }
 
     /// What `type NAME = …` stands for, unless the name is given to anything else too.
     pub(super) fn alias(&self, name: &str) -> Option<Vec<TokenTree>> {
         let mut found = Vec::new();
-        for (_, tokens) in self.files_with(&format!("type {name} ")) {
+        for (_, tokens) in self.files_with(&format!("type {name}")) {
             for_each_item(&tokens, &mut Vec::new(), &mut |item, around| {
                 let is_alias = |(word, own, sign): (&TokenTree, &TokenTree, &TokenTree)| {
                     word.to_string() == "type" && own.to_string() == name && is_punct(sign, '=')
@@ -148,6 +180,33 @@ fn for_each_item(
     }
 }
 
+/// The path that a `pub use` gives this name to.
+fn read_reexport(item: &[TokenTree], name: &str) -> Option<Vec<String>> {
+    let start = item
+        .iter()
+        .tuple_windows()
+        .position(|(a, b)| a.to_string() == "pub" && b.to_string() == "use")?;
+    imported_as(&item[start + 2..], name)
+}
+
+/// `a::{b, c::d as e}` gives `e` the path `a::c::d`.
+fn imported_as(trees: &[TokenTree], name: &str) -> Option<Vec<String>> {
+    trees.split(|token| is_punct(token, ',') || is_punct(token, ';')).find_map(|tree| {
+        let words = tree.iter().filter(|it| matches!(it, TokenTree::Ident(_)));
+        let words =
+            words.map(|word| word.to_string().trim_start_matches("r#").to_owned()).collect_vec();
+        match tree.last()? {
+            TokenTree::Group(inner) => {
+                Some([words, imported_as(&Vec::from_iter(inner.stream()), name)?].concat())
+            }
+            TokenTree::Ident(_) if words.last()? == name => {
+                Some(words.into_iter().take_while(|word| word != "as").collect())
+            }
+            _ => None,
+        }
+    })
+}
+
 /// None for any other item, and for a method.
 fn read_signature(item: &[TokenTree], name: &str) -> Option<Signature> {
     let is_start = |(word, own): (&TokenTree, &TokenTree)| {
@@ -196,12 +255,13 @@ mod tests {
     use super::*;
 
     const SHOP: &str = r#"
-        type Count = u8;
+        type Count=u8;
+        pub use {new::fee as toll, old::{self, rate}};
         /// fn new(decoy: u8) {}
         impl Order { pub fn new<F: Fn(u8) -> u8>(mut n: Count, by: Map<u8, F>,) -> Option<Order> where F: Copy {} }
         impl Cart { type Item = u8; fn new(n: i64, by: &str) {} fn total(&self, n: u8) {} }
-        mod old { pub fn fee(km: u8) -> bool {} }
-        mod new { pub fn fee(km: i64) -> bool {} }"#;
+        mod old { pub fn fee(km: u8) -> bool {} fn toll(km: u8) {} pub fn rate(n: i8) {} }
+        mod new { pub fn fee(km: i64) -> bool {} fn rate(n: u8) {} }"#;
 
     fn sources() -> Sources {
         Sources { folder: None, files: vec![("shop/src/lib.rs".into(), SHOP.into())].into() }
@@ -220,6 +280,12 @@ mod tests {
         assert_eq!(types("shop::Cart::new").unwrap(), "n:i64;by:&str=");
         assert_eq!(types("shop::old::fee").unwrap(), "km:u8=bool");
         assert_eq!((types("shop::fee"), types("shop::Cart::total")), (None, None));
+    }
+
+    #[test]
+    fn a_reexport_is_followed_past_namesakes() {
+        assert_eq!(types("shop::toll").unwrap(), "km:i64=bool");
+        assert_eq!(types("shop::rate").unwrap(), "n:i8=");
     }
 
     #[test]

@@ -42,10 +42,6 @@ struct RuledColumn<'c> {
 }
 
 pub(crate) fn substitute(model: &Model, values: &mut [Values], notes: &mut Notes) {
-    // Other formats have no rules of the user's own on a column's limits.
-    if model.policies.is_pairwise_by_default {
-        return;
-    }
     let context = Context::new(model, values);
     let mut changes = Vec::new();
     for column in model.ids().filter_map(|id| RuledColumn::new(&context, id)) {
@@ -91,7 +87,9 @@ impl<'c> RuledColumn<'c> {
             _ => Vec::new(),
         };
         let unsettled = self.for_limits(&mut changes);
-        for value in unsettled {
+        for value in
+            unsettled.into_iter().filter(|_| !self.context.model.policies.has_implied_rules)
+        {
             let path = &self.context.model.column(self.id).path;
             let fault = self.faults(&value).join(" and ");
             let message = format!("no case was found whose only fault is that {path} {fault}");

@@ -36,6 +36,7 @@ fn run(call: &Call) -> Reply {
     let spec = call.spec(&document)?;
     let suite = spec.generate(&call.options())?;
     let mut warnings = suite.warnings().to_vec();
+    warnings.extend(casewise::emit::nothing_checked(&suite));
     if let Some(format) = format {
         suite.emit(format)?;
         warnings = Output::new(&spec, None, Some(format))?.warnings(&suite);
