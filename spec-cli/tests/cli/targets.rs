@@ -1,6 +1,6 @@
 //! How a spec's targets steer the format, and the warnings for tests that will not find theirs.
 
-use crate::project::{AGE, Project};
+use crate::project::{AGE, Project, assert_has};
 
 fn with_targets(targets: &str) -> Project {
     let project = Project::new();
