@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use casewise::Error;
+use casewise::error::error;
 
 use crate::{Report, Run, jest, junit, read_graph_file};
 
@@ -18,8 +19,14 @@ pub fn read_results(path: &Path) -> Result<Run, Error> {
     let start = String::from_utf8_lossy(&start);
     let first =
         start.trim_start_matches('\u{feff}').trim_start().lines().next().unwrap_or_default();
-    if first.starts_with('{') && first.contains(r#""type""#) && !first.contains("numTotalTests") {
-        return read_graph_file(path);
+    if first.starts_with('{') && !start.contains("numTotalTests") {
+        if first.contains(r#""type""#) {
+            return read_graph_file(path);
+        }
+        return Err(error(
+            format!("{} is neither JUnit XML nor a recorded run, nor Jest's JSON", path.display()),
+            "give the file that the test runner wrote",
+        ));
     }
     read_report(path).map(|report| report.run)
 }

@@ -118,3 +118,10 @@ impl Run {
         self.json()["cases"].as_array().unwrap().iter().map(|case| case["inputs"].clone()).collect()
     }
 }
+
+#[track_caller]
+pub fn assert_has(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "{part:?} is not in:\n{text}");
+    }
+}

@@ -13,7 +13,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::project::{Project, Run};
+use crate::project::{Project, Run, assert_has};
 use crate::servers::real::installed;
 
 /// `casewise` with these arguments, and then a server of this folder with its own.
@@ -89,11 +89,4 @@ fn verdict(case: &Value) -> &str {
 
 fn verdicts(report: &Value) -> Vec<&str> {
     cases(report).iter().map(verdict).collect()
-}
-
-#[track_caller]
-fn assert_has(text: &str, parts: &[&str]) {
-    for part in parts {
-        assert!(text.contains(part), "{part:?} is not in:\n{text}");
-    }
 }
