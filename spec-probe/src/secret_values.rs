@@ -42,24 +42,17 @@ pub fn is_uuid(text: &str) -> bool {
 
 /// Where the path of a URL, or a path alone, has what may be a key.
 ///
-/// That is a random token, as in `/v6/KEY/latest` or `/bot123:KEY/send`. One that follows the name
-/// of a collection, as in `/commits/HASH`, is an id.
+/// That is any random token, as in `/v6/KEY/latest` or `/bot123:KEY/send`, though it may be an id.
 pub fn keys_in_path(url: &str) -> Vec<Range<usize>> {
     let url = url.split(['?', '#']).next().unwrap_or_default();
     let host = url.find("://").map_or(0, |at| at + "://".len());
     let Some(slash) = url[host..].find('/') else { return Vec::new() };
-    let (mut keys, mut previous) = (Vec::new(), "");
-    for segment in url[host + slash..].split('/') {
-        if !is_collection(previous) {
-            let random = tokens(segment).filter(|token| looks_random(token));
-            keys.extend(random.map(|token| place_of(token, url)));
-        }
-        previous = segment;
-    }
-    keys
+    let random = tokens(&url[host + slash..]).filter(|token| looks_random(token));
+    random.map(|token| place_of(token, url)).collect()
 }
 
-fn is_collection(segment: &str) -> bool {
+/// Whether a segment of a path names a collection, so that an id is likely next: `/commits/HASH`.
+pub fn is_collection(segment: &str) -> bool {
     let is_plural = segment.len() > 2 && segment.ends_with('s') && !looks_random(segment);
     is_plural && !segment.contains("hook") && secret_names::argument(segment).is_none()
 }
@@ -99,7 +92,7 @@ pub fn find_in_message(text: &str) -> Vec<Range<usize>> {
         // Python's urllib3 quotes the path alone: "Max retries exceeded with url: /v6/…".
         if word.contains("://") || previous == "url:" {
             let keys = keys_in_path(word).into_iter().map(|at| &word[at]);
-            found.extend(keys.filter(|key| !is_uuid(key)).map(|key| place_of(key, text)));
+            found.extend(keys.map(|key| place_of(key, text)));
         }
         previous = word;
     }
@@ -136,12 +129,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_key_in_a_path_is_told_from_names_and_ids() {
+    fn a_key_in_a_path_is_told_from_names() {
         for (path, keys) in [
             ("/v6/3f9a1c07be52d84e6a10c9fb/latest", &["3f9a1c07be52d84e6a10c9fb"][..]),
             ("/bot42:AAHqTcvCH-vGWJxfSeofSA/getMe", &["AAHqTcvCH-vGWJxfSeofSA"]),
             ("/webhooks/Zq8vLk2Wm5Xt7Rb3.json", &["Zq8vLk2Wm5Xt7Rb3"]),
-            ("/commits/3f9a1c07be52d84e6a10c9fb", &[]),
+            ("/commits/3f9a1c07be52d84e6a10c9fb", &["3f9a1c07be52d84e6a10c9fb"]),
             ("/blog/annual-report-2024-final/GetUserProfileV2Details", &[]),
             ("/é?page=3f9a1c07be52d84e6a10c9fb", &[]),
         ] {

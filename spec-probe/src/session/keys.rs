@@ -12,7 +12,7 @@ use super::call::Response;
 use super::placeholders::{Piece, pieces};
 use crate::connection::Secrets;
 use crate::secret_values::{
-    is_credential, is_distinctive, is_uuid, keys_in_path, looks_random, tokens,
+    is_collection, is_credential, is_distinctive, is_uuid, keys_in_path, looks_random, tokens,
 };
 
 /// Far too few to give a key away, and enough to tell a session's ids apart.
@@ -79,7 +79,7 @@ impl Keys {
             }
         }
         for key in keys_in_path(url).into_iter().map(|at| &url[at]) {
-            if !is_uuid(key) && !self.secrets.is_id(key) && !self.is_known(key) {
+            if !self.secrets.is_id(key) && !self.is_known(key) {
                 let label = hash(key.as_bytes());
                 self.values.insert(label.clone(), vec![key.to_owned()]);
                 self.hide(&label, key);
@@ -90,7 +90,8 @@ impl Keys {
     /// Takes note of the labels in a session's URLs.
     ///
     /// A key is the same in every call. So where several hashes follow one prefix, as in
-    /// `/avatar/[key:…]`, they are ids, and no other value may stand for them.
+    /// `/avatar/[key:…]`, they are ids, and no other value may stand for them. Nor may it for one
+    /// that follows the name of a collection.
     pub fn note_recorded<'a>(&mut self, urls: impl Iterator<Item = &'a str>) {
         let mut by_prefix = BTreeMap::<&str, BTreeSet<&str>>::new();
         for url in urls {
@@ -103,9 +104,10 @@ impl Keys {
                 at += bytes.len();
             }
         }
-        for labels in by_prefix.into_values() {
+        for (prefix, labels) in by_prefix {
+            let are_ids = labels.len() > 1 || prefix.rsplit('/').nth(1).is_some_and(is_collection);
             for &label in &labels {
-                *self.recorded.entry(label.to_owned()).or_default() |= labels.len() > 1;
+                *self.recorded.entry(label.to_owned()).or_default() |= are_ids;
             }
         }
     }
@@ -126,7 +128,7 @@ impl Keys {
         }
         let own = hash(live);
         let is_id = self.recorded.contains_key(&own)
-            || str::from_utf8(live).is_ok_and(|live| self.secrets.is_id(live));
+            || str::from_utf8(live).is_ok_and(|live| is_uuid(live) || self.secrets.is_id(live));
         own == label || !(is_id || self.recorded.get(label) == Some(&true))
     }
 

@@ -72,6 +72,35 @@ fn ids_that_look_like_keys_still_tell_calls_apart() {
 }
 
 #[test]
+fn what_may_be_an_id_is_stored_as_a_hash_and_matches_only_itself() {
+    let uuids = ["5b1e7c02-9a4d-4f63-8c17-e2d90a6b3f48", "5b1e7c02-9a4d-4f63-8c17-e2d90a6b3f49"];
+    for (path, own, other) in
+        [("mirror/prices/$SETTING0/CHF", IDS[0], IDS[1]), ("echo/$SETTING0", uuids[0], uuids[1])]
+    {
+        let project = Project::new();
+        let api = Api::start(&project);
+        get_all(&project, &api.http, "fetch", &[path]);
+        project.write("settings", own);
+        run(&project, RECORD, &node_server()).exits(0);
+        let session = project.read("session.json");
+        assert!(!session.contains(own), "{session}");
+        drop(api);
+        run(&project, REPLAY, &node_server()).exits(0);
+        assert_holds(&results(&project)[0]["body"].to_string(), own);
+
+        project.write("settings", other);
+        let missed = session_error(run(&project, REPLAY, &node_server()));
+        assert!(missed.contains("REPLAY_MISS") && !missed.contains(other), "{missed}");
+
+        // A session that has the value in full.
+        let mark = &session[session.find("[key:").unwrap()..][.."[key:12345678]".len()];
+        project.write("session.json", session.replace(mark, own));
+        project.write("settings", own);
+        run(&project, REPLAY, &node_server()).exits(0);
+    }
+}
+
+#[test]
 fn a_password_in_xml_is_not_stored() {
     let project = Project::new();
     let api = Api::start(&project);
