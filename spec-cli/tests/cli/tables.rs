@@ -1,7 +1,7 @@
 //! Which tables `-o` replaces, and which it keeps.
 
 use std::fs;
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use serde_json::json;
 
@@ -25,6 +25,9 @@ fn project() -> Project {
 #[track_caller]
 fn assert_is_kept(project: &Project, arguments: &str, name: &str, text: &str) {
     project.write(name, text);
+    // As after a checkout, the spec is the newer file.
+    let file = fs::File::options().write(true).open(project.path(name)).unwrap();
+    file.set_modified(SystemTime::UNIX_EPOCH).unwrap();
     let message = project.run(&format!("generate {arguments} -o {name}")).refusal();
     assert!(message.contains("--force"), "{message}");
     assert_eq!(project.read(name), text);
@@ -40,11 +43,6 @@ fn without_checksum(table: &str) -> String {
     let found = frames.iter().find_map(|(lead, end)| Some((table.find(lead)?, lead.len() + end)));
     let (start, length) = found.unwrap();
     [&table[..start], &table[start + length + 12..]].concat()
-}
-
-fn set_age(project: &Project, name: &str, hours: u64) {
-    let file = fs::File::options().write(true).open(project.path(name)).unwrap();
-    file.set_modified(SystemTime::now() - Duration::from_secs(hours * 3600)).unwrap();
 }
 
 #[test]
@@ -72,10 +70,9 @@ fn an_edited_table_needs_force() {
         let table = project.read(name);
         let row = table.lines().find(|line| line.contains("999")).unwrap();
         let added = table.replacen(row, &format!("{row}\n{}", row.replace('9', "4")), 1);
-        for edited in [added, table.replacen("999", "998", 1)] {
-            set_age(&project, "fare.json", 1);
+        let noted = table.replacen("above the maximum 9", "above the maximum 9 (ask the depot)", 1);
+        for edited in [added, noted, table.replacen("999", "998", 1)] {
             assert_is_kept(&project, "fare.json", name, &without_checksum(&edited));
-            project.write("fare.json", FARE);
             assert_is_kept(&project, "fare.json", name, &edited);
         }
     }
@@ -94,17 +91,114 @@ fn an_unedited_table_is_replaced_however_the_spec_changes() {
         project.write("fare.json", FARE);
         project.run(&format!("generate fare.json -o {name}")).exits(0);
         let table = project.read(name);
-        for old in [table.replace('\n', "\r\n"), without_checksum(&table)] {
-            project.write("fare.json", FARE);
+        let old = table.replace('\n', "\r\n");
+        project.write(name, &old);
+        project.run(&format!("generate fare.json -o {name} --check")).exits(0);
+        for changed in &changes {
             project.write(name, &old);
-            project.run(&format!("generate fare.json -o {name} --check")).exits(0);
-            for changed in &changes {
-                project.write(name, &old);
-                project.write("fare.json", changed);
-                project.run(&format!("generate fare.json -o {name}")).exits(0);
-                assert_ne!(project.read(name), old);
-            }
+            project.write("fare.json", changed);
+            project.run(&format!("generate fare.json -o {name}")).exits(0);
+            assert_ne!(project.read(name), old);
         }
+    }
+}
+
+#[test]
+fn a_table_without_a_checksum_is_replaced_while_its_results_are_the_specs() {
+    let project = project();
+    for name in TABLES {
+        project.run(&format!("generate fare.json -o {name} --force")).exits(0);
+        let old = without_checksum(&project.read(name));
+        project.write(name, &old);
+        project.run(&format!("generate fare.json -o {name} --check")).exits(0);
+        project.run(&format!("generate fare.json -o {name} --strength 3")).exits(0);
+        let fuller = without_checksum(&project.read(name));
+        project.write(name, fuller.replace("is the minimum", "is the least"));
+        project.run(&format!("generate fare.json -o {name} --strength 1")).exits(0);
+
+        // The smaller suite lacks most of these rows.
+        for (at, _) in fuller.match_indices("999") {
+            let edited = format!("{}998{}", &fuller[..at], &fuller[at + 3..]);
+            assert_is_kept(&project, "fare.json --strength 1", name, &edited);
+        }
+        project.write("other.json", FARE.replace("111", "5"));
+        assert_is_kept(&project, "other.json", name, &old);
+    }
+}
+
+/// A spec without outcomes, in `size.json`.
+fn write_size(project: &Project, max: u32) {
+    let columns = json!([{ "name": "size", "values": { "min": 1, "max": max } }]);
+    project.write("size.json", json!({ "name": "Size", "columns": columns }).to_string());
+}
+
+#[test]
+fn a_worked_example_stays_the_users_in_a_written_table() {
+    let project = project();
+    for name in TABLES {
+        write_size(&project, 20);
+        project.write(name, "size,returns\n7,3.5\n");
+        let extend = format!("size.json --extend {name}");
+        project.run(&format!("generate {extend} -o {name}")).exits(0);
+        let table = project.read(name);
+        let outcomes = r#"{"outcomes": [{"formula": "size * 2"}],"#;
+        project.write("size.json", project.read("size.json").replacen('{', outcomes, 1));
+        for table in [table.clone(), table + "\n"] {
+            project.write(name, &table);
+            let message = project.run(&format!("generate {extend} -o {name}")).refusal();
+            assert!(message.contains("returns 3.5, but the spec gives 14"), "{message}");
+            assert_eq!(project.read(name), table);
+        }
+    }
+}
+
+#[test]
+fn own_rows_are_labelled_anew_when_a_limit_moves() {
+    let project = project();
+    let extend = "size.json --extend t.csv";
+    for added in ["", ",,6\n"] {
+        project.write("t.csv", "size\n7\n");
+        for (max, row) in [(20, ",false,21,"), (30, ",true,21,"), (10, ",false,21,")] {
+            write_size(&project, max);
+            project.run(&format!("generate {extend} -o t.csv")).exits(0);
+            let table = project.read("t.csv");
+            assert!(table.contains(row) && table.contains(",true,7,"), "{table}");
+            project.write("t.csv", table + added);
+        }
+    }
+    let table = project.read("t.csv");
+    for (own, typed) in
+        [(",true,7,", ",false,7,"), ("size is 7", "size is 7 (ask)"), ("size is 7", "ask first")]
+    {
+        assert_is_kept(&project, extend, "t.csv", &table.replace(own, typed));
+    }
+}
+
+#[test]
+fn a_result_that_is_no_number_among_numbers_is_named() {
+    let project = project();
+    write_size(&project, 20);
+    let run = |cell: &str| {
+        project.write("t.csv", format!("size,returns\n7,3.5\n8,{cell}\n"));
+        project.run("generate size.json --extend t.csv -o t.csv")
+    };
+    for cell in ["#DIV/0!", "#N/A", "#NAME?", "#WERT!", "Err:502", "####"] {
+        let message = run(cell).refusal();
+        assert!(
+            message.contains("spreadsheet's error") && message.contains("t.csv:3"),
+            "{message}"
+        );
+    }
+    for cell in ["n/a", "４２", "about 4", "#FFF"] {
+        let message = run(cell).exits(0).stderr;
+        assert!(message.contains("text among numbers") && message.contains("t.csv:3"), "{message}");
+    }
+    for (cell, written) in [("\"1,200\"", ",1200\n"), (r##""""#N/A""""##, "#N/A")] {
+        let message = run(cell).exits(0).stderr;
+        assert!(
+            !message.contains("warning") && project.read("t.csv").contains(written),
+            "{message}"
+        );
     }
 }
 
@@ -167,13 +261,15 @@ fn the_tsv_of_a_pict_model_is_told_from_seed_rows() {
     assert_is_kept(&project, "m.txt", "seeds.tsv", "OS\tCPU\tDisk\na\tx\ts\nb\ty\tm\n");
     project.run("generate m.txt -o t.tsv").exits(0);
     let table = project.read("t.tsv");
-    set_age(&project, "m.txt", 1);
-    assert_is_kept(&project, "m.txt", "t.tsv", &format!("{table}c\ty\tl\n"));
-    project.write("t.tsv", &table);
-    project.run("generate m.txt -o t.tsv --seed 5").exits(0);
-    project.write("m.txt", model.replace("b, c", "b, d, e") + "Net: on, off\n");
+    let fuller = project.run("generate m.txt -f tsv --strength 3").stdout;
+    // All pairs are in these too, but no search gives them.
+    let (most, _) = fuller.trim_end().rsplit_once('\n').unwrap();
+    assert_is_kept(&project, "m.txt", "t.tsv", most);
+    project.run("generate m.txt -o t.tsv --strength 3").exits(0);
     project.run("generate m.txt -o t.tsv").exits(0);
-    assert!(project.read("t.tsv").contains("Net"));
+    project.run("generate m.txt -o t.tsv --seed 5").exits(0);
+    project.write("m.txt", model.replace("b, c", "b, d, e"));
+    assert_is_kept(&project, "m.txt", "t.tsv", &table);
 }
 
 #[test]

@@ -53,11 +53,6 @@ impl File {
         })
     }
 
-    pub fn is_newer_than(&self, other: &Path) -> bool {
-        let saved = |path: &Path| fs::metadata(path).and_then(|found| found.modified()).ok();
-        saved(&self.name).zip(saved(other)).is_some_and(|(own, other)| own > other)
-    }
-
     /// What the file holds now, if it is there.
     pub fn read(&self) -> Result<Option<String>, Error> {
         let Some(place) = &self.place else { return Ok(None) };

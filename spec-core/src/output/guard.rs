@@ -72,19 +72,8 @@ impl Content<'_> {
         let Some(old) = extended.or(on_disk.as_ref()) else {
             return if is_forced { Ok(self.text) } else { Err(refusal(file, NOT_OWN)) };
         };
-        let model = &*self.spec.model;
-        let replacement = Replacement {
-            old,
-            new: &self.text,
-            model,
-            suites: self.suites,
-            is_bare: self.format == Format::Tsv && model.policies.bare_tables.is_some(),
-            is_newer_than_spec: self
-                .spec
-                .path
-                .as_ref()
-                .is_some_and(|spec| file.is_newer_than(spec)),
-        };
+        let is_bare = self.format == Format::Tsv && self.spec.model.policies.bare_tables.is_some();
+        let replacement = Replacement { old, spec: self.spec, suites: self.suites, is_bare };
         if (is_forced && extended.is_none()) || replacement.is_own() {
             return Ok(self.text);
         }

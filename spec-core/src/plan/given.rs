@@ -21,10 +21,10 @@ use crate::value::Value;
 const UNLISTED: &str = "this becomes an invalid case";
 const OPEN: &str = "this example has no";
 
-/// Whether a warning about a table says that some of it is not kept, as all but two do.
+/// Whether a warning about a table says that some of it is not kept, as all but three do.
 #[cfg(feature = "_output")]
 pub(crate) fn tells_of_loss(warning: &str) -> bool {
-    !warning.starts_with(UNLISTED) && !warning.starts_with(OPEN)
+    ![UNLISTED, OPEN, TableRow::TEXT_AMONG_NUMBERS].iter().any(|lead| warning.starts_with(lead))
 }
 
 /// The cases that a suite starts from.
@@ -146,7 +146,9 @@ impl<'c> Given<'c> {
             let span = &row.span;
             match self.completer.adopt_with(&row.pins, row.example(&table.source)) {
                 Ok((seed, given)) => {
-                    let mislabel = row.mislabel(seed.status == Status::Valid);
+                    // The rows that Casewise wrote are labelled anew.
+                    let mislabel =
+                        row.mislabel(seed.status == Status::Valid).filter(|_| !row.remarks.is_own);
                     self.warn_if_surprising(*span, &seed, mislabel, notes);
                     open = open.or_else(|| self.open_column(*span, &seed, &given));
                     self.keep(Seed { is_extended: true, ..seed }, &given);

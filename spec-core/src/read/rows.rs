@@ -33,9 +33,14 @@ pub(crate) struct Remarks {
     pub known: Option<String>,
     /// Casewise wrote the row: its id is that of its inputs.
     pub is_own: bool,
+    /// Its reason says that its results are a user's, whoever wrote the row.
+    pub is_example: bool,
 }
 
 impl Row {
+    /// Starts the warning about a result such as `n/a`, which is kept.
+    pub const TEXT_AMONG_NUMBERS: &str = "this result is text among numbers";
+
     /// Says how the row's own label contradicts the judge's, if it does.
     pub fn mislabel(&self, is_valid: bool) -> Option<&'static str> {
         let text = if is_valid {
@@ -48,13 +53,13 @@ impl Row {
 
     /// The results that the row gives, if any.
     pub fn example(&self, table: &Source) -> Option<Example> {
-        let Remarks { returns, error, is_own, .. } = &self.remarks;
+        let Remarks { returns, error, is_own, is_example, .. } = &self.remarks;
         if returns.is_none() && error.is_none() {
             return None;
         }
         let place =
             format!("line {} of {}", self.line, table.name.as_deref().unwrap_or("the table"));
-        let home = if *is_own { Home::OwnRow(place) } else { Home::Row(place) };
+        let home = if *is_own && !is_example { Home::OwnRow(place) } else { Home::Row(place) };
         Example::new(returns.clone(), error.clone(), home)
     }
 }

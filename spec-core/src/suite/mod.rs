@@ -44,7 +44,7 @@ pub struct Suite {
     coverage: Coverage,
     warnings: Vec<Diagnostic>,
     /// The options that the lock records.
-    choices: Choices,
+    pub(crate) choices: Choices,
     /// For a follow-up, the cases before it with their results.
     earlier: Vec<(Case, CaseResults)>,
 }

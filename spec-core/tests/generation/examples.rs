@@ -126,10 +126,11 @@ fn only_the_examples_in_a_written_table_outlast_the_specs_outcomes() {
         let results: Vec<_> = bare.cases().iter().filter_map(|it| it.returns()?.as_i64()).collect();
         assert_eq!(results, [77], "{format}");
         for table in [table.clone(), table + "\n"] {
-            let changed = extend(&spec(json!({ "outcomes": [{ "returns": 5 }] })), &table).unwrap();
-            assert!(
-                changed.cases().iter().filter_map(Case::returns).all(|it| it.as_i64() == Some(5))
-            );
+            let fives = json!([{ "when": "kg != 4", "returns": 5 }]);
+            let changed = extend(&spec(json!({ "outcomes": fives })), &table).unwrap();
+            let mut results = changed.cases().iter().filter_map(|it| it.returns()?.as_i64());
+            assert!(results.all(|it| it == 5 || it == 77), "{format}");
+            assert_eq!(returns(&changed, 4).unwrap(), "77");
         }
     }
 }

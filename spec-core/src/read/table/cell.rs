@@ -42,6 +42,9 @@ pub(super) struct Ambiguity {
 pub(super) struct Habits {
     pub decimal_mark: Option<DecimalMark>,
     pub day_order: Option<DayOrder>,
+    /// The decimal mark for `returns`, whose JSON has a point in any table.
+    pub result_mark: Option<DecimalMark>,
+    pub has_numeric_results: bool,
 }
 
 pub(crate) struct Codec<'a> {

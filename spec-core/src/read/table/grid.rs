@@ -199,10 +199,7 @@ impl Header {
             for (heading, cell) in self.headings.iter().zip(&record.cells) {
                 match *heading {
                     Heading::Column(id) => pinner.observe(id, &cell.text, &mut shown),
-                    // JSON has a decimal point in any table.
-                    Heading::Own(Remark::Returns) if !cell.text.contains('.') => {
-                        shown.note_number(&cell.text);
-                    }
+                    Heading::Own(Remark::Returns) => shown.note_result(cell.text.trim()),
                     _ => {}
                 }
             }

@@ -92,11 +92,12 @@ impl Table {
         let mut visit = |span: Span, pins, mut remarks: Remarks| {
             line += text[counted..span.start].matches('\n').count();
             counted = span.start;
+            remarks.is_example =
+                remarks.reason.as_ref().is_some_and(|it| it.starts_with(Example::REASON));
             if is_intact {
                 // No one has touched it, so only its worked examples are not the spec's own words.
-                let reason = remarks.reason.take().unwrap_or_default();
-                (remarks.is_own, remarks.known) = (true, None);
-                if !reason.starts_with(Example::REASON) {
+                (remarks.is_own, remarks.reason, remarks.known) = (true, None, None);
+                if !remarks.is_example {
                     (remarks.returns, remarks.error) = (None, None);
                 }
             }

@@ -18,6 +18,13 @@ pub(super) fn shown_mark(text: &str) -> Option<DecimalMark> {
     }
 }
 
+/// Whether the text is a number with either mark. No spreadsheet writes one as `007` or `+49 301`.
+pub(super) fn is_quantity(text: &str) -> bool {
+    let is_code = matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..] | [b'+', ..]);
+    !is_code
+        && with_mark(text, DecimalMark::Point).or(with_mark(text, DecimalMark::Comma)).is_some()
+}
+
 /// `1.234` has a decimal point unless the table shows otherwise, but `1,234` is in doubt.
 pub(super) fn read(
     text: &str,

@@ -28,10 +28,23 @@ pub(super) enum Given {
 pub(super) struct Shown {
     marks: Vec<DecimalMark>,
     orders: Vec<DayOrder>,
+    result_marks: Vec<DecimalMark>,
+    has_numeric_results: bool,
 }
 
 impl Shown {
-    pub fn note_number(&mut self, text: &str) {
+    pub fn note_result(&mut self, text: &str) {
+        self.has_numeric_results |= numbers::is_quantity(text);
+        if text.contains('.') {
+            // It may be JSON, which says nothing of how the inputs are written.
+            let new = numbers::shown_mark(text).filter(|mark| !self.result_marks.contains(mark));
+            self.result_marks.extend(new);
+        } else {
+            self.note_number(text);
+        }
+    }
+
+    fn note_number(&mut self, text: &str) {
         let mark = text.contains(['.', ',']).then(|| numbers::shown_mark(text.trim())).flatten();
         let new = mark.filter(|mark| !self.marks.contains(mark));
         self.marks.extend(new);
@@ -44,7 +57,10 @@ impl Shown {
 
     /// A habit counts where some cell shows it and none shows another.
     pub fn habits(self) -> Habits {
+        let all_marks = self.marks.iter().chain(&self.result_marks);
         Habits {
+            result_mark: all_marks.copied().all_equal_value().ok(),
+            has_numeric_results: self.has_numeric_results,
             decimal_mark: self.marks.into_iter().exactly_one().ok(),
             day_order: self.orders.into_iter().exactly_one().ok(),
         }

@@ -7,7 +7,7 @@ use super::numbers;
 use crate::error::{Note, Span};
 use crate::expr::Type;
 use crate::model::{Model, Returns};
-use crate::read::rows::Remarks;
+use crate::read::rows::{Remarks, Row};
 use crate::value::Value;
 
 impl Remarks {
@@ -25,7 +25,19 @@ impl Remarks {
             Remark::Returns => result(text, span, model, habits)?,
             _ => literal(text).filter(|it| it.as_str().is_some()).unwrap_or(Value::text(text)),
         };
-        self.set(remark, value, span)
+        let is_stray_text = remark == Remark::Returns
+            && habits.has_numeric_results
+            && value.as_str() == Some(text)
+            && !returns_only_text(model);
+        self.set(remark, value, span)?;
+        if is_stray_text {
+            let message =
+                format!("{}, so the string `{text}` is expected", Row::TEXT_AMONG_NUMBERS);
+            let hint =
+                "write a number in plain digits, empty the cell, or put a string in JSON's quotes";
+            return Err(Note::error(span, message, hint).into_warning());
+        }
+        Ok(())
     }
 
     pub(super) fn set(&mut self, remark: Remark, value: Value, span: Span) -> Result<(), Note> {
@@ -69,15 +81,30 @@ fn result(text: &str, span: Span, model: &Model, habits: Habits) -> Result<Value
     if let Ok(truth) = text.to_lowercase().parse() {
         return Ok(Value::Bool(truth));
     }
-    // No spreadsheet writes a number as `007` or `+49 301`.
-    let is_code = matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..] | [b'+', ..]);
-    let number = numbers::read(text, habits.decimal_mark, false).map_err(|doubt| {
+    if is_spreadsheet_error(text) {
+        let message = format!("`{text}` in `returns` is a spreadsheet's error, and no result");
+        let hint =
+            "mend the cell's formula; if the subject returns this text, put it in JSON's quotes";
+        return Err(Note::error(span, message, hint));
+    }
+    let number = numbers::read(text, habits.result_mark, false).map_err(|doubt| {
         Note::error(span, format!("`{text}` in `returns` could be {}", doubt.readings), doubt.fix)
     })?;
-    let number = number.filter(|_| !is_code).map(Value::Number);
+    let number = number.filter(|_| numbers::is_quantity(text)).map(Value::Number);
     // A spreadsheet shows a small loss as -0.00, and only JSON's own spelling asks for the sign.
     let number = number.map(|value| if text == "-0.0" { value } else { value.with_plain_zeros() });
     Ok(number.or(json).unwrap_or_else(|| Value::text(text)))
+}
+
+/// Such as `#DIV/0!`, `#NAME?` and `#N/A` in any language, `###` and `Err:502`, but not `#FFF`.
+fn is_spreadsheet_error(text: &str) -> bool {
+    if let Some(code) = text.strip_prefix("Err:") {
+        return code.parse::<u16>().is_ok();
+    }
+    let Some(name) = text.strip_prefix('#') else { return false };
+    let is_named = name.ends_with(['!', '?']) || name.starts_with("N/") || name == "NV";
+    let is_too_wide = name.len() > 1 && name.bytes().all(|byte| byte == b'#');
+    is_too_wide || (is_named && !name.contains(char::is_lowercase))
 }
 
 fn returns_only_text(model: &Model) -> bool {
