@@ -16,10 +16,15 @@ mod progress;
 mod report;
 mod runs;
 mod schema;
+#[cfg(feature = "servers")]
 mod server;
+#[cfg(feature = "servers")]
 mod session;
+#[cfg(feature = "servers")]
 mod target;
+#[cfg(feature = "servers")]
 mod test;
+#[cfg(feature = "web")]
 mod web;
 
 use std::process::ExitCode;
@@ -54,9 +59,12 @@ enum Command {
     Convert(convert::Convert),
     Schema(schema::Schema),
     Mcp(mcp::Mcp),
+    #[cfg(feature = "servers")]
     Server(server::Server),
+    #[cfg(feature = "servers")]
     Test(test::Test),
     Runs(runs::Runs),
+    #[cfg(feature = "web")]
     Web(web::Web),
     Completions(completions::Completions),
 }
@@ -76,7 +84,10 @@ fn main() -> ExitCode {
 fn run() -> ExitCode {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
+        #[cfg(feature = "servers")]
         Err(error) => return test::refuse(&error).into(),
+        #[cfg(not(feature = "servers"))]
+        Err(error) => error.exit(),
     };
     report::start_log();
     let result = match cli.command {
@@ -87,9 +98,12 @@ fn run() -> ExitCode {
         Command::Schema(command) => command.run(),
         Command::Mcp(command) => command.run(),
         Command::Explain(command) => command.run(),
+        #[cfg(feature = "servers")]
         Command::Server(command) => command.run(),
+        #[cfg(feature = "servers")]
         Command::Test(command) => command.run(),
         Command::Runs(command) => command.run(),
+        #[cfg(feature = "web")]
         Command::Web(command) => command.run(),
         Command::Completions(command) => command.run(),
     };

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::path::{self, PathBuf};
 
-use casewise_mcp::{RunsSettings, ServersSettings};
+use casewise_mcp::RunsSettings;
 use clap::{Args, ValueEnum};
 
 use crate::exit::{Exit, Failure};
@@ -24,6 +24,7 @@ pub struct Mcp {
 
     /// Let the tool set `servers` start any local command that the assistant names
     #[arg(long)]
+    #[cfg(feature = "servers")]
     allow_commands: bool,
 
     #[command(flatten)]
@@ -33,8 +34,10 @@ pub struct Mcp {
 #[derive(Debug, Clone, Copy, ValueEnum)]
 enum ToolSet {
     Generator,
+    #[cfg(feature = "servers")]
     Servers,
     Runs,
+    #[cfg(feature = "web")]
     Web,
 }
 
@@ -42,8 +45,10 @@ impl From<ToolSet> for casewise_mcp::ToolSet {
     fn from(set: ToolSet) -> Self {
         match set {
             ToolSet::Generator => Self::Generator,
+            #[cfg(feature = "servers")]
             ToolSet::Servers => Self::Servers,
             ToolSet::Runs => Self::Runs,
+            #[cfg(feature = "web")]
             ToolSet::Web => Self::Web,
         }
     }
@@ -63,7 +68,8 @@ impl Mcp {
         let settings = casewise_mcp::Settings {
             sets: self.tools.into_iter().map(Into::into).collect(),
             roots: self.root,
-            servers: ServersSettings { allow_commands: self.allow_commands },
+            #[cfg(feature = "servers")]
+            servers: casewise_mcp::ServersSettings { allow_commands: self.allow_commands },
             runs: RunsSettings { location: self.store.location()? },
         };
         casewise_mcp::serve_stdio(settings, interrupt::watch()).map_err(|error| {

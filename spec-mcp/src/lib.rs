@@ -2,6 +2,9 @@
 //!
 //! This is a part of the `casewise` binary. Its Rust API may change in any release.
 
+// The tool sets share their helpers, and a build without some set leaves a few unused.
+#![cfg_attr(not(all(feature = "servers", feature = "web")), allow(dead_code))]
+
 mod prompts;
 mod roots;
 mod server;
@@ -19,10 +22,11 @@ use rmcp::service::ServerInitializeError;
 
 pub use tools::ToolSet;
 pub use tools::runs::Settings as RunsSettings;
+#[cfg(feature = "servers")]
 pub use tools::servers::Settings as ServersSettings;
 
 use server::Server;
-use tools::{State, runs, servers};
+use tools::{State, runs};
 
 /// That of a main thread, so that a spec which works on the command line works here.
 const STACK_BYTES: usize = 8 << 20;
@@ -37,6 +41,7 @@ pub struct Settings {
     /// Absolute paths of the folders that tools may use, besides the client's roots.
     pub roots: Vec<PathBuf>,
     /// For the set `servers`.
+    #[cfg(feature = "servers")]
     pub servers: ServersSettings,
     /// For the set `runs`.
     pub runs: RunsSettings,
@@ -51,7 +56,8 @@ pub fn serve_stdio(settings: Settings, monitor: Arc<dyn Monitor>) -> io::Result<
         .thread_stack_size(STACK_BYTES)
         .build()?;
     let state = State {
-        servers: servers::State::new(settings.servers),
+        #[cfg(feature = "servers")]
+        servers: tools::servers::State::new(settings.servers),
         runs: runs::State::new(settings.runs),
     };
     let server = Server::new(settings.sets, settings.roots, state);

@@ -50,6 +50,7 @@ impl Server {
         self.is_ending.store(true, Ordering::Relaxed);
         let _ = tokio::time::timeout(TIME_TO_END, self.calls.write()).await;
         let close = tokio::task::spawn_blocking(move || {
+            #[cfg(feature = "servers")]
             self.state.servers.close();
             self.state.runs.close();
         });

@@ -21,7 +21,7 @@ mod suite;
 mod test_error;
 
 pub use check::{Check, CheckReport};
-pub use connection::{Target, without_half_surrogates};
+pub use connection::Target;
 pub use generate::{GeneratedSuite, SuiteFile, ToolSelection, generate_suite};
 pub use memory::MemoryClient;
 pub use runner::{JunitFile, ResetCommand, RunSettings, TestRun};

@@ -4,7 +4,6 @@ use std::env;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use casewise_probe::MemoryClient;
 use casewise_runs::{Location, Store};
 use clap::Args;
 
@@ -46,13 +45,24 @@ impl StoreFlags {
         match (file, server) {
             (None, None) => Ok(Location::Project),
             (Some(file), None) => Ok(Location::File(file)),
-            (None, Some(server)) => Ok(Location::Server(Arc::new(MemoryClient::new(&server)?))),
+            (None, Some(server)) => memory_server(&server),
             (Some(_), Some(_)) => Err(Failure::new(
                 "both a file and a memory server are chosen as the store",
                 "keep one; a server that is started takes its file from MEMORY_FILE_PATH",
             )),
         }
     }
+}
+
+#[cfg(feature = "servers")]
+fn memory_server(server: &str) -> Result<Location, Failure> {
+    Ok(Location::Server(Arc::new(casewise_probe::MemoryClient::new(server)?)))
+}
+
+#[cfg(not(feature = "servers"))]
+fn memory_server(_: &str) -> Result<Location, Failure> {
+    let hint = "install Casewise with the Cargo feature `servers`, or keep the run in a file";
+    Err(Failure::new("this build cannot reach a memory server", hint))
 }
 
 /// Makes a write past the limit on file sizes fail like one to a full disk, with a message.

@@ -15,6 +15,8 @@ mod rows;
 #[cfg(feature = "schema")]
 mod schema;
 mod spec;
+#[cfg(feature = "_output")]
+mod surrogates;
 mod table;
 #[cfg(feature = "schema")]
 mod yaml;
@@ -33,6 +35,8 @@ pub use pict::PictSyntax;
 pub(crate) use pict::read as read_pict;
 pub(crate) use reader::Reader;
 pub(crate) use rows::{Row as TableRow, Rows};
+#[cfg(feature = "_output")]
+pub use surrogates::without_half_surrogates;
 pub use table::Table;
 pub(crate) use table::{
     ABSENT, Codec, EXACT, Frame, PRESENT, could_run, defuse, escape_markdown, inert, own_heading,

@@ -5,7 +5,9 @@ mod generator;
 mod quoting;
 mod reply;
 pub mod runs;
+#[cfg(feature = "servers")]
 pub mod servers;
+#[cfg(feature = "web")]
 pub mod web;
 
 use rmcp::model::{JsonObject, Tool, ToolAnnotations};
@@ -20,10 +22,12 @@ pub enum ToolSet {
     /// Writes and audits tests from specs.
     Generator,
     /// Tests other MCP servers.
+    #[cfg(feature = "servers")]
     Servers,
     /// Records test runs, and explains their failures.
     Runs,
     /// Tests web pages.
+    #[cfg(feature = "web")]
     Web,
 }
 
@@ -31,8 +35,10 @@ impl ToolSet {
     pub(crate) fn tools(self) -> &'static [Definition] {
         match self {
             ToolSet::Generator => generator::TOOLS,
+            #[cfg(feature = "servers")]
             ToolSet::Servers => servers::TOOLS,
             ToolSet::Runs => runs::TOOLS,
+            #[cfg(feature = "web")]
             ToolSet::Web => web::TOOLS,
         }
     }
@@ -41,8 +47,10 @@ impl ToolSet {
     pub(crate) fn instructions(self) -> &'static str {
         match self {
             ToolSet::Generator => generator::INSTRUCTIONS,
+            #[cfg(feature = "servers")]
             ToolSet::Servers => servers::INSTRUCTIONS,
             ToolSet::Runs => runs::INSTRUCTIONS,
+            #[cfg(feature = "web")]
             ToolSet::Web => web::INSTRUCTIONS,
         }
     }
@@ -50,6 +58,7 @@ impl ToolSet {
 
 /// What the sets keep from one call to the next.
 pub struct State {
+    #[cfg(feature = "servers")]
     pub servers: servers::State,
     pub runs: runs::State,
 }

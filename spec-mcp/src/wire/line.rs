@@ -51,7 +51,7 @@ impl Line {
         let quoted = quote_documents(text);
         let json = quoted.as_deref().unwrap_or(text).as_bytes();
         let json: serde_json::Value =
-            serde_json::from_slice(&casewise_probe::without_half_surrogates(json))
+            serde_json::from_slice(&casewise::read::without_half_surrogates(json))
                 .map_err(|cause| unreadable(format!("it is not JSON: {cause}")))?;
         if json.is_array() {
             return Err(invalid("it is in a batch; send each message on a line of its own"));

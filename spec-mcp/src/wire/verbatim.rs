@@ -15,7 +15,7 @@ pub fn quote_documents(line: &str) -> Option<String> {
     // The places are found in a mended copy, but a document keeps its half of a surrogate pair:
     // a test value must not change in silence.
     let mended =
-        String::from_utf8(casewise_probe::without_half_surrogates(line.as_bytes())).ok()?;
+        String::from_utf8(casewise::read::without_half_surrogates(line.as_bytes())).ok()?;
     let parsed =
         jsonc_parser::parse_to_ast(&mended, &Default::default(), &Default::default()).ok()?;
     let message = parsed.value.as_ref()?.as_object()?;

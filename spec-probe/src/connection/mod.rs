@@ -33,7 +33,6 @@ use serde_json::{Value, json};
 
 pub use diagnostics::Diagnostics;
 pub use error::{CallError, OpenError};
-pub use parse::without_half_surrogates;
 pub use secrets::Secrets;
 pub use target::Target;
 

@@ -18,7 +18,6 @@ use super::recording::{Pending, Recording};
 use super::replay::Replay;
 use super::variables::Variables;
 use super::{MAX_BODY, coding};
-use crate::connection::without_half_surrogates;
 
 /// Room for the largest body in Base64, and its headers.
 const MAX_LINE: usize = 2 * MAX_BODY;
@@ -169,7 +168,7 @@ impl Shared {
         lines.by_ref().take(MAX_LINE as u64).read_until(b'\n', &mut line)?;
         let message = if line.ends_with(b"\n") {
             // serde's own message could quote a secret.
-            serde_json::from_slice(&without_half_surrogates(&line))
+            serde_json::from_slice(&casewise::read::without_half_surrogates(&line))
                 .map_err(|_| "a hook sent a call that cannot be read".to_owned())
         } else if line.len() == MAX_LINE {
             lines.skip_until(b'\n')?;
