@@ -128,7 +128,7 @@ impl Recording {
         if let Some(labels) = list(&keys, &scrubber) {
             lines.push(format!(
                 "note: taken for the server's own keys in URLs: {labels}. In replay, another key \
-                 matches."
+                 matches, except where it may be an id."
             ));
         }
         if let Some(names) = list(&self.blanked_in_requests, &scrubber) {
