@@ -2,16 +2,20 @@
 
 use std::sync::Arc;
 
-use super::{Proposal, field_values, quiet_values};
+use super::values::{Partitioner, Proposal};
 use crate::error::Notes;
 use crate::expr::{ColumnId, Cond, Part, Test, Walk};
 use crate::model::{Field, Model};
 
-pub(super) fn propose(alternatives: &[Arc<Field>], notes: &mut Notes) -> Vec<Proposal> {
+pub(super) fn propose(
+    inner: &dyn Partitioner,
+    alternatives: &[Arc<Field>],
+    notes: &mut Notes,
+) -> Vec<Proposal> {
     let (mut proposals, mut unheard) = (Vec::new(), Notes::default());
     let mut has_valid = false;
     for alternative in alternatives {
-        let values = field_values(alternative, &mut unheard);
+        let values = inner.values(alternative, &mut unheard);
         has_valid |= values.valid_values().next().is_some();
         for (pick, reason) in values.valid.iter().chain(&values.invalid) {
             let note = reason.as_deref().filter(|_| values.valid.contains_key(pick));
@@ -31,7 +35,11 @@ pub(super) fn propose(alternatives: &[Arc<Field>], notes: &mut Notes) -> Vec<Pro
 }
 
 /// A column that allows anything is tested with the values of the definitions that it must fit.
-pub(super) fn propose_from_definitions(model: &Model, id: ColumnId) -> Vec<Proposal> {
+pub(super) fn propose_from_definitions(
+    inner: &dyn Partitioner,
+    model: &Model,
+    id: ColumnId,
+) -> Vec<Proposal> {
     let mut proposals = Vec::new();
     if model.column(id).field.is_category() {
         return proposals;
@@ -42,7 +50,7 @@ pub(super) fn propose_from_definitions(model: &Model, id: ColumnId) -> Vec<Propo
                 && *column == id
             {
                 let definition = &model.definitions[*at];
-                let values = quiet_values(definition);
+                let values = inner.quiet_values(definition);
                 let note = format!("fits {}", definition.name);
                 proposals
                     .extend(values.valid_values().map(|value| Proposal::new(value.clone(), &note)));

@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::distinct::distinct;
-use super::{Proposal, Values, all_values, field_values, untested_length};
+use super::values::{Partitioner, Proposal, Values, untested_length};
 use crate::error::Notes;
 use crate::judge::allows;
 use crate::model::{ArrayForm, Field, Form, Kind, Pick};
@@ -23,16 +22,22 @@ const MOST_PACKED: usize = 8;
 
 /// The values for each position of an array.
 struct Items<'a> {
+    inner: &'a dyn Partitioner,
     form: &'a ArrayForm,
     prefix: Vec<Values>,
     rest: Values,
 }
 
-pub(super) fn propose(field: &Field, form: &ArrayForm, notes: &mut Notes) -> Vec<Proposal> {
+pub(super) fn propose(
+    inner: &dyn Partitioner,
+    field: &Field,
+    form: &ArrayForm,
+    notes: &mut Notes,
+) -> Vec<Proposal> {
     if let Some(limit) = form.max_items.or(Some(form.min_items)).filter(|&n| n > MAX_TESTED_ITEMS) {
         notes.push(untested_length(field, limit, MAX_TESTED_ITEMS));
     }
-    let items = Items::new(form, notes);
+    let items = Items::new(inner, form, notes);
     let mut proposals = items.sizes();
     proposals.extend(items.boundary_items());
     proposals.extend(items.duplicate());
@@ -46,20 +51,26 @@ pub(super) fn propose(field: &Field, form: &ArrayForm, notes: &mut Notes) -> Vec
 }
 
 /// Short arrays that differ in their first item.
-pub(super) fn with_distinct_heads(form: &ArrayForm, count: usize) -> Vec<Value> {
-    let items = Items::new(form, &mut Notes::default());
-    let heads = distinct(form.field_at(0), items.prefix.first().unwrap_or(&items.rest), count);
+pub(super) fn with_distinct_heads(
+    inner: &dyn Partitioner,
+    form: &ArrayForm,
+    count: usize,
+) -> Vec<Value> {
+    let items = Items::new(inner, form, &mut Notes::default());
+    let heads =
+        inner.distinct(form.field_at(0), items.prefix.first().unwrap_or(&items.rest), count);
     heads.into_iter().filter_map(|head| items.fill(0, vec![head], form.min_items.max(1))).collect()
 }
 
 /// A valid array of this size, which has the `wanted` items and none of the `unwanted`.
-pub(crate) fn array_of(
+pub(super) fn array_of(
+    inner: &dyn Partitioner,
     form: &ArrayForm,
     size: usize,
     wanted: Vec<Value>,
     unwanted: &[Value],
 ) -> Option<Value> {
-    let mut items = Items::new(form, &mut Notes::default());
+    let mut items = Items::new(inner, form, &mut Notes::default());
     let rest = &mut items.rest;
     let ordinary = rest.ordinary().clone();
     rest.valid.retain(|pick, _| pick.cell().is_some_and(|value| !unwanted.contains(value)));
@@ -68,9 +79,9 @@ pub(crate) fn array_of(
 }
 
 impl<'a> Items<'a> {
-    fn new(form: &'a ArrayForm, notes: &mut Notes) -> Self {
-        let prefix = form.prefix.iter().map(|field| field_values(field, notes)).collect();
-        Items { form, prefix, rest: field_values(&form.items, notes) }
+    fn new(inner: &'a dyn Partitioner, form: &'a ArrayForm, notes: &mut Notes) -> Self {
+        let prefix = form.prefix.iter().map(|field| inner.values(field, notes)).collect();
+        Items { inner, form, prefix, rest: inner.values(&form.items, notes) }
     }
 
     fn max(&self) -> usize {
@@ -147,7 +158,9 @@ impl<'a> Items<'a> {
             let (ours, theirs) = (self.form.field_at(at), other.field_at(at));
             let escapes = |value: &Value| allows(ours, value) && !allows(theirs, value);
             let samples = Kind::JSON.into_iter().flat_map(Kind::samples);
-            for value in all_values(theirs).into_iter().chain(samples).filter(escapes).take(FEW) {
+            for value in
+                self.inner.all_values(theirs).into_iter().chain(samples).filter(escapes).take(FEW)
+            {
                 proposals.extend(self.holding(at, vec![value], "avoids what is ruled out"));
             }
         }
@@ -169,7 +182,7 @@ impl<'a> Items<'a> {
             return None;
         }
         let choices = |field: &Field, values: &Values| match form.is_unique {
-            true => distinct(field, values, size + given.len()),
+            true => self.inner.distinct(field, values, size + given.len()),
             false => values.valid_values().take(1).cloned().collect(),
         };
         let rest = choices(&form.items, &self.rest);

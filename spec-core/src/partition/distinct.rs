@@ -2,13 +2,19 @@
 
 use indexmap::IndexSet;
 
-use super::{Values, arrays, quiet_values};
+use super::arrays;
+use super::values::{Partitioner, Values};
 use crate::judge::allows;
 use crate::model::{Field, Form};
 use crate::value::Value;
 
 /// Different valid values, as many as can be found up to about `count`.
-pub(super) fn distinct(field: &Field, values: &Values, count: usize) -> IndexSet<Value> {
+pub(super) fn distinct(
+    inner: &dyn Partitioner,
+    field: &Field,
+    values: &Values,
+    count: usize,
+) -> IndexSet<Value> {
     let mut found: IndexSet<Value> = values.valid_values().take(1).cloned().collect();
     let mut more = Vec::new();
     match (&field.form, found.first()) {
@@ -23,7 +29,7 @@ pub(super) fn distinct(field: &Field, values: &Values, count: usize) -> IndexSet
         }
         (Form::Object(fields), Some(ordinary)) => {
             for varied in fields {
-                for value in distinct(varied, &quiet_values(varied), count) {
+                for value in distinct(inner, varied, &inner.quiet_values(varied), count) {
                     let mut entries = ordinary.entries().to_vec();
                     if let Some(entry) = entries.iter_mut().find(|(key, _)| *key == varied.name) {
                         entry.1 = value;
@@ -32,10 +38,10 @@ pub(super) fn distinct(field: &Field, values: &Values, count: usize) -> IndexSet
                 }
             }
         }
-        (Form::Array(form), _) => more.extend(arrays::with_distinct_heads(form, count)),
+        (Form::Array(form), _) => more.extend(arrays::with_distinct_heads(inner, form, count)),
         (Form::AnyOf(alternatives), _) => {
             for each in alternatives {
-                more.extend(distinct(each, &quiet_values(each), count));
+                more.extend(distinct(inner, each, &inner.quiet_values(each), count));
             }
         }
         (Form::Listed, _) if !field.is_category() => {

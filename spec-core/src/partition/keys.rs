@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::distinct::distinct;
-use super::{Values, quiet_values};
+use super::values::{Partitioner, Values};
 use crate::judge::allows;
 use crate::model::{Field, Form, Keys, Kind};
 use crate::text::{Pattern, Shape};
@@ -15,6 +14,7 @@ use crate::value::Value;
 pub(crate) const EXTRA_KEY: &str = "extraKey";
 
 pub(crate) struct OtherKeys<'a> {
+    inner: &'a dyn Partitioner,
     keys: &'a Keys,
     /// The names of the object's fields.
     taken: Vec<&'a str>,
@@ -25,7 +25,11 @@ pub(crate) struct OtherKeys<'a> {
 }
 
 impl<'a> OtherKeys<'a> {
-    pub fn new(keys: &'a Keys, taken: impl IntoIterator<Item = &'a str>) -> Self {
+    pub(super) fn new(
+        inner: &'a dyn Partitioner,
+        keys: &'a Keys,
+        taken: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
         let shape = match keys.names.as_deref().map(|names| &names.form) {
             None => Some(Shape::default()),
             Some(Form::Text(shape)) => Some(shape.clone()),
@@ -39,16 +43,16 @@ impl<'a> OtherKeys<'a> {
         let sources =
             keys.patterned.iter().filter_map(matching).chain(keys.names.as_deref().cloned());
         let with_values = |names: Field| {
-            let values = quiet_values(&names);
+            let values = inner.quiet_values(&names);
             (names, values)
         };
         let mut values = Vec::new();
         for field in keys.patterned.iter().map(|(_, field)| field).chain(&keys.others) {
-            values.extend(quiet_values(field).valid_values().cloned());
+            values.extend(inner.quiet_values(field).valid_values().cloned());
         }
         values.extend(Kind::JSON.into_iter().flat_map(Kind::samples));
         let taken = taken.into_iter().collect();
-        OtherKeys { keys, taken, sources: sources.map(with_values).collect(), values }
+        OtherKeys { inner, keys, taken, sources: sources.map(with_values).collect(), values }
     }
 
     /// For each pattern, and for the keys that match none, an optional field that stands for all.
@@ -79,7 +83,10 @@ impl<'a> OtherKeys<'a> {
     /// Up to `count` valid keys, to bring an object to a size.
     pub fn fillers(&self, count: usize) -> Vec<(String, Value)> {
         let enough = count + self.taken.len();
-        let made = self.sources.iter().flat_map(|(names, values)| distinct(names, values, enough));
+        let made = self
+            .sources
+            .iter()
+            .flat_map(|(names, values)| self.inner.distinct(names, values, enough));
         let made = made.filter_map(|name| name.as_str().map(str::to_owned));
         let numbered = (1..=enough).map(|n| format!("{EXTRA_KEY}{n}"));
         let names = made.chain(numbered).unique();

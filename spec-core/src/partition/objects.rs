@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::keys::OtherKeys;
 use super::sizes::{self, MAX_TESTED_KEYS, Sizer};
-use super::{Proposal, Reason, Values, field_values, quiet_values, untested_length};
+use super::values::{Partitioner, Proposal, Reason, Values, untested_length};
 use crate::error::Notes;
 use crate::judge::{allows, flaws};
 use crate::model::{Field, Form, Kind, Pick};
@@ -15,16 +15,21 @@ use crate::value::Value;
 /// A key, and what to put there. `None` leaves it out.
 type Change = (String, Option<Value>);
 
-pub(super) fn propose(field: &Field, fields: &[Arc<Field>], notes: &mut Notes) -> Vec<Proposal> {
+pub(super) fn propose(
+    inner: &dyn Partitioner,
+    field: &Field,
+    fields: &[Arc<Field>],
+    notes: &mut Notes,
+) -> Vec<Proposal> {
     let keys = &field.keys;
     if let Some(limit) = keys.max.or(Some(keys.min)).filter(|&n| n > MAX_TESTED_KEYS) {
         notes.push(untested_length(field, limit, MAX_TESTED_KEYS));
     }
     let others = (keys.has_limits() || fields.is_empty())
-        .then(|| OtherKeys::new(keys, fields.iter().map(|field| &*field.name)));
+        .then(|| OtherKeys::new(inner, keys, fields.iter().map(|field| &*field.name)));
     let fields: Vec<Arc<Field>> =
         fields.iter().cloned().chain(others.iter().flat_map(OtherKeys::stand_ins)).collect();
-    let values: Vec<Values> = fields.iter().map(|field| field_values(field, notes)).collect();
+    let values: Vec<Values> = fields.iter().map(|field| inner.values(field, notes)).collect();
 
     let present = fields.iter().zip(&values).filter_map(|(field, values)| {
         Some((field.name.clone(), values.valid_values().next()?.clone()))
@@ -34,7 +39,8 @@ pub(super) fn propose(field: &Field, fields: &[Arc<Field>], notes: &mut Notes) -
     let sizer = Sizer { keys, fields: &fields, fillers: present.chain(spare).collect() };
 
     let objects = Objects { field, fields: &fields, values, sizer };
-    let foreign: Vec<Change> = field.excluded.iter().flat_map(|other| changes_of(other)).collect();
+    let foreign: Vec<Change> =
+        field.excluded.iter().flat_map(|other| changes_of(inner, other)).collect();
     let Some(ordinary) = objects.ordinary(&foreign) else { return Vec::new() };
     let mut proposals = vec![Proposal::new(ordinary.clone(), "is ordinary")];
     let (together, apart) = objects.valid_together(&ordinary);
@@ -125,17 +131,17 @@ fn change(field: &Field, pick: &Pick) -> Change {
 }
 
 /// Each value of each field of an object that is ruled out.
-fn changes_of(other: &Field) -> Vec<Change> {
+fn changes_of(inner: &dyn Partitioner, other: &Field) -> Vec<Change> {
     let of_field = |field: &Arc<Field>| {
         let mut samples = Kind::JSON.into_iter().flat_map(Kind::samples);
         let other_type = samples.find(|sample| !allows(field, sample));
-        let values = quiet_values(field);
+        let values = inner.quiet_values(field);
         let cells = values.cells().chain(other_type.as_ref().map(Some));
         cells.map(|cell| (field.name.clone(), cell.cloned())).collect::<Vec<_>>()
     };
     match &other.form {
         Form::AnyOf(alternatives) => {
-            alternatives.iter().flat_map(|each| changes_of(each)).collect()
+            alternatives.iter().flat_map(|each| changes_of(inner, each)).collect()
         }
         Form::Object(fields) => fields.iter().flat_map(of_field).collect(),
         _ => Vec::new(),

@@ -2,7 +2,7 @@
 
 use rust_decimal::Decimal;
 
-use super::Proposal;
+use super::values::Proposal;
 use crate::model::{Bound, Interval, Ranges};
 use crate::value::{DAY, Number, Scale, Value};
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::Proposal;
+use super::values::Proposal;
 use crate::model::{Field, Keys};
 use crate::value::Value;
 

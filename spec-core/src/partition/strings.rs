@@ -1,6 +1,6 @@
 //! Strings: the samples of a shape, or near misses of the user's own.
 
-use super::{Proposal, untested_length};
+use super::values::{Proposal, untested_length};
 use crate::error::Notes;
 use crate::judge::allows;
 use crate::model::{Field, Form};

@@ -9,7 +9,7 @@ use super::tree::{Id, Schema, Types};
 use super::vocabulary::unsupported;
 use crate::error::Notes;
 use crate::model::{Keys, Kind};
-use crate::partition::{EXTRA_KEY, OtherKeys};
+use crate::partition::{EXTRA_KEY, other_keys};
 use crate::read::{Node, Reader};
 use crate::text::Pattern;
 use crate::value::Value;
@@ -147,7 +147,7 @@ impl<'t> Translator<'t> {
     }
 
     fn add_boundary_keys(&self, limits: &Keys, ids: &[Id], keys: &mut Vec<Key>) {
-        let others = OtherKeys::new(limits, self.names(ids).map(String::as_str));
+        let others = other_keys(limits, self.names(ids).map(String::as_str));
         let stand_ins =
             others.stand_ins().into_iter().map(|field| (field.name.clone(), Role::Full));
         let tokens = others.boundaries().map(|(name, value)| (name, Role::Token(value)));
@@ -166,7 +166,7 @@ impl<'t> Translator<'t> {
         };
         let lacking = size.saturating_sub(keys.iter().filter(can_be_there).count());
         let taken = keys.iter().map(|key| &key.name).chain(self.names(ids)).map(String::as_str);
-        let mut fillers = OtherKeys::new(limits, taken).fillers(lacking.min(MOST_FILLERS) + 1);
+        let mut fillers = other_keys(limits, taken).fillers(lacking.min(MOST_FILLERS) + 1);
         fillers.retain(|(name, _)| can_name_a_column(name));
         if lacking > MOST_FILLERS && fillers.len() >= MOST_FILLERS {
             let message = format!(
