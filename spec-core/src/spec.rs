@@ -40,7 +40,8 @@ pub struct Spec {
 }
 
 impl Spec {
-    /// Reads a file, whose format is told from its content. Generation honours its lock.
+    /// Reads a file. The extensions `.json`, `.jsonc`, `.yaml`, `.yml` and `.pict` settle its
+    /// format, and with any other its content does. Generation honours its lock.
     pub fn from_path(path: impl AsRef<Path>) -> Result<Spec, Error> {
         let path = path.as_ref();
         let spec = Spec::new(read::read(read::read_file(path)?)?)?;

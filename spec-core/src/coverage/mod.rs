@@ -1,9 +1,11 @@
 //! Counts what a set of cases covers.
 
+mod counts;
 mod recount;
 mod sweep;
 mod totals;
 
-pub(crate) use recount::{Recount, recount};
+pub(crate) use counts::Recount;
+pub(crate) use recount::recount;
 pub use totals::Coverage;
 pub(crate) use totals::show_count;

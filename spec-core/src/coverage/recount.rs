@@ -2,21 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
+use super::Recount;
 use super::sweep::Sweep;
 use crate::cover::{Failure, Group, MAX_ROWS};
 use crate::logic::{Combinations, Index, OPEN, Solver};
-
-/// The counts are over the union of the groups, and saturate.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub(crate) struct Recount {
-    pub covered: u64,
-    pub impossible: u64,
-    pub missed: u64,
-    /// The first missed combinations, as columns and values.
-    pub missing: Vec<Vec<(usize, Index)>>,
-    /// Owed values that no allowed row can hold.
-    pub dead: Vec<(usize, Index)>,
-}
 
 /// The rows are taken to be allowed. A foreign or spare cell covers nothing.
 pub(crate) fn recount(

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::recount::Recount;
+use super::Recount;
 use crate::cover::{Failure, Group};
 use crate::logic::{Index, OPEN, Solver};
 

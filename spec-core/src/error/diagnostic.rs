@@ -1,30 +1,16 @@
-//! One mistake or warning: as it is collected, and as it is shown.
+//! Mistakes and warnings as they are shown.
 
 use std::fmt;
-
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use itertools::Itertools;
-
-use super::{Error, Source, Span};
-
-/// More than this helps nobody, and costs a pass over the source each.
-const MOST_SHOWN: usize = 100;
-
-/// Past this many errors, or warnings, they are only counted. Each row of a table may have one.
-const MOST_KEPT: usize = 10_000;
-
-/// The bytes of a line that is still shown, and of a message. To lay out more takes much memory.
-const LONGEST: usize = 100_000;
 
 /// One mistake or warning.
 #[derive(Debug, Clone)]
 pub struct Diagnostic {
-    is_error: bool,
-    message: String,
-    hint: String,
-    file: Option<String>,
-    place: Option<(usize, usize)>,
-    rendered: String,
+    pub(super) is_error: bool,
+    pub(super) message: String,
+    pub(super) hint: String,
+    pub(super) file: Option<String>,
+    pub(super) place: Option<(usize, usize)>,
+    pub(super) rendered: String,
 }
 
 impl Diagnostic {
@@ -61,157 +47,34 @@ impl fmt::Display for Diagnostic {
     }
 }
 
-/// A [`Diagnostic`] that has not met its source yet.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Note {
-    pub is_error: bool,
-    pub span: Option<Span>,
-    pub message: String,
-    pub hint: String,
+/// Everything that is wrong with an input. Its `Display` shows each mistake in its place.
+#[derive(Clone)]
+pub struct Error {
+    pub(super) diagnostics: Vec<Diagnostic>,
 }
 
-impl Note {
-    pub fn error(span: Span, message: impl Into<String>, hint: impl Into<String>) -> Note {
-        Note { span: Some(span), ..Note::unplaced(message, hint) }
-    }
-
-    pub fn unplaced(message: impl Into<String>, hint: impl Into<String>) -> Note {
-        Note { is_error: true, span: None, message: message.into(), hint: hint.into() }
-    }
-
-    /// For a broken invariant, where a panic would be worse.
-    pub fn own_fault(message: impl Into<String>) -> Note {
-        Note::unplaced(message, "this is a fault in Casewise: please report it, with the spec")
-    }
-
-    pub fn into_warning(self) -> Note {
-        Note { is_error: false, ..self }
-    }
-
-    pub fn into_error(self, source: &Source) -> Error {
-        Error { diagnostics: vec![self.locate(source)] }
-    }
-
-    pub fn locate(mut self, source: &Source) -> Diagnostic {
-        self.message.truncate(self.message.floor_char_boundary(LONGEST));
-        let level = if self.is_error { Level::ERROR } else { Level::WARNING };
-        let mut group = Group::with_title(level.primary_title(&self.message));
-        let mut place = None;
-        if let Some(span) = self.span {
-            let text = &source.text;
-            let start = text.floor_char_boundary(span.start);
-            let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
-            let line = text[line_start..].lines().next().unwrap_or_default();
-            let number = source.line(span);
-            // A span of several lines is shown by its first.
-            let from = (start - line_start).min(line.len());
-            let to = line.ceil_char_boundary(span.end.saturating_sub(line_start).max(from));
-            let column = line[..from].chars().count() + 1;
-            place = Some((number, column));
-            let path = source.name.as_deref().unwrap_or("spec");
-            group = if line.len() > LONGEST {
-                group.element(Origin::path(path).line(number).char_column(column))
-            } else {
-                let snippet = Snippet::source(line).line_start(number).path(path);
-                group.element(snippet.annotation(AnnotationKind::Primary.span(from..to)))
-            };
-        }
-        if !self.hint.is_empty() {
-            group = group.element(Level::HELP.message(&self.hint));
-        }
-        let rendered = Renderer::plain().term_width(120).render(&[group]);
-        Diagnostic {
-            is_error: self.is_error,
-            file: source.name.clone(),
-            message: self.message,
-            hint: self.hint,
-            place,
-            rendered,
-        }
+impl Error {
+    /// The mistakes, and any warnings found beside them, in the order of the source.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
     }
 }
 
-/// Collects notes, so that one run shows every mistake.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Notes {
-    notes: Vec<Note>,
-    error_count: usize,
-    warning_count: usize,
-}
-
-impl Notes {
-    pub fn push(&mut self, note: Note) {
-        let count = if note.is_error { &mut self.error_count } else { &mut self.warning_count };
-        *count += 1;
-        if *count <= MOST_KEPT {
-            self.notes.push(note);
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (at, diagnostic) in self.diagnostics.iter().enumerate() {
+            let gap = if at == 0 { "" } else { "\n\n" };
+            write!(f, "{gap}{diagnostic}")?;
         }
-    }
-
-    pub fn error(&mut self, span: Span, message: impl Into<String>, hint: impl Into<String>) {
-        self.push(Note::error(span, message, hint));
-    }
-
-    pub fn warn(&mut self, span: Span, message: impl Into<String>, hint: impl Into<String>) {
-        self.push(Note::error(span, message, hint).into_warning());
-    }
-
-    /// Keeps the note of a failure, and goes on.
-    pub fn keep<T>(&mut self, result: Result<T, Note>) -> Option<T> {
-        result.map_err(|note| self.push(note)).ok()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.notes.is_empty()
-    }
-
-    pub fn has_errors(&self) -> bool {
-        self.error_count > 0
-    }
-
-    pub fn error_count(&self) -> usize {
-        self.error_count
-    }
-
-    /// The warnings, or everything if there is an error among them.
-    pub fn finish(self, source: &Source) -> Result<Vec<Diagnostic>, Error> {
-        if self.has_errors() {
-            return Err(self.into_error(source));
-        }
-        Ok(self.locate(source))
-    }
-
-    pub fn into_error(self, source: &Source) -> Error {
-        Error { diagnostics: self.locate(source) }
-    }
-
-    fn locate(self, source: &Source) -> Vec<Diagnostic> {
-        let only_counted = self.error_count + self.warning_count - self.notes.len();
-        let mut notes: Vec<Note> = self.notes.into_iter().unique().collect();
-        notes.sort_by_key(|note| !note.is_error);
-        let rest = notes.split_off(notes.len().min(MOST_SHOWN));
-        notes.sort_by_key(|note| (note.span.is_none(), note.span));
-        if let Some(first) = rest.first() {
-            notes.push(Note {
-                is_error: first.is_error,
-                ..Note::unplaced(format!("{} more are not shown", rest.len() + only_counted), "")
-            });
-        }
-        notes.into_iter().map(|note| note.locate(source)).collect()
+        Ok(())
     }
 }
 
-impl Extend<Note> for Notes {
-    fn extend<I: IntoIterator<Item = Note>>(&mut self, notes: I) {
-        notes.into_iter().for_each(|note| self.push(note));
+/// The same text as `Display`, because `unwrap` and `main` print this one.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\n{self}")
     }
 }
 
-impl IntoIterator for Notes {
-    type Item = Note;
-    type IntoIter = std::vec::IntoIter<Note>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.notes.into_iter()
-    }
-}
+impl std::error::Error for Error {}

@@ -35,7 +35,15 @@ pub(crate) struct Grid {
     /// How many of each list's picks owe combinations. The rest are spares.
     owed: Vec<usize>,
     /// What the search for spares could not settle.
-    unreached: Vec<unreached::Unreached>,
+    unreached: Vec<Unreached>,
+}
+
+/// The undecided combinations of some columns that laws link.
+#[derive(Debug, Clone)]
+struct Unreached {
+    columns: Vec<usize>,
+    /// `None` where there were too many to look into, so that any may be possible.
+    combinations: Option<Vec<Vec<(usize, Index)>>>,
 }
 
 impl Grid {

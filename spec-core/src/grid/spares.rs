@@ -6,8 +6,7 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::unreached::Unreached;
-use super::{Context, Grid, Law, MOST_BESIDE_ALL};
+use super::{Context, Grid, Law, MOST_BESIDE_ALL, Unreached};
 use crate::cover::{Failure, Group, Problem, Settings, cover};
 use crate::coverage::recount;
 use crate::error::{Note, Notes};

@@ -4,21 +4,13 @@
 //! problem, in which each undecided combination does have a row. What that one finds missed, and
 //! the real one does not, is not reached.
 
-use super::{Context, Grid};
+use super::{Context, Grid, Unreached};
 use crate::cover::{Problem, Row};
 use crate::coverage::{Coverage, Recount};
 use crate::expr::ColumnId;
-use crate::logic::{Gate, Index};
+use crate::logic::Gate;
 use crate::model::Pick;
 use crate::value::Value;
-
-/// The undecided combinations of some columns that laws link.
-#[derive(Debug, Clone)]
-pub(super) struct Unreached {
-    pub columns: Vec<usize>,
-    /// `None` where there were too many to look into, so that any may be possible.
-    pub combinations: Option<Vec<Vec<(usize, Index)>>>,
-}
 
 impl Context<'_> {
     /// Moves what is not proved out of the count of impossible combinations, and out of the values

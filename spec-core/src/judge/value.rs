@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::expr::Cells;
 use crate::model::{ArrayForm, Column, Field, Form, Keys, Kind, Ranges};
 use crate::text::{self, Shape};
-use crate::value::{NonFinite, Number, Scale, Value};
+use crate::value::{NonFinite, Number, Real, Scale, Value};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Flaw {
@@ -161,7 +161,7 @@ fn range_flaws(ranges: &Ranges, point: Number) -> Vec<Flaw> {
         return flaw("not_whole", "is not a whole number");
     }
     if ranges.contains(point) {
-        let missed = ranges.multiple.filter(|&by| !point.is_multiple_of(by));
+        let missed = ranges.multiple.filter(|&by| !Real::from(point).is_multiple_of(by));
         return missed.map_or_else(Vec::new, |by| {
             flaw("not_multiple", format!("is not a multiple of {by}"))
         });

@@ -4,6 +4,7 @@ mod circuit;
 mod combinations;
 mod compile;
 mod diagram;
+mod domain;
 mod parts;
 mod refusals;
 mod sat;
@@ -13,6 +14,7 @@ mod tests;
 
 pub(crate) use circuit::{Circuit, Gate, Index, Node};
 pub(crate) use combinations::{Combinations, count_combinations};
+pub(crate) use domain::{ANY_OWED, Domain, OPEN};
 pub(crate) use refusals::Refusals;
-pub(crate) use sat::{Answer, Sat};
-pub(crate) use solver::{ANY_OWED, Domain, OPEN, OutOfBudget, Solver};
+pub(crate) use sat::{Answer, OutOfBudget, Sat};
+pub(crate) use solver::Solver;

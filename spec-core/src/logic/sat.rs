@@ -4,7 +4,11 @@ use std::ops::Range;
 
 use batsat::{Callbacks, ClauseKind, Lit, Solver, SolverInterface, lbool};
 
-use super::{Circuit, Gate, Index, Node, OutOfBudget};
+use super::{Circuit, Gate, Index, Node};
+
+/// The SAT solver gave up.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct OutOfBudget;
 
 /// The conflicts that one question may cost.
 const CONFLICT_BUDGET: u32 = 200_000;

@@ -8,30 +8,13 @@ use std::sync::Arc;
 use super::compile::compile;
 use super::diagram::{Diagram, Trail};
 use super::parts::{self, Part};
-use super::{Circuit, Gate, Index, Sat};
-
-/// In a pattern: any value will do.
-pub(crate) const OPEN: Index = Index::MAX - 1;
-/// In a pattern: any owed value will do.
-pub(crate) const ANY_OWED: Index = Index::MAX - 2;
-
+use super::{ANY_OWED, Circuit, Domain, Gate, Index, OPEN, OutOfBudget, Sat};
 /// What a SAT propagation, or evaluating a constraint, costs in steps.
 const SAT_STEPS: u64 = 16;
 /// The steps of all SAT calls together after which the solver gives up: a minute or two.
 const SAT_BUDGET: u64 = 50_000_000_000;
 /// What compiling an edge costs, in steps.
 const COMPILE_STEPS: u64 = 4;
-
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Domain {
-    pub size: Index,
-    /// The values below this are preferred to the rest.
-    pub owed: Index,
-}
-
-/// The SAT solver gave up.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct OutOfBudget;
 
 struct Compiled {
     domains: Vec<Domain>,

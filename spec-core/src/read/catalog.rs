@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use heck::ToSnakeCase;
 use itertools::Itertools;
 
-use super::openapi::{self, Route};
+use super::openapi::{self, Endpoint, Route};
 use super::schema::{self, Dialect, Schemas};
 use super::{Data, Fence, Node, Reading, read_document};
 use crate::error::{Error, Note, Notes, Source, Span, suggest};
@@ -36,7 +36,7 @@ pub(crate) struct Operation {
     definition: Definition,
 }
 
-pub(super) enum Definition {
+enum Definition {
     Route(Box<Route>),
     Tool(Node),
     Spec(Node),
@@ -45,7 +45,7 @@ pub(super) enum Definition {
 }
 
 impl Operation {
-    pub(super) fn new(id: String, span: Span, definition: Definition) -> Operation {
+    fn new(id: String, span: Span, definition: Definition) -> Operation {
         Operation { id, stem: String::new(), span, definition }
     }
 
@@ -103,7 +103,8 @@ impl Catalog {
             Schemas::new(root, dialect.unwrap_or(Dialect::JsonSchema), path, fence.clone());
         let root = schemas.root();
         if dialect.is_some() {
-            operations = openapi::operations(&root, &mut schemas, &mut notes);
+            let endpoints = openapi::operations(&root, &mut schemas, &mut notes);
+            operations = endpoints.into_iter().map(endpoint).collect();
         }
         if operations.is_empty() && !notes.has_errors() {
             notes.error(root.span, "this document has no operations", "add `paths`, or a tool");
@@ -159,6 +160,14 @@ impl Catalog {
         }?;
         Ok(Reading { operation: Some(operation.stem.clone()), ..reading })
     }
+}
+
+fn endpoint(Endpoint { id, span, route }: Endpoint) -> Operation {
+    let definition = match route {
+        Ok(route) => Definition::Route(route.into()),
+        Err(note) => Definition::Unusable(note),
+    };
+    Operation::new(id, span, definition)
 }
 
 fn item((at, node): (usize, &Node)) -> Operation {

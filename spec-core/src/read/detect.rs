@@ -1,9 +1,13 @@
-//! Tells a source's format from its content.
+//! Tells a source's format: from a known extension, and otherwise from its content.
+
+use std::path::Path;
 
 use itertools::Itertools;
 
 use super::Node;
-use crate::error::{Error, Notes, Source, Span};
+#[cfg(feature = "schema")]
+pub(super) use super::yaml::parse_yaml;
+use crate::error::{Note, Notes, Source, Span};
 
 const FORMS: &str = r#"a spec looks like {"name": "Age", "columns": […]}, and a PICT model has lines like `Size: 1, 10, 100`"#;
 
@@ -19,16 +23,6 @@ pub(super) enum Language {
     Json,
     Yaml,
     Pict,
-}
-
-/// Python looks like YAML or PICT, so only its name tells that a file is code.
-pub(super) fn refuse_code(source: &Source) -> Result<(), Error> {
-    let is_code =
-        |name: &&String| [".py", ".js", ".ts", ".rs"].iter().any(|end| name.ends_with(end));
-    match source.name.as_ref().filter(is_code) {
-        Some(name) => Err(Error::plain(format!("{name} is source code, not a spec"), FORMS)),
-        None => Ok(()),
-    }
 }
 
 /// The message and the hint for a document that is plainly no source that this build reads.
@@ -51,8 +45,47 @@ pub(super) fn other_kind(root: &Node) -> Option<(&'static str, &'static str)> {
     }
 }
 
-/// Gives nothing for a text in no known format, and notes why.
-pub(super) fn detect(text: &str, notes: &mut Notes) -> Option<Language> {
+/// Gives nothing for a source in no known format, and notes why.
+pub(super) fn detect(source: &Source, notes: &mut Notes) -> Option<Language> {
+    // Python looks like YAML or PICT, so only its name tells that a file is code.
+    if let (Some(name), Some("py" | "js" | "ts" | "rs")) = (&source.name, extension(source)) {
+        notes.push(Note::unplaced(format!("{name} is source code, not a spec"), FORMS));
+        return None;
+    }
+    by_extension(source).or_else(|| by_content(&source.text, notes))
+}
+
+/// Reads a source that is either JSON or YAML, such as the file of a `$ref`.
+#[cfg(feature = "schema")]
+pub(super) fn parse_tree(source: &Source, notes: &mut Notes) -> Option<Node> {
+    match by_extension(source) {
+        Some(Language::Json) => super::parse_json(&source.text, notes),
+        None if starts_like_json(&source.text) => super::parse_json(&source.text, notes),
+        _ => parse_yaml(&source.text, notes),
+    }
+}
+
+#[cfg(not(feature = "schema"))]
+pub(super) fn parse_yaml(_: &str, notes: &mut Notes) -> Option<Node> {
+    let hint = "turn on the Cargo feature `schema` of casewise, or write it as JSON";
+    notes.error(Default::default(), "this looks like YAML, which this build does not read", hint);
+    None
+}
+
+fn by_extension(source: &Source) -> Option<Language> {
+    match extension(source)?.to_ascii_lowercase().as_str() {
+        "json" | "jsonc" => Some(Language::Json),
+        "yaml" | "yml" => Some(Language::Yaml),
+        "pict" => Some(Language::Pict),
+        _ => None,
+    }
+}
+
+fn extension(source: &Source) -> Option<&str> {
+    Path::new(source.name.as_ref()?).extension()?.to_str()
+}
+
+fn by_content(text: &str, notes: &mut Notes) -> Option<Language> {
     let is_content = |line: &&str| !line.trim().is_empty() && !line.trim_start().starts_with('#');
     let lines = || text.split(['\n', '\r']).filter(is_content);
     let Some(first) = lines().next().map(str::trim) else {
@@ -85,7 +118,7 @@ pub(super) fn detect(text: &str, notes: &mut Notes) -> Option<Language> {
     None
 }
 
-pub(super) fn starts_like_json(text: &str) -> bool {
+fn starts_like_json(text: &str) -> bool {
     ["{", "[", "//", "/*"].iter().any(|start| text.trim_start().starts_with(start))
 }
 
@@ -144,7 +177,7 @@ mod tests {
     use super::*;
 
     fn language(text: &str) -> Option<Language> {
-        detect(text, &mut Notes::default())
+        by_content(text, &mut Notes::default())
     }
 
     #[test]

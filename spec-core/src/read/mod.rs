@@ -11,6 +11,7 @@ mod node;
 mod openapi;
 mod pict;
 mod reader;
+mod reading;
 mod rows;
 #[cfg(feature = "schema")]
 mod schema;
@@ -34,6 +35,7 @@ pub(crate) use node::{Data, Node};
 pub use pict::PictSyntax;
 pub(crate) use pict::read as read_pict;
 pub(crate) use reader::Reader;
+pub(crate) use reading::Reading;
 pub(crate) use rows::{Row as TableRow, Rows};
 #[cfg(feature = "_output")]
 pub use surrogates::without_half_surrogates;
@@ -45,27 +47,13 @@ pub(crate) use table::{
 #[cfg(feature = "_output")]
 pub(crate) use table::{Checksum, hash_in, without_checksum};
 
-use std::path::PathBuf;
 use std::str::FromStr;
 
 use crate::error::{Error, Notes, Source};
-use crate::model::{Model, Policies};
-use crate::stack::with_room;
+use crate::model::Policies;
 use crate::value::Value;
-use detect::Language;
-#[cfg(feature = "schema")]
-use yaml::parse_yaml;
-
-/// A model, the spec document that it was made from, and the warnings on the way.
-pub(crate) struct Reading {
-    pub model: Model,
-    pub document: Node,
-    pub notes: Notes,
-    /// The other files that the source refers to.
-    pub files: Vec<PathBuf>,
-    /// For one of a document's operations, its id as part of a file's name.
-    pub operation: Option<String>,
-}
+use detect::{Language, parse_yaml};
+use reading::read_document;
 
 pub(crate) enum Content {
     One(Box<Reading>),
@@ -82,13 +70,11 @@ pub(crate) fn read(source: Source) -> Result<Reading, Error> {
     }
 }
 
-/// Tells the format from the content.
 #[cfg_attr(not(feature = "schema"), expect(unused_variables, reason = "no references"))]
 pub(crate) fn read_content(source: Source, fence: Fence) -> Result<Content, Error> {
     let one = |reading| Content::One(Box::new(reading));
     let mut notes = Notes::default();
-    detect::refuse_code(&source)?;
-    let tree = match detect::detect(&source.text, &mut notes) {
+    let tree = match detect::detect(&source, &mut notes) {
         Some(Language::Json) => parse_json(&source.text, &mut notes),
         Some(Language::Yaml) => parse_yaml(&source.text, &mut notes),
         Some(Language::Pict) => return pict::read(source, PictSyntax::default(), notes).map(one),
@@ -129,30 +115,4 @@ impl FromStr for Value {
         let value = parse_json(&source.text, &mut notes).and_then(|it| notes.keep(it.to_value()));
         value.filter(|_| !notes.has_errors()).ok_or_else(|| notes.into_error(&source))
     }
-}
-
-/// Reads a text that is either JSON or YAML, such as the file of a `$ref`.
-#[cfg(feature = "schema")]
-pub(crate) fn parse_tree(text: &str, notes: &mut Notes) -> Option<Node> {
-    if detect::starts_like_json(text) { parse_json(text, notes) } else { parse_yaml(text, notes) }
-}
-
-#[cfg(not(feature = "schema"))]
-fn parse_yaml(_: &str, notes: &mut Notes) -> Option<Node> {
-    let hint = "turn on the Cargo feature `schema` of casewise, or write it as JSON";
-    notes.error(Default::default(), "this looks like YAML, which this build does not read", hint);
-    None
-}
-
-fn read_document(
-    source: Source,
-    policies: Policies,
-    document: Node,
-    mut notes: Notes,
-) -> Result<Reading, Error> {
-    let model = with_room(|| spec::read(source, policies, &document, &mut notes));
-    if notes.has_errors() {
-        return Err(notes.into_error(&model.source));
-    }
-    Ok(Reading { model, document, notes, files: Vec::new(), operation: None })
 }

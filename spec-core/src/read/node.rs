@@ -71,6 +71,15 @@ impl Node {
         self.entries().iter().find(|entry| entry.key == key).map(|entry| &entry.value)
     }
 
+    /// Adds the entry to an object, in place of any with that key.
+    #[cfg(feature = "schema")]
+    pub fn set(&mut self, key: &str, value: Node) {
+        if let Data::Object(entries) = &mut self.data {
+            entries.retain(|entry| entry.key != key);
+            entries.push(Entry { key: key.into(), key_span: value.span, value });
+        }
+    }
+
     pub fn as_str(&self) -> Option<&str> {
         match &self.data {
             Data::String(text) => Some(text),

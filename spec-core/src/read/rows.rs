@@ -37,6 +37,9 @@ pub(crate) struct Remarks {
     pub is_example: bool,
 }
 
+/// Takes each row as it is read: its place, its inputs and the rest.
+pub(super) type Visit<'a> = &'a mut dyn FnMut(Span, Pins, Remarks);
+
 impl Row {
     /// Starts the warning about a result such as `n/a`, which is kept.
     pub const TEXT_AMONG_NUMBERS: &str = "this result is text among numbers";

@@ -1,11 +1,52 @@
-//! Assembles the values that test a shape.
+//! Makes up strings for a shape: those that test it, and those that a condition calls for.
 
 use itertools::Itertools;
 
 use super::query::Query;
-use super::{Found, MAX_TESTED_LENGTH, Sample, Shape, lengths, near_misses, variety};
+use super::{
+    Found, MAX_TESTED_LENGTH, Pattern, Sample, Shape, distinct, lengths, near_misses, variety,
+};
 
-pub(super) fn all(shape: &Shape) -> Result<Vec<Sample>, String> {
+impl Shape {
+    /// The values to test, valid and invalid, without repeats. The first is the ordinary valid one.
+    ///
+    /// An invalid value has one flaw, with two exceptions. Where the patterns refuse every malformed
+    /// example of the format, those examples break both. And where no search settles whether a length
+    /// limit can be broken alone, its value may break a pattern or the format too.
+    ///
+    /// The error says that no valid string exists, or that none was found.
+    pub fn samples(&self) -> Result<Vec<Sample>, String> {
+        all(self)
+    }
+
+    /// Edits of a valid string that have exactly one flaw, for where [`Self::samples`] fails.
+    pub fn near_misses(&self, valid: &str) -> Vec<Sample> {
+        near_misses::by_editing(self, valid)
+    }
+
+    /// A valid string, of exactly this length if one is given, that also matches (`true`) or fails
+    /// (`false`) each extra pattern.
+    pub fn find(&self, length: Option<usize>, extra: &[(&Pattern, bool)]) -> Found {
+        let mut query = Query::valid(self);
+        query.demands.extend(extra);
+        match length {
+            Some(length) => query.within(length, length).shortest(),
+            None => query.ordinary(),
+        }
+    }
+
+    /// Why the length is worth a test, if it is on a limit or next to one.
+    pub fn length_note(&self, length: usize) -> Option<String> {
+        lengths::reason(self, length)
+    }
+
+    /// Up to `count` different plain valid strings.
+    pub fn distinct(&self, count: usize) -> Vec<String> {
+        distinct::strings(self, count)
+    }
+}
+
+fn all(shape: &Shape) -> Result<Vec<Sample>, String> {
     let query = Query::valid(shape);
     let ordinary = match query.ordinary() {
         Found::Text(text) => text,

@@ -1,8 +1,7 @@
-//! The limits on a string, and what can be asked of them.
+//! The limits on a string, and the ways to break them.
 
-use super::query::Query;
 use super::regex::UNBOUNDED;
-use super::{Pattern, TextFormat, distinct, near_misses, samples};
+use super::{Pattern, TextFormat};
 
 /// No longer string is generated, so a limit above this is left untested.
 pub(crate) const MAX_TESTED_LENGTH: usize = 1_048_576;
@@ -73,43 +72,6 @@ impl Shape {
         }
         flaws.extend(self.format.filter(|format| !format.accepts(text)).map(|_| Flaw::Format));
         flaws
-    }
-
-    /// The values to test, valid and invalid, without repeats. The first is the ordinary valid one.
-    ///
-    /// An invalid value has one flaw, with two exceptions. Where the patterns refuse every malformed
-    /// example of the format, those examples break both. And where no search settles whether a length
-    /// limit can be broken alone, its value may break a pattern or the format too.
-    ///
-    /// The error says that no valid string exists, or that none was found.
-    pub fn samples(&self) -> Result<Vec<Sample>, String> {
-        samples::all(self)
-    }
-
-    /// Edits of a valid string that have exactly one flaw, for where [`Self::samples`] fails.
-    pub fn near_misses(&self, valid: &str) -> Vec<Sample> {
-        near_misses::by_editing(self, valid)
-    }
-
-    /// A valid string, of exactly this length if one is given, that also matches (`true`) or fails
-    /// (`false`) each extra pattern.
-    pub fn find(&self, length: Option<usize>, extra: &[(&Pattern, bool)]) -> Found {
-        let mut query = Query::valid(self);
-        query.demands.extend(extra);
-        match length {
-            Some(length) => query.within(length, length).shortest(),
-            None => query.ordinary(),
-        }
-    }
-
-    /// Why the length is worth a test, if it is on a limit or next to one.
-    pub fn length_note(&self, length: usize) -> Option<String> {
-        super::lengths::reason(self, length)
-    }
-
-    /// Up to `count` different plain valid strings.
-    pub fn distinct(&self, count: usize) -> Vec<String> {
-        distinct::strings(self, count)
     }
 
     pub(super) fn lengths(&self) -> (usize, usize) {

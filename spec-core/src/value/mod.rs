@@ -184,3 +184,15 @@ impl Hash for Value {
         }
     }
 }
+
+impl NonFinite {
+    /// The float that the value stands for, if it is one of the three strings.
+    pub fn of(value: &Value) -> Option<NonFinite> {
+        let text = value.as_str()?;
+        NonFinite::ALL.into_iter().find(|float| float.name() == text)
+    }
+
+    pub fn to_value(self) -> Value {
+        Value::text(self.name())
+    }
+}

@@ -1,7 +1,5 @@
 //! NaN and the infinities. JSON has no such numbers, so values hold them as strings.
 
-use super::Value;
-
 /// What the strings `"NaN"`, `"Infinity"` and `"-Infinity"` mean in a column of numbers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum NonFinite {
@@ -11,12 +9,8 @@ pub(crate) enum NonFinite {
 }
 
 impl NonFinite {
-    /// The float that the value stands for, if it is one of the three strings.
-    pub fn of(value: &Value) -> Option<NonFinite> {
-        let all = [NonFinite::NaN, NonFinite::Infinity, NonFinite::NegativeInfinity];
-        let text = value.as_str()?;
-        all.into_iter().find(|float| float.name() == text)
-    }
+    pub(super) const ALL: [NonFinite; 3] =
+        [NonFinite::NaN, NonFinite::Infinity, NonFinite::NegativeInfinity];
 
     /// Reads any language's spelling, such as `inf`, `-Infinity` or YAML's `.nan`.
     pub fn parse(text: &str) -> Option<NonFinite> {
@@ -29,11 +23,7 @@ impl NonFinite {
         }
     }
 
-    pub fn to_value(self) -> Value {
-        Value::text(self.name())
-    }
-
-    fn name(self) -> &'static str {
+    pub(super) fn name(self) -> &'static str {
         match self {
             NonFinite::NegativeInfinity => "-Infinity",
             NonFinite::Infinity => "Infinity",

@@ -3,10 +3,9 @@
 use std::cmp::Ordering;
 use std::fmt;
 
+use num_bigint::BigInt;
 use num_rational::Ratio;
 use rust_decimal::Decimal;
-
-use super::Real;
 
 /// A decimal number, held exactly: any finite `f64` as it prints, any `i128` or `u128`, and any
 /// other of up to 38 digits within the range of an `f64`.
@@ -26,10 +25,10 @@ enum Form {
 
 /// `digits` times ten to the `exponent`, with no trailing zero in `digits`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Scientific {
-    pub is_negative: bool,
-    pub digits: u128,
-    pub exponent: i32,
+struct Scientific {
+    is_negative: bool,
+    digits: u128,
+    exponent: i32,
 }
 
 impl Number {
@@ -65,7 +64,7 @@ impl Number {
         }
     }
 
-    pub(super) fn scientific(self) -> Scientific {
+    fn scientific(self) -> Scientific {
         match self.0 {
             Form::Wide(scientific) => scientific,
             Form::NegativeZero => Scientific { is_negative: true, digits: 0, exponent: 0 },
@@ -75,6 +74,12 @@ impl Number {
                 exponent: -(decimal.scale() as i32),
             },
         }
+    }
+
+    pub(super) fn to_big(self) -> Big {
+        let Scientific { is_negative, digits, exponent } = self.scientific();
+        let size = power_of(10, exponent) * BigInt::from(digits);
+        if is_negative { -size } else { size }
     }
 
     /// Whether it is 0 or -0.0.
@@ -90,10 +95,6 @@ impl Number {
     /// Whether it is written as an integer: it is an `i128` or a `u128`, and not -0.0.
     pub(crate) fn is_integer(self) -> bool {
         self.as_i128().is_some() || self.as_u128().is_some()
-    }
-
-    pub(crate) fn is_multiple_of(self, step: Decimal) -> bool {
-        Real::from(self).over(&to_exact(step).into()).is_some_and(|steps| steps.is_whole())
     }
 
     /// The opposite number. That of 0 is 0.
@@ -133,7 +134,7 @@ impl Ord for Number {
     fn cmp(&self, other: &Number) -> Ordering {
         let by_size = match (self.decimal(), other.decimal()) {
             (Some(own), Some(theirs)) => own.cmp(&theirs),
-            _ => Real::from(*self).cmp(&Real::from(*other)),
+            _ => self.to_big().cmp(&other.to_big()),
         };
         by_size.then((*other == Number::NEGATIVE_ZERO).cmp(&(*self == Number::NEGATIVE_ZERO)))
     }
@@ -211,6 +212,14 @@ impl fmt::Display for Scientific {
 
 /// A fraction, so that `x / 3 * 3` is `x`. The solver computes with these.
 pub(crate) type Exact = Ratio<i128>;
+
+/// A fraction of any size.
+pub(super) type Big = Ratio<BigInt>;
+
+pub(super) fn power_of(base: u32, exponent: i32) -> Big {
+    let size = Big::from_integer(BigInt::from(base).pow(exponent.unsigned_abs()));
+    if exponent < 0 { size.recip() } else { size }
+}
 
 pub(crate) fn to_exact(decimal: Decimal) -> Exact {
     match decimal.scale() {

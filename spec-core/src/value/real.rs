@@ -3,13 +3,12 @@
 use std::cmp::Ordering;
 
 use num_bigint::BigInt;
-use num_rational::Ratio;
 use num_traits::float::FloatCore;
 use num_traits::{CheckedAdd, CheckedDiv, CheckedMul, Signed, ToPrimitive, Zero};
+use rust_decimal::Decimal;
 
+use super::number::{Big, power_of};
 use super::{Exact, NonFinite, Number, Value, to_decimal, to_exact};
-
-type Big = Ratio<BigInt>;
 
 /// The most digits that a [`Number`] can have.
 const MOST_DIGITS: u32 = 39;
@@ -45,12 +44,10 @@ impl From<Exact> for Real {
 
 impl From<Number> for Real {
     fn from(number: Number) -> Real {
-        if let Some(decimal) = number.decimal() {
-            return Real::Small(to_exact(decimal));
+        match number.decimal() {
+            Some(decimal) => Real::Small(to_exact(decimal)),
+            None => Real::from_big(number.to_big()),
         }
-        let scientific = number.scientific();
-        let size = power_of(10, scientific.exponent) * BigInt::from(scientific.digits);
-        Real::from_big(if scientific.is_negative { -size } else { size })
     }
 }
 
@@ -133,6 +130,10 @@ impl Real {
             Real::Big(big) => big.is_integer(),
             Real::NonFinite(_) => false,
         }
+    }
+
+    pub fn is_multiple_of(&self, step: Decimal) -> bool {
+        self.over(&to_exact(step).into()).is_some_and(|steps| steps.is_whole())
     }
 
     /// Whether more arithmetic on it would take too long.
@@ -218,7 +219,7 @@ impl Real {
         // A decimal has 28 places, which leave too few digits to a number far below 1.
         if let Real::Small(exact) = self
             && let Some(decimal) = to_decimal(*exact)
-            && (to_exact(decimal) == *exact || decimal.abs() > rust_decimal::Decimal::new(1, 10))
+            && (to_exact(decimal) == *exact || decimal.abs() > Decimal::new(1, 10))
         {
             return Some(Number::new(decimal));
         }
@@ -263,11 +264,6 @@ impl PartialOrd for Real {
 
 fn widen(exact: Exact) -> Big {
     Big::new_raw((*exact.numer()).into(), (*exact.denom()).into())
-}
-
-fn power_of(base: u32, exponent: i32) -> Big {
-    let size = Big::from_integer(BigInt::from(base).pow(exponent.unsigned_abs()));
-    if exponent < 0 { size.recip() } else { size }
 }
 
 /// Rounds to a count of significant digits.

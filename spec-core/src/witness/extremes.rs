@@ -65,7 +65,7 @@ impl<'a> Encoder<'a> {
     fn has_extremes(&self, id: ColumnId) -> bool {
         match self.fixed.get(&id) {
             Some(pick) => is_extreme(pick),
-            None => self.witness.space(id).has_extremes,
+            None => self.spaces.of(id).has_extremes,
         }
     }
 
@@ -128,7 +128,7 @@ impl<'a> Encoder<'a> {
         for (side, number) in comparison.sides.iter().enumerate() {
             gather(number, side, false, &mut summands);
         }
-        let cells = self.witness.model.cells(assumed);
+        let cells = self.spaces.model.cells(assumed);
         let mut known = [Real::ZERO, Real::ZERO];
         let mut rest = Pieces { pieces: whole(Some(Linear::default())), unknown: Goal::FALSE };
         for Summand { number, side, is_negated } in summands {

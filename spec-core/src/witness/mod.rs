@@ -5,6 +5,8 @@
 //! every answer is checked by evaluating the conditions.
 
 mod arithmetic;
+mod budget;
+mod conditions;
 mod encode;
 mod extremes;
 mod goal;
@@ -16,11 +18,11 @@ mod products;
 mod rounding;
 mod search;
 mod space;
-
-use std::cell::OnceCell;
+mod spaces;
 
 use num_traits::{CheckedMul, Signed};
 
+pub(crate) use budget::GaveUp;
 pub(crate) use space::has_unlisted_values;
 
 use crate::expr::{ColumnId, Cond, Num, Part, Walk};
@@ -29,62 +31,28 @@ use crate::partition::Values;
 use crate::value::{Exact, Value};
 use encode::Encoder;
 use goal::Goal;
-use mentions::Mentions;
 use search::{Point, Wishes};
-use space::{Space, common_unit};
-
-/// The steps that one question may take.
-const STEP_BUDGET: usize = 400_000;
+use space::common_unit;
+use spaces::Spaces;
 
 /// How many of a column's own values are tried in place of a made-up one.
 const MOST_PREFERRED: usize = 32;
 
-/// There may be an answer, but none was found.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct GaveUp;
-
 /// A pick for each fixed column and each that the conditions read, or a proof that there is none.
 pub(crate) type Answer = Result<Option<Pins>, GaveUp>;
 
-#[derive(Default)]
-struct Budget {
-    spent: usize,
-}
-
-impl Budget {
-    fn spend(&mut self, steps: usize) -> Result<(), GaveUp> {
-        self.spent = self.spent.saturating_add(steps);
-        if self.spent > STEP_BUDGET { Err(GaveUp) } else { Ok(()) }
-    }
-}
-
 pub(crate) struct Witness<'m> {
-    model: &'m Model,
-    values: &'m [Values],
-    mentions: OnceCell<Vec<Mentions>>,
-    spaces: Vec<OnceCell<Space>>,
+    spaces: Spaces<'m>,
 }
 
 impl<'m> Witness<'m> {
     pub fn new(model: &'m Model, values: &'m [Values]) -> Self {
-        Witness {
-            model,
-            values,
-            mentions: OnceCell::new(),
-            spaces: vec![OnceCell::new(); values.len()],
-        }
-    }
-
-    fn space(&self, id: ColumnId) -> &Space {
-        self.spaces[id.0].get_or_init(|| {
-            let mentions = self.mentions.get_or_init(|| mentions::collect(self.model, self.values));
-            Space::new(self.model.column(id), &self.values[id.0], &mentions[id.0])
-        })
+        Witness { spaces: Spaces::new(model, values) }
     }
 
     /// Finds valid values that make every condition true, as near to ordinary ones as it can.
     pub fn find(&self, conditions: &[&Cond], fixed: &Pins) -> Answer {
-        self.find_near(conditions, fixed, &|id| self.values[id.0].ordinary())
+        self.find_near(conditions, fixed, &|id| self.spaces.values[id.0].ordinary())
     }
 
     /// The same, near the picks that `want` gives.
@@ -100,7 +68,7 @@ impl<'m> Witness<'m> {
         fixed: &'a Pins,
         want: &dyn Fn(ColumnId) -> &'a Pick,
     ) -> Answer {
-        let mut encoder = Encoder::new(self, fixed);
+        let mut encoder = Encoder::new(&self.spaces, fixed);
         let goal = Goal::all(conditions.iter().map(|cond| encoder.cond(cond, true, false)));
         if matches!(goal, Goal::Constant(false)) {
             return Ok(None);
@@ -115,7 +83,7 @@ impl<'m> Witness<'m> {
                 return Ok(None);
             };
             let hold = |pins: &Pins| {
-                let cells = self.model.cells(pins);
+                let cells = self.spaces.model.cells(pins);
                 conditions.iter().all(|cond| cond.holds(&cells))
             };
             if !hold(&pins) {
@@ -149,7 +117,7 @@ impl<'m> Witness<'m> {
                     let wanted =
                         || view.space.units_of(want(id).cell()?).filter(|_| own.is_empty());
                     let units = view.var.map(|var| point.variables[var]).or_else(wanted);
-                    match view.space.make_up(&self.model.column(id).field, units, &own)? {
+                    match view.space.make_up(&self.spaces.model.column(id).field, units, &own)? {
                         Some(value) => Pick::Value(value),
                         None => return Ok(None),
                     }
@@ -162,7 +130,7 @@ impl<'m> Witness<'m> {
 
     /// A value just past a limit is no better than one of the column's own, which covers more.
     fn prefer_listed(&self, id: ColumnId, pins: &mut Pins, hold: &dyn Fn(&Pins) -> bool) {
-        let values = &self.values[id.0];
+        let values = &self.spaces.values[id.0];
         if values.valid.contains_key(&pins[&id]) {
             return;
         }
@@ -183,7 +151,7 @@ impl<'m> Witness<'m> {
         let mut is_found = false;
         number.walk(&mut |part| match part {
             Part::Num(Num::Wide(_)) => is_found = true,
-            Part::Num(Num::Column(id, _)) => is_found |= self.space(*id).has_extremes,
+            Part::Num(Num::Column(id, _)) => is_found |= self.spaces.of(*id).has_extremes,
             _ => {}
         });
         is_found
@@ -192,7 +160,7 @@ impl<'m> Witness<'m> {
     /// The least that the number can change when its columns move by whole steps.
     pub fn step_of(&self, number: &Num) -> Option<Exact> {
         let fixed = Pins::new();
-        let mut encoder = Encoder::new(self, &fixed);
+        let mut encoder = Encoder::new(&self.spaces, &fixed);
         let pieces = encoder.num(number).pieces;
         let terms =
             pieces.iter().filter_map(|(_, form)| form.as_ref()).flat_map(|form| &form.terms);

@@ -3,8 +3,8 @@
 //! This is Pugh's Omega test ("The Omega test: a fast and practical integer programming algorithm
 //! for dependence analysis", 1991), which here also gives back a point.
 
+use super::budget::{Budget, GaveUp};
 use super::linear::{Bounds, Inequality, Var};
-use super::{Budget, GaveUp};
 
 const MAX_DEPTH: usize = 400;
 

@@ -83,7 +83,7 @@ impl<'a> Encoder<'a> {
         let Some((id, view)) = self.owners[var].and_then(|slot| self.views.get_index(slot)) else {
             return (0..MAX_TRIED as i128).collect();
         };
-        let (space, values) = (&view.space, &self.witness.values[id.0]);
+        let (space, values) = (&view.space, &self.spaces.values[id.0]);
         let picks =
             [values.ordinary()].into_iter().chain(values.valid.keys()).chain(&space.options);
         let listed = picks.filter_map(|pick| space.units_of(pick.cell()?));

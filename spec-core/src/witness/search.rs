@@ -7,9 +7,10 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::budget::{Budget, GaveUp};
 use super::goal::{Goal, Slot};
 use super::linear::{Bounds, Inequality};
-use super::{Budget, GaveUp, omega};
+use super::omega;
 use crate::expr::Test;
 
 const MAX_DEPTH: usize = 500;

@@ -3,6 +3,7 @@
 //! They know nothing of constraints, and may leave out the narrower columns or use values that a
 //! column lacks. Each is a start for the greedy stage, which mends all that.
 
+mod binary;
 mod family;
 mod field;
 mod hashing;
@@ -10,6 +11,7 @@ mod starter;
 
 use itertools::Itertools;
 
+use self::binary::binary;
 use self::field::{Field, characteristic};
 use self::hashing::Hashing;
 use super::bound::binary_rows;
@@ -163,19 +165,6 @@ fn sum(sizes: &[usize]) -> Vec<Row> {
         row
     };
     rows.map(with_sum).collect()
-}
-
-/// Each column has its ones in a different half of the rows, and none in the first. This is
-/// optimal (Kleitman and Spencer, and Katona, 1973).
-fn binary(columns: usize) -> Vec<Row> {
-    let height = binary_rows(columns);
-    let mut rows = vec![vec![0; columns]; height];
-    for (column, ones) in (1..height).combinations(height.div_ceil(2)).take(columns).enumerate() {
-        for row in ones {
-            rows[row][column] = 1;
-        }
-    }
-    rows
 }
 
 #[cfg(test)]

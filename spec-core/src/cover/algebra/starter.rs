@@ -4,7 +4,7 @@
 //! values. The last one or two values stand still under that addition. So only one short row has
 //! to be searched for, in which each distance between columns shows each difference between values.
 
-use super::binary;
+use super::binary::binary;
 use crate::cover::bound::binary_rows;
 use crate::cover::meter::Meter;
 use crate::cover::random::Random;

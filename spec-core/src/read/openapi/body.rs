@@ -7,6 +7,9 @@ use crate::model::{Encoding, Location, Media};
 use crate::read::schema::Schemas;
 use crate::read::{Node, Reader};
 
+/// The column that holds the request's body.
+pub(super) const BODY: &str = "body";
+
 pub(super) struct Body {
     pub content_type: String,
     pub media: Media,

@@ -6,19 +6,15 @@ mod parameters;
 mod routes;
 mod wire;
 
-pub(super) use routes::{Route, dialect, is_openapi, operations};
+pub(super) use routes::{Endpoint, Route, dialect, is_openapi, operations};
 
-use super::node::Entry;
 use super::schema::{Schemas, translate};
-use super::{Data, Node, Reading, read_document};
+use super::{Node, Reading, read_document};
 use crate::error::{Error, Notes, Source, Span};
 use crate::model::{Location, Media};
 use crate::value::Value;
-use body::Body;
+use body::{BODY, Body};
 use parameters::Parameter;
-
-/// The column that holds the request's body.
-const BODY: &str = "body";
 
 pub(super) fn read(
     source: Source,
@@ -45,7 +41,7 @@ pub(super) fn read(
     };
     let http = target(route, &parameters, body.as_ref());
     let targets = Value::object([("pytest", Value::object([("http", http)]))]);
-    set(&mut document, "targets", Node::of(&targets, route.span));
+    document.set("targets", Node::of(&targets, route.span));
     wire::keep_route(&mut document);
     if body.as_ref().is_some_and(|body| !body.is_required) {
         wire::spare_null_body(&mut document);
@@ -105,12 +101,4 @@ fn target(route: &Route, parameters: &[Parameter], body: Option<&Body>) -> Value
         ("encodings", (!encodings.is_empty()).then_some(Value::Object(encodings))),
     ];
     Value::object(entries.into_iter().filter_map(|(key, value)| Some((key, value?))))
-}
-
-/// Adds the entry to an object, in place of any with that key.
-fn set(object: &mut Node, key: &str, value: Node) {
-    if let Data::Object(entries) = &mut object.data {
-        entries.retain(|entry| entry.key != key);
-        entries.push(Entry { key: key.into(), key_span: value.span, value });
-    }
 }

@@ -4,9 +4,15 @@ use std::fmt;
 
 use crate::error::{Note, Notes, Span};
 use crate::model::Method;
-use crate::read::catalog::{Definition, Operation};
 use crate::read::schema::{Dialect, Schemas};
 use crate::read::{Data, Node};
+
+/// An operation, or a path whose operations cannot be read.
+pub(in crate::read) struct Endpoint {
+    pub id: String,
+    pub span: Span,
+    pub route: Result<Route, Note>,
+}
 
 /// What an operation says of its requests.
 pub(in crate::read) struct Route {
@@ -58,7 +64,7 @@ pub(in crate::read) fn operations(
     root: &Node,
     schemas: &mut Schemas,
     notes: &mut Notes,
-) -> Vec<Operation> {
+) -> Vec<Endpoint> {
     if let Some(hook) = root.get("webhooks").and_then(|hooks| hooks.entries().first()) {
         notes.warn(hook.key_span, "webhooks are not tested", "list them under `paths` in a copy");
     }
@@ -69,8 +75,8 @@ pub(in crate::read) fn operations(
         {
             Ok(referred) => referred,
             Err(note) => {
-                let unusable = Definition::Unusable(note);
-                operations.push(Operation::new(path.key.clone(), path.key_span, unusable));
+                let id = path.key.clone();
+                operations.push(Endpoint { id, span: path.key_span, route: Err(note) });
                 continue;
             }
         };
@@ -92,7 +98,7 @@ pub(in crate::read) fn operations(
             };
             let id = given("operationId").and_then(Node::as_str).filter(|id| !id.trim().is_empty());
             let id = id.map_or_else(|| route.to_string(), str::to_owned);
-            operations.push(Operation::new(id, entry.key_span, Definition::Route(route.into())));
+            operations.push(Endpoint { id, span: entry.key_span, route: Ok(route) });
         }
     }
     operations

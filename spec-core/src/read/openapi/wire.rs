@@ -2,7 +2,7 @@
 //!
 //! They are listed under `untested` in the spec document, so a converted spec shows them.
 
-use super::{BODY, set};
+use super::body::BODY;
 use crate::error::Notes;
 use crate::model::{Encoding, Location, Media, Model, Pick, Style};
 use crate::partition::partition;
@@ -112,8 +112,8 @@ fn spare(column: &mut Node, values: impl IntoIterator<Item = Value>) {
         _ => Vec::new(),
     };
     untested.extend(values.into_iter().map(|value| Node::of(&value, span)));
-    set(&mut form, "untested", Node::list(span, untested));
-    set(column, "values", form);
+    form.set("untested", Node::list(span, untested));
+    column.set("values", form);
 }
 
 fn column<'a>(document: &'a mut Node, names: &[&str]) -> Option<&'a mut Node> {

@@ -39,7 +39,9 @@ use crate::error::{Error, Notes, Source, Span};
 use crate::expr::Predicate;
 use crate::model::Policies;
 use crate::value::Value;
+use keywords::Keywords;
 use translator::{MAX_DEPTH, Place, Translator};
+use tree::Tree;
 
 /// The schema's own verdict on a case's inputs.
 pub(crate) type Validator = Predicate;
@@ -110,7 +112,7 @@ pub(crate) fn translate(
     notes: &mut Notes,
 ) -> Option<(Node, Validator)> {
     let errors_before = notes.error_count();
-    let tree = Arc::new(schemas.tree(schema, notes));
+    let tree = Arc::new(read_tree(schemas, schema, notes));
     if notes.error_count() > errors_before {
         return None;
     }
@@ -194,4 +196,19 @@ pub(super) fn policies(validator: Predicate) -> Policies {
         validator: Some(validator),
         ..Policies::default()
     }
+}
+
+/// Reads the schema and all that it reaches, and notes what is wrong with those.
+fn read_tree(schemas: &mut Schemas, node: &Node, notes: &mut Notes) -> Tree {
+    let edition = schemas.edition_at(0, "");
+    let root = Keywords::new(schemas, 0, edition).subschema(node);
+    while let Some((id, document, edition, node)) = schemas.next_waiting() {
+        let schema = Keywords::new(schemas, document, edition).read(&node);
+        schemas.define(id, schema);
+    }
+    let mut tree = schemas.tree_from(root);
+    for id in reach::check(&tree, notes).unwrap_or_default() {
+        notes.keep(unevaluated::spell_out(&mut tree, id));
+    }
+    tree
 }

@@ -6,15 +6,14 @@ use std::sync::Arc;
 
 use percent_encoding::percent_decode_str;
 
-use super::keywords::Keywords;
 use super::pointer::resolve;
-use super::reach::{self, MAX_DEPTH, circle};
+use super::reach::{MAX_DEPTH, circle};
 use super::resources::{Resources, split};
 use super::tree::{Dialect, Id, Schema, Tree};
-use super::unevaluated;
 use super::vocabulary::Edition;
 use crate::error::{Error, Note, Notes, Span};
-use crate::read::{Data, Fence, Node, is_on_another_share, parse_tree, read_file};
+use crate::read::detect::parse_tree;
+use crate::read::{Data, Fence, Node, is_on_another_share, read_file};
 
 struct Document {
     root: Arc<Node>,
@@ -99,24 +98,23 @@ impl Schemas {
         Ok(id)
     }
 
-    /// Reads the schema and all that it reaches, and notes what is wrong with those.
-    pub(super) fn tree(&mut self, node: &Node, notes: &mut Notes) -> Tree {
-        let edition = self.edition_at(0, "");
-        let root = Keywords::new(self, 0, edition).subschema(node);
-        while let Some((id, document, edition, node)) = self.waiting.pop() {
-            let name = self.schemas[id].name.clone();
-            self.schemas[id] =
-                Arc::new(Schema { name, ..Keywords::new(self, document, edition).read(&node) });
-        }
-        let mut tree = Tree { schemas: self.schemas.clone(), root };
-        for id in reach::check(&tree, notes).unwrap_or_default() {
-            notes.keep(unevaluated::spell_out(&mut tree, id));
-        }
-        tree
+    /// A target that is still to be read: its id, its document, its draft and its keywords.
+    pub(super) fn next_waiting(&mut self) -> Option<(Id, usize, Option<Edition>, Node)> {
+        self.waiting.pop()
+    }
+
+    /// Gives a target its keywords. It keeps the name that its reference gave it.
+    pub(super) fn define(&mut self, id: Id, schema: Schema) {
+        let name = self.schemas[id].name.clone();
+        self.schemas[id] = Arc::new(Schema { name, ..schema });
+    }
+
+    pub(super) fn tree_from(&self, root: Id) -> Tree {
+        Tree { schemas: self.schemas.clone(), root }
     }
 
     /// A file that names no draft is in that of the source.
-    fn edition_at(&self, document: usize, pointer: &str) -> Option<Edition> {
+    pub(super) fn edition_at(&self, document: usize, pointer: &str) -> Option<Edition> {
         let own = self.documents[document].resources.edition_at(pointer);
         own.or_else(|| self.documents[0].resources.edition_at(""))
     }
@@ -212,7 +210,7 @@ fn load(path: &Path) -> Result<Node, String> {
     }
     let source = read_file(path).map_err(describe)?;
     let mut notes = Notes::default();
-    let root = parse_tree(&source.text, &mut notes).filter(|_| !notes.has_errors());
+    let root = parse_tree(&source, &mut notes).filter(|_| !notes.has_errors());
     root.ok_or_else(|| describe(notes.into_error(&source)))
 }
 

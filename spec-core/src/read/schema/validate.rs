@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::tree::{Choice, Id, Schema, Tree, Types};
-use crate::value::Value;
+use crate::value::{Real, Value};
 
 impl Tree {
     pub fn accepts_all(&self, ids: &[Id], value: &Value) -> bool {
@@ -48,7 +48,7 @@ impl Tree {
             Value::Null | Value::Bool(_) => true,
             Value::Number(number) => {
                 schema.interval.contains(*number)
-                    && schema.multiple.is_none_or(|by| number.is_multiple_of(by))
+                    && schema.multiple.is_none_or(|by| Real::from(*number).is_multiple_of(by))
             }
             Value::String(text) => schema.shape.flaws(text).is_empty(),
             Value::Array(items) => {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::Reader;
+use super::draft::Draft;
 use super::expressions::Expressions;
-use super::field::Draft;
 use crate::error::Source;
 use crate::expr::{ColumnId, Cond, Precision, Predicate, Scope, Symbol, Term, Test, Type};
 use crate::judge::allows;

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::Reader;
+use super::draft::{Draft, ValueType};
 use crate::error::{Note, nearest};
 use crate::model::{Field, Form, Kind};
 use crate::partition::EXTRA_KEY;
@@ -25,24 +26,6 @@ const KEYS: &[&str] = &[
     "error",
     "description",
 ];
-
-/// A field whose expressions wait until every column is known.
-#[derive(Default)]
-pub(super) struct Draft<'a> {
-    pub field: Arc<Field>,
-    pub when: Option<&'a Node>,
-    pub formula: Option<&'a Node>,
-    pub children: Vec<Draft<'a>>,
-    /// It has a mistake, so expressions that read it cannot be checked.
-    pub is_faulty: bool,
-}
-
-/// A column's `valueType`. Specs that give one may come from a tool that ignores much.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum ValueType {
-    Continuous,
-    Category,
-}
 
 impl Reader<'_> {
     pub(super) fn fields<'a>(&mut self, list: &'a Node) -> Vec<Draft<'a>> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Reader;
-use super::field::{Draft, ValueType};
+use super::draft::{Draft, ValueType};
 use crate::error::Note;
 use crate::model::{ArrayForm, Field, Form, Keys, Kind};
 use crate::read::reader::unknown_keys;

@@ -1,6 +1,7 @@
 //! Makes the model from a spec document, noting every mistake on the way.
 
 mod columns;
+mod draft;
 mod expressions;
 mod field;
 mod forms;

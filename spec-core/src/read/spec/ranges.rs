@@ -4,7 +4,7 @@ use jiff::SignedDuration;
 use rust_decimal::Decimal;
 
 use super::Reader;
-use super::field::ValueType;
+use super::draft::ValueType;
 use crate::error::Note;
 use crate::model::{Bound, Field, Interval, Kind, MAX_VALUES, Ranges};
 use crate::read::reader::unknown_keys;

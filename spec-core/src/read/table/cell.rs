@@ -7,6 +7,7 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
+use super::ambiguity::Ambiguity;
 use super::formula::{defuse, is_inert};
 use super::moments::{self, DayOrder};
 use super::numbers::{self, DecimalMark};
@@ -29,12 +30,6 @@ pub(super) enum Content {
     Absent,
     Present,
     Value(Value),
-}
-
-/// A cell with two readings: the two, and how to settle it.
-pub(super) struct Ambiguity {
-    pub readings: String,
-    pub fix: &'static str,
 }
 
 /// What other cells show of how the table writes numbers and dates.

@@ -2,8 +2,8 @@
 
 use std::io::Read;
 
-use super::grid::{Cell, Record};
 use super::limits::{MAX_ROW_BYTES, check_row};
+use super::record::{Cell, Record};
 use crate::error::{Note, Span};
 
 /// In the order of preference, where the header reads as well with several.

@@ -8,30 +8,15 @@ use super::cell::Habits;
 use super::header::{Heading, Headings, Remark};
 use super::own::IdCheck;
 use super::pins::{Given, Pinner, RawRow, Shown};
-use super::{Visit, delimited, markdown};
+use super::record::{Cell, Record};
+use super::{delimited, markdown};
 use crate::error::{Note, Notes, Span};
 use crate::expr::ColumnId;
 use crate::model::Model;
-use crate::read::rows::Remarks;
+use crate::read::rows::{Remarks, Visit};
 
 /// The records that are searched for the header.
 const MOST_ABOVE_HEADER: usize = 100;
-
-pub(super) struct Record {
-    pub span: Span,
-    pub cells: Vec<Cell>,
-}
-
-pub(super) struct Cell {
-    pub span: Span,
-    pub text: String,
-}
-
-impl Cell {
-    fn is_blank(&self) -> bool {
-        self.text.trim().is_empty()
-    }
-}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Layout {

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::Visit;
 use super::cell::{Content, Habits};
 use super::header::{Heading, Headings, Remark};
 use super::items::{FORMS, each_case};
@@ -12,7 +11,7 @@ use crate::error::{Notes, Span};
 use crate::expr::ColumnId;
 use crate::model::{Model, Pick};
 use crate::read::node::Entry;
-use crate::read::rows::Remarks;
+use crate::read::rows::{Remarks, Visit};
 use crate::read::{Data, Node};
 
 /// The unknown keys that are remembered, so as to warn of each once.

@@ -3,7 +3,7 @@
 use std::iter::Peekable;
 
 use super::delimited::{lines, locate};
-use super::grid::Record;
+use super::record::Record;
 use crate::error::{Note, Span};
 
 /// Whether the text has the line of dashes that stands under a table's header.

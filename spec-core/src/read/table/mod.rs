@@ -1,5 +1,6 @@
 //! Reads tables of cases, as people and programs save them.
 
+mod ambiguity;
 mod cell;
 mod checksum;
 mod delimited;
@@ -14,6 +15,7 @@ mod moments;
 mod numbers;
 mod own;
 mod pins;
+mod record;
 mod remarks;
 #[cfg(test)]
 mod tests;
@@ -34,11 +36,8 @@ pub(crate) use {checksum::without_checksum, own::hash_in};
 use super::decode::{MAX_TABLE_BYTES, decode_table, read_bytes};
 use super::rows::{Remarks, Row, Rows};
 use crate::error::{Error, Notes, Source, Span};
-use crate::model::{Example, Model, Pins};
+use crate::model::{Example, Model};
 use crate::value::Value;
-
-/// Takes each row as it is read: its place, its inputs and the rest.
-type Visit<'a> = &'a mut dyn FnMut(Span, Pins, Remarks);
 
 /// What a table holds beside its rows.
 pub(crate) struct Leftovers {

@@ -2,7 +2,7 @@
 
 use jiff::civil::{Date, Time};
 
-use super::cell::Ambiguity;
+use super::ambiguity::Ambiguity;
 use crate::value::{Scale, Value};
 
 const FIX: &str = "write dates as year-month-day, such as 2024-01-31";

@@ -1,6 +1,6 @@
 //! Numbers as spreadsheets write them, with either decimal mark and with grouped digits.
 
-use super::cell::Ambiguity;
+use super::ambiguity::Ambiguity;
 use crate::value::Number;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

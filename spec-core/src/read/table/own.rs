@@ -8,8 +8,8 @@ use itertools::Itertools;
 
 use super::cell::{ABSENT, Codec, Content, EXACT, Habits, PRESENT, literal};
 use super::checksum::is_hash;
-use super::grid::Cell;
 use super::header::{Heading, Headings};
+use super::record::Cell;
 use crate::model::Model;
 use crate::value::Value;
 

@@ -1,0 +1,177 @@
+//! Mistakes and warnings as they are collected, and their layout in the source.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use itertools::Itertools;
+
+use super::{Diagnostic, Error, Source, Span};
+
+/// More than this helps nobody, and costs a pass over the source each.
+const MOST_SHOWN: usize = 100;
+
+/// Past this many errors, or warnings, they are only counted. Each row of a table may have one.
+const MOST_KEPT: usize = 10_000;
+
+/// The bytes of a line that is still shown, and of a message. To lay out more takes much memory.
+const LONGEST: usize = 100_000;
+
+/// A [`Diagnostic`] that has not met its source yet.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Note {
+    pub is_error: bool,
+    pub span: Option<Span>,
+    pub message: String,
+    pub hint: String,
+}
+
+impl Note {
+    pub fn error(span: Span, message: impl Into<String>, hint: impl Into<String>) -> Note {
+        Note { span: Some(span), ..Note::unplaced(message, hint) }
+    }
+
+    pub fn unplaced(message: impl Into<String>, hint: impl Into<String>) -> Note {
+        Note { is_error: true, span: None, message: message.into(), hint: hint.into() }
+    }
+
+    /// For a broken invariant, where a panic would be worse.
+    pub fn own_fault(message: impl Into<String>) -> Note {
+        Note::unplaced(message, "this is a fault in Casewise: please report it, with the spec")
+    }
+
+    pub fn into_warning(self) -> Note {
+        Note { is_error: false, ..self }
+    }
+
+    pub fn into_error(self, source: &Source) -> Error {
+        Error { diagnostics: vec![self.locate(source)] }
+    }
+
+    pub fn locate(mut self, source: &Source) -> Diagnostic {
+        self.message.truncate(self.message.floor_char_boundary(LONGEST));
+        let level = if self.is_error { Level::ERROR } else { Level::WARNING };
+        let mut group = Group::with_title(level.primary_title(&self.message));
+        let mut place = None;
+        if let Some(span) = self.span {
+            let text = &source.text;
+            let start = text.floor_char_boundary(span.start);
+            let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
+            let line = text[line_start..].lines().next().unwrap_or_default();
+            let number = source.line(span);
+            // A span of several lines is shown by its first.
+            let from = (start - line_start).min(line.len());
+            let to = line.ceil_char_boundary(span.end.saturating_sub(line_start).max(from));
+            let column = line[..from].chars().count() + 1;
+            place = Some((number, column));
+            let path = source.name.as_deref().unwrap_or("spec");
+            group = if line.len() > LONGEST {
+                group.element(Origin::path(path).line(number).char_column(column))
+            } else {
+                let snippet = Snippet::source(line).line_start(number).path(path);
+                group.element(snippet.annotation(AnnotationKind::Primary.span(from..to)))
+            };
+        }
+        if !self.hint.is_empty() {
+            group = group.element(Level::HELP.message(&self.hint));
+        }
+        let rendered = Renderer::plain().term_width(120).render(&[group]);
+        Diagnostic {
+            is_error: self.is_error,
+            file: source.name.clone(),
+            message: self.message,
+            hint: self.hint,
+            place,
+            rendered,
+        }
+    }
+}
+
+/// Collects notes, so that one run shows every mistake.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Notes {
+    notes: Vec<Note>,
+    error_count: usize,
+    warning_count: usize,
+}
+
+impl Notes {
+    pub fn push(&mut self, note: Note) {
+        let count = if note.is_error { &mut self.error_count } else { &mut self.warning_count };
+        *count += 1;
+        if *count <= MOST_KEPT {
+            self.notes.push(note);
+        }
+    }
+
+    pub fn error(&mut self, span: Span, message: impl Into<String>, hint: impl Into<String>) {
+        self.push(Note::error(span, message, hint));
+    }
+
+    pub fn warn(&mut self, span: Span, message: impl Into<String>, hint: impl Into<String>) {
+        self.push(Note::error(span, message, hint).into_warning());
+    }
+
+    /// Keeps the note of a failure, and goes on.
+    pub fn keep<T>(&mut self, result: Result<T, Note>) -> Option<T> {
+        result.map_err(|note| self.push(note)).ok()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.notes.is_empty()
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.error_count > 0
+    }
+
+    pub fn error_count(&self) -> usize {
+        self.error_count
+    }
+
+    /// The warnings, or everything if there is an error among them.
+    pub fn finish(self, source: &Source) -> Result<Vec<Diagnostic>, Error> {
+        if self.has_errors() {
+            return Err(self.into_error(source));
+        }
+        Ok(self.locate(source))
+    }
+
+    pub fn into_error(self, source: &Source) -> Error {
+        Error { diagnostics: self.locate(source) }
+    }
+
+    fn locate(self, source: &Source) -> Vec<Diagnostic> {
+        let only_counted = self.error_count + self.warning_count - self.notes.len();
+        let mut notes: Vec<Note> = self.notes.into_iter().unique().collect();
+        notes.sort_by_key(|note| !note.is_error);
+        let rest = notes.split_off(notes.len().min(MOST_SHOWN));
+        notes.sort_by_key(|note| (note.span.is_none(), note.span));
+        if let Some(first) = rest.first() {
+            notes.push(Note {
+                is_error: first.is_error,
+                ..Note::unplaced(format!("{} more are not shown", rest.len() + only_counted), "")
+            });
+        }
+        notes.into_iter().map(|note| note.locate(source)).collect()
+    }
+}
+
+impl Extend<Note> for Notes {
+    fn extend<I: IntoIterator<Item = Note>>(&mut self, notes: I) {
+        notes.into_iter().for_each(|note| self.push(note));
+    }
+}
+
+impl IntoIterator for Notes {
+    type Item = Note;
+    type IntoIter = std::vec::IntoIter<Note>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.notes.into_iter()
+    }
+}
+
+impl Error {
+    /// A mistake that has no place in a source.
+    pub(crate) fn plain(message: impl Into<String>, hint: impl Into<String>) -> Error {
+        Note::unplaced(message, hint).into_error(&Source::nameless(""))
+    }
+}
