@@ -12,7 +12,7 @@ use crate::model::Model;
 use crate::options::Options;
 use crate::partition::{Values, partition};
 use crate::plan::substitute;
-use crate::read::{self, Node, PictSyntax, Reading, Rows, Table};
+use crate::read::{self, Node, PictSyntax, Reading, TableRows, Table};
 use crate::stack::with_room;
 use crate::suite::{self, Start, Suite};
 
@@ -168,7 +168,7 @@ impl Spec {
         })
     }
 
-    fn generate_from(&self, table: Option<&Rows>, options: &Options) -> Result<Suite, Error> {
+    fn generate_from(&self, table: Option<&TableRows>, options: &Options) -> Result<Suite, Error> {
         let start = self.start(options)?;
         with_room(|| suite::generate(&self.model, &self.values, &start, table, options))
     }

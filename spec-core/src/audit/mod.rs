@@ -43,7 +43,7 @@ pub(crate) fn audit(
 
     let missing = count.missing.iter().map(|cells| combinations.grid.pins(cells));
     let untested = context.invalid_values().filter(|&(id, pick)| {
-        combinations.scheme.negatives != Negatives::None
+        combinations.criterion.negatives != Negatives::None
             && untested.contains(&(id, pick.clone()))
             && completer.can_test_alone(id, pick)
     });

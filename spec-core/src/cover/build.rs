@@ -5,16 +5,16 @@ use super::lanes::{Lanes, Schedule};
 use super::meter::Meter;
 use super::plan::Plan;
 use super::random::Random;
-use super::{Array, Failure, Problem, Row, Settings};
+use super::{Array, CoverError, Problem, Row, Settings};
 use super::{bound, draft, greedy, limits, listing, plan, polish, start};
 use crate::logic::{OPEN, Solver};
 
 /// Finds few allowed rows that hold every allowed combination of the problem's groups.
-pub(crate) fn cover(problem: &Problem, settings: &Settings) -> Result<Array, Failure> {
+pub(crate) fn cover(problem: &Problem, settings: &Settings) -> Result<Array, CoverError> {
     limits::check_combinations(problem)?;
     let mut solver = problem.solver();
     if !solver.is_satisfiable()? {
-        return Err(Failure::Contradiction);
+        return Err(CoverError::Contradiction);
     }
     limits::check_rows(problem, &solver)?;
     let seeds = draft::from_seeds(problem, &mut solver)?;
@@ -33,7 +33,7 @@ pub(crate) fn cover(problem: &Problem, settings: &Settings) -> Result<Array, Fai
     let rows = builder.construct(&seeds)?;
     let mut rows = builder.shrink(rows)?;
     for (number, row) in rows.iter_mut().enumerate() {
-        polish::drop_spares(&mut builder.solver, seeds.get(number), row)?;
+        polish::drop_auxiliary_values(&mut builder.solver, seeds.get(number), row)?;
     }
     polish::drop_repeats(&mut rows, seeds.len());
     Ok(Array {
@@ -56,7 +56,7 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    fn list(&mut self, groups: &[Vec<usize>]) -> Result<(), Failure> {
+    fn list(&mut self, groups: &[Vec<usize>]) -> Result<(), CoverError> {
         for columns in groups {
             let count = listing::list(columns, &mut self.fixed, &mut self.solver, &mut self.meter)?;
             self.lower_bound = self.lower_bound.max(count);
@@ -65,7 +65,7 @@ impl Builder<'_> {
     }
 
     /// The first complete array, with no cell open.
-    fn construct(&mut self, seeds: &[Row]) -> Result<Vec<Row>, Failure> {
+    fn construct(&mut self, seeds: &[Row]) -> Result<Vec<Row>, CoverError> {
         let Builder { problem, plan, solver, random, meter, fixed, .. } = self;
         meter.afford(plan.combinations().saturating_mul(greedy::STEPS_PER_COMBINATION))?;
         let mut greedy = Greedy::new(plan, solver, random, meter);
@@ -82,8 +82,8 @@ impl Builder<'_> {
             self.lower_bound.max(bound::lower_bound(plan, greedy.solver, seeds, &rows));
         match start::improve(&mut greedy, fixed, self.lower_bound, self.settings.effort, &mut rows)
         {
-            Ok(()) | Err(Failure::Stopped) => {}
-            Err(failure) => return Err(failure),
+            Ok(()) | Err(CoverError::Stopped) => {}
+            Err(error) => return Err(error),
         }
         if let Some(monitor) = self.settings.monitor {
             monitor.improved(rows.len(), self.lower_bound);
@@ -94,7 +94,7 @@ impl Builder<'_> {
         Ok(rows)
     }
 
-    fn shrink(&mut self, rows: Vec<Row>) -> Result<Vec<Row>, Failure> {
+    fn shrink(&mut self, rows: Vec<Row>) -> Result<Vec<Row>, CoverError> {
         let Builder { problem, settings, plan, ref fixed, lower_bound, .. } = *self;
         let can_shrink = rows.len() > lower_bound.max(fixed.len());
         let Some(schedule) = Schedule::new(plan, rows.len(), settings).filter(|_| can_shrink)

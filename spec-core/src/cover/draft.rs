@@ -1,11 +1,11 @@
 //! Rows under construction, whose open cells can always be filled within the constraints.
 
 use super::random::Random;
-use super::{Cell, Column, FOREIGN, Failure, Problem, Row};
+use super::{Cell, Column, CoverError, FOREIGN, Problem, Row};
 use crate::logic::{Index, OPEN, Refusals, Solver};
 
 /// The seeds as rows with [`OPEN`] cells, each checked against the constraints.
-pub(super) fn from_seeds(problem: &Problem, solver: &mut Solver) -> Result<Vec<Row>, Failure> {
+pub(super) fn from_seeds(problem: &Problem, solver: &mut Solver) -> Result<Vec<Row>, CoverError> {
     let mut rows = Vec::with_capacity(problem.seeds.len());
     for (number, seed) in problem.seeds.iter().enumerate() {
         let cells = seed.iter().map(|cell| match *cell {
@@ -19,7 +19,7 @@ pub(super) fn from_seeds(problem: &Problem, solver: &mut Solver) -> Result<Vec<R
             let cells = || solver.columns(part).iter().map(|&column| row[column]);
             let vouched_for = foreign && cells().all(|cell| cell != OPEN);
             if !vouched_for && (cells().any(|c| c == FOREIGN) || !solver.allows(part, &row)?) {
-                return Err(Failure::Seed(number));
+                return Err(CoverError::Seed(number));
             }
         }
         rows.push(row);
@@ -34,7 +34,7 @@ pub(super) fn try_place(
     row: &mut [Index],
     cells: &[(usize, Index)],
     refusals: Option<&mut Refusals>,
-) -> Result<bool, Failure> {
+) -> Result<bool, CoverError> {
     for &(column, value) in cells {
         let is_refused = || refusals.as_ref().is_some_and(|l| l.refuses(solver, column, value));
         if row[column] != value && (row[column] != OPEN || is_refused()) {
@@ -68,7 +68,7 @@ pub(super) fn fill(
     solver: &mut Solver,
     random: &mut Random,
     row: &mut [Index],
-) -> Result<(), Failure> {
+) -> Result<(), CoverError> {
     if !row.contains(&OPEN) {
         return Ok(());
     }
@@ -79,7 +79,7 @@ pub(super) fn fill(
     for part in 0..solver.parts() {
         let was_open = solver.columns(part).iter().any(|&column| pattern[column] == OPEN);
         if was_open && !solver.holds(part, row) && !solver.complete(part, &pattern, row)? {
-            return Err(Failure::Contradiction);
+            return Err(CoverError::Contradiction);
         }
     }
     Ok(())

@@ -7,7 +7,7 @@ use super::meter::Meter;
 use super::missing::{Cursor, Missing};
 use super::plan::Plan;
 use super::random::Random;
-use super::{Failure, Row};
+use super::{CoverError, Row};
 use crate::logic::{Index, OPEN, Refusals, Solver};
 
 /// About the least that building an array costs.
@@ -40,7 +40,7 @@ impl<'a, 'p, 'm> Greedy<'a, 'p, 'm> {
 
     /// Sets open cells and adds rows until every allowed combination is held. Cells that nothing
     /// needs stay open. Gives up, with `false`, once there are `limit` rows.
-    pub fn extend(&mut self, rows: &mut Vec<Row>, limit: usize) -> Result<bool, Failure> {
+    pub fn extend(&mut self, rows: &mut Vec<Row>, limit: usize) -> Result<bool, CoverError> {
         self.refusals = vec![Refusals::default(); rows.len()];
         for (done, &column) in self.plan.order.iter().enumerate() {
             let owed = usize::from(self.solver.domains()[column].owed);
@@ -60,7 +60,7 @@ impl<'a, 'p, 'm> Greedy<'a, 'p, 'm> {
         Ok(true)
     }
 
-    fn charge(&mut self, missing: &mut Missing, steps: u64) -> Result<(), Failure> {
+    fn charge(&mut self, missing: &mut Missing, steps: u64) -> Result<(), CoverError> {
         self.meter.spend(steps + std::mem::take(&mut missing.steps) + self.solver.take_steps())
     }
 
@@ -70,7 +70,7 @@ impl<'a, 'p, 'm> Greedy<'a, 'p, 'm> {
         rows: &mut [Row],
         column: usize,
         missing: &mut Missing,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), CoverError> {
         let owed = usize::from(self.solver.domains()[column].owed);
         let (mut gains, mut uses) = (vec![0; owed], vec![0; owed]);
         for (number, row) in rows.iter_mut().enumerate().filter(|(_, row)| row[column] == OPEN) {
@@ -110,7 +110,7 @@ impl<'a, 'p, 'm> Greedy<'a, 'p, 'm> {
         earlier: &[usize],
         column: usize,
         missing: &mut Missing,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), CoverError> {
         let owed = usize::from(self.solver.domains()[column].owed);
         let has_room = |row: &Row| earlier.iter().any(|&column| row[column] == OPEN);
         // The rows with room, by their value in this column. The last queue has those without one.
@@ -164,7 +164,7 @@ impl<'a, 'p, 'm> Greedy<'a, 'p, 'm> {
         rows: &mut [Row],
         queue: &VecDeque<usize>,
         cells: &[(usize, Index)],
-    ) -> Result<Option<usize>, Failure> {
+    ) -> Result<Option<usize>, CoverError> {
         let first = queue.len().saturating_sub(MAX_OFFERS);
         let mut taken = None;
         for (at, &row) in (first..).zip(queue.range(first..)) {

@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::numbering::MAX_CELLS;
-use super::{Failure, Group, MAX_COMBINATIONS, MAX_ROWS, Problem};
+use super::{CoverError, Group, MAX_COMBINATIONS, MAX_ROWS, Problem};
 use crate::logic::{Solver, count_combinations};
 
 /// Fails if the problem is past [`MAX_COMBINATIONS`] or [`MAX_ROWS`].
-pub(crate) fn forecast(problem: &Problem) -> Result<(), Failure> {
+pub(crate) fn forecast(problem: &Problem) -> Result<(), CoverError> {
     check_combinations(problem)?;
     let may_be_too_tall = |group| product(problem, &widest(problem, group, |_| true)) > MAX_ROWS;
     if problem.groups.iter().any(may_be_too_tall) {
@@ -18,7 +18,7 @@ pub(crate) fn forecast(problem: &Problem) -> Result<(), Failure> {
 }
 
 /// A group of all its columns is listed, not tabled, so only the limit on rows applies to it.
-pub(super) fn check_combinations(problem: &Problem) -> Result<(), Failure> {
+pub(super) fn check_combinations(problem: &Problem) -> Result<(), CoverError> {
     let tabled = || problem.groups.iter().filter(|group| !group.is_exhaustive());
     let count = |group: &Group| {
         let sizes = group.columns.iter().map(|&column| problem.columns[column].owed.into());
@@ -32,19 +32,19 @@ pub(super) fn check_combinations(problem: &Problem) -> Result<(), Failure> {
         count_union(problem, &groups, strength)
     };
     match (1..=MAX_CELLS).map(at_strength).fold(0, u128::saturating_add) {
-        total if total > MAX_COMBINATIONS => Err(Failure::TooManyCombinations(total)),
+        total if total > MAX_COMBINATIONS => Err(CoverError::TooManyCombinations(total)),
         _ => Ok(()),
     }
 }
 
-pub(super) fn check_rows(problem: &Problem, solver: &Solver) -> Result<(), Failure> {
+pub(super) fn check_rows(problem: &Problem, solver: &Solver) -> Result<(), CoverError> {
     for group in &problem.groups {
         let unconstrained = |column| solver.part_of(column).is_none();
         for columns in [widest(problem, group, |_| true), widest(problem, group, unconstrained)] {
             if product(problem, &columns) > MAX_ROWS {
                 let rows = count_combinations(solver, &columns)?;
                 if rows > MAX_ROWS {
-                    return Err(Failure::TooManyRows(rows));
+                    return Err(CoverError::TooManyRows(rows));
                 }
             }
         }
@@ -52,9 +52,9 @@ pub(super) fn check_rows(problem: &Problem, solver: &Solver) -> Result<(), Failu
     check_seeds(problem)
 }
 
-fn check_seeds(problem: &Problem) -> Result<(), Failure> {
+fn check_seeds(problem: &Problem) -> Result<(), CoverError> {
     match problem.seeds.len() as u128 {
-        rows if rows > MAX_ROWS => Err(Failure::TooManyRows(rows)),
+        rows if rows > MAX_ROWS => Err(CoverError::TooManyRows(rows)),
         _ => Ok(()),
     }
 }

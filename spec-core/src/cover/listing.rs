@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 
 use super::draft::try_place;
 use super::meter::Meter;
-use super::{Failure, MAX_ROWS, Row};
-use crate::logic::{Combinations, Index, OPEN, Solver};
+use super::{CoverError, MAX_ROWS, Row};
+use crate::logic::{AllowedCombinations, Index, OPEN, Solver};
 
 /// The open rows that one combination is offered to before it gets its own.
 const MAX_OFFERS: usize = 2_000;
@@ -19,7 +19,7 @@ pub(super) fn list(
     rows: &mut Vec<Row>,
     solver: &mut Solver,
     meter: &mut Meter,
-) -> Result<usize, Failure> {
+) -> Result<usize, CoverError> {
     let project = |row: &[Index]| columns.iter().map(|&column| row[column]).collect::<Vec<_>>();
     let open_cells = |row: &Row| columns.iter().filter(|&&column| row[column] == OPEN).count();
     let held: FxHashSet<Vec<Index>> = rows.iter().map(|row| project(row)).collect();
@@ -27,12 +27,12 @@ pub(super) fn list(
     let mut open: Vec<usize> = (0..rows.len()).filter(|&row| open_cells(&rows[row]) > 0).collect();
     open.sort_by_cached_key(|&row| Reverse((open_cells(&rows[row]), row)));
 
-    let mut combinations = Combinations::new(solver, columns);
+    let mut combinations = AllowedCombinations::new(solver, columns);
     let mut count = 0;
     'listing: while let Some(pattern) = combinations.next(solver)? {
         count += 1;
         if count as u128 > MAX_ROWS {
-            return Err(Failure::TooManyRows(count as u128));
+            return Err(CoverError::TooManyRows(count as u128));
         }
         let offers = open.len().min(MAX_OFFERS);
         meter.spend(solver.take_steps() + 8 * (pattern.len() + offers) as u64)?;

@@ -1,6 +1,6 @@
 //! Counts the work of building an array, and says when to give it up.
 
-use super::{Failure, Settings};
+use super::{CoverError, Settings};
 use crate::options::Monitor;
 
 /// The steps between two questions to the monitor.
@@ -24,20 +24,20 @@ impl<'a> Meter<'a> {
     }
 
     /// Fails now if this much more work would fail later.
-    pub fn afford(&self, steps: u64) -> Result<(), Failure> {
+    pub fn afford(&self, steps: u64) -> Result<(), CoverError> {
         if self.spent.saturating_add(steps) > self.limit {
-            return Err(Failure::TooManySteps);
+            return Err(CoverError::TooManySteps);
         }
         Ok(())
     }
 
-    pub fn spend(&mut self, steps: u64) -> Result<(), Failure> {
+    pub fn spend(&mut self, steps: u64) -> Result<(), CoverError> {
         self.afford(steps)?;
         self.spent = self.spent.saturating_add(steps);
         if self.spent >= self.next_poll {
             self.next_poll = self.spent.saturating_add(POLL_INTERVAL);
             if self.monitor.is_some_and(Monitor::should_stop) {
-                return Err(Failure::Stopped);
+                return Err(CoverError::Stopped);
             }
         }
         Ok(())

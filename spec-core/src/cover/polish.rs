@@ -6,7 +6,7 @@ use super::draft::any_value;
 use super::plan::Plan;
 use super::random::Random;
 use super::tally::Tally;
-use super::{Column, Failure, Row};
+use super::{Column, CoverError, Row};
 use crate::logic::{ANY_OWED, Index, OPEN, Solver};
 
 /// Draws again, by weight, the cells that a search left with nothing of their own to cover.
@@ -38,25 +38,25 @@ pub(super) fn follow_weights(
     }
 }
 
-/// Swaps spare values for owed ones where the constraints allow, except in the cells of `seed`.
-pub(super) fn drop_spares(
+/// Swaps auxiliary values for owed ones where the constraints allow, except in the cells of `seed`.
+pub(super) fn drop_auxiliary_values(
     solver: &mut Solver,
     seed: Option<&Row>,
     row: &mut [Index],
-) -> Result<(), Failure> {
+) -> Result<(), CoverError> {
     let domains = solver.domains();
-    let is_loose_spare = |&column: &usize| {
+    let is_loose_auxiliary = |&column: &usize| {
         row[column] >= domains[column].owed && seed.is_none_or(|seed| seed[column] == OPEN)
     };
-    let spares: Vec<usize> = (0..row.len()).filter(is_loose_spare).collect();
-    if spares.is_empty() {
+    let loose: Vec<usize> = (0..row.len()).filter(is_loose_auxiliary).collect();
+    if loose.is_empty() {
         return Ok(());
     }
     let mut pattern = row.to_vec();
-    for &column in &spares {
+    for &column in &loose {
         pattern[column] = OPEN;
     }
-    for column in spares {
+    for column in loose {
         if let Some(part) = solver.part_of(column)
             && solver.domains()[column].owed > 0
         {

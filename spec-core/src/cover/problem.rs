@@ -32,7 +32,7 @@ impl Problem {
 pub(crate) struct Column {
     /// The number of values, at least one.
     pub size: Index,
-    /// The values below this owe combinations. The rest are spares, there to satisfy constraints.
+    /// The values below this owe combinations. The rest are auxiliary values, there to satisfy constraints.
     pub owed: Index,
     /// Empty, or how often each owed value should be picked where any of them would do.
     pub weights: Vec<u32>,
@@ -86,7 +86,7 @@ pub(crate) struct Settings<'a> {
     pub threads: Option<usize>,
     /// Search until then, in place of the effort's step budget.
     pub deadline: Option<Instant>,
-    /// The steps after which to give up with [`Failure::TooManySteps`].
+    /// The steps after which to give up with [`CoverError::TooManySteps`].
     pub step_limit: Option<u64>,
     pub monitor: Option<&'a dyn Monitor>,
 }
@@ -112,7 +112,7 @@ pub(crate) struct Array {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) enum Failure {
+pub(crate) enum CoverError {
     /// No row satisfies the constraints.
     Contradiction,
     /// No allowed row completes this seed.
@@ -127,9 +127,9 @@ pub(crate) enum Failure {
     Stopped,
 }
 
-impl From<OutOfBudget> for Failure {
+impl From<OutOfBudget> for CoverError {
     fn from(_: OutOfBudget) -> Self {
-        Failure::SolverBudget
+        CoverError::SolverBudget
     }
 }
 

@@ -42,7 +42,7 @@ pub(crate) fn sum(
     by_total[0]
 }
 
-/// A problem with any mix of constraints, groups, spares, weights and seeds.
+/// A problem with any mix of constraints, groups, auxiliary values, weights and seeds.
 pub(crate) fn random_problem(seed: u64) -> Problem {
     let random = &mut Random::new(seed, 0);
     let mut problem = Problem::default();

@@ -2,19 +2,19 @@
 
 use std::cmp::Reverse;
 
-use super::algebra::{Construction, Shape};
+use super::algebra::{Construction, Dimensions};
 use super::draft::try_place;
 use super::greedy::Greedy;
-use super::{Failure, Row};
+use super::{CoverError, Row};
 use crate::logic::OPEN;
 use crate::options::Effort;
 
 /// An array with one row for each combination of the widest columns, if a construction gives one.
 /// Without constraints or fixed rows none can be smaller.
-pub(super) fn perfect(greedy: &mut Greedy) -> Result<Option<Vec<Row>>, Failure> {
+pub(super) fn perfect(greedy: &mut Greedy) -> Result<Option<Vec<Row>>, CoverError> {
     let Some(target) = Target::hardest(greedy) else { return Ok(None) };
     let height = target.sizes[..target.strength].iter().copied().fold(1, usize::saturating_mul);
-    for construction in target.shape().constructions() {
+    for construction in target.dimensions().constructions() {
         if let Some(rows) = target.grow(greedy, construction, &[], height.saturating_add(1))? {
             return Ok(Some(rows));
         }
@@ -29,11 +29,11 @@ pub(super) fn improve(
     lower_bound: usize,
     effort: Effort,
     best: &mut Vec<Row>,
-) -> Result<(), Failure> {
+) -> Result<(), CoverError> {
     let Some(target) = Target::hardest(greedy) else { return Ok(()) };
     let constructions = match effort {
-        Effort::Fast => target.shape().quick_constructions(),
-        Effort::Normal | Effort::Max => target.shape().constructions(),
+        Effort::Fast => target.dimensions().quick_constructions(),
+        Effort::Normal | Effort::Max => target.dimensions().constructions(),
     };
     for construction in constructions {
         if best.len() > lower_bound
@@ -62,8 +62,8 @@ impl Target {
         Some(Target { columns, sizes, strength: group.strength })
     }
 
-    fn shape(&self) -> Shape<'_> {
-        Shape { sizes: &self.sizes, strength: self.strength }
+    fn dimensions(&self) -> Dimensions<'_> {
+        Dimensions { sizes: &self.sizes, strength: self.strength }
     }
 
     /// A complete array from this construction, unless it takes `limit` rows or more.
@@ -73,9 +73,10 @@ impl Target {
         construction: Construction,
         fixed: &[Row],
         limit: usize,
-    ) -> Result<Option<Vec<Row>>, Failure> {
+    ) -> Result<Option<Vec<Row>>, CoverError> {
         let room = limit - fixed.len();
-        let Some(start) = self.shape().build(construction, room, greedy.random, greedy.meter)?
+        let Some(start) =
+            self.dimensions().build(construction, room, greedy.random, greedy.meter)?
         else {
             return Ok(None);
         };
@@ -92,7 +93,7 @@ fn adopt(
     greedy: &mut Greedy,
     columns: &[usize],
     start: &[Row],
-) -> Result<Option<Vec<Row>>, Failure> {
+) -> Result<Option<Vec<Row>>, CoverError> {
     let mut tolerance = start.iter().map(Vec::len).sum::<usize>() / 10;
     let mut rows = Vec::with_capacity(start.len());
     for values in start {

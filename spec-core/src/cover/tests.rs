@@ -18,9 +18,9 @@ fn check_against_brute_force(problem: &Problem, settings: &Settings) {
     let stuck = problem.seeds.iter().position(|seed| !allowed.iter().any(|row| fits(seed, row)));
     let result = cover(problem, settings);
     if allowed.is_empty() {
-        return assert_eq!(result.unwrap_err(), Failure::Contradiction);
+        return assert_eq!(result.unwrap_err(), CoverError::Contradiction);
     } else if let Some(seed) = stuck {
-        return assert_eq!(result.unwrap_err(), Failure::Seed(seed));
+        return assert_eq!(result.unwrap_err(), CoverError::Seed(seed));
     }
     let Array { rows, lower_bound } = result.unwrap();
     assert_eq!(held(problem, &rows), held(problem, &allowed), "{problem:?}");
@@ -35,7 +35,7 @@ fn check_against_brute_force(problem: &Problem, settings: &Settings) {
             if cell == Cell::Open && row[at] >= column.owed {
                 let swapped = |value| [&row[..at], &[value], &row[at + 1..]].concat();
                 let needless = (0..column.owed).any(|value| is_allowed(problem, &swapped(value)));
-                assert!(!needless, "a needless spare in {row:?} of {problem:?}");
+                assert!(!needless, "a needless auxiliary value in {row:?} of {problem:?}");
             }
         }
     }
@@ -74,14 +74,17 @@ fn limits_are_judged_on_counts() {
     let pairs = 2000 * 1999 / 2 * 100 * 100;
     let mut wide = plain(&[100; 2000], 2);
     wide.groups.push(Group { columns: (0..1000).collect(), strength: 2 });
-    assert_eq!(forecast(&wide), Err(Failure::TooManyCombinations(pairs)));
-    assert_eq!(forecast(&plain(&[2000, 2000, 2], 2)), Err(Failure::TooManyRows(4_000_000)));
-    assert_eq!(forecast(&plain(&[10_000; 2000], 2000)), Err(Failure::TooManyRows(u128::MAX)));
+    assert_eq!(forecast(&wide), Err(CoverError::TooManyCombinations(pairs)));
+    assert_eq!(forecast(&plain(&[2000, 2000, 2], 2)), Err(CoverError::TooManyRows(4_000_000)));
+    assert_eq!(forecast(&plain(&[10_000; 2000], 2000)), Err(CoverError::TooManyRows(u128::MAX)));
 
     let mut half = plain(&[2; 41], 41);
     let gate = sum(&mut half, &Vec::from_iter(0..41), |total| total <= 20);
     half.constraints.push(gate);
-    assert_eq!(cover(&half, &settings(Effort::Fast)).unwrap_err(), Failure::TooManyRows(1 << 40));
+    assert_eq!(
+        cover(&half, &settings(Effort::Fast)).unwrap_err(),
+        CoverError::TooManyRows(1 << 40)
+    );
 }
 
 /// Large enough for the search to have work to do, and small enough for brute force.
@@ -177,7 +180,7 @@ fn a_stopped_search_gives_the_best_array_so_far() {
     let problem = plain(&[7, 6, 6, 6, 5, 5, 5, 4, 4, 4, 4, 4], 2);
     let stopping = |monitor| Settings { monitor: Some(monitor), ..settings(Effort::Max) };
     let (at_once, soon) = (Impatient(0, Mutex::default()), Impatient(2, Mutex::default()));
-    assert_eq!(cover(&problem, &stopping(&at_once)).unwrap_err(), Failure::Stopped);
+    assert_eq!(cover(&problem, &stopping(&at_once)).unwrap_err(), CoverError::Stopped);
 
     let rows = cover(&problem, &stopping(&soon)).unwrap().rows;
     let sizes = soon.1.lock().unwrap();
@@ -196,7 +199,7 @@ fn a_deadline_in_the_past_still_gives_a_complete_array() {
 #[test]
 fn the_step_limit_refuses_but_never_changes_the_rows() {
     let limited = Settings { step_limit: Some(MACRO_STEP_LIMIT), ..settings(Effort::Normal) };
-    assert_eq!(cover(&plain(&[5; 200], 3), &limited).unwrap_err(), Failure::TooManySteps);
+    assert_eq!(cover(&plain(&[5; 200], 3), &limited).unwrap_err(), CoverError::TooManySteps);
     let problem = plain(&[5, 5, 4, 4, 4, 3, 3], 2);
     let free = cover(&problem, &settings(Effort::Normal)).unwrap();
     assert_eq!(cover(&problem, &limited).unwrap().rows, free.rows);

@@ -4,18 +4,18 @@ use rustc_hash::FxHashSet;
 
 use super::Recount;
 use super::sweep::Sweep;
-use crate::cover::{Failure, Group, MAX_ROWS};
-use crate::logic::{Combinations, Index, OPEN, Solver};
+use crate::cover::{CoverError, Group, MAX_ROWS};
+use crate::logic::{AllowedCombinations, Index, OPEN, Solver};
 
-/// The rows are taken to be allowed. A foreign or spare cell covers nothing.
+/// The rows are taken to be allowed. A foreign or auxiliary cell covers nothing.
 pub(crate) fn recount(
     solver: &mut Solver,
     groups: &[Group],
     rows: &[Vec<Index>],
     keep_missing: usize,
-) -> Result<Recount, Failure> {
+) -> Result<Recount, CoverError> {
     if !solver.is_satisfiable()? {
-        return Err(Failure::Contradiction);
+        return Err(CoverError::Contradiction);
     }
     let mut count = Recount { dead: dead_values(solver, rows)?, ..Recount::default() };
     let (exhaustive, swept): (Vec<&Group>, Vec<&Group>) =
@@ -31,7 +31,10 @@ pub(crate) fn recount(
     Ok(count)
 }
 
-fn dead_values(solver: &mut Solver, rows: &[Vec<Index>]) -> Result<Vec<(usize, Index)>, Failure> {
+fn dead_values(
+    solver: &mut Solver,
+    rows: &[Vec<Index>],
+) -> Result<Vec<(usize, Index)>, CoverError> {
     let mut pattern = vec![OPEN; solver.domains().len()];
     let mut dead = Vec::new();
     for column in 0..pattern.len() {
@@ -60,7 +63,7 @@ fn count_exhaustive(
     rows: &[Vec<Index>],
     count: &mut Recount,
     keep_missing: usize,
-) -> Result<(), Failure> {
+) -> Result<(), CoverError> {
     let owed: Vec<Index> = columns.iter().map(|&column| solver.domains()[column].owed).collect();
     let values = rows.iter().flat_map(|row| columns.iter().map(|&column| row[column]));
     let values: Vec<Index> = values.collect();
@@ -68,7 +71,7 @@ fn count_exhaustive(
     let owes = |values: &&[Index]| values.iter().zip(&owed).all(|(value, owed)| value < owed);
     held.extend(values.chunks(columns.len()).filter(owes));
 
-    let mut combinations = Combinations::new(solver, columns);
+    let mut combinations = AllowedCombinations::new(solver, columns);
     let mut values = Vec::new();
     let mut missed = 0;
     while let Some(pattern) = combinations.next(solver)? {
@@ -79,7 +82,7 @@ fn count_exhaustive(
         }
         missed += 1;
         if u128::from(missed) > MAX_ROWS {
-            return Err(Failure::TooManyRows(missed.into()));
+            return Err(CoverError::TooManyRows(missed.into()));
         }
         if count.missing.len() < keep_missing {
             count.missing.push(columns.iter().copied().zip(values.iter().copied()).collect());
@@ -104,7 +107,11 @@ mod tests {
     use crate::cover::samples::{allowed_rows, column_sets, held, plain, random_problem, sum};
     use crate::cover::{FOREIGN, Problem};
 
-    fn count_in(problem: &Problem, rows: &[Vec<Index>], keep: usize) -> Result<Recount, Failure> {
+    fn count_in(
+        problem: &Problem,
+        rows: &[Vec<Index>],
+        keep: usize,
+    ) -> Result<Recount, CoverError> {
         recount(&mut problem.solver(), &problem.groups, rows, keep)
     }
 
@@ -114,7 +121,7 @@ mod tests {
             let problem = random_problem(seed);
             let allowed = allowed_rows(&problem);
             if allowed.is_empty() {
-                assert_eq!(count_in(&problem, &[], 0), Err(Failure::Contradiction));
+                assert_eq!(count_in(&problem, &[], 0), Err(CoverError::Contradiction));
                 continue;
             }
             let mut rows: Vec<_> = allowed.iter().skip(1).step_by(7).take(12).cloned().collect();

@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Recount;
-use crate::cover::{Failure, Group};
+use crate::cover::{CoverError, Group};
 use crate::logic::{Index, OPEN, Solver};
 
 const BITS: usize = u64::BITS as usize;
@@ -66,7 +66,7 @@ impl<'a, 'p> Sweep<'a, 'p> {
         sweep
     }
 
-    pub fn count(&mut self, groups: &[&Group]) -> Result<(), Failure> {
+    pub fn count(&mut self, groups: &[&Group]) -> Result<(), CoverError> {
         let masks: Vec<_> = groups.iter().map(|g| self.mask(g.columns.iter().copied())).collect();
         let rows: Vec<usize> = (0..self.rows.len()).collect();
         for (number, group) in groups.iter().enumerate() {
@@ -98,7 +98,7 @@ impl<'a, 'p> Sweep<'a, 'p> {
         left: usize,
         rows: &[usize],
         possible: bool,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), CoverError> {
         if left == 0 {
             return self.settle(scope, rows, possible);
         }
@@ -128,7 +128,12 @@ impl<'a, 'p> Sweep<'a, 'p> {
     }
 
     /// Counts the combinations that end the stem with one more cell.
-    fn settle(&mut self, scope: Scope, rows: &[usize], mut possible: bool) -> Result<(), Failure> {
+    fn settle(
+        &mut self,
+        scope: Scope,
+        rows: &[usize],
+        mut possible: bool,
+    ) -> Result<(), CoverError> {
         let first = self.offsets[scope.columns[0]];
         self.unite(rows, scope.columns[0]);
         // A row with a foreign value may hold a stem that no row of listed values can.
@@ -176,7 +181,7 @@ impl<'a, 'p> Sweep<'a, 'p> {
         }
     }
 
-    fn is_stem_allowed(&mut self) -> Result<bool, Failure> {
+    fn is_stem_allowed(&mut self) -> Result<bool, CoverError> {
         for &(column, _) in &self.stem {
             if let Some(part) = self.solver.part_of(column)
                 && !self.solver.allows(part, &self.pattern)?
@@ -188,7 +193,7 @@ impl<'a, 'p> Sweep<'a, 'p> {
     }
 
     /// Whether the constraints on this cell's column allow it with the stem.
-    fn can_add(&mut self, column: usize, value: Index) -> Result<bool, Failure> {
+    fn can_add(&mut self, column: usize, value: Index) -> Result<bool, CoverError> {
         let Some(part) = self.solver.part_of(column) else { return Ok(true) };
         let linked = self.stem.iter().filter(|cell| self.solver.part_of(cell.0) == Some(part));
         self.question.clear();

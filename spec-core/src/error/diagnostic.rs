@@ -9,6 +9,8 @@ pub struct Diagnostic {
     pub(super) message: String,
     pub(super) hint: String,
     pub(super) file: Option<String>,
+    #[cfg_attr(not(feature = "_output"), expect(dead_code, reason = "it guards files"))]
+    pub(crate) is_lossless: bool,
     pub(super) place: Option<(usize, usize)>,
     pub(super) rendered: String,
 }

@@ -21,6 +21,8 @@ pub(crate) struct Note {
     pub span: Option<Span>,
     pub message: String,
     pub hint: String,
+    /// A warning about a table, all of which the suite keeps nonetheless.
+    pub is_lossless: bool,
 }
 
 impl Note {
@@ -29,16 +31,22 @@ impl Note {
     }
 
     pub fn unplaced(message: impl Into<String>, hint: impl Into<String>) -> Note {
-        Note { is_error: true, span: None, message: message.into(), hint: hint.into() }
+        let (message, hint) = (message.into(), hint.into());
+        Note { is_error: true, span: None, message, hint, is_lossless: false }
     }
 
     /// For a broken invariant, where a panic would be worse.
-    pub fn own_fault(message: impl Into<String>) -> Note {
+    pub fn bug(message: impl Into<String>) -> Note {
         Note::unplaced(message, "this is a fault in Casewise: please report it, with the spec")
     }
 
     pub fn into_warning(self) -> Note {
         Note { is_error: false, ..self }
+    }
+
+    /// A warning that does not stand in the way of replacing its table with the suite.
+    pub fn into_lossless_warning(self) -> Note {
+        Note { is_lossless: true, ..self.into_warning() }
     }
 
     pub fn into_error(self, source: &Source) -> Error {
@@ -78,6 +86,7 @@ impl Note {
             file: source.name.clone(),
             message: self.message,
             hint: self.hint,
+            is_lossless: self.is_lossless,
             place,
             rendered,
         }

@@ -33,17 +33,17 @@ pub(super) struct Finding {
 }
 
 /// A stratum whose results leave more than one account.
-pub(super) struct Doubt {
+pub(super) struct Unresolved {
     pub faults: Faults,
     pub evidence: Evidence,
     pub suspects: Vec<Suspect>,
 }
 
 /// The findings, with those of the best account first.
-pub(super) fn find(strata: &Strata) -> (Vec<Finding>, Vec<Doubt>) {
-    let (mut findings, mut doubts) = (Vec::<Finding>::new(), Vec::new());
+pub(super) fn find(strata: &Strata) -> (Vec<Finding>, Vec<Unresolved>) {
+    let (mut findings, mut unresolved) = (Vec::<Finding>::new(), Vec::new());
     if !strata.passed.contains(&Some(false)) {
-        return (findings, doubts);
+        return (findings, unresolved);
     }
     let context = Context::new(&strata.suite.model, &strata.suite.values);
     let problem = context.valid_problem(1, &mut Notes::default()).ok();
@@ -69,15 +69,15 @@ pub(super) fn find(strata: &Strata) -> (Vec<Finding>, Vec<Doubt>) {
         for suspect in worth_naming(&suspects) {
             findings.push(Finding::new(strata, faults, suspect, &failed, &shadowed));
         }
-        if suspects.iter().any(|suspect| suspect.is_best() && !suspect.is_beyond_doubt()) {
-            doubts.push(Doubt { faults: faults.clone(), evidence, suspects });
+        if suspects.iter().any(|suspect| suspect.is_best() && !suspect.is_certain()) {
+            unresolved.push(Unresolved { faults: faults.clone(), evidence, suspects });
         }
     }
     findings.sort_by_key(|Finding { suspect, failed, .. }| {
         let failures = if suspect.is_best() { failed.len() } else { 0 };
         (!suspect.is_best(), !suspect.is_settled(), Reverse(failures))
     });
-    (findings, doubts)
+    (findings, unresolved)
 }
 
 /// The best account and, if it is not settled, its rivals.

@@ -1,10 +1,10 @@
 //! Chooses the inputs of the cases that would tell most about one subject's failures.
 
 use super::Group;
-use super::causes::{Doubt, Finding};
+use super::causes::{Finding, Unresolved};
 use super::conditions::{Class, End, Measure};
 use super::evidence::{Row, holds};
-use super::gaps;
+use super::interpolate;
 use super::separate::Separator;
 use crate::expr::ColumnId;
 use crate::model::Pick;
@@ -19,7 +19,7 @@ impl Group {
         let shadowed = self.findings.iter().filter(|it| it.is_shadowed && it.suspect.is_best());
         let mut inputs: Vec<Value> =
             shadowed.filter_map(|it| self.out_of_shadow(it)).take(most / 4).collect();
-        for Doubt { faults, evidence, suspects } in &self.doubts {
+        for Unresolved { faults, evidence, suspects } in &self.unresolved {
             let moves = self.strata.moves(evidence);
             let allows = |row: &_| self.strata.inputs(row, faults).is_some();
             let rows =
@@ -105,7 +105,8 @@ impl Group {
         let mut picks: Vec<Pick> = unshown.map(|(pick, _)| pick.clone()).take(most).collect();
         if let [Some(inside), Some(outside)] = ends.map(Pick::cell) {
             let field = &strata.suite.model.column(ColumnId(column)).field;
-            let between = gaps::between(field, measure, [inside, outside], most - picks.len());
+            let between =
+                interpolate::between(field, measure, [inside, outside], most - picks.len());
             picks.extend(between.into_iter().flatten().map(Pick::Value));
         }
         picks

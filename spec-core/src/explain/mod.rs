@@ -6,7 +6,7 @@ mod causes;
 mod conditions;
 mod evidence;
 mod follow_up;
-mod gaps;
+mod interpolate;
 mod names;
 #[cfg(feature = "_output")]
 mod pairs;
@@ -21,7 +21,7 @@ mod wording;
 use std::fmt;
 use std::sync::Arc;
 
-use causes::{Doubt, Finding};
+use causes::{Finding, Unresolved};
 use itertools::Itertools;
 #[cfg(feature = "_output")]
 pub use pairs::{PairState, Pairs, pairs};
@@ -52,7 +52,7 @@ struct Group {
     /// The cases that both passed and failed.
     flaky: Vec<usize>,
     findings: Vec<Finding>,
-    doubts: Vec<Doubt>,
+    unresolved: Vec<Unresolved>,
 }
 
 impl Suite {
@@ -103,8 +103,8 @@ pub fn explain_run(
         }
         groups.push(with_room(|| {
             let strata = Strata::new(suite.clone(), passed);
-            let (findings, doubts) = causes::find(&strata);
-            Group { title, strata, flaky, findings, doubts }
+            let (findings, unresolved) = causes::find(&strata);
+            Group { title, strata, flaky, findings, unresolved }
         }));
     }
     Ok(Explanation { suite, groups, warnings })

@@ -1,7 +1,7 @@
 //! A condition in words, and as JSON.
 
 use super::conditions::{Class, Condition, End, Measure};
-use super::gaps;
+use super::interpolate;
 use super::strata::Strata;
 use crate::expr::ColumnId;
 use crate::model::Pick;
@@ -69,7 +69,7 @@ impl Strata {
         let field = &self.suite.model.column(ColumnId(column)).field;
         let [inside, outside] = [end.inside, end.outside].map(|at| self.picks[column][at].cell());
         let untested =
-            inside.zip(outside).and_then(|(a, b)| gaps::between(field, measure, [a, b], 1));
+            inside.zip(outside).and_then(|(a, b)| interpolate::between(field, measure, [a, b], 1));
         untested.is_some_and(|values| values.is_empty())
     }
 

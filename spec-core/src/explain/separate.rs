@@ -54,7 +54,7 @@ impl<'a> Separator<'a> {
         allows: &'a dyn Fn(&Row) -> bool,
     ) -> Self {
         let (sure, unsure): (Vec<_>, Vec<_>) =
-            suspects.iter().partition(|suspect| suspect.is_beyond_doubt());
+            suspects.iter().partition(|suspect| suspect.is_certain());
         let least = unsure.first().map_or(0.0, |top| top.chance * LEAST_SHARE);
         let question = |suspect: &'a Suspect| {
             let mut open = FixedBitSet::with_capacity(evidence.failed[0].len());

@@ -26,7 +26,7 @@ const NOISE: f64 = 0.02;
 const NOISE_AND_UNTRIED: f64 = 0.1;
 
 /// Below this chance, a follow-up is still worth running, to confirm a cause.
-const BEYOND_DOUBT: f64 = 0.995;
+const CERTAIN: f64 = 0.995;
 
 /// How many members of a class are compared, to find those that the spec makes equal.
 const MOST_COMPARED: usize = 100;
@@ -51,7 +51,7 @@ pub(super) enum Standing {
     /// The best account names it.
     Best,
     Settled,
-    BeyondDoubt,
+    Certain,
 }
 
 impl Suspect {
@@ -63,8 +63,8 @@ impl Suspect {
         self.standing >= Standing::Settled
     }
 
-    pub fn is_beyond_doubt(&self) -> bool {
-        self.standing == Standing::BeyondDoubt
+    pub fn is_certain(&self) -> bool {
+        self.standing == Standing::Certain
     }
 
     pub fn columns(&self) -> impl Iterator<Item = usize> {
@@ -217,8 +217,8 @@ impl Scales<'_> {
         suspect.chance += forced;
         let exact = (exact + forced) * reality;
         if exact >= LEAST_EXACT && involved >= LEAST_INVOLVED {
-            let is_certain = exact >= BEYOND_DOUBT && suspect.chance >= LEAST_EXACT;
-            suspect.standing = if is_certain { Standing::BeyondDoubt } else { Standing::Settled };
+            let is_certain = exact >= CERTAIN && suspect.chance >= LEAST_EXACT;
+            suspect.standing = if is_certain { Standing::Certain } else { Standing::Settled };
         }
         suspect
     }

@@ -198,14 +198,15 @@ impl fmt::Display for Group {
         let explained: HashSet<_> = sure.iter().flat_map(|finding| &finding.failed).collect();
         let is_open = |rival: &&Finding| rival.failed.iter().any(|at| !explained.contains(at));
         let rivals = unsure.into_iter().filter(is_open).map(|finding| vec![finding]).collect();
-        let doubt = match sure.is_empty() {
+        let heading = match sure.is_empty() {
             true => "The results cannot tell the candidates apart. The likeliest are",
             false => {
                 "For the rest, the results cannot tell the candidates apart. The likeliest are"
             }
         };
         let sure = gather(&sure);
-        let sections = [(if sure.len() == 1 { "Cause" } else { "Causes" }, sure), (doubt, rivals)];
+        let sections =
+            [(if sure.len() == 1 { "Cause" } else { "Causes" }, sure), (heading, rivals)];
         for (title, groups) in sections.iter().filter(|(_, groups)| !groups.is_empty()) {
             write!(f, "\n\n{title}:")?;
             for group in groups.iter().take(MOST_SHOWN) {

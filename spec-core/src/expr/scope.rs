@@ -15,7 +15,7 @@ pub(crate) struct Symbol {
     /// For a derived column, what stands in for it.
     pub formula: Option<Term>,
     /// The column has a mistake, so its type may be wrong.
-    pub is_faulty: bool,
+    pub has_mistake: bool,
 }
 
 /// The columns by path, in the order of their ids.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use indexmap::IndexSet;
 use itertools::Itertools;
 
-use crate::cover::{Cell, Column, FOREIGN, Failure, Group, Problem, Row};
+use crate::cover::{Cell, Column, CoverError, FOREIGN, Group, Problem, Row};
 use crate::logic::{Circuit, Gate, Index, Node};
 
 /// A sub-model's columns and its distinct rows.
@@ -35,13 +35,13 @@ pub(super) fn compose(
     problem: &Problem,
     groups: &[Group],
     tables: &[Subtable],
-) -> Result<Problem, Failure> {
+) -> Result<Problem, CoverError> {
     let mut outer = Problem { columns: problem.columns.clone(), ..Problem::default() };
     let mut rewriter =
         Rewriter { from: &problem.circuit, carriers: HashMap::new(), done: HashMap::new() };
     for table in tables {
         let size = Index::try_from(table.rows.len()).ok().filter(|&size| size < Index::MAX / 2);
-        let size = size.ok_or(Failure::SolverBudget)?.max(1);
+        let size = size.ok_or(CoverError::SolverBudget)?.max(1);
         let carrier = outer.columns.len();
         outer.columns.push(Column { size, owed: size, weights: Vec::new() });
         for (at, &column) in table.columns.iter().enumerate() {

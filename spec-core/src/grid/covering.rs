@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::composite::{Subtable, compose, contract, expand, spell_out};
 use super::{Context, Grid};
-use crate::cover::{Cell, FOREIGN, Failure, Group, Problem, Row, Settings, cover, shown_bound};
+use crate::cover::{Cell, CoverError, FOREIGN, Group, Problem, Row, Settings, cover, shown_bound};
 use crate::coverage::{Coverage, Recount, recount};
 use crate::options::Strength;
 
@@ -25,7 +25,7 @@ impl Context<'_> {
         problem: &Problem,
         strength: usize,
         settings: &Settings,
-    ) -> Result<Vec<Row>, Failure> {
+    ) -> Result<Vec<Row>, CoverError> {
         let submodels = self.submodels(grid, strength);
         if submodels.is_empty() {
             return Ok(cover(problem, settings)?.rows);
@@ -36,10 +36,10 @@ impl Context<'_> {
             Ok(rows) if recount(&mut problem.solver(), &submodels, &rows, 0)?.missed == 0 => {
                 Ok(rows)
             }
-            Ok(_) | Err(Failure::Contradiction) => {
+            Ok(_) | Err(CoverError::Contradiction) => {
                 cover_in_batches(problem, [&submodels[..]], settings)
             }
-            Err(failure) => Err(failure),
+            Err(error) => Err(error),
         }
     }
 
@@ -51,7 +51,7 @@ impl Context<'_> {
         strength: usize,
         rows: &[Row],
         keep: usize,
-    ) -> Result<(Coverage, Recount), Failure> {
+    ) -> Result<(Coverage, Recount), CoverError> {
         let submodels = self.submodels(grid, strength);
         let inner;
         let counted = if submodels.is_empty() {
@@ -97,7 +97,7 @@ fn cover_in_batches<'g>(
     problem: &Problem,
     batches: impl IntoIterator<Item = &'g [Group]>,
     settings: &Settings,
-) -> Result<Vec<Row>, Failure> {
+) -> Result<Vec<Row>, CoverError> {
     let inner = Settings { deadline: None, monitor: None, ..*settings };
     let mut seeded = problem.clone();
     let mut tables = Vec::new();

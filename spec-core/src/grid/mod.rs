@@ -1,22 +1,22 @@
 //! Turns a model into the integer problem that `cover` and `audit` work on, and back.
 
+mod auxiliary;
 mod blame;
 mod composite;
 mod context;
 mod covering;
+mod criterion;
 mod laws;
 mod lower;
 mod refusal;
-mod scheme;
-mod spares;
 mod sums;
 mod unreached;
 
 use indexmap::IndexSet;
 
 pub(crate) use context::Context;
+pub(crate) use criterion::Criterion;
 pub(crate) use laws::{Law, LawKind, Laws};
-pub(crate) use scheme::Scheme;
 
 use crate::cover::{self, Cell, FOREIGN, Group, Problem};
 use crate::error::Note;
@@ -32,9 +32,9 @@ const MOST_BESIDE_ALL: usize = 3;
 #[derive(Debug, Clone)]
 pub(crate) struct Grid {
     lists: Vec<IndexSet<Pick>>,
-    /// How many of each list's picks owe combinations. The rest are spares.
+    /// How many of each list's picks owe combinations. The rest are auxiliary values.
     owed: Vec<usize>,
-    /// What the search for spares could not settle.
+    /// What the search for auxiliary values could not settle.
     unreached: Vec<Unreached>,
 }
 
@@ -65,13 +65,13 @@ impl Grid {
         (self.lists[id.0], self.owed[id.0]) = (IndexSet::from([pick.clone()]), 0);
     }
 
-    pub fn add_spares(&mut self, pins: &Pins) {
+    pub fn add_auxiliary_values(&mut self, pins: &Pins) {
         for (id, pick) in pins {
             self.lists[id.0].insert(pick.clone());
         }
     }
 
-    pub fn has_spares(&self, id: ColumnId) -> bool {
+    pub fn has_auxiliary_values(&self, id: ColumnId) -> bool {
         self.lists[id.0].len() > self.owed[id.0].max(1)
     }
 
@@ -112,11 +112,13 @@ impl Grid {
 
     /// Groups for the combinations of this many of the columns.
     pub fn groups(&self, columns: Vec<usize>, strength: usize) -> Vec<Group> {
-        // Where spares stand in rows, a combination does not imply the smaller ones.
+        // Where auxiliary values stand in rows, a combination does not imply the smaller ones.
         let strength = strength.min(columns.len());
-        let has_spares = columns.iter().any(|&column| self.has_spares(ColumnId(column)));
-        let smaller = (1..strength)
-            .filter(|&size| has_spares && (size <= MOST_BESIDE_ALL || strength < columns.len()));
+        let has_auxiliary_values =
+            columns.iter().any(|&column| self.has_auxiliary_values(ColumnId(column)));
+        let smaller = (1..strength).filter(|&size| {
+            has_auxiliary_values && (size <= MOST_BESIDE_ALL || strength < columns.len())
+        });
         let strengths: Vec<usize> = smaller.chain([strength]).filter(|&size| size > 0).collect();
         strengths
             .into_iter()

@@ -1,7 +1,7 @@
 //! Says why a problem cannot be served, and what to change.
 
 use super::Context;
-use crate::cover::{Failure, MAX_COMBINATIONS, MAX_ROWS, Problem};
+use crate::cover::{CoverError, MAX_COMBINATIONS, MAX_ROWS, Problem};
 use crate::coverage::show_count;
 use crate::error::{Note, Span};
 
@@ -17,45 +17,45 @@ pub(super) fn too_tangled(span: Span) -> Note {
 }
 
 impl Context<'_> {
-    /// For a failure of the problem that holds all the laws.
-    pub fn refusal_of(&self, problem: &Problem, failure: Failure) -> Note {
-        if failure == Failure::Contradiction {
+    /// For an error of the problem that holds all the laws.
+    pub fn refusal_of(&self, problem: &Problem, error: CoverError) -> Note {
+        if error == CoverError::Contradiction {
             self.contradiction_in(problem)
         } else {
-            self.refusal(failure)
+            self.refusal(error)
         }
     }
 
-    pub fn refusal(&self, failure: Failure) -> Note {
-        match failure {
-            Failure::TooManyCombinations(found) => Note::unplaced(
+    pub fn refusal(&self, error: CoverError) -> Note {
+        match error {
+            CoverError::TooManyCombinations(found) => Note::unplaced(
                 format!(
                     "there are {} combinations to cover, and the limit is {MAX_COMBINATIONS}",
                     show_count(found)
                 ),
                 SMALLER,
             ),
-            Failure::TooManyRows(found) => Note::unplaced(
+            CoverError::TooManyRows(found) => Note::unplaced(
                 format!(
                     "the suite needs {} cases or more, and the limit is {MAX_ROWS}",
                     show_count(found)
                 ),
                 SMALLER,
             ),
-            Failure::SolverBudget => Note::unplaced(
+            CoverError::SolverBudget => Note::unplaced(
                 "the constraints were not solved within the step budget",
                 "simplify them, or split the spec",
             ),
-            Failure::TooManySteps => Note::unplaced(
+            CoverError::TooManySteps => Note::unplaced(
                 "this spec needs a longer search than a macro should run",
                 "run `casewise generate SPEC --lock` once, or write the tests out with `-f rust`",
             ),
-            Failure::Stopped => Note::unplaced(
+            CoverError::Stopped => Note::unplaced(
                 "stopped before any suite was complete",
                 "let it run longer, or use the effort `fast`",
             ),
-            Failure::Contradiction | Failure::Seed(_) => {
-                Note::own_fault("a case that was judged possible could not be completed")
+            CoverError::Contradiction | CoverError::Seed(_) => {
+                Note::bug("a case that was judged possible could not be completed")
             }
         }
     }

@@ -6,7 +6,7 @@ mod value;
 mod wording;
 
 pub(crate) use outcome::{Expect, Expected, expect, first_match};
-pub(crate) use value::{Flaw, allows, flaws};
+pub(crate) use value::{ValueFault, allows, value_faults};
 pub(crate) use wording::describe_cells;
 
 use crate::expr::{Cells, ColumnId, Cond, Test};
@@ -32,7 +32,7 @@ enum Waived {
 
 #[derive(Debug, Clone)]
 pub(crate) enum Fault {
-    Value(ColumnId, Flaw),
+    Value(ColumnId, ValueFault),
     Rule(usize),
 }
 
@@ -96,8 +96,8 @@ pub(crate) fn judge(model: &Model, cells: &Cells) -> Verdict {
         is_settled[id.0] = matches!(field.form, Form::Object(_))
             && cell
                 .is_some_and(|value| field.valid.contains(value) || field.invalid.contains(value));
-        let flaw = value::column_flaw(column, cell, cells);
-        verdict.faults.extend(flaw.map(|flaw| Fault::Value(id, flaw)));
+        let fault = value::column_fault(column, cell, cells);
+        verdict.faults.extend(fault.map(|fault| Fault::Value(id, fault)));
     }
     judge_conditions(model, cells, &mut verdict);
     verdict
@@ -161,8 +161,8 @@ impl Verdict {
     /// The text that the rejection must contain.
     pub fn error<'a>(&'a self, model: &'a Model) -> Option<&'a str> {
         match self.only_fault().filter(|_| self.waived.is_none())? {
-            Fault::Value(id, flaw) => {
-                flaw.error.as_deref().or(model.column(*id).field.error.as_deref())
+            Fault::Value(id, fault) => {
+                fault.error.as_deref().or(model.column(*id).field.error.as_deref())
             }
             Fault::Rule(at) => model.rules[*at].error.as_deref(),
         }

@@ -6,16 +6,16 @@ use itertools::Itertools;
 
 use crate::expr::Cells;
 use crate::model::{ArrayForm, Column, Field, Form, Keys, Kind, Ranges};
-use crate::text::{self, Shape};
+use crate::text::{Shape, TextFault};
 use crate::value::{NonFinite, Number, Real, Scale, Value};
 
 #[derive(Debug, Clone)]
-pub(crate) struct Flaw {
+pub(crate) struct ValueFault {
     /// For a case's id.
     pub slug: &'static str,
     /// Completes a sentence that starts with the value.
-    pub note: String,
-    /// The `error` of the array's items or of their field, where the flaw is in one.
+    pub reason: String,
+    /// The `error` of the array's items or of their field, where the fault is in one.
     pub error: Option<String>,
     /// It is in an item or a field, and not in the value as a whole.
     pub is_inside: bool,
@@ -24,19 +24,23 @@ pub(crate) struct Flaw {
 const WRONG_TYPE: &str = "wrong_type";
 const UNLISTED: &str = "unlisted";
 
-impl Flaw {
+impl ValueFault {
     /// Whether the value is unknown to a category, and so perhaps misspelt.
     pub fn is_unlisted(&self) -> bool {
         self.slug == UNLISTED && !self.is_inside
     }
 }
 
-fn flaw(slug: &'static str, note: impl Into<String>) -> Vec<Flaw> {
-    vec![Flaw { slug, note: note.into(), error: None, is_inside: false }]
+fn fault(slug: &'static str, reason: impl Into<String>) -> Vec<ValueFault> {
+    vec![ValueFault { slug, reason: reason.into(), error: None, is_inside: false }]
 }
 
-/// The column's own flaw. An object's fields are columns themselves.
-pub(super) fn column_flaw(column: &Column, cell: Option<&Value>, cells: &Cells) -> Option<Flaw> {
+/// The column's own fault. An object's fields are columns themselves.
+pub(super) fn column_fault(
+    column: &Column,
+    cell: Option<&Value>,
+    cells: &Cells,
+) -> Option<ValueFault> {
     let field = &column.field;
     let found = match (cell, &field.form, &column.formula) {
         (Some(value @ Value::Object(_)), Form::Object(_), _) if !field.invalid.contains(value) => {
@@ -47,9 +51,9 @@ pub(super) fn column_flaw(column: &Column, cell: Option<&Value>, cells: &Cells) 
             if !field.valid.contains(value) && !field.invalid.contains(value) =>
         {
             match formula.term.eval(cells) {
-                _ if *value == Value::Null && field.nullable.is_some() => flaws(field, cell),
+                _ if *value == Value::Null && field.nullable.is_some() => value_faults(field, cell),
                 Ok(expected) if !expected.equals(value) && !formula.is_non_finite(&expected) => {
-                    flaw(
+                    fault(
                         "off_formula",
                         format!("is not {}, which its formula gives", expected.brief()),
                     )
@@ -57,22 +61,22 @@ pub(super) fn column_flaw(column: &Column, cell: Option<&Value>, cells: &Cells) 
                 _ => return None,
             }
         }
-        _ => flaws(field, cell),
+        _ => value_faults(field, cell),
     };
     found.into_iter().next()
 }
 
 pub(crate) fn allows(field: &Field, value: &Value) -> bool {
-    flaws(field, Some(value)).is_empty()
+    value_faults(field, Some(value)).is_empty()
 }
 
 /// Everything that is wrong with a value, or with its absence.
-pub(crate) fn flaws(field: &Field, cell: Option<&Value>) -> Vec<Flaw> {
+pub(crate) fn value_faults(field: &Field, cell: Option<&Value>) -> Vec<ValueFault> {
     let Some(value) = cell else {
         return if field.optional == Some(true) {
             Vec::new()
         } else {
-            flaw("missing", "is missing")
+            fault("missing", "is missing")
         };
     };
     let value = field.unaliased(value);
@@ -80,20 +84,20 @@ pub(crate) fn flaws(field: &Field, cell: Option<&Value>) -> Vec<Flaw> {
         return Vec::new();
     }
     if value.is_negative_zero() && !field.invalid.contains(value) && lists_zero(field) {
-        return flaws(field, Some(&Value::Number(Number::ZERO)));
+        return value_faults(field, Some(&Value::Number(Number::ZERO)));
     }
-    let mut found = form_flaws(field, value);
+    let mut found = form_faults(field, value);
     if found.is_empty() || matches!(field.form, Form::Object(_)) {
         let matched = field.excluded.iter().filter(|other| allows(other, value));
         found.extend(
             matched
-                .flat_map(|_| flaw("excluded", "is what `not` or another alternative rules out")),
+                .flat_map(|_| fault("excluded", "is what `not` or another alternative rules out")),
         );
     }
     if field.invalid.contains(value)
         && (found.len() != 1 || found[0].is_unlisted() || *value == Value::Null)
     {
-        return flaw("invalid", "is listed as invalid");
+        return fault("invalid", "is listed as invalid");
     }
     found
 }
@@ -103,144 +107,152 @@ fn lists_zero(field: &Field) -> bool {
     field.valid.contains(&zero) || field.invalid.contains(&zero)
 }
 
-fn form_flaws(field: &Field, value: &Value) -> Vec<Flaw> {
+fn form_faults(field: &Field, value: &Value) -> Vec<ValueFault> {
     if Kind::of(value).is_some_and(|kind| field.other_types.contains(&kind)) {
         return Vec::new();
     }
-    let wrong_type = |noun: &str| flaw(WRONG_TYPE, format!("is not {noun}"));
+    let wrong_type = |noun: &str| fault(WRONG_TYPE, format!("is not {noun}"));
     match (&field.form, value) {
-        (Form::AnyOf(alternatives), _) => nearest_flaws(alternatives, value),
-        (_, Value::Null) => flaw("not_nullable", "is not allowed"),
+        (Form::AnyOf(alternatives), _) => nearest_faults(alternatives, value),
+        (_, Value::Null) => fault("not_nullable", "is not allowed"),
         // Where only -0.0 is listed, 0 equals it.
         (Form::Listed, _) if field.valid.iter().any(|listed| listed.equals(value)) => Vec::new(),
-        (Form::Listed, _) => flaw(UNLISTED, "is not one of the valid values"),
+        (Form::Listed, _) => fault(UNLISTED, "is not one of the valid values"),
         (Form::Formula, _) => Vec::new(),
         (Form::Ranges(ranges), Value::Number(number)) if ranges.scale == Scale::Number => {
-            range_flaws(ranges, *number)
+            range_faults(ranges, *number)
         }
         // The slug is part of ids, so these floats share it with the wrong types.
         (Form::Ranges(ranges), _) => match (ranges.scale.point(value), field.non_finite(value)) {
-            (Some(point), _) => range_flaws(ranges, Number::new(point)),
-            (_, Some(NonFinite::NaN)) => flaw(WRONG_TYPE, "is the float NaN, which is in no range"),
-            (_, Some(_)) => flaw(WRONG_TYPE, "is an infinite float, which is in no range"),
+            (Some(point), _) => range_faults(ranges, Number::new(point)),
+            (_, Some(NonFinite::NaN)) => {
+                fault(WRONG_TYPE, "is the float NaN, which is in no range")
+            }
+            (_, Some(_)) => fault(WRONG_TYPE, "is an infinite float, which is in no range"),
             _ => wrong_type(ranges.scale.noun()),
         },
-        (Form::Text(shape), Value::String(text)) => text_flaws(shape, text),
+        (Form::Text(shape), Value::String(text)) => text_faults(shape, text),
         (Form::Text(_), _) => wrong_type("a string"),
-        (Form::Array(form), Value::Array(items)) => array_flaws(form, items),
+        (Form::Array(form), Value::Array(items)) => array_faults(form, items),
         (Form::Array(_), _) => wrong_type("an array"),
-        (Form::Object(fields), Value::Object(_)) => object_flaws(fields, &field.keys, value),
+        (Form::Object(fields), Value::Object(_)) => object_faults(fields, &field.keys, value),
         (Form::Object(_), _) => wrong_type("an object"),
     }
 }
 
-/// The flaws for the alternative that the value was most likely meant for.
-fn nearest_flaws(alternatives: &[Arc<Field>], value: &Value) -> Vec<Flaw> {
-    let each = alternatives.iter().map(|alternative| flaws(alternative, Some(value)));
-    let is_far =
-        |found: &[Flaw]| found.iter().any(|flaw| [WRONG_TYPE, UNLISTED].contains(&flaw.slug));
+/// The faults for the alternative that the value was most likely meant for.
+fn nearest_faults(alternatives: &[Arc<Field>], value: &Value) -> Vec<ValueFault> {
+    let each = alternatives.iter().map(|alternative| value_faults(alternative, Some(value)));
+    let is_far = |found: &[ValueFault]| {
+        found.iter().any(|fault| [WRONG_TYPE, UNLISTED].contains(&fault.slug))
+    };
     let nearest = each.min_by_key(|found| (is_far(found), found.len()));
     let nearest = nearest.filter(|found| alternatives.len() == 1 || !is_far(found));
-    nearest.unwrap_or_else(|| flaw("no_alternative", "fits none of the alternatives"))
+    nearest.unwrap_or_else(|| fault("no_alternative", "fits none of the alternatives"))
 }
 
-fn inner_flaws(field: &Field, cell: Option<&Value>, lead: impl Fn(&str) -> String) -> Vec<Flaw> {
-    let mut found = flaws(field, cell);
-    for flaw in &mut found {
+fn inner_faults(
+    field: &Field,
+    cell: Option<&Value>,
+    lead: impl Fn(&str) -> String,
+) -> Vec<ValueFault> {
+    let mut found = value_faults(field, cell);
+    for fault in &mut found {
         let shown =
             cell.filter(|value| value.is_scalar()).map(|value| format!("{} ", value.brief()));
-        flaw.note = format!("{} {}", lead(&shown.unwrap_or_default()), flaw.note);
-        flaw.is_inside = true;
-        flaw.error = flaw.error.take().or_else(|| field.error.clone());
+        fault.reason = format!("{} {}", lead(&shown.unwrap_or_default()), fault.reason);
+        fault.is_inside = true;
+        fault.error = fault.error.take().or_else(|| field.error.clone());
     }
     found
 }
 
-fn range_flaws(ranges: &Ranges, point: Number) -> Vec<Flaw> {
+fn range_faults(ranges: &Ranges, point: Number) -> Vec<ValueFault> {
     if ranges.is_whole && !point.is_whole() {
-        return flaw("not_whole", "is not a whole number");
+        return fault("not_whole", "is not a whole number");
     }
     if ranges.contains(point) {
         let missed = ranges.multiple.filter(|&by| !Real::from(point).is_multiple_of(by));
         return missed.map_or_else(Vec::new, |by| {
-            flaw("not_multiple", format!("is not a multiple of {by}"))
+            fault("not_multiple", format!("is not a multiple of {by}"))
         });
     }
     let before = ranges.intervals.iter().filter(|interval| interval.ends_before(point));
     let before = before.filter_map(|interval| interval.high).max_by_key(|high| high.at);
     let after = ranges.intervals.iter().find(|interval| interval.starts_after(point));
     match (before, after.and_then(|interval| interval.low)) {
-        (Some(high), Some(low)) => flaw(
+        (Some(high), Some(low)) => fault(
             "in_gap",
             format!("is in the gap between {} and {}", ranges.show(high.at), ranges.show(low.at)),
         ),
         (None, Some(low)) => {
             let relation = if low.is_exclusive { "not above" } else { "below the minimum" };
-            flaw("below_min", format!("is {relation} {}", ranges.show(low.at)))
+            fault("below_min", format!("is {relation} {}", ranges.show(low.at)))
         }
         (Some(high), None) => {
             let relation = if high.is_exclusive { "not below" } else { "above the maximum" };
-            flaw("above_max", format!("is {relation} {}", ranges.show(high.at)))
+            fault("above_max", format!("is {relation} {}", ranges.show(high.at)))
         }
-        (None, None) => flaw("out_of_range", "is out of range"),
+        (None, None) => fault("out_of_range", "is out of range"),
     }
 }
 
-fn text_flaws(shape: &Shape, text: &str) -> Vec<Flaw> {
+fn text_faults(shape: &Shape, text: &str) -> Vec<ValueFault> {
     let describe = |found| match found {
-        text::Flaw::TooShort => flaw(
+        TextFault::TooShort => fault(
             "too_short",
             format!("is shorter than the minimum length {}", shape.min_length.unwrap_or(0)),
         ),
-        text::Flaw::TooLong => flaw(
+        TextFault::TooLong => fault(
             "too_long",
             format!("is longer than the maximum length {}", shape.max_length.unwrap_or(0)),
         ),
-        text::Flaw::Pattern(at) => {
-            flaw("no_match", format!("does not match {}", shape.patterns[at].source()))
+        TextFault::Pattern(at) => {
+            fault("no_match", format!("does not match {}", shape.patterns[at].source()))
         }
-        text::Flaw::Format => flaw(
+        TextFault::Format => fault(
             "bad_format",
             format!("is not a valid {}", shape.format.map_or("", |format| format.as_str())),
         ),
     };
-    shape.flaws(text).into_iter().flat_map(describe).collect()
+    shape.faults(text).into_iter().flat_map(describe).collect()
 }
 
-fn array_flaws(form: &ArrayForm, items: &[Value]) -> Vec<Flaw> {
+fn array_faults(form: &ArrayForm, items: &[Value]) -> Vec<ValueFault> {
     let mut found = Vec::new();
     if items.len() < form.min_items {
-        found.extend(flaw(
+        found.extend(fault(
             "too_few",
             format!("has fewer items than the minimum {}", form.min_items),
         ));
     }
     if let Some(max) = form.max_items.filter(|&max| items.len() > max) {
-        found.extend(flaw("too_many", format!("has more items than the maximum {max}")));
+        found.extend(fault("too_many", format!("has more items than the maximum {max}")));
     }
     if form.is_unique && !items.iter().map(Value::with_plain_zeros).all_unique() {
-        found.extend(flaw("duplicate", "has an item twice"));
+        found.extend(fault("duplicate", "has an item twice"));
     }
     let placed = items.iter().enumerate().map(|(at, item)| (at.min(form.prefix.len()), item));
     for (at, item) in placed.unique() {
-        found.extend(inner_flaws(form.field_at(at), Some(item), |shown| {
+        found.extend(inner_faults(form.field_at(at), Some(item), |shown| {
             format!("has an item {shown}that")
         }));
     }
     found
 }
 
-fn object_flaws(fields: &[Arc<Field>], keys: &Keys, object: &Value) -> Vec<Flaw> {
+fn object_faults(fields: &[Arc<Field>], keys: &Keys, object: &Value) -> Vec<ValueFault> {
     let in_key = |key: &str, field: &Field, cell: Option<&Value>| {
-        inner_flaws(field, cell, |shown| format!("has a field {key} {shown}that"))
+        inner_faults(field, cell, |shown| format!("has a field {key} {shown}that"))
     };
     let mut found = Vec::new();
     let count = object.entries().len();
     if count < keys.min {
-        found.extend(flaw("too_few_keys", format!("has fewer keys than the minimum {}", keys.min)));
+        found
+            .extend(fault("too_few_keys", format!("has fewer keys than the minimum {}", keys.min)));
     }
     if let Some(max) = keys.max.filter(|&max| count > max) {
-        found.extend(flaw("too_many_keys", format!("has more keys than the maximum {max}")));
+        found.extend(fault("too_many_keys", format!("has more keys than the maximum {max}")));
     }
     for field in fields {
         found.extend(in_key(&field.name, field, object.get(&field.name)));
@@ -251,7 +263,7 @@ fn object_flaws(fields: &[Arc<Field>], keys: &Keys, object: &Value) -> Vec<Flaw>
         }
         if let Some(names) = &keys.names {
             let lead = |shown: &str| format!("has a key {shown}that");
-            found.extend(inner_flaws(names, Some(&Value::text(key)), lead));
+            found.extend(inner_faults(names, Some(&Value::text(key)), lead));
         }
         for field in keys.fields_for(key) {
             found.extend(in_key(key, field, Some(value)));

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Fault, Impossibility, Verdict, Waived, flaws};
+use super::{Fault, Impossibility, Verdict, Waived, value_faults};
 use crate::expr::{Cells, ColumnId, Cond, Part, Test, Walk};
 use crate::model::Model;
 use crate::value::Value;
@@ -25,11 +25,11 @@ impl Verdict {
 impl Fault {
     pub fn describe(&self, model: &Model, cells: &Cells) -> String {
         match self {
-            Fault::Value(id, flaw) => match cells[id.0] {
+            Fault::Value(id, fault) => match cells[id.0] {
                 Some(value) => {
-                    format!("{} {} {}", model.column(*id).path, value.brief(), flaw.note)
+                    format!("{} {} {}", model.column(*id).path, value.brief(), fault.reason)
                 }
-                None => format!("{} {}", model.column(*id).path, flaw.note),
+                None => format!("{} {}", model.column(*id).path, fault.reason),
             },
             Fault::Rule(at) => {
                 let rule = &model.rules[*at];
@@ -50,10 +50,11 @@ fn misfit(model: &Model, cond: &Cond, cells: &Cells) -> Option<String> {
     let mut found = None;
     cond.walk(&mut |part| {
         if let (None, Part::Cond(Cond::Test(site, id, Test::Fits(at, _)))) = (&found, part)
-            && let Some(flaw) = flaws(&model.definitions[*at], cells[id.0]).into_iter().next()
+            && let Some(fault) =
+                value_faults(&model.definitions[*at], cells[id.0]).into_iter().next()
             && cond.forced(site.id, true).holds(cells)
         {
-            found = Some(Fault::Value(*id, flaw).describe(model, cells));
+            found = Some(Fault::Value(*id, fault).describe(model, cells));
         }
     });
     found

@@ -9,16 +9,16 @@ const COUNT_BUDGET: u64 = 40_000_000;
 
 /// Steps through the allowed combinations in order, with the last column changing fastest.
 /// The constraints must be satisfiable.
-pub(crate) struct Combinations<'a> {
+pub(crate) struct AllowedCombinations<'a> {
     columns: &'a [usize],
     pattern: Vec<Index>,
     started: bool,
 }
 
-impl<'a> Combinations<'a> {
+impl<'a> AllowedCombinations<'a> {
     /// `columns` is not empty.
     pub fn new(solver: &Solver, columns: &'a [usize]) -> Self {
-        Combinations { columns, pattern: vec![OPEN; solver.domains().len()], started: false }
+        AllowedCombinations { columns, pattern: vec![OPEN; solver.domains().len()], started: false }
     }
 
     /// The next combination, as a row that is open in the other columns.
@@ -77,7 +77,7 @@ pub(crate) fn count_combinations(solver: &Solver, columns: &[usize]) -> Result<u
 }
 
 fn count_by_listing(solver: &mut Solver, columns: &[usize]) -> Result<u128, OutOfBudget> {
-    let mut combinations = Combinations::new(solver, columns);
+    let mut combinations = AllowedCombinations::new(solver, columns);
     let (mut count, mut steps) = (0, 0);
     while steps < COUNT_BUDGET && combinations.next(solver)?.is_some() {
         count += 1;

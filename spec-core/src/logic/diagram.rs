@@ -250,7 +250,7 @@ impl PathSearch<'_> {
         node == YES
     }
 
-    /// Tries the owed values in a circle from the row's own, and then the spares.
+    /// Tries the owed values in a circle from the row's own, and then the auxiliary values.
     fn branch(&mut self, children: usize, column: usize) -> bool {
         let Domain { size, owed } = self.domains[column];
         let end = if self.pattern[column] == OPEN { size } else { owed };

@@ -13,7 +13,7 @@ mod solver;
 mod tests;
 
 pub(crate) use circuit::{Circuit, Gate, Index, Node};
-pub(crate) use combinations::{Combinations, count_combinations};
+pub(crate) use combinations::{AllowedCombinations, count_combinations};
 pub(crate) use domain::{ANY_OWED, Domain, OPEN};
 pub(crate) use refusals::Refusals;
 pub(crate) use sat::{Answer, OutOfBudget, Sat};

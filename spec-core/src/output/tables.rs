@@ -8,7 +8,6 @@ use crate::emit::{Format, pict_text};
 use crate::error::Error;
 use crate::model::Example;
 use crate::options::{Choices, Effort, Options, Strength};
-use crate::plan::tells_of_loss;
 use crate::read::{Checksum, Table, TableRow, hash_in};
 use crate::spec::Spec;
 use crate::suite::{Case, Suite};
@@ -42,7 +41,7 @@ impl Replacement<'_> {
         let source = self.old.source();
         let mut warnings = self.suites.iter().flat_map(|suite| suite.warnings());
         let warning =
-            warnings.find(|it| it.file() == source.name.as_deref() && tells_of_loss(it.message()));
+            warnings.find(|it| it.file() == source.name.as_deref() && !it.is_lossless);
         if let Some(warning) = warning {
             return Some(warning.message().to_owned());
         }

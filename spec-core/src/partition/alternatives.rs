@@ -18,12 +18,12 @@ pub(super) fn propose(
         let values = inner.values(alternative, &mut unheard);
         has_valid |= values.valid_values().next().is_some();
         for (pick, reason) in values.valid.iter().chain(&values.invalid) {
-            let note = reason.as_deref().filter(|_| values.valid.contains_key(pick));
-            let note = note.unwrap_or("fits an alternative");
+            let reason = reason.as_deref().filter(|_| values.valid.contains_key(pick));
+            let reason = reason.unwrap_or("fits an alternative");
             let is_ordinary = pick == values.ordinary();
             proposals.extend(
                 pick.cell()
-                    .map(|value| Proposal { is_ordinary, ..Proposal::new(value.clone(), note) }),
+                    .map(|value| Proposal { is_ordinary, ..Proposal::new(value.clone(), reason) }),
             );
         }
     }
@@ -51,9 +51,10 @@ pub(super) fn propose_from_definitions(
             {
                 let definition = &model.definitions[*at];
                 let values = inner.quiet_values(definition);
-                let note = format!("fits {}", definition.name);
-                proposals
-                    .extend(values.valid_values().map(|value| Proposal::new(value.clone(), &note)));
+                let reason = format!("fits {}", definition.name);
+                proposals.extend(
+                    values.valid_values().map(|value| Proposal::new(value.clone(), &reason)),
+                );
             }
         });
     }

@@ -6,7 +6,7 @@ use super::distinct::distinct;
 use super::values::{Partitioner, Proposal, Values};
 use super::{alternatives, arrays, objects, ranges, strings};
 use crate::error::{Note, Notes};
-use crate::judge::flaws;
+use crate::judge::value_faults;
 use crate::model::{Field, Form, Pick};
 use crate::value::Value;
 
@@ -57,14 +57,14 @@ pub(super) fn collect(field: &Field, own: Option<Pick>, proposals: Vec<Proposal>
         ..Proposal::new(value.clone(), "is an example")
     };
     let examples = field.examples.iter().filter(|_| !is_opened).map(example);
-    for Proposal { value, note, is_ordinary } in examples.chain(proposals) {
+    for Proposal { value, reason, is_ordinary } in examples.chain(proposals) {
         let pick = Pick::Value(value);
-        values.add(field, pick.clone(), Some(note));
+        values.add(field, pick.clone(), Some(reason));
         ordinary = ordinary.or_else(|| values.valid.get_index_of(&pick).filter(|_| is_ordinary));
     }
     values.ordinary = ordinary.unwrap_or(0);
     for value in field.excluded.iter().flat_map(|other| ByForm.all_values(other)) {
-        if flaws(field, Some(&value)).len() <= 1 {
+        if value_faults(field, Some(&value)).len() <= 1 {
             values.add(field, Pick::Value(value), Some("is next to what is ruled out".into()));
         }
     }

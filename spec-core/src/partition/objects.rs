@@ -8,7 +8,7 @@ use super::keys::OtherKeys;
 use super::sizes::{self, MAX_TESTED_KEYS, Sizer};
 use super::values::{Partitioner, Proposal, Reason, Values, untested_length};
 use crate::error::Notes;
-use crate::judge::{allows, flaws};
+use crate::judge::{allows, value_faults};
 use crate::model::{Field, Form, Kind, Pick};
 use crate::value::Value;
 
@@ -35,8 +35,8 @@ pub(super) fn propose(
         Some((field.name.clone(), values.valid_values().next()?.clone()))
     });
     let largest = sizes::tested(keys).map(|(size, _)| size).max();
-    let spare = others.iter().zip(largest).flat_map(|(others, size)| others.fillers(size + 1));
-    let sizer = Sizer { keys, fields: &fields, fillers: present.chain(spare).collect() };
+    let more = others.iter().zip(largest).flat_map(|(others, size)| others.fillers(size + 1));
+    let sizer = Sizer { keys, fields: &fields, fillers: present.chain(more).collect() };
 
     let objects = Objects { field, fields: &fields, values, sizer };
     let foreign: Vec<Change> =
@@ -69,7 +69,7 @@ struct Objects<'a> {
 
 impl Objects<'_> {
     fn faults(&self, object: &Value) -> usize {
-        flaws(self.field, Some(object)).len()
+        value_faults(self.field, Some(object)).len()
     }
 
     /// The change that gives each field the pick that `choose` finds among its values.
@@ -120,9 +120,9 @@ impl Objects<'_> {
     }
 
     /// The ordinary object with one change, unless too much is then wrong with it.
-    fn with(&self, ordinary: &Value, change: Change, note: &str) -> Option<Proposal> {
+    fn with(&self, ordinary: &Value, change: Change, reason: &str) -> Option<Proposal> {
         let object = self.step(ordinary, change);
-        (self.faults(&object) <= 2).then(|| Proposal::new(object, note))
+        (self.faults(&object) <= 2).then(|| Proposal::new(object, reason))
     }
 }
 

@@ -114,12 +114,12 @@ fn propose_steps(ranges: &Ranges) -> Vec<Proposal> {
         }
     }
     let mut points: Vec<_> =
-        points.into_iter().filter_map(|(at, note)| Some((at?, note))).collect();
+        points.into_iter().filter_map(|(at, reason)| Some((at?, reason))).collect();
     points.sort_by_key(|&(at, _)| at);
-    let propose = |(at, note): (Decimal, &str)| {
+    let propose = |(at, reason): (Decimal, &str)| {
         Some(Proposal {
             is_ordinary: Some(at) == ordinary,
-            ..Proposal::new(ranges.scale.value(at)?, note)
+            ..Proposal::new(ranges.scale.value(at)?, reason)
         })
     };
     points.into_iter().filter_map(propose).collect()

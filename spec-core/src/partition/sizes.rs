@@ -28,14 +28,14 @@ pub(super) fn tested(keys: &Keys) -> impl Iterator<Item = (usize, &'static str)>
         (min.map(|min| min - 1), "has too few keys"),
         (max.and_then(|max| max.checked_add(1)), "has too many keys"),
     ];
-    let sizes = sizes.into_iter().filter_map(|(size, note)| Some((size?, note)));
+    let sizes = sizes.into_iter().filter_map(|(size, reason)| Some((size?, reason)));
     sizes.filter(|&(size, _)| size <= MAX_TESTED_KEYS + 1)
 }
 
 impl Sizer<'_> {
     pub fn propose(&self, ordinary: &Value) -> impl Iterator<Item = Proposal> {
-        tested(self.keys).filter_map(|(size, note)| {
-            Some(Proposal::new(self.resized(ordinary, size, None)?, note))
+        tested(self.keys).filter_map(|(size, reason)| {
+            Some(Proposal::new(self.resized(ordinary, size, None)?, reason))
         })
     }
 

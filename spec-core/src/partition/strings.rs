@@ -25,7 +25,7 @@ pub(super) fn propose(field: &Field, shape: &Shape, notes: &mut Notes) -> Vec<Pr
     });
     let mut proposals: Vec<Proposal> = samples
         .into_iter()
-        .map(|sample| Proposal::new(Value::String(sample.text), sample.note))
+        .map(|sample| Proposal::new(Value::String(sample.text), sample.reason))
         .collect();
     // Code that tests a string for truth takes this one for absent.
     if field.optional == Some(true) || field.nullable == Some(true) {

@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 
 use crate::error::{Note, Notes};
-use crate::judge::flaws;
+use crate::judge::value_faults;
 use crate::model::{Field, Pick};
 use crate::value::Value;
 
@@ -23,13 +23,13 @@ pub(crate) type Reason = Option<String>;
 
 pub(super) struct Proposal {
     pub(super) value: Value,
-    pub(super) note: String,
+    pub(super) reason: String,
     pub(super) is_ordinary: bool,
 }
 
 impl Proposal {
-    pub(super) fn new(value: Value, note: impl Into<String>) -> Proposal {
-        Proposal { value, note: note.into(), is_ordinary: false }
+    pub(super) fn new(value: Value, reason: impl Into<String>) -> Proposal {
+        Proposal { value, reason: reason.into(), is_ordinary: false }
     }
 }
 
@@ -74,7 +74,7 @@ impl Values {
         if pick.cell().is_some_and(|value| field.untested.contains(value)) {
             return;
         }
-        if flaws(field, pick.cell()).is_empty() {
+        if value_faults(field, pick.cell()).is_empty() {
             self.valid.entry(pick).or_insert(reason);
         } else if !field.skips_invalid {
             self.invalid.entry(pick).or_insert(reason);

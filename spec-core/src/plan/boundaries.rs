@@ -28,7 +28,7 @@ pub(crate) struct Boundary {
     goal: Cond,
     pub columns: Vec<ColumnId>,
     /// Completes a sentence that starts with the columns' values.
-    pub note: String,
+    pub reason: String,
 }
 
 impl Boundary {
@@ -91,7 +91,7 @@ impl BoundaryFinder<'_, '_> {
     /// Notes each choice that decides the result in no case.
     fn test_decision(&mut self, decision: Decision, mut notes: Option<&mut Notes>) {
         let (context, model) = (self.context, self.context.model);
-        let negatives = self.required.completer.combinations.scheme.negatives;
+        let negatives = self.required.completer.combinations.criterion.negatives;
         let reads_a_range =
             |cond: &Cond| cond.columns().iter().any(|&id| context.has_unlisted_values(id));
         for (site, part) in decision.choices(model) {
@@ -212,7 +212,7 @@ impl BoundaryFinder<'_, '_> {
         let decides = &choice.effect.decides;
         let mut undecided = Vec::new();
         let mut has_decided = false;
-        for (sign, note) in [
+        for (sign, reason) in [
             (0, "is on the boundary of"),
             (-1, "is just below the boundary of"),
             (1, "is just above the boundary of"),
@@ -221,24 +221,24 @@ impl BoundaryFinder<'_, '_> {
                 continue;
             }
             let near = at(step * sign);
-            if (sign == 0 || !step.is_zero()) && self.test(choice, &near, decides, Some(note)) {
+            if (sign == 0 || !step.is_zero()) && self.test(choice, &near, decides, Some(reason)) {
                 has_decided = true;
                 continue;
             }
-            undecided.push((near, note));
+            undecided.push((near, reason));
             if sign == 0 {
                 continue;
             }
             let outwards = distance.clone().times(sign.into());
             has_decided |= match self.nearest(choice, &outwards, step) {
-                Some(nearest) => self.test(choice, &at(nearest * sign), decides, Some(note)),
+                Some(nearest) => self.test(choice, &at(nearest * sign), decides, Some(reason)),
                 None => self.test_extreme(choice, distance, sign),
             };
         }
         // Two tax brackets agree where they meet, but a subject can still fail there.
         if let Some(is_reached) = choice.effect.is_reached.as_ref().filter(|_| has_decided) {
-            for (near, note) in undecided {
-                self.test(choice, &near, is_reached, Some(note));
+            for (near, reason) in undecided {
+                self.test(choice, &near, is_reached, Some(reason));
             }
         }
         has_decided
@@ -292,8 +292,8 @@ impl BoundaryFinder<'_, '_> {
         Some(best)
     }
 
-    /// Whether a case goes this way where `effect` holds. With a `note`, it is a boundary.
-    fn test(&mut self, choice: &Choice, way: &Cond, effect: &Cond, note: Option<&str>) -> bool {
+    /// Whether a case goes this way where `effect` holds. With a `reason`, it is a boundary.
+    fn test(&mut self, choice: &Choice, way: &Cond, effect: &Cond, reason: Option<&str>) -> bool {
         let goal = Cond::All(vec![way.clone(), effect.clone()]);
         let mut is_met = false;
         for &status in &choice.statuses {
@@ -301,12 +301,12 @@ impl BoundaryFinder<'_, '_> {
                 is_met |= self.required.meet(&Need::varied(goal.clone(), status));
             }
         }
-        if let Some(note) = note.filter(|_| is_met) {
+        if let Some(reason) = reason.filter(|_| is_met) {
             let columns = way.columns().into_iter().collect();
             self.boundaries.push(Boundary {
                 goal,
                 columns,
-                note: format!("{note} `{}`", choice.site.text),
+                reason: format!("{reason} `{}`", choice.site.text),
             });
         }
         is_met

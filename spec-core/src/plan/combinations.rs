@@ -1,16 +1,16 @@
 //! What the valid cases must cover: the combinations of valid values that the laws allow.
 
 use super::assemble::picks_of;
-use crate::cover::{Cell, Failure, Problem, Row, Settings, cover, forecast};
+use crate::cover::{Cell, CoverError, Problem, Row, Settings, cover, forecast};
 use crate::coverage::{Coverage, Recount};
 use crate::error::{Note, Notes};
-use crate::grid::{Context, Grid, Scheme};
+use crate::grid::{Context, Criterion, Grid};
 use crate::options::Choices;
 use crate::value::Value;
 
 pub(crate) struct Combinations<'c> {
     pub context: &'c Context<'c>,
-    pub scheme: Scheme,
+    pub criterion: Criterion,
     /// The valid values, numbered.
     pub grid: Grid,
     /// The same as a problem on those numbers.
@@ -25,23 +25,23 @@ impl<'c> Combinations<'c> {
         choices: Choices,
         notes: &mut Notes,
     ) -> Result<Self, Note> {
-        let scheme = context.scheme(choices, notes)?;
-        let (grid, problem) = context.valid_problem(scheme.strength, notes)?;
+        let criterion = context.criterion(choices, notes)?;
+        let (grid, problem) = context.valid_problem(criterion.strength, notes)?;
         if context.model.submodels.is_empty() {
-            forecast(&problem).map_err(|failure| context.refusal_of(&problem, failure))?;
+            forecast(&problem).map_err(|error| context.refusal_of(&problem, error))?;
         }
-        Ok(Combinations { context, scheme, grid, problem })
+        Ok(Combinations { context, criterion, grid, problem })
     }
 
     /// Fails with the laws to blame if no valid case exists, before anything else is blamed on them.
     pub fn check_is_possible(&self) -> Result<(), Note> {
-        self.any_row().map(drop).map_err(|failure| self.refusal(failure))
+        self.any_row().map(drop).map_err(|error| self.refusal(error))
     }
 
     /// Some row of listed values that keeps the laws.
-    pub(super) fn any_row(&self) -> Result<Row, Failure> {
+    pub(super) fn any_row(&self) -> Result<Row, CoverError> {
         let bare = Problem { groups: Vec::new(), ..self.problem.clone() };
-        cover(&bare, &Settings::QUICK)?.rows.into_iter().next().ok_or(Failure::Contradiction)
+        cover(&bare, &Settings::QUICK)?.rows.into_iter().next().ok_or(CoverError::Contradiction)
     }
 
     /// Rows that cover every combination. The first of them complete the `seeds`, in order.
@@ -51,8 +51,8 @@ impl<'c> Combinations<'c> {
         settings: &Settings,
     ) -> Result<Vec<Row>, Note> {
         let problem = Problem { seeds, ..self.problem.clone() };
-        let rows = self.context.cover(&self.grid, &problem, self.scheme.strength, settings);
-        rows.map_err(|failure| self.refusal(failure))
+        let rows = self.context.cover(&self.grid, &problem, self.criterion.strength, settings);
+        rows.map_err(|error| self.refusal(error))
     }
 
     /// What rows of valid picks cover, with the first `keep` of the combinations that they miss.
@@ -62,13 +62,13 @@ impl<'c> Combinations<'c> {
         keep: usize,
         notes: &mut Notes,
     ) -> Result<(Coverage, Recount), Note> {
-        let Combinations { context, scheme, grid, problem } = self;
-        let counted = context.recount(grid, problem, scheme.strength, rows, keep);
-        let (mut coverage, mut count) = counted.map_err(|failure| self.refusal(failure))?;
+        let Combinations { context, criterion, grid, problem } = self;
+        let counted = context.recount(grid, problem, criterion.strength, rows, keep);
+        let (mut coverage, mut count) = counted.map_err(|error| self.refusal(error))?;
         context.set_unreached_apart(
             grid,
             problem,
-            scheme.strength,
+            criterion.strength,
             rows,
             (&mut coverage, &mut count),
         );
@@ -83,7 +83,7 @@ impl<'c> Combinations<'c> {
         picks.map(|(id, pick)| self.grid.index(id, &pick)).collect()
     }
 
-    fn refusal(&self, failure: Failure) -> Note {
-        self.context.refusal_of(&self.problem, failure)
+    fn refusal(&self, error: CoverError) -> Note {
+        self.context.refusal_of(&self.problem, error)
     }
 }

@@ -12,7 +12,7 @@ use crate::cover::{FOREIGN, Row};
 use crate::error::Note;
 use crate::expr::{ColumnId, Cond, Walk};
 use crate::grid::{Context, Law, LawKind};
-use crate::judge::{self, Fault, applies, flaws};
+use crate::judge::{self, Fault, applies, value_faults};
 use crate::model::{Example, Pick, Pins};
 use crate::value::Value;
 
@@ -24,7 +24,7 @@ pub(crate) struct Completer<'c> {
 }
 
 /// What is wrong with a row.
-pub(crate) struct Faults {
+pub(crate) struct FaultSummary {
     pub reason: String,
     /// A category lists one of the values neither as valid nor as invalid, so it may be misspelt.
     pub has_unlisted_value: bool,
@@ -106,14 +106,14 @@ impl<'c> Completer<'c> {
     }
 
     /// What is wrong with a whole row.
-    pub fn faults(&self, pins: &Pins) -> Result<Faults, Note> {
+    pub fn faults(&self, pins: &Pins) -> Result<FaultSummary, Note> {
         let model = self.context.model;
         let inputs = self.assembler().assemble(&pins.values().collect::<Vec<_>>(), pins)?;
         let cells = judge::cells(model, &inputs);
         let verdict = judge::judge(model, &cells);
         let is_unlisted =
-            |fault: &Fault| matches!(fault, Fault::Value(_, flaw) if flaw.is_unlisted());
-        Ok(Faults {
+            |fault: &Fault| matches!(fault, Fault::Value(_, fault) if fault.is_unlisted());
+        Ok(FaultSummary {
             reason: verdict.describe(model, &cells),
             has_unlisted_value: verdict.faults.iter().any(is_unlisted),
         })
@@ -159,7 +159,7 @@ impl<'c> Completer<'c> {
         let Ok(inputs) = inputs else { return Ok(Seed::new(pins, Status::Faults)) };
         let verdict = judge::judge(model, &judge::cells(model, &inputs));
         match verdict.impossibilities.first() {
-            Some(breach) => Err(breach.describe(model)),
+            Some(impossibility) => Err(impossibility.describe(model)),
             None => Ok(Seed::new(pins, Status::of(&verdict))),
         }
     }
@@ -168,7 +168,7 @@ impl<'c> Completer<'c> {
         let context = self.context;
         let faulty: Vec<ColumnId> = pins
             .iter()
-            .filter(|(id, pick)| self.is_faulty(**id, pick, &pins))
+            .filter(|(id, pick)| self.has_mistake(**id, pick, &pins))
             .map(|(&id, _)| id)
             .collect();
         let laws = context.laws.around(pins.keys().copied());
@@ -193,7 +193,7 @@ impl<'c> Completer<'c> {
         }
     }
 
-    fn is_faulty(&self, id: ColumnId, pick: &Pick, pins: &Pins) -> bool {
+    fn has_mistake(&self, id: ColumnId, pick: &Pick, pins: &Pins) -> bool {
         let model = self.context.model;
         let column = model.column(id);
         match pick {
@@ -207,7 +207,7 @@ impl<'c> Completer<'c> {
             Pick::Value(value) if column.formula.is_some() => {
                 !self.context.values[id.0].valid.contains_key(&Pick::Value(value.clone()))
             }
-            _ => !flaws(&column.field, pick.cell()).is_empty(),
+            _ => !value_faults(&column.field, pick.cell()).is_empty(),
         }
     }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use itertools::Itertools;
 
 use super::assemble::picks_of;
-use super::completer::{Completer, Faults};
+use super::completer::{Completer, FaultSummary};
 use super::required::Required;
 use super::seeds::{Seed, Status};
 use crate::error::{Diagnostic, Error, Note, Notes, Span};
@@ -15,18 +15,8 @@ use crate::judge;
 use crate::lock::Lock;
 use crate::model::{Example, Home, Included, Pick, Pins};
 use crate::options::Negatives;
-use crate::read::{Rows, TableRow};
+use crate::read::{TableRows, TableRow};
 use crate::value::Value;
-
-const UNLISTED: &str = "this becomes an invalid case";
-const OPEN: &str = "this example has no";
-
-/// Whether a warning about a table says that some of it is not kept, as all but three do.
-#[cfg(feature = "_output")]
-pub(crate) fn tells_of_loss(warning: &str) -> bool {
-    ![UNLISTED, OPEN, TableRow::TEXT_AMONG_NUMBERS].iter().any(|lead| warning.starts_with(lead))
-}
-
 /// The cases that a suite starts from.
 pub(crate) struct Given<'c> {
     context: &'c Context<'c>,
@@ -46,7 +36,7 @@ impl<'c> Given<'c> {
     }
 
     /// Adds the rows of a user's table, and gives the warnings about it.
-    pub fn extend(&mut self, table: &Rows) -> Result<Vec<Diagnostic>, Error> {
+    pub fn extend(&mut self, table: &TableRows) -> Result<Vec<Diagnostic>, Error> {
         let mut notes = table.notes.clone();
         self.take_extended(table, &mut notes);
         notes.finish(&table.source)
@@ -82,8 +72,7 @@ impl<'c> Given<'c> {
             seed.examples.clone_from(&case.examples);
             seed.is_extended = case.is_extended;
             if !case.is_extended {
-                seed.doubtful =
-                    pins.keys().copied().filter(|&id| !self.yields(id, &seed)).collect();
+                seed.stale = pins.keys().copied().filter(|&id| !self.yields(id, &seed)).collect();
             }
             self.seeds.push(seed);
         }
@@ -116,29 +105,29 @@ impl<'c> Given<'c> {
     fn yields(&self, id: ColumnId, seed: &Seed) -> bool {
         let (column, values, pick) =
             (self.context.model.column(id), &self.context.values[id.0], &seed.pins[&id]);
-        let is_spare = || {
+        let is_auxiliary = || {
             let is_valid = pick
                 .cell()
-                .is_some_and(|value| judge::flaws(&column.field, Some(value)).is_empty());
+                .is_some_and(|value| judge::value_faults(&column.field, Some(value)).is_empty());
             // The ordinary values of an invalid case have to keep the laws too.
             let is_tied =
                 seed.status != Status::Valid && !self.context.laws.around([id]).is_empty();
             is_valid
                 && self.context.has_unlisted_values(id)
                 && (is_tied
-                    || self.completer.combinations.grid.has_spares(id)
+                    || self.completer.combinations.grid.has_auxiliary_values(id)
                     || !values.replaced.is_empty())
         };
         values.valid.contains_key(pick)
             || ((values.invalid.contains_key(pick) || values.replaced.contains(pick))
-                && self.completer.combinations.scheme.negatives != Negatives::None)
+                && self.completer.combinations.criterion.negatives != Negatives::None)
             || column.parent.is_some_and(|parent| seed.pins[&parent] != Pick::Opened)
-            || is_spare()
+            || is_auxiliary()
             || pick.cell().is_some_and(|value| column.field.lists_with_negative_zero(value))
     }
 
     /// Mistakes are noted in `notes`, which belong to the table.
-    fn take_extended(&mut self, table: &Rows, notes: &mut Notes) {
+    fn take_extended(&mut self, table: &TableRows, notes: &mut Notes) {
         const MEND: &str = "mend the row, or remove it";
         self.warn_of_unused_remarks(&table.rows, notes);
         let mut open = None;
@@ -188,8 +177,8 @@ impl<'c> Given<'c> {
                 && self.context.values[id.0].valid.len() > 1
         };
         let path = &model.column(model.ids().find(is_open)?).path;
-        let message = format!("{OPEN} `{path}`, so its result must hold for any");
-        Some(Note::error(span, message, "give it a value").into_warning())
+        let message = format!("this example has no `{path}`, so its result must hold for any");
+        Some(Note::error(span, message, "give it a value").into_lossless_warning())
     }
 
     /// Names the first row with each remark that no case keeps.
@@ -222,15 +211,18 @@ impl<'c> Given<'c> {
             .flatten();
         let message = match (mislabel, faults) {
             (Some(why), None) => format!("this row becomes a valid case: {why}"),
-            (Some(why), Some(Faults { reason, .. })) => {
+            (Some(why), Some(FaultSummary { reason, .. })) => {
                 format!("this row becomes an invalid case: {why}, but {reason}")
             }
-            (None, Some(Faults { reason, has_unlisted_value: true })) => {
-                format!("{UNLISTED}: {reason}")
+            (None, Some(FaultSummary { reason, has_unlisted_value: true })) => {
+                format!("this becomes an invalid case: {reason}")
             }
             _ => return,
         };
-        notes.warn(span, message, "mend it, or list the value in the spec");
+        let note = Note::error(span, message, "mend it, or list the value in the spec");
+        // A row's own label is lost where the judge gives it another.
+        let is_lossless = mislabel.is_none();
+        notes.push(Note { is_lossless, ..note.into_warning() });
     }
 
     /// Adds the seed of a given row, unless an earlier seed is that row and can stay in its place.
@@ -241,7 +233,7 @@ impl<'c> Given<'c> {
         let holds = |other: &&mut Seed| {
             given.keys().all(|id| other.pins.get(id) == seed.pins.get(id))
                 && is_alike(other.status)
-                && other.doubtful.is_subset(&needed)
+                && other.stale.is_subset(&needed)
         };
         // Two rows of one table are two cases, even where one says less than the other.
         let earlier = if is_extended { self.locked_count } else { self.seeds.len() };

@@ -23,16 +23,16 @@ mod rows;
 mod rules;
 mod seeds;
 mod substitutes;
+#[cfg(test)]
+mod tests;
 
 use indexmap::IndexMap;
 
 pub(crate) use assemble::{Assembler, picks_of, undefined_note};
 pub(crate) use boundaries::Boundary;
 pub(crate) use combinations::Combinations;
-pub(crate) use completer::{Completer, Faults};
+pub(crate) use completer::{Completer, FaultSummary};
 pub(crate) use given::Given;
-#[cfg(feature = "_output")]
-pub(crate) use given::tells_of_loss;
 use rows::Rows;
 pub(crate) use seeds::{Seed, Status};
 pub(crate) use substitutes::substitute;

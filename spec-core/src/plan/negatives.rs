@@ -8,7 +8,7 @@ use super::combinations::Combinations;
 use super::completer::Isolated;
 use super::required::Required;
 use super::seeds::{Seed, Status};
-use crate::cover::{Failure, MAX_ROWS, Problem, Settings, cover, forecast};
+use crate::cover::{CoverError, MAX_ROWS, Problem, Settings, cover, forecast};
 use crate::error::{Note, Notes};
 use crate::expr::{ColumnId, Walk};
 use crate::grid::{Context, Grid, Law, LawKind};
@@ -20,9 +20,9 @@ use crate::options::{Effort, Negatives, Strength};
 /// Refuses too many invalid cases before any search has run.
 pub(super) fn refuse_too_many(combinations: &Combinations) -> Result<(), Note> {
     let context = combinations.context;
-    match combinations.scheme.negatives {
+    match combinations.criterion.negatives {
         Negatives::All if context.invalid_values().next().is_some() => {
-            forecast(&every_combination(context)?.1).map_err(|failure| context.refusal(failure))
+            forecast(&every_combination(context)?.1).map_err(|error| context.refusal(error))
         }
         Negatives::Pairwise => {
             // Each invalid value needs a case for each value of the widest other free column.
@@ -33,27 +33,30 @@ pub(super) fn refuse_too_many(combinations: &Combinations) -> Result<(), Note> {
                 widest.iter().find(|other| other.1 != own).map_or(1, |other| other.0)
             };
             let rows: u128 = context.invalid_values().map(|(id, _)| cases(id) as u128).sum();
-            if rows > MAX_ROWS { Err(context.refusal(Failure::TooManyRows(rows))) } else { Ok(()) }
+            if rows > MAX_ROWS {
+                Err(context.refusal(CoverError::TooManyRows(rows)))
+            } else {
+                Ok(())
+            }
         }
         _ => Ok(()),
     }
 }
 
-/// Requires a case in which each invalid value is the only fault, and more where the scheme asks.
+/// Requires a case in which each invalid value is the only fault, and more where the criterion asks.
 pub(super) fn require(
     required: &mut Required,
     settings: &Settings,
     notes: &mut Notes,
 ) -> Result<(), Note> {
     let (context, completer) = (required.context, required.completer);
-    let negatives = completer.combinations.scheme.negatives;
+    let negatives = completer.combinations.criterion.negatives;
     if negatives == Negatives::None || context.invalid_values().next().is_none() {
         return Ok(());
     }
     if negatives == Negatives::All {
         let (grid, problem) = every_combination(context)?;
-        let rows =
-            cover(&problem, &Settings::QUICK).map_err(|failure| context.refusal(failure))?.rows;
+        let rows = cover(&problem, &Settings::QUICK).map_err(|error| context.refusal(error))?.rows;
         let seeds = rows
             .iter()
             .filter_map(|row| completer.judged(completer.settle(to_pins(&grid, row))).ok());
@@ -93,9 +96,9 @@ fn require_one(
         let linked: BTreeSet<ColumnId> =
             context.laws.linked(applies(context.model, id).columns().into_iter().chain([id]));
         holders.iter().for_each(|&at| required.seeds[at].vouch(&linked));
-        holders.retain(|&at| required.seeds[at].doubtful.is_empty());
+        holders.retain(|&at| required.seeds[at].stale.is_empty());
     }
-    let is_pairwise = completer.combinations.scheme.negatives == Negatives::Pairwise;
+    let is_pairwise = completer.combinations.criterion.negatives == Negatives::Pairwise;
     if !holders.is_empty() && !is_pairwise {
         return Ok(true);
     }
@@ -125,13 +128,13 @@ fn pair_with_others(
     settings: &Settings,
     notes: &mut Notes,
 ) -> Result<Vec<Pins>, Note> {
-    let Combinations { context, scheme, grid, .. } = required.completer.combinations;
+    let Combinations { context, criterion, grid, .. } = required.completer.combinations;
     let (model, mut grid) = (context.model, grid.clone());
     let is_combined = model.policies.combines_invalid_values;
-    let strength = if is_combined { scheme.strength - 1 } else { 1 };
+    let strength = if is_combined { criterion.strength - 1 } else { 1 };
     held.iter().for_each(|(&id, pick)| grid.hold(id, pick));
-    grid.add_spares(&isolated.pins);
-    context.find_spares(&mut grid, &isolated.kept, strength, notes)?;
+    grid.add_auxiliary_values(&isolated.pins);
+    context.find_auxiliary_values(&mut grid, &isolated.kept, strength, notes)?;
     let linked = context.laws.linked(isolated.pins.keys().copied());
     let mut laws = context.laws.all();
     laws.retain(|law| law.columns.is_disjoint(&linked));
@@ -143,7 +146,7 @@ fn pair_with_others(
     problem.groups = grid.groups(grid.combined(model, model.ids()), strength);
     for submodel in model.submodels.iter().filter(|_| is_combined) {
         // The held value takes one place in its own sub-model's combinations.
-        let own = submodel.strength.map_or(scheme.strength, Strength::count);
+        let own = submodel.strength.map_or(criterion.strength, Strength::count);
         let is_member = submodel.columns.iter().any(|id| held.contains_key(id));
         let columns = grid.combined(model, submodel.columns.iter().copied());
         let size = match (is_member, strength) {
@@ -163,7 +166,7 @@ fn pair_with_others(
     let effort =
         if strength > 1 && settings.effort != Effort::Fast { Effort::Normal } else { Effort::Fast };
     let settings = Settings { effort, deadline: None, monitor: None, ..*settings };
-    let rows = cover(&problem, &settings).map_err(|failure| context.refusal(failure))?.rows;
+    let rows = cover(&problem, &settings).map_err(|error| context.refusal(error))?.rows;
     Ok(rows[problem.seeds.len()..].iter().map(|row| to_pins(&grid, row)).collect())
 }
 

@@ -72,7 +72,7 @@ impl Required<'_> {
         let mut is_met = false;
         for seed in self.seeds.iter_mut().filter(|seed| seed.status == need.status) {
             let is_of_use =
-                if seed.doubtful.is_empty() { !is_met } else { seed.doubtful.is_subset(&linked) };
+                if seed.stale.is_empty() { !is_met } else { seed.stale.is_subset(&linked) };
             if is_of_use
                 && need.columns.iter().all(|id| seed.pins.contains_key(id))
                 && need.goal.holds(&context.model.cells(&seed.pins))

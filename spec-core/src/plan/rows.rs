@@ -26,7 +26,7 @@ pub(super) struct Rows<'c> {
 impl<'c> Rows<'c> {
     pub fn cover(required: Required<'c>, settings: &Settings) -> Result<Rows<'c>, Note> {
         let combinations = required.completer.combinations;
-        let needed = required.seeds.into_iter().filter(|seed| seed.doubtful.is_empty());
+        let needed = required.seeds.into_iter().filter(|seed| seed.stale.is_empty());
         let (valid_seeds, invalid): (Vec<Seed>, Vec<Seed>) =
             needed.partition(|seed| seed.status == Status::Valid);
         let cells = valid_seeds.iter().map(|seed| combinations.grid.seed(&seed.pins)).collect();

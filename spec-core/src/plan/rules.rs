@@ -34,7 +34,7 @@ fn break_by_formula(required: &mut Required, at: usize) -> bool {
     let mut is_met = false;
     for seed in required.seeds.iter_mut().filter(|seed| seed.status == Status::Rule(at)) {
         seed.vouch(&linked);
-        is_met |= seed.doubtful.is_empty();
+        is_met |= seed.stale.is_empty();
     }
     if is_met {
         return true;

@@ -15,7 +15,7 @@ pub(crate) struct Seed {
     pub names: Pins,
     /// Columns whose values the spec no longer lists. A locked case stays only if something
     /// still needs such values.
-    pub doubtful: BTreeSet<ColumnId>,
+    pub stale: BTreeSet<ColumnId>,
     /// It came from a table, and so stays whatever its values.
     pub is_extended: bool,
     pub examples: Vec<Example>,
@@ -44,14 +44,14 @@ impl Status {
 
 impl Seed {
     pub fn new(pins: Pins, status: Status) -> Seed {
-        let (names, doubtful, examples) = Default::default();
-        Seed { pins, status, names, doubtful, is_extended: false, examples }
+        let (names, stale, examples) = Default::default();
+        Seed { pins, status, names, stale, is_extended: false, examples }
     }
 
     /// Says that the values in these columns are needed.
     pub fn vouch(&mut self, columns: &BTreeSet<ColumnId>) {
-        if self.doubtful.is_subset(columns) {
-            self.doubtful.clear();
+        if self.stale.is_subset(columns) {
+            self.stale.clear();
         }
     }
 }

@@ -36,7 +36,7 @@ pub use pict::PictSyntax;
 pub(crate) use pict::read as read_pict;
 pub(crate) use reader::Reader;
 pub(crate) use reading::Reading;
-pub(crate) use rows::{Row as TableRow, Rows};
+pub(crate) use rows::{TableRow, TableRows};
 #[cfg(feature = "_output")]
 pub use surrogates::without_half_surrogates;
 pub use table::Table;

@@ -6,15 +6,15 @@ use crate::value::Value;
 
 /// A whole table.
 #[derive(Debug)]
-pub(crate) struct Rows {
+pub(crate) struct TableRows {
     pub source: Source,
-    pub rows: Vec<Row>,
+    pub rows: Vec<TableRow>,
     /// The warnings from reading, placed in `source`.
     pub notes: Notes,
 }
 
 #[derive(Debug)]
-pub(crate) struct Row {
+pub(crate) struct TableRow {
     pub span: Span,
     pub line: usize,
     /// A column that the row leaves open has no pick.
@@ -40,10 +40,7 @@ pub(crate) struct Remarks {
 /// Takes each row as it is read: its place, its inputs and the rest.
 pub(super) type Visit<'a> = &'a mut dyn FnMut(Span, Pins, Remarks);
 
-impl Row {
-    /// Starts the warning about a result such as `n/a`, which is kept.
-    pub const TEXT_AMONG_NUMBERS: &str = "this result is text among numbers";
-
+impl TableRow {
     /// Says how the row's own label contradicts the judge's, if it does.
     pub fn mislabel(&self, is_valid: bool) -> Option<&'static str> {
         let text = if is_valid {
@@ -62,7 +59,7 @@ impl Row {
         }
         let place =
             format!("line {} of {}", self.line, table.name.as_deref().unwrap_or("the table"));
-        let home = if *is_own && !is_example { Home::OwnRow(place) } else { Home::Row(place) };
+        let home = if *is_own && !is_example { Home::OwnRow(place) } else { Home::TableRow(place) };
         Example::new(returns.clone(), error.clone(), home)
     }
 }

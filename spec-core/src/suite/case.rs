@@ -57,7 +57,7 @@ impl Case {
         self.expected.as_ref().map(|expected| &expected.value)
     }
 
-    /// Whether the case may return this, with the margins and the spare keys that its outcome
+    /// Whether the case may return this, with the margins and the further keys that its outcome
     /// allows. A valid case without an outcome allows anything, and an invalid one nothing.
     ///
     /// ```

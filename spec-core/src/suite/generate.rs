@@ -14,14 +14,14 @@ use crate::model::Model;
 use crate::options::{Choices, Effort, Options};
 use crate::partition::Values;
 use crate::plan::{Combinations, Completer, Given, Plan, plan};
-use crate::read::Rows;
+use crate::read::TableRows;
 use crate::value::Value;
 
 pub(crate) fn generate(
     model: &Arc<Model>,
     values: &Arc<[Values]>,
     start: &Start,
-    table: Option<&Rows>,
+    table: Option<&TableRows>,
     options: &Options,
 ) -> Result<Suite, Error> {
     let settings = settings(start.effective, options);
@@ -36,7 +36,7 @@ pub(crate) fn generate(
     let mut notes = start.notes.clone();
     start.warn_of_overrides(&mut notes);
     let combinations = Combinations::find(&context, start.effective, &mut notes).map_err(fail)?;
-    log::debug!("{}: {} columns, {:?}", model.name, model.columns.len(), combinations.scheme);
+    log::debug!("{}: {} columns, {:?}", model.name, model.columns.len(), combinations.criterion);
     if table.is_some() {
         combinations.check_is_possible().map_err(fail)?;
     }
@@ -45,7 +45,7 @@ pub(crate) fn generate(
     let table_warnings = table.map(|table| given.extend(table)).transpose()?.unwrap_or_default();
     let (cases, coverage) = plan(given, &settings, &mut notes)
         .and_then(|plan| finish(&combinations, plan, &mut notes))
-        .and_then(refuse_gaps)
+        .and_then(refuse_missed)
         .map_err(|note| fail(combinations.check_is_possible().err().unwrap_or(note)))?;
 
     let mut suite = Suite {
@@ -75,12 +75,10 @@ fn settings(choices: Choices, options: &Options) -> Settings<'_> {
     }
 }
 
-fn refuse_gaps((cases, coverage): (Vec<Case>, Coverage)) -> Result<(Vec<Case>, Coverage), Note> {
+fn refuse_missed((cases, coverage): (Vec<Case>, Coverage)) -> Result<(Vec<Case>, Coverage), Note> {
     match coverage.missed {
         0 => Ok((cases, coverage)),
-        missed => {
-            Err(Note::own_fault(format!("the recount found {missed} combinations in no case")))
-        }
+        missed => Err(Note::bug(format!("the recount found {missed} combinations in no case"))),
     }
 }
 

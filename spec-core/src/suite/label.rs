@@ -35,10 +35,10 @@ impl Labeller<'_> {
         let model = self.model;
         let cells = judge::cells(model, &inputs);
         let verdict = judge::judge(model, &cells);
-        if let Some(breach) = verdict.impossibilities.first() {
-            return Err(Note::own_fault(format!(
+        if let Some(impossibility) = verdict.impossibilities.first() {
+            return Err(Note::bug(format!(
                 "the case {inputs} was made, but {}",
-                breach.describe(model)
+                impossibility.describe(model)
             )));
         }
         if let Some(schema) = &model.policies.validator
@@ -134,13 +134,13 @@ impl Labeller<'_> {
         let model = self.model;
         let phrase = |id: ColumnId| format!("{} {}", model.column(id).path, words(cells[id.0]));
         let fault_phrases = |fault: &Fault| match fault {
-            Fault::Value(id, flaw) if cells[id.0].is_none() => {
-                vec![format!("{} {}", model.column(*id).path, flaw.slug)]
+            Fault::Value(id, fault) if cells[id.0].is_none() => {
+                vec![format!("{} {}", model.column(*id).path, fault.slug)]
             }
-            Fault::Value(id, flaw) if flaw.is_inside => {
-                vec![format!("{} has one {}", model.column(*id).path, flaw.slug)]
+            Fault::Value(id, fault) if fault.is_inside => {
+                vec![format!("{} has one {}", model.column(*id).path, fault.slug)]
             }
-            Fault::Value(id, flaw) => vec![format!("{} {}", phrase(*id), flaw.slug)],
+            Fault::Value(id, fault) => vec![format!("{} {}", phrase(*id), fault.slug)],
             Fault::Rule(at) => {
                 let rule = &model.rules[*at];
                 let name = rule.name.clone().unwrap_or_else(|| format!("rule {}", at + 1));
@@ -164,15 +164,17 @@ impl Labeller<'_> {
         }
         if let Some(boundary) = boundary {
             let values = judge::describe_cells(model, boundary.columns.iter().copied(), cells);
-            return format!("{values} {}", boundary.note);
+            return format!("{values} {}", boundary.reason);
         }
         let describe = |id: ColumnId| {
             let column = model.column(id);
-            let note =
+            let reason =
                 self.values[id.0].valid.get(&column.field.pick(cells[id.0])).cloned().flatten();
-            match (cells[id.0], note) {
+            match (cells[id.0], reason) {
                 (None, _) => format!("{} is left out", column.path),
-                (Some(value), Some(note)) => format!("{} {} {note}", column.path, value.brief()),
+                (Some(value), Some(reason)) => {
+                    format!("{} {} {reason}", column.path, value.brief())
+                }
                 (Some(value), None) => format!("{} is {}", column.path, value.brief()),
             }
         };
@@ -190,7 +192,7 @@ impl Labeller<'_> {
             .map(|at| judge::expect(model, &model.outcomes[at], cells))
         {
             Some(Ok(expected)) => return Some(expected),
-            Some(Err((span, gap))) => undefined_note(span, gap, &case()),
+            Some(Err((span, undefined))) => undefined_note(span, undefined, &case()),
             None => {
                 let message =
                     format!("no outcome matches {}, so its result is not checked", case());

@@ -11,7 +11,7 @@ use super::{MAX_TESTED_LENGTH, Shape};
 
 /// A source is given up after this many useless proposals in a row, beyond those that earlier
 /// sources account for.
-const SPARE_REFUSALS: usize = 2_000;
+const EXTRA_REFUSALS: usize = 2_000;
 
 pub(super) fn strings(shape: &Shape, count: usize) -> Vec<String> {
     let query = Query::valid(shape);
@@ -20,7 +20,7 @@ pub(super) fn strings(shape: &Shape, count: usize) -> Vec<String> {
     let unicode = (!is_plain(&ordinary)).then_some(Repertoire::Unicode(count.min(4096)));
     let mut pool = Pool { query, count, refusals: 0, found: IndexSet::from([ordinary]) };
     if let Some(format) = shape.format {
-        pool.refusals = SPARE_REFUSALS;
+        pool.refusals = EXTRA_REFUSALS;
         _ = (1..u32::MAX).try_for_each(|number| pool.offer(format.numbered(number)));
     }
 
@@ -47,7 +47,7 @@ impl Pool<'_> {
             return ControlFlow::Break(());
         }
         if self.query.admits(&text) && self.found.insert(text) {
-            self.refusals = self.refusals.max(SPARE_REFUSALS);
+            self.refusals = self.refusals.max(EXTRA_REFUSALS);
         } else {
             self.refusals -= 1;
         }
@@ -56,7 +56,7 @@ impl Pool<'_> {
 
     /// Goes through the lengths from the ordinary one up, and then down.
     fn enumerate(&mut self, repertoire: Repertoire, ordinary: usize) {
-        self.refusals = self.found.len() + SPARE_REFUSALS;
+        self.refusals = self.found.len() + EXTRA_REFUSALS;
         let budget = FULL_BUDGET.saturating_add(self.count.saturating_mul(ordinary + 64));
         let mut search = StringSearch::new(&self.query.search_demands(), repertoire, budget);
         if !matches!(search.is_empty(), Ok(false)) {

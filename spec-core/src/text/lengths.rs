@@ -4,7 +4,7 @@ use super::query::Query;
 use super::regex::UNBOUNDED;
 use super::{Found, MAX_TESTED_LENGTH, Sample, Shape, TextFormat};
 
-/// The note for a length that lies on a limit or next to one, on either side.
+/// The reason for a length that lies on a limit or next to one, on either side.
 pub(super) fn reason(shape: &Shape, length: usize) -> Option<String> {
     let characters = |count| match count {
         1 => "one character".to_owned(),
@@ -45,9 +45,9 @@ pub(super) fn valid(shape: &Shape) -> Vec<Sample> {
         query.demands.extend(shape.format.and_then(TextFormat::usual_pattern).map(|p| (p, true)));
         labelled(shape, query.shortest().text()?)
     };
-    let nearest = |found: Found, note| {
+    let nearest = |found: Found, reason| {
         let text = found.text()?;
-        labelled(shape, text.clone()).or(Some(Sample::new(text, note)))
+        labelled(shape, text.clone()).or(Some(Sample::new(text, reason)))
     };
     if let Some(min) = shape.min_length {
         samples.extend(nearest(query.shortest(), "is the shortest that could be made"));
@@ -75,13 +75,13 @@ pub(super) fn invalid(shape: &Shape, ordinary: &str) -> Vec<Sample> {
         // Beyond the limit, it is enough that the RFC allows the string.
         Found::Unknown => resized(ordinary, length)
             .chain(shape.format.and_then(|format| format.of_length(length)))
-            .min_by_key(|text| shape.flaws(text).len()),
+            .min_by_key(|text| shape.faults(text).len()),
     });
     texts.filter_map(|text| labelled(shape, text)).collect()
 }
 
 pub(super) fn labelled(shape: &Shape, text: String) -> Option<Sample> {
-    reason(shape, text.chars().count()).map(|note| Sample { text, note })
+    reason(shape, text.chars().count()).map(|reason| Sample { text, reason })
 }
 
 /// Ways to bring a text to a length, by cutting a piece out or by repeating one character.

@@ -1,14 +1,13 @@
 //! Strings: ECMAScript patterns, formats, and the values that test them.
 //!
 //! Strings are proposed in several ways (format tables, spelling a pattern out, searching automata),
-//! and only [`Shape::flaws`] decides what they are.
+//! and only [`Shape::faults`] decides what they are.
 
 mod alphabet;
-mod breach;
 mod distinct;
-mod draft;
 mod format;
 mod lengths;
+mod mutations;
 mod near_misses;
 mod probe;
 mod query;
@@ -16,10 +15,11 @@ mod regex;
 mod samples;
 mod search;
 mod shape;
+mod spell;
 #[cfg(test)]
 mod tests;
 mod variety;
 
 pub(crate) use format::TextFormat;
 pub(crate) use regex::Pattern;
-pub(crate) use shape::{Flaw, Found, MAX_TESTED_LENGTH, Sample, Shape};
+pub(crate) use shape::{Found, MAX_TESTED_LENGTH, Sample, Shape, TextFault};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::alphabet::is_plain;
 use super::query::Query;
 use super::regex::{Kind, Node, UNBOUNDED};
-use super::{Pattern, draft};
+use super::{Pattern, spell};
 
 /// A node, with the way to it.
 #[derive(Debug, Clone)]
@@ -44,7 +44,7 @@ pub(super) fn places(root: &Arc<Node>) -> Vec<Place<'_>> {
     found
 }
 
-/// The source of a node, shortened to fit in a note.
+/// The source of a node, shortened to fit in a reason.
 pub(super) fn quote(pattern: &Pattern, node: &Node) -> String {
     let source = &pattern.source()[node.span.clone()];
     match source.char_indices().nth(40) {
@@ -85,7 +85,7 @@ impl<'a> Prober<'a> {
         let tight = variant(false);
         let roomy = variant(true);
         for (tree, rounds) in [(&roomy, 0), (&tight, 0), (&tight, 1), (&tight, self.query.min)] {
-            if let Some(text) = draft::uniform(tree, rounds)
+            if let Some(text) = spell::uniform(tree, rounds)
                 && self.admits(&text)
                 && (!self.must_check_drafts || Pattern::from_tree(Arc::clone(tree)).is_match(&text))
             {

@@ -8,7 +8,7 @@ use super::alphabet::{Repertoire, is_plain};
 use super::regex::{CharSet, UNBOUNDED};
 use super::search::{Demand, Exhausted, Path, StringSearch};
 use super::shape::MAX_BUILT_LENGTH;
-use super::{Found, Pattern, Shape, TextFormat, draft};
+use super::{Found, Pattern, Shape, TextFormat, spell};
 
 /// Steps for a search whose failure would cost a limit its test.
 pub(super) const FULL_BUDGET: usize = 300_000;
@@ -92,7 +92,7 @@ impl<'a> Query<'a> {
     pub fn ordinary(&self) -> Found {
         let examples = self.format.iter().flat_map(|format| format.valid_examples());
         let mut ready: Vec<_> = examples.map(|example| example.0.to_owned()).collect();
-        let drafts = self.required().filter_map(|pattern| draft::ordinary(pattern.root()));
+        let drafts = self.required().filter_map(|pattern| spell::ordinary(pattern.root()));
         let (shortest, longest) = self.lengths();
         ready.extend(drafts.filter(|text| text.len() > self.min || shortest == longest));
         let length = self.ordinary_length();
@@ -176,7 +176,7 @@ impl<'a> Query<'a> {
         }
         // Spelling follows the backreferences and large counts that automata only approximate.
         let irregular = self.required().filter(|pattern| !pattern.is_regular());
-        let drafts = irregular.flat_map(|pattern| draft::sized(pattern.root(), target));
+        let drafts = irregular.flat_map(|pattern| spell::sized(pattern.root(), target));
         let mut texts: Vec<_> = drafts.filter(|text| self.admits(text)).collect();
         let mut demands = self.search_demands();
         let mut found = self.search(&demands, aim, Repertoire::Plain).text();

@@ -10,7 +10,7 @@ use super::{
 impl Shape {
     /// The values to test, valid and invalid, without repeats. The first is the ordinary valid one.
     ///
-    /// An invalid value has one flaw, with two exceptions. Where the patterns refuse every malformed
+    /// An invalid value has one fault, with two exceptions. Where the patterns refuse every malformed
     /// example of the format, those examples break both. And where no search settles whether a length
     /// limit can be broken alone, its value may break a pattern or the format too.
     ///
@@ -19,7 +19,7 @@ impl Shape {
         all(self)
     }
 
-    /// Edits of a valid string that have exactly one flaw, for where [`Self::samples`] fails.
+    /// Edits of a valid string that have exactly one fault, for where [`Self::samples`] fails.
     pub fn near_misses(&self, valid: &str) -> Vec<Sample> {
         near_misses::by_editing(self, valid)
     }
@@ -36,7 +36,7 @@ impl Shape {
     }
 
     /// Why the length is worth a test, if it is on a limit or next to one.
-    pub fn length_note(&self, length: usize) -> Option<String> {
+    pub fn length_reason(&self, length: usize) -> Option<String> {
         lengths::reason(self, length)
     }
 
@@ -50,7 +50,7 @@ fn all(shape: &Shape) -> Result<Vec<Sample>, String> {
     let query = Query::valid(shape);
     let ordinary = match query.ordinary() {
         Found::Text(text) => text,
-        failure => return Err(explain(shape, &failure)),
+        found => return Err(explain(shape, &found)),
     };
     let mut samples = vec![first(shape, &ordinary)];
     let on_limits = lengths::valid(shape).into_iter();
@@ -58,7 +58,7 @@ fn all(shape: &Shape) -> Result<Vec<Sample>, String> {
         .extend(on_limits.filter(|sample| sample.text.chars().count() != ordinary.chars().count()));
     let examples = shape.format.iter().flat_map(|format| format.valid_examples());
     let examples = examples.filter(|example| query.admits(example.0));
-    samples.extend(examples.map(|&(text, note)| Sample::new(text, note)));
+    samples.extend(examples.map(|&(text, reason)| Sample::new(text, reason)));
     for pattern in &shape.patterns {
         samples.extend(variety::samples(&query, pattern, &ordinary));
     }
@@ -74,16 +74,16 @@ fn all(shape: &Shape) -> Result<Vec<Sample>, String> {
 /// The ordinary string also stands for its length, where that is one to test.
 fn first(shape: &Shape, ordinary: &str) -> Sample {
     lengths::labelled(shape, ordinary.to_owned()).unwrap_or_else(|| {
-        let note = match shape.format {
+        let reason = match shape.format {
             Some(format) => format.valid_examples()[0].1,
             None if shape.patterns.is_empty() => "is an ordinary string",
             None => "is an ordinary match for the pattern",
         };
-        Sample::new(ordinary, note)
+        Sample::new(ordinary, reason)
     })
 }
 
-fn explain(shape: &Shape, failure: &Found) -> String {
+fn explain(shape: &Shape, found: &Found) -> String {
     let (min, max) = shape.lengths();
     if min > max {
         return format!("the minimum length {min} is above the maximum {max}");
@@ -94,7 +94,7 @@ fn explain(shape: &Shape, failure: &Found) -> String {
     limits.extend(shape.min_length.map(|min| format!("has a length of at least {min}")));
     limits.extend(shape.max_length.map(|max| format!("has a length of at most {max}")));
     let limits = limits.join(" and ");
-    if *failure == Found::Impossible {
+    if *found == Found::Impossible {
         format!("no string {limits}")
     } else if Query::valid(shape).lengths().0 > MAX_TESTED_LENGTH {
         format!("a string that {limits} is over the limit of {MAX_TESTED_LENGTH} characters")

@@ -181,10 +181,10 @@ impl StringSearch {
             let class = here.moves_tried / 2;
             let next = self.step(here.joint, class)?;
             let Joint { min, max, .. } = self.joints[next];
-            let spare = here.remaining.saturating_sub(min.saturating_add(TAIL));
-            let is_run = here.moves_tried.is_multiple_of(2) && next == here.joint && spare > TAIL;
+            let slack = here.remaining.saturating_sub(min.saturating_add(TAIL));
+            let is_run = here.moves_tried.is_multiple_of(2) && next == here.joint && slack > TAIL;
             here.moves_tried = if is_run { 2 * class + 1 } else { 2 * class + 2 };
-            let count = if is_run { spare } else { 1 };
+            let count = if is_run { slack } else { 1 };
             let remaining = here.remaining - count;
             let is_at_edge = here.remaining == length || remaining == 0;
             if min <= remaining

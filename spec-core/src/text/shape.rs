@@ -20,7 +20,7 @@ pub(crate) struct Shape {
 
 /// A limit that a string breaks.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Flaw {
+pub(crate) enum TextFault {
     TooShort,
     TooLong,
     /// It does not match the pattern with this index.
@@ -33,12 +33,12 @@ pub(crate) enum Flaw {
 pub(crate) struct Sample {
     pub text: String,
     /// The reason, as the rest of a sentence whose subject is the string.
-    pub note: String,
+    pub reason: String,
 }
 
 impl Sample {
-    pub(super) fn new(text: impl Into<String>, note: impl Into<String>) -> Self {
-        Self { text: text.into(), note: note.into() }
+    pub(super) fn new(text: impl Into<String>, reason: impl Into<String>) -> Self {
+        Self { text: text.into(), reason: reason.into() }
     }
 }
 
@@ -62,16 +62,17 @@ impl Found {
 
 impl Shape {
     /// Everything wrong with the text; empty if it is valid.
-    pub fn flaws(&self, text: &str) -> Vec<Flaw> {
+    pub fn faults(&self, text: &str) -> Vec<TextFault> {
         let (length, (min, max)) = (text.chars().count(), self.lengths());
-        let mut flaws = Vec::new();
-        flaws.extend((length < min).then_some(Flaw::TooShort));
-        flaws.extend((length > max).then_some(Flaw::TooLong));
+        let mut faults = Vec::new();
+        faults.extend((length < min).then_some(TextFault::TooShort));
+        faults.extend((length > max).then_some(TextFault::TooLong));
         for (index, pattern) in self.patterns.iter().enumerate() {
-            flaws.extend((!pattern.is_match(text)).then_some(Flaw::Pattern(index)));
+            faults.extend((!pattern.is_match(text)).then_some(TextFault::Pattern(index)));
         }
-        flaws.extend(self.format.filter(|format| !format.accepts(text)).map(|_| Flaw::Format));
-        flaws
+        faults
+            .extend(self.format.filter(|format| !format.accepts(text)).map(|_| TextFault::Format));
+        faults
     }
 
     pub(super) fn lengths(&self) -> (usize, usize) {

@@ -4,10 +4,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::alphabet::{by_preference, plainest};
-use super::draft::{self, Chooser};
 use super::probe::{Place, Prober, places, quote};
 use super::query::Query;
 use super::regex::{CharSet, Kind, Node, PRINTABLE, UNBOUNDED, ascii_members};
+use super::spell::{self, Chooser};
 use super::{MAX_TESTED_LENGTH, Pattern, Sample};
 
 const MAX_SAMPLES: usize = 6;
@@ -43,7 +43,7 @@ pub(super) fn samples(query: &Query, pattern: &Pattern, ordinary: &str) -> Vec<S
     for _ in 0..MAX_ATTEMPTS + limit {
         let Some(&first) = open.first().filter(|_| samples.len() < limit) else { break };
         let mut packer = Packer { open: open.clone(), met: Vec::new() };
-        let packed = draft::spell(root, &mut packer);
+        let packed = spell::spell(root, &mut packer);
         let (goal, text) = match (packer.met.first(), packed) {
             (Some(&goal), Some(text)) if prober.admits(&text) => {
                 open = packer.open;
@@ -148,7 +148,7 @@ fn lookahead_ends(prober: &mut Prober, root: &Arc<Node>, places: &[Place]) -> Ve
         (true, "meets each lookahead with the last character of its class"),
     ];
     let mut samples = Vec::new();
-    for (is_high, note) in sides.into_iter().filter(|_| !classes.is_empty()) {
+    for (is_high, reason) in sides.into_iter().filter(|_| !classes.is_empty()) {
         let end =
             |mask| if is_high { ascii_members(mask).last() } else { ascii_members(mask).next() };
         let others = classes.iter().fold(0, |others, mask| others | mask);
@@ -161,7 +161,7 @@ fn lookahead_ends(prober: &mut Prober, root: &Arc<Node>, places: &[Place]) -> Ve
         // A search meets lookaheads at the end of a string; one sample should do so at the start.
         let reversed: String = text.chars().rev().collect();
         let text = if is_high && prober.admits(&reversed) { reversed } else { text };
-        samples.push(Sample::new(text, note));
+        samples.push(Sample::new(text, reason));
     }
     samples
 }

@@ -1,6 +1,6 @@
 //! Turns conditions into goals.
 
-use super::encode::Encoder;
+use super::encoder::Encoder;
 use super::extremes::Comparison;
 use super::goal::{Goal, Slot};
 use super::space::has_unlisted_values;

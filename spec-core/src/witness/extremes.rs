@@ -4,7 +4,7 @@
 //! case for each, and one for all the column's other values. In `x + y > 5` with 1e300 for `x`, the
 //! summand `x` is then worked out exactly, and what is left is a question about `y` alone.
 
-use super::encode::Encoder;
+use super::encoder::Encoder;
 use super::goal::Goal;
 use super::linear::Linear;
 use super::pieces::{Pieces, whole};

@@ -7,7 +7,7 @@
 mod arithmetic;
 mod budget;
 mod conditions;
-mod encode;
+mod encoder;
 mod extremes;
 mod goal;
 mod linear;
@@ -29,7 +29,7 @@ use crate::expr::{ColumnId, Cond, Num, Part, Walk};
 use crate::model::{Model, Pick, Pins};
 use crate::partition::Values;
 use crate::value::{Exact, Value};
-use encode::Encoder;
+use encoder::Encoder;
 use goal::Goal;
 use search::{Point, Wishes};
 use space::common_unit;

@@ -1,6 +1,6 @@
 //! Turns arithmetic into linear pieces, each with the goal under which it is the value.
 
-use super::encode::Encoder;
+use super::encoder::Encoder;
 use super::goal::Goal;
 use super::linear::Linear;
 use crate::expr::{Num, Operator, Relation};

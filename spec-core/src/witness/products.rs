@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use num_traits::{CheckedDiv, One, Signed, Zero};
 
-use super::encode::Encoder;
+use super::encoder::Encoder;
 use super::goal::Goal;
 use super::linear::{Bounds, Linear, Var};
 use super::pieces::{Piece, Pieces, whole};

@@ -3,7 +3,7 @@
 use num_traits::One;
 
 use super::arithmetic::product;
-use super::encode::Encoder;
+use super::encoder::Encoder;
 use super::goal::Goal;
 use super::linear::Linear;
 use super::pieces::{Piece, Pieces, whole};

@@ -8,7 +8,7 @@ use super::GaveUp;
 use super::linear::Bounds;
 use super::mentions::Mentions;
 use crate::expr::{Measure, Test, Type};
-use crate::judge::flaws;
+use crate::judge::value_faults;
 use crate::model::{Bound, Column, Field, Form, Pick, Ranges};
 use crate::partition::{Values, array_of};
 use crate::text::{Found, MAX_TESTED_LENGTH};
@@ -51,7 +51,8 @@ impl Space {
         let field = &column.field;
         let mut options: IndexSet<Pick> = values.valid.keys().cloned().collect();
         if has_unlisted_values(field) {
-            let valid = mentions.values.iter().filter(|value| flaws(field, Some(value)).is_empty());
+            let valid =
+                mentions.values.iter().filter(|value| value_faults(field, Some(value)).is_empty());
             options.extend(valid.cloned().map(Pick::Value));
         }
         let mut space = Space::listing(column, options);
@@ -189,7 +190,7 @@ impl Space {
             }
             _ => None,
         };
-        made.filter(|value| flaws(field, Some(value)).is_empty()).map(Some).ok_or(GaveUp)
+        made.filter(|value| value_faults(field, Some(value)).is_empty()).map(Some).ok_or(GaveUp)
     }
 }
 

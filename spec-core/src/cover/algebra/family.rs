@@ -7,7 +7,7 @@
 
 use itertools::Itertools;
 
-use super::field::Field;
+use super::field::FiniteField;
 use crate::cover::Row;
 use crate::cover::numbering::MAX_CELLS;
 use crate::logic::Index;
@@ -23,7 +23,7 @@ pub(super) fn row_count(order: usize, strength: usize, blocks: usize) -> usize {
     (order.saturating_pow(strength as u32) - order).saturating_mul(blocks).saturating_add(order)
 }
 
-pub(super) fn rows(field: &Field, strength: usize, family: &Family) -> Vec<Row> {
+pub(super) fn rows(field: &FiniteField, strength: usize, family: &Family) -> Vec<Row> {
     let elements = || 0..field.order as Index;
     let shared =
         |value| family.iter().map(move |column| column.iter().fold(value, |v, c| v * c[0]));
@@ -42,7 +42,7 @@ pub(super) fn rows(field: &Field, strength: usize, family: &Family) -> Vec<Row> 
 }
 
 /// Bush's orthogonal array (1952): one block, whose vectors are the powers of each element.
-pub(super) fn orthogonal(field: &Field, strength: usize) -> Family {
+pub(super) fn orthogonal(field: &FiniteField, strength: usize) -> Family {
     let powers = |element| {
         let mut vector = unit(0);
         for at in 1..strength {
@@ -60,7 +60,7 @@ pub(super) fn orthogonal(field: &Field, strength: usize) -> Family {
 
 /// The product of pairwise orthogonal arrays (Colbourn et al., 2006), cut to `columns`. Any two
 /// columns differ in some block, and each is at infinity in one at most.
-pub(super) fn product(field: &Field, blocks: usize, columns: usize) -> Family {
+pub(super) fn product(field: &FiniteField, blocks: usize, columns: usize) -> Family {
     let finite = |element| {
         let mut vector = unit(0);
         vector[1] = element;

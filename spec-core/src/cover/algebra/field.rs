@@ -3,7 +3,7 @@
 use crate::logic::Index;
 
 /// The elements are `0..order`. Their digits in the field's prime are a polynomial's coefficients.
-pub(super) struct Field {
+pub(super) struct FiniteField {
     pub order: usize,
     sums: Vec<Index>,
     products: Vec<Index>,
@@ -16,7 +16,7 @@ pub(super) fn characteristic(order: usize) -> Option<usize> {
     (prime.pow(order.ilog(prime)) == order).then_some(prime)
 }
 
-impl Field {
+impl FiniteField {
     /// `None` unless `order` is a power of a prime.
     pub fn new(order: usize) -> Option<Self> {
         let prime = characteristic(order)?;
@@ -27,7 +27,7 @@ impl Field {
         }
         let negative = |sums: &[Index]| sums.iter().position(|&sum| sum == 0).unwrap_or(0) as Index;
         let negatives = sums.chunks(order).map(negative).collect();
-        let mut field = Field { order, sums, products: vec![0; order * order], negatives };
+        let mut field = FiniteField { order, sums, products: vec![0; order * order], negatives };
 
         let powers = (1..order).find_map(|remainder| field.powers(prime, remainder as Index))?;
         for (i, j) in itertools::iproduct!(0..order - 1, 0..order - 1) {
@@ -71,7 +71,7 @@ mod tests {
 
     #[test]
     fn prime_powers_give_fields() {
-        let fields: Vec<Field> = (0..=27).filter_map(Field::new).collect();
+        let fields: Vec<FiniteField> = (0..=27).filter_map(FiniteField::new).collect();
         let orders = fields.iter().map(|field| field.order).collect_vec();
         assert_eq!(orders, [2, 3, 4, 5, 7, 8, 9, 11, 13, 16, 17, 19, 23, 25, 27]);
         for field in fields {

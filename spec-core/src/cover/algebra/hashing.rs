@@ -6,8 +6,8 @@
 use itertools::Itertools;
 
 use super::family::{Family, Vector, unit};
-use super::field::Field;
-use crate::cover::Failure;
+use super::field::FiniteField;
+use crate::cover::CoverError;
 use crate::cover::meter::Meter;
 use crate::cover::numbering::MAX_CELLS;
 use crate::cover::random::Random;
@@ -21,7 +21,7 @@ const CANDIDATES: usize = 24;
 const BUDGET: u64 = 60_000_000;
 
 pub(super) struct Hashing<'a, 'm> {
-    pub field: &'a Field,
+    pub field: &'a FiniteField,
     pub strength: usize,
     pub random: &'a mut Random,
     pub meter: &'a mut Meter<'m>,
@@ -33,7 +33,7 @@ impl Hashing<'_, '_> {
         &mut self,
         columns: usize,
         most_blocks: usize,
-    ) -> Result<Option<Family>, Failure> {
+    ) -> Result<Option<Family>, CoverError> {
         let hurry = self.meter.spent() + BUDGET;
         let mut family = Family::new();
         let mut blocks = 2;
@@ -70,7 +70,11 @@ impl Hashing<'_, '_> {
     }
 
     /// Changes one of the column's vectors, and returns the sets through it that no block covers.
-    fn improve(&mut self, family: &mut Family, column: usize) -> Result<Vec<Vec<usize>>, Failure> {
+    fn improve(
+        &mut self,
+        family: &mut Family,
+        column: usize,
+    ) -> Result<Vec<Vec<usize>>, CoverError> {
         let blocks = family[column].len();
         let test_steps = self.strength.pow(2) as u64;
         // Each set of other columns that at most one block covers with this one, and that block.

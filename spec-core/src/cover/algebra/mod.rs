@@ -12,12 +12,12 @@ mod starter;
 use itertools::Itertools;
 
 use self::binary::binary;
-use self::field::{Field, characteristic};
+use self::field::{FiniteField, characteristic};
 use self::hashing::Hashing;
 use super::bound::binary_rows;
 use super::meter::Meter;
 use super::random::Random;
-use super::{Failure, Row};
+use super::{CoverError, Row};
 use crate::logic::Index;
 
 /// How many fields to try, from the smallest that has enough values.
@@ -46,15 +46,15 @@ pub(super) enum Construction {
 
 /// The numbers of values in a group's columns, in falling order, and its strength.
 #[derive(Clone, Copy)]
-pub(super) struct Shape<'a> {
+pub(super) struct Dimensions<'a> {
     pub sizes: &'a [usize],
     pub strength: usize,
 }
 
-impl Shape<'_> {
+impl Dimensions<'_> {
     /// What is worth trying.
     pub fn constructions(self) -> Vec<Construction> {
-        let Shape { sizes, strength } = self;
+        let Dimensions { sizes, strength } = self;
         if strength < 2 || sizes.len() <= strength || sizes[strength] < 2 {
             return Vec::new();
         }
@@ -119,8 +119,8 @@ impl Shape<'_> {
         limit: usize,
         random: &mut Random,
         meter: &mut Meter,
-    ) -> Result<Option<Vec<Row>>, Failure> {
-        let Shape { sizes, strength } = self;
+    ) -> Result<Option<Vec<Row>>, CoverError> {
+        let Dimensions { sizes, strength } = self;
         let fits = |order, blocks| family::row_count(order, strength, blocks) < limit;
         let (order, blocks) = match construction {
             Construction::Sum => {
@@ -140,7 +140,7 @@ impl Shape<'_> {
             Construction::Product { order, blocks } => (order, blocks),
             Construction::Hashed { order } => (order, 2),
         };
-        let Some(field) = &fits(order, blocks).then(|| Field::new(order)).flatten() else {
+        let Some(field) = &fits(order, blocks).then(|| FiniteField::new(order)).flatten() else {
             return Ok(None);
         };
         let family = match construction {
@@ -190,10 +190,10 @@ mod tests {
             (Construction::Starter, 2, 5, 10, 36),
         ];
         for (construction, strength, size, columns, height) in cases {
-            let shape = Shape { sizes: &vec![size; columns], strength };
+            let dimensions = Dimensions { sizes: &vec![size; columns], strength };
             let (random, meter) =
                 (&mut Random::new(1, 0), &mut Meter::new(&settings(Effort::Fast)));
-            let rows = shape.build(construction, 1000, random, meter).unwrap().unwrap();
+            let rows = dimensions.build(construction, 1000, random, meter).unwrap().unwrap();
             let wanted = (0..columns).combinations(strength).count() * size.pow(strength as u32);
             let problem = plain(&vec![size as Index; columns], strength);
             assert_eq!(

@@ -8,7 +8,7 @@ use super::binary::binary;
 use crate::cover::bound::binary_rows;
 use crate::cover::meter::Meter;
 use crate::cover::random::Random;
-use crate::cover::{Failure, Row};
+use crate::cover::{CoverError, Row};
 use crate::logic::Index;
 
 /// The changes tried on one starter.
@@ -35,7 +35,7 @@ pub(super) fn search(
     limit: usize,
     random: &mut Random,
     meter: &mut Meter,
-) -> Result<Option<Vec<Row>>, Failure> {
+) -> Result<Option<Vec<Row>>, CoverError> {
     let mut best: Option<Vec<Row>> = None;
     for still in [1, 2] {
         for length in (columns..=columns + MAX_SURPLUS).rev() {

@@ -63,8 +63,9 @@ impl RuledColumn<'_> {
             if lacks_inside && let Ok(Some(within)) = self.nearest(limit.at, -limit.outwards) {
                 nearest.extend(self.faults(&within).is_empty().then_some(within));
             }
-            let note = "is the nearest to a limit that keeps the rules";
-            let substitutes = nearest.into_iter().map(|value| (value, Some(note.into()))).collect();
+            let reason = "is the nearest to a limit that keeps the rules";
+            let substitutes =
+                nearest.into_iter().map(|value| (value, Some(reason.into()))).collect();
             changes.push(Change { lost: None, substitutes });
         }
         changes.extend(self.between_multiples());

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use crate::error::Notes;
 use crate::expr::{ColumnId, Cond, Part, Test, Walk};
 use crate::grid::{Context, Law, LawKind};
-use crate::judge::{applies, flaws};
+use crate::judge::{applies, value_faults};
 use crate::model::{Field, Form, Model, Pick, Pins};
 use crate::partition::{Reason, Values};
 use crate::value::Value;
@@ -125,7 +125,7 @@ impl<'c> RuledColumn<'c> {
 
     /// What is wrong with the value by the column's own limits.
     fn faults(&self, value: &Value) -> Vec<String> {
-        flaws(self.field, Some(value)).into_iter().map(|flaw| flaw.note).collect()
+        value_faults(self.field, Some(value)).into_iter().map(|fault| fault.reason).collect()
     }
 
     /// The column's values with their reasons, the valid ones first.

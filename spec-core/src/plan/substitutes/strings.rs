@@ -17,7 +17,7 @@ impl RuledColumn<'_> {
         let mut unmatched = Vec::new();
         // Each sample goes first to the value that had its very reason.
         for (value, reason) in lost {
-            let is_twin = |sample: &Sample| reason.as_ref() == Some(&sample.note);
+            let is_twin = |sample: &Sample| reason.as_ref() == Some(&sample.reason);
             match self.first_unused(value, &samples, is_twin, &changes) {
                 Some(change) => changes.push(change),
                 None => unmatched.push(value),
@@ -25,12 +25,13 @@ impl RuledColumn<'_> {
         }
         for value in unmatched {
             let length = value.length().unwrap_or_default();
-            let note = shape.length_note(length);
-            let is_near = |sample: &Sample| note.is_none() || sample.text.chars().count() == length;
+            let reason = shape.length_reason(length);
+            let is_near =
+                |sample: &Sample| reason.is_none() || sample.text.chars().count() == length;
             let change = self.first_unused(value, &samples, is_near, &changes).or_else(|| {
                 let same = self.of_same_length(value).filter(|same| !self.has(same, &changes))?;
-                let note = note.clone().unwrap_or_else(|| "keeps the rules".into());
-                Some(Change { lost: Some(value.clone()), substitutes: vec![(same, Some(note))] })
+                let reason = reason.clone().unwrap_or_else(|| "keeps the rules".into());
+                Some(Change { lost: Some(value.clone()), substitutes: vec![(same, Some(reason))] })
             });
             changes.extend(change);
         }
@@ -50,7 +51,7 @@ impl RuledColumn<'_> {
             let value = Value::text(&sample.text);
             (self.faults(&value) == faults && !self.has(&value, changes)).then(|| Change {
                 lost: Some(lost.clone()),
-                substitutes: vec![(value, Some(sample.note.clone()))],
+                substitutes: vec![(value, Some(sample.reason.clone()))],
             })
         })
     }

@@ -44,7 +44,7 @@ pub(super) fn read(
     document.set("targets", Node::of(&targets, route.span));
     wire::keep_route(&mut document);
     if body.as_ref().is_some_and(|body| !body.is_required) {
-        wire::spare_null_body(&mut document);
+        wire::exclude_null_body(&mut document);
     }
 
     let read = |document: &Node, notes: &Notes| {
@@ -52,7 +52,7 @@ pub(super) fn read(
         read_document(source.clone(), policies, document.clone(), notes.clone())
     };
     let mut reading = read(&document, &notes)?;
-    if wire::spare_unsendable(&mut document, &reading.model, &mut notes) {
+    if wire::exclude_unsendable(&mut document, &reading.model, &mut notes) {
         reading = read(&document, &notes)?;
     }
     Ok(Reading { files: schemas.files(), ..reading })

@@ -23,15 +23,15 @@ pub(super) fn keep_route(document: &mut Node) {
 }
 
 /// Many servers take a body of `null` for none at all.
-pub(super) fn spare_null_body(document: &mut Node) {
-    column(document, &[BODY]).into_iter().for_each(|body| spare(body, [Value::Null]));
+pub(super) fn exclude_null_body(document: &mut Node) {
+    column(document, &[BODY]).into_iter().for_each(|body| leave_untested(body, [Value::Null]));
 }
 
 /// Says whether there were any.
-pub(super) fn spare_unsendable(document: &mut Node, model: &Model, notes: &mut Notes) -> bool {
+pub(super) fn exclude_unsendable(document: &mut Node, model: &Model, notes: &mut Notes) -> bool {
     let Some(http) = model.http() else { return false };
     let has_form = http.content_type.as_deref().and_then(Media::of) == Some(Media::Form);
-    let mut has_spared = false;
+    let mut has_excluded = false;
     for (id, values) in model.ids().zip(partition(model, &mut Notes::default())) {
         let lineage = model.lineage(id);
         let mut names: Vec<&str> = lineage.map(|id| model.column(id).field.name.as_str()).collect();
@@ -54,11 +54,11 @@ pub(super) fn spare_unsendable(document: &mut Node, model: &Model, notes: &mut N
             notes.warn(own.field.span, message, "servers limit the size of URLs and headers");
         }
         if let Some(column) = column(document, &names).filter(|_| !lost.is_empty()) {
-            spare(column, lost);
-            has_spared = true;
+            leave_untested(column, lost);
+            has_excluded = true;
         }
     }
-    has_spared
+    has_excluded
 }
 
 /// Whether the server reads the value that was sent. Without a location, it is a form's field.
@@ -104,7 +104,7 @@ fn is_clear(text: &str, location: Option<Location>) -> bool {
     }
 }
 
-fn spare(column: &mut Node, values: impl IntoIterator<Item = Value>) {
+fn leave_untested(column: &mut Node, values: impl IntoIterator<Item = Value>) {
     let span = column.span;
     let mut form = column.get("values").cloned().unwrap_or_else(|| Node::object(span, []));
     let mut untested = match form.get("untested").map(|list| &list.data) {

@@ -113,7 +113,7 @@ impl<'t> Translator<'t> {
         max.inspect(|&max| draft.value("maxKeys", Value::number(max)));
     }
 
-    /// A schema's `additionalProperties` spares only what its own patterns match. So the patterns
+    /// A schema's `additionalProperties` exempts only what its own patterns match. So the patterns
     /// can be merged only if it has all of them, or none.
     pub fn check_patterns(&mut self, branch: &Branch) {
         let count = self.patterns(branch).len();

@@ -50,7 +50,7 @@ impl Tree {
                 schema.interval.contains(*number)
                     && schema.multiple.is_none_or(|by| Real::from(*number).is_multiple_of(by))
             }
-            Value::String(text) => schema.shape.flaws(text).is_empty(),
+            Value::String(text) => schema.shape.faults(text).is_empty(),
             Value::Array(items) => {
                 (schema.min_items..=schema.max_items.unwrap_or(usize::MAX)).contains(&items.len())
                     && (!schema.is_unique || items.iter().all_unique())

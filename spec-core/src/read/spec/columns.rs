@@ -91,7 +91,7 @@ impl<'a> Layout<'a> {
         let is_category = field.is_category();
         let category =
             is_category.then(|| field.valid.iter().chain(&field.invalid).cloned().collect());
-        let symbol = Symbol { ty, category, formula: None, is_faulty: draft.is_faulty };
+        let symbol = Symbol { ty, category, formula: None, has_mistake: draft.has_mistake };
         self.scope.symbols.insert(path.clone(), symbol);
         self.whens.extend(draft.when.map(|node| (id, node)));
         self.formulas.extend(draft.formula.map(|node| (id, node)));
@@ -130,11 +130,11 @@ impl<'a> Layout<'a> {
             let expressions = Expressions { scope: &self.scope, source };
             match expressions.formula(reader, node, within(&self.columns, id)) {
                 Some(formula) => self.set_formula(id, formula),
-                None => self.scope.symbols[id.0].is_faulty = true,
+                None => self.scope.symbols[id.0].has_mistake = true,
             }
         }
         for (id, node, _) in waiting {
-            self.scope.symbols[id.0].is_faulty = true;
+            self.scope.symbols[id.0].has_mistake = true;
             let message = "this formula depends on a circle of formulas";
             reader.notes.error(node.span, message, "give one of those columns values of its own");
         }

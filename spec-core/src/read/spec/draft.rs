@@ -13,7 +13,7 @@ pub(super) struct Draft<'a> {
     pub formula: Option<&'a Node>,
     pub children: Vec<Draft<'a>>,
     /// It has a mistake, so expressions that read it cannot be checked.
-    pub is_faulty: bool,
+    pub has_mistake: bool,
 }
 
 /// A column's `valueType`. Specs that give one may come from a tool that ignores much.

@@ -79,7 +79,7 @@ impl Expressions<'_> {
             |span: Span| start.map_or(node.span, |at| Span::from(at + span.start..at + span.end));
         let syntax = parse(text).map_err(|note| Note { span: note.span.map(locate), ..note });
         let syntax = reader.notes.keep(syntax)?;
-        if self.resolve(&syntax, within).iter().any(|id| self.scope.symbols[id.0].is_faulty) {
+        if self.resolve(&syntax, within).iter().any(|id| self.scope.symbols[id.0].has_mistake) {
             return None;
         }
         let checker =

@@ -101,7 +101,7 @@ impl Reader<'_> {
             (field.kind, field.is_kind_inferred) = (Some(Kind::Number), true);
         }
         draft.field = Arc::new(field);
-        draft.is_faulty = self.notes.error_count() > errors_before;
+        draft.has_mistake = self.notes.error_count() > errors_before;
         Some(draft)
     }
 

@@ -8,8 +8,8 @@ use std::borrow::Cow;
 use itertools::Itertools;
 
 use super::ambiguity::Ambiguity;
+use super::dates::{self, DayOrder};
 use super::formula::{defuse, is_inert};
-use super::moments::{self, DayOrder};
 use super::numbers::{self, DecimalMark};
 use crate::error::Notes;
 use crate::expr::{ColumnId, Precision, Type};
@@ -34,7 +34,7 @@ pub(super) enum Content {
 
 /// What other cells show of how the table writes numbers and dates.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Habits {
+pub(super) struct Conventions {
     pub decimal_mark: Option<DecimalMark>,
     pub day_order: Option<DayOrder>,
     /// The decimal mark for `returns`, whose JSON has a point in any table.
@@ -75,7 +75,7 @@ impl<'a> Codec<'a> {
             return if self.blank() == Content::Absent { String::new() } else { ABSENT.into() };
         };
         let reads_back = |text: &str| {
-            let content = match self.read(text, Habits::default()) {
+            let content = match self.read(text, Conventions::default()) {
                 Ok(Content::Blank) => Ok(self.blank()),
                 content => content,
             };
@@ -108,7 +108,11 @@ impl<'a> Codec<'a> {
         }
     }
 
-    pub(super) fn read(&self, written: &str, habits: Habits) -> Result<Content, Ambiguity> {
+    pub(super) fn read(
+        &self,
+        written: &str,
+        conventions: Conventions,
+    ) -> Result<Content, Ambiguity> {
         let text = written.trim();
         if (self.is_verbatim || text.len() < written.len()) && self.is_listed(&Value::text(written))
         {
@@ -120,22 +124,22 @@ impl<'a> Codec<'a> {
             PRESENT if matches!(self.field.form, Form::Object(_)) => Content::Present,
             _ => Content::Value(match text.strip_prefix(EXACT).and_then(literal) {
                 Some(value) => value,
-                None => self.value(text, habits)?,
+                None => self.value(text, conventions)?,
             }),
         })
     }
 
-    fn value(&self, text: &str, habits: Habits) -> Result<Value, Ambiguity> {
-        let value = self.unmarked(text, habits)?;
+    fn value(&self, text: &str, conventions: Conventions) -> Result<Value, Ambiguity> {
+        let value = self.unmarked(text, conventions)?;
         let marked = text.strip_prefix(self.negative_prefix).filter(|_| !self.is_listed(&value));
         let Some(rest) = marked else { return Ok(value) };
-        let bare = self.unmarked(rest.trim_start(), habits)?;
+        let bare = self.unmarked(rest.trim_start(), conventions)?;
         let is_point = self.ty.scale().is_some_and(|scale| scale.point(&bare).is_some());
         let is_point = is_point || (self.ty.scale() == Some(Scale::Number) && bare.is_extreme());
         Ok(if is_point || self.is_listed(&bare) { bare } else { value })
     }
 
-    fn unmarked(&self, text: &str, habits: Habits) -> Result<Value, Ambiguity> {
+    fn unmarked(&self, text: &str, conventions: Conventions) -> Result<Value, Ambiguity> {
         if let Some(listed) = self.listed(text) {
             return Ok(listed);
         }
@@ -144,8 +148,8 @@ impl<'a> Codec<'a> {
             return Ok(quoted);
         }
         let typed = match self.scale() {
-            Some(Scale::Number) => self.number(text, habits)?,
-            Some(scale) => moments::read(text, scale, habits.day_order)?,
+            Some(Scale::Number) => self.number(text, conventions)?,
+            Some(scale) => dates::read(text, scale, conventions.day_order)?,
             None => None,
         };
         let is_null = text.eq_ignore_ascii_case("null") && self.field.nullable.is_some();
@@ -154,9 +158,9 @@ impl<'a> Codec<'a> {
         Ok(found.unwrap_or_else(|| Value::text(text)))
     }
 
-    fn number(&self, text: &str, habits: Habits) -> Result<Option<Value>, Ambiguity> {
+    fn number(&self, text: &str, conventions: Conventions) -> Result<Option<Value>, Ambiguity> {
         let is_whole = self.ty == Type::Number(Precision::Integer);
-        let Some(number) = numbers::read(text, habits.decimal_mark, is_whole)? else {
+        let Some(number) = numbers::read(text, conventions.decimal_mark, is_whole)? else {
             return Ok(NonFinite::parse(text).map(NonFinite::to_value));
         };
         // A spreadsheet shows a small loss as -0.00, so a zero has a sign only where one is tested.

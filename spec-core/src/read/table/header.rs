@@ -77,7 +77,7 @@ impl<'a> Headings<'a> {
         headings
     }
 
-    /// What a heading of a grid stands for. It may be a JSON string.
+    /// What a heading of a table stands for. It may be a JSON string.
     pub fn of_cell(&self, text: &str, is_verbatim: bool) -> Heading {
         let text = text.trim();
         match literal(text.strip_prefix(EXACT).unwrap_or(text)) {

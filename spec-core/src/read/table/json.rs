@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::cell::{Content, Habits};
+use super::cell::{Content, Conventions};
 use super::header::{Heading, Headings, Remark};
+use super::ids::hash_in;
 use super::items::{FORMS, each_case};
-use super::own::hash_in;
 use super::pins::{Given, Pinner, RawRow, Shown};
 use crate::error::{Notes, Span};
 use crate::expr::ColumnId;
@@ -33,7 +33,7 @@ pub(super) fn read(text: &str, model: &Model, notes: &mut Notes, visit: Visit) -
     let (headings, pinner) = (Headings::new(model), Pinner::new(model, true));
     let is_suite =
         headings.of_name("cases") == Heading::Unknown || text.contains(r#""formatVersion""#);
-    let (named, habits) = survey(text, is_suite, model, &headings, &pinner);
+    let (named, conventions) = survey(text, is_suite, model, &headings, &pinner);
     let mut unknown = HashSet::new();
     each_case(text, is_suite, notes, &mut |case, notes| {
         let mut reader = Reader { model, headings: &headings, notes, unknown: &mut unknown };
@@ -43,20 +43,20 @@ pub(super) fn read(text: &str, model: &Model, notes: &mut Notes, visit: Visit) -
         let lacking = named.difference(&given).filter(|&&id| model.may_be_absent(id));
         let top_level = lacking.filter(|&&id| model.column(id).parent.is_none());
         row.given.extend(top_level.map(|&id| (id, case.span, Given::Typed(Content::Absent))));
-        if let Some(pins) = pinner.pin(row, habits, notes) {
+        if let Some(pins) = pinner.pin(row, conventions, notes) {
             visit(case.span, pins, remarks);
         }
     })
 }
 
-/// The columns that any case names, and the habits of PICT's strings.
+/// The columns that any case names, and the conventions of PICT's strings.
 fn survey(
     text: &str,
     is_suite: bool,
     model: &Model,
     headings: &Headings,
     pinner: &Pinner,
-) -> (BTreeSet<ColumnId>, Habits) {
+) -> (BTreeSet<ColumnId>, Conventions) {
     let (mut named, mut shown, mut unknown) = (BTreeSet::new(), Shown::default(), HashSet::new());
     each_case(text, is_suite, &mut Notes::default(), &mut |case, notes| {
         let mut reader = Reader { model, headings, notes, unknown: &mut unknown };
@@ -67,7 +67,7 @@ fn survey(
             }
         }
     });
-    (named, shown.habits())
+    (named, shown.conventions())
 }
 
 /// Whether the text is a suite with just Casewise's own cases, whatever the spec was at the time.

@@ -3,20 +3,20 @@
 mod ambiguity;
 mod cell;
 mod checksum;
+mod dates;
 mod delimited;
 mod formula;
-mod grid;
 mod header;
+mod ids;
 mod items;
 mod json;
 mod limits;
 mod markdown;
-mod moments;
 mod numbers;
-mod own;
 mod pins;
 mod record;
 mod remarks;
+mod tabular;
 #[cfg(test)]
 mod tests;
 
@@ -31,10 +31,10 @@ pub(crate) use formula::{could_run, defuse, inert};
 pub(crate) use header::own_heading;
 pub(crate) use markdown::escape as escape_markdown;
 #[cfg(feature = "_output")]
-pub(crate) use {checksum::without_checksum, own::hash_in};
+pub(crate) use {checksum::without_checksum, ids::hash_in};
 
 use super::decode::{MAX_TABLE_BYTES, decode_table, read_bytes};
-use super::rows::{Remarks, Row, Rows};
+use super::rows::{Remarks, TableRow, TableRows};
 use crate::error::{Error, Notes, Source, Span};
 use crate::model::{Example, Model};
 use crate::value::Value;
@@ -83,7 +83,7 @@ impl Table {
     pub(crate) fn read(
         &self,
         model: &Model,
-        mut visit: impl FnMut(Row),
+        mut visit: impl FnMut(TableRow),
     ) -> Result<Leftovers, Error> {
         let text = &*self.source.text;
         let is_intact = Checksum::of(text).is_some_and(|checksum| checksum.is_intact);
@@ -100,10 +100,10 @@ impl Table {
                     (remarks.returns, remarks.error) = (None, None);
                 }
             }
-            visit(Row { span, line, pins, remarks });
+            visit(TableRow { span, line, pins, remarks });
         };
         let mut notes = Notes::default();
-        let read = if json::is_json(text) { json::read } else { grid::read };
+        let read = if json::is_json(text) { json::read } else { tabular::read };
         let aside = read(text, model, &mut notes, &mut visit);
         if notes.has_errors() {
             return Err(notes.into_error(&self.source));
@@ -112,7 +112,7 @@ impl Table {
     }
 
     /// The rows that a suite is to keep. A whole row that stands there again is the same case.
-    pub(crate) fn rows(&self, model: &Model) -> Result<Rows, Error> {
+    pub(crate) fn rows(&self, model: &Model) -> Result<TableRows, Error> {
         let (mut rows, mut seen, mut kept) = (Vec::new(), HashSet::new(), limits::Kept::default());
         let mut refusal = None;
         let Leftovers { notes, .. } = self.read(model, |row| {
@@ -128,7 +128,7 @@ impl Table {
         })?;
         match refusal {
             Some(note) => Err(note.into_error(&self.source)),
-            None => Ok(Rows { source: Source::clone(&self.source), rows, notes }),
+            None => Ok(TableRows { source: Source::clone(&self.source), rows, notes }),
         }
     }
 
@@ -139,7 +139,7 @@ impl Table {
         if json::is_json(text) {
             json::has_only_own_rows(text)
         } else {
-            grid::has_only_own_rows(text, model)
+            tabular::has_only_own_rows(text, model)
         }
     }
 }

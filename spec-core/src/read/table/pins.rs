@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::cell::{Codec, Content, Habits, literal, plain};
-use super::moments::{self, DayOrder};
+use super::cell::{Codec, Content, Conventions, literal, plain};
+use super::dates::{self, DayOrder};
 use super::numbers::{self, DecimalMark};
 use crate::error::{Note, Notes, Span, suggest};
 use crate::expr::ColumnId;
@@ -51,14 +51,14 @@ impl Shown {
     }
 
     fn note_date(&mut self, text: &str) {
-        let new = moments::shown_order(text).filter(|order| !self.orders.contains(order));
+        let new = dates::shown_order(text).filter(|order| !self.orders.contains(order));
         self.orders.extend(new);
     }
 
     /// A habit counts where some cell shows it and none shows another.
-    pub fn habits(self) -> Habits {
+    pub fn conventions(self) -> Conventions {
         let all_marks = self.marks.iter().chain(&self.result_marks);
-        Habits {
+        Conventions {
             result_mark: all_marks.copied().all_equal_value().ok(),
             has_numeric_results: self.has_numeric_results,
             decimal_mark: self.marks.into_iter().exactly_one().ok(),
@@ -83,7 +83,7 @@ impl<'a> Pinner<'a> {
         self.codecs[id.0].listed(text.trim()).is_some()
     }
 
-    /// Notes what a cell shows of the table's habits.
+    /// Notes what a cell shows of the table's conventions.
     pub fn observe(&self, id: ColumnId, text: &str, shown: &mut Shown) {
         let (codec, text) = (&self.codecs[id.0], text.trim());
         let Some(scale) = codec.scale().filter(|_| text.contains(['.', ',', '/', '-'])) else {
@@ -97,10 +97,10 @@ impl<'a> Pinner<'a> {
     }
 
     /// Gives nothing for a row without values.
-    pub fn pin(&self, row: RawRow, habits: Habits, notes: &mut Notes) -> Option<Pins> {
+    pub fn pin(&self, row: RawRow, conventions: Conventions, notes: &mut Notes) -> Option<Pins> {
         let mut contents = vec![None; self.codecs.len()];
         for (id, span, given) in row.given {
-            contents[id.0] = notes.keep(self.content(id, span, given, habits));
+            contents[id.0] = notes.keep(self.content(id, span, given, conventions));
         }
         let mut pins = Pins::new();
         for id in self.model.top_level() {
@@ -118,13 +118,14 @@ impl<'a> Pinner<'a> {
         id: ColumnId,
         span: Span,
         given: Given,
-        habits: Habits,
+        conventions: Conventions,
     ) -> Result<Content, Note> {
         let (codec, path) = (&self.codecs[id.0], &self.model.column(id).path);
         let read = |text: &str| {
-            codec.read(text, habits).map_err(|doubt| {
-                let message = format!("`{}` in `{path}` could be {}", text.trim(), doubt.readings);
-                Note::error(span, message, doubt.fix)
+            codec.read(text, conventions).map_err(|ambiguity| {
+                let message =
+                    format!("`{}` in `{path}` could be {}", text.trim(), ambiguity.readings);
+                Note::error(span, message, ambiguity.fix)
             })
         };
         let content = match given {

@@ -1,41 +1,41 @@
 //! Reads the cells that stand beside a row's inputs.
 
-use super::cell::{EXACT, Habits, literal};
+use super::cell::{Conventions, EXACT, literal};
 use super::checksum::without_checksum;
 use super::header::Remark;
 use super::numbers;
 use crate::error::{Note, Span};
 use crate::expr::Type;
 use crate::model::{Model, Returns};
-use crate::read::rows::{Remarks, Row};
+use crate::read::rows::Remarks;
 use crate::value::Value;
 
 impl Remarks {
-    /// Takes in one cell of a grid. An empty one says nothing.
+    /// Takes in one cell of a table. An empty one says nothing.
     pub(super) fn set_text(
         &mut self,
         remark: Remark,
         (text, span): (&str, Span),
         model: &Model,
-        habits: Habits,
+        conventions: Conventions,
     ) -> Result<(), Note> {
         let text = text.trim();
         let value = match remark {
             _ if text.is_empty() => return Ok(()),
-            Remark::Returns => result(text, span, model, habits)?,
+            Remark::Returns => result(text, span, model, conventions)?,
             _ => literal(text).filter(|it| it.as_str().is_some()).unwrap_or(Value::text(text)),
         };
         let is_stray_text = remark == Remark::Returns
-            && habits.has_numeric_results
+            && conventions.has_numeric_results
             && value.as_str() == Some(text)
             && !returns_only_text(model);
         self.set(remark, value, span)?;
         if is_stray_text {
             let message =
-                format!("{}, so the string `{text}` is expected", Row::TEXT_AMONG_NUMBERS);
+                format!("this result is text among numbers, so the string `{text}` is expected");
             let hint =
                 "write a number in plain digits, empty the cell, or put a string in JSON's quotes";
-            return Err(Note::error(span, message, hint).into_warning());
+            return Err(Note::error(span, message, hint).into_lossless_warning());
         }
         Ok(())
     }
@@ -73,7 +73,7 @@ fn truth(text: &str, span: Span) -> Result<bool, Note> {
 }
 
 /// JSON, or what a spreadsheet makes of it, or else plain text.
-fn result(text: &str, span: Span, model: &Model, habits: Habits) -> Result<Value, Note> {
+fn result(text: &str, span: Span, model: &Model, conventions: Conventions) -> Result<Value, Note> {
     let json = literal(text.strip_prefix(EXACT).unwrap_or(text));
     if returns_only_text(model) && !text.starts_with('"') && !text.starts_with(EXACT) {
         return Ok(Value::text(text));
@@ -87,8 +87,12 @@ fn result(text: &str, span: Span, model: &Model, habits: Habits) -> Result<Value
             "mend the cell's formula; if the subject returns this text, put it in JSON's quotes";
         return Err(Note::error(span, message, hint));
     }
-    let number = numbers::read(text, habits.result_mark, false).map_err(|doubt| {
-        Note::error(span, format!("`{text}` in `returns` could be {}", doubt.readings), doubt.fix)
+    let number = numbers::read(text, conventions.result_mark, false).map_err(|ambiguity| {
+        Note::error(
+            span,
+            format!("`{text}` in `returns` could be {}", ambiguity.readings),
+            ambiguity.fix,
+        )
     })?;
     let number = number.filter(|_| numbers::is_quantity(text)).map(Value::Number);
     // A spreadsheet shows a small loss as -0.00, and only JSON's own spelling asks for the sign.

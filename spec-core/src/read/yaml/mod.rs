@@ -31,7 +31,7 @@ struct Composer<'a> {
 
 impl<'a> Composer<'a> {
     fn next(&mut self) -> Result<(Event<'a>, Span), Note> {
-        let event = self.events.next().ok_or_else(|| Note::own_fault("the YAML ends early"))?;
+        let event = self.events.next().ok_or_else(|| Note::bug("the YAML ends early"))?;
         let (event, span) = event.map_err(|error| syntax_error(self.text, &error))?;
         Ok((event, Span::from(offset(self.text, &span.start)..offset(self.text, &span.end))))
     }
@@ -74,7 +74,7 @@ impl<'a> Composer<'a> {
             _ if depth > MAX_DEPTH => return Err(too_deep(span)),
             Event::SequenceStart { style, .. } => self.sequence(style, span, depth)?,
             Event::MappingStart { style, .. } => self.mapping(style, span, depth)?,
-            _ => return Err(Note::own_fault("the YAML parser gave no value")),
+            _ => return Err(Note::bug("the YAML parser gave no value")),
         };
         if let Some(id) = anchor {
             self.anchors.define(id, &node)?;

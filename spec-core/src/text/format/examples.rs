@@ -6,7 +6,7 @@
 use super::TextFormat;
 use crate::text::Sample;
 
-/// A text and its note.
+/// A text and its reason.
 pub(in crate::text) type Example = (&'static str, &'static str);
 
 impl TextFormat {

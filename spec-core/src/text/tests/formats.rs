@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{lengths_with, limited, matching, texts_with};
-use crate::text::{Flaw, Found, Shape, TextFormat};
+use crate::text::{Found, Shape, TextFault, TextFormat};
 
 fn formatted(format: TextFormat, shape: Shape) -> Shape {
     Shape { format: Some(format), ..shape }
@@ -14,7 +14,7 @@ fn the_tables_agree_with_the_rfcs() {
     for &format in TextFormat::ALL {
         let shape = formatted(format, Shape::default());
         assert_eq!(texts_with(&shape, &[]).len(), format.valid_examples().len());
-        assert_eq!(texts_with(&shape, &[Flaw::Format]).len(), format.invalid_examples().len());
+        assert_eq!(texts_with(&shape, &[TextFault::Format]).len(), format.invalid_examples().len());
         for text in (0..300).filter_map(|length| Some((length, format.of_length(length)?))) {
             assert!(text.1.len() == text.0 && format.accepts(&text.1), "{text:?}");
         }
@@ -53,8 +53,8 @@ fn listed_values_are_labelled_by_the_rfcs() {
 fn strings_at_and_beyond_the_limits_keep_the_format() {
     let email = limited(10, 100, formatted(TextFormat::Email, Shape::default()));
     assert_eq!(lengths_with(&email, &[]), [10, 11, 16, 31, 99, 100]);
-    assert_eq!(lengths_with(&email, &[Flaw::TooShort]), [9]);
-    assert_eq!(lengths_with(&email, &[Flaw::TooLong]), [101]);
+    assert_eq!(lengths_with(&email, &[TextFault::TooShort]), [9]);
+    assert_eq!(lengths_with(&email, &[TextFault::TooLong]), [101]);
 
     let unlimited = formatted(TextFormat::Email, Shape::default());
     assert_eq!(unlimited.find(Some(255), &[]), Found::Impossible);
@@ -74,12 +74,15 @@ fn a_uri_is_for_the_web_unless_a_pattern_forbids_it() {
 fn a_pattern_and_a_format_are_each_broken_alone() {
     let shape = limited(1, 254, formatted(TextFormat::Email, matching(r"company\.io$")));
     assert!(lengths_with(&shape, &[]).contains(&254));
-    assert!(!texts_with(&shape, &[Flaw::Format]).is_empty());
-    assert!(!texts_with(&shape, &[Flaw::Pattern(0)]).is_empty());
+    assert!(!texts_with(&shape, &[TextFault::Format]).is_empty());
+    assert!(!texts_with(&shape, &[TextFault::Pattern(0)]).is_empty());
 }
 
 #[test]
 fn a_pattern_that_restates_the_format_leaves_it_its_malformed_examples() {
     let shape = formatted(TextFormat::Email, matching(r"^[a-z]+@[a-z]+\.com$"));
-    assert_eq!(texts_with(&shape, &[Flaw::Pattern(0), Flaw::Format]), ["user.example.com"]);
+    assert_eq!(
+        texts_with(&shape, &[TextFault::Pattern(0), TextFault::Format]),
+        ["user.example.com"]
+    );
 }

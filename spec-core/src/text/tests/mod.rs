@@ -5,7 +5,7 @@ mod matching;
 mod properties;
 mod samples;
 
-use super::{Flaw, Pattern, Shape};
+use super::{Pattern, Shape, TextFault};
 
 fn pattern(source: &str) -> Pattern {
     Pattern::parse(source).unwrap_or_else(|problem| panic!("{source}: {problem}"))
@@ -19,14 +19,14 @@ fn limited(min: usize, max: usize, shape: Shape) -> Shape {
     Shape { min_length: Some(min), max_length: Some(max), ..shape }
 }
 
-/// The samples that have exactly these flaws.
-fn texts_with(shape: &Shape, flaws: &[Flaw]) -> Vec<String> {
+/// The samples that have exactly these faults.
+fn texts_with(shape: &Shape, faults: &[TextFault]) -> Vec<String> {
     let texts = shape.samples().unwrap().into_iter().map(|sample| sample.text);
-    texts.filter(|text| shape.flaws(text) == flaws).collect()
+    texts.filter(|text| shape.faults(text) == faults).collect()
 }
 
-fn lengths_with(shape: &Shape, flaws: &[Flaw]) -> Vec<usize> {
-    let mut lengths: Vec<_> = texts_with(shape, flaws).iter().map(|t| t.chars().count()).collect();
+fn lengths_with(shape: &Shape, faults: &[TextFault]) -> Vec<usize> {
+    let mut lengths: Vec<_> = texts_with(shape, faults).iter().map(|t| t.chars().count()).collect();
     lengths.sort_unstable();
     lengths.dedup();
     lengths

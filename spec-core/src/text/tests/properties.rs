@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::pattern;
-use crate::text::{Flaw, Found, Shape};
+use crate::text::{Found, Shape, TextFault};
 
 fn sources() -> impl Strategy<Value = String> {
     let atoms = select(&["a", "b", "1", "-", " ", ".", "[ab]", "[^a]", r"\d", r"\w", r"\S"][..]);
@@ -40,13 +40,13 @@ fn reference(source: &str) -> impl Fn(&str) -> bool + use<> {
     move |text| regex.find(text).is_some()
 }
 
-fn reference_flaws(shape: &Shape) -> impl Fn(&str) -> Vec<Flaw> {
+fn reference_faults(shape: &Shape) -> impl Fn(&str) -> Vec<TextFault> {
     let matchers = shape.patterns.iter().map(|p| reference(p.source())).collect_vec();
     move |text| {
         let length = text.chars().count();
-        let short = shape.min_length.filter(|&min| length < min).map(|_| Flaw::TooShort);
-        let long = shape.max_length.filter(|&max| length > max).map(|_| Flaw::TooLong);
-        let failed = matchers.iter().positions(|matches| !matches(text)).map(Flaw::Pattern);
+        let short = shape.min_length.filter(|&min| length < min).map(|_| TextFault::TooShort);
+        let long = shape.max_length.filter(|&max| length > max).map(|_| TextFault::TooLong);
+        let failed = matchers.iter().positions(|matches| !matches(text)).map(TextFault::Pattern);
         short.into_iter().chain(long).chain(failed).collect()
     }
 }
@@ -76,22 +76,22 @@ proptest! {
     }
 
     #[test]
-    fn samples_are_labelled_rightly_and_have_one_flaw_at_most(shape in shapes()) {
-        let flaws = reference_flaws(&shape);
-        let possible = small_texts().map(|text| flaws(&text)).dedup().collect_vec();
+    fn samples_are_labelled_rightly_and_have_one_fault_at_most(shape in shapes()) {
+        let faults = reference_faults(&shape);
+        let possible = small_texts().map(|text| faults(&text)).dedup().collect_vec();
         let Ok(samples) = shape.samples() else {
             prop_assert!(!is_regular(&shape) || !possible.contains(&vec![]));
             return Ok(());
         };
-        prop_assert_eq!(flaws(&samples[0].text), []);
+        prop_assert_eq!(faults(&samples[0].text), []);
         prop_assert!(samples.iter().map(|sample| &sample.text).all_unique());
         prop_assert_eq!(&samples, &shape.samples().unwrap(), "warm automata changed the result");
-        let found = samples.iter().map(|sample| flaws(&sample.text)).collect_vec();
+        let found = samples.iter().map(|sample| faults(&sample.text)).collect_vec();
         for (sample, found) in samples.iter().zip(&found) {
-            prop_assert_eq!(&shape.flaws(&sample.text), found, "{:?}", sample);
+            prop_assert_eq!(&shape.faults(&sample.text), found, "{:?}", sample);
             prop_assert!(found.len() <= 1 || !is_regular(&shape), "{:?}", sample);
         }
-        for alone in possible.iter().filter(|flaws| flaws.len() == 1 && is_regular(&shape)) {
+        for alone in possible.iter().filter(|faults| faults.len() == 1 && is_regular(&shape)) {
             prop_assert!(found.contains(alone), "no sample is only {:?}", alone);
         }
     }
@@ -100,9 +100,9 @@ proptest! {
     fn find_is_right_about_what_exists(
         shape in shapes(), extra in sources(), wanted: bool, length in 0..5usize,
     ) {
-        let (flaws, matches) = (reference_flaws(&shape), reference(&extra));
+        let (faults, matches) = (reference_faults(&shape), reference(&extra));
         let fits = |text: &str| {
-            text.chars().count() == length && flaws(text).is_empty() && matches(text) == wanted
+            text.chars().count() == length && faults(text).is_empty() && matches(text) == wanted
         };
         match shape.find(Some(length), &[(&pattern(&extra), wanted)]) {
             Found::Text(text) => prop_assert!(fits(&text), "{:?}", text),
@@ -116,7 +116,7 @@ proptest! {
         if let Ok(parsed) = crate::text::Pattern::parse(&source) {
             let shape = Shape { patterns: vec![parsed], ..Shape::default() };
             if let Ok(samples) = shape.samples() {
-                prop_assert_eq!(shape.flaws(&samples[0].text), []);
+                prop_assert_eq!(shape.faults(&samples[0].text), []);
             }
         }
     }

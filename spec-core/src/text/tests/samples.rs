@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{lengths_with, limited, matching, pattern, texts_with};
-use crate::text::{Flaw, Found, MAX_TESTED_LENGTH, Shape};
+use crate::text::{Found, MAX_TESTED_LENGTH, Shape, TextFault};
 
 const PASSWORD: &str = r"^(?=.*[a-z])(?=.*[A-Z])(?=.*\d)(?!.*\s).{8,}$";
 
@@ -16,8 +16,8 @@ fn an_unconstrained_shape_gives_an_ordinary_string_and_the_empty_one() {
 fn each_limit_is_tested_from_both_sides() {
     let shape = limited(3, 20, Shape::default());
     assert_eq!(lengths_with(&shape, &[]), [3, 4, 8, 19, 20]);
-    assert_eq!(lengths_with(&shape, &[Flaw::TooShort]), [2]);
-    assert_eq!(lengths_with(&shape, &[Flaw::TooLong]), [21]);
+    assert_eq!(lengths_with(&shape, &[TextFault::TooShort]), [2]);
+    assert_eq!(lengths_with(&shape, &[TextFault::TooLong]), [21]);
     assert_eq!(limited(0, 0, Shape::default()).samples().unwrap().len(), 2);
 }
 
@@ -25,8 +25,8 @@ fn each_limit_is_tested_from_both_sides() {
 fn a_length_that_the_pattern_lacks_gives_way_to_the_nearest() {
     let shape = limited(5, 11, matching("^(abc)+$"));
     assert_eq!(lengths_with(&shape, &[]), [6, 9]);
-    assert_eq!(lengths_with(&shape, &[Flaw::TooShort]), [3]);
-    assert_eq!(lengths_with(&shape, &[Flaw::TooLong]), [12]);
+    assert_eq!(lengths_with(&shape, &[TextFault::TooShort]), [3]);
+    assert_eq!(lengths_with(&shape, &[TextFault::TooLong]), [12]);
 }
 
 #[test]
@@ -34,7 +34,10 @@ fn a_limit_that_the_pattern_implies_gets_no_value() {
     for source in [r"^\d{3}$", r"^(?:a(?!a))+$"] {
         let shape = limited(1, 20, matching(source));
         for sample in shape.samples().unwrap() {
-            assert!(matches!(shape.flaws(&sample.text)[..], [] | [Flaw::Pattern(0)]), "{sample:?}");
+            assert!(
+                matches!(shape.faults(&sample.text)[..], [] | [TextFault::Pattern(0)]),
+                "{sample:?}"
+            );
         }
     }
 }
@@ -42,7 +45,7 @@ fn a_limit_that_the_pattern_implies_gets_no_value() {
 #[test]
 fn the_longest_strings_are_runs_that_still_match() {
     let shape = limited(8, MAX_TESTED_LENGTH, matching(PASSWORD));
-    let too_long = texts_with(&shape, &[Flaw::TooLong]);
+    let too_long = texts_with(&shape, &[TextFault::TooLong]);
     assert_eq!(too_long.iter().map(String::len).collect_vec(), [MAX_TESTED_LENGTH + 1]);
     assert!(too_long[0].starts_with(&"a".repeat(MAX_TESTED_LENGTH - 10)));
 
@@ -56,14 +59,14 @@ fn each_rule_of_a_password_fails_alone() {
     let rules = ["[a-z]", "[A-Z]", r"\d", r"^\S*$", ".{8}"].map(pattern);
     let parts = ["(?=.*[a-z])", "(?=.*[A-Z])", r"(?=.*\d)", r"(?!.*\s)", "too few for .{8,}"];
     for (index, part) in parts.into_iter().enumerate() {
-        let text = &samples.iter().find(|sample| sample.note.contains(part)).unwrap().text;
+        let text = &samples.iter().find(|sample| sample.reason.contains(part)).unwrap().text;
         assert_eq!(rules.iter().positions(|rule| !rule.is_match(text)).collect_vec(), [index]);
     }
 }
 
 #[test]
 fn a_rule_with_a_backreference_fails_alone() {
-    let misses = texts_with(&matching(r"^(?=.*\d)(?!.*(.)\1\1).{8,}$"), &[Flaw::Pattern(0)]);
+    let misses = texts_with(&matching(r"^(?=.*\d)(?!.*(.)\1\1).{8,}$"), &[TextFault::Pattern(0)]);
     let other_rules = pattern(r"^(?=.*\d).{8,}$");
     assert!(misses.iter().any(|text| other_rules.is_match(text)), "{misses:?}");
 }
@@ -112,7 +115,7 @@ fn samples_tell_a_pattern_from_its_mutants() {
 fn irregular_and_foreign_patterns_get_both_kinds_of_value() {
     for source in [r"^(\w+) \1$", "(?<=ab)c", "^.{1,5000}$", "^[а-я]+$", r"^\p{Script=Han}{2}$"] {
         assert!(!texts_with(&matching(source), &[]).is_empty(), "{source}");
-        assert!(!texts_with(&matching(source), &[Flaw::Pattern(0)]).is_empty(), "{source}");
+        assert!(!texts_with(&matching(source), &[TextFault::Pattern(0)]).is_empty(), "{source}");
     }
 }
 
@@ -128,11 +131,11 @@ fn a_shape_without_strings_is_an_error() {
 }
 
 #[test]
-fn edits_of_a_listed_value_have_one_flaw_each() {
+fn edits_of_a_listed_value_have_one_fault_each() {
     let shape = limited(5, 9, matching(r"^(\d)[a-z]+\1$"));
-    let flaws =
-        shape.near_misses("7abcde7").iter().map(|s| shape.flaws(&s.text)).dedup().collect_vec();
-    assert_eq!(flaws, [[Flaw::TooShort], [Flaw::TooLong], [Flaw::Pattern(0)]]);
+    let faults =
+        shape.near_misses("7abcde7").iter().map(|s| shape.faults(&s.text)).dedup().collect_vec();
+    assert_eq!(faults, [[TextFault::TooShort], [TextFault::TooLong], [TextFault::Pattern(0)]]);
 }
 
 #[test]
@@ -151,6 +154,6 @@ fn distinct_gives_as_many_as_there_are() {
     for (source, expected) in table {
         let (shape, strings) = (matching(source), matching(source).distinct(3000));
         assert_eq!(strings.len(), expected, "{source}");
-        assert!(strings.iter().all_unique() && strings.iter().all(|s| shape.flaws(s).is_empty()));
+        assert!(strings.iter().all_unique() && strings.iter().all(|s| shape.faults(s).is_empty()));
     }
 }

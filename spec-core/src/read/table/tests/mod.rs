@@ -3,9 +3,9 @@ mod round_trip;
 
 use super::Table;
 use crate::error::Error;
-use crate::read::Rows;
+use crate::read::TableRows;
 use crate::spec::Spec;
 
-fn read(spec: &Spec, table: impl AsRef<[u8]>) -> Result<Rows, Error> {
+fn read(spec: &Spec, table: impl AsRef<[u8]>) -> Result<TableRows, Error> {
     Table::from_bytes(table.as_ref())?.rows(&spec.model)
 }

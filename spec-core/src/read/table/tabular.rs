@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::cell::Habits;
+use super::cell::Conventions;
 use super::header::{Heading, Headings, Remark};
-use super::own::IdCheck;
+use super::ids::IdCheck;
 use super::pins::{Given, Pinner, RawRow, Shown};
 use super::record::{Cell, Record};
 use super::{delimited, markdown};
@@ -64,7 +64,7 @@ pub(super) fn read(text: &str, model: &Model, notes: &mut Notes, visit: Visit) -
     };
     header.check(&headings, notes);
     let pinner = Pinner::new(model, header.layout == Layout::Verbatim);
-    let habits = header.habits(text, &pinner);
+    let conventions = header.conventions(text, &pinner);
     let mut id_check = IdCheck::new(model, header.inputs());
     let mut aside = header.text_around(text, model);
     for record in header.rows(text) {
@@ -81,9 +81,10 @@ pub(super) fn read(text: &str, model: &Model, notes: &mut Notes, visit: Visit) -
             continue;
         }
         aside = aside.or_else(|| header.cell_without_heading(&cells));
-        let mut remarks = header.remarks(&cells, model, habits, notes);
-        remarks.is_own = remarks.id.as_ref().is_some_and(|id| id_check.matches(id, &cells, habits));
-        if let Some(pins) = pinner.pin(header.row(span, cells), habits, notes) {
+        let mut remarks = header.remarks(&cells, model, conventions, notes);
+        remarks.is_own =
+            remarks.id.as_ref().is_some_and(|id| id_check.matches(id, &cells, conventions));
+        if let Some(pins) = pinner.pin(header.row(span, cells), conventions, notes) {
             visit(span, pins, remarks);
         }
     }
@@ -103,7 +104,7 @@ pub(super) fn has_only_own_rows(text: &str, model: &Model) -> bool {
         let mut id_check = IdCheck::new(model, header[..reason].iter().enumerate().skip(2));
         let mut is_own = |cells: &[Cell]| {
             cells.len() == header.len()
-                && id_check.matches(&cells[0].text, cells, Habits::default())
+                && id_check.matches(&cells[0].text, cells, Conventions::default())
         };
         remarks.starts_with(&[Some(Remark::Id), Some(Remark::Valid)])
             && remarks[reason..].iter().all(Option::is_some)
@@ -178,7 +179,7 @@ impl Header {
         title.map(|record| record.span).or(prose.flatten())
     }
 
-    fn habits(&self, text: &str, pinner: &Pinner) -> Habits {
+    fn conventions(&self, text: &str, pinner: &Pinner) -> Conventions {
         let mut shown = Shown::default();
         for record in self.rows(text).flatten() {
             for (heading, cell) in self.headings.iter().zip(&record.cells) {
@@ -189,7 +190,7 @@ impl Header {
                 }
             }
         }
-        shown.habits()
+        shown.conventions()
     }
 
     fn columns(&self) -> impl Iterator<Item = ColumnId> {
@@ -234,11 +235,17 @@ impl Header {
         pairs.find(|(heading, cell)| heading.is_blank() && !cell.is_blank()).map(|it| it.1.span)
     }
 
-    fn remarks(&self, cells: &[Cell], model: &Model, habits: Habits, notes: &mut Notes) -> Remarks {
+    fn remarks(
+        &self,
+        cells: &[Cell],
+        model: &Model,
+        conventions: Conventions,
+        notes: &mut Notes,
+    ) -> Remarks {
         let mut remarks = Remarks::default();
         for (heading, cell) in self.headings.iter().zip(cells) {
             if let Heading::Own(remark) = *heading {
-                notes.keep(remarks.set_text(remark, (&cell.text, cell.span), model, habits));
+                notes.keep(remarks.set_text(remark, (&cell.text, cell.span), model, conventions));
             }
         }
         remarks

@@ -63,9 +63,9 @@ fn split(text: &str) -> (&str, &str) {
 }
 
 fn read_date(text: &str, order: Option<DayOrder>) -> Result<Option<Date>, Ambiguity> {
-    let doubt = |readings: String| Err(Ambiguity { readings, fix: FIX });
+    let ambiguous = |readings: String| Err(Ambiguity { readings, fix: FIX });
     if text.len() == 5 && text.bytes().all(|byte| byte.is_ascii_digit()) {
-        return doubt("a number, or a spreadsheet's count of days".into());
+        return ambiguous("a number, or a spreadsheet's count of days".into());
     }
     let has_year_first = text.bytes().take_while(u8::is_ascii_digit).count() == 4;
     let certain = parse_date(text, if has_year_first { &YEAR_FIRST } else { &UNMISTAKABLE });
@@ -74,12 +74,12 @@ fn read_date(text: &str, order: Option<DayOrder>) -> Result<Option<Date>, Ambigu
             Some(DayOrder::DayFirst) => Some(day_first),
             Some(DayOrder::MonthFirst) => Some(month_first),
             None if day_first.year() < 100 => Some(day_first),
-            None => return doubt(format!("{day_first} or {month_first}")),
+            None => return ambiguous(format!("{day_first} or {month_first}")),
         },
         (certain, day_first, month_first) => certain.or(day_first).or(month_first),
     };
     if !has_year_first && date.is_some_and(|date| date.year() < 100) {
-        return doubt("a date in any century".into());
+        return ambiguous("a date in any century".into());
     }
     Ok(date)
 }

@@ -1,7 +1,7 @@
 //! Settles what to cover, from the options, the spec and the defaults.
 
 use super::{Context, Grid};
-use crate::cover::{Failure, Problem, forecast};
+use crate::cover::{CoverError, Problem, forecast};
 use crate::coverage::show_count;
 use crate::error::{Note, Notes};
 use crate::model::Form;
@@ -12,14 +12,14 @@ const NARROW: usize = 3;
 const MOST_BY_DEFAULT: usize = 1_000;
 
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Scheme {
+pub(crate) struct Criterion {
     /// `usize::MAX` for every combination.
     pub strength: usize,
     pub negatives: Negatives,
 }
 
 impl Context<'_> {
-    pub fn scheme(&self, choices: Choices, notes: &mut Notes) -> Result<Scheme, Note> {
+    pub fn criterion(&self, choices: Choices, notes: &mut Notes) -> Result<Criterion, Note> {
         let model = self.model;
         if let Some(Strength::Of(count)) = choices.strength
             && !(1..=MAX_STRENGTH).contains(&count)
@@ -41,7 +41,7 @@ impl Context<'_> {
             let sizes = self.values.iter().map(|each| each.valid.len() + each.invalid.len());
             let all = sizes.fold(1, usize::saturating_mul);
             if all <= MOST_BY_DEFAULT {
-                return Ok(Scheme { strength: usize::MAX, negatives: Negatives::All });
+                return Ok(Criterion { strength: usize::MAX, negatives: Negatives::All });
             }
             let all = show_count(all as u128);
             let message =
@@ -49,13 +49,13 @@ impl Context<'_> {
             let hint = r#"set "strength": 2 to say so, or "strength" and "negatives" to "all" for all of them"#;
             notes.push(Note::unplaced(message, hint).into_warning());
         }
-        Ok(Scheme {
+        Ok(Criterion {
             strength: choices.strength.map_or(2, Strength::count),
             negatives: choices.negatives.unwrap_or(Negatives::Single),
         })
     }
 
-    /// The valid values with the spares that they need, and the problem of covering them.
+    /// The valid values with the auxiliary values that they need, and the problem of covering them.
     pub fn valid_problem(
         &self,
         strength: usize,
@@ -74,12 +74,12 @@ impl Context<'_> {
         let mut sketch = grid.problem(model, &[])?;
         sketch.groups = groups(&grid);
         // Constraints do not lower this count, so the refusal need not wait for them.
-        if let Err(failure @ Failure::TooManyCombinations(_)) = forecast(&sketch) {
-            return Err(self.refusal(failure));
+        if let Err(error @ CoverError::TooManyCombinations(_)) = forecast(&sketch) {
+            return Err(self.refusal(error));
         }
         let deepest = sketch.groups.iter().map(|group| group.strength).max().unwrap_or(1);
         for leader in self.laws.leaders() {
-            self.find_spares(&mut grid, &self.laws.around([leader]), deepest, notes)?;
+            self.find_auxiliary_values(&mut grid, &self.laws.around([leader]), deepest, notes)?;
         }
         let mut problem = grid.problem(model, &laws)?;
         problem.groups = groups(&grid);

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::{Context, Grid, Law, MOST_BESIDE_ALL, Unreached};
-use crate::cover::{Failure, Group, Problem, Settings, cover};
+use crate::cover::{CoverError, Group, Problem, Settings, cover};
 use crate::coverage::recount;
 use crate::error::{Note, Notes};
 use crate::expr::ColumnId;
@@ -23,7 +23,7 @@ const MOST_ASKED: usize = 20_000;
 /// What the witness has said about the combinations that the listed values cannot hold.
 #[derive(Default)]
 struct Findings {
-    /// Rows that hold some of them, with the help of spares.
+    /// Rows that hold some of them, with the help of auxiliary values.
     rows: Vec<Pins>,
     impossible: BTreeSet<Vec<(usize, Index)>>,
     /// Those with neither a row nor a proof.
@@ -44,12 +44,12 @@ impl Findings {
 }
 
 impl Context<'_> {
-    /// Adds the spares for combinations of up to `strength` of the columns that these laws link.
+    /// Adds the auxiliary values for combinations of up to `strength` of the columns that these laws link.
     ///
-    /// A quick suite of the listed values shows which combinations need no spare. The witness is
+    /// A quick suite of the listed values shows which combinations need no auxiliary value. The witness is
     /// asked about each of the rest, the smaller ones first: a row that it finds often holds later
     /// ones too, and a value that is impossible alone rules out every pair with it.
-    pub fn find_spares(
+    pub fn find_auxiliary_values(
         &self,
         grid: &mut Grid,
         laws: &[&Law],
@@ -77,7 +77,7 @@ impl Context<'_> {
         let mut findings = Findings::default();
         let rows = match cover(&probe, &Settings::QUICK) {
             Ok(array) => array.rows,
-            Err(Failure::Contradiction) => {
+            Err(CoverError::Contradiction) => {
                 match self.witness.find(&conds, &held) {
                     Ok(Some(pins)) => findings.rows.push(pins),
                     Ok(None) => return Err(self.contradiction(self.blame_over_ranges(laws, &held))),
@@ -85,13 +85,13 @@ impl Context<'_> {
                 }
                 Vec::new()
             }
-            Err(failure) => return Err(self.refusal(failure)),
+            Err(error) => return Err(self.refusal(error)),
         };
 
         let unconstrained = Problem { columns: probe.columns, ..Problem::default() };
         for group in groups {
             let lacking = recount(&mut unconstrained.solver(), &[group], &rows, MOST_ASKED)
-                .map_err(|failure| self.refusal(failure))?;
+                .map_err(|error| self.refusal(error))?;
             findings.unasked += lacking.missed - lacking.missing.len() as u64;
             for combination in lacking.missing {
                 let mut pins = grid.pins(&combination);
@@ -110,7 +110,7 @@ impl Context<'_> {
                 }
             }
         }
-        findings.rows.iter().for_each(|row| grid.add_spares(row));
+        findings.rows.iter().for_each(|row| grid.add_auxiliary_values(row));
         let count = findings.undecided.len() as u64 + findings.unasked;
         if count > 0 {
             let example = findings.undecided.first().map(|combination| grid.pins(combination));

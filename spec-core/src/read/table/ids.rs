@@ -6,7 +6,7 @@
 
 use itertools::Itertools;
 
-use super::cell::{ABSENT, Codec, Content, EXACT, Habits, PRESENT, literal};
+use super::cell::{ABSENT, Codec, Content, Conventions, EXACT, PRESENT, literal};
 use super::checksum::is_hash;
 use super::header::{Heading, Headings};
 use super::record::Cell;
@@ -32,7 +32,7 @@ struct InputColumn<'a> {
 
 pub(super) struct IdCheck<'a> {
     columns: Vec<InputColumn<'a>>,
-    spare_tries: usize,
+    tries_left: usize,
 }
 
 impl<'a> IdCheck<'a> {
@@ -53,17 +53,18 @@ impl<'a> IdCheck<'a> {
                 }
             });
         }
-        IdCheck { columns, spare_tries: TRIES_FOR_TABLE }
+        IdCheck { columns, tries_left: TRIES_FOR_TABLE }
     }
 
-    pub fn matches(&mut self, id: &str, cells: &[Cell], habits: Habits) -> bool {
+    pub fn matches(&mut self, id: &str, cells: &[Cell], conventions: Conventions) -> bool {
         let Some(hash) = hash_in(id) else { return false };
         let text = |column: &InputColumn| cells.get(column.position).map_or("", |cell| &cell.text);
-        let readings = self.columns.iter().map(|it| it.readings(text(it), habits)).collect_vec();
-        let doubtful = readings.iter().positions(|each| each.len() > 1);
+        let readings =
+            self.columns.iter().map(|it| it.readings(text(it), conventions)).collect_vec();
+        let ambiguous = readings.iter().positions(|each| each.len() > 1);
         // The fewest departures from the likely readings come first.
-        for departures in doubtful.powerset().take(TRIES_FOR_ROW.min(self.spare_tries + 1)) {
-            self.spare_tries -= usize::from(!departures.is_empty());
+        for departures in ambiguous.powerset().take(TRIES_FOR_ROW.min(self.tries_left + 1)) {
+            self.tries_left -= usize::from(!departures.is_empty());
             let chosen = readings.iter().enumerate();
             let chosen =
                 chosen.map(|(at, each)| each[usize::from(departures.contains(&at))].as_ref());
@@ -87,10 +88,10 @@ impl<'a> IdCheck<'a> {
 
 impl InputColumn<'_> {
     /// One or two, the likelier first. An absent value is `None`.
-    fn readings(&self, text: &str, habits: Habits) -> Vec<Option<Value>> {
+    fn readings(&self, text: &str, conventions: Conventions) -> Vec<Option<Value>> {
         let in_spec = self.codec.as_ref().and_then(|codec| {
             match codec
-                .read(text, habits)
+                .read(text, conventions)
                 .ok()
                 .map(|it| if it == Content::Blank { codec.blank() } else { it })?
             {
