@@ -12,7 +12,7 @@ use crate::model::Model;
 use crate::options::Options;
 use crate::partition::{Values, partition};
 use crate::plan::substitute;
-use crate::read::{self, Node, PictSyntax, Reading, TableRows, Table};
+use crate::read::{self, Node, PictSyntax, Reading, Table, TableRows};
 use crate::stack::with_room;
 use crate::suite::{self, Start, Suite};
 

@@ -8,7 +8,7 @@ use crate::error::{Note, Source};
 use crate::expr::{ColumnId, Walk};
 use crate::judge;
 use crate::model::{Model, Pick, Pins};
-use crate::plan::{Completer, Faults, Seed, Status};
+use crate::plan::{Completer, FaultSummary, Seed, Status};
 use crate::read::TableRow;
 use crate::suite::Results;
 
@@ -97,7 +97,7 @@ impl<'a> Sorter<'a> {
         if let Status::Value(id) = seed.status {
             self.untested.remove(&(id, seed.pins[&id].clone()));
         }
-        let Faults { reason, has_unlisted_value } = completer.faults(&seed.pins)?;
+        let FaultSummary { reason, has_unlisted_value } = completer.faults(&seed.pins)?;
         Ok(match (mislabel, contradiction) {
             (Some(why), _) => Sort::Broken(format!("{why}, but {reason}")),
             (None, Some(why)) => Sort::Broken(format!("{why}: {reason}")),

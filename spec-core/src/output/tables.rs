@@ -40,8 +40,7 @@ impl Replacement<'_> {
     pub fn first_loss(&self) -> Option<String> {
         let source = self.old.source();
         let mut warnings = self.suites.iter().flat_map(|suite| suite.warnings());
-        let warning =
-            warnings.find(|it| it.file() == source.name.as_deref() && !it.is_lossless);
+        let warning = warnings.find(|it| it.file() == source.name.as_deref() && !it.is_lossless);
         if let Some(warning) = warning {
             return Some(warning.message().to_owned());
         }

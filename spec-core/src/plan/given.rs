@@ -15,7 +15,7 @@ use crate::judge;
 use crate::lock::Lock;
 use crate::model::{Example, Home, Included, Pick, Pins};
 use crate::options::Negatives;
-use crate::read::{TableRows, TableRow};
+use crate::read::{TableRow, TableRows};
 use crate::value::Value;
 /// The cases that a suite starts from.
 pub(crate) struct Given<'c> {

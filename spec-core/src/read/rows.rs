@@ -59,7 +59,7 @@ impl TableRow {
         }
         let place =
             format!("line {} of {}", self.line, table.name.as_deref().unwrap_or("the table"));
-        let home = if *is_own && !is_example { Home::OwnRow(place) } else { Home::TableRow(place) };
+        let home = if *is_own && !is_example { Home::OwnRow(place) } else { Home::Row(place) };
         Example::new(returns.clone(), error.clone(), home)
     }
 }

@@ -5,18 +5,15 @@ use std::collections::HashSet;
 use casewise::{Format, Options, Suite, Table};
 use itertools::Itertools;
 use proptest::prelude::*;
+use serde_json::json;
 
 use crate::lock::Project;
-use crate::random::{Label, Model, Row, WIDTH, models};
+use crate::random::{Label, Model, PATTERNS, Row, models};
 use crate::seeded::seeded;
-use crate::{inputs, read, warnings};
+use crate::{generate, inputs, read, warnings};
 
-fn rows_of(suite: &Suite) -> Vec<Row> {
-    suite
-        .cases()
-        .iter()
-        .map(|case| (0..WIDTH).map(|at| inputs(case)[format!("c{at}")].as_i64()).collect())
-        .collect()
+fn rows_of(model: &Model, suite: &Suite) -> Vec<Row> {
+    suite.cases().iter().map(|case| model.row_of(&inputs(case))).collect()
 }
 
 fn valid_rows(model: &Model, rows: &[Row]) -> Vec<Row> {
@@ -55,13 +52,13 @@ fn combinations(
 }
 
 proptest! {
-    #![proptest_config(seeded(60))]
+    #![proptest_config(seeded(90))]
 
     #[test]
     fn each_case_is_labelled_as_the_spec_says(model in models()) {
         let Some(suite) = suite_of(&model) else { return Ok(()) };
         prop_assert!(suite.cases().iter().map(|case| case.id()).all_unique());
-        for (case, row) in suite.cases().iter().zip(rows_of(&suite)) {
+        for (case, row) in suite.cases().iter().zip(rows_of(&model, &suite)) {
             let label = model.label(&row);
             let faults = label.columns.iter().map(|at| format!("c{at}")).chain(label.rules.iter().map(|at| format!("rule {at}"))).collect_vec();
             prop_assert!(!label.cannot_occur && (faults.len() <= 1 || model.negatives == "all"));
@@ -74,7 +71,7 @@ proptest! {
     #[test]
     fn every_allowed_combination_is_in_a_valid_case(model in models()) {
         let Some(suite) = suite_of(&model) else { return Ok(()) };
-        let (allowed, held) = (valid_rows(&model, &model.rows(None)), valid_rows(&model, &rows_of(&suite)));
+        let (allowed, held) = (valid_rows(&model, &model.rows(None)), valid_rows(&model, &rows_of(&model, &suite)));
         for strength in 1..=model.strength {
             prop_assert_eq!(combinations(&model, &held, strength), combinations(&model, &allowed, strength), "{} {:?}", model.to_spec(), warnings(&suite));
         }
@@ -87,7 +84,7 @@ proptest! {
     #[test]
     fn every_fault_has_a_case_of_its_own(model in models()) {
         let Some(suite) = suite_of(&model) else { return Ok(()) };
-        let held = rows_of(&suite);
+        let held = rows_of(&model, &suite);
         for rule in 0..model.rules.len() {
             let breaks = |row: &Row| model.label(row) == Label { rules: vec![rule], ..Label::default() };
             prop_assert_eq!(held.iter().any(breaks), model.rows(None).iter().any(breaks), "{}", model.to_spec());
@@ -113,7 +110,7 @@ proptest! {
     #[test]
     fn a_misplaced_boundary_fails_some_case(model in models()) {
         let Some(suite) = suite_of(&model) else { return Ok(()) };
-        let (all, held) = (model.rows(None), rows_of(&suite));
+        let (all, held) = (model.rows(None), rows_of(&model, &suite));
         let mut mutants = Vec::new();
         for (at, rule) in model.rules.iter().enumerate() {
             mutants.extend(rule.mutants().into_iter().map(|mutant| Model { rules: replaced(&model.rules, at, mutant), ..model.clone() }));
@@ -126,6 +123,29 @@ proptest! {
             let tells = |row: &Row| result(&model, row) != result(&mutant, row);
             prop_assert!(held.iter().any(tells) || !all.iter().any(tells), "{}\n{}", model.to_spec(), mutant.to_spec());
         }
+    }
+
+    #[test]
+    fn a_rule_on_a_strings_content_leaves_its_length_limits_tested(
+        min in 2..12_usize,
+        width in 0..12_usize,
+        pattern in 0..PATTERNS.len(),
+        is_wanted: bool,
+    ) {
+        let (max, (source, matches)) = (min + width, PATTERNS[pattern]);
+        let rule = format!("{}matches(text, '{source}')", if is_wanted { "" } else { "not " });
+        let columns = json!([{ "name": "text", "values": { "minLength": min, "maxLength": max } }]);
+        let mut seen = HashSet::new();
+        for case in generate(columns, json!({ "rules": [rule] })).cases() {
+            let text = inputs(case)["text"].as_str().unwrap().to_owned();
+            let (length, keeps_rule) = (text.chars().count(), matches(&text) == is_wanted);
+            prop_assert_eq!(case.is_valid(), keeps_rule && (min..=max).contains(&length));
+            seen.insert((length, keeps_rule));
+        }
+        for length in [min - 1, min, min + 1, max - 1, max, max + 1] {
+            prop_assert!(seen.contains(&(length, true)), "{} in {:?}", length, seen);
+        }
+        prop_assert!((min..=max).any(|length| seen.contains(&(length, false))));
     }
 
     #[test]
@@ -145,7 +165,7 @@ proptest! {
         let audit = spec.audit(&table, &Options::default()).unwrap();
         prop_assert!(audit.passes(), "{}\n{}", model.to_spec(), audit);
         prop_assert_eq!(audit.coverage(), suite.coverage());
-        prop_assert_eq!(rows_of(&spec.extend(&table, &Options::default()).unwrap()), rows_of(&suite), "{}", model.to_spec());
+        prop_assert_eq!(rows_of(&model, &spec.extend(&table, &Options::default()).unwrap()), rows_of(&model, &suite), "{}", model.to_spec());
     }
 }
 
