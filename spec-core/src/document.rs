@@ -109,6 +109,7 @@ impl Document {
 
     /// The suites of its operations as one file: JSON, or pytest tests that send requests.
     #[doc(hidden)]
+    #[cfg(feature = "emit")]
     pub fn emit(&self, suites: &[&Suite], format: Format) -> Result<String, Error> {
         self.ensure_one_file(format)?;
         let name = match &self.specs {

@@ -41,14 +41,24 @@
 //!
 //! # Features
 //!
-//! `schema` reads JSON Schema, OpenAPI and YAML, and adds `Document` for a source that holds
-//! several specs.
+//! | Feature | By default | Gives |
+//! |---|---|---|
+//! | `emit` | On | `Suite::emit` |
+//! | `explain` | On | `Suite::explain` |
+//! | `tables` | On | `Table`, `Spec::extend` and `Spec::audit` |
+//! | `schema` | Off | JSON Schema, OpenAPI and YAML as sources, and `Document` for one with several specs |
+
+#![cfg_attr(
+    not(all(feature = "_output", feature = "schema")),
+    allow(dead_code, unused_imports, reason = "the build with every feature finds what is unused")
+)]
 
 // A module that is public but hidden is there for Casewise's other crates, and is no promise.
 
 #[macro_use]
 mod keywords;
 
+#[cfg(feature = "tables")]
 mod audit;
 mod cover;
 mod coverage;
@@ -58,6 +68,7 @@ mod document;
 pub mod emit;
 #[doc(hidden)]
 pub mod error;
+#[cfg(feature = "explain")]
 #[doc(hidden)]
 pub mod explain;
 mod expr;
@@ -84,14 +95,17 @@ mod text;
 pub mod value;
 mod witness;
 
+#[cfg(feature = "tables")]
 pub use audit::Audit;
 pub use coverage::Coverage;
 #[cfg(feature = "schema")]
 pub use document::Document;
 pub use emit::Format;
 pub use error::{Diagnostic, Error};
+#[cfg(feature = "explain")]
 pub use explain::Explanation;
 pub use options::{Effort, Monitor, Negatives, Options, Strength};
+#[cfg(feature = "tables")]
 pub use read::Table;
 pub use spec::Spec;
 pub use suite::{Case, Suite};

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
+#[cfg(feature = "tables")]
 use crate::audit::{self, Audit};
 use crate::error::{Diagnostic, Error, Notes};
 use crate::grid::Context;
@@ -12,7 +13,9 @@ use crate::model::Model;
 use crate::options::Options;
 use crate::partition::{Values, partition};
 use crate::plan::substitute;
-use crate::read::{self, Node, PictSyntax, Reading, Rows, Table};
+#[cfg(feature = "tables")]
+use crate::read::Table;
+use crate::read::{self, Node, PictSyntax, Reading, Rows};
 use crate::stack::with_room;
 use crate::suite::{self, Start, Suite};
 
@@ -144,6 +147,7 @@ impl Spec {
     /// assert_eq!(suite.cases().len(), 4);
     /// # Ok::<(), casewise::Error>(())
     /// ```
+    #[cfg(feature = "tables")]
     pub fn extend(&self, table: &Table, options: &Options) -> Result<Suite, Error> {
         self.generate_from(Some(&table.rows(&self.model)?), options)
     }
@@ -159,6 +163,7 @@ impl Spec {
     /// assert_eq!((audit.coverage().covered(), audit.coverage().required()), (2, 4));
     /// # Ok::<(), casewise::Error>(())
     /// ```
+    #[cfg(feature = "tables")]
     pub fn audit(&self, table: &Table, options: &Options) -> Result<Audit, Error> {
         let start = self.start(options)?;
         with_room(|| {

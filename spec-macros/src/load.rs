@@ -2,7 +2,7 @@
 
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
-use casewise::{Diagnostic, Document, Options, Suite};
+use casewise::{Diagnostic, Options, Spec, Suite};
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::LitStr;
@@ -37,8 +37,7 @@ pub(crate) fn load(
         return Err(syn::Error::new(path.span(), message));
     }
     tracking.extend(track(&file));
-    let document = Document::from_path(&file).map_err(refuse)?;
-    let spec = document.spec(operation.map(LitStr::value).as_deref()).map_err(refuse)?;
+    let spec = read(&file, operation.map(LitStr::value).as_deref()).map_err(refuse)?;
     tracking.extend(spec.lock_path().and_then(|lock| track(&lock)));
     tracking.extend(spec.referenced_files().iter().filter_map(|file| track(file)));
     let suite = spec.generate(&Options::default().for_macro()).map_err(refuse)?;
@@ -55,6 +54,20 @@ pub(crate) fn load(
     // Cargo shows this like a warning, but `-D warnings` does not turn it into an error.
     suite.warnings().iter().for_each(|warning| eprintln!("{}\n", show(warning)));
     Ok(suite)
+}
+
+#[cfg(feature = "schema")]
+fn read(file: &Path, operation: Option<&str>) -> Result<Spec, casewise::Error> {
+    casewise::Document::from_path(file)?.spec(operation)
+}
+
+#[cfg(not(feature = "schema"))]
+fn read(file: &Path, operation: Option<&str>) -> Result<Spec, casewise::Error> {
+    if operation.is_some() {
+        let hint = "turn on the Cargo feature `schema` of casewise-macros";
+        return Err(casewise::error::error("this build reads no documents with operations", hint));
+    }
+    Spec::from_path(file)
 }
 
 pub(crate) fn crate_folder() -> PathBuf {

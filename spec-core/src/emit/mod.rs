@@ -1,17 +1,25 @@
 //! Writes a suite out, with one file here for each format.
 
 mod code;
+#[cfg(feature = "emit")]
 mod delimited;
 mod format;
+#[cfg(feature = "emit")]
 mod javascript;
+#[cfg(feature = "emit")]
 mod json;
 pub mod macro_support;
+#[cfg(feature = "emit")]
 mod markdown;
+#[cfg(feature = "emit")]
 mod pict;
+#[cfg(feature = "emit")]
 mod pytest;
+#[cfg(feature = "emit")]
 mod requests;
 mod rust;
 mod stamp;
+#[cfg(feature = "emit")]
 mod table;
 mod unchecked;
 
@@ -20,6 +28,7 @@ use std::sync::Arc;
 
 pub use code::{is_invisible, python_string};
 pub use format::Format;
+#[cfg(feature = "emit")]
 pub use pict::{pict_json, pict_text};
 pub use unchecked::nothing_checked;
 #[cfg(feature = "_output")]
@@ -54,11 +63,13 @@ impl Suite {
     ///
     /// For Rust, the subject's signature is looked up in the crate that holds the spec's file, so
     /// that a case which its types cannot hold becomes an ignored test.
+    #[cfg(feature = "emit")]
     pub fn emit(&self, format: Format) -> Result<String, Error> {
         self.emit_for(format, None)
     }
 
     /// `file` is where the text will go.
+    #[cfg(feature = "emit")]
     pub(crate) fn emit_for(&self, format: Format, file: Option<&Path>) -> Result<String, Error> {
         match format {
             Format::Vitest | Format::Jest => javascript::emit(self, format),
@@ -74,7 +85,7 @@ impl Suite {
 }
 
 /// Several operations' suites in one file.
-#[cfg(feature = "schema")]
+#[cfg(all(feature = "emit", feature = "schema"))]
 pub(crate) fn emit_together(
     name: &str,
     suites: &[&Suite],

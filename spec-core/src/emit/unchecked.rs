@@ -9,7 +9,6 @@ use crate::error::{Diagnostic, Note};
 use crate::suite::{Case, Suite};
 
 /// Warnings for tests in this format, which will go to `file`. A table has none.
-#[cfg_attr(not(feature = "_output"), expect(dead_code))]
 pub(crate) fn unchecked(suite: &Suite, format: Format, file: Option<&Path>) -> Vec<Note> {
     let targets = &suite.model.targets;
     let (target, language) = match format {

@@ -3,17 +3,17 @@
 use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf, is_separator};
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
-use similar::TextDiff;
+use similar::Algorithm;
+use similar::udiff::unified_diff;
 use tempfile::TempPath;
 
 use super::place::{is_stream, resolve};
 use crate::error::Error;
 use crate::read::{Checksum, without_checksum};
 
-/// After this, a diff is still right but may be longer than it need be.
-const DIFF_TIME: Duration = Duration::from_secs(2);
+const CONTEXT_LINES: usize = 3;
 
 #[derive(Debug, Clone)]
 pub(crate) struct File {
@@ -86,8 +86,7 @@ impl File {
         let name = self.name.display().to_string();
         let old_name = if old.is_some() { &name } else { "/dev/null" };
         let [old, new] = [&old.unwrap_or_default(), text].map(|text| text.replace("\r\n", "\n"));
-        let diff = TextDiff::configure().timeout(DIFF_TIME).diff_lines(&old, &new);
-        Ok(diff.unified_diff().header(old_name, &name).to_string())
+        Ok(unified_diff(Algorithm::Myers, &old, &new, CONTEXT_LINES, Some((old_name, &name))))
     }
 }
 

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+#[cfg(feature = "tables")]
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 use crate::error::{Error, Note, Source, Span};
@@ -68,6 +69,7 @@ fn decode_unicode(bytes: &[u8], name: Option<String>) -> Result<Source, Error> {
 }
 
 /// Reads a table in the encoding that its byte-order mark names, or else in the likeliest.
+#[cfg(feature = "tables")]
 pub(crate) fn decode_table(bytes: &[u8], name: Option<String>) -> Result<Source, Error> {
     let title = name.as_deref().unwrap_or("the table");
     let text = (bytes.len() <= MAX_TABLE_BYTES).then(|| guess_encoding(bytes).decode(bytes).0);
@@ -84,6 +86,7 @@ pub(crate) fn decode_table(bytes: &[u8], name: Option<String>) -> Result<Source,
     Ok(Source { name: Some(name.unwrap_or_else(|| "table".into())), text: text.into() })
 }
 
+#[cfg(feature = "tables")]
 fn guess_encoding(bytes: &[u8]) -> &'static encoding_rs::Encoding {
     if str::from_utf8(bytes).is_ok() {
         return encoding_rs::UTF_8;

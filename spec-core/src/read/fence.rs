@@ -1,5 +1,4 @@
 //! The folders that a source's references may lead into.
-#![cfg_attr(not(feature = "schema"), allow(dead_code, reason = "only schemas have references"))]
 
 use std::path::{Component, Path, PathBuf, Prefix};
 

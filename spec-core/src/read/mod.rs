@@ -17,6 +17,7 @@ mod schema;
 mod spec;
 #[cfg(feature = "_output")]
 mod surrogates;
+#[cfg(feature = "tables")]
 mod table;
 #[cfg(feature = "schema")]
 mod yaml;
@@ -37,7 +38,9 @@ pub(crate) use reader::Reader;
 pub(crate) use rows::{Row as TableRow, Rows};
 #[cfg(feature = "_output")]
 pub use surrogates::without_half_surrogates;
+#[cfg(feature = "tables")]
 pub use table::Table;
+#[cfg(feature = "tables")]
 pub(crate) use table::{
     ABSENT, Codec, EXACT, Frame, PRESENT, could_run, defuse, escape_markdown, inert, own_heading,
     plain, seal,

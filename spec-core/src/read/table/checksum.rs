@@ -41,7 +41,6 @@ impl Frame {
 pub(crate) struct Checksum {
     /// The table is as Casewise wrote it, whatever git did to its line ends.
     pub is_intact: bool,
-    #[cfg_attr(not(feature = "_output"), expect(dead_code, reason = "it guards files"))]
     pub has_user_rows: bool,
 }
 

@@ -45,7 +45,6 @@ pub(crate) struct Leftovers {
     /// The warnings from reading.
     pub notes: Notes,
     /// The first text that is part of no case, such as a title or a comment.
-    #[cfg_attr(not(feature = "_output"), expect(dead_code, reason = "it guards files"))]
     pub aside: Option<Span>,
 }
 
