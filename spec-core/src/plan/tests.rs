@@ -9,7 +9,7 @@ use crate::lock::Lock;
 use crate::model::{Pick, Pins};
 use crate::options::{Choices, Negatives};
 use crate::partition::{Values, partition};
-use crate::read::{self, Table};
+use crate::read;
 use crate::value::Value;
 
 const RIDE: &str = r#"
@@ -202,9 +202,10 @@ mod given {
     }
 
     #[test]
+    #[cfg(feature = "tables")]
     fn a_warning_about_a_table_says_whether_any_of_it_is_lost() {
         with_combinations(RIDE, |combinations| {
-            let table = Table::from_str("age,seat,valid\n30,roof,\n2,back,true\n").unwrap();
+            let table = read::Table::from_str("age,seat,valid\n30,roof,\n2,back,true\n").unwrap();
             let rows = table.rows(combinations.context.model).unwrap();
             let (completer, mut notes) = (Completer::new(combinations), Notes::default());
             let mut given = Given::locked(&completer, None, &mut notes);

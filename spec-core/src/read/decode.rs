@@ -4,15 +4,11 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-#[cfg(feature = "tables")]
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-
 use crate::error::{Error, Note, Source, Span};
 
 const MAX_BYTES: usize = 16 << 20;
 #[cfg(feature = "_output")]
 const MAX_TEXT_BYTES: usize = 256 << 20;
-pub(crate) const MAX_TABLE_BYTES: usize = 100 << 20;
 
 /// The file's bytes, up to `limit` of them.
 pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
@@ -66,32 +62,4 @@ fn decode_unicode(bytes: &[u8], name: Option<String>) -> Result<Source, Error> {
         }
         None => Ok(source),
     }
-}
-
-/// Reads a table in the encoding that its byte-order mark names, or else in the likeliest.
-#[cfg(feature = "tables")]
-pub(crate) fn decode_table(bytes: &[u8], name: Option<String>) -> Result<Source, Error> {
-    let title = name.as_deref().unwrap_or("the table");
-    let text = (bytes.len() <= MAX_TABLE_BYTES).then(|| guess_encoding(bytes).decode(bytes).0);
-    let Some(text) = text.filter(|text| text.len() <= MAX_TABLE_BYTES) else {
-        let message = format!("{title} is over the limit of {MAX_TABLE_BYTES} bytes (100 MiB)");
-        return Err(Error::plain(message, "leave out the columns and rows that do not matter"));
-    };
-    if text.contains('\0') {
-        let hint = "save it as CSV in UTF-8; a workbook such as .xlsx is not read";
-        return Err(Error::plain(format!("{title} is not text"), hint));
-    }
-    // Excel for the Mac ends lines with a carriage return alone.
-    let text = if text.contains('\n') { text } else { text.replace('\r', "\n").into() };
-    Ok(Source { name: Some(name.unwrap_or_else(|| "table".into())), text: text.into() })
-}
-
-#[cfg(feature = "tables")]
-fn guess_encoding(bytes: &[u8]) -> &'static encoding_rs::Encoding {
-    if str::from_utf8(bytes).is_ok() {
-        return encoding_rs::UTF_8;
-    }
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    detector.guess(None, Utf8Detection::Deny)
 }

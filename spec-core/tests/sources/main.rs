@@ -1,6 +1,7 @@
 //! Sources other than a JSON spec, and tables as they are written.
 
 mod constraints;
+mod extensions;
 mod mistakes;
 mod parameters;
 mod real_models;

@@ -4,6 +4,7 @@ mod ambiguity;
 mod cell;
 mod checksum;
 mod dates;
+mod decode;
 mod delimited;
 mod formula;
 mod header;
@@ -33,11 +34,12 @@ pub(crate) use markdown::escape as escape_markdown;
 #[cfg(feature = "_output")]
 pub(crate) use {checksum::without_checksum, ids::hash_in};
 
-use super::decode::{MAX_TABLE_BYTES, decode_table, read_bytes};
+use super::read_bytes;
 use super::rows::{Remarks, TableRow, TableRows};
 use crate::error::{Error, Notes, Source, Span};
 use crate::model::{Example, Model};
 use crate::value::Value;
+use decode::{MAX_TABLE_BYTES, decode_table};
 
 /// What a table holds beside its rows.
 pub(crate) struct Leftovers {

@@ -1,4 +1,7 @@
 //! Reads a table with a header: finds the header, and with it the separator.
+//!
+//! The spec says what the header holds, so the separator is the one at which it falls into the
+//! columns' names. The look of the rows cannot tell: `1,5;2,25` has more commas than semicolons.
 
 use std::cmp::Reverse;
 

@@ -64,6 +64,20 @@ fn the_layout_makes_no_difference() {
 }
 
 #[test]
+fn the_header_settles_the_separator_whatever_the_rows_hold() {
+    let table = "Orders, by weight, 2024\nweight;total\n1,5;2,25\n";
+    assert_eq!(shown(ORDER, table), ["weight=1.5 total=2.25"]);
+}
+
+#[test]
+fn the_encoding_shows_however_much_ascii_comes_first() {
+    let start = format!("zone\n{}", "\n".repeat(300_000));
+    for cell in [&b"caf\xe9"[..], "café".as_bytes()] {
+        assert_eq!(shown(ORDER, [start.as_bytes(), cell, b"\n"].concat()), [r#"zone="café""#]);
+    }
+}
+
+#[test]
 fn a_cell_is_read_in_the_light_of_its_column() {
     for (column, cell, value) in [
         ("weight", "18.0", "18"),

@@ -9,7 +9,7 @@ use crate::emit::Format;
 use crate::expr::ColumnId;
 use crate::model::{Model, Pick, Pins};
 use crate::options::{Effort, Options, Strength};
-use crate::read::table::cell::{Codec, Content, Habits, literal};
+use crate::read::table::cell::{Codec, Content, Conventions, literal};
 use crate::spec::Spec;
 use crate::value::{Value, quote};
 
@@ -137,7 +137,7 @@ proptest! {
             for value in json_values().iter().chain([&quote(&text)]) {
                 let value = literal(value).unwrap();
                 let cell = codec.write(Some(&value));
-                let content = codec.read(&cell, Habits::default()).ok();
+                let content = codec.read(&cell, Conventions::default()).ok();
                 let content = if content == Some(Content::Blank) { Some(codec.blank()) } else { content };
                 prop_assert_eq!(content, Some(Content::Value(value)), "{}", cell);
                 let is_formula = cell.starts_with(['=', '+', '-', '@']) && cell.parse::<f64>().is_err();
