@@ -247,10 +247,11 @@ mod required {
     #[test]
     fn a_stale_case_stays_only_if_it_meets_a_need() {
         let lock = lock_of(&[r#"{"age": 18, "seat": "front"}"#, r#"{"age": 40, "seat": "back"}"#]);
-        with_given(RIDE, Some(&lock), |mut required, notes| {
-            boundaries::require(&mut required, notes);
-            assert!(required.seeds[0].stale.is_empty() && !required.seeds[1].stale.is_empty());
-            assert!(!seeds_with(&required, Status::Valid).contains(&"18 back".into()));
+        let keys = format!(r#"{RIDE}, "known": [{{"when": "age == 18", "reason": "half fare"}}]"#);
+        with_given(&keys, Some(&lock), |mut required, notes| {
+            required.reach_known_bugs(notes);
+            let is_stale = required.seeds.iter().map(|seed| !seed.stale.is_empty());
+            assert_eq!(is_stale.collect_vec(), [false, true]);
         });
     }
 

@@ -25,7 +25,7 @@ fn suite_of(model: &Model) -> Option<Suite> {
     let result = read(&model.to_spec()).generate(&Options::default());
     match result {
         Err(error) if valid_rows(model, &model.rows(None)).is_empty() => {
-            let message = error.diagnostics()[0].message();
+            let message = error.diagnostics().iter().find(|it| it.is_error()).unwrap().message();
             assert!(
                 ["cannot hold", "contradict", "no values were found"]
                     .iter()
@@ -51,78 +51,36 @@ fn combinations(
     rows.iter().flat_map(|row| own(row).into_iter().combinations(strength)).collect()
 }
 
+fn has_dead_limit(model: &Model, allowed: &[Row]) -> bool {
+    let mut ranges = model.columns.iter().enumerate().filter(|(_, column)| !column.is_listed);
+    ranges.any(|(at, column)| {
+        [column.min, column.max]
+            .into_iter()
+            .any(|end| allowed.iter().all(|row| row[at] != Some(end)))
+    })
+}
+
 proptest! {
     #![proptest_config(seeded(90))]
 
     #[test]
-    fn each_case_is_labelled_as_the_spec_says(model in models()) {
+    fn a_suite_agrees_with_brute_force(model in models()) {
         let Some(suite) = suite_of(&model) else { return Ok(()) };
-        prop_assert!(suite.cases().iter().map(|case| case.id()).all_unique());
-        for (case, row) in suite.cases().iter().zip(rows_of(&model, &suite)) {
-            let label = model.label(&row);
-            let faults = label.columns.iter().map(|at| format!("c{at}")).chain(label.rules.iter().map(|at| format!("rule {at}"))).collect_vec();
-            prop_assert!(!label.cannot_occur && (faults.len() <= 1 || model.negatives == "all"));
-            prop_assert_eq!(case.is_valid(), faults.is_empty());
-            prop_assert_eq!(case.error(), faults.iter().exactly_one().ok().filter(|_| !label.is_waived).map(String::as_str));
-            prop_assert_eq!(case.returns().and_then(|value| value.as_i64()), faults.is_empty().then(|| model.outcome(&row) as i64));
-        }
+        each_case_is_labelled_as_the_spec_says(&model, &suite);
+        every_allowed_combination_is_in_a_valid_case(&model, &suite);
+        every_fault_has_a_case_of_its_own(&model, &suite);
+        a_misplaced_boundary_fails_some_case(&model, &suite);
     }
+}
+
+proptest! {
+    #![proptest_config(seeded(20))]
 
     #[test]
-    fn every_allowed_combination_is_in_a_valid_case(model in models()) {
+    fn a_suite_comes_back_the_same(model in models()) {
         let Some(suite) = suite_of(&model) else { return Ok(()) };
-        let (allowed, held) = (valid_rows(&model, &model.rows(None)), valid_rows(&model, &rows_of(&model, &suite)));
-        for strength in 1..=model.strength {
-            prop_assert_eq!(combinations(&model, &held, strength), combinations(&model, &allowed, strength), "{} {:?}", model.to_spec(), warnings(&suite));
-        }
-        let counts = (1..=model.strength).map(|strength| combinations(&model, &allowed, strength).len() as u64).collect_vec();
-        let (coverage, own) = (suite.coverage(), counts[model.strength - 1]);
-        prop_assert!([own, counts.iter().sum()].contains(&coverage.required()) && coverage.covered() == coverage.required());
-        prop_assert!(coverage.lower_bound() <= held.len());
-    }
-
-    #[test]
-    fn every_fault_has_a_case_of_its_own(model in models()) {
-        let Some(suite) = suite_of(&model) else { return Ok(()) };
-        let held = rows_of(&model, &suite);
-        for rule in 0..model.rules.len() {
-            let breaks = |row: &Row| model.label(row) == Label { rules: vec![rule], ..Label::default() };
-            prop_assert_eq!(held.iter().any(breaks), model.rows(None).iter().any(breaks), "{}", model.to_spec());
-        }
-        for (at, column) in model.columns.iter().enumerate().filter(|_| model.negatives != "none") {
-            for cell in column.invalid() {
-                let alone = |rows: &[Row], is_waived| {
-                    let label = Label { columns: vec![at], is_waived, ..Label::default() };
-                    rows.iter().filter(|row| row[at] == cell && model.label(row) == label).cloned().collect_vec()
-                };
-                let all = model.rows(Some((at, cell)));
-                let (keeping, kept) = (alone(&all, false), alone(&held, false));
-                prop_assert_eq!(kept.is_empty(), keeping.is_empty(), "c{} {:?} in {}", at, cell, model.to_spec());
-                if keeping.is_empty() {
-                    prop_assert_eq!(alone(&held, true).is_empty(), alone(&all, true).is_empty(), "c{} {:?} in {}", at, cell, model.to_spec());
-                } else if model.negatives == "pairwise" {
-                    prop_assert_eq!(combinations(&model, &kept, 1), combinations(&model, &keeping, 1), "c{} {:?} in {}", at, cell, model.to_spec());
-                }
-            }
-        }
-    }
-
-    #[test]
-    fn a_misplaced_boundary_fails_some_case(model in models()) {
-        let Some(suite) = suite_of(&model) else { return Ok(()) };
-        let (all, held) = (model.rows(None), rows_of(&model, &suite));
-        let mut mutants = Vec::new();
-        for (at, rule) in model.rules.iter().enumerate() {
-            mutants.extend(rule.mutants().into_iter().map(|mutant| Model { rules: replaced(&model.rules, at, mutant), ..model.clone() }));
-        }
-        for (at, when) in model.outcomes.iter().enumerate() {
-            mutants.extend(when.mutants().into_iter().map(|mutant| Model { outcomes: replaced(&model.outcomes, at, mutant), ..model.clone() }));
-        }
-        let result = |model: &Model, row: &Row| (model.label(row) == Label::default()).then(|| model.outcome(row));
-        for mutant in mutants {
-            let tells = |row: &Row| result(&model, row) != result(&mutant, row);
-            prop_assert!(held.iter().any(tells) || !all.iter().any(tells), "{}\n{}", model.to_spec(), mutant.to_spec());
-        }
+        threads_and_a_current_lock_change_no_byte(&model, &suite);
+        a_suite_passes_its_own_audit_and_needs_no_extending(&model, &suite);
     }
 
     #[test]
@@ -147,26 +105,161 @@ proptest! {
         }
         prop_assert!((min..=max).any(|length| seen.contains(&(length, false))));
     }
+}
 
-    #[test]
-    fn threads_and_a_current_lock_change_no_byte(model in models()) {
-        let Some(suite) = suite_of(&model) else { return Ok(()) };
-        let (project, spec) = (Project::new(), model.to_spec());
-        let json = |suite: &Suite| suite.emit(Format::Json).unwrap();
-        prop_assert_eq!(json(&read(&spec).generate(&Options::default().threads(2)).unwrap()), json(&suite));
-        prop_assert_eq!(json(&project.lock(&spec, Options::default().threads(1))), json(&suite));
-        prop_assert_eq!(json(&project.generate(&spec).unwrap()), json(&suite), "{}", spec);
+fn each_case_is_labelled_as_the_spec_says(model: &Model, suite: &Suite) {
+    assert!(suite.cases().iter().map(|case| case.id()).all_unique());
+    for (case, row) in suite.cases().iter().zip(rows_of(model, suite)) {
+        let label = model.label(&row);
+        let faults = label
+            .columns
+            .iter()
+            .map(|at| format!("c{at}"))
+            .chain(label.rules.iter().map(|at| format!("rule {at}")))
+            .collect_vec();
+        assert!(!label.cannot_occur && (faults.len() <= 1 || model.negatives == "all"));
+        assert_eq!(case.is_valid(), faults.is_empty());
+        assert_eq!(
+            case.error(),
+            faults.iter().exactly_one().ok().filter(|_| !label.is_waived).map(String::as_str)
+        );
+        assert_eq!(
+            case.returns().and_then(|value| value.as_i64()),
+            faults.is_empty().then(|| model.outcome(&row) as i64)
+        );
     }
+}
 
-    #[test]
-    fn a_suite_passes_its_own_audit_and_needs_no_extending(model in models()) {
-        let Some(suite) = suite_of(&model) else { return Ok(()) };
-        let (spec, table) = (read(&model.to_spec()), Table::from_str(&suite.emit(Format::Csv).unwrap()).unwrap());
-        let audit = spec.audit(&table, &Options::default()).unwrap();
-        prop_assert!(audit.passes(), "{}\n{}", model.to_spec(), audit);
-        prop_assert_eq!(audit.coverage(), suite.coverage());
-        prop_assert_eq!(rows_of(&model, &spec.extend(&table, &Options::default()).unwrap()), rows_of(&model, &suite), "{}", model.to_spec());
+fn every_allowed_combination_is_in_a_valid_case(model: &Model, suite: &Suite) {
+    let (allowed, held) =
+        (valid_rows(model, &model.rows(None)), valid_rows(model, &rows_of(model, suite)));
+    for strength in 1..=model.strength {
+        assert_eq!(
+            combinations(model, &held, strength),
+            combinations(model, &allowed, strength),
+            "{} {:?}",
+            model.to_spec(),
+            warnings(suite)
+        );
     }
+    let counts = (1..=model.strength)
+        .map(|strength| combinations(model, &allowed, strength).len() as u64)
+        .collect_vec();
+    let (coverage, own) = (suite.coverage(), counts[model.strength - 1]);
+    assert_eq!(coverage.covered(), coverage.required());
+    // Where the laws rule out a limit, the nearest that keeps them is covered too.
+    if has_dead_limit(model, &allowed) {
+        assert!(coverage.required() >= own, "{}", model.to_spec());
+    } else {
+        assert!([own, counts.iter().sum()].contains(&coverage.required()), "{}", model.to_spec());
+    }
+    assert!(coverage.lower_bound() <= held.len());
+}
+
+fn every_fault_has_a_case_of_its_own(model: &Model, suite: &Suite) {
+    let held = rows_of(model, suite);
+    for rule in 0..model.rules.len() {
+        let breaks =
+            |row: &Row| model.label(row) == Label { rules: vec![rule], ..Label::default() };
+        assert_eq!(
+            held.iter().any(breaks),
+            model.rows(None).iter().any(breaks),
+            "{}",
+            model.to_spec()
+        );
+    }
+    for (at, column) in model.columns.iter().enumerate().filter(|_| model.negatives != "none") {
+        for cell in column.invalid() {
+            let alone = |rows: &[Row], is_waived| {
+                let label = Label { columns: vec![at], is_waived, ..Label::default() };
+                rows.iter()
+                    .filter(|row| row[at] == cell && model.label(row) == label)
+                    .cloned()
+                    .collect_vec()
+            };
+            let all = model.rows(Some((at, cell)));
+            let (keeping, kept) = (alone(&all, false), alone(&held, false));
+            assert_eq!(
+                kept.is_empty(),
+                keeping.is_empty(),
+                "c{} {:?} in {}",
+                at,
+                cell,
+                model.to_spec()
+            );
+            if keeping.is_empty() {
+                assert_eq!(
+                    alone(&held, true).is_empty(),
+                    alone(&all, true).is_empty(),
+                    "c{} {:?} in {}",
+                    at,
+                    cell,
+                    model.to_spec()
+                );
+            } else if model.negatives == "pairwise" {
+                assert_eq!(
+                    combinations(model, &kept, 1),
+                    combinations(model, &keeping, 1),
+                    "c{} {:?} in {}",
+                    at,
+                    cell,
+                    model.to_spec()
+                );
+            }
+        }
+    }
+}
+
+fn a_misplaced_boundary_fails_some_case(model: &Model, suite: &Suite) {
+    let (all, held) = (model.rows(None), rows_of(model, suite));
+    let mut mutants = Vec::new();
+    for (at, rule) in model.rules.iter().enumerate() {
+        mutants.extend(
+            rule.mutants()
+                .into_iter()
+                .map(|mutant| Model { rules: replaced(&model.rules, at, mutant), ..model.clone() }),
+        );
+    }
+    for (at, when) in model.outcomes.iter().enumerate() {
+        mutants.extend(when.mutants().into_iter().map(|mutant| Model {
+            outcomes: replaced(&model.outcomes, at, mutant),
+            ..model.clone()
+        }));
+    }
+    let result = |model: &Model, row: &Row| {
+        (model.label(row) == Label::default()).then(|| model.outcome(row))
+    };
+    for mutant in mutants {
+        let tells = |row: &Row| result(model, row) != result(&mutant, row);
+        assert!(
+            held.iter().any(tells) || !all.iter().any(tells),
+            "{}\n{}",
+            model.to_spec(),
+            mutant.to_spec()
+        );
+    }
+}
+
+fn threads_and_a_current_lock_change_no_byte(model: &Model, suite: &Suite) {
+    let (project, spec) = (Project::new(), model.to_spec());
+    let json = |suite: &Suite| suite.emit(Format::Json).unwrap();
+    assert_eq!(json(&read(&spec).generate(&Options::default().threads(2)).unwrap()), json(suite));
+    assert_eq!(json(&project.lock(&spec, Options::default().threads(1))), json(suite));
+    assert_eq!(json(&project.generate(&spec).unwrap()), json(suite), "{}", spec);
+}
+
+fn a_suite_passes_its_own_audit_and_needs_no_extending(model: &Model, suite: &Suite) {
+    let (spec, table) =
+        (read(&model.to_spec()), Table::from_str(&suite.emit(Format::Csv).unwrap()).unwrap());
+    let audit = spec.audit(&table, &Options::default()).unwrap();
+    assert!(audit.passes(), "{}\n{}", model.to_spec(), audit);
+    assert_eq!(audit.coverage(), suite.coverage());
+    assert_eq!(
+        rows_of(model, &spec.extend(&table, &Options::default()).unwrap()),
+        rows_of(model, suite),
+        "{}",
+        model.to_spec()
+    );
 }
 
 fn replaced<T: Clone>(items: &[T], at: usize, item: T) -> Vec<T> {

@@ -21,7 +21,7 @@ fn a_json_or_yaml_file_is_never_a_pict_model() {
 
 #[test]
 fn a_pict_file_is_a_model_whatever_it_looks_like() {
-    for model in ["type: string\nformat: date\n", "[Size]: 1, 10\n"] {
+    for model in ["type: string\nformat: date\n", "- size: small\n- colour: red\n"] {
         let spec = read("box.pict", model).unwrap();
         assert!(spec.to_json().unwrap().contains(r#""negatives": "pairwise""#), "{model}");
     }
