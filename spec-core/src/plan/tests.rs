@@ -156,6 +156,17 @@ mod combinations {
     }
 
     #[test]
+    fn a_product_of_a_few_lengths_is_proved_impossible() {
+        let keys = r#""strength": 2, "columns": [
+            {"name": "a", "values": {"minLength": 2, "maxLength": 3}},
+            {"name": "b", "values": [1, 2], "when": "len(a) * len(a) <= 2"}]"#;
+        with_combinations(keys, |combinations| {
+            let (coverage, _) = combinations.recount(&[], 0, &mut Notes::default()).unwrap();
+            assert_eq!((coverage.impossible(), coverage.not_reached()), (4, 0));
+        });
+    }
+
+    #[test]
     fn a_contradiction_is_blamed_on_its_laws() {
         let keys =
             r#""columns": [{"name": "on", "type": "boolean"}], "constraints": ["on", "not on"]"#;

@@ -52,7 +52,16 @@ pub(super) fn detect(source: &Source, notes: &mut Notes) -> Option<Language> {
         notes.push(Note::unplaced(format!("{name} is source code, not a spec"), FORMS));
         return None;
     }
-    by_extension(source).or_else(|| by_content(&source.text, notes))
+    let text = source.text.trim_start();
+    match by_extension(source) {
+        Some(Language::Json) if text.starts_with(|c| !"{[/\"".contains(c)) => {
+            let start = source.text.len() - text.len();
+            let hint = "start it with `{`; the name of YAML ends in .yaml, and of a model in .pict";
+            notes.error((start..start + 1).into(), "this is named as JSON, but is not", hint);
+            None
+        }
+        known => known.or_else(|| by_content(&source.text, notes)),
+    }
 }
 
 /// Reads a source that is either JSON or YAML, such as the file of a `$ref`.

@@ -27,7 +27,7 @@ impl<'a> Encoder<'a> {
         tried.flat_map(apply).pieces
     }
 
-    /// How many values the form can take, roughly.
+    /// How many values the form can take, roughly. The narrower side of a product is held.
     fn breadth(&self, form: &Linear) -> u128 {
         let of = |var: Var| {
             let space = &self.views[self.owners[var]?].space;
@@ -43,6 +43,24 @@ impl<'a> Encoder<'a> {
             .iter()
             .map(|&(var, _)| of(var).unwrap_or(u128::MAX))
             .fold(1, u128::saturating_mul)
+    }
+
+    /// At least as many as the points that the form's variables can be at together. Unlike in
+    /// [`Self::breadth`], an option counts only if it adds one: a string of a length in range does not.
+    fn count_points(&self, form: &Linear) -> u128 {
+        let mut count: u128 = 1;
+        for &(var, _) in &form.terms {
+            let Some(slot) = self.owners[var] else { return u128::MAX };
+            let space = &self.views[slot].space;
+            let listed = space.options.iter().filter_map(|pick| space.units_of(pick.cell()?));
+            let outside =
+                listed.filter(|&at| space.stretches.iter().all(|it| it.nearest(at) != at));
+            let widths =
+                space.stretches.iter().map(|it| it.high.abs_diff(it.low).saturating_add(1));
+            let points = widths.fold(outside.unique().count() as u128, u128::saturating_add);
+            count = count.saturating_mul(points);
+        }
+        count
     }
 
     /// The form's values as constants: all of them where they are few, else the likely ones.
@@ -73,7 +91,7 @@ impl<'a> Encoder<'a> {
         };
         let mut pieces: Vec<Piece> =
             values.multi_cartesian_product().take(MAX_TRIED).map(piece).collect();
-        if (pieces.len() as u128) < self.breadth(form) {
+        if (pieces.len() as u128) < self.count_points(form) {
             pieces.push((Goal::TRUE, None));
         }
         pieces

@@ -146,12 +146,14 @@ fn every_allowed_combination_is_in_a_valid_case(model: &Model, suite: &Suite) {
         .map(|strength| combinations(model, &allowed, strength).len() as u64)
         .collect_vec();
     let (coverage, own) = (suite.coverage(), counts[model.strength - 1]);
-    assert_eq!(coverage.covered(), coverage.required());
+    assert_eq!(coverage.covered() + coverage.not_reached(), coverage.required());
+    // The solver tries only so many values in a product or a remainder.
+    assert!(coverage.not_reached() == 0 || model.to_spec().to_string().contains(['*', '%']));
     // Where the laws rule out a limit, the nearest that keeps them is covered too.
     if has_dead_limit(model, &allowed) {
-        assert!(coverage.required() >= own, "{}", model.to_spec());
+        assert!(coverage.covered() >= own, "{}", model.to_spec());
     } else {
-        assert!([own, counts.iter().sum()].contains(&coverage.required()), "{}", model.to_spec());
+        assert!([own, counts.iter().sum()].contains(&coverage.covered()), "{}", model.to_spec());
     }
     assert!(coverage.lower_bound() <= held.len());
 }

@@ -17,6 +17,8 @@ fn a_json_or_yaml_file_is_never_a_pict_model() {
     for name in ["box.yaml", "box.yml", "BOX.YAML", "box.json", "box.jsonc"] {
         assert!(read(name, MODEL).is_err(), "{name}");
     }
+    let error = read("box.json", MODEL).unwrap_err();
+    assert!(error.diagnostics()[0].hint().contains(".pict"), "{error}");
 }
 
 #[test]

@@ -43,6 +43,15 @@ pub enum Cond {
 }
 
 impl Num {
+    /// In hundredths: the finest step of the columns that it reads, unless it rounds them.
+    fn step(&self) -> i64 {
+        match self {
+            Num::Column(_, Scale::Decimal(step)) => *step,
+            Num::Op(_, a, b) => a.step().min(b.step()),
+            _ => 100,
+        }
+    }
+
     fn eval(&self, row: &Row) -> Option<Rational64> {
         Some(match self {
             Num::Constant(number) | Num::Day(number) => (*number).into(),
@@ -96,15 +105,16 @@ impl Cond {
         self.to_string().contains(&format!("c{column}"))
     }
 
-    /// Each copy in which one boundary is misplaced by one, or by a wrong operator.
+    /// Each copy in which one boundary is misplaced by one step, or by a wrong operator.
     pub fn mutants(&self) -> Vec<Cond> {
         match self {
             Cond::Compare(a, op, b) => {
+                let step = a.step().min(b.step());
                 let moved = [-1, 1].map(|by| {
                     Cond::Compare(
                         a.clone(),
                         op,
-                        Num::Op("+", b.clone().into(), Num::Constant(by).into()),
+                        Num::Op("+", b.clone().into(), Num::Hundredths(by * step).into()),
                     )
                 });
                 let swapped = [("<", "<="), ("<=", "<"), (">", ">="), (">=", ">")]
