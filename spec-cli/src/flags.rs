@@ -31,7 +31,7 @@ pub struct Search {
     seed: Option<u64>,
 
     /// Use at most this many threads, which never changes the result
-    #[arg(long, value_name = "N", value_parser = threads)]
+    #[arg(long, value_name = "N", value_parser = count)]
     threads: Option<NonZeroUsize>,
 }
 
@@ -67,7 +67,7 @@ pub fn word<T: FromStr<Err = Error>>(text: &str) -> Result<T, String> {
     })
 }
 
-fn threads(text: &str) -> Result<NonZeroUsize, &'static str> {
+pub fn count(text: &str) -> Result<NonZeroUsize, &'static str> {
     text.parse().map_err(|_| "use a whole number, from 1")
 }
 

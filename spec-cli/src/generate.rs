@@ -1,5 +1,6 @@
 //! `casewise generate`.
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use casewise::output::{Output, Outputs};
@@ -37,6 +38,10 @@ pub struct Generate {
     /// Write the cases to SPEC.lock, so that they outlast edits of the spec
     #[arg(long)]
     lock: bool,
+
+    /// Keep only the N cases that cover most, best first
+    #[arg(long, value_name = "N", value_parser = flags::count, conflicts_with_all = ["lock", "extend"])]
+    max_cases: Option<NonZeroUsize>,
 
     /// Write nothing; show a diff and exit 1 if the file or the lock would change
     #[arg(long)]
@@ -143,7 +148,10 @@ impl Generate {
     }
 
     fn options(&self) -> Options {
-        let options = self.search.options();
+        let mut options = self.search.options();
+        if let Some(most) = self.max_cases {
+            options = options.max_cases(most.get());
+        }
         if self.lock || self.check { options.for_lock() } else { options }
     }
 

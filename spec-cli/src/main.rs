@@ -3,6 +3,7 @@
 mod audit;
 mod completions;
 mod convert;
+mod engine;
 mod exit;
 mod explain;
 mod flags;
@@ -67,6 +68,7 @@ enum Command {
     #[cfg(feature = "web")]
     Web(web::Web),
     Completions(completions::Completions),
+    Engine(engine::Engine),
 }
 
 /// What a main thread has on Linux and macOS. On Windows it has 1 MiB.
@@ -106,6 +108,7 @@ fn run() -> ExitCode {
         #[cfg(feature = "web")]
         Command::Web(command) => command.run(),
         Command::Completions(command) => command.run(),
+        Command::Engine(command) => command.run(),
     };
     result.unwrap_or_else(report::failure).into()
 }

@@ -73,6 +73,8 @@ pub mod error;
 pub mod explain;
 mod expr;
 mod grid;
+#[doc(hidden)]
+pub mod inline;
 mod judge;
 mod lock;
 mod logic;

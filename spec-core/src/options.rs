@@ -27,6 +27,7 @@ pub(crate) const MACRO_STEP_LIMIT: u64 = 500_000_000;
 #[must_use]
 pub struct Options {
     pub(crate) choices: Choices,
+    pub(crate) max_cases: Option<usize>,
     pub(crate) time_limit: Option<Duration>,
     pub(crate) threads: Option<usize>,
     pub(crate) step_limit: Option<u64>,
@@ -93,6 +94,12 @@ impl Options {
         self
     }
 
+    /// Keeps only the cases that cover most, best first, after those of the spec's `include`.
+    pub fn max_cases(mut self, most: usize) -> Self {
+        self.max_cases = Some(most.max(1));
+        self
+    }
+
     /// Searches for this long instead of a fixed number of steps, so runs may differ.
     pub fn time_limit(mut self, limit: Duration) -> Self {
         self.time_limit = Some(limit);
@@ -130,6 +137,7 @@ impl fmt::Debug for Options {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Options")
             .field("choices", &self.choices)
+            .field("max_cases", &self.max_cases)
             .field("time_limit", &self.time_limit)
             .field("threads", &self.threads)
             .finish_non_exhaustive()

@@ -1,15 +1,18 @@
 //! `Spec`, the way into the library.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
+use indexmap::IndexMap;
+
 #[cfg(feature = "tables")]
 use crate::audit::{self, Audit};
 use crate::error::{Diagnostic, Error, Notes};
 use crate::grid::Context;
-use crate::model::Model;
+use crate::model::{Condition, Model};
 use crate::options::Options;
 use crate::partition::{Values, partition};
 use crate::plan::substitute;
@@ -18,6 +21,7 @@ use crate::read::Table;
 use crate::read::{self, Node, PictSyntax, Reading, Rows};
 use crate::stack::with_room;
 use crate::suite::{self, Start, Suite};
+use crate::value::Value;
 
 /// A description of a subject's inputs, free of mistakes.
 ///
@@ -126,7 +130,30 @@ impl Spec {
 
     /// The source as a spec to edit, which gives the same cases.
     pub fn to_json(&self) -> Result<String, Error> {
-        Ok(self.document.to_value().map_err(|note| note.into_error(&self.model.source))?.pretty())
+        Ok(self.to_value()?.pretty())
+    }
+
+    pub(crate) fn to_value(&self) -> Result<Value, Error> {
+        self.document.to_value().map_err(|note| note.into_error(&self.model.source))
+    }
+
+    /// With one more constraint, which its document does not have.
+    pub(crate) fn with_constraint(&self, constraint: Condition) -> Spec {
+        let mut spec = self.clone();
+        Arc::make_mut(&mut spec.model).constraints.push(constraint);
+        spec
+    }
+
+    /// The suite of just these cases, which are given as their inputs by id.
+    pub(crate) fn suite_of(&self, cases: &IndexMap<String, Value>) -> Result<Suite, Error> {
+        let ids: HashMap<&Value, &String> = cases.iter().map(|(id, inputs)| (inputs, id)).collect();
+        let inputs = cases.values().cloned();
+        let mut suite =
+            with_room(|| Suite::of_inputs(&self.model, &self.values, Default::default(), inputs))?;
+        for case in &mut suite.cases {
+            case.id.clone_from(ids[&case.inputs]);
+        }
+        Ok(suite)
     }
 
     /// Finds the cases. The same spec and options give the same suite on any machine.

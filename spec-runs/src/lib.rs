@@ -2,6 +2,7 @@
 //!
 //! This is a part of the `casewise` binary. Its Rust API may change in any release.
 
+mod findings;
 mod gather;
 pub mod html;
 mod inquiry;
@@ -15,6 +16,7 @@ mod tally;
 mod test_files;
 mod view;
 
+pub use findings::Findings;
 pub use inquiry::Inquiry;
 pub use report_file::{read_report, read_results};
 pub use run::{End, Environment, Outcome, Report, Run, Summary, TestResult};

@@ -32,6 +32,11 @@ pub struct Evidence {
 }
 
 impl Evidence {
+    /// Whether nothing was given that belongs with a spec.
+    pub fn is_bare(&self) -> bool {
+        self.results.is_none() && self.cases.is_none() && self.tests.is_none()
+    }
+
     pub fn run(&self) -> Result<Run, Failure> {
         if let Some(path) = &self.results {
             return Ok(casewise_runs::read_results(path)?);

@@ -31,3 +31,4 @@ pub(crate) use bound::shown_bound;
 pub(crate) use build::cover;
 pub(crate) use limits::forecast;
 pub(crate) use problem::*;
+pub(crate) use random::Random;

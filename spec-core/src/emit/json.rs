@@ -67,7 +67,7 @@ fn tolerances<'a>(parts: impl Iterator<Item = &'a Expect>) -> Option<Vec<Value>>
     has_any.then(|| margins.into_iter().map(|margin| margin.unwrap_or(Value::number(0))).collect())
 }
 
-fn to_value(case: &Case) -> Value {
+pub(crate) fn to_value(case: &Case) -> Value {
     let expect = case.expected.as_ref().map(|expected| &expected.expect);
     let is_partial = matches!(expect, Some(Expect::Keys { is_partial: true, .. }));
     let entries = [

@@ -29,6 +29,8 @@ use std::sync::Arc;
 pub use code::{is_invisible, python_string};
 pub use format::Format;
 #[cfg(feature = "emit")]
+pub(crate) use json::to_value as case_as_json;
+#[cfg(feature = "emit")]
 pub use pict::{pict_json, pict_text};
 pub use unchecked::nothing_checked;
 #[cfg(feature = "_output")]

@@ -24,6 +24,7 @@ pub struct Diagnostic {
     hint: String,
     file: Option<String>,
     place: Option<(usize, usize)>,
+    pub(crate) span: Option<Span>,
     rendered: String,
 }
 
@@ -126,6 +127,7 @@ impl Note {
             message: self.message,
             hint: self.hint,
             place,
+            span: self.span,
             rendered,
         }
     }

@@ -131,7 +131,8 @@ impl Checker<'_> {
             let array = self.check(list)?;
             return match (&item.term, array.ty) {
                 (Term::Literal(Some(value)), Type::Array) => {
-                    self.test(array.term, &Test::Contains(value.clone()), span)
+                    let item = self.scope.meant(&array.term, value).clone();
+                    self.test(array.term, &Test::Contains(item), span)
                 }
                 (_, Type::Array) => {
                     let message = "only a written value can be looked for in an array";
@@ -159,10 +160,11 @@ impl Checker<'_> {
                     tests.push(self.test(subject.term.clone(), &Test::IsNull, span)?);
                 }
                 Term::Literal(Some(value)) => {
-                    self.check_is_among(&subject, value, &literal)?;
+                    let meant = self.scope.meant(&subject.term, value);
+                    self.check_is_among(&subject, meant, &literal)?;
                     // Naming a listed value of another type asks for that very value.
-                    ty = ty.or(literal.ty);
-                    values.push(value.clone());
+                    ty = ty.or(if meant == value { literal.ty } else { Type::of(meant) });
+                    values.push(meant.clone());
                 }
                 _ => {}
             }

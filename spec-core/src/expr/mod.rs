@@ -17,7 +17,7 @@ pub(crate) use check::Checker;
 pub(crate) use eval::{Cells, Undefined, branch};
 pub(crate) use parse::{Syntax, parse};
 pub(crate) use relation::Relation;
-pub(crate) use scope::{Scope, Symbol};
+pub(crate) use scope::{Scope, Symbol, Synonyms};
 pub(crate) use tree::{
     ColumnId, Cond, Measure, Num, Operator, Predicate, Rounding, Site, Term, Test,
 };

@@ -16,6 +16,8 @@ pub(crate) struct Scheme {
     /// `usize::MAX` for every combination.
     pub strength: usize,
     pub negatives: Negatives,
+    /// Nobody asked for every combination, but there are few columns.
+    pub is_all_by_default: bool,
 }
 
 impl Context<'_> {
@@ -27,8 +29,10 @@ impl Context<'_> {
             let hint = format!("use a number from 1 to {MAX_STRENGTH}, or `Strength::All`");
             return Err(Note::unplaced(format!("{count} is not a strength"), hint));
         }
-        let has_expressions =
-            !(model.constraints.is_empty() && model.rules.is_empty() && model.outcomes.is_empty());
+        let has_expressions = !(model.constraints.is_empty()
+            && model.rules.is_empty()
+            && model.boundaries.is_empty()
+            && model.outcomes.is_empty());
         let has_chosen = choices.strength.is_some()
             || choices.negatives.is_some()
             || !model.submodels.is_empty();
@@ -41,7 +45,11 @@ impl Context<'_> {
             let sizes = self.values.iter().map(|each| each.valid.len() + each.invalid.len());
             let all = sizes.fold(1, usize::saturating_mul);
             if all <= MOST_BY_DEFAULT {
-                return Ok(Scheme { strength: usize::MAX, negatives: Negatives::All });
+                return Ok(Scheme {
+                    strength: usize::MAX,
+                    negatives: Negatives::All,
+                    is_all_by_default: true,
+                });
             }
             let all = show_count(all as u128);
             let message =
@@ -52,6 +60,7 @@ impl Context<'_> {
         Ok(Scheme {
             strength: choices.strength.map_or(2, Strength::count),
             negatives: choices.negatives.unwrap_or(Negatives::Single),
+            is_all_by_default: false,
         })
     }
 

@@ -26,7 +26,7 @@ pub(crate) use target::{Arguments, Name, Rejects, Target, Targets};
 
 use std::sync::Arc;
 
-use crate::error::Source;
+use crate::error::{Source, Span};
 use crate::expr::ColumnId;
 use crate::options::{Choices, Strength};
 use crate::value::Value;
@@ -44,6 +44,8 @@ pub(crate) struct Model {
     pub definitions: Vec<Arc<Field>>,
     pub constraints: Vec<Condition>,
     pub rules: Vec<Rule>,
+    /// Conditions that get cases on each side, and mean nothing more.
+    pub boundaries: Vec<Condition>,
     pub outcomes: Vec<Outcome>,
     pub known: Vec<Known>,
     pub include: Vec<Included>,
@@ -91,12 +93,13 @@ impl Model {
         let whens = self.columns.iter().filter_map(|column| column.when.as_ref());
         let outcomes = self.outcomes.iter().filter_map(|outcome| outcome.when.as_ref());
         let known = self.known.iter().map(|known| &known.when);
-        self.constraints.iter().chain(rules).chain(whens).chain(outcomes).chain(known)
+        let laws = self.constraints.iter().chain(rules).chain(whens);
+        laws.chain(outcomes).chain(known).chain(&self.boundaries)
     }
 
     /// The condition in backticks, as the user wrote it even if it was translated.
     pub fn quote(&self, condition: &Condition) -> String {
-        let text = if self.policies.quotes_source {
+        let text = if self.policies.quotes_source && condition.span != Span::default() {
             self.source.slice(condition.span)
         } else {
             &condition.text

@@ -2,7 +2,7 @@
 //!
 //! A reader sets these, and no later stage asks which format a spec was written in.
 
-use crate::expr::Predicate;
+use crate::expr::{Predicate, Synonyms};
 
 /// The default is a spec that a person wrote.
 #[derive(Debug, Clone, Default)]
@@ -26,6 +26,8 @@ pub(crate) struct Policies {
     pub is_one_document: bool,
     /// An independent verdict on a case's inputs, which every label is checked against.
     pub validator: Option<Predicate>,
+    /// Its values stand for a program's own, which expressions may name in more than one way.
+    pub synonyms: Synonyms,
     /// Its tab-separated tables have only the values, unquoted, as PICT's have.
     pub bare_tables: Option<BareTables>,
 }

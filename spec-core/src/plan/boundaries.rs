@@ -57,6 +57,7 @@ pub(super) fn require(required: &mut Required, notes: &mut Notes) -> Vec<Boundar
     } else {
         notes
     });
+    finder.test_stated(notes);
     finder.boundaries
 }
 
@@ -85,6 +86,24 @@ impl BoundaryFinder<'_, '_> {
         }
         for at in 0..model.constraints.len() {
             self.test_decision(Decision::Constraint(at), None);
+        }
+    }
+
+    /// Tests each of the spec's `boundaries`, and notes one that has valid cases on one side only.
+    fn test_stated(&mut self, notes: &mut Notes) {
+        let model = self.context.model;
+        for (at, stated) in model.boundaries.iter().enumerate() {
+            let holds = stated.cond.clone().surely();
+            let mut is_reached = true;
+            for (side, verb) in [(holds.clone(), "meets"), (holds.negated(), "fails")] {
+                if self.required.find(&Need::ordinary(side, Status::Valid)).is_none() {
+                    let message =
+                        format!("no valid case was found that {verb} {}", model.quote(stated));
+                    notes.warn(stated.span, message, "check it against the columns' limits");
+                    is_reached = false;
+                }
+            }
+            self.test_decision(Decision::Boundary(at), is_reached.then_some(&mut *notes));
         }
     }
 

@@ -17,6 +17,8 @@ pub(super) enum Decision {
     Constraint(usize),
     Rule(usize),
     Presence(ColumnId),
+    /// One of the spec's `boundaries`.
+    Boundary(usize),
     /// The `when` of this outcome.
     Match(usize),
     /// The formulas of this outcome.
@@ -72,6 +74,7 @@ impl Decision {
             Decision::Constraint(at) => Some(&model.constraints[at].cond),
             Decision::Rule(at) => Some(&model.rules[at].require.cond),
             Decision::Presence(id) => model.column(id).when.as_ref().map(|when| &when.cond),
+            Decision::Boundary(at) => Some(&model.boundaries[at].cond),
             Decision::Match(at) => model.outcomes[at].when.as_ref().map(|when| &when.cond),
             Decision::Result(_) => None,
         }
@@ -86,6 +89,7 @@ impl Decision {
             Decision::Constraint(_) | Decision::Rule(_) => {
                 Effect { decides: flips(Cond::unbroken), is_reached: None }
             }
+            Decision::Boundary(_) => Effect { decides: flips(Cond::surely), is_reached: None },
             Decision::Presence(id) => {
                 let inside = model
                     .column(id)

@@ -147,7 +147,7 @@ fn parse_yaml(_: &str, notes: &mut Notes) -> Option<Node> {
     None
 }
 
-fn read_document(
+pub(crate) fn read_document(
     source: Source,
     policies: Policies,
     document: Node,

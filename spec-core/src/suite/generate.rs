@@ -17,6 +17,8 @@ use crate::plan::{Combinations, Completer, Given, Plan, plan};
 use crate::read::Rows;
 use crate::value::Value;
 
+const ALL_BY_DEFAULT: &str = "; every combination, the default for up to 3 columns";
+
 pub(crate) fn generate(
     model: &Arc<Model>,
     values: &Arc<[Values]>,
@@ -48,7 +50,10 @@ pub(crate) fn generate(
         .and_then(refuse_gaps)
         .map_err(|note| fail(combinations.check_is_possible().err().unwrap_or(note)))?;
 
+    let is_surprising = combinations.scheme.is_all_by_default && coverage.strength() > 1;
+    let remark = if is_surprising { ALL_BY_DEFAULT } else { "" };
     let mut suite = Suite {
+        remark: remark.into(),
         model: model.clone(),
         values: values.clone(),
         cases,
@@ -59,6 +64,9 @@ pub(crate) fn generate(
     };
     if !options.is_for_lock {
         start.warn_if_stale(&suite.cases, &mut notes);
+    }
+    if let Some(most) = options.max_cases {
+        suite.keep_best(&combinations, most).map_err(fail)?;
     }
     suite.warnings = [notes.finish(&model.source)?, table_warnings].concat();
     Ok(suite)
@@ -115,15 +123,13 @@ fn finish(
 }
 
 impl Suite {
-    /// A suite of the same spec with just these inputs, and so with gaps in its coverage.
-    ///
-    /// `passed` has the results of this suite's cases.
-    pub(crate) fn follow_up(
-        &self,
-        inputs: Vec<Value>,
-        passed: Vec<super::CaseResults>,
+    /// The suite with just these inputs, and so with gaps in its coverage.
+    pub(crate) fn of_inputs(
+        model: &Arc<Model>,
+        values: &Arc<[Values]>,
+        choices: Choices,
+        inputs: impl IntoIterator<Item = Value>,
     ) -> Result<Suite, Error> {
-        let Suite { model, values, choices, .. } = self;
         let context = Context::new(model, values);
         let mut notes = Notes::default();
         let given = inputs.into_iter().map(|inputs| {
@@ -134,19 +140,31 @@ impl Suite {
             .and_then(|combinations| finish(&combinations, plan, &mut notes))
             .map_err(|note| note.into_error(&model.source))?;
         notes.finish(&model.source)?;
-        let (model, values) = (model.clone(), values.clone());
-        let is_other = |old: &Case| cases.iter().all(|new| new.inputs != old.inputs);
-        let results = self.cases.iter().zip(passed).filter(|(old, _)| is_other(old));
-        let earlier = results.map(|(old, passed)| (old.clone(), passed)).collect();
         Ok(Suite {
-            model,
-            values,
+            model: model.clone(),
+            values: values.clone(),
             cases,
             coverage,
             warnings: Vec::new(),
-            choices: *choices,
-            earlier,
+            remark: String::new(),
+            choices,
+            earlier: Vec::new(),
         })
+    }
+
+    /// A suite of the same spec with just these inputs.
+    ///
+    /// `passed` has the results of this suite's cases.
+    pub(crate) fn follow_up(
+        &self,
+        inputs: Vec<Value>,
+        passed: Vec<super::CaseResults>,
+    ) -> Result<Suite, Error> {
+        let suite = Suite::of_inputs(&self.model, &self.values, self.choices, inputs)?;
+        let is_other = |old: &Case| suite.cases.iter().all(|new| new.inputs != old.inputs);
+        let results = self.cases.iter().zip(passed).filter(|(old, _)| is_other(old));
+        let earlier = results.map(|(old, passed)| (old.clone(), passed)).collect();
+        Ok(Suite { earlier, ..suite })
     }
 
     /// This suite with the cases that it follows up, and each case's result so far.

@@ -1,5 +1,6 @@
 //! A suite: its cases, and how they come about.
 
+mod best;
 mod case;
 mod generate;
 mod label;
@@ -40,9 +41,11 @@ use crate::partition::Values;
 pub struct Suite {
     pub(crate) model: Arc<Model>,
     pub(crate) values: Arc<[Values]>,
-    cases: Vec<Case>,
+    pub(crate) cases: Vec<Case>,
     coverage: Coverage,
-    warnings: Vec<Diagnostic>,
+    pub(crate) warnings: Vec<Diagnostic>,
+    /// Why it has more or fewer cases than a pairwise suite, to end the summary with.
+    remark: String,
     /// The options that the lock records.
     pub(crate) choices: Choices,
     /// For a follow-up, the cases before it with their results.
@@ -81,9 +84,10 @@ impl Suite {
         let checked = self.cases.iter().filter(|case| case.expected.is_some()).count();
         format!(
             "{}: {all} case{plural} ({valid} valid, {invalid} invalid); {}; \
-             {checked} of {valid} results checked",
+             {checked} of {valid} results checked{}",
             self.name(),
-            self.coverage
+            self.coverage,
+            self.remark
         )
     }
 

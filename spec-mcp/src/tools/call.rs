@@ -1,5 +1,6 @@
 //! One call of a tool, and its arguments as the library's types.
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
@@ -150,6 +151,18 @@ impl Call {
             casewise::output::confine(&lock, &self.folders)?;
         }
         Ok(spec)
+    }
+
+    /// The options, with the argument `max_cases`.
+    pub(super) fn limited_options(&self) -> Result<Options, Failure> {
+        let Some(most) = self.value::<NonZeroUsize>("max_cases")? else {
+            return Ok(self.options());
+        };
+        if self.flag("lock")? || self.text("extend")?.is_some() {
+            let message = "`max_cases` drops cases that `lock` and `extend` are there to keep";
+            return Err(Failure::new(message, "leave one of them out"));
+        }
+        Ok(self.options().max_cases(most.get()))
     }
 
     pub(super) fn options(&self) -> Options {

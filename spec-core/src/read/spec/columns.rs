@@ -6,7 +6,9 @@ use super::Reader;
 use super::expressions::Expressions;
 use super::field::Draft;
 use crate::error::Source;
-use crate::expr::{ColumnId, Cond, Precision, Predicate, Scope, Symbol, Term, Test, Type};
+use crate::expr::{
+    ColumnId, Cond, Precision, Predicate, Scope, Symbol, Synonyms, Term, Test, Type,
+};
 use crate::judge::allows;
 use crate::model::{Column, Field, Form, Formula, Kind, MAX_COLUMNS};
 use crate::read::Node;
@@ -23,10 +25,12 @@ struct Layout<'a> {
 pub(super) fn flatten(
     drafts: Vec<Draft>,
     definitions: &[Arc<Field>],
+    synonyms: &Synonyms,
     source: &Source,
     reader: &mut Reader,
 ) -> (Vec<Column>, Scope) {
     let mut layout = Layout::default();
+    layout.scope.synonyms.clone_from(synonyms);
     for field in definitions.iter().cloned() {
         let name = field.name.clone();
         let accepts = move |value: &Value| allows(&field, value);

@@ -25,6 +25,7 @@ const KEYS: &[&str] = &[
     "definitions",
     "constraints",
     "rules",
+    "boundaries",
     "outcomes",
     "known",
     "include",
@@ -54,13 +55,16 @@ pub(super) fn read(source: Source, policies: Policies, root: &Node, notes: &mut 
     }
     let definitions =
         root.get("definitions").map_or_else(Vec::new, |node| reader.definitions(node));
-    let (columns, scope) = columns::flatten(drafts, &definitions, &source, &mut reader);
+    let (columns, scope) =
+        columns::flatten(drafts, &definitions, &policies.synonyms, &source, &mut reader);
     let expressions = Expressions { scope: &scope, source: &source };
     Model {
         name: name.unwrap_or_default().to_owned(),
         constraints: reader
             .each(root.get("constraints"), |r, node| expressions.condition(r, node, "")),
         rules: reader.each(root.get("rules"), |r, node| expressions.rule(r, node)),
+        boundaries: reader
+            .each(root.get("boundaries"), |r, node| expressions.condition(r, node, "")),
         outcomes: reader.each(root.get("outcomes"), |r, node| expressions.outcome(r, node)),
         known: reader.each(root.get("known"), |r, node| expressions.known(r, node)),
         include: reader.include(root.get("include"), &columns, &scope),

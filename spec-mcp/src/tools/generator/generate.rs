@@ -41,6 +41,11 @@ fn arguments() -> Value {
             "description": "Also write the cases to PATH.lock, so that they outlast edits of the \
                 spec. Set it whenever the spec has a lock.",
         },
+        "max_cases": {
+            "type": "integer",
+            "minimum": 1,
+            "description": "Keep only this many cases: those that cover most, best first.",
+        },
         "output": {
             "type": "string",
             "description": "A file to write in place of returning the code: absolute, or \
@@ -60,7 +65,7 @@ fn run(call: &Call) -> Reply {
     let file = call.path("output")?;
     let mut output =
         Output::new(&spec, file.as_deref(), call.word("format")?)?.extending(table.as_ref());
-    let mut options = call.options();
+    let mut options = call.limited_options()?;
     if call.flag("lock")? {
         (output, options) = (output.with_lock()?, options.for_lock());
     }

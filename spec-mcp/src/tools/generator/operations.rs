@@ -15,7 +15,7 @@ struct Served {
 pub(super) fn generate(call: &Call, document: &Document) -> Reply {
     let path = call.path("output")?;
     let mut outputs = Outputs::new(document, path.as_deref(), call.word("format")?)?;
-    let mut options = call.options();
+    let mut options = call.limited_options()?;
     if call.flag("lock")? {
         (outputs, options) = (outputs.with_locks(), options.for_lock());
     }

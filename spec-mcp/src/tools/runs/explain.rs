@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use casewise_runs::{Inquiry, TestFiles};
+use casewise_runs::{Findings, Inquiry, TestFiles};
 use serde_json::{Value, json};
 
 use super::store;
@@ -15,7 +15,7 @@ pub(super) const TOOL: Definition = Definition {
     title: "Explain failures",
     description: "Name the input values, classes and ranges that account for the failures of tests \
         that Casewise wrote, without running them again. Results are matched to the spec's cases \
-        by the ids in the tests' names, and those of other specs are left out. The first item of the reply is for people, and the second \
+        by the ids in the tests' names, and those of other specs are left out. Leave the spec out for tests whose columns are in the test file. The first item of the reply is for people, and the second \
         is JSON: {\"causes\": [{\"inputs\": {…}, \"failed\": N}]}, likeliest first.",
     arguments,
     required: &[],
@@ -50,6 +50,10 @@ fn arguments() -> Value {
 }
 
 fn run(call: &Call) -> Reply {
+    let needs_spec = ["specification", "path", "operation", "cases", "tests", "follow_up"];
+    if needs_spec.iter().all(|name| matches!(call.text(name), Ok(None))) {
+        return run_without_spec(call);
+    }
     let spec = call.spec(&call.document()?)?;
     let (results, beside_spec) = (call.path("results")?, spec.lock_path());
     let places = results.iter().chain(&call.folders).chain(&beside_spec).map(PathBuf::as_path);
@@ -72,4 +76,16 @@ fn run(call: &Call) -> Reply {
         items.push(run.age_note());
     }
     with_warnings(items, explanation.warnings())
+}
+
+fn run_without_spec(call: &Call) -> Reply {
+    let run = match call.path("results")? {
+        Some(path) => casewise_runs::read_results(&path)?,
+        None => store(call)?.read()?,
+    };
+    let folders = call.usable_folders()?;
+    let mut memories = casewise::inline::remembered_near(&folders[0]);
+    memories.retain(|memory| casewise::output::confine(memory, folders).is_ok());
+    let findings = Findings::of(&run, &memories)?;
+    with_warnings([findings.to_string(), findings.to_json()], &[])
 }

@@ -1,0 +1,23 @@
+//! Cases for columns that are written in a test file: by the Python and npm packages, the macro
+//! and the builder.
+//!
+//! Each of those turns its user's columns into a spec document. A value that is not JSON is listed
+//! as a *token*, such as the name of an enum's member, and the caller maps the token back.
+
+mod filter;
+#[cfg(feature = "_output")]
+mod memory;
+mod mistake;
+#[cfg(all(feature = "_output", feature = "schema"))]
+mod protocol;
+mod reading;
+mod table;
+
+pub use filter::{Filter, generate};
+#[cfg(feature = "_output")]
+pub use memory::{Explained, explain, remember, remembered_near};
+pub use mistake::{Mistake, Place};
+#[cfg(all(feature = "_output", feature = "schema"))]
+pub use protocol::serve;
+pub use reading::Written;
+pub use table::{Ask, Question};
