@@ -206,7 +206,7 @@ def measure_wide(casewise: Path) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--casewise", type=Path, help="default: a release build")
+    parser.add_argument("--casewise", type=Path, help="default: a `dist` build")
     parser.add_argument("--trials", type=int, default=200)
     arguments = parser.parse_args()
     casewise = (arguments.casewise or build_casewise()).resolve()

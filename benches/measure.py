@@ -64,9 +64,9 @@ def read_models(strength: int) -> list[Model]:
 
 
 def build_casewise() -> Path:
-    command = ["cargo", "build", "--release", "--package", "casewise-cli"]
+    command = ["cargo", "build", "--profile", "dist", "--package", "casewise-cli"]
     subprocess.run([*command, "--target-dir", "target"], cwd=ROOT, check=True)
-    return ROOT / "target" / "release" / "casewise"
+    return ROOT / "target" / "dist" / "casewise"
 
 
 def measure(command: list[str | Path], repeats: int = 1) -> Run:

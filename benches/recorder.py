@@ -1,6 +1,6 @@
 """Times `pytest --mcp` beside plain pytest, and recording at two sizes.
 
-Run it with a Python that has pytest. Set CASEWISE to a release build, or one is built.
+Run it with a Python that has pytest. Set CASEWISE to a `dist` build, or one is built.
 Exits with 1 if a target is missed.
 """
 

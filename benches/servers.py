@@ -104,7 +104,7 @@ def compare(
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--casewise", type=Path, help="default: a new release build")
+    parser.add_argument("--casewise", type=Path, help="default: a new `dist` build")
     casewise = parser.parse_args().casewise or build_casewise()
     print("| Server | Cases | Casewise, ms | Script, ms | Ratio | CPU ratio | Our MB |")
     print("|---|--:|--:|--:|--:|--:|--:|")

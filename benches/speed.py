@@ -1,4 +1,4 @@
-"""Times whole runs of a release build, the macro in a debug build, and refusals.
+"""Times whole runs of a `dist` build, the macro in a debug build, and refusals.
 
 Needs GNU time, for peak memory. Set PICT to a PICT program to time it too.
 Exits with 1 if a target is missed.
@@ -178,7 +178,7 @@ def main() -> None:
     parts = {part.__name__: part for part in (examples, large, refusals, macro)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
-    parser.add_argument("--casewise", type=Path, help="default: a new release build")
+    parser.add_argument("--casewise", type=Path, help="default: a new `dist` build")
     arguments = parser.parse_args()
     if not shutil.which("time"):
         sys.exit("GNU time is not installed: Debian's package is called `time`")

@@ -30,7 +30,7 @@ jobs:
         with:
           rust-toolchain: ${{ env.RUSTUP_TOOLCHAIN }}
           manylinux: "2_28"
-          args: --release --locked --out dist
+          args: --profile dist --locked --out dist
       - uses: actions/upload-artifact@v7
         with:
           name: wheel-${{ matrix.os }}

@@ -80,8 +80,8 @@ def table_row(name: str, results: list[Result]) -> str:
 
 
 def build_casewise() -> Path:
-    run("cargo", "build", "--release", "-p", "casewise-cli", "--target-dir", "target")
-    return ROOT / "target/release/casewise"
+    run("cargo", "build", "--profile=dist", "-p", "casewise-cli", "--target-dir=target")
+    return ROOT / "target/dist/casewise"
 
 
 def main() -> None:
@@ -89,7 +89,7 @@ def main() -> None:
     parser = argparse.ArgumentParser("benches/mutation", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=names, default=names)
     parser.add_argument("--seed", type=int, default=1, help="of the random cases")
-    parser.add_argument("--casewise", type=Path, help="default: a new release build")
+    parser.add_argument("--casewise", type=Path, help="default: a new `dist` build")
     arguments = parser.parse_args()
     casewise = (arguments.casewise or build_casewise()).resolve()
     chosen = [subject for subject in SUBJECTS if subject.name in arguments.only]

@@ -57,6 +57,13 @@ impl Coverage {
         self.lower_bound
     }
 
+    /// Counts so many of the impossible combinations as not reached.
+    pub(crate) fn withdraw_proof(&mut self, count: u64) {
+        let count = count.min(self.impossible);
+        self.impossible -= count;
+        self.not_reached += count;
+    }
+
     /// That of several suites together.
     #[cfg(feature = "schema")]
     pub(crate) fn total<'a>(all: impl Iterator<Item = &'a Coverage> + Clone) -> Coverage {

@@ -47,7 +47,7 @@ pub fn generate(
     let roots: Vec<Vec<ColumnId>> = roots.collect::<Result<_, _>>()?;
     let mut spec = spec.clone();
     let mut is_constraint = vec![false; filters.len()];
-    let mut warnings = Vec::new();
+    let (mut warnings, mut unproved) = (Vec::new(), 0);
     loop {
         let mut suite = spec.generate(options)?;
         let refusals = refusals(&suite, &roots, ask)?;
@@ -61,6 +61,7 @@ pub fn generate(
             let mut refusals = refusals.iter();
             suite.cases.retain(|_| refusals.next() == Some(&None));
             suite.warnings.extend(warnings);
+            suite.coverage.withdraw_proof(unproved);
             return Ok(suite);
         }
         for (at, filter) in filters.iter().enumerate() {
@@ -82,7 +83,9 @@ pub fn generate(
                 return Err(Error::plain(message, hint));
             }
             if filter.reports_losses || !is_complete {
-                warnings.extend(survey.loss(&allowed, &filter.name, is_complete));
+                let (count, warning) = survey.loss(&allowed, &filter.name, is_complete).unzip();
+                unproved += count.filter(|_| !is_complete).unwrap_or(0);
+                warnings.extend(warning);
             }
             spec = spec.with_constraint(table.only(allowed, &filter.name));
             is_constraint[at] = true;
@@ -186,7 +189,8 @@ impl<'a> Survey<'a> {
         Ok(needed.map(|(at, _)| found[at].clone()).chain(own).collect())
     }
 
-    fn loss(&self, allowed: &[Row], name: &str, is_proved: bool) -> Option<Diagnostic> {
+    /// How many combinations the allowed rows lack, and a warning of them.
+    fn loss(&self, allowed: &[Row], name: &str, is_proved: bool) -> Option<(u64, Diagnostic)> {
         let (wanted, held) = (self.held_by(&self.rows), self.held_by(allowed));
         let lost: Vec<&Combination> = wanted.difference(&held).collect();
         let example = self.table.describe(lost.first()?);
@@ -200,6 +204,6 @@ impl<'a> Survey<'a> {
             );
             Note::unplaced(message, "split it into conditions that each read fewer columns")
         };
-        Some(note.into_warning().locate(&Source::nameless("")))
+        Some((lost.len() as u64, note.into_warning().locate(&Source::nameless(""))))
     }
 }

@@ -38,6 +38,9 @@ impl Mistake {
         let span = diagnostic.span.unwrap_or_default();
         let place = place_of(document, span);
         let mut text = match &place {
+            Place::Column(name) if diagnostic.message().contains(&format!("have {name} ")) => {
+                String::new()
+            }
             Place::Column(name) | Place::Option(name, _) => format!("{name}: "),
             Place::Elsewhere => String::new(),
         };

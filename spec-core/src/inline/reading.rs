@@ -43,6 +43,7 @@ impl Written {
         let policies = Policies {
             is_pairwise_by_default: true,
             constrains_invalid_values: true,
+            drops_impossible_invalid_values: true,
             ..Policies::default()
         };
         Written::read(document, policies)

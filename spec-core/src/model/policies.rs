@@ -10,6 +10,8 @@ pub(crate) struct Policies {
     /// Constraints hold for invalid values too, as in PICT. Otherwise one that reads an invalid
     /// value may be waived.
     pub constrains_invalid_values: bool,
+    /// An invalid value that the constraints leave no case for is dropped without a warning.
+    pub drops_impossible_invalid_values: bool,
     /// As in PICT, each invalid value meets every combination of one fewer valid values than the
     /// strength. Otherwise it meets each valid value.
     pub combines_invalid_values: bool,

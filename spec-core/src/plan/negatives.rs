@@ -68,7 +68,8 @@ pub(super) fn require(
     }
     for (id, pick) in context.invalid_values() {
         let holders = holders.remove(&(id, pick.clone())).unwrap_or_default();
-        if !require_one(required, id, pick, holders, settings, notes)? {
+        let is_tested = require_one(required, id, pick, holders, settings, notes)?;
+        if !is_tested && !context.model.policies.drops_impossible_invalid_values {
             let column = context.model.column(id);
             let message =
                 format!("no case can have {} {} as its only fault", column.path, pick.brief());

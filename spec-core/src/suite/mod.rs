@@ -42,7 +42,7 @@ pub struct Suite {
     pub(crate) model: Arc<Model>,
     pub(crate) values: Arc<[Values]>,
     pub(crate) cases: Vec<Case>,
-    coverage: Coverage,
+    pub(crate) coverage: Coverage,
     pub(crate) warnings: Vec<Diagnostic>,
     /// Why it has more or fewer cases than a pairwise suite, to end the summary with.
     remark: String,

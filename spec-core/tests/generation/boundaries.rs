@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use casewise::Suite;
 use serde_json::{Value, json};
 
-use crate::{generate, inputs, warnings};
+use crate::{generate, inputs, inputs_where, warnings};
 
 fn range(name: &str, min: impl Into<Value>, max: impl Into<Value>) -> Value {
     json!({ "name": name, "values": { "min": min.into(), "max": max.into() } })
@@ -272,4 +272,20 @@ fn where_rounding_hides_a_choice_the_nearest_case_that_shows_it_is_found() {
         );
         assert_has(&suite, |inputs| Some(whole(inputs, "x")), &[(nearest, true)]);
     }
+}
+
+#[test]
+fn a_stated_boundary_gets_valid_cases_on_each_side_and_no_result() {
+    let columns = json!([
+        { "name": "price", "values": { "min": 1, "max": 500 } },
+        { "name": "member", "type": "boolean" },
+    ]);
+    let suite =
+        generate(columns, json!({ "boundaries": ["member and price >= 137", "price > 900"] }));
+    let valid = inputs_where(&suite, true);
+    for price in [136, 137, 138] {
+        assert!(valid.contains(&json!({ "member": true, "price": price })), "{price}");
+    }
+    assert!(suite.cases().iter().all(|case| case.returns().is_none()));
+    assert_eq!(warnings(&suite), ["no valid case was found that meets `price > 900`"]);
 }

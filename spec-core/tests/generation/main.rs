@@ -2,6 +2,7 @@
 
 mod api;
 mod audit;
+mod best_cases;
 mod boundaries;
 mod combinations;
 mod compat;
@@ -12,6 +13,7 @@ mod explain;
 mod forms;
 mod frozen;
 mod guarantees;
+mod inline;
 mod limits;
 mod lock;
 mod mistakes;
