@@ -10,13 +10,14 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 
 use super::reading::Written;
 use crate::error::Error;
 use crate::explain::Explanation;
 use crate::model::Policies;
-use crate::suite::Suite;
-use crate::value::Value;
+use crate::suite::{Case, Suite};
+use crate::value::{Value, quote};
 
 /// Where the packages and the macro keep them, from a project's folder.
 const FOLDERS: [&str; 3] =
@@ -30,10 +31,24 @@ pub struct Explained {
     pub explanation: Explanation,
 }
 
+/// How the name of a test tells its case.
+#[derive(Debug, Clone, Copy)]
+pub enum Naming {
+    /// It has the id in it.
+    ById,
+    /// It ends in the values, as pytest joins them: `[f32-row-3]`.
+    ByValues,
+}
+
 /// Keeps the suite in a file. A failure costs only a later explanation, so it is not reported.
-pub fn remember(file: &Path, written: &Written, suite: &Suite) {
-    let cases = suite.cases().iter().map(|case| (case.id(), case.inputs().clone()));
-    let record = [("spec", written.document.clone()), ("cases", Value::object(cases))];
+pub fn remember(file: &Path, written: &Written, suite: &Suite, naming: Naming) {
+    let key = |case: &Case| match naming {
+        Naming::ById => case.id().to_owned(),
+        Naming::ByValues => case.inputs().entries().iter().filter_map(|it| it.1.as_str()).join("-"),
+    };
+    let cases = suite.cases().iter().map(|case| (key(case), case.inputs().clone()));
+    let cases = cases.unique_by(|case| case.0.clone()).collect();
+    let record = [("spec", written.document.clone()), ("cases", Value::Object(cases))];
     let text = Value::object(record).to_string();
     if fs::read_to_string(file).ok().as_ref() != Some(&text) {
         let _ = write_whole(file, &text);
@@ -58,7 +73,7 @@ pub fn remembered_near(folder: &Path) -> Vec<PathBuf> {
 /// A remembered suite.
 struct Record {
     document: Value,
-    /// The inputs, by id.
+    /// The inputs, by the part of a test's name that tells them.
     cases: IndexMap<String, Value>,
 }
 
@@ -66,7 +81,7 @@ struct Record {
 pub fn explain(folders: &[PathBuf], results: &[(&str, bool)]) -> Result<Vec<Explained>, Error> {
     let mut tests: IndexMap<String, Vec<(&str, bool)>> = IndexMap::new();
     for &(name, has_passed) in results {
-        if let Some(id) = id_in(name) {
+        if let Some(id) = id_in(name).or_else(|| name.split_once('[')?.1.strip_suffix(']')) {
             tests.entry(without(name, id)).or_default().push((id, has_passed));
         }
     }
@@ -80,6 +95,7 @@ pub fn explain(folders: &[PathBuf], results: &[(&str, bool)]) -> Result<Vec<Expl
         while let Some(record) = best_record(&records, &left) {
             let own: Vec<_> = left.extract_if(.., |it| record.cases.contains_key(it.0)).collect();
             if let Some(suite) = record.suite() {
+                let own = own.iter().map(|&(key, has_passed)| (record.id(key), has_passed));
                 all.push(Explained { test: test.clone(), explanation: suite.explain(own)? });
             }
         }
@@ -107,6 +123,7 @@ fn without(name: &str, id: &str) -> String {
 
 /// The suites that have one of the ids, from the oldest.
 fn records_with(folders: &[PathBuf], ids: &[&str]) -> Vec<Record> {
+    let ids: Vec<String> = ids.iter().map(|id| quote(id)).collect();
     let files = folders.iter().flat_map(fs::read_dir).flatten().flatten();
     let mut files: Vec<_> =
         files.map(|it| (it.metadata().and_then(|it| it.modified()).ok(), it.path())).collect();
@@ -136,7 +153,12 @@ impl Record {
     fn suite(&self) -> Option<Suite> {
         let policies = Policies { is_pairwise_by_default: true, ..Policies::default() };
         let written = Written::read(self.document.clone(), policies).ok()?;
-        written.spec.suite_of(&self.cases).ok()
+        let cases = self.cases.iter().map(|(key, inputs)| (self.id(key), inputs.clone()));
+        written.spec.suite_of(&cases.collect()).ok()
+    }
+
+    fn id(&self, key: &str) -> String {
+        id_in(key).map_or_else(|| format!("case_{}", self.cases[key].identity()), str::to_owned)
     }
 }
 

@@ -15,7 +15,7 @@ mod table;
 
 pub use filter::{Filter, generate};
 #[cfg(feature = "_output")]
-pub use memory::{Explained, explain, remember, remembered_near};
+pub use memory::{Explained, Naming, explain, remember, remembered_near};
 pub use mistake::{Mistake, Place};
 #[cfg(all(feature = "_output", feature = "schema"))]
 pub use protocol::serve;

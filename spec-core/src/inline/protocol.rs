@@ -4,7 +4,7 @@
 //!
 //! | Request | Answer |
 //! |---|---|
-//! | `{spec, path?, schema?, filters?: [{name, columns?, reports?}], remember?}` | `{cases, coverage, summary, warnings, types}` |
+//! | `{spec, path?, schema?, filters?: [{name, columns?, reports?}], remember?, titled?}` | `{cases, coverage, summary, warnings, types}` |
 //! | `{explain: folder, results: [[name, passed]]}` | `{explanations: [{test, text}]}` |
 //!
 //! Either may be answered by `{errors: [{text, column?, option?}]}`. Before it answers, the binary
@@ -16,15 +16,15 @@ use std::io::{self, BufRead, Lines, Write};
 use std::path::Path;
 
 use super::filter::{Filter, generate};
-use super::memory;
+use super::memory::{self, Naming};
 use super::mistake::{Mistake, Place};
 use super::reading::Written;
 use super::table::Question;
 use crate::emit::case_as_json;
 use crate::error::Error;
-use crate::model::Column;
+use crate::model::{Field, Form, Kind};
 use crate::options::Options;
-use crate::value::Value;
+use crate::value::{Scale, Value};
 
 struct Peer<R, W> {
     lines: Lines<R>,
@@ -83,16 +83,21 @@ fn cases(
     let suite = generate(&written.spec, &Options::default(), &filters, &mut |it| peer.ask(it))
         .map_err(|error| written.mistakes(&error))?;
     if let Some(file) = text(request, "remember") {
-        memory::remember(Path::new(file), &written, &suite);
+        let is_titled = request.get("titled") == Some(&Value::Bool(true));
+        let naming = if is_titled { Naming::ByValues } else { Naming::ById };
+        memory::remember(Path::new(file), &written, &suite, naming);
     }
     let warnings: Vec<Mistake> = suite.warnings().iter().map(|it| written.mistake(it)).collect();
-    let types = suite.model.columns.iter().map(|column| (&*column.path, type_of(column)));
+    let mut types = Vec::new();
+    for column in suite.model.top_level().map(|id| suite.model.column(id)) {
+        note_types(&column.field, column.path.clone(), &mut types);
+    }
     Ok(Value::object([
         ("cases", array(suite.cases(), case_as_json)),
         ("coverage", suite.coverage().to_value()),
         ("summary", Value::text(suite.summary())),
         ("warnings", listed(&warnings)),
-        ("types", Value::object(types)),
+        ("types", Value::Object(types)),
     ]))
 }
 
@@ -105,8 +110,29 @@ fn filter(filter: &Value) -> Filter {
     }
 }
 
-fn type_of(column: &Column) -> Value {
-    Value::text(column.kind().as_str())
+/// Notes the type of a field and of all within it, under paths such as `lines[].price`.
+fn note_types(field: &Field, path: String, types: &mut Vec<(String, Value)>) {
+    let shown = match &field.form {
+        Form::Ranges(ranges) => match ranges.scale {
+            Scale::Number if ranges.is_whole => Kind::Integer,
+            Scale::Number => Kind::Number,
+            Scale::Date => Kind::Date,
+            Scale::Time(_) => Kind::Time,
+            Scale::DateTime(_) => Kind::DateTime,
+        },
+        Form::Array(array) => {
+            note_types(&array.items, format!("{path}[]"), types);
+            Kind::Array
+        }
+        Form::Object(fields) => {
+            fields.iter().for_each(|it| note_types(it, format!("{path}.{}", it.name), types));
+            Kind::Object
+        }
+        Form::Text(_) => Kind::String,
+        _ => field.kind.unwrap_or(Kind::Any),
+    };
+    let written = field.kind.filter(|_| !field.is_kind_inferred);
+    types.push((path, Value::text(written.unwrap_or(shown).as_str())));
 }
 
 fn explain(request: &Value) -> Result<Value, Vec<Mistake>> {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::mistake::Mistake;
 use crate::error::{Diagnostic, Error, Notes, Source};
-use crate::expr::Synonyms;
+use crate::expr::{Predicate, Synonyms};
 use crate::model::Policies;
 use crate::read::{self, Node};
 use crate::spec::Spec;
@@ -40,13 +40,7 @@ impl Written {
     ///
     /// It is pairwise at any number of columns, and its constraints hold for invalid values too.
     pub fn from_columns(document: Value) -> Result<Written, Vec<Mistake>> {
-        let policies = Policies {
-            is_pairwise_by_default: true,
-            constrains_invalid_values: true,
-            drops_impossible_invalid_values: true,
-            ..Policies::default()
-        };
-        Written::read(document, policies)
+        Written::read(document, in_test_file())
     }
 
     /// Reads a file. The lists of `more`, a part of a spec document, are added to its own, and the
@@ -65,7 +59,8 @@ impl Written {
         };
         let spec = read::read(source).and_then(Spec::new).map_err(unplaced)?;
         let document = merged(spec.to_value().map_err(unplaced)?, more);
-        Written::read(document, spec.model.policies.clone())
+        let policies = Policies { has_implied_rules: true, ..in_test_file() };
+        Written::read(document, Policies { validator: validator(&spec, more), ..policies })
     }
 
     fn extend(spec: Spec, more: &Value) -> Result<Written, Vec<Mistake>> {
@@ -76,7 +71,9 @@ impl Written {
         if more.entries().iter().all(adds_nothing) {
             return Ok(Written { spec, document, code: None });
         }
-        let mut written = Written::read(merged(document, more), spec.model.policies.clone())?;
+        let policies =
+            Policies { validator: validator(&spec, more), ..spec.model.policies.clone() };
+        let mut written = Written::read(merged(document, more), policies)?;
         written.spec = written.spec.at(spec.path);
         Ok(written)
     }
@@ -110,6 +107,21 @@ impl Written {
     pub fn mistakes(&self, error: &Error) -> Vec<Mistake> {
         errors(error).map(|diagnostic| self.mistake(diagnostic)).collect()
     }
+}
+
+fn in_test_file() -> Policies {
+    Policies {
+        is_pairwise_by_default: true,
+        constrains_invalid_values: true,
+        drops_impossible_invalid_values: true,
+        ..Policies::default()
+    }
+}
+
+/// A schema's own verdict on each case, unless `more` adds rules that it does not know.
+fn validator(spec: &Spec, more: &Value) -> Option<Predicate> {
+    let adds_rules = more.get("rules").is_some_and(|rules| rules.length() != Some(0));
+    spec.model.policies.validator.clone().filter(|_| !adds_rules)
 }
 
 fn errors(error: &Error) -> impl Iterator<Item = &Diagnostic> {

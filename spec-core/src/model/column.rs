@@ -6,9 +6,9 @@ use indexmap::IndexSet;
 
 use super::{Condition, Formula, Keys, Kind, Pick, Ranges};
 use crate::error::Span;
-use crate::expr::{ColumnId, Precision, Type};
+use crate::expr::{ColumnId, Type};
 use crate::text::Shape;
-use crate::value::{NonFinite, Scale, Value};
+use crate::value::{NonFinite, Value};
 
 /// A field that combines with the others: any but one inside a value that is judged whole.
 #[derive(Debug, Clone)]
@@ -80,25 +80,6 @@ pub(crate) struct ArrayForm {
     pub prefix: Vec<Arc<Field>>,
     /// The items after those.
     pub items: Arc<Field>,
-}
-
-impl Column {
-    /// The written `type`, or else the one that its values show.
-    pub fn kind(&self) -> Kind {
-        match self.ty {
-            _ if let Some(kind) = self.field.kind.filter(|_| !self.field.is_kind_inferred) => kind,
-            Type::Bool => Kind::Boolean,
-            Type::Number(Precision::Integer) => Kind::Integer,
-            Type::Number(_) => Kind::Number,
-            Type::Moment(Scale::Date) => Kind::Date,
-            Type::Moment(Scale::Time(_)) => Kind::Time,
-            Type::Moment(_) => Kind::DateTime,
-            Type::Text => Kind::String,
-            Type::Array => Kind::Array,
-            Type::Object => Kind::Object,
-            Type::Null | Type::Mixed => Kind::Any,
-        }
-    }
 }
 
 impl ArrayForm {
