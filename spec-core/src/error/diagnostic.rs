@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::Span;
+
 /// One mistake or warning.
 #[derive(Debug, Clone)]
 pub struct Diagnostic {
@@ -9,9 +11,9 @@ pub struct Diagnostic {
     pub(super) message: String,
     pub(super) hint: String,
     pub(super) file: Option<String>,
-    #[cfg_attr(not(feature = "_output"), expect(dead_code, reason = "it guards files"))]
     pub(crate) is_lossless: bool,
     pub(super) place: Option<(usize, usize)>,
+    pub(crate) span: Option<Span>,
     pub(super) rendered: String,
 }
 

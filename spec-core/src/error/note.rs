@@ -88,6 +88,7 @@ impl Note {
             hint: self.hint,
             is_lossless: self.is_lossless,
             place,
+            span: self.span,
             rendered,
         }
     }

@@ -36,7 +36,7 @@ pub(crate) use node::{Data, Node};
 pub use pict::PictSyntax;
 pub(crate) use pict::read as read_pict;
 pub(crate) use reader::Reader;
-pub(crate) use reading::Reading;
+pub(crate) use reading::{Reading, read_document};
 pub(crate) use rows::{TableRow, TableRows};
 #[cfg(feature = "_output")]
 pub use surrogates::without_half_surrogates;
@@ -56,7 +56,6 @@ use crate::error::{Error, Notes, Source};
 use crate::model::Policies;
 use crate::value::Value;
 use detect::{Language, parse_yaml};
-use reading::read_document;
 
 pub(crate) enum Content {
     One(Box<Reading>),

@@ -18,7 +18,7 @@ pub(crate) struct Reading {
     pub operation: Option<String>,
 }
 
-pub(super) fn read_document(
+pub(crate) fn read_document(
     source: Source,
     policies: Policies,
     document: Node,
