@@ -116,7 +116,10 @@ def write_both(casewise: str, url: str, folder: Path) -> list[list[str]]:
     # The invalid cases come last, so this takes all of them.
     chosen = written.CASES[-CASES:]
     cases = [(each.values[0].valid, each.values[0].values) for each in chosen]
-    launch = {"executable_path": written.chromium_path(), "args": written.QUIET_FLAGS}
+    launch = {
+        "executable_path": written.web.chromium_path(),
+        "args": written.web.QUIET_FLAGS,
+    }
     plain = folder / "test_plain.py"
     plain.write_text(PLAIN.format(launch=launch, cases=cases, url=url))
     return [[f"{file}::test_form[{each.id}]" for each in chosen], [str(plain)]]

@@ -7,20 +7,12 @@ from typing import Any, NamedTuple
 
 import pytest
 from browser import TIMEOUT
-from identity import verify_elements
+from elements import Elements
 from playwright.sync_api import ElementHandle, Error, Page
-from preamble import find
-from settings import (
-    ELEMENTS,
-    FIELDS,
-    FORM_SCRIPT,
-    REFUSAL,
-    SUBMIT,
-    SUCCESS,
-    TRUST_BROWSER,
-)
 from traffic import Traffic, content_of
-from verdict import LAST_RESORT, LIKELY, SET_SIGNS, Verdict, judge
+from verdict import LAST_RESORT, LIKELY, SET_SIGNS, Signs, Verdict, judge
+
+from scripts import FORM_SCRIPT
 
 LONGEST_QUOTE = 300
 # The reasons that have the application's words already.
@@ -36,16 +28,27 @@ class Case(NamedTuple):
     error: str | None = None
 
 
+class Form(NamedTuple):
+    elements: Elements
+    # By column: the field's `type`, the keys of its `radios`, and whether it is `conditional`.
+    fields: dict[str, Any]
+    # The key of the button, if there is one.
+    submit: str | None
+    signs: Signs
+    # Whether the browser's own objection counts as a refusal.
+    trust_browser: bool
+
+
 def call(page: Page, task: str, node: ElementHandle | None = None, **order: Any) -> Any:
     # As text, since Playwright's own encoding of objects is slow.
     argument = [json.dumps({"task": task, **order}), node]
     return json.loads(page.evaluate(FORM_SCRIPT, argument))
 
 
-def steps_for(case: Case) -> list[dict[str, Any]]:
+def steps_for(form: Form, case: Case) -> list[dict[str, Any]]:
     """What to do to each element, in the page's order."""
     steps = []
-    for column, field in FIELDS.items():
+    for column, field in form.fields.items():
         value = case.values.get(column)
         # A field that the spec may leave out may be missing from the page too.
         step = {
@@ -68,15 +71,17 @@ def steps_for(case: Case) -> list[dict[str, Any]]:
         steps.append(
             {**step, "key": column, "value": empty if value is None else value}
         )
-    if SUBMIT:
-        steps.append({"key": SUBMIT, "isButton": True})
+    if form.submit:
+        steps.append({"key": form.submit, "isButton": True})
     for step in steps:
-        element = ELEMENTS[step["key"]]
+        element = form.elements.table[step["key"]]
         step.update({fact: element.get(fact) for fact in ("locator", "tag", "hidden")})
     return steps
 
 
-def fill(page: Page, steps: list[dict[str, Any]], case: Case) -> dict[str, Any]:
+def fill(
+    page: Page, form: Form, steps: list[dict[str, Any]], case: Case
+) -> dict[str, Any]:
     """Enters all values in one call, and stops only for an element that needs waiting for."""
     start, node, deadline = 0, None, None
     while True:
@@ -95,7 +100,7 @@ def fill(page: Page, steps: list[dict[str, Any]], case: Case) -> dict[str, Any]:
             )
         if filled.get("unready"):
             page.wait_for_timeout(25)
-        node = find(page, steps[start]["key"]).element_handle()
+        node = form.elements.find(page, steps[start]["key"]).element_handle()
 
 
 def submit(page: Page, case: Case) -> bool:
@@ -118,11 +123,12 @@ def submit(page: Page, case: Case) -> bool:
 
 
 def await_verdict(
-    page: Page, case: Case, filled: dict[str, Any], traffic: Traffic
+    page: Page, form: Form, case: Case, filled: dict[str, Any], traffic: Traffic
 ) -> tuple[Verdict, str]:
     """The verdict once it has stood for long enough, and all that the application said."""
-    fields = [each for key, each in ELEMENTS.items() if key != SUBMIT]
-    selectors = [each["selector"] for each in (SUCCESS, REFUSAL) if "selector" in each]
+    fields = [each for key, each in form.elements.table.items() if key != form.submit]
+    signs = (form.signs.success, form.signs.refusal)
+    selectors = [each["selector"] for each in signs if "selector" in each]
     deadline = time.monotonic() + TIMEOUT
     last, since, pause = None, 0.0, 2
     while time.monotonic() < deadline:
@@ -133,7 +139,7 @@ def await_verdict(
             with suppress(Error):
                 view = call(page, "look", fields=fields, selectors=selectors)
         if view and not view["isLoading"] and events == len(traffic.sent):
-            verdict = judge(page, view, filled, traffic)
+            verdict = judge(form.signs, page, view, filled, traffic)
             if verdict.kind != last:
                 last, since = verdict.kind, time.monotonic()
             is_stale = traffic.is_leaving() and not view["isNewDocument"]
@@ -166,18 +172,18 @@ def quote(page: Page, filled: dict[str, Any], traffic: Traffic) -> str:
     return ""
 
 
-def check(page: Page, case: Case) -> None:
+def check(page: Page, form: Form, case: Case) -> None:
     """Fails unless a valid case is accepted, and an invalid one is refused."""
-    verify_elements(page)
-    steps = steps_for(case)
+    form.elements.verify(page)
+    steps = steps_for(form, case)
     texts = [
         value for value in case.values.values() if isinstance(value, str) and value
     ]
     traffic = Traffic(page, texts)
     traffic.start()
     try:
-        filled = fill(page, steps, case)
-        if filled.get("objection") and TRUST_BROWSER:
+        filled = fill(page, form, steps, case)
+        if filled.get("objection") and form.trust_browser:
             verdict, said = (
                 Verdict("refused", f"the browser objects to {filled['objection']}"),
                 None,
@@ -185,7 +191,7 @@ def check(page: Page, case: Case) -> None:
         else:
             traffic.submitted = True
             if submit(page, case):
-                verdict, said = await_verdict(page, case, filled, traffic)
+                verdict, said = await_verdict(page, form, case, filled, traffic)
             else:
                 verdict = Verdict("refused", "the button is disabled")
                 said = page.inner_text("body")

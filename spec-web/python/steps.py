@@ -8,10 +8,9 @@ from contextlib import suppress
 from urllib.parse import unquote, urlsplit
 
 from browser import TIMEOUT, visit
-from identity import verify_elements
+from elements import Elements
 from playwright.sync_api import Error, Locator, Page, Request, expect
-from preamble import find, origin
-from settings import ELEMENTS
+from tab import origin
 
 # Seconds for which a page must make no request to count as having answered.
 QUIET = 0.2
@@ -29,15 +28,18 @@ class Steps:
     before the page had had the time to prove it wrong.
     """
 
-    def __init__(self, page: Page) -> None:
-        verify_elements(page)
+    def __init__(self, page: Page, elements: Elements) -> None:
+        elements.verify(page)
         self.page = page
+        self.elements = elements
         self.origin = origin(page.url)
         self.pending: set[Request] = set()
         page.on("request", self.note)
         page.on("requestfinished", lambda request: self.pending.discard(request))
         page.on("requestfailed", lambda request: self.pending.discard(request))
-        self.marks = {key: f"data-casewise-{at}" for at, key in enumerate(ELEMENTS)}
+        self.marks = {
+            key: f"data-casewise-{at}" for at, key in enumerate(elements.table)
+        }
         self.mark()
         self.first_text = ""
         self.has_sent = False
@@ -47,7 +49,7 @@ class Steps:
     def mark(self) -> None:
         """A step may change the text that an element is found by, so those get a mark."""
         for key, mark in self.marks.items():
-            if ELEMENTS[key]["locator"].startswith("role="):
+            if self.elements.locator(key).startswith("role="):
                 # The page may be on its way to another.
                 with suppress(Error):
                     self.locate(key).evaluate_all(MARK, mark)
@@ -79,11 +81,11 @@ class Steps:
         marked = self.page.locator(f"[{self.marks[key]}]")
         if marked.count() == 1:
             return marked
-        return self.page.locator(ELEMENTS[key]["locator"])
+        return self.page.locator(self.elements.locator(key))
 
     def find(self, key: str) -> Locator:
         element = self.locate(key)
-        return element if element.count() == 1 else find(self.page, key)
+        return element if element.count() == 1 else self.elements.find(self.page, key)
 
     def fill(self, key: str, value: str) -> None:
         self.find(key).fill(value)
@@ -139,7 +141,7 @@ class Steps:
         arrived = self.wait_until(lambda: address_has(self.page.url, part))
         where = "the path" if is_path(part) else "what follows the host"
         fault = "is not" if part == "/" else "does not have"
-        assert arrived, f"{where} in {self.page.url} {fault} {part!r}"
+        require(arrived, f"{where} in {self.page.url} {fault} {part!r}")
 
     def expect_title(self, text: str) -> None:
         message = f"the title does not have {text!r}"
@@ -169,7 +171,7 @@ class Steps:
 
     def expect_invalid(self, key: str) -> None:
         is_invalid = self.wait_until(lambda: self.find(key).evaluate(IS_INVALID))
-        assert is_invalid, f"{key} is not marked as invalid"
+        require(is_invalid, f"{key} is not marked as invalid")
 
     def remember_text(self) -> None:
         """Notes the page as it is before any action, for `expect_change`."""
@@ -181,9 +183,10 @@ class Steps:
     def expect_change(self) -> None:
         """Fails if the assertions about text would have held on a page that does nothing."""
         is_proven = self.wait_until(lambda: any(proves() for proves in self.proofs))
-        assert is_proven, (
+        require(
+            is_proven,
             "what the test expects was so before any action, and would be if nothing "
-            "happened: expect something that only the actions bring about"
+            "happened: expect something that only the actions bring about",
         )
 
     def note_proof(self, proves: Callable[[], bool]) -> None:
@@ -204,6 +207,12 @@ class Steps:
             or self.page.inner_text("body") != self.first_text
             or self.page.locator(":user-invalid").count() > 0
         )
+
+
+def require(holds: bool, message: str) -> None:
+    """Unlike an `assert` outside a test file, this still checks under `python -O`."""
+    if not holds:
+        raise AssertionError(message)
 
 
 def phrase(text: str) -> re.Pattern[str]:

@@ -4,7 +4,6 @@ import re
 from typing import Any, Literal, NamedTuple
 
 from playwright.sync_api import Page
-from settings import REFUSAL, SUCCESS, URL
 from traffic import Traffic
 
 # Seconds for which a verdict must stand, by how sure it is.
@@ -47,6 +46,15 @@ class Verdict(NamedTuple):
     patience: float = SURE
     # Whether it rests only on the lack of an error.
     is_guess: bool = False
+
+
+class Signs(NamedTuple):
+    """What a form's answers are known by. Where none are given, the usual ones decide."""
+
+    success: dict[str, Any]
+    refusal: dict[str, Any]
+    # The form's own address, which tells of no error whatever words it has.
+    url: str
 
 
 def news(
@@ -99,7 +107,7 @@ def crash(view: dict[str, Any], filled: dict[str, Any], traffic: Traffic) -> str
 
 
 def by_default(
-    view: dict[str, Any], filled: dict[str, Any], traffic: Traffic
+    view: dict[str, Any], filled: dict[str, Any], traffic: Traffic, form_url: str
 ) -> Verdict:
     answers = traffic.answers()
     for status in (answer.status for answer in answers if answer.status >= 400):
@@ -130,7 +138,7 @@ def by_default(
     for text, _ in (each for each in view["messages"] if each not in old):
         if REGRETS.search(text):
             return Verdict("refused", f"the page shows {text!r}", patience)
-    if BAD_ADDRESS.search(view["url"]) and not BAD_ADDRESS.search(URL):
+    if BAD_ADDRESS.search(view["url"]) and not BAD_ADDRESS.search(form_url):
         return Verdict("refused", f"the browser went to {view['url']}", patience)
     if not view["hasForm"]:
         why = f"the form is gone, and {view['url']} shows no known error"
@@ -183,36 +191,40 @@ def shows(
 
 
 def judge(
-    page: Page, view: dict[str, Any], filled: dict[str, Any], traffic: Traffic
+    signs: Signs,
+    page: Page,
+    view: dict[str, Any],
+    filled: dict[str, Any],
+    traffic: Traffic,
 ) -> Verdict:
     if why := crash(view, filled, traffic):
         return Verdict("crashed", why)
-    success = shows(SUCCESS, page, view, traffic)
-    refusal = shows(REFUSAL, page, view, traffic)
+    success = shows(signs.success, page, view, traffic)
+    refusal = shows(signs.refusal, page, view, traffic)
     if success and refusal:
         return Verdict(
             "unclear", "the signs of success and of refusal both hold", LIKELY
         )
     if success or refusal:
         patience = LIKELY if view["isBusy"] else SURE
-        signs = f"{SUCCESS if success else REFUSAL} holds"
-        return Verdict("accepted" if success else "refused", signs, patience)
+        why = f"{signs.success if success else signs.refusal} holds"
+        return Verdict("accepted" if success else "refused", why, patience)
 
-    default = by_default(view, filled, traffic)
-    if SUCCESS and REFUSAL:
+    default = by_default(view, filled, traffic, signs.url)
+    if signs.success and signs.refusal:
         return Verdict("unclear", f"neither sign holds; {default.why}", LAST_RESORT)
-    if not SUCCESS and not REFUSAL:
+    if not signs.success and not signs.refusal:
         return default
     # One kind of sign is given and does not hold, which leaves the other verdict.
-    other: Literal["accepted", "refused"] = "refused" if SUCCESS else "accepted"
+    other: Literal["accepted", "refused"] = "refused" if signs.success else "accepted"
     if default.kind == other:
         return default
-    why = f"{SUCCESS or REFUSAL} does not hold; {default.why}"
+    why = f"{signs.success or signs.refusal} does not hold; {default.why}"
     answered = traffic.answers() and all(
         each.status < 400 for each in traffic.answers()
     )
     if default.kind == "unclear" and answered:
         return Verdict(other, why, LAST_RESORT)
-    if SUCCESS and default.kind == "accepted" and answered:
+    if signs.success and default.kind == "accepted" and answered:
         return Verdict(other, why, LAST_RESORT)
     return Verdict("unclear", why, LAST_RESORT)

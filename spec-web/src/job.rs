@@ -1,7 +1,7 @@
 //! One request for a test file: what is asked for, and how the file is named and saved.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use casewise::Error;
 use casewise::error::error;
@@ -13,7 +13,7 @@ use url::Url;
 use crate::folder::Folder;
 use crate::heal;
 use crate::page::Page;
-use crate::script::{Script, Target, literal, stamp};
+use crate::script::{Script, Target, literal, stamp, support};
 use crate::setup::Setup;
 use crate::signs::Signs;
 
@@ -36,7 +36,7 @@ pub struct WriteOptions {
     pub trust_browser: Option<bool>,
     /// Whether the tests show the browser.
     pub show_browser: bool,
-    /// Whether to replace an edited test file, and forget the settings in it.
+    /// Whether to replace an edited test file or support file, and forget the former's settings.
     pub force: bool,
 }
 
@@ -68,15 +68,23 @@ impl Job<'_> {
         slug(if own.contains(char::is_alphanumeric) { &own } else { host })
     }
 
-    /// The file that [`Job::save`] would replace. It fails if that was edited.
+    /// The test file that [`Job::save`] would replace. It fails if that or the support file must
+    /// be kept.
     pub fn replaceable(&self, slug: &str) -> Result<Option<String>, Error> {
-        let path = self.folder.generated(&format!("test_{slug}.py"))?;
+        self.own_file(support::FILE_NAME)?;
+        self.own_file(&format!("test_{slug}.py"))
+    }
+
+    /// The text of a file that is to be replaced, which must be as Casewise wrote it. With `force`
+    /// it counts as absent.
+    fn own_file(&self, name: &str) -> Result<Option<String>, Error> {
+        let path = self.folder.generated(name)?;
         if self.options.force || !path.exists() {
             return Ok(None);
         }
         let code = read_text(&path)?;
         stamp::check_format(&code, &path)?;
-        if stamp::unedited(&code).is_none() {
+        if !stamp::is_unedited(&code) {
             return Err(error(
                 format!("{} was edited, or Casewise did not write it", path.display()),
                 "move it away, or replace it with --force (`force` over MCP)",
@@ -85,7 +93,7 @@ impl Job<'_> {
         Ok(Some(code))
     }
 
-    /// Writes `test_<slug>.py`, which `run` then takes by default.
+    /// Writes `test_<slug>.py`, which `run` then takes by default, and the support file beside it.
     pub fn save(
         &self,
         slug: &str,
@@ -96,14 +104,28 @@ impl Job<'_> {
         if let Some(url) = old_url.filter(|url| *url != *self.target.url) {
             notes.push(format!("The file replaces the tests of {url}."));
         }
+        notes.push(format!("The tests need {} beside them: commit it too.", support::FILE_NAME));
         notes.extend(self.page.warnings());
         heal::remember_others(&mut script.table, self.page);
         let name = format!("test_{slug}.py");
         let test_file = self.folder.generated(&name)?;
-        let write = if self.options.force { force_text } else { write_text };
-        write(&test_file, &script.render(&self.target))?;
+        self.save_support()?;
+        self.write(&test_file, &script.render(&self.target))?;
         self.folder.note_last(&name)?;
         Ok(Written { test_file, notes })
+    }
+
+    /// One that is up to date is left alone, so it may be read-only.
+    fn save_support(&self) -> Result<(), Error> {
+        let (old, new) = (self.own_file(support::FILE_NAME)?, support::render());
+        if old.is_some_and(|old| old.lines().eq(new.lines())) {
+            return Ok(());
+        }
+        self.write(&self.folder.generated(support::FILE_NAME)?, &new)
+    }
+
+    fn write(&self, path: &Path, text: &str) -> Result<(), Error> {
+        if self.options.force { force_text(path, text) } else { write_text(path, text) }
     }
 }
 

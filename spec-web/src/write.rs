@@ -13,7 +13,7 @@ use crate::plan;
 use crate::script::Target;
 use crate::setup::Setup;
 
-/// Writes `generated_tests/test_<slug>.py`.
+/// Writes `generated_tests/test_<slug>.py`, and the support file beside it.
 pub fn write(setup: &Setup, page: &Page, options: &WriteOptions) -> Result<Written, Error> {
     let folder = Folder::new(setup, &options.output_dir)?;
     let storage_state = match (&options.storage_state, &page.storage_state) {

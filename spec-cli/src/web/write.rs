@@ -36,7 +36,7 @@ pub struct Write {
     #[arg(long)]
     trust_browser: bool,
 
-    /// Replace the test file even if it was edited, and forget its signs
+    /// Replace the test file and casewise_web.py even if they were edited, and forget the signs
     #[arg(long)]
     force: bool,
 

@@ -21,6 +21,7 @@ use std::sync::Arc;
 pub use code::{is_invisible, python_string};
 pub use format::Format;
 pub use pict::{pict_json, pict_text};
+pub use stamp::Stamp;
 pub use unchecked::nothing_checked;
 #[cfg(feature = "_output")]
 pub(crate) use {pytest::IDS_OF_SEVERAL, stamp::is_unedited, unchecked::unchecked};

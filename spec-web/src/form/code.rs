@@ -9,12 +9,19 @@ use crate::page::Element;
 use crate::script::key::{key_for, key_from};
 use crate::script::{Script, Table, literal};
 
-const MODULES: [&str; 4] = [
-    include_str!("../../python/traffic.py"),
-    include_str!("../../python/verdict.py"),
-    include_str!("../../python/form.py"),
-    concat!("FORM_SCRIPT = r'''\n", include_str!("../../python/form.js"), "'''"),
-];
+/// What stands between a form's settings and its cases.
+const FORM: &str = "
+form = web.Form(elements, FIELDS, SUBMIT, web.Signs(SUCCESS, REFUSAL, URL), TRUST_BROWSER)
+Case = web.Case
+
+";
+const TEST: &str = r#"
+
+@pytest.mark.parametrize("case", CASES)
+def test_form(request, case):
+    # As an argument, `page` would make pytest-playwright change the test's id.
+    web.check(request.getfixturevalue("page"), form, case)
+"#;
 /// A run of one character that is longer than this is written as a product.
 const LONG_RUN: usize = 80;
 
@@ -50,14 +57,8 @@ impl Code<'_> {
             literal::assignment("SUBMIT", &json!(submit)),
         ];
         let rows: String = self.cases.iter().map(row).collect();
-        let tests = format!(
-            "CASES = [\n{rows}]\n\n\n@pytest.mark.parametrize(\"case\", CASES)\n\
-             def test_form(request: pytest.FixtureRequest, case: Case) -> None:\n    \
-             # As an argument, `page` would make pytest-playwright change the test's id.\n    \
-             check(request.getfixturevalue(\"page\"), case)"
-        );
-        let modules = MODULES.into_iter().map(String::from).chain([tests]).collect();
-        Script { about: self.about.to_owned(), table, data: data.concat(), modules }
+        let tests = format!("{}{FORM}CASES = [\n{rows}]\n{TEST}", data.concat());
+        Script { about: self.about.to_owned(), table, tests }
     }
 }
 

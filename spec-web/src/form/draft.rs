@@ -44,12 +44,12 @@ pub(super) fn draft(name: &str, fields: &[&Field]) -> String {
         list(&columns),
         list(&rules),
     );
-    stamp::add("//", &text)
+    stamp::add("//", stamp::SPEC_FORMAT, &text)
 }
 
 /// A warning, if the form no longer gives the draft that the edited spec began as.
 pub(super) fn drift(edited: &str, draft: &str) -> Option<String> {
-    if stamp::checksum(edited)? == stamp::checksum(draft)? {
+    if stamp::read(edited)?.checksum == stamp::read(draft)?.checksum {
         return None;
     }
     let items = draft.lines().filter_map(|line| line.strip_prefix("    "));

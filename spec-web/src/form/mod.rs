@@ -36,7 +36,7 @@ pub(crate) fn write(job: &Job) -> Result<Written, Error> {
     let usable: Vec<_> = form.fields.iter().filter(|field| field.obstacle().is_none()).collect();
     let draft = draft::draft(&slug, &usable);
     let old_spec = spec_file.exists().then(|| read_text(&spec_file)).transpose()?;
-    let edited = old_spec.filter(|text| stamp::unedited(text).is_none());
+    let edited = old_spec.filter(|text| !stamp::is_unedited(text));
     if edited.is_none() {
         write_text(&spec_file, &draft)?;
     }

@@ -18,9 +18,8 @@ pub(super) fn script(name: &str, about: String, catalogue: &Catalogue, plan: &Pl
         }
     }
     let body: String = calls(plan).iter().map(|call| format!("    steps.{call}\n")).collect();
-    let test = format!("def test_{name}(page: Page) -> None:\n    steps = Steps(page)\n{body}");
-    let modules = vec![include_str!("../../python/steps.py").to_owned(), test];
-    Script { about, table, modules, ..Script::default() }
+    let tests = format!("\ndef test_{name}(page):\n    steps = web.Steps(page, elements)\n{body}");
+    Script { about, table, tests }
 }
 
 /// The calls of methods of `Steps` that make up the test.

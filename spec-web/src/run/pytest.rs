@@ -86,7 +86,7 @@ impl Attempt {
         command.arg("-c").arg(scratch.path("pytest.ini")).arg("--junitxml").arg(&results);
         command.env_remove("PYTEST_ADDOPTS").env_remove("PYTEST_PLUGINS");
         command.env("CASEWISE_SHOW_BROWSER", if show_browser { "1" } else { "0" });
-        // Casewise's files bring all that they need. Any other may need pytest-playwright.
+        // Casewise's files need no plugin. Any other may need pytest-playwright.
         if Table::read(&read_text(file)?).is_some() {
             command.args(["--noconftest", "--import-mode=importlib"]);
             command.env("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1");

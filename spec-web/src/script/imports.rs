@@ -3,17 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-/// Their names end up in the file itself, so nothing is imported from them.
-const CARRIED: [&str; 7] =
-    ["browser", "form", "identity", "preamble", "settings", "traffic", "verdict"];
-
-#[derive(Default)]
 pub(super) struct Imports {
+    /// The modules whose code is in the file itself, so that nothing is imported from them.
+    joined: Vec<&'static str>,
     modules: BTreeSet<String>,
     names: BTreeMap<String, BTreeSet<String>>,
 }
 
 impl Imports {
+    pub fn without(joined: &[&'static str]) -> Imports {
+        Imports { joined: joined.to_vec(), modules: BTreeSet::new(), names: BTreeMap::new() }
+    }
+
     /// Notes the imports at the top of a module, and returns its code. A one-line docstring
     /// becomes a heading.
     pub fn take_from(&mut self, module: &str) -> String {
@@ -31,7 +32,7 @@ impl Imports {
                     names => names.to_owned(),
                 };
                 let from = from.trim_start_matches("from ");
-                if !CARRIED.contains(&from) {
+                if !self.joined.contains(&from) {
                     let names = names.split(',').map(str::trim).filter(|name| !name.is_empty());
                     self.names.entry(from.to_owned()).or_default().extend(names.map(String::from));
                 }

@@ -1,25 +1,23 @@
 //! The text of written test files.
 //!
-//! A file has a stamp, a comment, imports, settings, the table of its elements, its own data,
-//! the support code, and its tests.
+//! A file has a stamp, a comment, the lines that load its support code, settings, the table of its
+//! elements, and its tests.
 
 mod imports;
 pub(crate) mod key;
 pub(crate) mod literal;
 pub(crate) mod stamp;
+pub(crate) mod support;
 mod table;
 
-use imports::Imports;
 use serde_json::json;
 pub(crate) use table::{Entry, Table};
 
-/// The modules that every file carries. They give its tests `page`, `find` and `TIMEOUT`.
-const PREAMBLE: [&str; 4] = [
-    include_str!("../../python/browser.py"),
-    include_str!("../../python/preamble.py"),
-    include_str!("../../python/identity.py"),
-    concat!("CRAWL_SCRIPT = r'''\n", include_str!("../../python/crawl.js"), "'''"),
-];
+/// What the tests of every file use.
+const SHARED: &str = "\
+tab, page = web.fixtures(URL, STORAGE_STATE, SHOW_BROWSER)
+elements = web.Elements(ELEMENTS)
+";
 
 /// Where and how a file's tests open their page.
 pub(crate) struct Target {
@@ -35,33 +33,27 @@ pub(crate) struct Script {
     /// What the file is for. It becomes comments, so any text is safe.
     pub about: String,
     pub table: Table,
-    /// Python that defines constants.
-    pub data: String,
-    /// Python modules, each with its imports at the top. The tests come in the last.
-    pub modules: Vec<String>,
+    /// Python that may use `pytest`, `web`, `elements`, `URL` and the fixture `page`.
+    pub tests: String,
 }
 
 impl Script {
     /// The file, with its stamp.
     pub fn render(&self, target: &Target) -> String {
-        let mut imports = Imports::default();
-        let modules = PREAMBLE.into_iter().chain(self.modules.iter().map(String::as_str));
-        let bodies: Vec<_> = modules.map(|module| imports.take_from(module)).collect();
         let Target { url, storage_state, show_browser } = target;
         let settings = [
             literal::assignment("URL", &json!(url)),
             literal::assignment("STORAGE_STATE", &json!(storage_state)),
             literal::assignment("SHOW_BROWSER", &json!(show_browser)),
         ];
-        let head = [
-            format!("#\n{}# fmt: off\n# isort: skip_file\n{imports}", comment(&self.about)),
+        let parts = [
+            format!("#\n{}# fmt: off\n{}", comment(&self.about), support::loader()),
             settings.concat(),
             self.table.render(),
-            self.data.clone(),
+            SHARED.to_owned(),
+            self.tests.clone(),
         ];
-        let head: Vec<_> = head.iter().map(|part| part.trim_end()).collect();
-        let code = format!("{}\n\n\n{}\n", head.join("\n\n").trim_end(), bodies.join("\n\n\n"));
-        stamp::add("#", &code)
+        stamp::add("#", stamp::TESTS_FORMAT, &parts.join("\n"))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use casewise::emit::Stamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
@@ -70,13 +71,14 @@ impl Table {
         })
     }
 
-    /// The file with this table in place of its own. An unedited file stays unedited.
+    /// The file with this table in place of its own. An unedited file stays unedited, and keeps its
+    /// format.
     pub fn replace_in(&self, code: &str) -> Option<String> {
-        let unedited = stamp::unedited(code);
-        let mut text = unedited.clone().unwrap_or_else(|| code.replace("\r\n", "\n"));
+        let intact = stamp::read(code).filter(Stamp::is_intact);
+        let mut text = intact.map_or(code, |stamp| stamp.body).replace("\r\n", "\n");
         text.replace_range(place(&text)?, self.render().trim_end());
-        if unedited.is_some() {
-            text = stamp::add("#", &text);
+        if let Some(stamp) = intact {
+            text = Stamp::add(stamp.label, &text);
         }
         Some(if code.contains("\r\n") { text.replace('\n', "\r\n") } else { text })
     }
@@ -138,7 +140,7 @@ mod tests {
     #[test]
     fn an_edit_outlives_a_new_table_and_still_counts_as_one() {
         let healed = table("#b").replace_in(&(file(&table("#a")) + "# mine\n")).unwrap();
-        assert!(healed.ends_with("# mine\n") && stamp::unedited(&healed).is_none());
+        assert!(healed.ends_with("# mine\n") && !stamp::is_unedited(&healed));
         assert_eq!(Table::read(&healed), Some(table("#b")));
     }
 }

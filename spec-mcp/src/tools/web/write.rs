@@ -43,7 +43,11 @@ fn arguments() -> Value {
             "type": "boolean",
             "description": "Count the browser's own validation as a refusal.",
         },
-        "force": { "type": "boolean", "description": "Replace the test file even if it was edited." },
+        "force": {
+            "type": "boolean",
+            "description": "Replace the test file and its support file, casewise_web.py, even if \
+                they were edited.",
+        },
     })
 }
 

@@ -1,10 +1,10 @@
-"""What every written file has: the `page` fixture, `find`, and screenshots."""
+"""Gives each test the page as a new visitor gets it, and takes screenshots."""
 
 import json
 import os
 import time
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
@@ -12,16 +12,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from browser import SCRATCH, TIMEOUT, CannotRun, launch, visit
-from playwright.sync_api import (
-    Browser,
-    Error,
-    Frame,
-    Locator,
-    Page,
-    Request,
-    sync_playwright,
-)
-from settings import ELEMENTS, SHOW_BROWSER, STORAGE_STATE, URL
+from playwright.sync_api import Browser, Error, Frame, Page, Request, sync_playwright
 
 MOST_SCREENSHOTS = 25
 # Ends the page's scripts and empties its storage. False if it cannot empty all of it.
@@ -44,35 +35,6 @@ WIPE = """async (saved) => {
 }"""
 
 
-class ElementLost(Exception):
-    """A locator in ELEMENTS finds nothing, several elements, or the wrong one."""
-
-    def __init__(
-        self, key: str, url: str, found: int, also: Sequence[str] = ()
-    ) -> None:
-        facts = json.dumps({"key": key, "url": url, "found": found, "also": also})
-        locator = ELEMENTS[key]["locator"]
-        what = "a changed element" if found == 1 else found
-        super().__init__(f"casewise-element-lost {facts}: {locator} finds {what}")
-
-
-# The keys that were waited for in vain. The next test does not wait as long again.
-lost_keys: set[str] = set()
-
-
-def find(page: Page, key: str) -> Locator:
-    """The one element that has this key in ELEMENTS."""
-    locator = page.locator(ELEMENTS[key]["locator"])
-    deadline = time.monotonic() + (0.1 if key in lost_keys else TIMEOUT / 4)
-    while (found := locator.count()) != 1:
-        if time.monotonic() > deadline:
-            lost_keys.add(key)
-            raise ElementLost(key, page.url, found)
-        page.wait_for_timeout(25)
-    lost_keys.discard(key)
-    return locator
-
-
 def origin(url: str) -> str:
     parts = urlsplit(url)
     return f"{parts.scheme}://{parts.netloc}"
@@ -85,8 +47,9 @@ class Tab:
     a new browser context.
     """
 
-    def __init__(self, browser: Browser) -> None:
+    def __init__(self, browser: Browser, url: str, storage_state: str | None) -> None:
         self.browser = browser
+        self.url = url
         self.page: Page | None = None
         self.origins: set[str] = set()
         self.failures_to_open: list[CannotRun] = []
@@ -96,8 +59,8 @@ class Tab:
         # Addresses that stay open, or are asked for without a pause.
         self.endless: set[str] = set()
         self.saved: Any = {"cookies": [], "origins": []}
-        if STORAGE_STATE:
-            path = Path(__file__).parent / STORAGE_STATE
+        if storage_state:
+            path = Path(__file__).parent / storage_state
             try:
                 self.saved = json.loads(path.read_text(encoding="utf-8-sig"))
             except (OSError, ValueError) as cause:
@@ -109,7 +72,7 @@ class Tab:
                 raise error from None
 
     def open(self) -> Page:
-        """The page at URL, as a new visitor gets it."""
+        """The page as a new visitor gets it."""
         if len(self.failures_to_open) >= 2:
             raise self.failures_to_open[-1].with_traceback(None)
         if self.page is None or not self.wipe(self.page):
@@ -124,7 +87,7 @@ class Tab:
         self.origins.clear()
         self.loading.clear()
         try:
-            visit(self.page, URL)
+            visit(self.page, self.url)
         except CannotRun as error:
             self.failures_to_open.append(error)
             self.discard()
@@ -182,26 +145,35 @@ class Tab:
                 path.with_suffix(".test").write_text(test, encoding="utf-8")
 
 
-@pytest.fixture(scope="module")
-def tab(request: pytest.FixtureRequest) -> Iterator[Tab]:
-    show = SHOW_BROWSER or os.environ.get("CASEWISE_SHOW_BROWSER") == "1"
-    with ExitStack() as stack:
-        try:
-            # A process can run only one Playwright, and pytest-playwright may have it.
-            playwright = request.getfixturevalue("playwright")
-        except pytest.FixtureLookupError:
-            playwright = stack.enter_context(sync_playwright())
-        tab = Tab(stack.enter_context(launch(playwright, show)))
-        yield tab
-        tab.photograph("")
-        if tab.failures_to_open and not tab.has_opened:
-            tab.failures_to_open[-1].tell_casewise()
+def fixtures(
+    url: str, storage_state: str | None, show_browser: bool
+) -> tuple[Any, Any]:
+    """The fixtures `tab` and `page`, for a test file to keep under those names.
 
+    `storage_state` is absolute, or starts at this file's folder.
+    """
 
-@pytest.fixture
-def page(tab: Tab, request: pytest.FixtureRequest) -> Iterator[Page]:
-    """The page at URL, with nothing left from another test."""
-    failed_before = request.session.testsfailed
-    yield tab.open()
-    if request.session.testsfailed > failed_before:
-        tab.photograph(request.node.name)
+    @pytest.fixture(scope="module")
+    def tab(request: pytest.FixtureRequest) -> Iterator[Tab]:
+        show = show_browser or os.environ.get("CASEWISE_SHOW_BROWSER") == "1"
+        with ExitStack() as stack:
+            try:
+                # A process can run only one Playwright, and pytest-playwright may have it.
+                playwright = request.getfixturevalue("playwright")
+            except pytest.FixtureLookupError:
+                playwright = stack.enter_context(sync_playwright())
+            tab = Tab(stack.enter_context(launch(playwright, show)), url, storage_state)
+            yield tab
+            tab.photograph("")
+            if tab.failures_to_open and not tab.has_opened:
+                tab.failures_to_open[-1].tell_casewise()
+
+    @pytest.fixture
+    def page(tab: Tab, request: pytest.FixtureRequest) -> Iterator[Page]:
+        """The page at `url`, with nothing left from another test."""
+        failed_before = request.session.testsfailed
+        yield tab.open()
+        if request.session.testsfailed > failed_before:
+            tab.photograph(request.node.name)
+
+    return tab, page
