@@ -2,11 +2,11 @@
 
 use casewise::{Effort, Format, Negatives};
 use clap::builder::PossibleValuesParser;
-use clap::{Arg, Args, Command, CommandFactory, ValueHint};
+use clap::{Arg, Args, Command, ValueHint};
 use clap_complete::Shell;
 
 use crate::exit::{Exit, Failure};
-use crate::{Cli, report};
+use crate::report;
 
 /// Print a shell's completion script
 #[derive(Args)]
@@ -23,11 +23,11 @@ Examples:
   casewise completions powershell | Out-String | Invoke-Expression   In $PROFILE";
 
 impl Completions {
-    pub fn run(self) -> Result<Exit, Failure> {
+    pub fn run(self, cli: &Command) -> Result<Exit, Failure> {
         let mut script = Vec::new();
         clap_complete::generate(
             self.shell,
-            &mut offered(&Cli::command()).version(env!("CARGO_PKG_VERSION")),
+            &mut offered(cli).version(env!("CARGO_PKG_VERSION")),
             "casewise",
             &mut script,
         );

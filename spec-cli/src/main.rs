@@ -30,7 +30,7 @@ mod web;
 use std::process::ExitCode;
 use std::thread;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// Generates small, complete test suites from a description of a function's inputs.
 #[derive(Parser)]
@@ -105,7 +105,7 @@ fn run() -> ExitCode {
         Command::Runs(command) => command.run(),
         #[cfg(feature = "web")]
         Command::Web(command) => command.run(),
-        Command::Completions(command) => command.run(),
+        Command::Completions(command) => command.run(&Cli::command()),
     };
     result.unwrap_or_else(report::failure).into()
 }

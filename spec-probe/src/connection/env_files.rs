@@ -3,22 +3,24 @@
 //! They are read only to be hidden. The server is not given them.
 
 use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use casewise::read::read_text;
 
-use super::target::Command;
 use crate::secret_values::is_credential;
 
 /// Loaders search upwards, as from `src/shop/server.py` to the project's folder.
 const LEVELS: usize = 3;
 const TEMPLATES: [&str; 4] = [".dist", ".example", ".sample", ".template"];
 
-/// Each credential's name and value, from the files in and above the command's working folder and
+/// Each credential's name and value, from the files in and above a command's working folder and
 /// the places that its arguments name.
-pub(super) fn credentials(command: &Command) -> Vec<(String, String)> {
-    let texts = files(command).into_iter().filter_map(|file| read_text(&file).ok());
+pub(super) fn credentials(working: Option<&Path>, arguments: &[OsString]) -> Vec<(String, String)> {
+    let texts = files(working.unwrap_or(Path::new(".")), arguments)
+        .into_iter()
+        .filter_map(|file| read_text(&file).ok());
     let mut found = Vec::new();
     for text in texts {
         let assignments = text.split(['\n', '\r']).filter_map(assignment);
@@ -28,10 +30,9 @@ pub(super) fn credentials(command: &Command) -> Vec<(String, String)> {
     found
 }
 
-fn files(command: &Command) -> BTreeSet<PathBuf> {
-    let working = command.folder.as_deref().unwrap_or(Path::new("."));
+fn files(working: &Path, arguments: &[OsString]) -> BTreeSet<PathBuf> {
     let mut places = vec![working.to_owned()];
-    for argument in command.arguments.iter().filter_map(|argument| argument.to_str()) {
+    for argument in arguments.iter().filter_map(|argument| argument.to_str()) {
         // As in `--env-file=config/.env`.
         places.push(working.join(argument.rsplit('=').next().unwrap_or(argument)));
     }

@@ -64,7 +64,9 @@ impl Target {
     /// The name and value of each credential that a command is likely to load from a `.env` file.
     pub(crate) fn own_credentials(&self) -> Vec<(String, String)> {
         match &self.place {
-            Place::Command(command) => env_files::credentials(command),
+            Place::Command(command) => {
+                env_files::credentials(command.folder.as_deref(), &command.arguments)
+            }
             Place::Url(_) => Vec::new(),
         }
     }

@@ -6,7 +6,7 @@ use flate2::Compression;
 use flate2::read::{DeflateDecoder, GzEncoder, MultiGzDecoder, ZlibDecoder};
 use ruzstd::decoding::StreamingDecoder;
 
-use super::MAX_BODY;
+use super::limits::MAX_BODY;
 
 /// Undoes a `Content-Encoding`, and holds the body to its size limit.
 pub fn decode(mut body: Vec<u8>, encoding: Option<&str>) -> Result<Vec<u8>, String> {

@@ -14,10 +14,11 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::call::{self, LiveRequest};
+use super::coding;
+use super::limits::MAX_BODY;
 use super::recording::{Pending, Recording};
 use super::replay::Replay;
 use super::variables::Variables;
-use super::{MAX_BODY, coding};
 
 /// Room for the largest body in Base64, and its headers.
 const MAX_LINE: usize = 2 * MAX_BODY;

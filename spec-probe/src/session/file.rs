@@ -11,7 +11,8 @@ use casewise::read::read_text;
 use serde::{Deserialize, Serialize};
 
 use super::call::{self, Call, Outcome};
-use super::{MAX_FILE, mcpeak};
+use super::limits::MAX_FILE;
+use super::mcpeak;
 
 const FORMAT: &str = "casewise-session";
 const VERSION: u64 = 1;

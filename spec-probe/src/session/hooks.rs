@@ -10,8 +10,8 @@ use casewise::error::error;
 use serde_json::json;
 use tempfile::TempDir;
 
-use super::MAX_BODY;
 use super::coordinator::Coordinator;
+use super::limits::MAX_BODY;
 use crate::connection::Target;
 
 macro_rules! sources {

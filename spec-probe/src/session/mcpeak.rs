@@ -15,10 +15,10 @@ use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 use url::{Position, Url, form_urlencoded};
 
-use super::MAX_FILE;
 use super::body::Body;
 use super::call::{self, Call, Failure, FailureKind, Header, LiveRequest, Outcome, Response};
 use super::fields::Fields;
+use super::limits::MAX_FILE;
 use super::placeholders::REDACTED;
 
 pub const SIGNATURE: &[u8] = b"SQLite format 3\0";

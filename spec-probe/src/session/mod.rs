@@ -16,6 +16,7 @@ mod fields;
 mod file;
 mod hooks;
 mod keys;
+mod limits;
 mod mcpeak;
 mod mismatch;
 mod notes;
@@ -40,11 +41,6 @@ use hooks::Hooks;
 use recording::Recording;
 use replay::Replay;
 use variables::Variables;
-
-/// The most bytes in one body, after decompression.
-const MAX_BODY: usize = 16 << 20;
-/// The most bytes in a session's file, which is the most that `read_text` reads.
-const MAX_FILE: usize = 256 << 20;
 
 /// A recording or a replay, from before the server starts until after it has ended.
 pub struct Session {

@@ -3,7 +3,7 @@
 use casewise::Table;
 use serde_json::{Value, json};
 
-use super::with_spec;
+use super::arguments::with_spec;
 use crate::tools::call::Given;
 use crate::tools::reply::with_warnings;
 use crate::tools::{Call, Definition, Effect, Failure, Reply};

@@ -4,7 +4,8 @@ use casewise::Format;
 use casewise::output::Output;
 use serde_json::{Value, json};
 
-use super::{format_schema, operations, with_spec};
+use super::arguments::{format_schema, with_spec};
+use super::operations;
 use crate::tools::reply::with_warnings;
 use crate::tools::{Call, Definition, Effect, Reply};
 

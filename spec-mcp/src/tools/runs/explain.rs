@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use casewise_runs::{Inquiry, TestFiles};
 use serde_json::{Value, json};
 
-use super::store;
-use crate::tools::generator::with_spec;
+use super::recording::store;
+use crate::tools::generator::arguments::with_spec;
 use crate::tools::reply::with_warnings;
 use crate::tools::{Call, Definition, Effect, Reply};
 

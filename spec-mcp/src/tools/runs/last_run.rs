@@ -3,7 +3,7 @@
 use casewise_runs::View;
 use serde_json::{Value, json};
 
-use super::store;
+use super::recording::store;
 use crate::tools::reply::Answer;
 use crate::tools::{Call, Definition, Effect, Reply};
 

@@ -3,7 +3,7 @@
 use casewise_runs::{Outcome, TestResult};
 use serde_json::{Value, json};
 
-use super::{in_session, session_argument};
+use super::recording::{in_session, session_argument};
 use crate::tools::reply::Answer;
 use crate::tools::{Call, Definition, Effect, Reply};
 

@@ -3,7 +3,7 @@
 use casewise_runs::{Environment, Started};
 use serde_json::{Value, json};
 
-use super::with_recorder;
+use super::recording::with_recorder;
 use crate::tools::reply::Answer;
 use crate::tools::{Call, Definition, Effect, Reply};
 

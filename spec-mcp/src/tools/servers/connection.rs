@@ -3,7 +3,7 @@
 use casewise_probe::{Check, Destination};
 use serde_json::{Value, json};
 
-use super::{finding, refusal};
+use super::replies::{finding, refusal};
 use crate::tools::{Call, Definition, Effect, Reply};
 
 const URL: &str = "A Streamable HTTP URL such as http://localhost:3000/mcp. If Casewise runs with \

@@ -4,7 +4,7 @@ use casewise_probe::Step;
 use rmcp::model::JsonObject;
 use serde_json::{Value, json};
 
-use super::finding;
+use super::replies::finding;
 use crate::tools::{Call, Definition, Effect, Failure, Reply};
 
 pub const LIST_TOOLS: Definition = Definition {

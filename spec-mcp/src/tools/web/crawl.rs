@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::setup;
+use super::arguments::setup;
 use crate::tools::reply::Answer;
 use crate::tools::{Call, Definition, Effect, Reply};
 

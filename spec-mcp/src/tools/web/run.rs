@@ -3,7 +3,7 @@
 use casewise_web::RunOptions;
 use serde_json::{Value, json};
 
-use super::{output_dir, output_dir_schema, setup};
+use super::arguments::{output_dir, output_dir_schema, setup};
 use crate::tools::reply::Answer;
 use crate::tools::{Call, Definition, Effect, Reply};
 

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use aho_corasick::AhoCorasick;
 
-use super::{DISTINCT, SHORTEST, forms};
+use super::forms;
+use super::lengths::{DISTINCT, SHORTEST};
 
 /// Any run of this many bytes of a token gives it away, however it was cut.
 const PIECE: usize = 12;

@@ -3,6 +3,7 @@
 mod command;
 mod finder;
 mod forms;
+mod lengths;
 #[cfg(test)]
 mod tests;
 
@@ -21,12 +22,9 @@ pub(crate) use forms::base64 as base64_forms;
 
 use crate::secret_values::{find_in_message, keys_in_path, looks_random, tokens};
 use finder::Finder;
+use lengths::{DISTINCT, SHORTEST};
 
 pub(crate) const REDACTED: &str = "[REDACTED]";
-/// Replacing anything shorter would wreck the output, and show the value by where it went.
-const SHORTEST: usize = 4;
-/// From this length on, a value is unlikely to turn up by chance.
-const DISTINCT: usize = 8;
 /// Far looser than `secret_names`, since in a report it costs little to hide too much.
 const SECRET_WORDS: &[&str] = &[
     "auth",
