@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use casewise::Error;
 use casewise::error::error;
-use process_wrap::std::{ChildWrapper, CommandWrap};
+use casewise_system::child::Child;
 use serde::Deserialize;
 use tempfile::TempDir;
 
@@ -88,10 +88,7 @@ impl Scratch {
             if setup.monitor.should_stop() {
                 return Err(error("stopped before the end", "run it again"));
             }
-            // A job would also wait for a browser that Python has left behind.
-            let python =
-                if cfg!(windows) { running.child.inner_mut() } else { running.child.as_mut() };
-            if let Some(status) = python.try_wait().map_err(unusable)? {
+            if let Some(status) = running.child.try_wait().map_err(unusable)? {
                 break status;
             }
             let now = fs::metadata(&log).map_or(size, |file| file.len());
@@ -132,29 +129,22 @@ fn unusable(cause: io::Error) -> Error {
     error(format!("cannot use a temporary folder: {cause}"), "check TMPDIR and the free space")
 }
 
-fn spawn(command: Command) -> Result<Box<dyn ChildWrapper>, Error> {
+fn spawn(command: Command) -> Result<Child, Error> {
     let program = Path::new(command.get_program()).display().to_string();
-    let mut command = CommandWrap::from(command);
-    #[cfg(unix)]
-    command.wrap(process_wrap::std::ProcessGroup::leader());
-    #[cfg(windows)]
-    command.wrap(process_wrap::std::JobObject);
-    command.spawn().map_err(|cause| {
+    Child::spawn(command).map_err(|cause| {
         error(format!("cannot start {program}: {cause}"), "name a Python in CASEWISE_PYTHON")
     })
 }
 
 /// Dropping it ends everything that the child started.
 struct Running<'a> {
-    child: Box<dyn ChildWrapper>,
+    child: Child,
     scratch: &'a Scratch,
 }
 
 impl Drop for Running<'_> {
     fn drop(&mut self) {
-        // These fail only where there is nothing left to end.
-        let _ = self.child.start_kill();
-        let _ = self.child.wait();
+        self.child.kill_all();
         for note in self.scratch.files("browser") {
             if let Some(id) = fs::read_to_string(note).ok().and_then(|id| id.parse().ok()) {
                 end_browser(id);

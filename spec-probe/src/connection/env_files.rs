@@ -8,6 +8,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use casewise::read::read_text;
+use casewise_system::env_file::{Assignment, assignments};
 
 use crate::secret_values::is_credential;
 
@@ -23,9 +24,13 @@ pub(super) fn credentials(working: Option<&Path>, arguments: &[OsString]) -> Vec
         .filter_map(|file| read_text(&file).ok());
     let mut found = Vec::new();
     for text in texts {
-        let assignments = text.split(['\n', '\r']).filter_map(assignment);
-        let secret = assignments.filter(|(name, value)| is_credential(name, value));
-        found.extend(secret.map(|(name, value)| (name.to_owned(), value.to_owned())));
+        for Assignment { name, value, .. } in assignments(&text) {
+            // As in `set KEY=…`.
+            let name = name.split_whitespace().last().unwrap_or(name);
+            if !value.is_empty() && is_credential(name, value) {
+                found.push((name.to_owned(), value.to_owned()));
+            }
+        }
     }
     found
 }
@@ -50,30 +55,4 @@ fn files(working: &Path, arguments: &[OsString]) -> BTreeSet<PathBuf> {
 fn is_env_name(name: &str) -> bool {
     let is_template = TEMPLATES.iter().any(|ending| name.ends_with(ending));
     (name.starts_with(".env") || name.ends_with(".env")) && !is_template
-}
-
-/// Loaders differ in their syntax, so this takes what they have in common and refuses nothing.
-fn assignment(line: &str) -> Option<(&str, &str)> {
-    let (head, written) = line.split_once('=').filter(|_| !line.trim_start().starts_with('#'))?;
-    let written = written.trim();
-    let value = match written.chars().next()? {
-        quote @ ('"' | '\'' | '`') => written[1..].split(quote).next()?,
-        _ => written.split(" #").next()?.trim_end(),
-    };
-    Some((head.split_whitespace().last()?, value))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::assignment;
-
-    #[test]
-    fn every_usual_spelling_gives_the_value() {
-        for line in ["KEY=a$b", "export KEY=\"a$b\"", " KEY = 'a$b' # mine", "KEY=a$b  # it's"] {
-            assert_eq!(assignment(line), Some(("KEY", "a$b")), "{line}");
-        }
-        for line in ["# KEY=old", "KEY=", "no setting"] {
-            assert_eq!(assignment(line), None, "{line}");
-        }
-    }
 }

@@ -3,7 +3,7 @@
 use std::process::ExitStatus;
 use std::time::Duration;
 
-use process_wrap::tokio::ChildWrapper;
+use casewise_system::child::AsyncChild;
 use tokio::process::{ChildStderr, ChildStdout};
 use tokio::time::timeout;
 
@@ -14,7 +14,7 @@ const SETTLING: Duration = Duration::from_millis(250);
 
 /// The server with its process group, or on Windows its job.
 pub(super) struct Family {
-    child: Box<dyn ChildWrapper>,
+    child: AsyncChild,
     #[cfg(unix)]
     strays: super::detached::Detached,
 }
@@ -27,14 +27,14 @@ pub(super) struct Ending {
 
 impl Family {
     #[cfg(unix)]
-    pub fn new(child: Box<dyn ChildWrapper>, stdout: &ChildStdout, stderr: &ChildStderr) -> Family {
+    pub fn new(child: AsyncChild, stdout: &ChildStdout, stderr: &ChildStderr) -> Family {
         use std::os::fd::AsRawFd;
         let outputs = [stdout.as_raw_fd(), stderr.as_raw_fd()];
         Family { strays: super::detached::Detached::of(child.id(), outputs), child }
     }
 
     #[cfg(not(unix))]
-    pub fn new(child: Box<dyn ChildWrapper>, _: &ChildStdout, _: &ChildStderr) -> Family {
+    pub fn new(child: AsyncChild, _: &ChildStdout, _: &ChildStderr) -> Family {
         Family { child }
     }
 

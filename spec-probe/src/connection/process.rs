@@ -4,7 +4,7 @@ use std::io;
 use std::process::Stdio;
 
 use futures::FutureExt;
-use process_wrap::tokio::{ChildWrapper, CommandWrap, KillOnDrop};
+use casewise_system::child::{AsyncChild, spawn_async};
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::JoinHandle;
 
@@ -114,7 +114,7 @@ impl Supervisor {
     }
 }
 
-fn spawn(command: &Command) -> io::Result<Box<dyn ChildWrapper>> {
+fn spawn(command: &Command) -> io::Result<AsyncChild> {
     let path = command.variables.iter().find(|(name, _)| name.eq_ignore_ascii_case("PATH"));
     let path = path.map(|(_, value)| value.as_os_str());
     let program = command_line::program(&command.program, path, command.folder.as_deref());
@@ -125,13 +125,7 @@ fn spawn(command: &Command) -> io::Result<Box<dyn ChildWrapper>> {
     if let Some(folder) = &command.folder {
         process.current_dir(folder);
     }
-    let mut process = CommandWrap::from(process);
-    process.wrap(KillOnDrop);
-    #[cfg(unix)]
-    process.wrap(process_wrap::tokio::ProcessGroup::leader());
-    #[cfg(windows)]
-    process.wrap(process_wrap::tokio::JobObject);
-    process.spawn()
+    spawn_async(process)
 }
 
 fn cannot_start(command: &Command, error: &io::Error, secrets: &Secrets) -> OpenError {

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use std::time::{Duration, Instant};
 
 use casewise::Monitor;
-use process_wrap::std::{ChildWrapper, CommandWrap};
+use casewise_system::child::Child;
 
 use crate::command_line;
 use crate::connection::{Diagnostics, Secrets};
@@ -69,17 +69,15 @@ impl ResetCommand {
         let mut child = self.spawn(&stderr).map_err(cannot_run)?;
         let start = Instant::now();
         let what = loop {
-            // A job would also wait for a service that the command leaves running.
-            let process = if cfg!(windows) { child.inner_mut() } else { child.as_mut() };
-            match process.try_wait().map_err(cannot_run)? {
+            match child.try_wait().map_err(cannot_run)? {
                 Some(status) if status.success() => return Ok(()),
                 Some(status) => break format!("failed ({status})"),
                 None if monitor.should_stop() => {
-                    let _ = child.kill();
+                    child.kill_all();
                     return Ok(());
                 }
                 None if start.elapsed() > TIME_LIMIT => {
-                    let _ = child.kill();
+                    child.kill_all();
                     break format!("did not end within {} s", TIME_LIMIT.as_secs());
                 }
                 None => std::thread::sleep(POLL),
@@ -88,17 +86,11 @@ impl ResetCommand {
         Err(failure(what, tail(&mut stderr).unwrap_or_default()))
     }
 
-    /// Killing the child then kills all that it started.
-    fn spawn(&self, stderr: &File) -> io::Result<Box<dyn ChildWrapper>> {
+    fn spawn(&self, stderr: &File) -> io::Result<Child> {
         let mut command = Command::new(command_line::program(self.program.as_ref(), None, None));
         command.args(&self.arguments);
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(stderr.try_clone()?);
-        let mut command = CommandWrap::from(command);
-        #[cfg(unix)]
-        command.wrap(process_wrap::std::ProcessGroup::leader());
-        #[cfg(windows)]
-        command.wrap(process_wrap::std::JobObject);
-        command.spawn()
+        Child::spawn(command)
     }
 }
 
