@@ -11,7 +11,6 @@ mod javascript;
 mod json;
 mod memory;
 mod overview;
-mod plural;
 mod runner;
 mod secret_names;
 mod secret_values;

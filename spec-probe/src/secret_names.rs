@@ -1,7 +1,8 @@
-//! Which names are those of credentials, in a server's command line and in its HTTP calls.
+//! Which names are those of credentials. Every list of such names is here.
 //!
-//! A session's stored request is matched against a live one that these rules have been applied to.
-//! So within one version of that format a name may leave the lists, but none may join them.
+//! A session's stored request is matched against a live one that the same rules have been applied
+//! to. So within one version of that format a name may leave the lists that give a [`Secrecy`], but
+//! none may join them.
 
 const ENDINGS: [&str; 26] = [
     "accesskey",
@@ -51,6 +52,40 @@ const PARAMETERS: [&str; 5] = ["appid", "key", "pas", "sig", "signature"];
 const HEADER_ENDINGS: [&str; 5] =
     ["auth", "authenticate", "authenticationinfo", "key", "signature"];
 
+/// The last words of a name whose value MCPeak blanks. Its recordings are matched by a hash of
+/// what is left, so this list cannot change.
+pub const MCPEAK_ENDINGS: [&str; 14] = [
+    "accesstoken",
+    "apikey",
+    "authorization",
+    "cookie",
+    "credential",
+    "passwd",
+    "password",
+    "privatekey",
+    "refreshtoken",
+    "secret",
+    "secretkey",
+    "sessionkey",
+    "signingkey",
+    "token",
+];
+
+/// Far looser than the rest, since in a report it costs little to hide too much.
+const HINTS: &[&str] = &[
+    "auth",
+    "cookie",
+    "credential",
+    "jwt",
+    "key",
+    "pass",
+    "pwd",
+    "secret",
+    "session",
+    "sig",
+    "token",
+];
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Secrecy {
     Certain,
@@ -99,6 +134,12 @@ pub fn is_secret_variable(name: &str) -> bool {
     let words = words(name);
     let tells = |word: &str| parameter(word.as_bytes()).is_some();
     words.iter().any(|word| tells(word)) || words.windows(2).any(|pair| tells(&pair.concat()))
+}
+
+/// For the name of a value that the user gave, to decide whether a report may show it.
+pub fn may_be_secret(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    name == "code" || HINTS.iter().any(|hint| name.contains(hint))
 }
 
 /// The words of a name or a sentence in lower case: `getAPI_key` has `get`, `api` and `key`.

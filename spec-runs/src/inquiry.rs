@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
+use casewise::error::wording::counted;
 use casewise::error::error;
 use casewise::explain::Reported;
 use casewise::output::Output;
@@ -79,8 +80,7 @@ impl Inquiry {
             ),
             0 => format!("No new cases for {name}: there is nothing to tell apart."),
             count => {
-                let plural = if count == 1 { "" } else { "s" };
-                format!("Wrote {count} case{plural} to {name}. {}", self.next_steps(&name))
+                format!("Wrote {} to {name}. {}", counted(count, "case"), self.next_steps(&name))
             }
         })
     }

@@ -4,6 +4,7 @@
 
 mod child;
 mod crawl;
+mod error_text;
 mod folder;
 mod form;
 mod heal;
@@ -11,7 +12,6 @@ mod job;
 mod model;
 mod page;
 mod plan;
-mod quote;
 mod run;
 mod script;
 mod setup;

@@ -5,13 +5,13 @@
 
 use std::fmt::Display;
 
+use casewise::error::wording::{first_words};
 use casewise::Error;
 use casewise::error::error;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use url::Url;
 
-use crate::quote::excerpt;
 
 /// A rendered page.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -214,7 +214,7 @@ impl Page {
 
     /// A line for each thing that the crawl did not look into, or that may mislead.
     pub fn warnings(&self) -> impl Iterator<Item = String> {
-        self.warnings.iter().map(|warning| format!("warning: {}", excerpt(warning, 1000)))
+        self.warnings.iter().map(|warning| format!("warning: {}", first_words(warning, 1000)))
     }
 
     /// Where the browser stands once the page has opened.

@@ -3,6 +3,7 @@
 mod diagnostic;
 mod source;
 mod suggest;
+pub mod wording;
 
 use std::fmt;
 use std::ops::Range;

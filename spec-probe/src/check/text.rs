@@ -2,9 +2,11 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use casewise::error::wording::{excerpt, printable_line};
+
 use super::report::CheckReport;
 use super::trials::Trials;
-use crate::connection::{Diagnostics, excerpt, printable};
+use crate::connection::{Diagnostics};
 use crate::json;
 
 const MOST_LABELS: usize = 200;
@@ -87,7 +89,7 @@ impl CheckReport {
     }
 
     fn line(&self, text: &str) -> String {
-        printable(&excerpt(self.secrets.redact(text).as_bytes(), MOST_LINE_BYTES))
+        printable_line(&excerpt(self.secrets.redact(text).as_bytes(), MOST_LINE_BYTES))
     }
 }
 

@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
+use casewise::error::wording::{excerpt};
 use serde::Serialize;
 use serde_json::Value;
 
 use super::arguments;
 use super::failure::Failure;
 use super::offers::Offers;
-use crate::connection::{CallError, Connection, excerpt};
+use crate::connection::{CallError, Connection};
 use crate::json;
 use crate::overview::{self, Statistics};
 

@@ -4,8 +4,9 @@ use std::collections::VecDeque;
 use std::process::ExitStatus;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use casewise::error::wording::{excerpt, printable_line};
+
 use super::secrets::Secrets;
-use super::text::{excerpt, printable};
 
 const MOST_STDERR_BYTES: usize = 64 << 10;
 const MOST_NOISE_LINES: usize = 10;
@@ -54,7 +55,7 @@ impl Diagnostics {
         let mut section = |title: &str, lines: &[String]| {
             if !lines.is_empty() {
                 text += &format!("{title}:\n");
-                text.extend(lines.iter().map(|line| format!("  | {}\n", printable(line))));
+                text.extend(lines.iter().map(|line| format!("  | {}\n", printable_line(line))));
             }
         };
         let noise = format!("Lines on standard output that are not MCP ({})", self.noise_count);

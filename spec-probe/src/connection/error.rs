@@ -3,10 +3,10 @@
 use std::fmt;
 use std::time::Duration;
 
+use casewise::error::wording::{excerpt};
 use casewise::error::error;
 use serde_json::Value;
 
-use super::text::excerpt;
 use super::{Diagnostics, Secrets};
 
 const MOST_MESSAGE_BYTES: usize = 16_000;

@@ -39,7 +39,6 @@ pub use target::Target;
 pub(crate) use parse::parse_json;
 pub(crate) use secrets::{REDACTED, base64_forms};
 pub(crate) use target::{has_scheme, is_loopback};
-pub(crate) use text::{excerpt, printable};
 
 use background::Background;
 use client::{Client, ServerInfo};

@@ -3,9 +3,10 @@
 use std::io;
 use std::time::Duration;
 
+use casewise::error::wording::{printable_line};
 use reqwest::StatusCode;
 
-use super::text::{printable, quote};
+use super::text::{quote};
 use super::{CallError, OpenError, Target};
 
 /// The failure of the first request, with a way out.
@@ -59,7 +60,7 @@ pub(super) fn status(status: StatusCode, detail: &[u8]) -> CallError {
     let detail = detail.trim_ascii();
     // A page of HTML says nothing in its first bytes.
     if !detail.is_empty() && !detail.starts_with(b"<") {
-        message += &format!(" ({})", printable(&quote(detail)));
+        message += &format!(" ({})", printable_line(&quote(detail)));
     }
     CallError::Http { status: status.as_u16(), message }
 }

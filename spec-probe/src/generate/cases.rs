@@ -1,11 +1,11 @@
 //! Turns the core's cases for a tool's input schema into cases of a suite file.
 
+use casewise::error::wording::{counted};
 use casewise::{Diagnostic, Document, Error, Options};
 use serde_json::{Value, json};
 
 use super::secrecy::reveals;
 use crate::connection::Secrets;
-use crate::plural::counted;
 use crate::suite::MAX_CASE_BYTES;
 
 /// Few enough names for one case to stay within its size.

@@ -8,6 +8,7 @@ mod text;
 
 use std::sync::Arc;
 
+use casewise::error::wording::{printable_line, counted};
 use casewise::error::error;
 use casewise::{Error, Monitor, Options};
 use serde_json::{Map, Value, json};
@@ -15,8 +16,7 @@ use serde_json::{Map, Value, json};
 pub use file::SuiteFile;
 pub use selection::ToolSelection;
 
-use crate::connection::{Connection, Diagnostics, Secrets, Target, printable};
-use crate::plural::counted;
+use crate::connection::{Connection, Diagnostics, Secrets, Target};
 use crate::runner::START_TIMEOUT;
 use crate::suite::{DEFAULT_TIMEOUT_MS, compile_schema};
 
@@ -100,7 +100,7 @@ impl Draft {
     }
 
     fn finish(self, server: &str) -> Result<GeneratedSuite, Error> {
-        let mut notes: Vec<_> = self.notes.iter().map(|note| printable(note)).collect();
+        let mut notes: Vec<_> = self.notes.iter().map(|note| printable_line(note)).collect();
         if self.tools.is_empty() {
             let message = format!("no selected tool has cases\n{}", notes.join("\n"));
             return Err(error(message, "correct their schemas, or select other tools"));
@@ -108,7 +108,7 @@ impl Draft {
         let mut cases = cases::listings(&self.tools);
         cases.extend(self.cases);
         let (count, tools) = (counted(cases.len(), "case"), counted(self.tools.len(), "tool"));
-        notes.push(printable(&format!("{server}: {count} for {tools}: {}", self.tools.join(", "))));
+        notes.push(printable_line(&format!("{server}: {count} for {tools}: {}", self.tools.join(", "))));
         let mut suite = json!({
             "schemaVersion": 1,
             "id": server,

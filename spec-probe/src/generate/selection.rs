@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use casewise::error::wording::{printable_line};
 use casewise::Error;
 use casewise::error::{error, suggest};
 use serde_json::Value;
 
 use super::secrecy::gives_out_secrets;
-use crate::connection::printable;
 
 /// By default, the tools that are marked read-only and do not give out secrets.
 #[derive(Debug, Default)]
@@ -44,8 +44,8 @@ impl ToolSelection {
         // A misspelt --skip-tool would let the very tool in that it was meant to keep out.
         let mut named = self.only.iter().chain(&self.skipped);
         if let Some(name) = named.find(|name| !tools.contains_key(name.as_str())) {
-            let hint = printable(&suggest(name, tools.keys().copied()));
-            return Err(error(format!("the server has no tool `{}`", printable(name)), hint));
+            let hint = printable_line(&suggest(name, tools.keys().copied()));
+            return Err(error(format!("the server has no tool `{}`", printable_line(name)), hint));
         }
 
         let mut left_out = BTreeMap::<_, Vec<&str>>::new();
@@ -58,7 +58,7 @@ impl ToolSelection {
         });
         let left_out = left_out
             .iter()
-            .map(|(reason, names)| printable(&format!("left out, {reason}: {}", names.join(", "))));
+            .map(|(reason, names)| printable_line(&format!("left out, {reason}: {}", names.join(", "))));
         if tools.is_empty() {
             let message =
                 format!("no tool is selected\n{}", left_out.collect::<Vec<_>>().join("\n"));

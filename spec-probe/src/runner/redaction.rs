@@ -3,30 +3,12 @@
 use serde_json::Value;
 
 use crate::connection::{REDACTED, Secrets};
+use crate::secret_names::MCPEAK_ENDINGS;
 use crate::secret_values::is_secret_in_capitals;
 use crate::suite::Suite;
 
 /// MCPeak's limit on a value in a report, in code points.
 const MOST_CHARS: usize = 200;
-
-/// A key that ends in one of these words holds a secret: `accessToken` does, `tokenCount` not.
-/// This is MCPeak's rule for reports, and stricter than the one for the names of variables.
-const SECRET_WORDS: [&str; 14] = [
-    "accesstoken",
-    "apikey",
-    "authorization",
-    "clientsecret",
-    "cookie",
-    "credential",
-    "passwd",
-    "password",
-    "privatekey",
-    "refreshtoken",
-    "secret",
-    "secretkey",
-    "signingkey",
-    "token",
-];
 
 pub(crate) struct Redactor<'a> {
     secrets: &'a Secrets,
@@ -128,6 +110,8 @@ pub(crate) fn shorten(text: &str) -> String {
     }
 }
 
+/// Whether a report hides what is under this key. As in MCPeak, its last words decide:
+/// `accessToken` holds a secret, and `tokenCount` does not.
 pub(crate) fn is_secret_key(key: &str) -> bool {
     if is_secret_in_capitals(key.trim_start_matches('.')) {
         return true;
@@ -142,7 +126,7 @@ pub(crate) fn is_secret_key(key: &str) -> bool {
     let spells_secret = |ending: &[u8]| {
         let letters = ending.iter().filter(|c| c.is_ascii_alphanumeric());
         let letters = letters.map(u8::to_ascii_lowercase);
-        SECRET_WORDS.iter().any(|word| {
+        MCPEAK_ENDINGS.iter().chain(&["clientsecret"]).any(|word| {
             let plural = word.bytes().chain([b's']);
             letters.clone().eq(word.bytes()) || letters.clone().eq(plural)
         })

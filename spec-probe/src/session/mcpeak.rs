@@ -20,27 +20,9 @@ use super::call::{self, Call, Failure, FailureKind, Header, LiveRequest, Outcome
 use super::fields::Fields;
 use super::limits::MAX_FILE;
 use super::placeholders::REDACTED;
+use crate::secret_names::MCPEAK_ENDINGS;
 
 pub const SIGNATURE: &[u8] = b"SQLite format 3\0";
-
-/// What MCPeak blanks before it hashes a request. To match its recordings byte for byte, this list
-/// and `is_secret` stay apart from every other rule about secret names.
-const SECRET_NAMES: [&str; 14] = [
-    "accesstoken",
-    "apikey",
-    "authorization",
-    "cookie",
-    "credential",
-    "passwd",
-    "password",
-    "privatekey",
-    "refreshtoken",
-    "secret",
-    "secretkey",
-    "sessionkey",
-    "signingkey",
-    "token",
-];
 
 #[derive(Deserialize)]
 struct StoredRequest {
@@ -219,7 +201,7 @@ fn is_secret(name: &str) -> bool {
     let mut ending = String::new();
     words.rsplit([' ', '-', '_']).any(|word| {
         ending.insert_str(0, word.trim_end_matches(|last: char| last.is_ascii_digit()));
-        SECRET_NAMES.contains(&ending.strip_suffix('s').unwrap_or(&ending))
+        MCPEAK_ENDINGS.contains(&ending.strip_suffix('s').unwrap_or(&ending))
     })
 }
 

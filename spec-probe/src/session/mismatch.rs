@@ -1,11 +1,11 @@
 //! How a live request differs from the recorded ones.
 
+use casewise::error::wording::{excerpt, printable_line, counted};
+
 use super::call::{Call, Request};
 use super::scrubber::Scrubber;
 use super::template;
 use super::variables::Variables;
-use crate::connection::{excerpt, printable};
-use crate::plural::counted;
 
 /// How much of a URL or body a message shows.
 const SHOWN: usize = 300;
@@ -88,7 +88,7 @@ fn likeness(one: &[u8], other: &[u8]) -> (usize, usize) {
 }
 
 fn cut(text: &[u8]) -> String {
-    printable(&excerpt(text, SHOWN))
+    printable_line(&excerpt(text, SHOWN))
 }
 
 #[cfg(test)]

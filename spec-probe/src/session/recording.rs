@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use casewise::error::wording::{printable_line, counted};
 use casewise::Error;
 use casewise::error::error;
 
@@ -13,8 +14,6 @@ use super::placeholders::{self, Piece, REDACTED, key_mark};
 use super::scrubber::Scrubber;
 use super::variables::Variables;
 use super::{coding, file};
-use crate::connection::printable;
-use crate::plural::counted;
 
 const MAX_CALLS: usize = 100_000;
 const MAX_BYTES: usize = 128 << 20;
@@ -158,7 +157,7 @@ fn key_labels(calls: &[Call]) -> BTreeSet<String> {
 }
 
 fn list(names: &BTreeSet<String>, scrubber: &Scrubber) -> Option<String> {
-    let show = |name: &String| format!("`{}`", printable(&scrubber.text(name)));
+    let show = |name: &String| format!("`{}`", printable_line(&scrubber.text(name)));
     let shown: Vec<_> = names.iter().take(MAX_LISTED).map(show).collect();
     let more = if names.len() > MAX_LISTED { " and more" } else { "" };
     (!shown.is_empty()).then(|| shown.join(", ") + more)

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 use std::path::Path;
 
+use casewise::error::wording::{counted};
 use casewise::Error;
 use casewise::error::error;
 use url::Url;
@@ -17,7 +18,6 @@ use super::scrubber::Scrubber;
 use super::variables::Variables;
 use super::{coding, mcpeak};
 use crate::connection::is_loopback;
-use crate::plural::counted;
 
 #[derive(Default)]
 pub struct Replay {

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use casewise::error::wording::{counted};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
@@ -12,7 +13,6 @@ use super::fingerprint::Fingerprint;
 use super::mistakes::{Mistakes, Place, located};
 use super::{Additions, Approval, Case, Suite};
 use crate::javascript::drop_zero_fractions;
-use crate::plural::counted;
 use crate::test_error::{ErrorCode, TestError};
 
 const MAX_FILE_BYTES: u64 = 256 << 20;

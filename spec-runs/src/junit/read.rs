@@ -1,4 +1,7 @@
 //! Reads the JUnit XML of pytest, Vitest, Jest, nextest and their like.
+//!
+//! The JUnit crates have no place for a failure that only a `status` attribute or a suite's own
+//! `<error>` tells of, and a failed run would pass. So this takes quick-xml's events.
 
 use std::collections::HashMap;
 use std::error::Error as StdError;

@@ -2,15 +2,17 @@
 
 use std::fmt;
 
+use casewise::error::wording::printable;
+
 use super::View;
 use crate::TestResult;
 
 impl fmt::Display for View<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for TestResult { nodeid, outcome, duration, error } in &self.tests {
-            writeln!(f, "{:7} {duration:8.3}s  {}", outcome.as_str(), Printable(nodeid))?;
+            writeln!(f, "{:7} {duration:8.3}s  {}", outcome.as_str(), printable(nodeid))?;
             for line in error.iter().flat_map(|error| error.lines()) {
-                writeln!(f, "    {}", Printable(line))?;
+                writeln!(f, "    {}", printable(line))?;
             }
         }
         if !self.tests.is_empty() {
@@ -19,7 +21,7 @@ impl fmt::Display for View<'_> {
         write!(f, "{}", self.run.tally())?;
         if let Some(environment) = &self.run.environment {
             let [os, python] =
-                [&environment.os, &environment.python_version].map(|it| Printable(it));
+                [&environment.os, &environment.python_version].map(|it| printable(it));
             write!(f, " on {os}, Python {python}")?;
         }
         let Some(end) = &self.run.end else {
@@ -27,7 +29,7 @@ impl fmt::Display for View<'_> {
         };
         write!(f, "\nFinished")?;
         if let Some(time) = &end.time {
-            write!(f, " at {}", Printable(time))?;
+            write!(f, " at {}", printable(time))?;
         }
         write!(f, " with exit status {}.", end.summary.exitstatus)?;
         let total = end.summary.total_tests;
@@ -35,21 +37,5 @@ impl fmt::Display for View<'_> {
             0 => writeln!(f),
             missing => writeln!(f, " No result is recorded for {missing} of its {total} tests."),
         }
-    }
-}
-
-/// Text with escapes for the characters that would steer a terminal, or reorder its line.
-struct Printable<'a>(&'a str);
-
-impl fmt::Display for Printable<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|character| {
-            let reorders = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-            if reorders || (character.is_control() && character != '\t') {
-                write!(f, "{}", character.escape_default())
-            } else {
-                write!(f, "{character}")
-            }
-        })
     }
 }

@@ -1,11 +1,11 @@
 //! Chooses one of a page's forms, and the button that sends it.
 
+use casewise::error::wording::{counted, first_words};
 use casewise::Error;
 use casewise::error::error;
 
 use super::fields::{Field, fields, is_button};
 use crate::page::{Element, Page};
-use crate::quote::excerpt;
 use crate::script::key::key_from;
 
 /// A button with one of these words does something other than send the form.
@@ -92,9 +92,8 @@ impl Candidate<'_> {
     }
 
     fn describe(&self) -> String {
-        let name = self.names.first().map(|name| format!(" \"{}\"", excerpt(name, 200)));
-        let plural = if self.size == 1 { "" } else { "s" };
-        format!("{}{} ({} field{plural})", self.number, name.unwrap_or_default(), self.size)
+        let name = self.names.first().map(|name| format!(" \"{}\"", first_words(name, 200)));
+        format!("{}{} ({})", self.number, name.unwrap_or_default(), counted(self.size, "field"))
     }
 }
 

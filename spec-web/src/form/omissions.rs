@@ -1,10 +1,11 @@
 //! Tells the user what a form's tests do not cover.
 
+use casewise::error::wording::{first_words};
+
 use super::cases::Cases;
 use super::fields::Field;
 use super::scale::Scale;
 use crate::page::Page;
-use crate::quote::excerpt;
 
 /// A note on each kind of omission. `used` are the fields that have a column.
 pub(super) fn omissions(page: &Page, all: &[Field], used: &[&Field], cases: &Cases) -> Vec<String> {
@@ -38,7 +39,7 @@ fn unread_limits(field: &Field) -> Vec<String> {
     let (limits, scale) = (&field.control.constraints, Scale::of(field.kind()));
     let unread = |(name, limit): (&str, &Option<String>)| {
         let text = limit.as_deref().filter(|text| !text.is_empty())?;
-        let note = format!("{name}=\"{}\" of {}", excerpt(text, 40), field.column);
+        let note = format!("{name}=\"{}\" of {}", first_words(text, 40), field.column);
         scale?.point(text).is_none().then_some(note)
     };
     [("min", &limits.min), ("max", &limits.max)].into_iter().filter_map(unread).collect()

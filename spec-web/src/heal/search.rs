@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use casewise::error::wording::{first_words};
 use casewise::Error;
 use casewise::error::error;
 
@@ -11,7 +12,7 @@ use super::memory;
 use super::words::split;
 use crate::model::{Model, Need};
 use crate::page::{Element, Family, Page};
-use crate::quote::{error_text, excerpt};
+use crate::error_text::{error_text};
 use crate::script::{Entry, Table};
 use crate::setup::Setup;
 
@@ -119,7 +120,7 @@ impl<'a> Search<'a> {
         let mut mendable = Vec::new();
         for &at in &self.lost {
             let (key, entry) = &self.table.entries[at];
-            let (key, before) = (excerpt(key, 60), title(&entry.locator, &entry.element));
+            let (key, before) = (first_words(key, 60), title(&entry.locator, &entry.element));
             match self.place(at) {
                 Err(why) => obstacles.push(format!("`{key}`, {before}, {why}.")),
                 Ok(found) if found.css == entry.locator && is_unchanged(entry, found) => {}
@@ -179,8 +180,8 @@ fn is_unchanged(entry: &Entry, found: &Element) -> bool {
 }
 
 fn title(locator: &str, element: &Element) -> String {
-    match excerpt(element.wording(), 60) {
-        label if label.is_empty() => excerpt(locator, 200),
-        label => format!("{} (\"{label}\")", excerpt(locator, 200)),
+    match first_words(element.wording(), 60) {
+        label if label.is_empty() => first_words(locator, 200),
+        label => format!("{} (\"{label}\")", first_words(locator, 200)),
     }
 }

@@ -4,6 +4,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use casewise::error::wording::{first_words};
 use casewise::error::error;
 use casewise::{Error, Monitor};
 use serde_json::{Value, json};
@@ -12,7 +13,6 @@ use super::refusal::Refusal;
 use super::settings::{Need, Settings};
 use super::transport::{Failure, Response, post};
 use super::{Answer, Question, reply};
-use crate::quote::excerpt;
 use crate::setup::Setup;
 
 const RETRIES: u32 = 3;
@@ -111,7 +111,7 @@ impl Model {
         error(
             format!(
                 "the reply of the model at {origin} is not a chat completion: {:?}",
-                excerpt(body, 200)
+                first_words(body, 200)
             ),
             "check that CASEWISE_MODEL_URL is an OpenAI-compatible endpoint",
         )

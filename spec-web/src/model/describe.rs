@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use casewise::error::wording::{first_words};
 use serde_json::{Value, json};
 use url::{Position, Url};
 
 use crate::page::{Choice, Element};
-use crate::quote::excerpt;
 
 const LONGEST_TEXT: usize = 80;
 const MOST_OPTIONS: usize = 15;
@@ -40,7 +40,7 @@ pub(crate) fn describe(key: &str, element: &Element, wanted: &BTreeSet<String>) 
     ];
     let mut description = json!({ "key": key });
     for (name, text) in facts.into_iter().filter(|(_, text)| !text.is_empty()) {
-        description[name] = excerpt(text, LONGEST_TEXT).into();
+        description[name] = first_words(text, LONGEST_TEXT).into();
     }
 
     let mut options: Vec<&Choice> =
@@ -51,7 +51,7 @@ pub(crate) fn describe(key: &str, element: &Element, wanted: &BTreeSet<String>) 
         options.truncate(MOST_OPTIONS);
     }
     if !options.is_empty() {
-        let labels = options.iter().map(|choice| excerpt(&choice.label, LONGEST_TEXT));
+        let labels = options.iter().map(|choice| first_words(&choice.label, LONGEST_TEXT));
         description["options"] = Value::from_iter(labels);
     }
     description.to_string()

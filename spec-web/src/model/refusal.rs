@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
+use casewise::error::wording::{first_words};
 use casewise::Error;
 use casewise::error::error;
 use serde_json::Value;
 
 use super::settings::Settings;
-use crate::quote::excerpt;
 
 /// Groq's status for "no capacity just now".
 const AT_CAPACITY: u16 = 498;
@@ -33,7 +33,7 @@ impl Refusal {
             status,
             retry_after: seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()),
             code: code.into(),
-            message: excerpt(message, 400),
+            message: first_words(message, 400),
             failed_generation: (code == "json_validate_failed")
                 .then(|| fault["failed_generation"].as_str().unwrap_or_default().into()),
         }

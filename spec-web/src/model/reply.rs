@@ -1,9 +1,9 @@
 //! Finds the answer in a chat completion.
 
+use casewise::error::wording::{first_words};
 use serde_json::{Deserializer, Value};
 
 use super::Answer;
-use crate::quote::excerpt;
 
 /// How many opening brackets are tried, which keeps the search linear in the length of the text.
 const MOST_STARTS: usize = 32;
@@ -22,7 +22,7 @@ pub(super) fn read(body: &str) -> Option<Answer> {
         // A part of a cut answer may be valid JSON, and would be taken for the whole.
         Err("the reply was cut off at the length limit".into())
     } else if let Some(reason) = message["refusal"].as_str().filter(|reason| !reason.is_empty()) {
-        Err(format!("the model declined: {}", excerpt(reason, 200)))
+        Err(format!("the model declined: {}", first_words(reason, 200)))
     } else {
         json_in(&text)
     };
@@ -52,7 +52,7 @@ fn json_in(text: &str) -> Result<Value, String> {
             None => break,
         };
     }
-    Err(format!("the reply holds no JSON: {:?}", excerpt(text, 80)))
+    Err(format!("the reply holds no JSON: {:?}", first_words(text, 80)))
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! Turns a model's JSON into steps that fit the crawl, or says all that is wrong with it.
 
+use casewise::error::wording::{first_words};
 use casewise::error::suggest;
 use serde_json::Value;
 use url::{Position, Url};
@@ -8,7 +9,6 @@ use super::catalogue::Catalogue;
 use super::idleness;
 use super::step::{Action, KEYS, Plan, Step};
 use crate::page::{Element, Family, Page};
-use crate::quote::excerpt;
 
 const MOST_STEPS: usize = 100;
 const LONGEST_VALUE: usize = 10_000;
@@ -28,7 +28,7 @@ pub(super) fn plan(json: &Value, page: &Page, catalogue: &Catalogue) -> Result<P
     for (json, number) in listed.map_err(|mistake| vec![mistake])?.iter().zip(1..) {
         match checker.step(json) {
             Ok(step) => steps.push(step),
-            Err(mistake) => mistakes.push(format!("step {number}: {}", excerpt(&mistake, 300))),
+            Err(mistake) => mistakes.push(format!("step {number}: {}", first_words(&mistake, 300))),
         }
     }
     if !mistakes.is_empty() {

@@ -10,12 +10,12 @@ mod step;
 #[cfg(test)]
 mod tests;
 
+use casewise::error::wording::{first_words};
 use casewise::Error;
 use casewise::error::error;
 
 use crate::job::{Job, WriteOptions, Written, slug};
 use crate::model::{Model, Need};
-use crate::quote::excerpt;
 use catalogue::Catalogue;
 use step::Plan;
 
@@ -41,7 +41,7 @@ pub(crate) fn write(job: &Job, instruction: &str) -> Result<Written, Error> {
     let script = code::script(&name, about, &catalogue, &plan);
     let mut notes =
         vec![format!("Wrote one test, as {} planned it. Check its steps:", model.name())];
-    notes.extend(code::calls(&plan).iter().map(|call| format!("  {}", excerpt(call, 200))));
+    notes.extend(code::calls(&plan).iter().map(|call| format!("  {}", first_words(call, 200))));
     notes.push(format!("Running it does this at {}, and so may submit a form.", job.target.url));
     if catalogue.left_out > 0 {
         notes.push(format!(

@@ -1,12 +1,12 @@
 //! Asks for a plan.
 
+use casewise::error::wording::{first_words};
 use serde_json::json;
 
 use super::catalogue::Catalogue;
 use super::step::Action;
 use crate::model::{Message, Question, public_address};
 use crate::page::Page;
-use crate::quote::excerpt;
 
 const TEMPERATURE: f64 = 0.3;
 /// How much of a faulty reply is shown to the model again.
@@ -16,10 +16,10 @@ pub(super) fn question(page: &Page, catalogue: &Catalogue, instruction: &str) ->
     let actions = Action::ALL.map(|(action, usage)| format!("- {}: {usage}", action.name()));
     let rules = include_str!("prompt.txt").replace("{actions}", &actions.join("\n"));
 
-    let address = excerpt(&public_address(&page.url), 200);
+    let address = first_words(&public_address(&page.url), 200);
     let mut lines = vec![
         "Page:".to_owned(),
-        json!({ "title": excerpt(&page.title, 200), "url": address }).to_string(),
+        json!({ "title": first_words(&page.title, 200), "url": address }).to_string(),
         "Elements:".to_owned(),
     ];
     lines.extend(catalogue.entries.iter().map(|entry| entry.line.clone()));
@@ -55,7 +55,7 @@ pub(super) fn question(page: &Page, catalogue: &Catalogue, instruction: &str) ->
 /// Goes on with the conversation, so that the model can correct its reply.
 pub(super) fn add_mistakes(question: &mut Question, reply: &str, mistakes: &[String]) {
     // Endpoints refuse an empty message.
-    let echo = if reply.trim().is_empty() { "{}".into() } else { excerpt(reply, LONGEST_ECHO) };
+    let echo = if reply.trim().is_empty() { "{}".into() } else { first_words(reply, LONGEST_ECHO) };
     question.messages.push(Message::Assistant(echo));
     question.messages.push(Message::User(format!(
         "That plan cannot be used:\n- {}\nReply with the whole plan, corrected, as JSON.",

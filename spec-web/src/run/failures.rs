@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::fmt::Write;
 use std::path::Path;
 
+use casewise::error::wording::printable_line;
 use casewise::{Error, Explanation, Options};
 use casewise_runs::{Inquiry, Outcome, TestResult};
 
@@ -94,12 +95,11 @@ fn loss(Lost { key, url, found, also }: &Lost) -> String {
 /// The headline, and a form's values where they are what is wrong. A page's text is in these, so
 /// control characters are kept from the terminal.
 fn cause(test: &TestResult) -> String {
-    let plain = |line: &str| line.replace(char::is_control, " ");
     let second = test.error.as_deref().and_then(|error| error.lines().nth(1));
     let values = second.filter(|line| line.starts_with("Values: "));
     match values.filter(|_| !headline(test).starts_with("Cannot tell")) {
-        Some(values) => format!("{}\n  {}", plain(headline(test)), plain(values)),
-        None => plain(headline(test)),
+        Some(values) => format!("{}\n  {}", printable_line(headline(test)), printable_line(values)),
+        None => printable_line(headline(test)),
     }
 }
 

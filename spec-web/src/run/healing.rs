@@ -7,7 +7,7 @@ use casewise::Error;
 
 use super::pytest::{Attempt, Fault};
 use crate::heal::heal;
-use crate::quote::error_text;
+use crate::error_text::error_text;
 use crate::setup::Setup;
 
 #[derive(Default)]

@@ -20,25 +20,12 @@ use url::Url;
 
 pub(crate) use forms::base64 as base64_forms;
 
+use crate::secret_names::may_be_secret;
 use crate::secret_values::{find_in_message, keys_in_path, looks_random, tokens};
 use finder::Finder;
 use lengths::{DISTINCT, SHORTEST};
 
 pub(crate) const REDACTED: &str = "[REDACTED]";
-/// Far looser than `secret_names`, since in a report it costs little to hide too much.
-const SECRET_WORDS: &[&str] = &[
-    "auth",
-    "cookie",
-    "credential",
-    "jwt",
-    "key",
-    "pass",
-    "pwd",
-    "secret",
-    "session",
-    "sig",
-    "token",
-];
 /// Switches, which are no secret under any name.
 const SWITCHES: &[&str] = &["false", "none", "null", "true"];
 /// Settings, which are no secret unless their name says so.
@@ -78,7 +65,7 @@ impl Secrets {
         let value = value.trim();
         let is_among = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(value));
         let is_setting = is_among(SETTINGS) || value.parse::<u16>().is_ok();
-        if is_among(SWITCHES) || (is_setting && !is_secret_name(name)) {
+        if is_among(SWITCHES) || (is_setting && !may_be_secret(name)) {
             return;
         }
         self.insert(value);
@@ -170,7 +157,7 @@ impl Secrets {
             self.insert(&url.path()[at]);
         }
         for pair in url.query().unwrap_or_default().split('&') {
-            if let Some((_, value)) = pair.split_once('=').filter(|(name, _)| is_secret_name(name))
+            if let Some((_, value)) = pair.split_once('=').filter(|(name, _)| may_be_secret(name))
             {
                 self.insert(value);
                 self.insert(&decoded(value));
@@ -190,7 +177,7 @@ impl Secrets {
         shown += &self.redact(&url[url::Position::BeforeHost..url::Position::AfterPath]);
         if let Some(query) = url.query() {
             let pairs = query.split('&').map(|pair| match pair.split_once('=') {
-                Some((name, _)) if is_secret_name(name) => format!("{name}={REDACTED}"),
+                Some((name, _)) if may_be_secret(name) => format!("{name}={REDACTED}"),
                 _ => self.redact(pair),
             });
             shown += &format!("?{}", pairs.collect::<Vec<_>>().join("&"));
@@ -244,11 +231,6 @@ fn hide(text: &str, ranges: Vec<Range<usize>>) -> String {
         done = done.max(range.end);
     }
     redacted + text.get(done..).unwrap_or_default()
-}
-
-fn is_secret_name(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    name == "code" || SECRET_WORDS.iter().any(|word| name.contains(word))
 }
 
 fn decoded(text: &str) -> String {

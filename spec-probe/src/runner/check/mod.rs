@@ -3,6 +3,7 @@
 mod output;
 mod violations;
 
+use casewise::error::wording::{counted};
 use casewise::error::suggest;
 use serde_json::{Map, Value, json};
 
@@ -12,7 +13,6 @@ use super::phrases;
 use super::redaction::{Redactor, shorten};
 use super::reply::{INVALID_PARAMS, Reply};
 use crate::javascript::by_utf16;
-use crate::plural::counted;
 use crate::suite::shape::Shape;
 use crate::suite::{Additions, Assertion, Case, ErrorRule};
 

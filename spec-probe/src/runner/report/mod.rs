@@ -5,6 +5,7 @@ mod junit;
 mod stderr;
 mod text;
 
+use casewise::error::wording::{printable_line};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -16,7 +17,6 @@ use super::job::Job;
 use super::outcome::{Basis, Outcome, Status};
 use super::pass::Pass;
 use super::redaction::Redactor;
-use crate::connection::printable;
 use crate::suite::Case;
 
 /// What came of running a suite. None of its texts holds a secret.
@@ -95,6 +95,6 @@ impl TestRun<'_> {
 
     /// Any text as one line that is safe on a terminal.
     fn line(&self, text: &str) -> String {
-        printable(&self.redact(text))
+        printable_line(&self.redact(text))
     }
 }

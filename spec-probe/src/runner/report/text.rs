@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use casewise::error::wording::{counted};
+
 use super::TestRun;
-use crate::plural::counted;
 use crate::runner::determinism::{Comparison, Conclusion};
 use crate::runner::outcome::{Diagnostic, Outcome, Status};
 use crate::runner::redaction::shorten;
