@@ -15,6 +15,7 @@ use crate::plan::substitute;
 use crate::read::{self, Node, PictSyntax, Reading, Rows, Table};
 use crate::stack::with_room;
 use crate::suite::{self, Start, Suite};
+use crate::value::Value;
 
 /// A description of a subject's inputs, free of mistakes.
 ///
@@ -60,6 +61,14 @@ impl Spec {
     /// Reads UTF-8, or UTF-16 with a byte-order mark.
     pub fn from_bytes(bytes: &[u8]) -> Result<Spec, Error> {
         Spec::new(read::read(read::decode(bytes, None)?)?)
+    }
+
+    /// The spec of a tool whose inputs have this JSON Schema. There is no text, so of a mistake or
+    /// a warning only the message and the hint say anything.
+    #[cfg(feature = "schema")]
+    #[doc(hidden)]
+    pub fn from_input_schema(name: &str, schema: Value) -> Result<Spec, Error> {
+        Spec::new(read::read_input_schema(name, schema)?)
     }
 
     /// Reads a file as a PICT model, whatever it looks like. As in PICT, no lock is honoured.
@@ -123,7 +132,13 @@ impl Spec {
 
     /// The source as a spec to edit, which gives the same cases.
     pub fn to_json(&self) -> Result<String, Error> {
-        Ok(self.document.to_value().map_err(|note| note.into_error(&self.model.source))?.pretty())
+        Ok(self.to_value()?.pretty())
+    }
+
+    /// What [`Spec::to_json`] writes, as data.
+    #[doc(hidden)]
+    pub fn to_value(&self) -> Result<Value, Error> {
+        self.document.to_value().map_err(|note| note.into_error(&self.model.source))
     }
 
     /// Finds the cases. The same spec and options give the same suite on any machine.

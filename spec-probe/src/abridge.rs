@@ -1,8 +1,7 @@
 //! Cuts a report down to a size that fits an assistant's context, keeping its shape.
 
-use casewise::error::wording::{excerpt};
+use casewise::error::wording::excerpt;
 use serde_json::{Map, Value};
-
 
 const MOST_BYTES: usize = 200_000;
 const MOST_TEXT_BYTES: usize = 40_000;

@@ -18,6 +18,7 @@ mod session;
 mod steps;
 mod suite;
 mod test_error;
+mod tool_spec;
 
 pub use check::{Check, CheckReport};
 pub use connection::Target;

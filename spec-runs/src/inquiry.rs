@@ -3,8 +3,8 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use casewise::error::wording::counted;
 use casewise::error::error;
+use casewise::error::wording::counted;
 use casewise::explain::Reported;
 use casewise::output::Output;
 use casewise::{Error, Explanation, Format, Options, Spec, Table};

@@ -5,13 +5,12 @@
 
 use std::fmt::Display;
 
-use casewise::error::wording::{first_words};
 use casewise::Error;
 use casewise::error::error;
+use casewise::error::wording::first_words;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use url::Url;
-
 
 /// A rendered page.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

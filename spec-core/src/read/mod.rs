@@ -5,6 +5,8 @@ mod catalog;
 mod decode;
 mod detect;
 mod fence;
+#[cfg(feature = "schema")]
+mod input_schema;
 mod json;
 mod node;
 #[cfg(feature = "schema")]
@@ -29,6 +31,8 @@ pub(crate) use decode::{decode, read_bytes, read_file};
 pub(crate) use fence::Fence;
 #[cfg(any(feature = "schema", feature = "_output"))]
 pub(crate) use fence::is_on_another_share;
+#[cfg(feature = "schema")]
+pub(crate) use input_schema::read_input_schema;
 pub(crate) use json::parse_json;
 pub(crate) use node::{Data, Node};
 pub use pict::PictSyntax;

@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use casewise::{Effort, Negatives, Options, Spec, Strength};
+use casewise::{Effort, Negatives, Options, Strength};
 use serde_json::{Value, json};
 
 use crate::json;
+use crate::tool_spec::{exactly, tool_spec};
 
 const SEARCH_TIME: Duration = Duration::from_secs(2);
 
@@ -56,12 +57,11 @@ fn plain(schema: &Value) -> Value {
 fn generated(schema: &Value) -> impl Iterator<Item = Value> {
     let options = Options::default().strength(Strength::Of(1)).negatives(Negatives::None);
     let options = options.effort(Effort::Fast).time_limit(SEARCH_TIME);
-    let tool = json!({ "name": "tool", "inputSchema": schema }).to_string();
-    let suite = Spec::from_str(&tool).and_then(|spec| spec.generate(&options));
+    let suite = tool_spec("tool", schema).and_then(|spec| spec.generate(&options));
     let cases = suite.iter().flat_map(|suite| suite.cases()).filter(|case| case.is_valid());
-    let mut inputs: Vec<_> = cases.map(|case| case.inputs().to_string()).collect();
-    inputs.sort_by_key(String::len);
-    inputs.into_iter().flat_map(|text| serde_json::from_str(&text))
+    let mut inputs: Vec<_> = cases.filter_map(|case| exactly(case.inputs())).collect();
+    inputs.sort_by_cached_key(|input| input.to_string().len());
+    inputs.into_iter()
 }
 
 fn is_numbers(value: &Value) -> bool {

@@ -6,7 +6,7 @@ use casewise::error::wording::{excerpt, printable_line};
 
 use super::report::CheckReport;
 use super::trials::Trials;
-use crate::connection::{Diagnostics};
+use crate::connection::Diagnostics;
 use crate::json;
 
 const MOST_LABELS: usize = 200;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use casewise::error::wording::{excerpt};
+use casewise::error::wording::excerpt;
 use serde::Serialize;
 use serde_json::Value;
 

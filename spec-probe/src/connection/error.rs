@@ -3,8 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
-use casewise::error::wording::{excerpt};
 use casewise::error::error;
+use casewise::error::wording::excerpt;
 use serde_json::Value;
 
 use super::{Diagnostics, Secrets};

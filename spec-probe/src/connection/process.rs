@@ -3,8 +3,8 @@
 use std::io;
 use std::process::Stdio;
 
-use futures::FutureExt;
 use casewise_system::child::{AsyncChild, spawn_async};
+use futures::FutureExt;
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::JoinHandle;
 

@@ -3,10 +3,10 @@
 use std::io;
 use std::time::Duration;
 
-use casewise::error::wording::{printable_line};
+use casewise::error::wording::printable_line;
 use reqwest::StatusCode;
 
-use super::text::{quote};
+use super::text::quote;
 use super::{CallError, OpenError, Target};
 
 /// The failure of the first request, with a way out.

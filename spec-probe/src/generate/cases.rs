@@ -1,12 +1,13 @@
 //! Turns the core's cases for a tool's input schema into cases of a suite file.
 
-use casewise::error::wording::{counted};
-use casewise::{Diagnostic, Document, Error, Options};
+use casewise::error::wording::counted;
+use casewise::{Diagnostic, Error, Options};
 use serde_json::{Value, json};
 
 use super::secrecy::reveals;
 use crate::connection::Secrets;
 use crate::suite::MAX_CASE_BYTES;
+use crate::tool_spec::{exactly, tool_spec};
 
 /// Few enough names for one case to stay within its size.
 const NAMES_IN_A_LISTING: usize = 100;
@@ -36,12 +37,7 @@ pub(super) fn of(
     if !schema.is_object() || schema.get("type").is_some_and(|kind| kind != "object") {
         return Err("its input schema does not describe an object".into());
     }
-    let list = json!({ "tools": [{ "name": tool, "inputSchema": schema }] });
-    let document = Document::from_str(&list.to_string()).map_err(reasons)?;
-    if document.operations().is_empty() {
-        return Ok(vec![case(tool, "no_input", "no input", json!({}), true)]);
-    }
-    let suite = document.spec(None).and_then(|spec| spec.generate(options)).map_err(reasons)?;
+    let suite = tool_spec(tool, schema).and_then(|spec| spec.generate(options)).map_err(reasons)?;
     suite.warnings().iter().for_each(|warning| warn(warning.message().into()));
 
     let (mut cases, mut inexact, mut too_large, mut secret) = (Vec::new(), 0, 0, 0);
@@ -79,22 +75,6 @@ fn case(tool: &str, id: &str, reason: &str, input: Value, is_valid: bool) -> Val
         "operation": { "type": "callTool", "tool": tool, "input": input },
         "assertions": [{ "type": assertion }],
     })
-}
-
-/// The value as it will be sent, unless rounding would move it, perhaps across its limit.
-fn exactly(value: &casewise::Value) -> Option<Value> {
-    match value {
-        casewise::Value::Array(items) => items.iter().map(exactly).collect(),
-        casewise::Value::Object(entries) => {
-            entries.iter().map(|(key, value)| Some((key.clone(), exactly(value)?))).collect()
-        }
-        scalar => {
-            let text = scalar.to_string();
-            let read: Value = serde_json::from_str(&text).ok()?;
-            let float = read.as_f64().filter(|_| read.is_f64());
-            float.is_none_or(|float| float.to_string() == text).then_some(read)
-        }
-    }
 }
 
 fn reasons(error: Error) -> String {

@@ -8,8 +8,8 @@ mod text;
 
 use std::sync::Arc;
 
-use casewise::error::wording::{printable_line, counted};
 use casewise::error::error;
+use casewise::error::wording::{counted, printable_line};
 use casewise::{Error, Monitor, Options};
 use serde_json::{Map, Value, json};
 
@@ -108,7 +108,10 @@ impl Draft {
         let mut cases = cases::listings(&self.tools);
         cases.extend(self.cases);
         let (count, tools) = (counted(cases.len(), "case"), counted(self.tools.len(), "tool"));
-        notes.push(printable_line(&format!("{server}: {count} for {tools}: {}", self.tools.join(", "))));
+        notes.push(printable_line(&format!(
+            "{server}: {count} for {tools}: {}",
+            self.tools.join(", ")
+        )));
         let mut suite = json!({
             "schemaVersion": 1,
             "id": server,

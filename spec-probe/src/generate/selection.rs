@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use casewise::error::wording::{printable_line};
 use casewise::Error;
+use casewise::error::wording::printable_line;
 use casewise::error::{error, suggest};
 use serde_json::Value;
 
@@ -56,9 +56,9 @@ impl ToolSelection {
             }
             objection.is_none()
         });
-        let left_out = left_out
-            .iter()
-            .map(|(reason, names)| printable_line(&format!("left out, {reason}: {}", names.join(", "))));
+        let left_out = left_out.iter().map(|(reason, names)| {
+            printable_line(&format!("left out, {reason}: {}", names.join(", ")))
+        });
         if tools.is_empty() {
             let message =
                 format!("no tool is selected\n{}", left_out.collect::<Vec<_>>().join("\n"));

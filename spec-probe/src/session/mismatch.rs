@@ -1,6 +1,6 @@
 //! How a live request differs from the recorded ones.
 
-use casewise::error::wording::{excerpt, printable_line, counted};
+use casewise::error::wording::{counted, excerpt, printable_line};
 
 use super::call::{Call, Request};
 use super::scrubber::Scrubber;

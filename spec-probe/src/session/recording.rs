@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use casewise::error::wording::{printable_line, counted};
 use casewise::Error;
 use casewise::error::error;
+use casewise::error::wording::{counted, printable_line};
 
 use super::call::{self, Call, Failure, FailureKind, LiveOutcome, LiveRequest, Outcome};
 use super::fields::Fields;

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 use std::path::Path;
 
-use casewise::error::wording::{counted};
 use casewise::Error;
 use casewise::error::error;
+use casewise::error::wording::counted;
 use url::Url;
 
 use super::call::{

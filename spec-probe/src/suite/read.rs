@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use casewise::error::wording::{counted};
+use casewise::error::wording::counted;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 

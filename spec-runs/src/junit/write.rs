@@ -75,7 +75,8 @@ impl Report {
         ];
         xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
         element(xml, "testsuites", &attributes).write_inner_content(|xml| {
-            element(xml, "testsuite", &attributes).write_inner_content(|xml| self.write_cases(xml))?;
+            element(xml, "testsuite", &attributes)
+                .write_inner_content(|xml| self.write_cases(xml))?;
             Ok(())
         })?;
         Ok(())
@@ -97,11 +98,12 @@ impl Case {
         let case = element(xml, "testcase", &attributes);
         match &self.verdict {
             Verdict::Passed => case.write_empty(),
-            Verdict::Failure(problem) => case.write_inner_content(|xml| problem.write(xml, "failure")),
-            Verdict::Error(problem) => case.write_inner_content(|xml| problem.write(xml, "error")),
-            Verdict::Skipped => {
-                case.write_inner_content(|xml| xml.create_element("skipped").write_empty().map(drop))
+            Verdict::Failure(problem) => {
+                case.write_inner_content(|xml| problem.write(xml, "failure"))
             }
+            Verdict::Error(problem) => case.write_inner_content(|xml| problem.write(xml, "error")),
+            Verdict::Skipped => case
+                .write_inner_content(|xml| xml.create_element("skipped").write_empty().map(drop)),
         }?;
         Ok(())
     }

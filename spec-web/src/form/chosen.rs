@@ -1,8 +1,8 @@
 //! Chooses one of a page's forms, and the button that sends it.
 
-use casewise::error::wording::{counted, first_words};
 use casewise::Error;
 use casewise::error::error;
+use casewise::error::wording::{counted, first_words};
 
 use super::fields::{Field, fields, is_button};
 use crate::page::{Element, Page};

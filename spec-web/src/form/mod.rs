@@ -14,8 +14,7 @@ mod tests;
 use casewise::error::error;
 use casewise::output::write_text;
 use casewise::read::read_text;
-use casewise::{Error, Options, Spec};
-use serde_json::Value;
+use casewise::{Error, Options, Spec, Value};
 
 use crate::job::{Job, Written, slug};
 use crate::script::stamp;
@@ -84,8 +83,8 @@ pub(crate) fn write(job: &Job) -> Result<Written, Error> {
 
 /// The names of the columns that have a `when`.
 fn conditional(spec: &Spec) -> Result<Vec<String>, Error> {
-    let document: Value = serde_json::from_str(&spec.to_json()?).unwrap_or_default();
-    let columns = document["columns"].as_array().into_iter().flatten();
-    let conditional = columns.filter(|column| column.get("when").is_some());
-    Ok(conditional.filter_map(|column| column["name"].as_str().map(str::to_owned)).collect())
+    let document = spec.to_value()?;
+    let Some(Value::Array(columns)) = document.get("columns") else { return Ok(Vec::new()) };
+    let conditional = columns.iter().filter(|column| column.get("when").is_some());
+    Ok(conditional.filter_map(|column| column.get("name")?.as_str().map(str::to_owned)).collect())
 }

@@ -1,6 +1,6 @@
 //! Tells the user what a form's tests do not cover.
 
-use casewise::error::wording::{first_words};
+use casewise::error::wording::first_words;
 
 use super::cases::Cases;
 use super::fields::Field;

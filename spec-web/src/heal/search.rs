@@ -2,17 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use casewise::error::wording::{first_words};
 use casewise::Error;
 use casewise::error::error;
+use casewise::error::wording::first_words;
 
 use super::choice::{self, Riddle};
 use super::matcher::{Verdict, match_elements};
 use super::memory;
 use super::words::split;
+use crate::error_text::error_text;
 use crate::model::{Model, Need};
 use crate::page::{Element, Family, Page};
-use crate::error_text::{error_text};
 use crate::script::{Entry, Table};
 use crate::setup::Setup;
 

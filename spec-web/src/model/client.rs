@@ -4,8 +4,8 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use casewise::error::wording::{first_words};
 use casewise::error::error;
+use casewise::error::wording::first_words;
 use casewise::{Error, Monitor};
 use serde_json::{Value, json};
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use casewise::error::wording::{first_words};
+use casewise::error::wording::first_words;
 use serde_json::{Value, json};
 use url::{Position, Url};
 

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use casewise::error::wording::{first_words};
 use casewise::Error;
 use casewise::error::error;
+use casewise::error::wording::first_words;
 use serde_json::Value;
 
 use super::settings::Settings;

@@ -1,6 +1,6 @@
 //! Finds the answer in a chat completion.
 
-use casewise::error::wording::{first_words};
+use casewise::error::wording::first_words;
 use serde_json::{Deserializer, Value};
 
 use super::Answer;

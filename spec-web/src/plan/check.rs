@@ -1,7 +1,7 @@
 //! Turns a model's JSON into steps that fit the crawl, or says all that is wrong with it.
 
-use casewise::error::wording::{first_words};
 use casewise::error::suggest;
+use casewise::error::wording::first_words;
 use serde_json::Value;
 use url::{Position, Url};
 

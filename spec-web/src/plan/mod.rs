@@ -10,9 +10,9 @@ mod step;
 #[cfg(test)]
 mod tests;
 
-use casewise::error::wording::{first_words};
 use casewise::Error;
 use casewise::error::error;
+use casewise::error::wording::first_words;
 
 use crate::job::{Job, WriteOptions, Written, slug};
 use crate::model::{Model, Need};

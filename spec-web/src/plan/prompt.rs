@@ -1,6 +1,6 @@
 //! Asks for a plan.
 
-use casewise::error::wording::{first_words};
+use casewise::error::wording::first_words;
 use serde_json::json;
 
 use super::catalogue::Catalogue;

@@ -6,8 +6,8 @@ use std::path::Path;
 use casewise::Error;
 
 use super::pytest::{Attempt, Fault};
-use crate::heal::heal;
 use crate::error_text::error_text;
+use crate::heal::heal;
 use crate::setup::Setup;
 
 #[derive(Default)]

@@ -157,8 +157,7 @@ impl Secrets {
             self.insert(&url.path()[at]);
         }
         for pair in url.query().unwrap_or_default().split('&') {
-            if let Some((_, value)) = pair.split_once('=').filter(|(name, _)| may_be_secret(name))
-            {
+            if let Some((_, value)) = pair.split_once('=').filter(|(name, _)| may_be_secret(name)) {
                 self.insert(value);
                 self.insert(&decoded(value));
                 self.insert(&decoded(&value.replace('+', " ")));

@@ -3,8 +3,8 @@
 mod output;
 mod violations;
 
-use casewise::error::wording::{counted};
 use casewise::error::suggest;
+use casewise::error::wording::counted;
 use serde_json::{Map, Value, json};
 
 use super::catalog::Catalog;

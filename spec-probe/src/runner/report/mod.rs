@@ -5,7 +5,7 @@ mod junit;
 mod stderr;
 mod text;
 
-use casewise::error::wording::{printable_line};
+use casewise::error::wording::printable_line;
 use serde::Serialize;
 use serde_json::Value;
 

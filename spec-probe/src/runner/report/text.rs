@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use casewise::error::wording::{counted};
+use casewise::error::wording::counted;
 
 use super::TestRun;
 use crate::runner::determinism::{Comparison, Conclusion};
