@@ -17,7 +17,7 @@ use tokio::sync::RwLock;
 
 use crate::prompts;
 use crate::roots::{self, Roots};
-use crate::tools::{self, Call, Definition, Failure, Reply, State, ToolSet};
+use crate::tools::{self, Call, Definition, Reply, State, ToolError, ToolSet};
 
 const TIME_TO_END: Duration = Duration::from_secs(5);
 
@@ -106,7 +106,7 @@ impl ServerHandler for Server {
                 Err(why) => {
                     let hint = "start the server with `--root FOLDER`; or send text in place of \
                                 paths, and leave `output` out";
-                    return Ok(respond(Err(Failure::new(why, hint))));
+                    return Ok(respond(Err(ToolError::new(why, hint))));
                 }
             };
         }
@@ -117,7 +117,7 @@ impl ServerHandler for Server {
         let reply = tokio::task::spawn_blocking(move || (tool.call(&call), running).0).await;
         log::debug!("{} ended", request.name);
         Ok(respond(reply.unwrap_or_else(|panic| {
-            Err(Failure::new(panic, "this is a bug in Casewise; please report it"))
+            Err(ToolError::new(panic, "this is a bug in Casewise; please report it"))
         })))
     }
 

@@ -26,6 +26,6 @@ pub use generate::{GeneratedSuite, SuiteFile, ToolSelection, generate_suite};
 pub use memory::MemoryClient;
 pub use runner::{JunitFile, ResetCommand, RunSettings, TestRun};
 pub use session::Session;
-pub use steps::{Destination, Inspector, Problem, Step};
+pub use steps::{Destination, Inspector, Step, StepError};
 pub use suite::Suite;
 pub use test_error::{ErrorCode, TestError};

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::connection::{Connection, Diagnostics, Target};
+use crate::connection::{Connection, ProcessOutput, Target};
 use crate::json::{array, text};
 
 /// The `connection` of a report. It holds no secret.
@@ -115,12 +115,12 @@ pub(crate) fn milliseconds_since(start: std::time::Instant) -> f64 {
 }
 
 /// How the server's process ended, with the last lines that it printed.
-pub(crate) fn diagnostics(diagnostics: &Diagnostics) -> Value {
+pub(crate) fn diagnostics(diagnostics: &ProcessOutput) -> Value {
     json!({
         "exit_code": diagnostics.exit_code,
         "signal": diagnostics.signal,
         "ended_by_casewise": diagnostics.ended_by_us,
-        "stderr": diagnostics.stderr_tail(Diagnostics::STDERR_LINES),
+        "stderr": diagnostics.stderr_tail(ProcessOutput::STDERR_LINES),
         "noise": diagnostics.noise,
         "noise_count": diagnostics.noise_count,
     })

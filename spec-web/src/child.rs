@@ -30,7 +30,7 @@ pub(crate) struct Ended {
 
 /// What Python leaves in `error.json`.
 #[derive(Deserialize)]
-struct Complaint {
+struct PythonError {
     message: String,
     hint: String,
 }
@@ -104,9 +104,9 @@ impl Scratch {
             }
             sleep(POLL);
         };
-        let complaint = fs::read(self.path("error.json")).ok();
-        match complaint.and_then(|json| serde_json::from_slice(&json).ok()) {
-            Some(Complaint { message, hint }) => Err(error(message, hint)),
+        let reported = fs::read(self.path("error.json")).ok();
+        match reported.and_then(|json| serde_json::from_slice(&json).ok()) {
+            Some(PythonError { message, hint }) => Err(error(message, hint)),
             None => Ok(Ended { status, output: output() }),
         }
     }

@@ -13,7 +13,7 @@ use url::Url;
 use crate::folder::Folder;
 use crate::heal;
 use crate::page::Page;
-use crate::script::{Script, Target, literal, stamp, support};
+use crate::script::{PageSettings, Script, literal, stamp, support};
 use crate::setup::Setup;
 use crate::signs::Signs;
 
@@ -54,7 +54,7 @@ pub(crate) struct Job<'a> {
     pub page: &'a Page,
     pub options: &'a WriteOptions,
     pub folder: Folder<'a>,
-    pub target: Target,
+    pub target: PageSettings,
 }
 
 impl Job<'_> {

@@ -10,7 +10,7 @@ use crate::form;
 use crate::job::{Job, WriteOptions, Written};
 use crate::page::Page;
 use crate::plan;
-use crate::script::Target;
+use crate::script::PageSettings;
 use crate::setup::Setup;
 
 /// Writes `generated_tests/test_<slug>.py`, and the support file beside it.
@@ -21,7 +21,7 @@ pub fn write(setup: &Setup, page: &Page, options: &WriteOptions) -> Result<Writt
         (None, Some(crawled)) => Some(setup.absolute(Path::new(crawled))?),
         (None, None) => None,
     };
-    let target = Target {
+    let target = PageSettings {
         url: setup.url(&page.url)?.into(),
         storage_state: storage_state.map(|path| folder.path_from_tests(&path)),
         show_browser: options.show_browser,

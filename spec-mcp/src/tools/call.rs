@@ -9,7 +9,7 @@ use rmcp::model::JsonObject;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Failure, State};
+use super::{State, ToolError};
 
 /// What serde's messages say, and what a client knows it as.
 const JSON_WORDS: [(&str, &str); 6] = [
@@ -37,7 +37,7 @@ pub(super) enum Given<'a> {
 }
 
 impl Call {
-    pub(super) fn refuse_unknown(&self, known: &JsonObject) -> Result<(), Failure> {
+    pub(super) fn refuse_unknown(&self, known: &JsonObject) -> Result<(), ToolError> {
         let Some(name) = self.arguments.keys().find(|&name| !known.contains_key(name)) else {
             return Ok(());
         };
@@ -47,20 +47,20 @@ impl Call {
             (names, false) if names.is_empty() => "it takes none".to_owned(),
             (names, false) => format!("use {names}"),
         };
-        Err(Failure::new(format!("`{name}` is not an argument of this tool"), hint))
+        Err(ToolError::new(format!("`{name}` is not an argument of this tool"), hint))
     }
 
     /// Some clients fill the arguments that they do not need with null or an empty string.
-    pub(super) fn text(&self, name: &str) -> Result<Option<&str>, Failure> {
+    pub(super) fn text(&self, name: &str) -> Result<Option<&str>, ToolError> {
         match self.arguments.get(name) {
             None | Some(Value::Null) => Ok(None),
             Some(Value::String(text)) => Ok(Some(text.as_str()).filter(|text| !text.is_empty())),
-            Some(_) => Err(Failure::new(format!("`{name}` has the wrong type"), "send a string")),
+            Some(_) => Err(ToolError::new(format!("`{name}` has the wrong type"), "send a string")),
         }
     }
 
     /// An argument that is no string. Some clients send its JSON as one all the same.
-    pub(super) fn value<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, Failure> {
+    pub(super) fn value<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, ToolError> {
         let (value, unquoted) = match self.arguments.get(name) {
             None | Some(Value::Null) => return Ok(None),
             Some(Value::String(text)) if text.is_empty() => return Ok(None),
@@ -70,11 +70,11 @@ impl Call {
         parsed.map(Some).map_err(|error| {
             let reword = |text: String, (rust, json): &(&str, &str)| text.replace(rust, json);
             let why = JSON_WORDS.iter().fold(error.to_string(), reword);
-            Failure::new(format!("`{name}` is wrong: {why}"), "see the tool's input schema")
+            ToolError::new(format!("`{name}` is wrong: {why}"), "see the tool's input schema")
         })
     }
 
-    pub(super) fn flag(&self, name: &str) -> Result<bool, Failure> {
+    pub(super) fn flag(&self, name: &str) -> Result<bool, ToolError> {
         Ok(self.value(name)?.unwrap_or(false))
     }
 
@@ -82,12 +82,12 @@ impl Call {
     pub(super) fn required<'a, T>(
         &'a self,
         name: &str,
-        read: impl FnOnce(&'a Call, &str) -> Result<Option<T>, Failure>,
-    ) -> Result<T, Failure> {
-        read(self, name)?.ok_or_else(|| Failure::new(format!("`{name}` is missing"), "send it"))
+        read: impl FnOnce(&'a Call, &str) -> Result<Option<T>, ToolError>,
+    ) -> Result<T, ToolError> {
+        read(self, name)?.ok_or_else(|| ToolError::new(format!("`{name}` is missing"), "send it"))
     }
 
-    pub(super) fn word<T: FromStr<Err = Error>>(&self, name: &str) -> Result<Option<T>, Failure> {
+    pub(super) fn word<T: FromStr<Err = Error>>(&self, name: &str) -> Result<Option<T>, ToolError> {
         let number = self.arguments.get(name).filter(|value| value.is_number());
         match number {
             Some(number) => Ok(Some(number.to_string().parse()?)),
@@ -95,15 +95,15 @@ impl Call {
         }
     }
 
-    pub(super) fn path(&self, name: &str) -> Result<Option<PathBuf>, Failure> {
+    pub(super) fn path(&self, name: &str) -> Result<Option<PathBuf>, ToolError> {
         let Some(path) = self.text(name)? else { return Ok(None) };
         Ok(Some(casewise::output::confine(Path::new(path), self.usable_folders()?)?))
     }
 
     /// The folders, for a tool that cannot do without one.
-    pub(super) fn usable_folders(&self) -> Result<&[PathBuf], Failure> {
+    pub(super) fn usable_folders(&self) -> Result<&[PathBuf], ToolError> {
         if self.folders.is_empty() {
-            return Err(Failure::new(
+            return Err(ToolError::new(
                 "no file may be used: the client has named no roots, and the server's working \
                  folder is not a project's",
                 "have the user add `--root FOLDER` to the arguments of `casewise mcp` in the \
@@ -113,21 +113,21 @@ impl Call {
         Ok(&self.folders)
     }
 
-    pub(super) fn either(&self, text: &str, path: &str) -> Result<Given<'_>, Failure> {
+    pub(super) fn either(&self, text: &str, path: &str) -> Result<Given<'_>, ToolError> {
         match (self.text(text)?, self.path(path)?) {
             (Some(text), None) => Ok(Given::Text(text)),
             (None, Some(path)) => Ok(Given::File(path)),
             (Some(_), Some(_)) => {
-                Err(Failure::new(format!("both `{text}` and `{path}` are given"), "keep one"))
+                Err(ToolError::new(format!("both `{text}` and `{path}` are given"), "keep one"))
             }
-            (None, None) => Err(Failure::new(
+            (None, None) => Err(ToolError::new(
                 format!("`{text}` is missing"),
                 format!("send it, or name a file in `{path}`"),
             )),
         }
     }
 
-    pub(super) fn document(&self) -> Result<Document, Failure> {
+    pub(super) fn document(&self) -> Result<Document, ToolError> {
         Ok(match self.either("specification", "path")? {
             Given::Text(text) => Document::from_str(text)?,
             Given::File(path) => Document::from_path_within(&path, &self.folders)?,
@@ -135,16 +135,16 @@ impl Call {
     }
 
     /// Whether the document has operations, and the call names none.
-    pub(super) fn asks_for_all(&self, document: &Document) -> Result<bool, Failure> {
+    pub(super) fn asks_for_all(&self, document: &Document) -> Result<bool, ToolError> {
         Ok(self.text("operation")?.is_none() && !document.operations().is_empty())
     }
 
     /// The spec of the operation that the call names, or the only one.
-    pub(super) fn spec(&self, document: &Document) -> Result<Spec, Failure> {
+    pub(super) fn spec(&self, document: &Document) -> Result<Spec, ToolError> {
         self.confined(document.spec(self.text("operation")?)?)
     }
 
-    pub(super) fn confined(&self, spec: Spec) -> Result<Spec, Failure> {
+    pub(super) fn confined(&self, spec: Spec) -> Result<Spec, ToolError> {
         // The lock is read and may be written, and it may be a link.
         if let Some(lock) = spec.lock_path() {
             casewise::output::confine(&lock, &self.folders)?;

@@ -15,7 +15,7 @@ pub mod web;
 pub use call::Call;
 pub use definition::Definition;
 use definition::Effect;
-pub use reply::{Failure, Reply, to_result};
+pub use reply::{Reply, ToolError, to_result};
 pub use state::State;
 
 /// Tools that are offered together.

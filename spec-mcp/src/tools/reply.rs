@@ -12,7 +12,7 @@ use super::quoting;
 const MOST_BYTES: usize = 40_000;
 const PREVIEW_BYTES: usize = 8_000;
 
-pub type Reply = Result<Answer, Failure>;
+pub type Reply = Result<Answer, ToolError>;
 
 pub enum Answer {
     /// Items for an assistant to read. Each is cut at a size that fits its context.
@@ -22,17 +22,17 @@ pub enum Answer {
 }
 
 /// What went wrong and what to do about it, for an assistant to correct its call from.
-pub struct Failure(pub(super) String);
+pub struct ToolError(pub(super) String);
 
-impl Failure {
-    pub fn new(message: impl Display, hint: impl Display) -> Failure {
+impl ToolError {
+    pub fn new(message: impl Display, hint: impl Display) -> ToolError {
         error(message.to_string(), hint.to_string()).into()
     }
 }
 
-impl From<casewise::Error> for Failure {
-    fn from(error: casewise::Error) -> Failure {
-        Failure(quoting::render(error.diagnostics()))
+impl From<casewise::Error> for ToolError {
+    fn from(error: casewise::Error) -> ToolError {
+        ToolError(quoting::render(error.diagnostics()))
     }
 }
 
@@ -42,7 +42,7 @@ pub fn to_result(reply: Reply) -> CallToolResult {
         Ok(Answer::Texts(texts)) => CallToolResult::success(texts.into_iter().map(item).collect()),
         Ok(Answer::Json { object, is_error: false }) => CallToolResult::structured(object),
         Ok(Answer::Json { object, is_error: true }) => CallToolResult::structured_error(object),
-        Err(Failure(text)) => CallToolResult::error(vec![item(text)]),
+        Err(ToolError(text)) => CallToolResult::error(vec![item(text)]),
     }
 }
 

@@ -1,7 +1,7 @@
 //! The health check: connect, list what the server offers, try what is safe, and disconnect.
 
 mod arguments;
-mod failure;
+mod error;
 mod offers;
 mod report;
 mod text;
@@ -17,7 +17,7 @@ pub use report::CheckReport;
 
 use crate::connection::{Connection, Target};
 use crate::overview::{self, Overview};
-use failure::Failure;
+use error::CheckError;
 
 /// How far a check goes.
 #[derive(Debug, Clone, Copy)]
@@ -51,7 +51,11 @@ impl Check {
         report
     }
 
-    fn examine(self, connection: &mut Connection, report: &mut CheckReport) -> Result<(), Failure> {
+    fn examine(
+        self,
+        connection: &mut Connection,
+        report: &mut CheckReport,
+    ) -> Result<(), CheckError> {
         report.offers.list(connection, self.timeout)?;
         if let (Some(trials), Some(overview)) = (&mut report.trials, &mut report.connection) {
             let tried = trials.run(connection, &report.offers, self.timeout);

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::failure::Failure;
+use super::error::CheckError;
 use crate::connection::{CallError, Connection};
 use crate::json;
 
@@ -20,9 +20,13 @@ pub(super) struct Offers {
 
 impl Offers {
     /// Keeps the lists that came before a failure.
-    pub fn list(&mut self, connection: &mut Connection, timeout: Duration) -> Result<(), Failure> {
+    pub fn list(
+        &mut self,
+        connection: &mut Connection,
+        timeout: Duration,
+    ) -> Result<(), CheckError> {
         let tools = connection.list_tools(timeout);
-        let tools = tools.map_err(|error| Failure::of_list("tools", &error, timeout))?;
+        let tools = tools.map_err(|error| CheckError::of_list("tools", &error, timeout))?;
         self.warnings = tool_warnings(&tools);
         self.tools = Some(tools);
         let mut optional = |kind: &str, listed| match listed {
@@ -31,7 +35,7 @@ impl Offers {
                 self.warnings.push(format!("the server declares {kind}, but has no `{kind}/list`"));
                 Ok(Vec::new())
             }
-            Err(error) => Err(Failure::of_list(kind, &error, timeout)),
+            Err(error) => Err(CheckError::of_list(kind, &error, timeout)),
         };
         self.resources = Some(optional("resources", connection.list_resources(timeout))?);
         self.prompts = Some(optional("prompts", connection.list_prompts(timeout))?);

@@ -2,11 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::failure::Failure;
+use super::error::CheckError;
 use super::offers::Offers;
 use super::trials::Trials;
 use crate::abridge::abridge;
-use crate::connection::{Diagnostics, Secrets, Target};
+use crate::connection::{ProcessOutput, Secrets, Target};
 use crate::json;
 use crate::overview::{self, Overview};
 
@@ -17,8 +17,8 @@ pub struct CheckReport {
     pub(super) connection: Option<Overview>,
     pub(super) offers: Offers,
     pub(super) trials: Option<Trials>,
-    pub(super) failure: Option<Failure>,
-    pub(super) diagnostics: Diagnostics,
+    pub(super) failure: Option<CheckError>,
+    pub(super) diagnostics: ProcessOutput,
     pub(super) milliseconds: f64,
 }
 
@@ -31,7 +31,7 @@ impl CheckReport {
             offers: Offers::default(),
             trials: full.then(Trials::default),
             failure: None,
-            diagnostics: Diagnostics::default(),
+            diagnostics: ProcessOutput::default(),
             milliseconds: 0.0,
         }
     }
@@ -88,7 +88,7 @@ impl CheckReport {
 
     pub(super) fn shows_diagnostics(&self) -> bool {
         let is_relevant = !self.is_success() || self.diagnostics.noise_count > 0;
-        is_relevant && self.diagnostics != Diagnostics::default()
+        is_relevant && self.diagnostics != ProcessOutput::default()
     }
 
     /// The value under `key` of each item, without secrets.

@@ -6,7 +6,7 @@ use casewise::error::wording::{excerpt, printable_line};
 
 use super::report::CheckReport;
 use super::trials::Trials;
-use crate::connection::Diagnostics;
+use crate::connection::ProcessOutput;
 use crate::json;
 
 const MOST_LABELS: usize = 200;
@@ -26,7 +26,7 @@ impl Display for CheckReport {
             self.write_trials(f, trials)?;
         }
         if self.shows_diagnostics() {
-            let lines = self.diagnostics.describe(Diagnostics::STDERR_LINES);
+            let lines = self.diagnostics.describe(ProcessOutput::STDERR_LINES);
             write!(f, "{lines}{}", if lines.is_empty() { "" } else { "\n" })?;
         }
         for warning in self.all_warnings() {

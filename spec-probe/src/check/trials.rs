@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::arguments;
-use super::failure::Failure;
+use super::error::CheckError;
 use super::offers::Offers;
 use crate::connection::{CallError, Connection};
 use crate::json;
@@ -30,7 +30,7 @@ pub(super) struct Trials {
 #[derive(Serialize)]
 pub(super) struct Trial {
     #[serde(flatten)]
-    pub subject: Subject,
+    pub subject: NameOrUri,
     success: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     arguments: Option<Value>,
@@ -42,7 +42,7 @@ pub(super) struct Trial {
 
 #[derive(Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Subject {
+pub(super) enum NameOrUri {
     Name(String),
     Uri(String),
 }
@@ -54,15 +54,15 @@ pub(super) struct Skipped {
     pub reason: String,
 }
 
-impl Subject {
+impl NameOrUri {
     pub fn label(&self) -> &str {
-        let (Subject::Name(label) | Subject::Uri(label)) = self;
+        let (NameOrUri::Name(label) | NameOrUri::Uri(label)) = self;
         label
     }
 }
 
 impl Trial {
-    fn new(subject: Subject, arguments: Option<Value>, error: Option<String>) -> Trial {
+    fn new(subject: NameOrUri, arguments: Option<Value>, error: Option<String>) -> Trial {
         Trial { subject, success: error.is_none(), arguments, result: None, error }
     }
 }
@@ -73,7 +73,7 @@ impl Trials {
         connection: &mut Connection,
         offers: &Offers,
         timeout: Duration,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), CheckError> {
         let tools = offers.tools.as_deref().unwrap_or_default();
         for name in SAFE_TOOLS {
             // Of two tools with one name, either may be the one that runs.
@@ -87,14 +87,14 @@ impl Trials {
         if let Some(resource) = offers.resources.iter().flatten().next() {
             let uri = json::text(&resource["uri"]);
             let error = verdict(connection.read_resource(uri, timeout), timeout)?.err();
-            self.resources.push(Trial::new(Subject::Uri(uri.to_owned()), None, error));
+            self.resources.push(Trial::new(NameOrUri::Uri(uri.to_owned()), None, error));
         }
         if let Some(prompt) = offers.prompts.iter().flatten().next() {
             self.try_prompt(connection, prompt, timeout)?;
         }
         match self.statistics().errors {
             0 => Ok(()),
-            failed => Err(Failure {
+            failed => Err(CheckError {
                 message: format!("{failed} of {} tests failed", self.all().count()),
                 hint: "see the error of each test".to_owned(),
                 is_cancelled: false,
@@ -125,7 +125,7 @@ impl Trials {
         name: &str,
         schema: &Value,
         timeout: Duration,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), CheckError> {
         let arguments = match arguments::choose(name, schema) {
             Ok(arguments) => arguments,
             Err(reason) => {
@@ -150,7 +150,7 @@ impl Trials {
             }
             Err(error) => (None, Some(error)),
         };
-        let trial = Trial::new(Subject::Name(name.to_owned()), Some(arguments), error);
+        let trial = Trial::new(NameOrUri::Name(name.to_owned()), Some(arguments), error);
         self.tools.push(Trial { result, ..trial });
         Ok(())
     }
@@ -160,7 +160,7 @@ impl Trials {
         connection: &mut Connection,
         prompt: &Value,
         timeout: Duration,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), CheckError> {
         let name = json::text(&prompt["name"]);
         let required: Vec<_> = overview::required_arguments(prompt).collect();
         let arguments: Value = required.iter().map(|&name| (name, PLACEHOLDER)).collect();
@@ -174,7 +174,7 @@ impl Trials {
             rendered => {
                 let error = verdict(rendered, timeout)?.err();
                 self.prompts.push(Trial::new(
-                    Subject::Name(name.to_owned()),
+                    NameOrUri::Name(name.to_owned()),
                     Some(arguments),
                     error,
                 ));
@@ -204,11 +204,11 @@ fn why_it_may_write(tool: &Value) -> Option<&'static str> {
 fn verdict(
     reply: Result<Value, CallError>,
     timeout: Duration,
-) -> Result<Result<Value, String>, Failure> {
+) -> Result<Result<Value, String>, CheckError> {
     match reply {
         Err(error @ CallError::Cancelled) => {
             let hint = "run it again".to_owned();
-            Err(Failure { message: error.to_string(), hint, is_cancelled: true })
+            Err(CheckError { message: error.to_string(), hint, is_cancelled: true })
         }
         reply => Ok(reply.map_err(|error| error.describe(timeout))),
     }

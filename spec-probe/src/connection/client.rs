@@ -18,7 +18,7 @@ use super::deadline::Deadline;
 use super::inbox::{Inbox, Reply};
 use super::process::Process;
 use super::target::Place;
-use super::{CallError, Diagnostics, OpenError, Secrets, Target, http, refusal, shape};
+use super::{CallError, OpenError, ProcessOutput, Secrets, Target, http, refusal, shape};
 
 /// How long an HTTP server has to end its session.
 const FAREWELL: Duration = Duration::from_secs(1);
@@ -194,7 +194,7 @@ impl Client {
         self.inbox.is_lost()
     }
 
-    pub fn diagnostics(&self, secrets: &Secrets) -> Diagnostics {
+    pub fn diagnostics(&self, secrets: &Secrets) -> ProcessOutput {
         self.process.as_ref().map(|process| process.diagnostics(secrets)).unwrap_or_default()
     }
 

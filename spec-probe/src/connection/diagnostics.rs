@@ -16,7 +16,7 @@ const SHOWN_LINE_BYTES: usize = 500;
 
 /// How a server's process ended, and what it printed. It is empty for a URL, and holds no secret.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Diagnostics {
+pub struct ProcessOutput {
     /// Its exit code, if it has exited.
     pub exit_code: Option<i32>,
     /// The signal that ended it, such as `SIGKILL`.
@@ -31,7 +31,7 @@ pub struct Diagnostics {
     pub noise_count: u64,
 }
 
-impl Diagnostics {
+impl ProcessOutput {
     /// How much of standard error is shown where the user has not said.
     pub const STDERR_LINES: usize = 20;
 
@@ -66,17 +66,17 @@ impl Diagnostics {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct SharedRecord(Arc<Mutex<Record>>);
+pub(super) struct SharedOutputLog(Arc<Mutex<OutputLog>>);
 
-impl SharedRecord {
-    pub fn lock(&self) -> MutexGuard<'_, Record> {
+impl SharedOutputLog {
+    pub fn lock(&self) -> MutexGuard<'_, OutputLog> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 /// What is gathered while the process runs.
 #[derive(Default)]
-pub(super) struct Record {
+pub(super) struct OutputLog {
     pub status: Option<ExitStatus>,
     pub ended_by_us: bool,
     stderr: VecDeque<u8>,
@@ -85,7 +85,7 @@ pub(super) struct Record {
     noise_count: u64,
 }
 
-impl Record {
+impl OutputLog {
     pub fn add_stderr(&mut self, bytes: &[u8]) {
         self.stderr.extend(bytes);
         let excess = self.stderr.len().saturating_sub(MOST_STDERR_BYTES);
@@ -109,13 +109,13 @@ impl Record {
         }
     }
 
-    pub fn diagnostics(&self, secrets: &Secrets) -> Diagnostics {
+    pub fn diagnostics(&self, secrets: &Secrets) -> ProcessOutput {
         let bytes: Vec<u8> = self.stderr.iter().copied().collect();
         let mark = if self.stderr_truncated { "…" } else { "" };
         let stderr = format!("{mark}{}", String::from_utf8_lossy(&bytes));
         let shown =
             |line: &String| excerpt(secrets.redact_quote(line).as_bytes(), SHOWN_LINE_BYTES);
-        Diagnostics {
+        ProcessOutput {
             exit_code: self.status.and_then(|status| status.code()),
             signal: self.status.and_then(signal),
             ended_by_us: self.ended_by_us,

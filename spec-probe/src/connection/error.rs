@@ -7,7 +7,7 @@ use casewise::error::error;
 use casewise::error::wording::excerpt;
 use serde_json::Value;
 
-use super::{Diagnostics, Secrets};
+use super::{ProcessOutput, Secrets};
 
 const MOST_MESSAGE_BYTES: usize = 16_000;
 
@@ -114,7 +114,7 @@ pub struct OpenError {
     /// Whether the monitor said to stop.
     pub is_cancelled: bool,
     /// What the server's process showed.
-    pub diagnostics: Box<Diagnostics>,
+    pub diagnostics: Box<ProcessOutput>,
 }
 
 impl OpenError {
@@ -134,7 +134,7 @@ impl std::error::Error for OpenError {}
 
 impl From<OpenError> for casewise::Error {
     fn from(cause: OpenError) -> casewise::Error {
-        let printed = cause.diagnostics.describe(Diagnostics::STDERR_LINES);
+        let printed = cause.diagnostics.describe(ProcessOutput::STDERR_LINES);
         let message = format!("{}\n{printed}", cause.message);
         error(message.trim_end(), cause.hint)
     }

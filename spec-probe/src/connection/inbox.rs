@@ -18,7 +18,7 @@ const MOST_SERVER_REQUESTS: u32 = 1000;
 pub(super) type Reply = Result<Value, CallError>;
 
 /// What is left to do with a line or an event.
-pub(super) enum Sorted {
+pub(super) enum Delivery {
     ForRmcp(Box<ServerJsonRpcMessage>),
     Done,
     /// It is no protocol message.
@@ -76,10 +76,10 @@ impl Inbox {
         Some(message.id.clone())
     }
 
-    pub fn sort(&self, bytes: &[u8]) -> Sorted {
+    pub fn sort(&self, bytes: &[u8]) -> Delivery {
         if let Err(error) = shape::size(bytes) {
             self.fail(None, error);
-            return Sorted::Done;
+            return Delivery::Done;
         }
         match parse_json(bytes) {
             Ok(message) => self.state().sort(message, bytes),
@@ -137,10 +137,10 @@ impl State {
         }
     }
 
-    fn sort(&mut self, message: Value, bytes: &[u8]) -> Sorted {
+    fn sort(&mut self, message: Value, bytes: &[u8]) -> Delivery {
         let has = |key| message.get(key).is_some();
         if has("method") {
-            return if has("jsonrpc") { self.sort_request(&message) } else { Sorted::Noise };
+            return if has("jsonrpc") { self.sort_request(&message) } else { Delivery::Noise };
         }
         let id = message.get("id").unwrap_or(&Value::Null);
         let number = id.as_i64().or_else(|| id.as_str()?.parse().ok());
@@ -152,7 +152,7 @@ impl State {
             return self.sort_reply(message);
         }
         if has("jsonrpc") && number.is_some_and(|number| (0..self.last_id).contains(&number)) {
-            return Sorted::Done;
+            return Delivery::Done;
         }
         if has("jsonrpc") {
             let id = quote(id.to_string().as_bytes());
@@ -161,29 +161,31 @@ impl State {
         } else if message.get(0).is_some_and(|first| first.get("jsonrpc").is_some()) {
             self.suspicion = Some(format!("it is a batch: {}", quote(bytes)));
         }
-        Sorted::Noise
+        Delivery::Noise
     }
 
-    fn sort_request(&mut self, message: &Value) -> Sorted {
+    fn sort_request(&mut self, message: &Value) -> Delivery {
         // No notification matters to a test.
         if message.get("id").is_none() || self.server_requests >= MOST_SERVER_REQUESTS {
-            return Sorted::Done;
+            return Delivery::Done;
         }
         self.server_requests += 1;
-        Box::deserialize(message).map_or(Sorted::Noise, Sorted::ForRmcp)
+        Box::deserialize(message).map_or(Delivery::Noise, Delivery::ForRmcp)
     }
 
-    fn sort_reply(&mut self, message: Value) -> Sorted {
-        let Some(Awaited { id, concerns_rmcp }) = self.awaited.take() else { return Sorted::Done };
+    fn sort_reply(&mut self, message: Value) -> Delivery {
+        let Some(Awaited { id, concerns_rmcp }) = self.awaited.take() else {
+            return Delivery::Done;
+        };
         let result = message.get("result").filter(|_| concerns_rmcp);
         let typed = result.and_then(|result| ServerResult::deserialize(result).ok());
         self.answer(shape::outcome(message));
         // Otherwise rmcp only has to learn that the request is over.
         let result = typed.unwrap_or_else(|| ServerResult::empty(()));
-        Sorted::ForRmcp(Box::new(ServerJsonRpcMessage::response(result, id)))
+        Delivery::ForRmcp(Box::new(ServerJsonRpcMessage::response(result, id)))
     }
 
-    fn sort_unreadable(&mut self, bytes: &[u8], error: &serde_json::Error) -> Sorted {
+    fn sort_unreadable(&mut self, bytes: &[u8], error: &serde_json::Error) -> Delivery {
         let text = String::from_utf8_lossy(bytes);
         if text.contains("\"jsonrpc\"") && !text.contains("\"method\"") {
             let quoted = quote(bytes);
@@ -194,6 +196,6 @@ impl State {
                 self.suspicion = Some(format!("a message must be one whole line: {quoted}"));
             }
         }
-        Sorted::Noise
+        Delivery::Noise
     }
 }

@@ -12,12 +12,12 @@ mod detached;
 mod diagnostics;
 mod env_files;
 mod error;
-mod family;
 mod http;
 mod inbox;
 mod lists;
 mod parse;
 mod process;
+mod process_tree;
 mod refusal;
 mod secrets;
 mod shape;
@@ -31,7 +31,7 @@ use std::time::Duration;
 use casewise::Monitor;
 use serde_json::{Value, json};
 
-pub use diagnostics::Diagnostics;
+pub use diagnostics::ProcessOutput;
 pub use error::{CallError, OpenError};
 pub use secrets::Secrets;
 pub use target::Target;
@@ -126,12 +126,12 @@ impl Connection {
     }
 
     /// What the server's process has shown so far.
-    pub fn diagnostics(&self) -> Diagnostics {
+    pub fn diagnostics(&self) -> ProcessOutput {
         self.client.diagnostics(self.secrets())
     }
 
     /// Disconnects, and ends the server's process with all that it started.
-    pub fn close(mut self) -> Diagnostics {
+    pub fn close(mut self) -> ProcessOutput {
         self.runtime.block_on(self.client.close());
         self.diagnostics()
     }

@@ -8,12 +8,12 @@ use futures::FutureExt;
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::JoinHandle;
 
-use super::diagnostics::SharedRecord;
-use super::family::Family;
+use super::diagnostics::SharedOutputLog;
 use super::inbox::Inbox;
+use super::process_tree::ProcessTree;
 use super::stdio::{self, Pipes};
 use super::target::Command;
-use super::{Diagnostics, OpenError, Secrets};
+use super::{OpenError, ProcessOutput, Secrets};
 use crate::command_line;
 
 const QUEUE: usize = 1024;
@@ -39,7 +39,7 @@ const INHERITED: &[&str] = &[
 ];
 
 pub(super) struct Process {
-    record: SharedRecord,
+    record: SharedOutputLog,
     /// Dropping the sender tells the task to end the process.
     supervisor: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
 }
@@ -57,11 +57,11 @@ impl Process {
         else {
             return Err(failure(io::ErrorKind::BrokenPipe.into()));
         };
-        let record = SharedRecord::default();
+        let record = SharedOutputLog::default();
         let (outgoing, to_write) = mpsc::channel(QUEUE);
         let (read, incoming) = mpsc::channel(1);
         let supervisor = Supervisor {
-            family: Family::new(child, &stdout, &stderr),
+            tree: ProcessTree::new(child, &stdout, &stderr),
             stdin: tokio::spawn(stdio::write(stdin, to_write)),
             stdout: tokio::spawn(stdio::read_stdout(stdout, inbox.clone(), record.clone(), read)),
             stderr: tokio::spawn(stdio::read_stderr(stderr, record.clone())),
@@ -80,32 +80,32 @@ impl Process {
         }
     }
 
-    pub fn diagnostics(&self, secrets: &Secrets) -> Diagnostics {
+    pub fn diagnostics(&self, secrets: &Secrets) -> ProcessOutput {
         self.record.lock().diagnostics(secrets)
     }
 }
 
 struct Supervisor {
-    family: Family,
+    tree: ProcessTree,
     stdin: JoinHandle<()>,
     stdout: JoinHandle<()>,
     stderr: JoinHandle<()>,
     inbox: Inbox,
-    record: SharedRecord,
+    record: SharedOutputLog,
 }
 
 impl Supervisor {
     async fn run(self, stopped: oneshot::Receiver<()>) {
-        let Supervisor { mut family, stdin, stdout, stderr, inbox, record } = self;
+        let Supervisor { mut tree, stdin, stdout, stderr, inbox, record } = self;
         let stdout = stdout.map(drop).shared();
         let drained = futures::future::join(stdout.clone(), stderr.map(drop)).map(drop).shared();
         let ended_by_us = tokio::select! {
             biased;
-            _ = family.wait() => false,
+            _ = tree.wait() => false,
             () = stdout => false,
             _ = stopped => true,
         };
-        let ending = family.end(|| stdin.abort(), drained).await;
+        let ending = tree.end(|| stdin.abort(), drained).await;
         let mut record = record.lock();
         record.status = ending.status;
         record.ended_by_us = ended_by_us;

@@ -9,8 +9,8 @@ use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout};
 use tokio::sync::mpsc::{Receiver, Sender};
 
-use super::diagnostics::SharedRecord;
-use super::inbox::{Inbox, Sorted};
+use super::diagnostics::SharedOutputLog;
+use super::inbox::{Delivery, Inbox};
 use super::shape::{self, MOST_MESSAGE_BYTES};
 
 const CHUNK_BYTES: usize = 64 << 10;
@@ -61,7 +61,7 @@ pub(super) async fn write(mut stdin: ChildStdin, mut messages: Receiver<ClientJs
 pub(super) async fn read_stdout(
     stdout: ChildStdout,
     inbox: Inbox,
-    record: SharedRecord,
+    record: SharedOutputLog,
     messages: Sender<Box<ServerJsonRpcMessage>>,
 ) {
     let mut stdout = BufReader::with_capacity(CHUNK_BYTES, stdout);
@@ -83,7 +83,7 @@ pub(super) async fn read_stdout(
     line.finish();
 }
 
-pub(super) async fn read_stderr(mut stderr: ChildStderr, record: SharedRecord) {
+pub(super) async fn read_stderr(mut stderr: ChildStderr, record: SharedOutputLog) {
     let mut chunk = vec![0; CHUNK_BYTES];
     while let Ok(length @ 1..) = stderr.read(&mut chunk).await {
         record.lock().add_stderr(&chunk[..length]);
@@ -104,7 +104,7 @@ struct Line {
     /// If so, it has been reported, and the rest of it is skipped.
     is_too_long: bool,
     inbox: Inbox,
-    record: SharedRecord,
+    record: SharedOutputLog,
 }
 
 impl Line {
@@ -132,9 +132,9 @@ impl Line {
             return None;
         }
         match self.inbox.sort(text) {
-            Sorted::ForRmcp(message) => return Some(message),
-            Sorted::Noise => self.record.lock().add_noise(text),
-            Sorted::Done => {}
+            Delivery::ForRmcp(message) => return Some(message),
+            Delivery::Noise => self.record.lock().add_noise(text),
+            Delivery::Done => {}
         }
         None
     }

@@ -16,7 +16,7 @@ use serde_json::{Map, Value, json};
 pub use file::SuiteFile;
 pub use selection::ToolSelection;
 
-use crate::connection::{Connection, Diagnostics, Secrets, Target};
+use crate::connection::{Connection, ProcessOutput, Secrets, Target};
 use crate::runner::START_TIMEOUT;
 use crate::suite::{DEFAULT_TIMEOUT_MS, compile_schema};
 
@@ -43,7 +43,7 @@ pub fn generate_suite(
     let mut tools = tools.map_err(|why| {
         let message = format!(
             "cannot list the tools: {why}\n{}",
-            diagnostics.describe(Diagnostics::STDERR_LINES)
+            diagnostics.describe(ProcessOutput::STDERR_LINES)
         );
         let hint = why.hint().unwrap_or("`casewise server check` shows what the server offers");
         error(message.trim_end(), hint)

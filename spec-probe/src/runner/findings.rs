@@ -33,7 +33,7 @@ const BEYOND_READING: [&str; 14] = [
 /// In the order of a report.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
-pub(crate) enum Code {
+pub(crate) enum FindingCode {
     ToolNotDeclared,
     SchemaNotAnalyzable,
     RequiredMissing,
@@ -47,13 +47,15 @@ pub(crate) enum Code {
 }
 
 pub(crate) struct Finding {
-    pub code: Code,
+    pub code: FindingCode,
     pub path: String,
 }
 
 impl Finding {
     pub fn severity(&self) -> &'static str {
-        use Code::{EnumMismatch, RequiredMissing, ToolNotDeclared, TypeMismatch, UndeclaredField};
+        use FindingCode::{
+            EnumMismatch, RequiredMissing, ToolNotDeclared, TypeMismatch, UndeclaredField,
+        };
         match self.code {
             ToolNotDeclared | RequiredMissing | UndeclaredField | TypeMismatch | EnumMismatch => {
                 "blocking"
@@ -65,18 +67,20 @@ impl Finding {
     /// For people, where there is something to act on.
     pub fn describe(&self, case: &Case, catalog: &Catalog) -> Option<String> {
         let remark = match self.code {
-            Code::SchemaNotAnalyzable => return None,
-            Code::ToolNotDeclared => {
+            FindingCode::SchemaNotAnalyzable => return None,
+            FindingCode::ToolNotDeclared => {
                 let nearest = suggest(case.call()?.0, catalog.names());
                 return Some(format!("the server does not list this tool; {nearest}"));
             }
-            Code::RequiredMissing => "is required by the tool's schema",
-            Code::UndeclaredField => "is not in the tool's schema",
-            Code::TypeMismatch => "has another type than the tool's schema asks for",
-            Code::EnumMismatch => "is not one of the values in the tool's schema",
-            Code::RangeMismatch => "is outside the limits in the tool's schema",
-            Code::RejectionWithoutViolation => "breaks no plain rule of the tool's schema",
-            Code::VacuousMinLength | Code::VacuousMinItems => "is 0, so it checks nothing",
+            FindingCode::RequiredMissing => "is required by the tool's schema",
+            FindingCode::UndeclaredField => "is not in the tool's schema",
+            FindingCode::TypeMismatch => "has another type than the tool's schema asks for",
+            FindingCode::EnumMismatch => "is not one of the values in the tool's schema",
+            FindingCode::RangeMismatch => "is outside the limits in the tool's schema",
+            FindingCode::RejectionWithoutViolation => "breaks no plain rule of the tool's schema",
+            FindingCode::VacuousMinLength | FindingCode::VacuousMinItems => {
+                "is 0, so it checks nothing"
+            }
         };
         Some(format!("{} {remark}", self.path))
     }
@@ -100,13 +104,13 @@ fn of_input(case: &Case, catalog: &Catalog) -> Vec<Finding> {
     let one = |code, path: &str| vec![Finding { code, path: path.into() }];
     let Some((name, input)) = case.call() else { return Vec::new() };
     if catalog.lacks(name) {
-        return one(Code::ToolNotDeclared, "operation.tool");
+        return one(FindingCode::ToolNotDeclared, "operation.tool");
     }
     let Some(tool) = catalog.get(name) else { return Vec::new() };
     let schema = tool.input_schema();
     let is_readable = !tool.is_listed_twice && is_plain(schema) && schema["type"] == "object";
     let Some(properties) = schema["properties"].as_object().filter(|_| is_readable) else {
-        return one(Code::SchemaNotAnalyzable, "operation.tool");
+        return one(FindingCode::SchemaNotAnalyzable, "operation.tool");
     };
     let found = mismatches(input, schema, properties);
     // Only the first level is read here, and a `rejected` case may be wrong further down.
@@ -114,7 +118,7 @@ fn of_input(case: &Case, catalog: &Catalog) -> Vec<Finding> {
         && tool.input_validator().is_some_and(|schema| !schema.is_valid(&input.clone().into()));
     match case.expects_rejection() {
         true if found.is_empty() && !is_known_invalid => {
-            one(Code::RejectionWithoutViolation, "operation.input")
+            one(FindingCode::RejectionWithoutViolation, "operation.input")
         }
         true => Vec::new(),
         false => found,
@@ -131,25 +135,25 @@ fn mismatches(
     let wrong = input.iter().filter_map(|(key, value)| {
         let code = match properties.get(key) {
             Some(field) => mismatch(value, field)?,
-            None if schema["additionalProperties"] == false => Code::UndeclaredField,
+            None if schema["additionalProperties"] == false => FindingCode::UndeclaredField,
             None => return None,
         };
         Some((code, key.as_str()))
     });
-    let all = missing.map(|key| (Code::RequiredMissing, key)).chain(wrong);
+    let all = missing.map(|key| (FindingCode::RequiredMissing, key)).chain(wrong);
     all.map(|(code, key)| Finding { code, path: format!("input.{key}") }).collect()
 }
 
-fn mismatch(value: &Value, field: &Value) -> Option<Code> {
+fn mismatch(value: &Value, field: &Value) -> Option<FindingCode> {
     if !is_plain(field) || field["type"].is_array() {
         return None;
     }
     if field["type"].as_str().is_some_and(|kind| TYPES.contains(&kind) && !has_type(value, kind)) {
-        return Some(Code::TypeMismatch);
+        return Some(FindingCode::TypeMismatch);
     }
     let members = field["enum"].as_array().filter(|members| !members.is_empty());
     if members.is_some_and(|members| !members.iter().any(|member| same(member, value))) {
-        return Some(Code::EnumMismatch);
+        return Some(FindingCode::EnumMismatch);
     }
     let (measure, least, most) = match value {
         Value::String(text) => (text.chars().count() as f64, "minLength", "maxLength"),
@@ -162,7 +166,7 @@ fn mismatch(value: &Value, field: &Value) -> Option<Code> {
     let breaks_open_range =
         breaks("exclusiveMinimum", f64::le) || breaks("exclusiveMaximum", f64::ge);
     (breaks(least, f64::lt) || breaks(most, f64::gt) || (value.is_number() && breaks_open_range))
-        .then_some(Code::RangeMismatch)
+        .then_some(FindingCode::RangeMismatch)
 }
 
 fn is_plain(schema: &Value) -> bool {
@@ -171,10 +175,14 @@ fn is_plain(schema: &Value) -> bool {
 
 fn find_vacuous(shape: &Shape, path: &str, found: &mut Vec<Finding>) {
     if shape.min_length == Some(0) {
-        found.push(Finding { code: Code::VacuousMinLength, path: format!("{path}.minLength") });
+        found.push(Finding {
+            code: FindingCode::VacuousMinLength,
+            path: format!("{path}.minLength"),
+        });
     }
     if shape.min_items == Some(0) {
-        found.push(Finding { code: Code::VacuousMinItems, path: format!("{path}.minItems") });
+        found
+            .push(Finding { code: FindingCode::VacuousMinItems, path: format!("{path}.minItems") });
     }
     if let Some(items) = &shape.items {
         find_vacuous(items, &format!("{path}.items"), found);

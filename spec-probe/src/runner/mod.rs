@@ -13,12 +13,12 @@ mod findings;
 mod job;
 mod outcome;
 mod pass;
-mod patience;
 mod phrases;
 mod redaction;
 mod reply;
 mod report;
 mod reset;
+mod restart_budget;
 
 pub use job::RunSettings;
 pub use report::{JunitFile, TestRun};

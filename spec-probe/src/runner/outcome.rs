@@ -29,25 +29,25 @@ pub(crate) enum Basis {
 }
 
 /// The result of an operation, or of one assertion.
-pub(crate) struct Step {
+pub(crate) struct StepResult {
     pub status: Status,
     pub diagnostic: Option<Box<Diagnostic>>,
 }
 
-impl Step {
-    pub fn plain(status: Status) -> Step {
-        Step { status, diagnostic: None }
+impl StepResult {
+    pub fn plain(status: Status) -> StepResult {
+        StepResult { status, diagnostic: None }
     }
 
-    pub fn with(status: Status, diagnostic: Diagnostic) -> Step {
-        Step { status, diagnostic: Some(diagnostic.into()) }
+    pub fn with(status: Status, diagnostic: Diagnostic) -> StepResult {
+        StepResult { status, diagnostic: Some(diagnostic.into()) }
     }
 }
 
 pub(crate) struct Outcome {
-    pub operation: Step,
+    pub operation: StepResult,
     /// One for each of the case's assertions.
-    pub assertions: Vec<Step>,
+    pub assertions: Vec<StepResult>,
     pub basis: Basis,
     /// The body of an unverified rejection.
     pub rejection_body: Option<String>,
@@ -60,7 +60,7 @@ pub(crate) struct Outcome {
 }
 
 impl Outcome {
-    pub fn new(operation: Step, assertions: Vec<Step>) -> Outcome {
+    pub fn new(operation: StepResult, assertions: Vec<StepResult>) -> Outcome {
         Outcome {
             operation,
             assertions,
@@ -73,10 +73,10 @@ impl Outcome {
     }
 
     /// For a case that got no reply, or was never sent.
-    pub fn unanswered(case: &Case, operation: Step) -> Outcome {
+    pub fn unanswered(case: &Case, operation: StepResult) -> Outcome {
         let assertion = || match operation.status {
-            Status::NotRun => Step::plain(Status::NotRun),
-            _ => Step::with(
+            Status::NotRun => StepResult::plain(Status::NotRun),
+            _ => StepResult::with(
                 Status::Skipped,
                 Diagnostic::new(
                     "OPERATION_RESULT_UNAVAILABLE",
@@ -100,7 +100,7 @@ impl Outcome {
             Status::Completed => Status::Failed,
             status => status,
         };
-        self.operation = Step::with(status, cause);
+        self.operation = StepResult::with(status, cause);
     }
 
     pub fn status(&self) -> Status {

@@ -9,11 +9,11 @@ use super::check::{self, Call};
 use super::ending::{Ending, describe_process};
 use super::evidence::Evidence;
 use super::job::Job;
-use super::outcome::{Diagnostic, Outcome, Status, Step, StopReason};
-use super::patience::Patience;
+use super::outcome::{Diagnostic, Outcome, Status, StepResult, StopReason};
 use super::redaction::Redactor;
 use super::reply::Reply;
-use crate::connection::{CallError, Connection, Diagnostics, OpenError};
+use super::restart_budget::RestartBudget;
+use crate::connection::{CallError, Connection, OpenError, ProcessOutput};
 use crate::suite::{Case, DEFAULT_TIMEOUT_MS};
 use crate::test_error::{ErrorCode, TestError};
 
@@ -69,8 +69,8 @@ pub(super) fn run(job: &Job, observer: &mut Observer) -> Result<Pass, TestError>
     if let Some(reset) = &settings.reset {
         reset.run(&*settings.monitor, target.secrets())?;
     }
-    let (evidence, patience) = (Evidence::default(), Patience::default());
-    let mut walk = Walk { job, connection: None, pass: Pass::default(), evidence, patience };
+    let (evidence, restart_budget) = (Evidence::default(), RestartBudget::default());
+    let mut walk = Walk { job, connection: None, pass: Pass::default(), evidence, restart_budget };
     match walk.connect() {
         Err(error) if !error.is_cancelled => {
             let process = describe_process(&error.diagnostics, settings.stderr_lines);
@@ -103,7 +103,7 @@ struct Walk<'a> {
     connection: Option<Connection>,
     pass: Pass,
     evidence: Evidence<'a>,
-    patience: Patience<'a>,
+    restart_budget: RestartBudget<'a>,
 }
 
 impl<'a> Walk<'a> {
@@ -122,8 +122,8 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn disconnect(&mut self, case: Option<&Case>) -> Diagnostics {
-        let Some(connection) = self.connection.take() else { return Diagnostics::default() };
+    fn disconnect(&mut self, case: Option<&Case>) -> ProcessOutput {
+        let Some(connection) = self.connection.take() else { return ProcessOutput::default() };
         let diagnostics = connection.close();
         if case.is_none() || self.pass.endings.len() < MOST_ENDINGS {
             let case_id = case.map(|case| case.id.clone());
@@ -142,7 +142,7 @@ impl<'a> Walk<'a> {
         {
             std::thread::sleep(LOG_DELAY);
             let stderr = connection.diagnostics().stderr;
-            let diagnostics = Diagnostics { stderr, ..Diagnostics::default() };
+            let diagnostics = ProcessOutput { stderr, ..ProcessOutput::default() };
             self.pass.first_failure = Some(Ending { case_id: Some(case.id.clone()), diagnostics });
         }
     }
@@ -166,12 +166,12 @@ impl<'a> Walk<'a> {
     ) -> Result<Outcome, TestError> {
         let (suite, redactor) = (self.job.suite, &self.job.redactor);
         let Some(connection) = self.connection.as_mut().filter(|_| self.pass.stop.is_none()) else {
-            return Ok(Outcome::unanswered(case, Step::plain(Status::NotRun)));
+            return Ok(Outcome::unanswered(case, StepResult::plain(Status::NotRun)));
         };
-        if let Some(objection) = self.patience.objection(case) {
+        if let Some(objection) = self.restart_budget.objection(case) {
             let hint = "it runs again once the earlier cases pass";
             let diagnostic = Diagnostic::new("CASE_SPARED", objection, hint);
-            return Ok(Outcome::unanswered(case, Step::with(Status::NotRun, diagnostic)));
+            return Ok(Outcome::unanswered(case, StepResult::with(Status::NotRun, diagnostic)));
         }
         let timeout = Duration::from_millis(suite.timeout_ms(case));
         let response = match case.call() {
@@ -195,7 +195,7 @@ impl<'a> Walk<'a> {
             }
             (_, Err(error)) => return Ok(self.fail(case, &error)),
         };
-        self.patience.answered(case);
+        self.restart_budget.answered(case);
         self.evidence.add(index, case, &reply);
         let (additions, catalog) = (&suite.additions, &self.pass.catalog);
         Ok(Call { case, tool, input, reply: &reply, additions, catalog, redactor }.outcome())
@@ -209,21 +209,21 @@ impl<'a> Walk<'a> {
                 self.pass.stop = Some(StopReason::AbortSignal { case_id: Some(case_id) });
                 let diagnostic =
                     Diagnostic::new("RUN_ABORTED", "the run was interrupted", "run it again");
-                Outcome::unanswered(case, Step::with(Status::Cancelled, diagnostic))
+                Outcome::unanswered(case, StepResult::with(Status::Cancelled, diagnostic))
             }
             CallError::Timeout => {
-                self.patience.timed_out(case);
+                self.restart_budget.timed_out(case);
                 self.disconnect(Some(case));
                 self.restart_or(StopReason::Timeout { case_id });
                 let message =
                     format!("no reply came within {} ms", self.job.suite.timeout_ms(case));
                 let hint = "if the tool needs longer, raise the case's `timeoutMs`";
                 let diagnostic = Diagnostic::new("CASE_TIMEOUT", message, hint);
-                Outcome::unanswered(case, Step::with(Status::TimedOut, diagnostic))
+                Outcome::unanswered(case, StepResult::with(Status::TimedOut, diagnostic))
             }
             CallError::Lost(how) => {
-                self.patience.crashed(case);
-                let Diagnostics { exit_code, signal, .. } = self.disconnect(Some(case));
+                self.restart_budget.crashed(case);
+                let ProcessOutput { exit_code, signal, .. } = self.disconnect(Some(case));
                 let is_command = self.job.target.is_command();
                 let cause = if is_command { "processExited" } else { "transportFailed" };
                 self.restart_or(StopReason::ConnectionLost { case_id, cause, exit_code, signal });
@@ -244,7 +244,7 @@ impl<'a> Walk<'a> {
         let suite = self.job.suite;
         if !suite.additions.restart {
             self.pass.stop = Some(stop);
-        } else if self.patience.is_spent() {
+        } else if self.restart_budget.is_spent() {
             self.pass.remark = Some("the server crashed or timed out too often in a row".into());
             self.pass.stop = Some(stop);
         } else if self.pass.outcomes.len() + 1 < suite.cases.len()

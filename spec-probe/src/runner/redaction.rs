@@ -79,7 +79,7 @@ impl<'a> Redactor<'a> {
     pub fn message(&self, text: &str) -> String {
         match serde_json::from_str(text) {
             Ok(value @ (Value::Object(_) | Value::Array(_))) => match self.value(&value) {
-                veiled if veiled != value => veiled.to_string(),
+                redacted if redacted != value => redacted.to_string(),
                 _ => self.text(text),
             },
             _ => self.text(text),

@@ -10,7 +10,7 @@ use casewise::Monitor;
 use casewise_system::child::Child;
 
 use crate::command_line;
-use crate::connection::{Diagnostics, Secrets};
+use crate::connection::{ProcessOutput, Secrets};
 use crate::test_error::{ErrorCode, TestError};
 
 const TIME_LIMIT: Duration = Duration::from_secs(60);
@@ -55,7 +55,8 @@ impl ResetCommand {
     pub(super) fn run(&self, monitor: &dyn Monitor, secrets: &Secrets) -> Result<(), TestError> {
         let failure = |what: String, stderr: String| {
             let message = secrets.redact(&format!("the reset command `{}` {what}", self.program));
-            let output = Diagnostics { stderr: secrets.redact(&stderr), ..Diagnostics::default() };
+            let output =
+                ProcessOutput { stderr: secrets.redact(&stderr), ..ProcessOutput::default() };
             let hint = format!(
                 "check it by hand; it runs without a shell\n{}",
                 output.describe(TAIL_LINES)

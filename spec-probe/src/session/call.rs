@@ -51,7 +51,7 @@ pub struct LiveResponse {
 #[serde(rename_all = "camelCase")]
 pub enum LiveOutcome {
     Response(LiveResponse),
-    Failure(Failure),
+    Failure(NetworkError),
 }
 
 /// A request in the one spelling that is matched and stored.
@@ -84,8 +84,8 @@ pub struct Response {
 /// Why a call got no response.
 #[derive(Debug, Clone, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
-pub struct Failure {
-    pub kind: FailureKind,
+pub struct NetworkError {
+    pub kind: NetworkErrorKind,
     /// The client's own name for it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub code: Option<String>,
@@ -95,7 +95,7 @@ pub struct Failure {
 
 #[derive(Debug, Clone, Copy, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub enum FailureKind {
+pub enum NetworkErrorKind {
     Dns,
     Refused,
     ConnectTimeout,
@@ -110,7 +110,7 @@ pub enum FailureKind {
 #[serde(rename_all = "camelCase")]
 pub enum Outcome {
     Response(Response),
-    Failure(Failure),
+    Failure(NetworkError),
 }
 
 #[derive(Debug, Deserialize, Serialize)]

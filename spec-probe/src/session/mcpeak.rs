@@ -16,7 +16,9 @@ use sha2::{Digest, Sha256};
 use url::{Position, Url, form_urlencoded};
 
 use super::body::Body;
-use super::call::{self, Call, Failure, FailureKind, Header, LiveRequest, Outcome, Response};
+use super::call::{
+    self, Call, Header, LiveRequest, NetworkError, NetworkErrorKind, Outcome, Response,
+};
 use super::fields::Fields;
 use super::limits::MAX_FILE;
 use super::placeholders::REDACTED;
@@ -126,15 +128,15 @@ impl From<StoredOutcome> for Outcome {
             }
             StoredOutcome::Throw { failure_kind, name, code } => {
                 let kind = match (failure_kind.as_str(), code.as_deref()) {
-                    ("dns", _) => FailureKind::Dns,
-                    ("tls", _) => FailureKind::Tls,
-                    ("abort" | "timeout", _) => FailureKind::Timeout,
-                    (_, Some("ECONNRESET")) => FailureKind::Reset,
-                    _ => FailureKind::Refused,
+                    ("dns", _) => NetworkErrorKind::Dns,
+                    ("tls", _) => NetworkErrorKind::Tls,
+                    ("abort" | "timeout", _) => NetworkErrorKind::Timeout,
+                    (_, Some("ECONNRESET")) => NetworkErrorKind::Reset,
+                    _ => NetworkErrorKind::Refused,
                 };
                 let code = if name == "AbortError" { Some("ABORT_ERR".to_owned()) } else { code };
                 let message = format!("the recorded call failed ({failure_kind})");
-                Outcome::Failure(Failure { kind, code, message })
+                Outcome::Failure(NetworkError { kind, code, message })
             }
         }
     }

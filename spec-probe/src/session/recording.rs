@@ -7,9 +7,9 @@ use casewise::Error;
 use casewise::error::error;
 use casewise::error::wording::{counted, printable_line};
 
-use super::call::{self, Call, Failure, FailureKind, LiveOutcome, LiveRequest, Outcome};
+use super::call::{self, Call, LiveOutcome, LiveRequest, NetworkError, NetworkErrorKind, Outcome};
 use super::fields::Fields;
-use super::notes::{MAX_LISTED, Notes};
+use super::messages::{DistinctMessages, MAX_LISTED};
 use super::placeholders::{self, Piece, REDACTED, key_mark};
 use super::scrubber::Scrubber;
 use super::variables::Variables;
@@ -25,8 +25,8 @@ pub struct Recording {
     /// In the order in which they began. Secrets may still occur under other names.
     calls: Vec<Call>,
     bytes: usize,
-    problems: Notes,
-    strays: Notes,
+    problems: DistinctMessages,
+    unrecorded: DistinctMessages,
     blanked_in_requests: BTreeSet<String>,
     blanked_in_responses: BTreeSet<String>,
 }
@@ -45,7 +45,8 @@ impl Recording {
     /// Takes a request with a plain body. The error is for the server.
     pub fn begin(&mut self, live: &LiveRequest) -> Result<Pending, String> {
         self.admit(live.url.len() + live.body.len(), &live.headers)?;
-        let failure = Failure { kind: FailureKind::Abandoned, code: None, message: String::new() };
+        let failure =
+            NetworkError { kind: NetworkErrorKind::Abandoned, code: None, message: String::new() };
         let request = self.fields.request(live);
         self.blanked_in_requests.append(&mut self.fields.names);
         self.calls.push(Call { request, outcome: Outcome::Failure(failure), mcpeak_key: None });
@@ -82,7 +83,7 @@ impl Recording {
 
     /// Notes traffic that no hook records.
     pub fn stray(&mut self, what: &str) {
-        self.strays.add(format!("  {what}"));
+        self.unrecorded.add(format!("  {what}"));
     }
 
     fn refuse_response(&mut self, pending: &Pending, cause: &str) -> String {
@@ -141,10 +142,10 @@ impl Recording {
                  there, so a case that checks such a value will fail."
             ));
         }
-        if let Some(strays) = self.strays.into_text() {
-            let strays = scrubber.text(&strays);
+        if let Some(unrecorded) = self.unrecorded.into_text() {
+            let unrecorded = scrubber.text(&unrecorded);
             lines.push(format!(
-                "warning: this was not recorded, and replay will stop it:\n{strays}"
+                "warning: this was not recorded, and replay will stop it:\n{unrecorded}"
             ));
         }
         Ok(lines)

@@ -9,11 +9,11 @@ use casewise::error::wording::counted;
 use url::Url;
 
 use super::call::{
-    Call, Failure, LiveOutcome, LiveRequest, LiveResponse, Outcome, Request, Response,
+    Call, LiveOutcome, LiveRequest, LiveResponse, NetworkError, Outcome, Request, Response,
 };
 use super::fields::Fields;
+use super::messages::DistinctMessages;
 use super::mismatch::{self, difference};
-use super::notes::Notes;
 use super::scrubber::Scrubber;
 use super::variables::Variables;
 use super::{coding, mcpeak};
@@ -28,9 +28,9 @@ pub struct Replay {
     by_mcpeak_key: HashMap<String, VecDeque<usize>>,
     served: Vec<bool>,
     fields: Fields,
-    problems: Notes,
+    problems: DistinctMessages,
     /// The problems that no case has been failed for yet.
-    recent: Notes,
+    recent: DistinctMessages,
 }
 
 impl Replay {
@@ -76,7 +76,7 @@ impl Replay {
             }
             Outcome::Failure(failure) => {
                 let message = self.variables.restore_text(&failure.message);
-                Ok(LiveOutcome::Failure(Failure { message, ..failure.clone() }))
+                Ok(LiveOutcome::Failure(NetworkError { message, ..failure.clone() }))
             }
         }
     }

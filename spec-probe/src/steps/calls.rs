@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use casewise::error::suggest;
 use serde_json::{Map, Value, json};
 
-use super::problem::{Kind, Problem};
+use super::error::{StepError, StepErrorKind};
 use crate::check::{self, Check};
 use crate::connection::{CallError, Connection};
 use crate::json;
@@ -51,9 +51,9 @@ impl Step<'_> {
         &self,
         connection: &mut Connection,
         statistics: &mut Statistics,
-    ) -> Result<Value, Problem> {
+    ) -> Result<Value, StepError> {
         let each = |listed: Result<Vec<Value>, CallError>, show: fn(&Value) -> Value| {
-            Ok(listed.map_err(Problem::of_call)?.iter().map(show).collect())
+            Ok(listed.map_err(StepError::of_call)?.iter().map(show).collect())
         };
         match self {
             Step::ListTools => each(connection.list_tools(TIMEOUT), overview::tool),
@@ -74,7 +74,11 @@ impl Step<'_> {
     }
 }
 
-fn call_tool(connection: &mut Connection, name: &str, arguments: Value) -> Result<Value, Problem> {
+fn call_tool(
+    connection: &mut Connection,
+    name: &str,
+    arguments: Value,
+) -> Result<Value, StepError> {
     let start = Instant::now();
     let (problem, blames_arguments) = match connection.call_tool(name, arguments.clone(), TIMEOUT) {
         Ok(result) => match overview::tool_error(&result) {
@@ -90,28 +94,31 @@ fn call_tool(connection: &mut Connection, name: &str, arguments: Value) -> Resul
             Some(error) => {
                 let is_validation = VALIDATION_PREFIXES.iter().any(|one| error.starts_with(one));
                 let hint = "the tool itself reported this; see its message";
-                (Problem::new(Kind::ExecutionError, error, hint), is_validation)
+                (StepError::new(StepErrorKind::ExecutionError, error, hint), is_validation)
             }
         },
         Err(error @ CallError::Rpc { code, .. }) => {
-            (Problem::of_call(error), code == CallError::INVALID_PARAMS)
+            (StepError::of_call(error), code == CallError::INVALID_PARAMS)
         }
-        Err(error) => return Err(Problem::of_call(error)),
+        Err(error) => return Err(StepError::of_call(error)),
     };
     // Servers word these failures as they like, so their own list decides.
     let Ok(tools) = connection.list_tools(TIMEOUT) else { return Err(problem) };
     Err(match find(&tools, name) {
-        Err(hint) => problem.retyped(Kind::ToolNotFound, hint),
+        Err(hint) => problem.retyped(StepErrorKind::ToolNotFound, hint),
         Ok(tool)
             if blames_arguments || check::fits(&tool["inputSchema"], &arguments) == Some(false) =>
         {
-            problem.retyped(Kind::InvalidArguments, "`list_tools` shows the tool's `input_schema`")
+            problem.retyped(
+                StepErrorKind::InvalidArguments,
+                "`list_tools` shows the tool's `input_schema`",
+            )
         }
         Ok(_) => problem,
     })
 }
 
-fn read_resource(connection: &mut Connection, uri: &str) -> Result<Value, Problem> {
+fn read_resource(connection: &mut Connection, uri: &str) -> Result<Value, StepError> {
     let error = match connection.read_resource(uri, TIMEOUT) {
         Ok(result) => {
             let first = &result["contents"][0];
@@ -122,9 +129,9 @@ fn read_resource(connection: &mut Connection, uri: &str) -> Result<Value, Proble
     };
     // The list cannot decide here: a URI may come from a template.
     let is_missing = says_not_found(&error);
-    let problem = Problem::of_call(error);
+    let problem = StepError::of_call(error);
     let hint = "`list_resources` shows the URIs";
-    Err(if is_missing { problem.retyped(Kind::ResourceNotFound, hint) } else { problem })
+    Err(if is_missing { problem.retyped(StepErrorKind::ResourceNotFound, hint) } else { problem })
 }
 
 fn says_not_found(error: &CallError) -> bool {
@@ -139,7 +146,7 @@ fn get_prompt(
     connection: &mut Connection,
     name: &str,
     arguments: &Map<String, Value>,
-) -> Result<Value, Problem> {
+) -> Result<Value, StepError> {
     // The protocol has only strings here.
     let as_text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     let given = arguments.iter().filter(|(_, value)| !value.is_null());
@@ -150,16 +157,17 @@ fn get_prompt(
             let messages = &result["messages"];
             return Ok(json!({ "name": name, "description": description, "messages": messages }));
         }
-        Err(error @ CallError::Rpc { code, .. }) => (Problem::of_call(error), code),
-        Err(error) => return Err(Problem::of_call(error)),
+        Err(error @ CallError::Rpc { code, .. }) => (StepError::of_call(error), code),
+        Err(error) => return Err(StepError::of_call(error)),
     };
     let Ok(prompts) = connection.list_prompts(TIMEOUT) else { return Err(problem) };
     let lacks_one = |prompt| overview::required_arguments(prompt).any(|name| texts[name].is_null());
     Err(match find(&prompts, name) {
-        Err(hint) => problem.retyped(Kind::PromptNotFound, hint),
-        Ok(prompt) if code == CallError::INVALID_PARAMS || lacks_one(prompt) => {
-            problem.retyped(Kind::InvalidArguments, "`list_prompts` shows the prompt's arguments")
-        }
+        Err(hint) => problem.retyped(StepErrorKind::PromptNotFound, hint),
+        Ok(prompt) if code == CallError::INVALID_PARAMS || lacks_one(prompt) => problem.retyped(
+            StepErrorKind::InvalidArguments,
+            "`list_prompts` shows the prompt's arguments",
+        ),
         Ok(_) => problem,
     })
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::problem::{Kind, Problem};
+use super::error::{StepError, StepErrorKind};
 use crate::command_line;
 use crate::connection::{Target, has_scheme};
 
@@ -31,7 +31,7 @@ pub struct Destination<'a> {
 
 impl Destination<'_> {
     /// The target. A command is refused unless `allow_commands` is set.
-    pub fn target(&self, allow_commands: bool) -> Result<Target, Problem> {
+    pub fn target(&self, allow_commands: bool) -> Result<Target, StepError> {
         let mut target = match (given(self.command), given(self.url)) {
             (None, None) => return Err(invalid("`url` is missing", "send it, or `command`")),
             (None, Some(url)) if has_scheme(url) => {
@@ -44,7 +44,7 @@ impl Destination<'_> {
                 let message = "starting a local command needs `casewise mcp --allow-commands`";
                 let hint = "ask the user to add that flag to this server's settings, or give a URL \
                             that starts with http:// or https://";
-                return Err(Problem::new(Kind::ConnectionFailed, message, hint));
+                return Err(StepError::new(StepErrorKind::ConnectionFailed, message, hint));
             }
             (Some(program), _) => Target::command(program, self.arguments()?),
             (None, Some(line)) => {
@@ -71,7 +71,7 @@ impl Destination<'_> {
     }
 
     /// The command for a script's path or a command line.
-    fn words(&self, line: &str) -> Result<Vec<String>, Problem> {
+    fn words(&self, line: &str) -> Result<Vec<String>, StepError> {
         let is_file = Path::new(self.cwd.unwrap_or(".")).join(line).is_file();
         let words = if is_file { Some(vec![line.to_owned()]) } else { command_line::split(line) };
         let mut words = words.filter(|words| !words.is_empty()).ok_or_else(|| {
@@ -86,7 +86,7 @@ impl Destination<'_> {
         Ok(words)
     }
 
-    fn arguments(&self) -> Result<Vec<String>, Problem> {
+    fn arguments(&self) -> Result<Vec<String>, StepError> {
         let arguments = match &self.args {
             Value::Null => Some(Vec::new()),
             Value::Array(items) => items.iter().map(scalar).collect(),
@@ -95,7 +95,7 @@ impl Destination<'_> {
         arguments.ok_or_else(|| invalid("`args` has the wrong type", "send an array of strings"))
     }
 
-    fn token(&self) -> Result<Option<String>, Problem> {
+    fn token(&self) -> Result<Option<String>, StepError> {
         let hint = r#"send a bearer token, alone or as {"type": "bearer", "token": "…"}"#;
         let token = match &self.auth {
             Value::Null => return Ok(None),
@@ -115,8 +115,8 @@ impl Destination<'_> {
     }
 }
 
-fn invalid(message: &str, hint: &str) -> Problem {
-    Problem::new(Kind::InvalidArguments, message, hint)
+fn invalid(message: &str, hint: &str) -> StepError {
+    StepError::new(StepErrorKind::InvalidArguments, message, hint)
 }
 
 /// Assistants fill an argument that they do not need with an empty string.
@@ -133,7 +133,7 @@ fn scalar(value: &Value) -> Option<String> {
     }
 }
 
-fn pairs<'a>(argument: &str, value: &'a Value) -> Result<Vec<(&'a str, String)>, Problem> {
+fn pairs<'a>(argument: &str, value: &'a Value) -> Result<Vec<(&'a str, String)>, StepError> {
     let pairs = match value {
         Value::Null => Some(Vec::new()),
         Value::Object(object) => {

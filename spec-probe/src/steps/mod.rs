@@ -2,7 +2,7 @@
 
 mod calls;
 mod destination;
-mod problem;
+mod error;
 mod reply;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -13,20 +13,20 @@ use serde_json::{Value, json};
 
 pub use calls::Step;
 pub use destination::Destination;
-pub use problem::Problem;
+pub use error::StepError;
 
 use crate::check::Check;
 use crate::connection::{Connection, Target};
 use crate::overview::Overview;
-use problem::Kind;
+use error::StepErrorKind;
 
 /// Holds at most one connection. Each method gives a result of mcp-test-mcp, without secrets.
 ///
 /// Steps run one at a time.
 #[derive(Default)]
-pub struct Inspector(Mutex<Option<Held>>);
+pub struct Inspector(Mutex<Option<OpenConnection>>);
 
-struct Held {
+struct OpenConnection {
     connection: Connection,
     overview: Overview,
 }
@@ -43,11 +43,11 @@ impl Inspector {
                 let overview = Overview::new(target, &connection);
                 let message = format!("Connected to {target}");
                 let keys = json!({ "connection": overview, "message": message });
-                *held = Some(Held { connection, overview });
+                *held = Some(OpenConnection { connection, overview });
                 reply::success(keys, start)
             }
             Err(error) => {
-                let problem = Problem::of_opening(error, target);
+                let problem = StepError::of_opening(error, target);
                 reply::failure(problem, json!({ "connection": null }), start)
             }
         }
@@ -68,7 +68,7 @@ impl Inspector {
     pub fn status(&self) -> Value {
         let start = Instant::now();
         let keys = match live(&mut self.held()) {
-            Ok(Held { overview, .. }) => {
+            Ok(OpenConnection { overview, .. }) => {
                 let message = format!("Connected to {}", overview.server_url);
                 json!({ "connected": true, "connection": overview, "message": message })
             }
@@ -89,13 +89,13 @@ impl Inspector {
         }
     }
 
-    fn held(&self) -> MutexGuard<'_, Option<Held>> {
+    fn held(&self) -> MutexGuard<'_, Option<OpenConnection>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Held {
-    fn take(&mut self, step: &Step<'_>, monitor: Arc<dyn Monitor>) -> Result<Value, Problem> {
+impl OpenConnection {
+    fn take(&mut self, step: &Step<'_>, monitor: Arc<dyn Monitor>) -> Result<Value, StepError> {
         self.connection.set_monitor(monitor);
         let mut outcome = step.run(&mut self.connection, &mut self.overview.statistics);
         let secrets = self.connection.secrets();
@@ -112,12 +112,15 @@ impl Held {
 }
 
 /// The held connection, unless its server has gone: then it is let go.
-fn live(held: &mut Option<Held>) -> Result<&mut Held, Problem> {
+fn live(held: &mut Option<OpenConnection>) -> Result<&mut OpenConnection, StepError> {
     let hint = "call `connect_to_server`";
-    if let Some(Held { connection, .. }) = held.take_if(|held| held.connection.is_lost()) {
-        let mut problem = Problem::new(Kind::NotConnected, "The connection was lost", hint);
+    if let Some(OpenConnection { connection, .. }) = held.take_if(|held| held.connection.is_lost())
+    {
+        let mut problem =
+            StepError::new(StepErrorKind::NotConnected, "The connection was lost", hint);
         problem.add_diagnostics(&connection.close());
         return Err(problem);
     }
-    held.as_mut().ok_or_else(|| Problem::new(Kind::NotConnected, "No server is connected", hint))
+    held.as_mut()
+        .ok_or_else(|| StepError::new(StepErrorKind::NotConnected, "No server is connected", hint))
 }

@@ -14,7 +14,7 @@ const MOST_SHOWN: usize = 100;
 const MAX_TIMEOUT_MS: u64 = i32::MAX as u64;
 
 #[derive(Clone, Copy)]
-enum Step<'a> {
+enum PathSegment<'a> {
     Key(&'a str),
     Index(usize),
 }
@@ -22,7 +22,7 @@ enum Step<'a> {
 /// A path into the suite, such as `cases[2].operation`.
 #[derive(Clone, Copy)]
 pub(super) struct Place<'a> {
-    parent: Option<(&'a Place<'a>, Step<'a>)>,
+    parent: Option<(&'a Place<'a>, PathSegment<'a>)>,
     /// The text of the value here, where it is known without a search.
     text: Option<&'a str>,
 }
@@ -33,11 +33,11 @@ impl<'a> Place<'a> {
     }
 
     pub fn key(&'a self, key: &'a str) -> Place<'a> {
-        Place { parent: Some((self, Step::Key(key))), text: None }
+        Place { parent: Some((self, PathSegment::Key(key))), text: None }
     }
 
     pub fn index(&'a self, index: usize) -> Place<'a> {
-        Place { parent: Some((self, Step::Index(index))), text: None }
+        Place { parent: Some((self, PathSegment::Index(index))), text: None }
     }
 
     pub fn holding(self, text: &'a str) -> Place<'a> {
@@ -51,10 +51,10 @@ impl<'a> Place<'a> {
         };
         let around = parent.find();
         let found = match step {
-            Step::Key(key) => serde_json::from_str::<BTreeMap<String, &RawValue>>(around)
+            PathSegment::Key(key) => serde_json::from_str::<BTreeMap<String, &RawValue>>(around)
                 .ok()
                 .and_then(|entries| entries.get(key).copied()),
-            Step::Index(index) => serde_json::from_str::<Vec<&RawValue>>(around)
+            PathSegment::Index(index) => serde_json::from_str::<Vec<&RawValue>>(around)
                 .ok()
                 .and_then(|items| items.get(index).copied()),
         };
@@ -66,9 +66,9 @@ impl fmt::Display for Place<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.parent {
             None => f.write_str("$"),
-            Some((Place { parent: None, .. }, Step::Key(key))) => key.escape_debug().fmt(f),
-            Some((parent, Step::Key(key))) => write!(f, "{parent}.{}", key.escape_debug()),
-            Some((parent, Step::Index(index))) => write!(f, "{parent}[{index}]"),
+            Some((Place { parent: None, .. }, PathSegment::Key(key))) => key.escape_debug().fmt(f),
+            Some((parent, PathSegment::Key(key))) => write!(f, "{parent}.{}", key.escape_debug()),
+            Some((parent, PathSegment::Index(index))) => write!(f, "{parent}[{index}]"),
         }
     }
 }

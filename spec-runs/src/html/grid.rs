@@ -26,13 +26,13 @@ struct Label {
 }
 
 /// A state's class, its mark for those who cannot see colour, and its meaning.
-struct Look {
+struct CellStyle {
     class: &'static str,
     mark: &'static str,
     meaning: &'static str,
 }
 
-fn look(state: &PairState) -> Look {
+fn look(state: &PairState) -> CellStyle {
     let (class, mark, meaning) = match state {
         PairState::Covered => ("covered", "", "covered: its cases pass"),
         PairState::Failing => ("failing", "×", "failing: all its cases fail"),
@@ -40,7 +40,7 @@ fn look(state: &PairState) -> Look {
         PairState::Impossible => ("impossible", "–", "impossible"),
         PairState::Untested => ("untested", "?", "in no case that ran"),
     };
-    Look { class, mark, meaning }
+    CellStyle { class, mark, meaning }
 }
 
 impl Grid {
@@ -62,7 +62,7 @@ impl Grid {
         &self.values[..self.pairs.states.last().map_or(0, Vec::len)]
     }
 
-    fn legend(&self) -> Vec<(Look, usize)> {
+    fn legend(&self) -> Vec<(CellStyle, usize)> {
         let count =
             |state| self.pairs.states.iter().flatten().filter(|&each| each == state).count();
         STATES.iter().map(|state| (look(state), count(state))).collect()

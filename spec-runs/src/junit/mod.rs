@@ -7,4 +7,4 @@ mod write;
 
 pub(crate) use read::parse;
 pub use read::read;
-pub use write::{Case, Problem, Report, Verdict};
+pub use write::{Case, Details, Report, Verdict};

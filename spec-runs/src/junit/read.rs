@@ -56,7 +56,7 @@ struct Walk {
     /// How many suites have had each name.
     suite_names: HashMap<String, usize>,
     /// The passes that count as skipped, since they look like tests that did not run.
-    doubtful: usize,
+    counted_as_skipped: usize,
     /// Whether it is from jest-junit, and whether that was asked to name files.
     is_jest: bool,
     has_files: bool,
@@ -66,7 +66,7 @@ struct Walk {
     is_pytest: bool,
     test: Option<TestResult>,
     /// The message and the text of the open `<failure>` or `<error>`.
-    problem: Option<(String, String)>,
+    failure: Option<(String, String)>,
 }
 
 impl Walk {
@@ -151,7 +151,7 @@ impl Walk {
                 if let Some(test) = test {
                     test.outcome = Outcome::Failed;
                 }
-                self.problem = Some((attribute("message")?.unwrap_or_default(), String::new()));
+                self.failure = Some((attribute("message")?.unwrap_or_default(), String::new()));
             }
             ("skipped", Some(test)) if test.outcome == Outcome::Passed => {
                 test.outcome = Outcome::Skipped
@@ -162,7 +162,7 @@ impl Walk {
     }
 
     fn add_text(&mut self, more: &str) {
-        if let Some((_, text)) = &mut self.problem {
+        if let Some((_, text)) = &mut self.failure {
             text.push_str(more);
         }
     }
@@ -170,7 +170,7 @@ impl Walk {
     fn close(&mut self, name: &str) {
         self.depth = self.depth.saturating_sub(1);
         match name {
-            "failure" | "error" => self.close_problem(),
+            "failure" | "error" => self.close_failure(),
             "testcase" => match (self.test.take(), self.suites.last_mut()) {
                 // An interrupted pytest leaves one with no name.
                 (Some(test), _) if test.nodeid.is_empty() && test.outcome != Outcome::Failed => {
@@ -184,8 +184,8 @@ impl Walk {
         }
     }
 
-    fn close_problem(&mut self) {
-        let Some((message, text)) = self.problem.take() else { return };
+    fn close_failure(&mut self) {
+        let Some((message, text)) = self.failure.take() else { return };
         let (message, text) = (message.trim(), text.trim());
         // `pytest.fail` puts this before the message, but not before the text.
         let gist = message.strip_prefix("Failed: ").unwrap_or(message);
@@ -203,7 +203,7 @@ impl Walk {
         let name =
             if suite.name.trim().is_empty() { WHOLE_RUN.to_owned() } else { suite.name.clone() };
         if !self.is_pytest {
-            self.doubtful += suite.skip_those_that_did_not_run(self.is_jest);
+            self.counted_as_skipped += suite.skip_those_that_did_not_run(self.is_jest);
         }
         suite.add_hidden_failure(&name);
         if let Some(outer) = self.suites.last_mut() {
@@ -244,10 +244,10 @@ impl Walk {
             self.gathered.add(TestResult::failure(WHOLE_RUN, "pytest was interrupted."));
         }
         let mut warnings = Vec::new();
-        if self.doubtful > 0 {
+        if self.counted_as_skipped > 0 {
             warnings.push(format!(
                 "{} passed, but cannot be told from tests that did not run, and so count as skipped{}",
-                self.doubtful,
+                self.counted_as_skipped,
                 if self.is_jest { format!("; {JEST_HINT}") } else { String::new() },
             ));
         }

@@ -36,16 +36,16 @@ pub enum Verdict {
     /// Every assertion held.
     Passed,
     /// An assertion did not hold.
-    Failure(Problem),
+    Failure(Details),
     /// It never got as far as its assertions.
-    Error(Problem),
+    Error(Details),
     /// It did not run.
     Skipped,
 }
 
 /// Why a case did not pass.
 #[derive(Debug, Clone)]
-pub struct Problem {
+pub struct Details {
     /// A code, for the attribute `type`.
     pub kind: String,
     /// One line.
@@ -98,10 +98,10 @@ impl Case {
         let case = element(xml, "testcase", &attributes);
         match &self.verdict {
             Verdict::Passed => case.write_empty(),
-            Verdict::Failure(problem) => {
-                case.write_inner_content(|xml| problem.write(xml, "failure"))
+            Verdict::Failure(details) => {
+                case.write_inner_content(|xml| details.write(xml, "failure"))
             }
-            Verdict::Error(problem) => case.write_inner_content(|xml| problem.write(xml, "error")),
+            Verdict::Error(details) => case.write_inner_content(|xml| details.write(xml, "error")),
             Verdict::Skipped => case
                 .write_inner_content(|xml| xml.create_element("skipped").write_empty().map(drop)),
         }?;
@@ -109,7 +109,7 @@ impl Case {
     }
 }
 
-impl Problem {
+impl Details {
     fn write(&self, xml: &mut Xml, tag: &str) -> io::Result<()> {
         let attributes = [("message", legal(&self.message)), ("type", legal(&self.kind))];
         // On lines of its own, as MCPeak writes it.
@@ -152,11 +152,11 @@ mod tests {
     fn any_text_comes_back_as_text() {
         let awkward = "<b a=\"1\">&amp; ]]> \t\r\n'é'";
         let text = format!("{awkward}\u{1b}[0m");
-        let problem = Problem { kind: awkward.into(), message: awkward.into(), text };
+        let details = Details { kind: awkward.into(), message: awkward.into(), text };
         let case = |name: &str, verdict| Case { name: name.into(), classname: "s".into(), verdict };
         let cases = vec![
-            case(awkward, Verdict::Failure(problem.clone())),
-            case("b", Verdict::Error(problem)),
+            case(awkward, Verdict::Failure(details.clone())),
+            case("b", Verdict::Error(details)),
             case("c", Verdict::Skipped),
             case("d", Verdict::Passed),
         ];

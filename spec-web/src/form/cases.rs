@@ -9,7 +9,7 @@ use super::scale::Scale;
 
 /// A case with its values as the page takes them: text, a tick, or a list of options.
 #[derive(Clone)]
-pub(super) struct Entered<'a> {
+pub(super) struct EnteredCase<'a> {
     pub case: &'a Case,
     /// By column, without the empty ones.
     pub values: Map<String, Json>,
@@ -17,7 +17,7 @@ pub(super) struct Entered<'a> {
 
 /// A suite, as far as it can go through the form.
 pub(super) struct Cases<'a> {
-    pub entered: Vec<Entered<'a>>,
+    pub entered: Vec<EnteredCase<'a>>,
     /// Those that would not arrive as the spec means them.
     pub dropped: Vec<&'a Case>,
 }
@@ -55,7 +55,7 @@ impl<'a> Cases<'a> {
             let value = |field: &&Field| {
                 Some((field.column.clone(), typed(field, case.inputs().get(&field.column)?)?))
             };
-            Entered { case, values: fields.iter().filter_map(value).collect() }
+            EnteredCase { case, values: fields.iter().filter_map(value).collect() }
         };
         let all: Vec<_> = suite.cases().iter().map(enter).collect();
         let valid: Vec<_> = all.iter().filter(|each| each.case.is_valid()).collect();
@@ -103,7 +103,7 @@ fn browser_cleans(kind: &str, text: &str) -> bool {
 
 /// Whether the case's fault is in this field, and a server would not see it: a form sends only
 /// text, has one way to be empty, and chooses an option at most once.
-fn hides_fault(field: &Field, invalid: &Entered, valid: &[&Entered]) -> bool {
+fn hides_fault(field: &Field, invalid: &EnteredCase, valid: &[&EnteredCase]) -> bool {
     let column = &field.column;
     let Some(value) = invalid.case.inputs().get(column) else { return false };
     let is_blamed = invalid.case.reason().starts_with(&format!("{column} "))

@@ -15,7 +15,7 @@ const ASIDE: [&str; 11] = [
 ];
 
 /// The form to test.
-pub(super) struct Chosen<'a> {
+pub(super) struct ChosenForm<'a> {
     /// What tells it from the page's other forms. Empty if there are none.
     pub suffix: String,
     pub fields: Vec<Field<'a>>,
@@ -36,9 +36,9 @@ struct Candidate<'a> {
     size: usize,
 }
 
-impl<'a> Chosen<'a> {
+impl<'a> ChosenForm<'a> {
     /// The form that `wish` names, or else the first with the most fields.
-    pub fn new(page: &'a Page, wish: Option<&str>) -> Result<Chosen<'a>, Error> {
+    pub fn new(page: &'a Page, wish: Option<&str>) -> Result<ChosenForm<'a>, Error> {
         let forms = candidates(page);
         let Some(largest) = forms.iter().rev().max_by_key(|form| form.size) else {
             let hint = "crawl a page with a form, or say what to test in an instruction";
@@ -60,7 +60,7 @@ impl<'a> Chosen<'a> {
             "Form {} was chosen from {list}. Choose another with --form (`form` over MCP).",
             form.number
         );
-        Ok(Chosen {
+        Ok(ChosenForm {
             suffix: if forms.len() > 1 { suffix } else { String::new() },
             fields: fields(page, form.index),
             submit: submit(page, form.index),

@@ -2,12 +2,12 @@
 
 use serde_json::{Map, Value, json};
 
-use super::cases::Entered;
+use super::cases::EnteredCase;
 use super::fields::Field;
 use super::settings::Settings;
 use crate::page::Element;
 use crate::script::key::{key_for, key_from};
-use crate::script::{Script, Table, literal};
+use crate::script::{ElementTable, Script, literal};
 
 /// What stands between a form's settings and its cases.
 const FORM: &str = "
@@ -25,19 +25,19 @@ def test_form(request, case):
 /// A run of one character that is longer than this is written as a product.
 const LONG_RUN: usize = 80;
 
-pub(super) struct Code<'a> {
+pub(super) struct FormTests<'a> {
     pub about: &'a str,
     pub settings: &'a Settings,
     pub fields: &'a [&'a Field<'a>],
     /// The columns that have a `when`.
     pub conditional: &'a [String],
     pub submit: Option<&'a Element>,
-    pub cases: &'a [Entered<'a>],
+    pub cases: &'a [EnteredCase<'a>],
 }
 
-impl Code<'_> {
+impl FormTests<'_> {
     pub fn script(&self) -> Script {
-        let mut table = Table::default();
+        let mut table = ElementTable::default();
         // A field's key is its column, so those are taken first.
         for field in self.fields.iter().filter(|field| field.radios.is_empty()) {
             table.add(&field.column, field.control);
@@ -62,7 +62,7 @@ impl Code<'_> {
     }
 }
 
-fn describe(field: &Field, table: &mut Table) -> Value {
+fn describe(field: &Field, table: &mut ElementTable) -> Value {
     let mut facts = json!({ "type": field.kind() });
     if !field.radios.is_empty() {
         let add = |(value, radio): (String, &Element)| {
@@ -74,7 +74,7 @@ fn describe(field: &Field, table: &mut Table) -> Value {
     facts
 }
 
-fn row(Entered { case, values }: &Entered) -> String {
+fn row(EnteredCase { case, values }: &EnteredCase) -> String {
     let entry = |(column, value): (&String, &Value)| {
         format!("{}: {}", literal::string(column), compact(value))
     };

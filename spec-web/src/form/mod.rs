@@ -19,14 +19,14 @@ use casewise::{Error, Options, Spec, Value};
 use crate::job::{Job, Written, slug};
 use crate::script::stamp;
 use cases::Cases;
-use chosen::Chosen;
-use code::Code;
+use chosen::ChosenForm;
+use code::FormTests;
 use omissions::omissions;
 use settings::Settings;
 
 /// Writes the form's spec, unless the user has edited it, and then its tests.
 pub(crate) fn write(job: &Job) -> Result<Written, Error> {
-    let form = Chosen::new(job.page, job.options.form.as_deref())?;
+    let form = ChosenForm::new(job.page, job.options.form.as_deref())?;
     let slug = slug(&format!("{} {}", job.page_slug(), form.suffix));
     let settings = Settings::new(job.options, job.replaceable(&slug)?.as_deref())?;
 
@@ -56,7 +56,7 @@ pub(crate) fn write(job: &Job) -> Result<Written, Error> {
     let about = format!(
         "Boundary tests of a form. To change them, edit {spec_name} and write them again.\n{caution}"
     );
-    let code = Code {
+    let code = FormTests {
         about: &about,
         settings: &settings,
         fields: &fields,

@@ -137,16 +137,21 @@ impl Scale {
             values["multipleOf"] = json_number(step);
             return Some(values);
         }
-        self.grid(min, max, Grid { base, step })
+        self.stepped_range(min, max, Multiples { base, step })
     }
 
-    /// A range whose limits lie on the grid, so that the values which the core derives do too.
-    fn grid(self, min: Option<Decimal>, max: Option<Decimal>, grid: Grid) -> Option<Value> {
-        let Grid { base, step } = grid;
+    /// A range whose limits are among the multiples, so that the values which the core derives do too.
+    fn stepped_range(
+        self,
+        min: Option<Decimal>,
+        max: Option<Decimal>,
+        multiples: Multiples,
+    ) -> Option<Value> {
+        let Multiples { base, step } = multiples;
         let is_whole_minute = |point: Decimal| (point % Decimal::from(60)).is_zero();
         let with_seconds = !is_whole_minute(step) || !is_whole_minute(base);
         let value = |point| self.value(point, with_seconds);
-        let span = |min, max| Some(range(Some(value(min)?), Some(value(grid.floor(max)?)?)));
+        let span = |min, max| Some(range(Some(value(min)?), Some(value(multiples.floor(max)?)?)));
         let (first, last) = (base.checked_rem(step)?, Decimal::from(DAY - 1));
         let mut values = match (self, min, max) {
             // A range of times may cross midnight.
@@ -156,10 +161,10 @@ impl Scale {
             (Scale::Time, ..) => span(min.unwrap_or(first), max.unwrap_or(last))?,
             (_, Some(min), Some(max)) => span(min, max)?,
             (_, Some(min), None) => range(Some(value(min)?), None),
-            (_, None, Some(max)) => range(None, Some(value(grid.floor(max)?)?)),
+            (_, None, Some(max)) => range(None, Some(value(multiples.floor(max)?)?)),
             (_, None, None) => {
                 let plain = Decimal::from(PLAIN_DAY * DAY / self.seconds());
-                let near = if self == Scale::Number { base } else { grid.floor(plain)? };
+                let near = if self == Scale::Number { base } else { multiples.floor(plain)? };
                 return Some(json!({ "valid": [value(near)?, value(near.checked_add(step)?)?] }));
             }
         };
@@ -193,12 +198,12 @@ impl Scale {
 
 /// The points `base + n * step`.
 #[derive(Clone, Copy)]
-struct Grid {
+struct Multiples {
     base: Decimal,
     step: Decimal,
 }
 
-impl Grid {
+impl Multiples {
     fn floor(self, point: Decimal) -> Option<Decimal> {
         let steps = point.checked_sub(self.base)?.checked_div(self.step)?.floor();
         self.base.checked_add(steps.checked_mul(self.step)?)

@@ -4,7 +4,7 @@ use casewise::{Options, Spec};
 use serde_json::{Value, json};
 
 use super::cases::{Cases, columns};
-use super::chosen::Chosen;
+use super::chosen::ChosenForm;
 use super::draft;
 use crate::page::Page;
 
@@ -15,7 +15,7 @@ fn entered_with(mut control: Value, edit: impl Fn(String) -> String) -> [Vec<Str
     control["css"] = "#x".into();
     let page = Page::from_json(&json!({ "url": "http://a/", "inputs": [control] }).to_string());
     let page = page.unwrap();
-    let form = Chosen::new(&page, None).unwrap();
+    let form = ChosenForm::new(&page, None).unwrap();
     let spec = edit(draft::draft("form", &form.fields.iter().collect::<Vec<_>>()));
     let suite = Spec::from_str(&spec).and_then(|spec| spec.generate(&Options::default()));
     let suite = suite.unwrap_or_else(|error| panic!("{error}"));

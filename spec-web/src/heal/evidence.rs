@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::lexicon::Kind;
+use super::lexicon::WordKind;
 use super::profile::Channel::{self, Autocomplete, Id, Label, Name, Placeholder, TestId, Value};
 use super::profile::Profile;
 use super::words::{Word, Words};
@@ -37,14 +37,14 @@ pub(super) struct Evidence {
 }
 
 /// Weighs texts by how well they told the old page's elements apart.
-pub(super) struct Scales<'a> {
+pub(super) struct WordWeights<'a> {
     old: &'a [Profile<'a>],
     /// How many of the old elements have each word, in any channel.
     holders: BTreeMap<&'a Word, u32>,
 }
 
-impl<'a> Scales<'a> {
-    pub fn new(old: &'a [Profile<'a>]) -> Scales<'a> {
+impl<'a> WordWeights<'a> {
+    pub fn new(old: &'a [Profile<'a>]) -> WordWeights<'a> {
         let mut holders = BTreeMap::new();
         for element in old {
             let words = Channel::ALL.into_iter().flat_map(|channel| element.words(channel).iter());
@@ -52,7 +52,7 @@ impl<'a> Scales<'a> {
                 *holders.entry(word).or_default() += 1;
             }
         }
-        Scales { old, holders }
+        WordWeights { old, holders }
     }
 
     pub fn weigh(&self, old: &Profile, new: &Profile) -> Evidence {
@@ -135,7 +135,7 @@ impl<'a> Scales<'a> {
     /// Fields that ask for the same thing in other words: "Contact email" and "Main e-mail".
     fn subject(&self, old: &Profile, new: &Profile) -> f64 {
         let of = |field: &Profile| {
-            let mut subjects = field.meanings(&[Label, Name], |kind| kind == Kind::Subject);
+            let mut subjects = field.meanings(&[Label, Name], |kind| kind == WordKind::Subject);
             subjects.extend(Words::shown(&field.element.kind).meanings());
             subjects
         };

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 const LONGEST: usize = 4;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Kind {
+pub(super) enum WordKind {
     Noise,
     Code,
     Filler,
@@ -22,12 +22,12 @@ pub(super) enum Kind {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Meaning {
-    pub kind: Kind,
+    pub kind: WordKind,
     pub name: &'static str,
 }
 
 /// "Submit", which fits any button that sends a form on.
-pub(super) const SUBMIT: Meaning = Meaning { kind: Kind::Go, name: "submit" };
+pub(super) const SUBMIT: Meaning = Meaning { kind: WordKind::Go, name: "submit" };
 
 static PHRASES: LazyLock<HashMap<&str, Meaning>> = LazyLock::new(|| entries().collect());
 
@@ -37,14 +37,14 @@ fn entries() -> impl Iterator<Item = (&'static str, Meaning)> {
         let (head, phrases) = line.split_once(": ")?;
         let (kind, name) = head.split_once(' ')?;
         let kind = match kind {
-            "noise" => Kind::Noise,
-            "code" => Kind::Code,
-            "filler" => Kind::Filler,
-            "subject" => Kind::Subject,
-            "go" => Kind::Go,
-            "action" => Kind::Action,
-            "marker" => Kind::Marker,
-            set => Kind::Opposite(set),
+            "noise" => WordKind::Noise,
+            "code" => WordKind::Code,
+            "filler" => WordKind::Filler,
+            "subject" => WordKind::Subject,
+            "go" => WordKind::Go,
+            "action" => WordKind::Action,
+            "marker" => WordKind::Marker,
+            set => WordKind::Opposite(set),
         };
         Some((phrases, Meaning { kind, name }))
     });
@@ -57,7 +57,7 @@ pub(super) fn look_up(words: &[String]) -> Option<(Meaning, usize)> {
     lengths.find_map(|length| Some((*PHRASES.get(words[..length].join(" ").as_str())?, length)))
 }
 
-pub(super) fn is(kind: Kind, word: &str) -> bool {
+pub(super) fn is(kind: WordKind, word: &str) -> bool {
     PHRASES.get(word).is_some_and(|meaning| meaning.kind == kind)
 }
 

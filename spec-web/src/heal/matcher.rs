@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::evidence::{FAIR, STRONG, Scales};
+use super::evidence::{FAIR, STRONG, WordWeights};
 use super::objection::{self, Objection};
 use super::profile::{Channel, Profile};
 use crate::page::{Element, Family};
@@ -21,7 +21,7 @@ const MOST_CANDIDATES: usize = 5;
 
 /// What became of an old element. The numbers are indices of new elements.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) enum Verdict {
+pub(super) enum Match {
     Found(usize),
     /// It is one of these, best first, or none of them.
     Ambiguous(Vec<usize>),
@@ -33,14 +33,14 @@ struct Pair {
     new: usize,
     naming: f64,
     score: f64,
-    is_doubted: bool,
+    has_objection: bool,
     /// Whether it has reason enough to be taken if it has no rival.
     is_sure: bool,
 }
 
 /// One verdict for each of `old`. The more of the old page that holds, the safer they are: an
 /// element that was there before takes its own place, and so cannot be taken for a removed one.
-pub(super) fn match_elements(old: &[&Element], new: &[&Element]) -> Vec<Verdict> {
+pub(super) fn match_elements(old: &[&Element], new: &[&Element]) -> Vec<Match> {
     let mut found: Vec<_> = old.iter().map(|element| unchanged(element, new)).collect();
     let old: Vec<_> = old.iter().map(|element| Profile::new(element)).collect();
     let new: Vec<_> = new.iter().map(|element| Profile::new(element)).collect();
@@ -57,9 +57,9 @@ pub(super) fn match_elements(old: &[&Element], new: &[&Element]) -> Vec<Verdict>
         let candidates = pairs.iter().filter(|pair| pair.old == at).map(|pair| pair.new);
         let candidates: Vec<_> = candidates.take(MOST_CANDIDATES).collect();
         match found {
-            Some(new) => Verdict::Found(new),
-            None if candidates.is_empty() => Verdict::Gone,
-            None => Verdict::Ambiguous(candidates),
+            Some(new) => Match::Found(new),
+            None if candidates.is_empty() => Match::Gone,
+            None => Match::Ambiguous(candidates),
         }
     };
     found.into_iter().enumerate().map(verdict).collect()
@@ -75,7 +75,7 @@ fn unchanged(old: &Element, new: &[&Element]) -> Option<usize> {
 
 /// Every pair of elements that have not found their place and could be the same.
 fn open_pairs(old: &[Profile], new: &[Profile], found: &[Option<usize>]) -> Vec<Pair> {
-    let scales = Scales::new(old);
+    let weights = WordWeights::new(old);
     let (old_sides, new_sides) = (neighbours(old), neighbours(new));
     let free: Vec<_> = (0..new.len()).filter(|&at| !found.contains(&Some(at))).collect();
     let mut pairs = Vec::new();
@@ -85,7 +85,7 @@ fn open_pairs(old: &[Profile], new: &[Profile], found: &[Option<usize>]) -> Vec<
             if objection == Objection::Veto {
                 continue;
             }
-            let evidence = scales.weigh(before, after);
+            let evidence = weights.weigh(before, after);
             let stays_in_form = before.element.form.is_some() && after.element.form.is_some();
             let is_alike =
                 before.element.kind == after.element.kind && before.is_link == after.is_link;
@@ -96,14 +96,15 @@ fn open_pairs(old: &[Profile], new: &[Profile], found: &[Option<usize>]) -> Vec<
             let same_sides =
                 sides.filter(|(ours, theirs)| ours.is_some() && ours == theirs).count();
             let same_shape = before.has_marked_shape() && before.has_shape_of(after);
-            let is_doubted = objection == Objection::Doubt;
+            let has_objection = objection == Objection::Weak;
             pairs.push(Pair {
                 old: from,
                 new: to,
                 naming: evidence.naming,
                 score: evidence.score + NEIGHBOUR * same_sides as f64,
-                is_doubted,
-                is_sure: !is_doubted && evidence.naming >= if same_shape { FAIR } else { STRONG },
+                has_objection,
+                is_sure: !has_objection
+                    && evidence.naming >= if same_shape { FAIR } else { STRONG },
             });
         }
     }
@@ -150,7 +151,7 @@ fn judge_by_forms(pairs: &mut [Pair], old: &[Profile], new: &[Profile], found: &
                 let sends = has_one_sender && ours.submits() && theirs.submits();
                 let fits =
                     is_reworded && ours.family != Family::Pressed && ours.has_shape_of(theirs);
-                pair.is_sure |= (sends || fits) && !pair.is_doubted;
+                pair.is_sure |= (sends || fits) && !pair.has_objection;
                 pair.score += if sends { 1.0 } else { 0.3 };
             } else if is_same_form && (theirs.element.form.is_some() || pair.naming < STRONG) {
                 pair.is_sure = false;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::matcher::{Verdict, match_elements};
+use super::matcher::{Match, match_elements};
 use crate::page::Element;
 
 fn element(position: usize, line: &str) -> Element {
@@ -21,7 +21,7 @@ fn element(position: usize, line: &str) -> Element {
     serde_json::from_value(json).unwrap()
 }
 
-fn verdicts(old: &str, new: &str) -> Vec<Verdict> {
+fn verdicts(old: &str, new: &str) -> Vec<Match> {
     let page = |text: &str| -> Vec<Element> {
         text.split(';').enumerate().map(|(position, line)| element(position, line)).collect()
     };
@@ -30,16 +30,16 @@ fn verdicts(old: &str, new: &str) -> Vec<Verdict> {
 }
 
 /// The verdict on one element, in a form whose other fields stay.
-fn among_others(old: &str, new: &str) -> Verdict {
+fn among_others(old: &str, new: &str) -> Match {
     let form =
         |line| format!("text|Vessel|vessel|app-vessel; {line}; text|Harbour|harbour|app-harbour");
     let found = verdicts(&form(old), &form(new));
-    assert_eq!([&found[0], &found[2]], [&Verdict::Found(0), &Verdict::Found(2)], "{old} -> {new}");
+    assert_eq!([&found[0], &found[2]], [&Match::Found(0), &Match::Found(2)], "{old} -> {new}");
     found[1].clone()
 }
 
 #[track_caller]
-fn assert_each(changes: &[(&str, &str)], holds: fn(&Verdict) -> bool) {
+fn assert_each(changes: &[(&str, &str)], holds: fn(&Match) -> bool) {
     let judged = changes.iter().map(|(old, new)| (old, new, among_others(old, new)));
     let wrong: Vec<_> = judged.filter(|(_, _, verdict)| !holds(verdict)).collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
@@ -47,7 +47,7 @@ fn assert_each(changes: &[(&str, &str)], holds: fn(&Verdict) -> bool) {
 
 #[track_caller]
 fn assert_found(old: &str, new: &str, places: &[usize]) {
-    assert_eq!(verdicts(old, new), places.iter().copied().map(Verdict::Found).collect::<Vec<_>>());
+    assert_eq!(verdicts(old, new), places.iter().copied().map(Match::Found).collect::<Vec<_>>());
 }
 
 #[test]
@@ -88,7 +88,7 @@ fn a_changed_element_is_found() {
         ("button|Print||print", "|Print|||href=http://app/print form=null"),
         ("|Pricing|||href=http://app/p form=null", "|What it costs|||href=http://app/p form=null"),
     ];
-    assert_each(&changes, |verdict| *verdict == Verdict::Found(1));
+    assert_each(&changes, |verdict| *verdict == Match::Found(1));
 }
 
 #[test]
@@ -118,7 +118,7 @@ fn a_different_element_in_the_same_place_is_not_even_a_candidate() {
         ("text|Cargo|cargo|cargo", "hidden||cargo|cargo"),
         ("text|Cargo|cargo|cargo", "checkbox|Cargo|cargo|cargo"),
     ];
-    assert_each(&changes, |verdict| *verdict == Verdict::Gone);
+    assert_each(&changes, |verdict| *verdict == Match::Gone);
 }
 
 #[test]
@@ -139,7 +139,7 @@ fn shape_and_place_alone_settle_nothing() {
         ("submit|Log in||login", "submit|Register||register"),
         ("button|Hoist||hoist", "button|Moor||moor"),
     ];
-    assert_each(&changes, |verdict| *verdict == Verdict::Ambiguous(vec![1]));
+    assert_each(&changes, |verdict| *verdict == Match::Ambiguous(vec![1]));
 }
 
 #[test]
@@ -157,9 +157,9 @@ fn a_label_that_gains_or_loses_a_content_word_needs_its_name_or_id() {
         ),
         ("checkbox|Insurance|insured", "checkbox|Flood insurance|flood"),
     ];
-    assert_each(&others, |verdict| *verdict == Verdict::Ambiguous(vec![1]));
+    assert_each(&others, |verdict| *verdict == Match::Ambiguous(vec![1]));
     let losses = others.map(|(wide, narrow)| (narrow, wide));
-    assert_each(&losses, |verdict| *verdict == Verdict::Ambiguous(vec![1]));
+    assert_each(&losses, |verdict| *verdict == Match::Ambiguous(vec![1]));
     let rewordings = [
         ("text|City|city|city", "text|Your city *|f1|f1"),
         ("text|City|city|city", "text|City name|f1|f1"),
@@ -174,7 +174,7 @@ fn a_label_that_gains_or_loses_a_content_word_needs_its_name_or_id() {
         ("email|Email|email|email", "email|Email address|f1|f1"),
         ("checkbox|Newsletter|news", "checkbox|Get our weekly newsletter|f1"),
     ];
-    assert_each(&rewordings, |verdict| *verdict == Verdict::Found(1));
+    assert_each(&rewordings, |verdict| *verdict == Match::Found(1));
 }
 
 #[test]
@@ -184,9 +184,9 @@ fn a_sole_submit_button_may_be_reworded_but_not_to_another_matter() {
         ("submit|Subscribe||go", "submit|Join the list"),
         ("submit|Save||save", "submit|Create"),
     ];
-    assert_each(&rewordings, |verdict| *verdict == Verdict::Found(1));
+    assert_each(&rewordings, |verdict| *verdict == Match::Found(1));
     let others = [("submit|Subscribe", "submit|Pay"), ("button|Save", "button|Add")];
-    assert_each(&others, |verdict| *verdict == Verdict::Ambiguous(vec![1]));
+    assert_each(&others, |verdict| *verdict == Match::Ambiguous(vec![1]));
 }
 
 #[test]
@@ -221,7 +221,7 @@ fn like_fields_with_no_known_words_stay_ambiguous() {
         "text|Vessel|vessel; text|Harbour|harbour; email|Email|email",
         "text|Satama|a; text|Alus|b; email|Sähköposti|c",
     );
-    assert!(matches!(found[..], [Verdict::Ambiguous(_), Verdict::Ambiguous(_), Verdict::Found(2)]));
+    assert!(matches!(found[..], [Match::Ambiguous(_), Match::Ambiguous(_), Match::Found(2)]));
 }
 
 #[test]
@@ -255,7 +255,7 @@ fn a_removed_element_is_not_its_neighbour() {
         ),
         ("radio|Pro|plan||value=pro; radio|Free|plan||value=free", "radio|Free|plan|x|value=free"),
     ] {
-        assert_eq!(verdicts(old, new), [Verdict::Gone, Verdict::Found(0)], "{old}");
+        assert_eq!(verdicts(old, new), [Match::Gone, Match::Found(0)], "{old}");
     }
 }
 
@@ -270,8 +270,8 @@ fn a_removed_twin_is_not_a_new_twin() {
         ("email|Email|email; text|Port|port", "email|Email|news||form=1; text|Port|port"),
     ] {
         let found = verdicts(old, new);
-        assert!(!matches!(found[0], Verdict::Found(_)), "{old}: {found:?}");
-        assert_eq!(found[1], Verdict::Found(1), "{old}");
+        assert!(!matches!(found[0], Match::Found(_)), "{old}: {found:?}");
+        assert_eq!(found[1], Match::Found(1), "{old}");
     }
 }
 

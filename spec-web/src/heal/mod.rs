@@ -25,7 +25,7 @@ use casewise::read::read_text;
 
 use crate::crawl::crawl;
 use crate::page::Page;
-use crate::script::{Table, literal, stamp};
+use crate::script::{ElementTable, literal, stamp};
 use crate::setup::Setup;
 pub(crate) use memory::remember_others;
 use search::Search;
@@ -37,7 +37,7 @@ pub(crate) fn heal(setup: &Setup, file: &Path, lost: &BTreeSet<String>) -> Resul
     };
     let code = read_text(file)?;
     stamp::check_format(&code, file)?;
-    let table = Table::read(&code).ok_or_else(foreign)?;
+    let table = ElementTable::read(&code).ok_or_else(foreign)?;
     if lost.is_empty() {
         return Err(error(
             "every locator in the table finds its element, so none caused the time-out",

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::lexicon::{Kind, Meaning, SUBMIT};
+use super::lexicon::{Meaning, SUBMIT, WordKind};
 use super::profile::Channel::{self, Autocomplete, Id, Label, Name, Placeholder, TestId, Value};
 use super::profile::Profile;
 use super::words::Words;
@@ -16,7 +16,7 @@ const HANDING_IN: [&str; 4] = ["add", "register", "save", "subscribe"];
 pub(super) enum Objection {
     None,
     /// Only a model may pair the two.
-    Doubt,
+    Weak,
     /// Not even a model may.
     Veto,
 }
@@ -44,24 +44,24 @@ fn keeps_name(old: &Profile, new: &Profile) -> bool {
 /// "Save" is not "Delete".
 fn actions(old: &Profile, new: &Profile) -> Objection {
     let of = |button: &Profile| {
-        let wanted = |kind| matches!(kind, Kind::Go | Kind::Action);
+        let wanted = |kind| matches!(kind, WordKind::Go | WordKind::Action);
         let shown = button.meanings(&[Label], wanted);
         if shown.is_empty() { button.meanings(&[Name, Id, TestId], wanted) } else { shown }
     };
     let (before, after) = (of(old), of(new));
-    let is_action = |meaning: &Meaning| meaning.kind == Kind::Action;
+    let is_action = |meaning: &Meaning| meaning.kind == WordKind::Action;
     if same(old, new, Label) {
         Objection::None
     } else if after.difference(&before).any(is_action) {
         Objection::Veto
     } else if before.difference(&after).any(is_action) {
-        if after.is_empty() { Objection::Doubt } else { Objection::Veto }
+        if after.is_empty() { Objection::Weak } else { Objection::Veto }
     } else if clash(&before, &after) && !before.contains(&SUBMIT) && !after.contains(&SUBMIT) {
         let hands_in = before.union(&after).all(|meaning| HANDING_IN.contains(&meaning.name));
         if hands_in || same(old, new, Id) || same(old, new, TestId) {
             Objection::None
         } else {
-            Objection::Doubt
+            Objection::Weak
         }
     } else {
         Objection::None
@@ -71,7 +71,7 @@ fn actions(old: &Profile, new: &Profile) -> Objection {
 /// "Phone" is not "Fax".
 fn subjects(old: &Profile, new: &Profile) -> Objection {
     let of = |field: &Profile| {
-        let wanted = |kind| kind == Kind::Subject;
+        let wanted = |kind| kind == WordKind::Subject;
         let named = field.meanings(&[Label, Name, Placeholder, Autocomplete], wanted);
         if named.is_empty() { field.meanings(&[Id, TestId], wanted) } else { named }
     };
@@ -85,7 +85,7 @@ fn subjects(old: &Profile, new: &Profile) -> Objection {
 /// "Email" is not "Confirm email", and "Line 1" is not "Line 2".
 fn markers(old: &Profile, new: &Profile) -> Objection {
     let only_in = |ours: &Profile, theirs: &Profile| {
-        let wanted = |kind| kind == Kind::Marker;
+        let wanted = |kind| kind == WordKind::Marker;
         !ours.meanings(&[Label], wanted).is_subset(&theirs.meanings(&Channel::ALL, wanted))
     };
     if keeps_name(old, new) {
@@ -93,7 +93,7 @@ fn markers(old: &Profile, new: &Profile) -> Objection {
     } else if only_in(new, old) {
         Objection::Veto
     } else if only_in(old, new) || old.words(Label).count_differently(new.words(Label)) {
-        Objection::Doubt
+        Objection::Weak
     } else {
         Objection::None
     }
@@ -104,11 +104,11 @@ fn qualifiers(old: &Profile, new: &Profile) -> Objection {
     // Buttons and checkboxes are labelled with sentences, which gain words freely.
     let is_sentence = old.family == Family::Pressed
         || (old.family == Family::Checkbox
-            && !old.meanings(&[Label], |kind| kind == Kind::Subject).is_empty());
+            && !old.meanings(&[Label], |kind| kind == WordKind::Subject).is_empty());
     if is_sentence || keeps_name(old, new) || same(old, new, Id) || same(old, new, TestId) {
         return Objection::None;
     }
-    if narrows(new, old) || narrows(old, new) { Objection::Doubt } else { Objection::None }
+    if narrows(new, old) || narrows(old, new) { Objection::Weak } else { Objection::None }
 }
 
 /// Whether one field's caption is the other's caption or name, with a word that asks for more.
@@ -124,7 +124,7 @@ fn narrows(narrow: &Profile, wide: &Profile) -> bool {
 /// What stands under "Billing" is not what stands under "Shipping".
 fn opposites(old: &Profile, new: &Profile) -> Objection {
     let sides = |words: &Words| -> BTreeSet<Meaning> {
-        words.meanings().filter(|meaning| matches!(meaning.kind, Kind::Opposite(_))).collect()
+        words.meanings().filter(|meaning| matches!(meaning.kind, WordKind::Opposite(_))).collect()
     };
     let opposed = |ours: BTreeSet<Meaning>, theirs: BTreeSet<Meaning>| {
         let rivals = |side: &Meaning| theirs.difference(&ours).any(|other| other.kind == side.kind);
@@ -151,7 +151,7 @@ fn types(old: &Profile, new: &Profile) -> Objection {
     if before == after {
         Objection::None
     } else if before == "reset" || after == "reset" {
-        Objection::Doubt
+        Objection::Weak
     } else if old.family != Family::Typed || keeps_name(old, new) || same(old, new, Label) {
         Objection::None
     } else if before == "password" || after == "password" {
@@ -159,7 +159,7 @@ fn types(old: &Profile, new: &Profile) -> Objection {
     } else if is_general(before) || is_general(after) {
         Objection::None
     } else {
-        Objection::Doubt
+        Objection::Weak
     }
 }
 

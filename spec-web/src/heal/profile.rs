@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::lexicon::{Kind, Meaning, SUBMIT};
+use super::lexicon::{Meaning, SUBMIT, WordKind};
 use super::words::Words;
 use crate::page::{Element, Family};
 
@@ -78,7 +78,11 @@ impl<'a> Profile<'a> {
     }
 
     /// The meanings of the wanted kinds in these channels.
-    pub fn meanings(&self, channels: &[Channel], wanted: fn(Kind) -> bool) -> BTreeSet<Meaning> {
+    pub fn meanings(
+        &self,
+        channels: &[Channel],
+        wanted: fn(WordKind) -> bool,
+    ) -> BTreeSet<Meaning> {
         let all = channels.iter().flat_map(|&channel| self.words(channel).meanings());
         // On a field "confirm" asks for the same again. On a button it sends the form.
         let confirms = |meaning: Meaning| self.family == Family::Pressed && meaning.name == "again";

@@ -6,34 +6,34 @@ use casewise::Error;
 use casewise::error::error;
 use casewise::error::wording::first_words;
 
-use super::choice::{self, Riddle};
-use super::matcher::{Verdict, match_elements};
+use super::choice::{self, AmbiguousElement};
+use super::matcher::{Match, match_elements};
 use super::memory;
 use super::words::split;
 use crate::error_text::error_text;
-use crate::model::{Model, Need};
+use crate::model::{LanguageModel, Need};
 use crate::page::{Element, Family, Page};
-use crate::script::{Entry, Table};
+use crate::script::{ElementTable, Entry};
 use crate::setup::Setup;
 
 /// With more in doubt, the page is another page.
 const MOST_RIDDLES: usize = 12;
 
 pub(super) struct Search<'a> {
-    table: &'a Table,
+    table: &'a ElementTable,
     /// The new page's elements, reduced as the table's are, each with its locator as `css`.
     new: Vec<Element>,
     /// The indices of the entries whose locators failed.
     lost: Vec<usize>,
     /// One for each entry.
-    verdicts: Vec<Verdict>,
+    verdicts: Vec<Match>,
     /// The entries that a model was asked about.
     asked: Vec<usize>,
     hint: String,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(table: &'a Table, page: &Page, lost: &BTreeSet<String>) -> Search<'a> {
+    pub fn new(table: &'a ElementTable, page: &Page, lost: &BTreeSet<String>) -> Search<'a> {
         let known = |entry: &Entry| Element { css: entry.locator.clone(), ..entry.element.clone() };
         let old: Vec<_> =
             table.entries.iter().chain(&table.others).map(|(_, it)| known(it)).collect();
@@ -51,8 +51,8 @@ impl<'a> Search<'a> {
         let open: Vec<_> =
             self.lost.iter().copied().filter(|&at| self.place(at).is_err()).collect();
         let riddle = |&at: &usize| match (&self.table.entries[at].1, &self.verdicts[at]) {
-            (entry, Verdict::Ambiguous(candidates)) if !entry.asserted => {
-                Some(Riddle { lost: &entry.element, candidates })
+            (entry, Match::Ambiguous(candidates)) if !entry.asserted => {
+                Some(AmbiguousElement { lost: &entry.element, candidates })
             }
             _ => None,
         };
@@ -61,11 +61,13 @@ impl<'a> Search<'a> {
             return Ok(());
         };
         let ask = |model| choice::ask(&model, &riddles, &self.new, setup.monitor.as_ref());
-        match Model::find(setup, Need::Optional).and_then(|model| model.map(ask).transpose()) {
+        match LanguageModel::find(setup, Need::Optional)
+            .and_then(|model| model.map(ask).transpose())
+        {
             Ok(Some(choices)) => {
                 for (&at, choice) in open.iter().zip(choices) {
                     if let Some(chosen) = choice {
-                        self.verdicts[at] = Verdict::Found(chosen);
+                        self.verdicts[at] = Match::Found(chosen);
                     }
                 }
                 self.asked = open;
@@ -84,9 +86,9 @@ impl<'a> Search<'a> {
     fn place(&self, at: usize) -> Result<&Element, String> {
         let entry = &self.table.entries[at].1;
         let found = match &self.verdicts[at] {
-            Verdict::Found(found) => &self.new[*found],
-            Verdict::Gone => return Err("is no longer on the page".into()),
-            Verdict::Ambiguous(candidates) => {
+            Match::Found(found) => &self.new[*found],
+            Match::Gone => return Err("is no longer on the page".into()),
+            Match::Ambiguous(candidates) => {
                 let names: Vec<_> =
                     candidates.iter().map(|&it| title(&self.new[it].css, &self.new[it])).collect();
                 let asked =
@@ -114,7 +116,7 @@ impl<'a> Search<'a> {
     }
 
     /// The new table, and its difference from the old.
-    pub fn finish(self) -> Result<(Table, String), Error> {
+    pub fn finish(self) -> Result<(ElementTable, String), Error> {
         let mut table = self.table.clone();
         let (mut difference, mut obstacles) = (String::new(), Vec::new());
         let mut mendable = Vec::new();
@@ -151,10 +153,10 @@ impl<'a> Search<'a> {
     }
 
     /// Makes the table describe the new page, which the next healing will start from.
-    fn refresh(&self, table: &mut Table) {
+    fn refresh(&self, table: &mut ElementTable) {
         let mut rest: Vec<_> = self.new.iter().map(Some).collect();
         for ((_, entry), verdict) in table.entries.iter_mut().zip(&self.verdicts) {
-            if let Verdict::Found(found) = *verdict {
+            if let Match::Found(found) = *verdict {
                 // Form tests do not wait for an element to show that the table calls hidden.
                 let hidden = entry.element.hidden && self.new[found].hidden;
                 entry.element = Element { hidden, ..Entry::new(&self.new[found]).element };

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use heck::ToSnakeCase;
 use unicode_normalization::UnicodeNormalization;
 
-use super::lexicon::{self, Kind, Meaning};
+use super::lexicon::{self, Meaning, WordKind};
 
 /// Longer texts are judged by their start.
 const MOST_WORDS: usize = 24;
@@ -30,9 +30,9 @@ impl Words {
         while let Some(word) = rest.first() {
             // These are no synonyms of each other, so each stays the word that it is.
             let known = lexicon::look_up(rest)
-                .filter(|(it, _)| !matches!(it.kind, Kind::Code | Kind::Filler));
+                .filter(|(it, _)| !matches!(it.kind, WordKind::Code | WordKind::Filler));
             match known {
-                Some((Meaning { kind: Kind::Noise, .. }, _)) => {}
+                Some((Meaning { kind: WordKind::Noise, .. }, _)) => {}
                 Some((meaning, _)) => found.extend([Word::Known(meaning)]),
                 None if word.chars().all(char::is_numeric) => {
                     found.extend([Word::Number(word.clone())])
@@ -48,7 +48,7 @@ impl Words {
     pub fn coded(text: &str) -> Words {
         let parts = text.split(|c: char| !c.is_alphanumeric()).filter(|part| !is_hash(part));
         let Words(mut words) = Words::shown(&parts.collect::<Vec<_>>().join(" "));
-        let is_noise = |text: &str| text.len() < 3 || lexicon::is(Kind::Code, text);
+        let is_noise = |text: &str| text.len() < 3 || lexicon::is(WordKind::Code, text);
         words.retain(|word| !matches!(word, Word::Other(text) if is_noise(text)));
         if words.iter().all(|word| matches!(word, Word::Number(_))) {
             words.clear();
@@ -115,7 +115,7 @@ impl Word {
     pub fn is_content(&self) -> bool {
         match self {
             Word::Known(meaning) => meaning.name != "name",
-            Word::Other(word) => word.len() > 2 && !lexicon::is(Kind::Filler, word),
+            Word::Other(word) => word.len() > 2 && !lexicon::is(WordKind::Filler, word),
             Word::Number(_) => false,
         }
     }

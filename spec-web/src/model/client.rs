@@ -9,9 +9,9 @@ use casewise::error::wording::first_words;
 use casewise::{Error, Monitor};
 use serde_json::{Value, json};
 
-use super::refusal::Refusal;
+use super::refusal::ErrorReply;
 use super::settings::{Need, Settings};
-use super::transport::{Failure, Response, post};
+use super::transport::{Response, SendError, post};
 use super::{Answer, Question, reply};
 use crate::setup::Setup;
 
@@ -23,14 +23,14 @@ const MOST_WAITING: Duration = Duration::from_secs(60);
 const MOST_TOKENS: u32 = 3000;
 const POLL: Duration = Duration::from_millis(50);
 
-pub(crate) struct Model {
+pub(crate) struct LanguageModel {
     settings: Settings,
 }
 
-impl Model {
+impl LanguageModel {
     /// The model that the user has set up, if any. Nothing is sent yet.
-    pub fn find(setup: &Setup, need: Need) -> Result<Option<Model>, Error> {
-        Ok(Settings::find(setup, need)?.map(|settings| Model { settings }))
+    pub fn find(setup: &Setup, need: Need) -> Result<Option<LanguageModel>, Error> {
+        Ok(Settings::find(setup, need)?.map(|settings| LanguageModel { settings }))
     }
 
     pub fn name(&self) -> &str {
@@ -55,7 +55,7 @@ impl Model {
             if (200..300).contains(&response.status) {
                 return reply::read(&body).ok_or_else(|| self.not_a_completion(&body));
             }
-            let refusal = Refusal::new(response.status, response.retry_after.as_deref(), &body);
+            let refusal = ErrorReply::new(response.status, response.retry_after.as_deref(), &body);
             if let Some(text) = refusal.failed_generation {
                 return Ok(Answer { text, json: Err("the reply does not fit the schema".into()) });
             }
@@ -85,21 +85,21 @@ impl Model {
             match receiver.recv_timeout(POLL) {
                 Ok(outcome) => break outcome,
                 Err(RecvTimeoutError::Timeout) => stop_if_asked(monitor)?,
-                Err(lost) => break Err(Failure::Connection(lost.to_string())),
+                Err(lost) => break Err(SendError::Connection(lost.to_string())),
             }
         };
         let origin = self.settings.origin();
         match outcome {
             Ok(response) => Ok(response),
-            Err(Failure::TooLarge) => Err(error(
+            Err(SendError::TooLarge) => Err(error(
                 format!("the reply of the model at {origin} is larger than 1 MiB"),
                 "check that CASEWISE_MODEL_URL is an OpenAI-compatible endpoint",
             )),
-            Err(Failure::TimedOut) => Err(error(
+            Err(SendError::TimedOut) => Err(error(
                 format!("the model at {origin} timed out after {} s", timeout.as_secs()),
                 "try again, or allow more seconds with CASEWISE_MODEL_TIMEOUT",
             )),
-            Err(Failure::Connection(cause)) => Err(error(
+            Err(SendError::Connection(cause)) => Err(error(
                 format!("the connection to the model at {origin} failed: {cause}"),
                 "check the network and CASEWISE_MODEL_URL, and that a local server is running",
             )),
@@ -120,7 +120,7 @@ impl Model {
 
 /// Takes out of the request what this model does not support. Prompts describe the form of the
 /// answer too, and every answer is checked, so nothing rests on the schema.
-fn simplify(request: &mut Value, refusal: &Refusal) -> bool {
+fn simplify(request: &mut Value, refusal: &ErrorReply) -> bool {
     let Some(request) = request.as_object_mut() else { return false };
     if refusal.blames(&["response_format", "response format", "schema", "json_object", "strict"])
         && let Some(format) = request.remove("response_format")

@@ -11,7 +11,7 @@ mod transport;
 use serde::Serialize;
 use serde_json::Value;
 
-pub(crate) use client::Model;
+pub(crate) use client::LanguageModel;
 pub(crate) use describe::{describe, public_address};
 pub(crate) use settings::Need;
 

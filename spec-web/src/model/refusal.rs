@@ -12,7 +12,7 @@ use super::settings::Settings;
 /// Groq's status for "no capacity just now".
 const AT_CAPACITY: u16 = 498;
 
-pub(super) struct Refusal {
+pub(super) struct ErrorReply {
     status: u16,
     pub retry_after: Option<Duration>,
     code: String,
@@ -21,15 +21,15 @@ pub(super) struct Refusal {
     pub failed_generation: Option<String>,
 }
 
-impl Refusal {
-    pub fn new(status: u16, retry_after: Option<&str>, body: &str) -> Refusal {
+impl ErrorReply {
+    pub fn new(status: u16, retry_after: Option<&str>, body: &str) -> ErrorReply {
         let json: Value = serde_json::from_str(body).unwrap_or_default();
         let fault = &json["error"];
         let places = [&fault["message"], fault, &json["message"], &json["detail"]];
         let message = places.into_iter().find_map(Value::as_str).unwrap_or(body);
         let code = fault["code"].as_str().unwrap_or_default();
         let seconds = retry_after.and_then(|text| text.trim().parse().ok());
-        Refusal {
+        ErrorReply {
             status,
             retry_after: seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()),
             code: code.into(),
@@ -53,7 +53,7 @@ impl Refusal {
     }
 
     pub fn into_error(self, settings: &Settings) -> Error {
-        let Refusal { status, message, .. } = &self;
+        let ErrorReply { status, message, .. } = &self;
         let said = if message.is_empty() { String::new() } else { format!(": {message}") };
         error(
             format!("the model at {} answered {status}{said}", settings.origin()),

@@ -19,7 +19,7 @@ pub(super) struct Response {
     pub body: Vec<u8>,
 }
 
-pub(super) enum Failure {
+pub(super) enum SendError {
     TimedOut,
     TooLarge,
     Connection(String),
@@ -30,7 +30,7 @@ pub(super) fn post(
     key: Option<String>,
     timeout: Duration,
     request: &Value,
-) -> Result<Response, Failure> {
+) -> Result<Response, SendError> {
     // This fails only if a provider is installed already, and that one serves as well.
     #[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds everywhere")]
     let _ = rustls::crypto::ring::default_provider().install_default();
@@ -56,21 +56,21 @@ pub(super) fn post(
     let retry_after = retry_after.map(str::to_owned);
     let mut body = Vec::new();
     match response.take(MOST_BYTES + 1).read_to_end(&mut body) {
-        Ok(size) if size as u64 > MOST_BYTES => Err(Failure::TooLarge),
+        Ok(size) if size as u64 > MOST_BYTES => Err(SendError::TooLarge),
         Ok(_) => Ok(Response { status, retry_after, body }),
         Err(fault) if fault.kind() == io::ErrorKind::TimedOut || started.elapsed() >= timeout => {
-            Err(Failure::TimedOut)
+            Err(SendError::TimedOut)
         }
-        Err(fault) => Err(Failure::Connection(root_cause(&fault))),
+        Err(fault) => Err(SendError::Connection(root_cause(&fault))),
     }
 }
 
-impl From<reqwest::Error> for Failure {
-    fn from(fault: reqwest::Error) -> Failure {
+impl From<reqwest::Error> for SendError {
+    fn from(fault: reqwest::Error) -> SendError {
         if fault.is_timeout() {
-            Failure::TimedOut
+            SendError::TimedOut
         } else {
-            Failure::Connection(root_cause(&fault.without_url()))
+            SendError::Connection(root_cause(&fault.without_url()))
         }
     }
 }

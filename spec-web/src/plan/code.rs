@@ -2,11 +2,11 @@
 
 use super::catalogue::Catalogue;
 use super::step::{Action, Plan, Step};
-use crate::script::{Entry, Script, Table, literal};
+use crate::script::{ElementTable, Entry, Script, literal};
 
 /// The test file. `name` is a part of a Python name.
 pub(super) fn script(name: &str, about: String, catalogue: &Catalogue, plan: &Plan) -> Script {
-    let mut table = Table::default();
+    let mut table = ElementTable::default();
     for entry in &catalogue.entries {
         let uses_it = |step: &&Step| step.element.as_ref() == Some(&entry.key);
         let uses: Vec<_> = plan.steps.iter().filter(uses_it).collect();

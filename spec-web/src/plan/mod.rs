@@ -15,7 +15,7 @@ use casewise::error::error;
 use casewise::error::wording::first_words;
 
 use crate::job::{Job, WriteOptions, Written, slug};
-use crate::model::{Model, Need};
+use crate::model::{LanguageModel, Need};
 use catalogue::Catalogue;
 use step::Plan;
 
@@ -23,7 +23,7 @@ const LONGEST_INSTRUCTION: usize = 4000;
 
 pub(crate) fn write(job: &Job, instruction: &str) -> Result<Written, Error> {
     check_request(job.options, instruction)?;
-    let model = Model::find(job.setup, Need::Required)?.ok_or_else(|| {
+    let model = LanguageModel::find(job.setup, Need::Required)?.ok_or_else(|| {
         error(
             "an instruction needs a model, and none is set up",
             "set GROQ_API_KEY in the environment or in .env (or CASEWISE_MODEL_URL, for another \
@@ -68,7 +68,12 @@ fn check_request(options: &WriteOptions, instruction: &str) -> Result<(), Error>
 }
 
 /// Asks for a plan and, if it has mistakes, once for a better one.
-fn ask(job: &Job, model: &Model, catalogue: &Catalogue, instruction: &str) -> Result<Plan, Error> {
+fn ask(
+    job: &Job,
+    model: &LanguageModel,
+    catalogue: &Catalogue,
+    instruction: &str,
+) -> Result<Plan, Error> {
     let mut question = prompt::question(job.page, catalogue, instruction);
     let mut is_repair = false;
     loop {

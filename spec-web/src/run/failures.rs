@@ -8,7 +8,7 @@ use casewise::error::wording::printable_line;
 use casewise::{Error, Explanation, Options};
 use casewise_runs::{Inquiry, Outcome, TestResult};
 
-use super::pytest::{Attempt, Fault, Lost, headline};
+use super::pytest::{Attempt, FailureCause, LostElement, headline};
 use crate::setup::Setup;
 
 const MOST_LISTED: usize = 30;
@@ -45,8 +45,8 @@ struct Group<'a> {
 pub(super) fn list(tests: &[TestResult]) -> String {
     let mut groups: Vec<Group> = Vec::new();
     for test in tests.iter().filter(|test| test.outcome == Outcome::Failed) {
-        let cause = match Fault::of(test) {
-            Some(Fault::Lost(lost)) => loss(&lost),
+        let cause = match FailureCause::of(test) {
+            Some(FailureCause::Lost(lost)) => loss(&lost),
             _ => cause(test),
         };
         match groups.iter_mut().find(|group| group.cause == cause) {
@@ -83,7 +83,7 @@ fn kinds_first(groups: Vec<Group>) -> Vec<Group> {
     ranked.into_iter().map(|(_, group)| group).collect()
 }
 
-fn loss(Lost { key, url, found, also }: &Lost) -> String {
+fn loss(LostElement { key, url, found, also }: &LostElement) -> String {
     let what = if *found == 1 { "a changed element".into() } else { format!("{found} elements") };
     let mut text = format!("the locator of `{key}` finds {what} on {url}");
     if !also.is_empty() {

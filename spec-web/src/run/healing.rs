@@ -5,7 +5,7 @@ use std::path::Path;
 
 use casewise::Error;
 
-use super::pytest::{Attempt, Fault};
+use super::pytest::{Attempt, FailureCause};
 use crate::error_text::error_text;
 use crate::heal::heal;
 use crate::setup::Setup;
@@ -26,8 +26,8 @@ impl Healing {
             return Ok(Healing::default());
         }
         let mut keys = BTreeSet::new();
-        for fault in attempt.faults() {
-            if let Fault::Lost(lost) = fault {
+        for cause in attempt.causes() {
+            if let FailureCause::Lost(lost) = cause {
                 keys.insert(lost.key);
                 keys.extend(lost.also);
             }
@@ -43,7 +43,7 @@ impl Healing {
 
     /// Says so if the attempt after the healing failed too.
     pub fn review(&mut self, attempt: &Attempt) {
-        if attempt.faults().next().is_some() {
+        if attempt.causes().next().is_some() {
             let text = "The failures above are those of the second run, with the new locators. \
                         There is only one try at healing in a run.";
             self.notes.push(("Still failing", text.into()));

@@ -9,7 +9,7 @@ use casewise_runs::{Outcome, Run, TestResult, junit};
 use serde::Deserialize;
 
 use crate::child::Scratch;
-use crate::script::Table;
+use crate::script::ElementTable;
 use crate::setup::Setup;
 
 /// What the support code puts before the JSON of a lost element.
@@ -25,8 +25,8 @@ pub(super) struct Attempt {
 
 /// Why a test failed.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) enum Fault {
-    Lost(Lost),
+pub(super) enum FailureCause {
+    Lost(LostElement),
     /// Playwright gave up waiting to act on an element.
     TimedOut,
     /// A wrong result, or anything else that new locators cannot mend.
@@ -35,7 +35,7 @@ pub(super) enum Fault {
 
 /// A key whose locator finds nothing, several elements, or another than its own.
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
-pub(super) struct Lost {
+pub(super) struct LostElement {
     pub key: String,
     /// The page that the browser was on.
     pub url: String,
@@ -45,19 +45,19 @@ pub(super) struct Lost {
     pub also: Vec<String>,
 }
 
-impl Fault {
+impl FailureCause {
     /// None for a test that did not fail. Only the error's first line counts, since the rest may
     /// quote the page.
-    pub fn of(test: &TestResult) -> Option<Fault> {
+    pub fn of(test: &TestResult) -> Option<FailureCause> {
         let line = headline(test);
         let lost = line.split_once(LOST).filter(|(module, _)| !module.contains(' '));
         let lost = lost.and_then(|(_, json)| {
             serde_json::Deserializer::from_str(json).into_iter().next()?.ok()
         });
         (test.outcome == Outcome::Failed).then(|| match lost {
-            Some(lost) => Fault::Lost(lost),
-            None if line.starts_with(TIMED_OUT) => Fault::TimedOut,
-            None => Fault::Other,
+            Some(lost) => FailureCause::Lost(lost),
+            None if line.starts_with(TIMED_OUT) => FailureCause::TimedOut,
+            None => FailureCause::Other,
         })
     }
 }
@@ -87,7 +87,7 @@ impl Attempt {
         command.env_remove("PYTEST_ADDOPTS").env_remove("PYTEST_PLUGINS");
         command.env("CASEWISE_SHOW_BROWSER", if show_browser { "1" } else { "0" });
         // Casewise's files need no plugin. Any other may need pytest-playwright.
-        if Table::read(&read_text(file)?).is_some() {
+        if ElementTable::read(&read_text(file)?).is_some() {
             command.args(["--noconftest", "--import-mode=importlib"]);
             command.env("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1");
         }
@@ -107,12 +107,12 @@ impl Attempt {
     }
 
     /// Why each failed test failed.
-    pub fn faults(&self) -> impl Iterator<Item = Fault> {
-        self.run.tests.iter().filter_map(Fault::of)
+    pub fn causes(&self) -> impl Iterator<Item = FailureCause> {
+        self.run.tests.iter().filter_map(FailureCause::of)
     }
 
     /// Whether a test lost an element, or timed out on one.
     pub fn may_blame_locators(&self) -> bool {
-        self.faults().any(|fault| fault != Fault::Other)
+        self.causes().any(|cause| cause != FailureCause::Other)
     }
 }

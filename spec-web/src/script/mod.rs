@@ -11,7 +11,7 @@ pub(crate) mod support;
 mod table;
 
 use serde_json::json;
-pub(crate) use table::{Entry, Table};
+pub(crate) use table::{ElementTable, Entry};
 
 /// What the tests of every file use.
 const SHARED: &str = "\
@@ -20,7 +20,7 @@ elements = web.Elements(ELEMENTS)
 ";
 
 /// Where and how a file's tests open their page.
-pub(crate) struct Target {
+pub(crate) struct PageSettings {
     pub url: String,
     /// Absolute, or from the test file's folder.
     pub storage_state: Option<String>,
@@ -32,15 +32,15 @@ pub(crate) struct Target {
 pub(crate) struct Script {
     /// What the file is for. It becomes comments, so any text is safe.
     pub about: String,
-    pub table: Table,
+    pub table: ElementTable,
     /// Python that may use `pytest`, `web`, `elements`, `URL` and the fixture `page`.
     pub tests: String,
 }
 
 impl Script {
     /// The file, with its stamp.
-    pub fn render(&self, target: &Target) -> String {
-        let Target { url, storage_state, show_browser } = target;
+    pub fn render(&self, target: &PageSettings) -> String {
+        let PageSettings { url, storage_state, show_browser } = target;
         let settings = [
             literal::assignment("URL", &json!(url)),
             literal::assignment("STORAGE_STATE", &json!(storage_state)),

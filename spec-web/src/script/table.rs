@@ -16,7 +16,7 @@ const MOST_OPTIONS: usize = 12;
 
 /// Entries by key, in the order in which they were added.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub(crate) struct Table {
+pub(crate) struct ElementTable {
     pub entries: Vec<(String, Entry)>,
     /// Elements that the tests do not use, and that healing must not take for theirs.
     pub others: Vec<(String, Entry)>,
@@ -49,7 +49,7 @@ impl Entry {
     }
 }
 
-impl Table {
+impl ElementTable {
     /// Adds the element under `wish`, with a number if that is taken, and returns its key.
     pub fn add(&mut self, wish: &str, element: &Element) -> String {
         let key = free_key(wish, |key| self.entries.iter().any(|(own, _)| own == key));
@@ -58,14 +58,14 @@ impl Table {
     }
 
     /// The table of a test file. None if it has none, or one that is not plain data.
-    pub fn read(code: &str) -> Option<Table> {
+    pub fn read(code: &str) -> Option<ElementTable> {
         let entry =
             |(key, entry): (&String, &Value)| Some((key.clone(), Entry::deserialize(entry).ok()?));
         let read = |name| -> Option<Vec<_>> {
             let data = literal::assigned(&code[place(code)?], name)?;
             data.as_object()?.iter().map(entry).collect()
         };
-        Some(Table {
+        Some(ElementTable {
             entries: read("ELEMENTS")?,
             others: read("OTHER_ELEMENTS").unwrap_or_default(),
         })
@@ -111,19 +111,20 @@ fn place(code: &str) -> Option<Range<usize>> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Script, Target};
+    use super::super::{PageSettings, Script};
     use super::*;
 
-    fn table(css: &str) -> Table {
+    fn table(css: &str) -> ElementTable {
         let label = format!("\"\n{END}\n");
-        let mut table = Table::default();
+        let mut table = ElementTable::default();
         let element = Element { css: css.into(), label, position: 3, ..Element::default() };
         assert_eq!([table.add("age", &element), table.add("age", &element)], ["age", "age_2"]);
         table
     }
 
-    fn file(table: &Table) -> String {
-        let target = Target { url: "http://a/".into(), storage_state: None, show_browser: false };
+    fn file(table: &ElementTable) -> String {
+        let target =
+            PageSettings { url: "http://a/".into(), storage_state: None, show_browser: false };
         let about = BEGIN.trim_start_matches("# ").to_owned();
         Script { about, table: table.clone(), ..Script::default() }.render(&target)
     }
@@ -131,7 +132,7 @@ mod tests {
     #[test]
     fn a_table_is_read_back_and_replaced_alone() {
         let (old, new) = (table("#age"), table("[name=\"age\"]"));
-        assert_eq!(Table::read(&file(&old)), Some(old.clone()));
+        assert_eq!(ElementTable::read(&file(&old)), Some(old.clone()));
         assert_eq!(new.replace_in(&file(&old)), Some(file(&new)));
         let windows = |table| file(table).replace('\n', "\r\n");
         assert_eq!(new.replace_in(&windows(&old)), Some(windows(&new)));
@@ -141,6 +142,6 @@ mod tests {
     fn an_edit_outlives_a_new_table_and_still_counts_as_one() {
         let healed = table("#b").replace_in(&(file(&table("#a")) + "# mine\n")).unwrap();
         assert!(healed.ends_with("# mine\n") && !stamp::is_unedited(&healed));
-        assert_eq!(Table::read(&healed), Some(table("#b")));
+        assert_eq!(ElementTable::read(&healed), Some(table("#b")));
     }
 }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::arguments::with_spec;
 use crate::tools::call::Given;
 use crate::tools::reply::with_warnings;
-use crate::tools::{Call, Definition, Effect, Failure, Reply};
+use crate::tools::{Call, Definition, Effect, Reply, ToolError};
 
 pub(super) const TOOL: Definition = Definition {
     name: "audit-cases",
@@ -47,7 +47,7 @@ fn run(call: &Call) -> Reply {
     let spec = call.spec(&call.document()?)?;
     let table = match call.either("cases", "cases_path")? {
         Given::Text(text) if !text.contains(['\n', '[', '{']) => {
-            return Err(Failure::new("`cases` holds no cases", "name a file in `cases_path`"));
+            return Err(ToolError::new("`cases` holds no cases", "name a file in `cases_path`"));
         }
         Given::Text(text) => Table::from_str(text)?,
         Given::File(path) => Table::from_path(path)?,

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::arguments::{format_schema, with_spec};
 use super::operations;
 use crate::tools::reply::{preview, with_warnings};
-use crate::tools::{Call, Definition, Effect, Failure, Reply};
+use crate::tools::{Call, Definition, Effect, Reply, ToolError};
 
 pub(super) const TOOL: Definition = Definition {
     name: "generate-test-code",
@@ -71,7 +71,7 @@ fn run(call: &Call) -> Reply {
         None => spec.generate(&options)?,
     };
     if call.monitor.should_stop() {
-        return Err(Failure::new("the call was cancelled", "nothing was written"));
+        return Err(ToolError::new("the call was cancelled", "nothing was written"));
     }
     if let Some(target) = call.text("target")? {
         suite = suite.with_target(target)?;

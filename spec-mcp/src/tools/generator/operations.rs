@@ -4,7 +4,7 @@ use casewise::output::Outputs;
 use casewise::{Document, Format, Options, Spec, Suite};
 
 use crate::tools::reply::{preview, with_warnings};
-use crate::tools::{Call, Failure, Reply};
+use crate::tools::{Call, Reply, ToolError};
 
 struct Served {
     suites: Vec<(Spec, Suite)>,
@@ -42,8 +42,8 @@ fn serve(
     document: &Document,
     options: &Options,
     format: Option<Format>,
-) -> Result<Served, Failure> {
-    let generate = |id| -> Result<(Spec, Suite), Failure> {
+) -> Result<Served, ToolError> {
+    let generate = |id| -> Result<(Spec, Suite), ToolError> {
         let spec = call.confined(document.spec(Some(id))?)?;
         let suite = spec.generate(options)?;
         format.map(|format| suite.emit(format)).transpose()?;
@@ -53,14 +53,14 @@ fn serve(
     for id in document.operations() {
         match generate(id) {
             _ if call.monitor.should_stop() => {
-                return Err(Failure::new("the call was cancelled", "nothing was written"));
+                return Err(ToolError::new("the call was cancelled", "nothing was written"));
             }
             Ok(pair) => served.suites.push(pair),
-            Err(Failure(text)) => served.failures.push(format!("`{id}` is left out:\n{text}")),
+            Err(ToolError(text)) => served.failures.push(format!("`{id}` is left out:\n{text}")),
         }
     }
     if served.suites.is_empty() {
-        return Err(Failure(served.failures.join("\n\n")));
+        return Err(ToolError(served.failures.join("\n\n")));
     }
     Ok(served)
 }

@@ -7,10 +7,10 @@ use casewise::Error;
 use casewise_runs::{Location, Recorder, Store};
 use serde_json::{Value, json};
 
-use crate::tools::{Call, Failure};
+use crate::tools::{Call, ToolError};
 
 /// The configured store. A tool that uses it has `"*"` among its `paths`.
-pub(super) fn store(call: &Call) -> Result<Store, Failure> {
+pub(super) fn store(call: &Call) -> Result<Store, ToolError> {
     let location = call.state.runs.location.clone();
     let project = call.folders.first().map_or(Path::new("."), |folder| folder);
     // A file that the user named may be anywhere, but a project must not lead us out of itself.
@@ -33,7 +33,7 @@ pub(super) fn session_argument() -> Value {
 pub(super) fn in_session<T>(
     call: &Call,
     action: impl FnOnce(&mut Recorder) -> Result<T, Error>,
-) -> Result<T, Failure> {
+) -> Result<T, ToolError> {
     match call.text("session")? {
         Some(id) => with_recorder(call, |recorder| recorder.in_session(id, action)),
         None => with_recorder(call, action),
@@ -43,7 +43,7 @@ pub(super) fn in_session<T>(
 pub(super) fn with_recorder<T>(
     call: &Call,
     action: impl FnOnce(&mut Recorder) -> Result<T, Error>,
-) -> Result<T, Failure> {
+) -> Result<T, ToolError> {
     let store = store(call)?;
     let mut recorders = call.state.runs.recorders.lock().unwrap_or_else(PoisonError::into_inner);
     Ok(action(recorders.entry(store.to_string()).or_insert_with(|| Recorder::shared(store)))?)

@@ -5,7 +5,7 @@ use rmcp::model::JsonObject;
 use serde_json::{Value, json};
 
 use super::replies::finding;
-use crate::tools::{Call, Definition, Effect, Failure, Reply};
+use crate::tools::{Call, Definition, Effect, Reply, ToolError};
 
 pub const LIST_TOOLS: Definition = Definition {
     name: "list_tools",
@@ -73,7 +73,7 @@ fn name_and_arguments(kind: &str) -> Value {
     })
 }
 
-fn arguments(call: &Call) -> Result<JsonObject, Failure> {
+fn arguments(call: &Call) -> Result<JsonObject, ToolError> {
     Ok(call.value("arguments")?.unwrap_or_default())
 }
 

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use casewise_web::Setup;
 use serde_json::{Value, json};
 
-use crate::tools::{Call, Failure};
+use crate::tools::{Call, ToolError};
 
 pub(super) fn setup(call: &Call) -> Setup {
     Setup::confined(call.monitor.clone(), call.folders.clone())
 }
 
-pub(super) fn output_dir(call: &Call) -> Result<PathBuf, Failure> {
+pub(super) fn output_dir(call: &Call) -> Result<PathBuf, ToolError> {
     call.usable_folders()?;
     Ok(call.path("output_dir")?.unwrap_or_else(|| PathBuf::from(".")))
 }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::arguments::{output_dir, output_dir_schema, setup};
 use crate::tools::reply::Answer;
-use crate::tools::{Call, Definition, Effect, Failure, Reply};
+use crate::tools::{Call, Definition, Effect, Reply, ToolError};
 
 pub(super) const TOOL: Definition = Definition {
     name: "write_test",
@@ -66,7 +66,7 @@ fn signs(description: &str) -> Value {
 }
 
 /// Text, or the JSON of what a client sent in its place.
-fn loose_text(call: &Call, name: &str) -> Result<Option<String>, Failure> {
+fn loose_text(call: &Call, name: &str) -> Result<Option<String>, ToolError> {
     match call.arguments.get(name) {
         Some(value @ (Value::Object(_) | Value::Number(_))) => Ok(Some(value.to_string())),
         _ => Ok(call.text(name)?.map(str::to_owned)),

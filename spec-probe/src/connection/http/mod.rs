@@ -21,14 +21,14 @@ use rmcp::transport::streamable_http_client::{
 };
 use url::Url;
 
-use super::inbox::{Inbox, Sorted};
+use super::inbox::{Delivery, Inbox};
 use super::target::Address;
 use super::text::quote;
 use super::{CallError, OpenError, refusal, shape};
 use response::{Events, INQUIRY, body, bounded_events, failure, header, is_events};
 
 type Headers = HashMap<HeaderName, HeaderValue>;
-type Outcome<T> = Result<T, StreamableHttpError<CallError>>;
+type HttpResult<T> = Result<T, StreamableHttpError<CallError>>;
 
 pub(super) fn transport(
     address: &Address,
@@ -89,7 +89,7 @@ impl Http {
             return Ok(Posted::Sse(self.events(response, id), session));
         }
         let body = body(response).await?;
-        if let Sorted::ForRmcp(reply) = self.inbox.sort(&body) {
+        if let Delivery::ForRmcp(reply) = self.inbox.sort(&body) {
             return Ok(Posted::Json(*reply, session));
         }
         Err(CallError::Malformed(self.inbox.suspicion().unwrap_or_else(|| {
@@ -116,8 +116,8 @@ impl Http {
         let events = bounded_events(response, move || inbox.fail(id.as_ref(), shape::too_large()));
         let inbox = self.inbox.clone();
         let sort = move |data: String| match inbox.sort(data.as_bytes()) {
-            Sorted::ForRmcp(message) => serde_json::to_string(&message).ok(),
-            Sorted::Noise if awaited.is_some() => {
+            Delivery::ForRmcp(message) => serde_json::to_string(&message).ok(),
+            Delivery::Noise if awaited.is_some() => {
                 let quoted = quote(data.as_bytes());
                 inbox.suspect(format!("an event is no JSON-RPC message: {quoted}"));
                 None
@@ -143,7 +143,7 @@ impl StreamableHttpClient for Http {
         session: Option<Arc<str>>,
         _: Option<String>,
         headers: Headers,
-    ) -> Outcome<Posted> {
+    ) -> HttpResult<Posted> {
         let id = self.inbox.sending(&message);
         self.post(&message, id.clone(), session.as_deref(), headers).await.map_err(|error| {
             if id.is_some() {
@@ -159,7 +159,7 @@ impl StreamableHttpClient for Http {
         session: Arc<str>,
         _: Option<String>,
         headers: Headers,
-    ) -> Outcome<()> {
+    ) -> HttpResult<()> {
         let sent = self.request(Method::DELETE, Some(&session), headers).send().await;
         sent.map(drop).map_err(|error| StreamableHttpError::Client(refusal::network(error)))
     }
@@ -171,7 +171,7 @@ impl StreamableHttpClient for Http {
         last_event: Option<String>,
         _: Option<String>,
         headers: Headers,
-    ) -> Outcome<Events> {
+    ) -> HttpResult<Events> {
         let mut request = self.request(Method::GET, session.as_deref(), headers);
         if let Some(last_event) = last_event {
             request = request.header(HEADER_LAST_EVENT_ID, last_event);

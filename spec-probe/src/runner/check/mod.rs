@@ -8,7 +8,7 @@ use casewise::error::wording::counted;
 use serde_json::{Map, Value, json};
 
 use super::catalog::Catalog;
-use super::outcome::{Basis, Diagnostic, Outcome, Status, Step};
+use super::outcome::{Basis, Diagnostic, Outcome, Status, StepResult};
 use super::phrases;
 use super::redaction::{Redactor, shorten};
 use super::reply::{INVALID_PARAMS, Reply};
@@ -16,7 +16,7 @@ use crate::javascript::by_utf16;
 use crate::suite::shape::Shape;
 use crate::suite::{Additions, Assertion, Case, ErrorRule};
 
-type Verdict = Result<(), Box<Diagnostic>>;
+type Checked = Result<(), Box<Diagnostic>>;
 
 /// The outcome of a `listTools` case.
 pub(super) fn listing(case: &Case, tools: &[Value], redactor: &Redactor) -> Outcome {
@@ -49,15 +49,15 @@ pub(super) fn failed_operation(
         actual: Some(json!({ "type": "error", "name": "McpClientError", "message": message })),
         ..Diagnostic::new("OPERATION_FAILED", message, hint)
     };
-    Outcome::unanswered(case, Step::with(Status::Failed, diagnostic))
+    Outcome::unanswered(case, StepResult::with(Status::Failed, diagnostic))
 }
 
-fn completed(case: &Case, check: impl Fn(&Assertion) -> Verdict) -> Outcome {
+fn completed(case: &Case, check: impl Fn(&Assertion) -> Checked) -> Outcome {
     let step = |assertion| match check(assertion) {
-        Ok(()) => Step::plain(Status::Passed),
-        Err(diagnostic) => Step { status: Status::Failed, diagnostic: Some(diagnostic) },
+        Ok(()) => StepResult::plain(Status::Passed),
+        Err(diagnostic) => StepResult { status: Status::Failed, diagnostic: Some(diagnostic) },
     };
-    Outcome::new(Step::plain(Status::Completed), case.assertions.iter().map(step).collect())
+    Outcome::new(StepResult::plain(Status::Completed), case.assertions.iter().map(step).collect())
 }
 
 /// A `callTool` case with its reply.
@@ -135,7 +135,7 @@ impl Call<'_> {
         Some(Outcome { reply: Some(self.reply.excerpt(self.redactor)), ..outcome })
     }
 
-    fn check(&self, assertion: &Assertion) -> Verdict {
+    fn check(&self, assertion: &Assertion) -> Checked {
         match assertion {
             Assertion::IsError(expected) => self.check_is_error(*expected),
             Assertion::Body(shape) => self.check_body(shape),
@@ -146,7 +146,7 @@ impl Call<'_> {
         }
     }
 
-    fn check_is_error(&self, expected: bool) -> Verdict {
+    fn check_is_error(&self, expected: bool) -> Checked {
         if self.reply.is_error() == expected {
             return Ok(());
         }
@@ -163,7 +163,7 @@ impl Call<'_> {
         }))
     }
 
-    fn check_body(&self, shape: &Shape) -> Verdict {
+    fn check_body(&self, shape: &Shape) -> Checked {
         let body = self.reply.body().map_err(|none| {
             let hint = "`bodyMatchesSchema` needs exactly one content item, of type text";
             let diagnostic = Diagnostic::new("BODY_EXTRACTION_FAILED", none.reason, hint);
@@ -172,7 +172,7 @@ impl Call<'_> {
         self.check_shape("BODY_SCHEMA_MISMATCH", "the body", shape, &body)
     }
 
-    fn check_structured_content(&self, shape: &Shape) -> Verdict {
+    fn check_structured_content(&self, shape: &Shape) -> Checked {
         let content = self.reply.structured_content().ok_or_else(|| {
             let code = "STRUCTURED_CONTENT_EXTRACTION_FAILED";
             let hint = "return `structuredContent`, or assert on the body";
@@ -187,7 +187,7 @@ impl Call<'_> {
         })
     }
 
-    fn check_shape(&self, code: &'static str, what: &str, shape: &Shape, value: &Value) -> Verdict {
+    fn check_shape(&self, code: &'static str, what: &str, shape: &Shape, value: &Value) -> Checked {
         let (violations, total) = violations::find(shape, value, self.redactor);
         if total == 0 {
             return Ok(());
@@ -198,7 +198,7 @@ impl Call<'_> {
     }
 
     /// What one reply shows. The other cases of the tool may show more, once they have all run.
-    fn check_accepted(&self, own: Option<ErrorRule>) -> Verdict {
+    fn check_accepted(&self, own: Option<ErrorRule>) -> Checked {
         if !self.reply.is_error() {
             let schema = self.additions.output_schema(self.tool);
             return schema
@@ -217,7 +217,7 @@ impl Call<'_> {
         fault.map_or(Ok(()), |fault| Err(fault.into()))
     }
 
-    fn check_rejected(&self) -> Verdict {
+    fn check_rejected(&self) -> Checked {
         let hint = "check the input against the schema, and answer with a tool error";
         let is_refused = self.reply.is_error() && !phrases::is_about_output(&self.reply.text());
         let (code, message) = match self.reply.code() {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::parts::{Part, Standing};
-use super::record::{Record, Trial};
+use super::record::{ToolHistory, Trial};
 use super::wording::Wording;
 
 /// How many values of one input are tried in pairs.
@@ -40,7 +40,7 @@ impl Order<'_> {
 pub(super) struct Combinations<'a>(BTreeMap<&'a str, Cause<'a>>);
 
 impl<'a> Combinations<'a> {
-    pub fn new(record: &'a Record) -> Combinations<'a> {
+    pub fn new(record: &'a ToolHistory) -> Combinations<'a> {
         let mut groups = BTreeMap::<&str, (_, Vec<_>)>::new();
         for trial in record.trials.iter().filter(|trial| record.unproven(trial).next().is_none()) {
             if let Some(error) = &trial.error {
@@ -76,7 +76,7 @@ fn holds(trial: &Trial, [a, b]: Pair) -> bool {
 
 /// A rule refuses many pairs, or says that it is one.
 fn faulty_pairs<'a>(
-    record: &'a Record,
+    record: &'a ToolHistory,
     refused: &[&'a Trial],
     error: &Wording,
 ) -> Option<Vec<Pair<'a>>> {
@@ -102,7 +102,7 @@ fn faulty_pairs<'a>(
 }
 
 /// The pairs of named values and limits that all of these trials hold, and no accepted one.
-fn common_pairs<'a>(record: &Record, refused: &[&'a Trial]) -> Vec<Pair<'a>> {
+fn common_pairs<'a>(record: &ToolHistory, refused: &[&'a Trial]) -> Vec<Pair<'a>> {
     let Some(first) = refused.first() else { return Vec::new() };
     let shared: Vec<_> = (first.parts.iter())
         .filter(|part| matches!(part.standing, Standing::Named | Standing::Limit(_)))
@@ -115,13 +115,13 @@ fn common_pairs<'a>(record: &Record, refused: &[&'a Trial]) -> Vec<Pair<'a>> {
 }
 
 /// The error has the parameter's name, or a member of its `enum`.
-fn mentions(error: &Wording, part: &Part, record: &Record) -> bool {
+fn mentions(error: &Wording, part: &Part, record: &ToolHistory) -> bool {
     let mut members = record.accepted_at(&part.path).filter_map(Part::named_text);
     error.has_name(part.key()) || members.any(|member| member.len() > 1 && error.has_name(member))
 }
 
 /// An order of two numbers that all of these trials break, and no accepted one.
-fn order<'a>(record: &Record, refused: &[&'a Trial]) -> Option<Order<'a>> {
+fn order<'a>(record: &ToolHistory, refused: &[&'a Trial]) -> Option<Order<'a>> {
     let numbers = refused.first()?.parts.iter().filter(|part| part.number().is_some());
     let paths: Vec<_> = numbers.map(|part| part.path.as_str()).take(MOST_PARTS).collect();
     let pairs = paths.iter().flat_map(|&low| paths.iter().map(move |&high| (low, high)));

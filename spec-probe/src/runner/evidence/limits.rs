@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::parts::{Part, Standing};
-use super::record::{Record, Trial};
+use super::record::{ToolHistory, Trial};
 use super::wording::Wording;
 
 /// The limits that were never accepted, unlike most values inside them.
@@ -14,7 +14,7 @@ pub(super) struct BrokenLimits<'a> {
 }
 
 impl<'a> BrokenLimits<'a> {
-    pub fn new(record: &'a Record) -> BrokenLimits<'a> {
+    pub fn new(record: &'a ToolHistory) -> BrokenLimits<'a> {
         let mut met = BTreeMap::new();
         for part in record.trials.iter().flat_map(|trial| &trial.parts) {
             if let Standing::Limit(_) = part.standing {
@@ -51,7 +51,7 @@ impl<'a> BrokenLimits<'a> {
 }
 
 /// The other values at a limit's path, from the trials that do not reach it.
-fn inside<'a>(limit: &'a Part, record: &'a Record) -> BTreeSet<&'a Part> {
+fn inside<'a>(limit: &'a Part, record: &'a ToolHistory) -> BTreeSet<&'a Part> {
     let reaches = |trial: &Trial| trial.at(&limit.path).any(|it| it.standing == limit.standing);
     let apart = record.trials.iter().filter(|trial| !reaches(trial));
     let values = apart.flat_map(|trial| trial.at(&limit.path));
@@ -59,7 +59,7 @@ fn inside<'a>(limit: &'a Part, record: &'a Record) -> BTreeSet<&'a Part> {
 }
 
 /// If most values do not work, they stand for things, and the limit is one more that is not there.
-fn mostly_works(limit: &Part, inside: &BTreeSet<&Part>, record: &Record) -> bool {
+fn mostly_works(limit: &Part, inside: &BTreeSet<&Part>, record: &ToolHistory) -> bool {
     if inside.is_empty() {
         return !matches!(limit.standing, Standing::Limit("minLength" | "maxLength"));
     }
@@ -69,7 +69,7 @@ fn mostly_works(limit: &Part, inside: &BTreeSet<&Part>, record: &Record) -> bool
 fn next_errors<'a>(
     limit: &Part,
     inside: &BTreeSet<&Part>,
-    record: &'a Record,
+    record: &'a ToolHistory,
 ) -> BTreeSet<&'a str> {
     let edge = limit.measure();
     let distances = inside.iter().map(|&part| (part, (part.measure() - edge).abs()));

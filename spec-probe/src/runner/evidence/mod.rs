@@ -1,7 +1,7 @@
 //! Decides whether an error in reply to valid input is a fault.
 //!
 //! A schema cannot say which files or users exist, so a tool may rightly refuse made-up input.
-//! A refusal fails its case only on evidence: its own wording ([`marks`]), or what the tool did
+//! A refusal fails its case only on evidence: its own wording ([`wording`]), or what the tool did
 //! with the other valid cases ([`trials`]).
 
 mod combinations;
@@ -18,11 +18,11 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use self::parts::{Part, Standing};
-use self::record::{Entries, Entry, Record};
-use self::trials::Fault;
+use self::record::{Entries, Entry, ToolHistory};
+use self::trials::WrongRefusal;
 use self::wording::Refusal;
 use super::catalog::Catalog;
-use super::outcome::{Diagnostic, Outcome, Status, Step};
+use super::outcome::{Diagnostic, Outcome, Status, StepResult};
 use super::phrases::{self, refused};
 use super::redaction::{is_secret_key, shorten};
 use super::reply::Reply;
@@ -66,7 +66,8 @@ impl<'a> Evidence<'a> {
                 continue;
             }
             let tool = catalog.get(name);
-            let record = Record::new(&entries, tool.map_or(&Value::Null, |it| it.input_schema()));
+            let record =
+                ToolHistory::new(&entries, tool.map_or(&Value::Null, |it| it.input_schema()));
             for (entry, is_idle) in entries.invalid.iter().zip(record.idle_rejections()) {
                 let outcome = &mut outcomes[entry.case];
                 outcome.is_inconclusive = is_idle && outcome.status() == Status::Passed;
@@ -83,9 +84,9 @@ impl<'a> Evidence<'a> {
                         continue;
                     }
                     if is_outdated {
-                        *step = Step::with(Status::Failed, outdated());
+                        *step = StepResult::with(Status::Failed, outdated());
                     } else if let Some(fault) = &fault {
-                        *step = Step::with(Status::Failed, refused(&describe(fault), name));
+                        *step = StepResult::with(Status::Failed, refused(&describe(fault), name));
                     }
                 }
             }
@@ -105,27 +106,31 @@ fn outdated() -> Diagnostic {
     Diagnostic::new("VALID_INPUT_REFUSED", message, hint)
 }
 
-fn describe(fault: &Fault) -> String {
+fn describe(fault: &WrongRefusal) -> String {
     let show = |part: &Part| match (part.standing, part.path.split('.').any(is_secret_key)) {
         (Standing::Limit(keyword), _) => format!("`{}` at its {keyword}", part.path),
         (_, true) => format!("`{}` {REDACTED}", part.path),
         (_, false) => format!("`{}` {}", part.path, shorten(&part.value)),
     };
     match fault {
-        Fault::InvalidParams => "input that the schema allows is called invalid (-32602)".into(),
-        Fault::Limits(parts) => {
+        WrongRefusal::InvalidParams => {
+            "input that the schema allows is called invalid (-32602)".into()
+        }
+        WrongRefusal::Limits(parts) => {
             let mut limits: Vec<_> = parts.iter().map(|part| show(part)).collect();
             limits.dedup();
             format!("{} is refused, while values inside are accepted", limits.join(" or "))
         }
-        Fault::Named(part) => format!("{} is refused, while other values are accepted", show(part)),
-        Fault::Absent(part) => {
+        WrongRefusal::Named(part) => {
+            format!("{} is refused, while other values are accepted", show(part))
+        }
+        WrongRefusal::Absent(part) => {
             format!(
                 "input without `{}` is refused, though the schema does not require it",
                 part.path
             )
         }
-        Fault::Pair([a, b]) => {
+        WrongRefusal::Pair([a, b]) => {
             format!("{} with {} is refused, while each is accepted alone", show(a), show(b))
         }
     }

@@ -37,7 +37,7 @@ impl Trial<'_> {
     }
 }
 
-pub(super) struct Record<'a> {
+pub(super) struct ToolHistory<'a> {
     /// One for each valid case.
     pub trials: Vec<Trial<'a>>,
     /// The pattern of the error of each invalid case.
@@ -47,8 +47,8 @@ pub(super) struct Record<'a> {
     accepted: BTreeMap<Part, BTreeSet<usize>>,
 }
 
-impl<'a> Record<'a> {
-    pub fn new(entries: &'a Entries, schema: &Value) -> Record<'a> {
+impl<'a> ToolHistory<'a> {
+    pub fn new(entries: &'a Entries, schema: &Value) -> ToolHistory<'a> {
         let mut values = BTreeSet::new();
         for entry in entries.valid.iter().chain(&entries.invalid) {
             entry.input.values().for_each(|value| collect_words(value, &mut values));
@@ -68,7 +68,7 @@ impl<'a> Record<'a> {
             }
         }
         let accepts_nothing = trials.iter().all(|trial| trial.error.is_some());
-        Record { trials, rejections, accepts_nothing, accepted }
+        ToolHistory { trials, rejections, accepts_nothing, accepted }
     }
 
     pub fn successes(&self) -> impl Iterator<Item = &Trial<'a>> {

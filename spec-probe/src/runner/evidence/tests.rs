@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::describe;
-use super::record::{Entries, Entry, Record};
+use super::record::{Entries, Entry, ToolHistory};
 use super::trials::weigh;
 use super::wording::Refusal;
 
@@ -25,7 +25,7 @@ fn faults(properties: &Value, refuse: impl Fn(&Value) -> Option<String>) -> Vec<
         refusal: refuse(input).map(refusal),
     });
     let entries = Entries { valid: valid.collect(), invalid: Vec::new() };
-    let record = Record::new(&entries, &schema);
+    let record = ToolHistory::new(&entries, &schema);
     let mut found: Vec<_> = weigh(&record).iter().flatten().map(describe).collect();
     found.sort();
     found.dedup();

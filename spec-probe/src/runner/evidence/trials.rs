@@ -3,11 +3,11 @@
 use super::combinations::{Combinations, Pair};
 use super::limits::BrokenLimits;
 use super::parts::{Part, Standing};
-use super::record::{Record, Trial};
+use super::record::{ToolHistory, Trial};
 use super::wording::Wording;
 
 /// Why a refusal is a fault.
-pub(super) enum Fault<'a> {
+pub(super) enum WrongRefusal<'a> {
     /// The error says that the parameters are invalid, and no made-up text or id can be meant.
     InvalidParams,
     /// A value at a limit is never accepted, unlike most values inside it. Where an input holds
@@ -22,20 +22,20 @@ pub(super) enum Fault<'a> {
 }
 
 /// The fault of each trial that has one.
-pub(super) fn weigh<'a>(record: &'a Record) -> Vec<Option<Fault<'a>>> {
+pub(super) fn weigh<'a>(record: &'a ToolHistory) -> Vec<Option<WrongRefusal<'a>>> {
     let (limits, combinations) = (BrokenLimits::new(record), Combinations::new(record));
     let judge = Judge { record, limits, combinations };
     record.trials.iter().map(|trial| judge.fault(trial)).collect()
 }
 
 struct Judge<'a> {
-    record: &'a Record<'a>,
+    record: &'a ToolHistory<'a>,
     limits: BrokenLimits<'a>,
     combinations: Combinations<'a>,
 }
 
 impl<'a> Judge<'a> {
-    fn fault(&self, trial: &'a Trial) -> Option<Fault<'a>> {
+    fn fault(&self, trial: &'a Trial) -> Option<WrongRefusal<'a>> {
         let error = trial.error.as_ref()?;
         let unproven: Vec<_> = self.record.unproven(trial).collect();
         let lacks_consent = unproven.iter().any(|part| error.asks_for_consent(part));
@@ -46,7 +46,7 @@ impl<'a> Judge<'a> {
         let is_blamed = |part: &&Part| self.limits.explains(part, error);
         let limits: Vec<_> = suspects.iter().copied().filter(is_blamed).collect();
         if !limits.is_empty() {
-            return Some(Fault::Limits(limits));
+            return Some(WrongRefusal::Limits(limits));
         }
         if error.reports_empty_answer() || error.quotes_made_up_text(&trial.parts) {
             return None;
@@ -55,7 +55,7 @@ impl<'a> Judge<'a> {
         if unproven.is_empty()
             && let Some(pair) = self.combinations.pair(trial, error)
         {
-            return Some(Fault::Pair(pair));
+            return Some(WrongRefusal::Pair(pair));
         }
         // A made-up name may work with `list`, which ignores it, and never with `get`.
         let is_unnamed = |part: &Part| part.standing != Standing::Named;
@@ -64,8 +64,8 @@ impl<'a> Judge<'a> {
         }
         let suspect = |standing| suspects.iter().copied().find(|part| part.standing == standing);
         let absent = || suspect(Standing::Absent).filter(|_| !self.may_want_another(trial));
-        (suspect(Standing::Named).map(Fault::Named))
-            .or_else(|| absent().map(Fault::Absent))
+        (suspect(Standing::Named).map(WrongRefusal::Named))
+            .or_else(|| absent().map(WrongRefusal::Absent))
             .or_else(|| invalid_params(error, &unproven))
     }
 
@@ -91,7 +91,7 @@ impl<'a> Judge<'a> {
     }
 }
 
-fn invalid_params<'a>(error: &Wording, unproven: &[&Part]) -> Option<Fault<'a>> {
+fn invalid_params<'a>(error: &Wording, unproven: &[&Part]) -> Option<WrongRefusal<'a>> {
     let may_be_meant = |part: &&Part| {
         part.free_text().is_some()
             || part.is_id()
@@ -99,5 +99,5 @@ fn invalid_params<'a>(error: &Wording, unproven: &[&Part]) -> Option<Fault<'a>> 
             || error.denies(part)
     };
     let is_proved = error.refusal.blames_parameters && !unproven.iter().any(may_be_meant);
-    is_proved.then_some(Fault::InvalidParams)
+    is_proved.then_some(WrongRefusal::InvalidParams)
 }

@@ -4,7 +4,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::{Summary, TestRun};
-use crate::runner::outcome::{Basis, Outcome, Status, Step};
+use crate::runner::outcome::{Basis, Outcome, Status, StepResult};
 use crate::suite::Case;
 
 #[derive(Serialize)]
@@ -79,7 +79,7 @@ impl TestRun<'_> {
         if let Some(input) = self.input(case) {
             spec["operation"]["input"] = input;
         }
-        let with_diagnostic = |mut report: Value, step: &Step| {
+        let with_diagnostic = |mut report: Value, step: &StepResult| {
             if let Some(diagnostic) = &step.diagnostic {
                 report["diagnostic"] = self.redacted(json!(diagnostic));
             }
@@ -89,7 +89,7 @@ impl TestRun<'_> {
         if outcome.operation.status != Status::NotRun {
             operation["timeoutMs"] = self.job.suite.timeout_ms(case).into();
         }
-        let assertion = |(index, step): (usize, &Step)| {
+        let assertion = |(index, step): (usize, &StepResult)| {
             with_diagnostic(
                 json!({ "spec": spec["assertions"][index], "status": step.status }),
                 step,

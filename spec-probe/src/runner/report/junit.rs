@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use casewise::output::{force_text, is_stream, refuse_read_only};
 use casewise::read::read_text;
-use casewise_runs::junit::{self, Problem, Verdict};
+use casewise_runs::junit::{self, Details, Verdict};
 
 use super::TestRun;
 use crate::runner::outcome::{Diagnostic, Outcome, Status};
@@ -61,7 +61,7 @@ impl JunitFile {
         }
         let (name, message) = ("casewise test".to_owned(), "the run did not finish".to_owned());
         let verdict =
-            Verdict::Error(Problem { kind: "unfinished".into(), text: message.clone(), message });
+            Verdict::Error(Details { kind: "unfinished".into(), text: message.clone(), message });
         let case = junit::Case { name: name.clone(), classname: name.clone(), verdict };
         let report = junit::Report { name, cases: vec![case], system_out: None };
         force_text(&self.path, &report.to_xml())
@@ -106,11 +106,11 @@ impl TestRun<'_> {
     }
 
     fn verdict(&self, outcome: &Outcome) -> Verdict {
-        let problem = |diagnostics: &[&Diagnostic]| {
+        let details = |diagnostics: &[&Diagnostic]| {
             let accounts: Vec<_> = diagnostics.iter().map(|each| account(each)).collect();
             let messages: Vec<_> = diagnostics.iter().map(|each| each.message.as_str()).collect();
             let reply = outcome.reply.as_ref().map(|reply| format!(" (reply: {reply})"));
-            Problem {
+            Details {
                 kind: diagnostics.first().map_or("", |first| first.code).into(),
                 message: self.line(&(messages.join("; ") + &reply.unwrap_or_default())),
                 text: self.redact(&accounts.join("\n\n")),
@@ -119,8 +119,8 @@ impl TestRun<'_> {
         match (outcome.status(), &outcome.operation.diagnostic) {
             (Status::Passed, _) => Verdict::Passed,
             (Status::Cancelled | Status::NotRun, _) => Verdict::Skipped,
-            (_, Some(diagnostic)) => Verdict::Error(problem(&[diagnostic])),
-            (_, None) => Verdict::Failure(problem(&outcome.failures().collect::<Vec<_>>())),
+            (_, Some(diagnostic)) => Verdict::Error(details(&[diagnostic])),
+            (_, None) => Verdict::Failure(details(&outcome.failures().collect::<Vec<_>>())),
         }
     }
 }

@@ -9,12 +9,12 @@ use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::held::Held;
+use super::held::SeenFile;
 use super::patch::{Patch, blank};
 use crate::store::lock::beside;
 
-struct Spare {
-    held: Held,
+struct SpareCopy {
+    held: SeenFile,
     /// Where it differs from the file.
     stale: Vec<Range<usize>>,
 }
@@ -23,8 +23,8 @@ struct Spare {
 pub struct Disk {
     place: PathBuf,
     /// Absent until there is a file.
-    live: Option<Held>,
-    spare: Option<Spare>,
+    live: Option<SeenFile>,
+    spare: Option<SpareCopy>,
     bytes: Vec<u8>,
 }
 
@@ -39,7 +39,7 @@ impl Disk {
         let mut bytes = Vec::new();
         let live = match File::options().read(true).write(true).open(place) {
             Ok(mut file) => {
-                let held = Held::new(file.try_clone()?)?;
+                let held = SeenFile::new(file.try_clone()?)?;
                 file.read_to_end(&mut bytes)?;
                 Some(held)
             }
@@ -73,7 +73,7 @@ impl Disk {
             Some(live) if patch.is_safe_in_place() => {
                 let Some(file) = live.reopen(&self.place)? else { return Ok(false) };
                 append(&file, patch)?;
-                *live = Held::written(file)?;
+                *live = SeenFile::written(file)?;
                 Ok(live.is_at(&self.place))
             }
             _ => self.swap(changed.collect()),
@@ -83,7 +83,7 @@ impl Disk {
     fn swap(&mut self, changed: Vec<Range<usize>>) -> io::Result<bool> {
         let [spare_path, next_path] = ["spare", "next"].map(|role| beside(&self.place, role));
         let staged = match self.spare.take().filter(|spare| spare.held.is_at(&spare_path)) {
-            Some(Spare { held, stale }) => {
+            Some(SpareCopy { held, stale }) => {
                 let Some(file) = held.reopen(&spare_path)? else { return Ok(false) };
                 fs::rename(&spare_path, &next_path)?;
                 let path = tempfile::TempPath::try_from_path(next_path)?;
@@ -93,12 +93,12 @@ impl Disk {
         };
         // Without hard links there is no spare, and the next swap makes a whole copy.
         let is_kept = fs::hard_link(&self.place, &spare_path).is_ok();
-        let new = Held::written(staged.file)?;
+        let new = SeenFile::written(staged.file)?;
         if !self.replace_with(staged.path)? {
             return Ok(false);
         }
         let old = self.live.replace(new);
-        self.spare = old.filter(|_| is_kept).map(|held| Spare { held, stale: changed });
+        self.spare = old.filter(|_| is_kept).map(|held| SpareCopy { held, stale: changed });
         Ok(true)
     }
 

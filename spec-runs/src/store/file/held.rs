@@ -7,16 +7,16 @@ use std::time::SystemTime;
 
 /// Differs once a file has been changed or replaced.
 #[derive(PartialEq, Eq)]
-struct Stamp {
+struct FileVersion {
     length: u64,
     modified: Option<SystemTime>,
     #[cfg(unix)]
     inode: u64,
 }
 
-impl From<Metadata> for Stamp {
-    fn from(metadata: Metadata) -> Stamp {
-        Stamp {
+impl From<Metadata> for FileVersion {
+    fn from(metadata: Metadata) -> FileVersion {
+        FileVersion {
             length: metadata.len(),
             modified: metadata.modified().ok(),
             #[cfg(unix)]
@@ -29,36 +29,36 @@ impl From<Metadata> for Stamp {
 ///
 /// On Unix it stays open, so that no other file can get its inode. On Windows it is closed, since
 /// an open file cannot be renamed over there, by us or by a memory server.
-pub struct Held {
+pub struct SeenFile {
     #[cfg(unix)]
     file: File,
-    stamp: Stamp,
+    version: FileVersion,
 }
 
-impl Held {
-    pub fn new(file: File) -> io::Result<Held> {
-        Ok(Held {
-            stamp: file.metadata()?.into(),
+impl SeenFile {
+    pub fn new(file: File) -> io::Result<SeenFile> {
+        Ok(SeenFile {
+            version: file.metadata()?.into(),
             #[cfg(unix)]
             file,
         })
     }
 
     /// For a file that was just written to.
-    pub fn written(file: File) -> io::Result<Held> {
+    pub fn written(file: File) -> io::Result<SeenFile> {
         // Windows may else set the time as late as the closing, which would look like a change.
         #[cfg(windows)]
         file.set_modified(SystemTime::now())?;
-        Held::new(file)
+        SeenFile::new(file)
     }
 
     pub fn is_at(&self, path: &Path) -> bool {
-        fs::symlink_metadata(path).is_ok_and(|found| self.stamp == found.into())
+        fs::symlink_metadata(path).is_ok_and(|found| self.version == found.into())
     }
 }
 
 #[cfg(unix)]
-impl Held {
+impl SeenFile {
     /// The file that was left at `path`, to write to, unless it can no longer be had.
     pub fn reopen(&self, _path: &Path) -> io::Result<Option<File>> {
         self.file.try_clone().map(Some)
@@ -75,11 +75,11 @@ impl Held {
 }
 
 #[cfg(not(unix))]
-impl Held {
+impl SeenFile {
     /// The file that was left at `path`, to write to, unless it can no longer be had.
     pub fn reopen(&self, path: &Path) -> io::Result<Option<File>> {
         match File::options().write(true).open(path) {
-            Ok(file) => Ok((self.stamp == file.metadata()?.into()).then_some(file)),
+            Ok(file) => Ok((self.version == file.metadata()?.into()).then_some(file)),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
             Err(error) => Err(error),
         }

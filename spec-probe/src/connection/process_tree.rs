@@ -13,29 +13,29 @@ const GRACE: Duration = Duration::from_secs(1);
 const SETTLING: Duration = Duration::from_millis(250);
 
 /// The server with its process group, or on Windows its job.
-pub(super) struct Family {
+pub(super) struct ProcessTree {
     child: AsyncChild,
     #[cfg(unix)]
-    strays: super::detached::Detached,
+    detached: super::detached::Detached,
 }
 
-pub(super) struct Ending {
+pub(super) struct Shutdown {
     pub status: Option<ExitStatus>,
     /// Whether the server needed a signal.
     pub was_forced: bool,
 }
 
-impl Family {
+impl ProcessTree {
     #[cfg(unix)]
-    pub fn new(child: AsyncChild, stdout: &ChildStdout, stderr: &ChildStderr) -> Family {
+    pub fn new(child: AsyncChild, stdout: &ChildStdout, stderr: &ChildStderr) -> ProcessTree {
         use std::os::fd::AsRawFd;
         let outputs = [stdout.as_raw_fd(), stderr.as_raw_fd()];
-        Family { strays: super::detached::Detached::of(child.id(), outputs), child }
+        ProcessTree { detached: super::detached::Detached::of(child.id(), outputs), child }
     }
 
     #[cfg(not(unix))]
-    pub fn new(child: AsyncChild, _: &ChildStdout, _: &ChildStderr) -> Family {
-        Family { child }
+    pub fn new(child: AsyncChild, _: &ChildStdout, _: &ChildStderr) -> ProcessTree {
+        ProcessTree { child }
     }
 
     /// Waits for the server alone, where the wrapper might wait for its whole group.
@@ -48,9 +48,9 @@ impl Family {
         &mut self,
         close_input: impl FnOnce(),
         drained: impl Future<Output = ()> + Clone,
-    ) -> Ending {
+    ) -> Shutdown {
         #[cfg(unix)]
-        self.strays.note_descendants();
+        self.detached.note_descendants();
         close_input();
         let was_forced = timeout(GRACE, self.wait()).await.is_err();
         // These signals reach the whole group, and fail only if nobody is left in it.
@@ -60,13 +60,13 @@ impl Family {
         }
         let _ = self.child.start_kill();
         #[cfg(unix)]
-        self.strays.kill_descendants();
+        self.detached.kill_descendants();
         let status = timeout(GRACE, self.wait()).await.ok().flatten();
         if timeout(SETTLING, drained.clone()).await.is_err() {
             #[cfg(unix)]
-            self.strays.kill_pipe_holders();
+            self.detached.kill_pipe_holders();
             let _ = timeout(SETTLING, drained).await;
         }
-        Ending { status, was_forced }
+        Shutdown { status, was_forced }
     }
 }

@@ -7,12 +7,12 @@ use serde_json::{Value, json};
 
 use super::reply;
 use crate::check::Check;
-use crate::connection::{CallError, Diagnostics, OpenError, Secrets, Target};
+use crate::connection::{CallError, OpenError, ProcessOutput, Secrets, Target};
 use crate::overview;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Kind {
+pub(super) enum StepErrorKind {
     NotConnected,
     ConnectionFailed,
     InvalidArguments,
@@ -24,27 +24,32 @@ pub(super) enum Kind {
 
 /// What went wrong in a step, and what to do about it.
 #[derive(Debug, Serialize)]
-pub struct Problem {
-    error_type: Kind,
+pub struct StepError {
+    error_type: StepErrorKind,
     pub(super) message: String,
     details: Box<Value>,
     suggestion: String,
 }
 
-impl Problem {
-    pub(super) fn new(kind: Kind, message: impl Into<String>, hint: impl Into<String>) -> Problem {
+impl StepError {
+    pub(super) fn new(
+        kind: StepErrorKind,
+        message: impl Into<String>,
+        hint: impl Into<String>,
+    ) -> StepError {
         let (message, suggestion) = (message.into(), hint.into());
-        Problem { error_type: kind, message, details: json!({}).into(), suggestion }
+        StepError { error_type: kind, message, details: json!({}).into(), suggestion }
     }
 
-    pub(super) fn of_opening(error: OpenError, target: &Target) -> Problem {
-        let mut problem = Problem::new(Kind::ConnectionFailed, error.message, error.hint);
+    pub(super) fn of_opening(error: OpenError, target: &Target) -> StepError {
+        let mut problem =
+            StepError::new(StepErrorKind::ConnectionFailed, error.message, error.hint);
         problem.add_diagnostics(&error.diagnostics);
         problem.with("url", target.to_string())
     }
 
     /// An `execution_error`, until more is known.
-    pub(super) fn of_call(error: CallError) -> Problem {
+    pub(super) fn of_call(error: CallError) -> StepError {
         let hint = match error {
             CallError::Lost(_) => "call `connect_to_server` to start again",
             CallError::Timeout => {
@@ -52,29 +57,32 @@ impl Problem {
             }
             _ => "see the message, and the server's log",
         };
-        let problem = Problem::new(Kind::ExecutionError, error.describe(Check::TIMEOUT), hint);
+        let problem =
+            StepError::new(StepErrorKind::ExecutionError, error.describe(Check::TIMEOUT), hint);
         match error {
             CallError::Rpc { code, data, .. } => problem.with("code", code).with("data", data),
             _ => problem,
         }
     }
 
-    pub(super) fn with(mut self, key: &str, detail: impl Into<Value>) -> Problem {
+    pub(super) fn with(mut self, key: &str, detail: impl Into<Value>) -> StepError {
         self.details[key] = detail.into();
         self
     }
 
-    pub(super) fn retyped(self, kind: Kind, hint: impl Into<String>) -> Problem {
-        Problem { error_type: kind, suggestion: hint.into(), ..self }
+    pub(super) fn retyped(self, kind: StepErrorKind, hint: impl Into<String>) -> StepError {
+        StepError { error_type: kind, suggestion: hint.into(), ..self }
     }
 
     /// Adds what the process printed, where that may explain the failure.
-    pub(super) fn add_diagnostics(&mut self, diagnostics: &Diagnostics) {
+    pub(super) fn add_diagnostics(&mut self, diagnostics: &ProcessOutput) {
         let is_relevant = matches!(
             self.error_type,
-            Kind::ConnectionFailed | Kind::NotConnected | Kind::ExecutionError
+            StepErrorKind::ConnectionFailed
+                | StepErrorKind::NotConnected
+                | StepErrorKind::ExecutionError
         );
-        if is_relevant && *diagnostics != Diagnostics::default() {
+        if is_relevant && *diagnostics != ProcessOutput::default() {
             self.details["diagnostics"] = overview::diagnostics(diagnostics);
         }
     }
@@ -106,10 +114,14 @@ impl Problem {
     }
 }
 
-impl From<casewise::Error> for Problem {
-    fn from(error: casewise::Error) -> Problem {
+impl From<casewise::Error> for StepError {
+    fn from(error: casewise::Error) -> StepError {
         let first = error.diagnostics().first();
         let message = first.map_or_else(|| error.to_string(), |first| first.message().to_owned());
-        Problem::new(Kind::InvalidArguments, message, first.map_or("", |first| first.hint()))
+        StepError::new(
+            StepErrorKind::InvalidArguments,
+            message,
+            first.map_or("", |first| first.hint()),
+        )
     }
 }

@@ -16,7 +16,7 @@ const SERVER_BUDGET: u32 = 6 * TIMEOUT_COST;
 type Input = Map<String, Value>;
 
 #[derive(Default)]
-pub(super) struct Patience<'a> {
+pub(super) struct RestartBudget<'a> {
     /// A tool's valid and invalid cases are counted apart, as they seldom reach the same code.
     tools: BTreeMap<(&'a str, bool), History<'a>>,
     spent: u32,
@@ -33,7 +33,7 @@ struct History<'a> {
     is_explained: bool,
 }
 
-impl<'a> Patience<'a> {
+impl<'a> RestartBudget<'a> {
     /// Why the case is not worth the wait, if it is not.
     pub fn objection(&self, case: &'a Case) -> Option<&'static str> {
         let (tool, input) = case.call()?;

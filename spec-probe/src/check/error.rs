@@ -4,15 +4,15 @@ use std::time::Duration;
 
 use crate::connection::{CallError, OpenError};
 
-pub(super) struct Failure {
+pub(super) struct CheckError {
     pub message: String,
     pub hint: String,
     pub is_cancelled: bool,
 }
 
-impl Failure {
-    pub fn of_list(kind: &str, error: &CallError, timeout: Duration) -> Failure {
-        Failure {
+impl CheckError {
+    pub fn of_list(kind: &str, error: &CallError, timeout: Duration) -> CheckError {
+        CheckError {
             message: format!("cannot list the {kind}: {}", error.describe(timeout)),
             hint: error.hint().map_or_else(
                 || format!("look at how the server answers `{kind}/list`"),
@@ -23,8 +23,8 @@ impl Failure {
     }
 }
 
-impl From<OpenError> for Failure {
-    fn from(OpenError { message, hint, is_cancelled, .. }: OpenError) -> Failure {
-        Failure { message, hint, is_cancelled }
+impl From<OpenError> for CheckError {
+    fn from(OpenError { message, hint, is_cancelled, .. }: OpenError) -> CheckError {
+        CheckError { message, hint, is_cancelled }
     }
 }

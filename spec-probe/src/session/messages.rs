@@ -4,12 +4,12 @@
 pub const MAX_LISTED: usize = 20;
 
 #[derive(Default)]
-pub struct Notes {
+pub struct DistinctMessages {
     listed: Vec<String>,
     overflowed: bool,
 }
 
-impl Notes {
+impl DistinctMessages {
     pub fn add(&mut self, note: String) {
         if self.listed.contains(&note) {
             return;
