@@ -47,7 +47,11 @@ impl Script {
             literal::assignment("SHOW_BROWSER", &json!(show_browser)),
         ];
         let parts = [
-            format!("#\n{}# fmt: off\n{}", comment(&self.about), support::loader()),
+            format!(
+                "#\n{}# fmt: off\n# mypy: ignore-errors\n{}",
+                comment(&self.about),
+                support::loader()
+            ),
             settings.concat(),
             self.table.render(),
             SHARED.to_owned(),

@@ -4,6 +4,7 @@ mod bounds;
 mod crawl;
 mod files;
 mod forms;
+mod support;
 mod tools;
 mod verdicts;
 

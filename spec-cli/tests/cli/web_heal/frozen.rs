@@ -1,5 +1,7 @@
-//! Files as the first release wrote them for `fixtures/page.html`. Every later one opens them, so
+//! Files of each format, as written for `fixtures/page.html`. Every later release opens them, so
 //! none is ever edited: a new format gets new files.
+
+use casewise::emit::Stamp;
 
 use super::Scene;
 use crate::project::Project;
@@ -11,6 +13,7 @@ const CRAWL: &str = include_str!("fixtures/format-1.crawl.json");
 const SPEC: &str = include_str!("fixtures/format-1.spec.json");
 /// Not named `.py`, which keeps formatters away from it.
 const TESTS: &str = include_str!("fixtures/format-1.py.txt");
+const TESTS_2: &str = include_str!("fixtures/format-2.py.txt");
 const ADDRESS: &str = "http://localhost:3000/form";
 const TEST_FILE: &str = "generated_tests/test_form_berth.py";
 
@@ -56,10 +59,37 @@ fn the_tests_run_and_heal() {
 }
 
 #[test]
+fn a_file_that_holds_its_own_support_keeps_its_format_when_it_heals() {
+    let site = Site::start(PAGE);
+    let frozen = Stamp::read(TESTS).unwrap();
+    let original = Stamp::add(frozen.label, &frozen.body.replace(ADDRESS, &site.url));
+    let scene = Scene { project: project(&original), site, file: TEST_FILE.into(), original };
+    scene.assert_healed(&scene.run_on(&PAGE.replace("id=size", "id=length")).exits(0).stdout);
+    let code = scene.code();
+    let healed = Stamp::read(&code).unwrap();
+    assert!(healed.label == frozen.label && healed.is_intact());
+    assert!(!scene.project.path("generated_tests/casewise_web.py").exists());
+}
+
+#[test]
+fn tests_of_format_2_run_and_heal_with_the_support_of_a_later_write() {
+    let project = project(TESTS_2);
+    finish(&mut web(&project, "write page.json")).exits(0);
+    assert!(project.read(TEST_FILE).contains("SUCCESS = {\"text\": \"Thank\"}"));
+    let site = Site::start(PAGE);
+    let original = TESTS_2.replace(ADDRESS, &site.url);
+    project.write(TEST_FILE, &original);
+    let scene = Scene { project, site, file: TEST_FILE.into(), original };
+    let summary = scene.run_on(&PAGE.replace("id=size", "id=length")).exits(0).stdout;
+    assert!(summary.starts_with("PASSED: 3 passed, 0 failed"), "{summary}");
+    scene.assert_healed(&summary);
+}
+
+#[test]
 fn the_files_of_a_later_casewise_are_refused() {
-    let project = project(&TESTS.replacen("web format 1", "web format 2", 1));
+    let project = project(&TESTS.replacen("web format 1", "web format 99", 1));
     let refusal = finish(&mut web(&project, "write page.json")).refusal();
-    assert!(refusal.contains("has web format 2, from a later Casewise"), "{refusal}");
+    assert!(refusal.contains("has web format 99, from a later Casewise"), "{refusal}");
     project.write("page.json", r#"{"formatVersion": 2, "inputs": "in another shape"}"#);
     let refusal = finish(&mut web(&project, "write page.json")).refusal();
     assert!(refusal.contains("has format version 2"), "{refusal}");

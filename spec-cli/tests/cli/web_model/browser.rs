@@ -76,11 +76,12 @@ fn every_kind_of_assertion_can_fail() {
     let files = write_all(&project, &site, &[&[all, passing][..], &plans].concat());
     let parts = |file: &String| {
         let code = project.read(file);
-        let (support, test) = code.split_at(code.rfind("\ndef test_").unwrap());
-        (support.to_owned(), test.to_owned())
+        let (head, test) = code.split_at(code.rfind("\ndef test_").unwrap());
+        (head.to_owned(), test.to_owned())
     };
     let tests: String = files[1..].iter().map(|file| parts(file).1).collect();
-    project.write("test_all.py", format!("{}PATIENCE = 300\n{tests}", parts(&files[0]).0));
+    let all = format!("{}web.PATIENCE = 300\n{tests}", parts(&files[0]).0);
+    project.write("generated_tests/test_all.py", all);
 
     let summary = finish(&mut web(&project, "run test_all.py")).exits(1).stdout;
     assert!(summary.contains(&format!("1 passed, {} failed", plans.len())), "{summary}");
