@@ -1,12 +1,8 @@
 //! Writes one suite as JUnit XML.
+//!
+//! The lines are those of MCPeak, whose users compare reports. An XML writer would escape `'` too.
 
-use std::io;
-
-use quick_xml::escape::partial_escape;
-use quick_xml::events::{BytesDecl, BytesText, Event};
-use quick_xml::{ElementWriter, Writer};
-
-type Xml = Writer<Vec<u8>>;
+use std::fmt::{self, Display};
 
 /// The results of one suite. It holds no times, so equal results give equal bytes.
 #[derive(Debug, Clone)]
@@ -57,81 +53,59 @@ pub struct Details {
 impl Report {
     /// A whole document, which is well formed whatever the texts hold.
     pub fn to_xml(&self) -> String {
-        let mut xml = Writer::new_with_indent(Vec::new(), ' ', 2);
-        // Writing to memory cannot fail.
-        let _ = self.write(&mut xml);
-        String::from_utf8_lossy(&xml.into_inner()).into_owned() + "\n"
+        self.to_string()
     }
 
-    fn write(&self, xml: &mut Xml) -> io::Result<()> {
+    fn attributes(&self) -> String {
         let count = |is: fn(&Verdict) -> bool| self.cases.iter().filter(|c| is(&c.verdict)).count();
-        let attributes = [
-            ("name", legal(&self.name)),
-            ("tests", self.cases.len().to_string()),
-            ("failures", count(|verdict| matches!(verdict, Verdict::Failure(_))).to_string()),
-            ("errors", count(|verdict| matches!(verdict, Verdict::Error(_))).to_string()),
-            ("skipped", count(|verdict| matches!(verdict, Verdict::Skipped)).to_string()),
-            ("time", "0".to_owned()),
-        ];
-        xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
-        element(xml, "testsuites", &attributes).write_inner_content(|xml| {
-            element(xml, "testsuite", &attributes)
-                .write_inner_content(|xml| self.write_cases(xml))?;
-            Ok(())
-        })?;
-        Ok(())
-    }
-
-    fn write_cases(&self, xml: &mut Xml) -> io::Result<()> {
-        self.cases.iter().try_for_each(|case| case.write(xml))?;
-        if let Some(remark) = &self.system_out {
-            xml.create_element("system-out").write_text_content(content(remark))?;
-        }
-        Ok(())
+        format!(
+            r#"name="{}" tests="{}" failures="{}" errors="{}" skipped="{}" time="0""#,
+            attribute(&self.name),
+            self.cases.len(),
+            count(|verdict| matches!(verdict, Verdict::Failure(_))),
+            count(|verdict| matches!(verdict, Verdict::Error(_))),
+            count(|verdict| matches!(verdict, Verdict::Skipped)),
+        )
     }
 }
 
-impl Case {
-    fn write(&self, xml: &mut Xml) -> io::Result<()> {
-        let (name, classname) = (legal(&self.name), legal(&self.classname));
-        let attributes = [("name", name), ("classname", classname), ("time", "0".to_owned())];
-        let case = element(xml, "testcase", &attributes);
-        match &self.verdict {
-            Verdict::Passed => case.write_empty(),
-            Verdict::Failure(details) => {
-                case.write_inner_content(|xml| details.write(xml, "failure"))
-            }
-            Verdict::Error(details) => case.write_inner_content(|xml| details.write(xml, "error")),
-            Verdict::Skipped => case
-                .write_inner_content(|xml| xml.create_element("skipped").write_empty().map(drop)),
-        }?;
-        Ok(())
+impl Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let attributes = self.attributes();
+        writeln!(f, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
+        writeln!(f, "<testsuites {attributes}>\n  <testsuite {attributes}>")?;
+        self.cases.iter().try_for_each(|case| writeln!(f, "    {case}"))?;
+        if let Some(remark) = &self.system_out {
+            writeln!(f, "    <system-out>{}</system-out>", content(remark))?;
+        }
+        writeln!(f, "  </testsuite>\n</testsuites>")
+    }
+}
+
+impl Display for Case {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (name, classname) = (attribute(&self.name), attribute(&self.classname));
+        write!(f, r#"<testcase name="{name}" classname="{classname}" time="0""#)?;
+        let inner = match &self.verdict {
+            Verdict::Passed => return write!(f, "/>"),
+            Verdict::Failure(details) => details.element("failure"),
+            Verdict::Error(details) => details.element("error"),
+            Verdict::Skipped => "<skipped/>".to_owned(),
+        };
+        write!(f, ">\n      {inner}\n    </testcase>")
     }
 }
 
 impl Details {
-    fn write(&self, xml: &mut Xml, tag: &str) -> io::Result<()> {
-        let attributes = [("message", legal(&self.message)), ("type", legal(&self.kind))];
-        // On lines of its own, as MCPeak writes it.
-        let text = content(&format!("\n{}\n      ", self.text));
-        element(xml, tag, &attributes).write_text_content(text).map(drop)
+    fn element(&self, tag: &str) -> String {
+        let (message, kind) = (attribute(&self.message), attribute(&self.kind));
+        let text = content(&self.text);
+        format!("<{tag} message=\"{message}\" type=\"{kind}\">\n{text}\n      </{tag}>")
     }
 }
 
-fn element<'a>(
-    xml: &'a mut Xml,
-    name: &'a str,
-    attributes: &[(&str, String)],
-) -> ElementWriter<'a, Vec<u8>> {
-    xml.create_element(name).with_attributes(attributes.iter().map(|(key, value)| (*key, &**value)))
-}
-
-fn content(text: &str) -> BytesText<'static> {
-    BytesText::from_escaped(partial_escape(legal(text)))
-}
-
 /// XML 1.0 cannot hold most control characters even as references, so they are spelt out.
-fn legal(text: &str) -> String {
+fn content(text: &str) -> String {
     let mut legal = String::with_capacity(text.len());
     for c in text.chars() {
         match c {
@@ -140,7 +114,12 @@ fn legal(text: &str) -> String {
             c => legal.push(c),
         }
     }
-    legal
+    quick_xml::escape::partial_escape(legal).replace('\r', "&#13;")
+}
+
+/// A parser would turn tabs and line ends into spaces.
+fn attribute(text: &str) -> String {
+    content(text).replace('"', "&quot;").replace('\n', "&#10;").replace('\t', "&#9;")
 }
 
 #[cfg(test)]
