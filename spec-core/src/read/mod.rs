@@ -19,6 +19,7 @@ mod schema;
 mod spec;
 #[cfg(feature = "_output")]
 mod surrogates;
+#[cfg(feature = "tables")]
 mod table;
 #[cfg(feature = "schema")]
 mod yaml;
@@ -41,7 +42,9 @@ pub(crate) use reader::Reader;
 pub(crate) use rows::{Row as TableRow, Rows};
 #[cfg(feature = "_output")]
 pub use surrogates::without_half_surrogates;
+#[cfg(feature = "tables")]
 pub use table::Table;
+#[cfg(feature = "tables")]
 pub(crate) use table::{
     ABSENT, Codec, EXACT, Frame, PRESENT, could_run, defuse, escape_markdown, inert, own_heading,
     plain, seal,
@@ -148,7 +151,7 @@ fn parse_yaml(_: &str, notes: &mut Notes) -> Option<Node> {
     None
 }
 
-fn read_document(
+pub(crate) fn read_document(
     source: Source,
     policies: Policies,
     document: Node,
