@@ -70,6 +70,14 @@ impl Spec {
         Spec::new(read::read(read::decode(bytes, None)?)?)
     }
 
+    /// The spec of a tool whose inputs have this JSON Schema. There is no text, so of a mistake or
+    /// a warning only the message and the hint say anything.
+    #[cfg(feature = "schema")]
+    #[doc(hidden)]
+    pub fn from_input_schema(name: &str, schema: Value) -> Result<Spec, Error> {
+        Spec::new(read::read_input_schema(name, schema)?)
+    }
+
     /// Reads a file as a PICT model, whatever it looks like. As in PICT, no lock is honoured.
     ///
     /// [`Spec::from_path`] reads a model too, where it has the default syntax.
@@ -134,7 +142,9 @@ impl Spec {
         Ok(self.to_value()?.pretty())
     }
 
-    pub(crate) fn to_value(&self) -> Result<Value, Error> {
+    /// What [`Spec::to_json`] writes, as data.
+    #[doc(hidden)]
+    pub fn to_value(&self) -> Result<Value, Error> {
         self.document.to_value().map_err(|note| note.into_error(&self.model.source))
     }
 

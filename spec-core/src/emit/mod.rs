@@ -32,6 +32,7 @@ pub use format::Format;
 pub(crate) use json::to_value as case_as_json;
 #[cfg(feature = "emit")]
 pub use pict::{pict_json, pict_text};
+pub use stamp::Stamp;
 pub use unchecked::nothing_checked;
 #[cfg(feature = "_output")]
 pub(crate) use {pytest::IDS_OF_SEVERAL, stamp::is_unedited, unchecked::unchecked};

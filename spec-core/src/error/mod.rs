@@ -4,6 +4,7 @@ mod diagnostic;
 mod note;
 mod source;
 mod suggest;
+pub mod wording;
 
 use std::ops::Range;
 use std::path::Path;

@@ -2,9 +2,11 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use casewise::error::wording::{excerpt, printable_line};
+
 use super::report::CheckReport;
 use super::trials::Trials;
-use crate::connection::{Diagnostics, excerpt, printable};
+use crate::connection::ProcessOutput;
 use crate::json;
 
 const MOST_LABELS: usize = 200;
@@ -24,7 +26,7 @@ impl Display for CheckReport {
             self.write_trials(f, trials)?;
         }
         if self.shows_diagnostics() {
-            let lines = self.diagnostics.describe(Diagnostics::STDERR_LINES);
+            let lines = self.diagnostics.describe(ProcessOutput::STDERR_LINES);
             write!(f, "{lines}{}", if lines.is_empty() { "" } else { "\n" })?;
         }
         for warning in self.all_warnings() {
@@ -87,7 +89,7 @@ impl CheckReport {
     }
 
     fn line(&self, text: &str) -> String {
-        printable(&excerpt(self.secrets.redact(text).as_bytes(), MOST_LINE_BYTES))
+        printable_line(&excerpt(self.secrets.redact(text).as_bytes(), MOST_LINE_BYTES))
     }
 }
 

@@ -9,14 +9,14 @@ mod text;
 use std::sync::Arc;
 
 use casewise::error::error;
+use casewise::error::wording::{counted, printable_line};
 use casewise::{Error, Monitor, Options};
 use serde_json::{Map, Value, json};
 
 pub use file::SuiteFile;
 pub use selection::ToolSelection;
 
-use crate::connection::{Connection, Diagnostics, Secrets, Target, printable};
-use crate::plural::counted;
+use crate::connection::{Connection, ProcessOutput, Secrets, Target};
 use crate::runner::START_TIMEOUT;
 use crate::suite::{DEFAULT_TIMEOUT_MS, compile_schema};
 
@@ -43,7 +43,7 @@ pub fn generate_suite(
     let mut tools = tools.map_err(|why| {
         let message = format!(
             "cannot list the tools: {why}\n{}",
-            diagnostics.describe(Diagnostics::STDERR_LINES)
+            diagnostics.describe(ProcessOutput::STDERR_LINES)
         );
         let hint = why.hint().unwrap_or("`casewise server check` shows what the server offers");
         error(message.trim_end(), hint)
@@ -100,7 +100,7 @@ impl Draft {
     }
 
     fn finish(self, server: &str) -> Result<GeneratedSuite, Error> {
-        let mut notes: Vec<_> = self.notes.iter().map(|note| printable(note)).collect();
+        let mut notes: Vec<_> = self.notes.iter().map(|note| printable_line(note)).collect();
         if self.tools.is_empty() {
             let message = format!("no selected tool has cases\n{}", notes.join("\n"));
             return Err(error(message, "correct their schemas, or select other tools"));
@@ -108,7 +108,10 @@ impl Draft {
         let mut cases = cases::listings(&self.tools);
         cases.extend(self.cases);
         let (count, tools) = (counted(cases.len(), "case"), counted(self.tools.len(), "tool"));
-        notes.push(printable(&format!("{server}: {count} for {tools}: {}", self.tools.join(", "))));
+        notes.push(printable_line(&format!(
+            "{server}: {count} for {tools}: {}",
+            self.tools.join(", ")
+        )));
         let mut suite = json!({
             "schemaVersion": 1,
             "id": server,

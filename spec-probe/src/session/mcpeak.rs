@@ -15,32 +15,16 @@ use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 use url::{Position, Url, form_urlencoded};
 
-use super::MAX_FILE;
 use super::body::Body;
-use super::call::{self, Call, Failure, FailureKind, Header, LiveRequest, Outcome, Response};
+use super::call::{
+    self, Call, Header, LiveRequest, NetworkError, NetworkErrorKind, Outcome, Response,
+};
 use super::fields::Fields;
+use super::limits::MAX_FILE;
 use super::placeholders::REDACTED;
+use crate::secret_names::MCPEAK_ENDINGS;
 
 pub const SIGNATURE: &[u8] = b"SQLite format 3\0";
-
-/// What MCPeak blanks before it hashes a request. To match its recordings byte for byte, this list
-/// and `is_secret` stay apart from every other rule about secret names.
-const SECRET_NAMES: [&str; 14] = [
-    "accesstoken",
-    "apikey",
-    "authorization",
-    "cookie",
-    "credential",
-    "passwd",
-    "password",
-    "privatekey",
-    "refreshtoken",
-    "secret",
-    "secretkey",
-    "sessionkey",
-    "signingkey",
-    "token",
-];
 
 #[derive(Deserialize)]
 struct StoredRequest {
@@ -144,15 +128,15 @@ impl From<StoredOutcome> for Outcome {
             }
             StoredOutcome::Throw { failure_kind, name, code } => {
                 let kind = match (failure_kind.as_str(), code.as_deref()) {
-                    ("dns", _) => FailureKind::Dns,
-                    ("tls", _) => FailureKind::Tls,
-                    ("abort" | "timeout", _) => FailureKind::Timeout,
-                    (_, Some("ECONNRESET")) => FailureKind::Reset,
-                    _ => FailureKind::Refused,
+                    ("dns", _) => NetworkErrorKind::Dns,
+                    ("tls", _) => NetworkErrorKind::Tls,
+                    ("abort" | "timeout", _) => NetworkErrorKind::Timeout,
+                    (_, Some("ECONNRESET")) => NetworkErrorKind::Reset,
+                    _ => NetworkErrorKind::Refused,
                 };
                 let code = if name == "AbortError" { Some("ABORT_ERR".to_owned()) } else { code };
                 let message = format!("the recorded call failed ({failure_kind})");
-                Outcome::Failure(Failure { kind, code, message })
+                Outcome::Failure(NetworkError { kind, code, message })
             }
         }
     }
@@ -219,7 +203,7 @@ fn is_secret(name: &str) -> bool {
     let mut ending = String::new();
     words.rsplit([' ', '-', '_']).any(|word| {
         ending.insert_str(0, word.trim_end_matches(|last: char| last.is_ascii_digit()));
-        SECRET_NAMES.contains(&ending.strip_suffix('s').unwrap_or(&ending))
+        MCPEAK_ENDINGS.contains(&ending.strip_suffix('s').unwrap_or(&ending))
     })
 }
 

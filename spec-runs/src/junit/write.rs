@@ -1,4 +1,6 @@
 //! Writes one suite as JUnit XML.
+//!
+//! The lines are those of MCPeak, whose users compare reports. An XML writer would escape `'` too.
 
 use std::fmt::{self, Display};
 
@@ -30,16 +32,16 @@ pub enum Verdict {
     /// Every assertion held.
     Passed,
     /// An assertion did not hold.
-    Failure(Problem),
+    Failure(Details),
     /// It never got as far as its assertions.
-    Error(Problem),
+    Error(Details),
     /// It did not run.
     Skipped,
 }
 
 /// Why a case did not pass.
 #[derive(Debug, Clone)]
-pub struct Problem {
+pub struct Details {
     /// A code, for the attribute `type`.
     pub kind: String,
     /// One line.
@@ -86,15 +88,15 @@ impl Display for Case {
         write!(f, r#"<testcase name="{name}" classname="{classname}" time="0""#)?;
         let inner = match &self.verdict {
             Verdict::Passed => return write!(f, "/>"),
-            Verdict::Failure(problem) => problem.element("failure"),
-            Verdict::Error(problem) => problem.element("error"),
+            Verdict::Failure(details) => details.element("failure"),
+            Verdict::Error(details) => details.element("error"),
             Verdict::Skipped => "<skipped/>".to_owned(),
         };
         write!(f, ">\n      {inner}\n    </testcase>")
     }
 }
 
-impl Problem {
+impl Details {
     fn element(&self, tag: &str) -> String {
         let (message, kind) = (attribute(&self.message), attribute(&self.kind));
         let text = content(&self.text);
@@ -129,11 +131,11 @@ mod tests {
     fn any_text_comes_back_as_text() {
         let awkward = "<b a=\"1\">&amp; ]]> \t\r\n'é'";
         let text = format!("{awkward}\u{1b}[0m");
-        let problem = Problem { kind: awkward.into(), message: awkward.into(), text };
+        let details = Details { kind: awkward.into(), message: awkward.into(), text };
         let case = |name: &str, verdict| Case { name: name.into(), classname: "s".into(), verdict };
         let cases = vec![
-            case(awkward, Verdict::Failure(problem.clone())),
-            case("b", Verdict::Error(problem)),
+            case(awkward, Verdict::Failure(details.clone())),
+            case("b", Verdict::Error(details)),
             case("c", Verdict::Skipped),
             case("d", Verdict::Passed),
         ];

@@ -2,35 +2,42 @@
 
 use serde_json::{Map, Value, json};
 
-use super::cases::Entered;
+use super::cases::EnteredCase;
 use super::fields::Field;
 use super::settings::Settings;
 use crate::page::Element;
 use crate::script::key::{key_for, key_from};
-use crate::script::{Script, Table, literal};
+use crate::script::{ElementTable, Script, literal};
 
-const MODULES: [&str; 4] = [
-    include_str!("../../python/traffic.py"),
-    include_str!("../../python/verdict.py"),
-    include_str!("../../python/form.py"),
-    concat!("FORM_SCRIPT = r'''\n", include_str!("../../python/form.js"), "'''"),
-];
+/// What stands between a form's settings and its cases.
+const FORM: &str = "
+form = web.Form(elements, FIELDS, SUBMIT, web.Signs(SUCCESS, REFUSAL, URL), TRUST_BROWSER)
+Case = web.Case
+
+";
+const TEST: &str = r#"
+
+@pytest.mark.parametrize("case", CASES)
+def test_form(request, case):
+    # As an argument, `page` would make pytest-playwright change the test's id.
+    web.check(request.getfixturevalue("page"), form, case)
+"#;
 /// A run of one character that is longer than this is written as a product.
 const LONG_RUN: usize = 80;
 
-pub(super) struct Code<'a> {
+pub(super) struct FormTests<'a> {
     pub about: &'a str,
     pub settings: &'a Settings,
     pub fields: &'a [&'a Field<'a>],
     /// The columns that have a `when`.
     pub conditional: &'a [String],
     pub submit: Option<&'a Element>,
-    pub cases: &'a [Entered<'a>],
+    pub cases: &'a [EnteredCase<'a>],
 }
 
-impl Code<'_> {
+impl FormTests<'_> {
     pub fn script(&self) -> Script {
-        let mut table = Table::default();
+        let mut table = ElementTable::default();
         // A field's key is its column, so those are taken first.
         for field in self.fields.iter().filter(|field| field.radios.is_empty()) {
             table.add(&field.column, field.control);
@@ -50,18 +57,12 @@ impl Code<'_> {
             literal::assignment("SUBMIT", &json!(submit)),
         ];
         let rows: String = self.cases.iter().map(row).collect();
-        let tests = format!(
-            "CASES = [\n{rows}]\n\n\n@pytest.mark.parametrize(\"case\", CASES)\n\
-             def test_form(request: pytest.FixtureRequest, case: Case) -> None:\n    \
-             # As an argument, `page` would make pytest-playwright change the test's id.\n    \
-             check(request.getfixturevalue(\"page\"), case)"
-        );
-        let modules = MODULES.into_iter().map(String::from).chain([tests]).collect();
-        Script { about: self.about.to_owned(), table, data: data.concat(), modules }
+        let tests = format!("{}{FORM}CASES = [\n{rows}]\n{TEST}", data.concat());
+        Script { about: self.about.to_owned(), table, tests }
     }
 }
 
-fn describe(field: &Field, table: &mut Table) -> Value {
+fn describe(field: &Field, table: &mut ElementTable) -> Value {
     let mut facts = json!({ "type": field.kind() });
     if !field.radios.is_empty() {
         let add = |(value, radio): (String, &Element)| {
@@ -73,7 +74,7 @@ fn describe(field: &Field, table: &mut Table) -> Value {
     facts
 }
 
-fn row(Entered { case, values }: &Entered) -> String {
+fn row(EnteredCase { case, values }: &EnteredCase) -> String {
     let entry = |(column, value): (&String, &Value)| {
         format!("{}: {}", literal::string(column), compact(value))
     };

@@ -14,20 +14,19 @@ mod tests;
 use casewise::error::error;
 use casewise::output::write_text;
 use casewise::read::read_text;
-use casewise::{Error, Options, Spec};
-use serde_json::Value;
+use casewise::{Error, Options, Spec, Value};
 
 use crate::job::{Job, Written, slug};
 use crate::script::stamp;
 use cases::Cases;
-use chosen::Chosen;
-use code::Code;
+use chosen::ChosenForm;
+use code::FormTests;
 use omissions::omissions;
 use settings::Settings;
 
 /// Writes the form's spec, unless the user has edited it, and then its tests.
 pub(crate) fn write(job: &Job) -> Result<Written, Error> {
-    let form = Chosen::new(job.page, job.options.form.as_deref())?;
+    let form = ChosenForm::new(job.page, job.options.form.as_deref())?;
     let slug = slug(&format!("{} {}", job.page_slug(), form.suffix));
     let settings = Settings::new(job.options, job.replaceable(&slug)?.as_deref())?;
 
@@ -36,7 +35,7 @@ pub(crate) fn write(job: &Job) -> Result<Written, Error> {
     let usable: Vec<_> = form.fields.iter().filter(|field| field.obstacle().is_none()).collect();
     let draft = draft::draft(&slug, &usable);
     let old_spec = spec_file.exists().then(|| read_text(&spec_file)).transpose()?;
-    let edited = old_spec.filter(|text| stamp::unedited(text).is_none());
+    let edited = old_spec.filter(|text| !stamp::is_unedited(text));
     if edited.is_none() {
         write_text(&spec_file, &draft)?;
     }
@@ -57,7 +56,7 @@ pub(crate) fn write(job: &Job) -> Result<Written, Error> {
     let about = format!(
         "Boundary tests of a form. To change them, edit {spec_name} and write them again.\n{caution}"
     );
-    let code = Code {
+    let code = FormTests {
         about: &about,
         settings: &settings,
         fields: &fields,
@@ -84,8 +83,8 @@ pub(crate) fn write(job: &Job) -> Result<Written, Error> {
 
 /// The names of the columns that have a `when`.
 fn conditional(spec: &Spec) -> Result<Vec<String>, Error> {
-    let document: Value = serde_json::from_str(&spec.to_json()?).unwrap_or_default();
-    let columns = document["columns"].as_array().into_iter().flatten();
-    let conditional = columns.filter(|column| column.get("when").is_some());
-    Ok(conditional.filter_map(|column| column["name"].as_str().map(str::to_owned)).collect())
+    let document = spec.to_value()?;
+    let Some(Value::Array(columns)) = document.get("columns") else { return Ok(Vec::new()) };
+    let conditional = columns.iter().filter(|column| column.get("when").is_some());
+    Ok(conditional.filter_map(|column| column.get("name")?.as_str().map(str::to_owned)).collect())
 }

@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::fmt::Write;
 use std::path::Path;
 
+use casewise::error::wording::printable_line;
 use casewise::{Error, Explanation, Options};
 use casewise_runs::{Inquiry, Outcome, TestResult};
 
-use super::pytest::{Attempt, Fault, Lost, headline};
+use super::pytest::{Attempt, FailureCause, LostElement, headline};
 use crate::setup::Setup;
 
 const MOST_LISTED: usize = 30;
@@ -44,8 +45,8 @@ struct Group<'a> {
 pub(super) fn list(tests: &[TestResult]) -> String {
     let mut groups: Vec<Group> = Vec::new();
     for test in tests.iter().filter(|test| test.outcome == Outcome::Failed) {
-        let cause = match Fault::of(test) {
-            Some(Fault::Lost(lost)) => loss(&lost),
+        let cause = match FailureCause::of(test) {
+            Some(FailureCause::Lost(lost)) => loss(&lost),
             _ => cause(test),
         };
         match groups.iter_mut().find(|group| group.cause == cause) {
@@ -82,7 +83,7 @@ fn kinds_first(groups: Vec<Group>) -> Vec<Group> {
     ranked.into_iter().map(|(_, group)| group).collect()
 }
 
-fn loss(Lost { key, url, found, also }: &Lost) -> String {
+fn loss(LostElement { key, url, found, also }: &LostElement) -> String {
     let what = if *found == 1 { "a changed element".into() } else { format!("{found} elements") };
     let mut text = format!("the locator of `{key}` finds {what} on {url}");
     if !also.is_empty() {
@@ -94,12 +95,11 @@ fn loss(Lost { key, url, found, also }: &Lost) -> String {
 /// The headline, and a form's values where they are what is wrong. A page's text is in these, so
 /// control characters are kept from the terminal.
 fn cause(test: &TestResult) -> String {
-    let plain = |line: &str| line.replace(char::is_control, " ");
     let second = test.error.as_deref().and_then(|error| error.lines().nth(1));
     let values = second.filter(|line| line.starts_with("Values: "));
     match values.filter(|_| !headline(test).starts_with("Cannot tell")) {
-        Some(values) => format!("{}\n  {}", plain(headline(test)), plain(values)),
-        None => plain(headline(test)),
+        Some(values) => format!("{}\n  {}", printable_line(headline(test)), printable_line(values)),
+        None => printable_line(headline(test)),
     }
 }
 

@@ -3,9 +3,9 @@
 use casewise_web::{Page, WriteOptions};
 use serde_json::{Value, json};
 
-use super::{output_dir, output_dir_schema, setup};
+use super::arguments::{output_dir, output_dir_schema, setup};
 use crate::tools::reply::Answer;
-use crate::tools::{Call, Definition, Effect, Failure, Reply};
+use crate::tools::{Call, Definition, Effect, Reply, ToolError};
 
 pub(super) const TOOL: Definition = Definition {
     name: "write_test",
@@ -43,7 +43,11 @@ fn arguments() -> Value {
             "type": "boolean",
             "description": "Count the browser's own validation as a refusal.",
         },
-        "force": { "type": "boolean", "description": "Replace the test file even if it was edited." },
+        "force": {
+            "type": "boolean",
+            "description": "Replace the test file and its support file, casewise_web.py, even if \
+                they were edited.",
+        },
     })
 }
 
@@ -62,7 +66,7 @@ fn signs(description: &str) -> Value {
 }
 
 /// Text, or the JSON of what a client sent in its place.
-fn loose_text(call: &Call, name: &str) -> Result<Option<String>, Failure> {
+fn loose_text(call: &Call, name: &str) -> Result<Option<String>, ToolError> {
     match call.arguments.get(name) {
         Some(value @ (Value::Object(_) | Value::Number(_))) => Ok(Some(value.to_string())),
         _ => Ok(call.text(name)?.map(str::to_owned)),
