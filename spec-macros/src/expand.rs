@@ -1,4 +1,4 @@
-//! Writes the tests. Their bodies and their checks are those of `casewise generate -f rust`.
+//! Writes the tests. Their checks are those of `casewise generate -f rust`.
 
 use casewise::emit::macro_support::{Column, RustTests, Shape};
 use casewise::emit::nothing_checked;
@@ -135,7 +135,7 @@ impl Expansion<'_> {
         let outcome: TokenStream = self.tests.outcome(&converted, &call).parse()?;
         Ok(quote! {
             #[allow(dead_code, unreachable_patterns, unused, clippy::all, clippy::pedantic)]
-            #asyncness fn #runner(inputs: #name::checks::Inputs<'_>, valid: bool) -> #name::checks::Outcome {
+            #asyncness fn #runner(inputs: #name::checks::Inputs<'_>, valid: bool) -> #name::checks::Run {
                 let report = self::#name::checks::#report;
                 #(#conversions)*
                 {

@@ -106,10 +106,14 @@ fn data_that_would_be_lost_needs_force() {
 }
 
 #[test]
-fn typescript_is_not_written_to_a_javascript_file() {
-    for flags in ["-f vitest", ""] {
-        let message = Project::new().run(&format!("generate age.json {flags} -o a.js")).refusal();
-        assert!(message.contains("end its name in .ts"), "{message}");
+fn a_javascript_file_gets_no_types() {
+    let project = Project::new();
+    for (arguments, has_types) in
+        [("-o a.ts", true), ("-o a.js", false), ("-f jest -o a.mjs", false)]
+    {
+        project.run(&format!("generate age.json {arguments}")).exits(0);
+        let code = project.read(arguments.rsplit(' ').next().unwrap());
+        assert_eq!(code.contains(": object"), has_types, "{code}");
     }
 }
 

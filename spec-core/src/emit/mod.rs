@@ -2,6 +2,7 @@
 
 mod code;
 mod delimited;
+mod emitters;
 mod format;
 mod javascript;
 mod json;
@@ -9,24 +10,23 @@ pub mod macro_support;
 mod markdown;
 mod pict;
 mod pytest;
-mod requests;
 mod rust;
 mod stamp;
 mod table;
 mod unchecked;
 
-use std::path::Path;
 use std::sync::Arc;
 
+pub(crate) use code::Destination;
 pub use code::{is_invisible, python_string};
 pub use format::Format;
 pub use pict::{pict_json, pict_text};
 pub use unchecked::nothing_checked;
 #[cfg(feature = "_output")]
-pub(crate) use {pytest::IDS_OF_SEVERAL, stamp::is_unedited, unchecked::unchecked};
+pub(crate) use {pytest::has_several_operations, stamp::is_unedited, unchecked::warnings};
 
 use crate::error::Error;
-use crate::model::{Name, Targets};
+use crate::model::{Name, Target, Targets};
 use crate::suite::Suite;
 
 impl Suite {
@@ -39,36 +39,35 @@ impl Suite {
                 "write ./shipping.js:fee, shop.shipping:fee or shop::shipping::fee",
             )
         })?;
-        let Targets { vitest, jest, pytest, rust } = &mut Arc::make_mut(&mut self.model).targets;
-        for target in [vitest, jest, pytest, rust] {
-            let target = target.get_or_insert_default();
-            target.module = Some(module.clone());
-            target.function = Some(function.clone());
-            target.adapter = None;
-            target.http = None;
-        }
+        let model = Arc::make_mut(&mut self.model);
+        model.http = None;
+        model.targets = Targets::new(|format| {
+            let own = model.targets.get(format).cloned().unwrap_or_default();
+            let (module, function) = (Some(module.clone()), Some(function.clone()));
+            Some(Target { module, function, adapter: None, ..own })
+        });
         Ok(self)
     }
 
     /// The suite as the text of one file.
     ///
-    /// For Rust, the subject's signature is looked up in the crate that holds the spec's file, so
-    /// that a case which its types cannot hold becomes an ignored test.
+    /// For Rust, the subject's signature is looked up in the crate that holds the spec's file. It
+    /// gives the arguments their types, and a case that those cannot hold becomes an ignored test.
     pub fn emit(&self, format: Format) -> Result<String, Error> {
-        self.emit_for(format, None)
+        self.emit_for(format, &Destination::default())
     }
 
-    /// `file` is where the text will go.
-    pub(crate) fn emit_for(&self, format: Format, file: Option<&Path>) -> Result<String, Error> {
+    pub(crate) fn emit_for(&self, format: Format, to: &Destination) -> Result<String, Error> {
         match format {
-            Format::Vitest | Format::Jest => javascript::emit(self, format),
-            Format::Pytest => pytest::emit(&[self]),
-            Format::Rust => rust::emit(self, file),
             Format::Json => Ok(json::emit(self)),
             Format::Csv => delimited::emit(self, b','),
             Format::Tsv if self.model.policies.bare_tables.is_some() => pict::emit(self),
             Format::Tsv => delimited::emit(self, b'\t'),
             Format::Markdown => Ok(markdown::emit(self)),
+            _ => match format.emitter() {
+                Some(emitter) => (emitter.emit)(self, to),
+                None => Err(Error::plain(format!("this build writes no {format} tests"), "")),
+            },
         }
     }
 }
@@ -82,7 +81,9 @@ pub(crate) fn emit_together(
 ) -> Result<String, Error> {
     match format {
         Format::Json => Ok(json::emit_together(name, suites)),
-        Format::Pytest if suites.iter().all(|suite| suite.model.http().is_some()) => {
+        Format::Pytest
+            if suites.iter().all(|suite| pytest::EMITTER.sends_requests(&suite.model)) =>
+        {
             pytest::emit(suites)
         }
         _ if suites.len() == 1 => suites[0].emit(format),

@@ -1,36 +1,24 @@
-//! Says what the tests of a suite will not check.
+//! Warns of what the tests of a suite will not find or not check.
 
-use std::path::Path;
-
-use super::code::Language;
-use super::code::calls::completed;
-use super::{Format, rust};
+use super::code::{Destination, Emitter};
+use super::emitters::EMITTERS;
+use super::format::Format;
 use crate::error::{Diagnostic, Note};
+use crate::model::{Model, Name};
 use crate::suite::{Case, Suite};
 
-/// Warnings for tests in this format, which will go to `file`. A table has none.
+/// Warnings for tests in this format. A table has none.
 #[cfg_attr(not(feature = "_output"), expect(dead_code))]
-pub(crate) fn unchecked(suite: &Suite, format: Format, file: Option<&Path>) -> Vec<Note> {
-    let targets = &suite.model.targets;
-    let (target, language) = match format {
-        Format::Vitest => (&targets.vitest, Language::JavaScript),
-        Format::Jest => (&targets.jest, Language::JavaScript),
-        Format::Pytest => (&targets.pytest, Language::Python),
-        Format::Rust => (&targets.rust, Language::Rust),
-        _ => return Vec::new(),
-    };
-    let target = completed(target.as_ref(), &suite.model, language);
-    let mut notes = Vec::new();
+pub(crate) fn warnings(suite: &Suite, format: Format, to: &Destination) -> Vec<Note> {
+    let Some(emitter) = format.emitter() else { return Vec::new() };
+    let target = emitter.target(&suite.model);
+    let mut notes = Vec::from_iter(doubtful_import(&suite.model, emitter, to));
     // An adapter may assert for itself, and a server's status is a check.
-    if target.adapter.is_none() && target.http.is_none() {
+    if target.adapter.is_none() && !emitter.sends_requests(&suite.model) {
         notes.extend(idleness(suite));
     }
     let has_texts = suite.cases().iter().any(|case| case.error().is_some());
-    let rust_result =
-        || rust::Subject::find(suite, file).ok().filter(|it| it.error_field.is_none())?.result;
-    let is_silent =
-        || format == Format::Rust && rust_result().is_some_and(|it| it.has_no_error_text());
-    if has_texts && (target.has_no_error_text() || is_silent()) {
+    if has_texts && (target.has_no_error_text() || (emitter.is_silent)(suite, to)) {
         notes.push(Note::unplaced(
             "the subject's rejections have no text, so the spec's error texts are not checked",
             "make it throw or return an error, or remove `error` from the columns and rules",
@@ -39,9 +27,23 @@ pub(crate) fn unchecked(suite: &Suite, format: Format, file: Option<&Path>) -> V
     notes.into_iter().map(Note::into_warning).collect()
 }
 
+fn doubtful_import(model: &Model, emitter: &Emitter, to: &Destination) -> Option<Note> {
+    if !emitter.has_subject(model) {
+        let format = emitter.format;
+        let other = EMITTERS.iter().find(|other| other.has_subject(model))?.format;
+        return Some(Note::unplaced(
+            format!("the spec has no target for {format}, so the tests guess what to import"),
+            format!("ask for the format {other}, which has one, or add `targets.{format}`"),
+        ));
+    }
+    let Name { text, span } = emitter.own_target(model)?.callee().0?;
+    let message = format!("the tests will probably not find the module `{text}`");
+    Some(Note { span: *span, ..Note::unplaced(message, (emitter.better_module)(text, to)?) })
+}
+
 /// The warning for a suite that has neither a result to compare nor an input to reject.
 pub fn nothing_checked(suite: &Suite) -> Option<Diagnostic> {
-    idleness(suite).map(|note| note.locate(&suite.model.source))
+    idleness(suite).map(|note| note.into_warning().locate(&suite.model.source))
 }
 
 fn idleness(suite: &Suite) -> Option<Note> {
@@ -49,6 +51,6 @@ fn idleness(suite: &Suite) -> Option<Note> {
     suite.cases().iter().all(is_idle).then(|| {
         let message =
             "these tests check no result and no rejection, so a function that does nothing passes";
-        Note::unplaced(message, "add `outcomes`, or `invalid` values or `rules`").into_warning()
+        Note::unplaced(message, "add `outcomes`, or `invalid` values or `rules`")
     })
 }

@@ -182,9 +182,7 @@ fn sort_by_home<'a>(
 
 /// The spec's name, and those of the functions that it targets.
 fn own_names(suite: &Suite) -> Vec<&str> {
-    let targets = &suite.model.targets;
-    let targets = [&targets.pytest, &targets.vitest, &targets.jest, &targets.rust];
-    let functions = targets.into_iter().flatten().filter_map(|target| target.callee().1);
+    let functions = suite.model.targets.iter().filter_map(|target| target.callee().1);
     functions.map(|name| name.text.as_str()).chain([suite.name()]).collect()
 }
 

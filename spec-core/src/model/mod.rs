@@ -52,6 +52,8 @@ pub(crate) struct Model {
     pub submodels: Vec<Group>,
     pub choices: Choices,
     pub targets: Targets,
+    /// The request that a case is, where the subject is an operation of an API.
+    pub http: Option<Http>,
 }
 
 #[derive(Debug, Clone)]
@@ -70,9 +72,9 @@ impl Model {
         (0..self.columns.len()).map(ColumnId)
     }
 
-    /// How pytest tests send the cases, if they send them as requests.
+    /// How the cases are sent, if they are requests.
     pub fn http(&self) -> Option<&Http> {
-        self.targets.pytest.as_ref()?.http.as_ref()
+        self.http.as_ref()
     }
 
     /// The column, then each object around it.

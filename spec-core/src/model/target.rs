@@ -1,14 +1,28 @@
 //! How emitted tests reach the subject.
 
-use super::Http;
 use crate::error::Span;
 
+/// A target for each format of tests that has one, under that format's name.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Targets {
-    pub vitest: Option<Target>,
-    pub jest: Option<Target>,
-    pub pytest: Option<Target>,
-    pub rust: Option<Target>,
+pub(crate) struct Targets(Vec<(&'static str, Target)>);
+
+impl Targets {
+    /// The keys of a spec's `targets`.
+    pub const FORMATS: [&str; 4] = ["vitest", "jest", "pytest", "rust"];
+
+    /// Asks for the target of each format.
+    pub fn new(mut target_of: impl FnMut(&'static str) -> Option<Target>) -> Targets {
+        let formats = Targets::FORMATS.into_iter();
+        Targets(formats.filter_map(|format| Some((format, target_of(format)?))).collect())
+    }
+
+    pub fn get(&self, format: &str) -> Option<&Target> {
+        self.0.iter().find(|(own, _)| *own == format).map(|(_, target)| target)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Target> {
+        self.0.iter().map(|(_, target)| target)
+    }
 }
 
 /// What is left out takes the language's default.
@@ -23,8 +37,6 @@ pub(crate) struct Target {
     pub error: Option<Name>,
     /// The module and name of a function that stands in for all the above.
     pub adapter: Option<(Name, Name)>,
-    /// A request, in place of any call.
-    pub http: Option<Http>,
 }
 
 impl Target {
@@ -37,9 +49,7 @@ impl Target {
     }
 
     pub fn throws(&self) -> bool {
-        self.adapter.is_none()
-            && self.http.is_none()
-            && matches!(self.rejects, None | Some(Rejects::Throws))
+        self.adapter.is_none() && matches!(self.rejects, None | Some(Rejects::Throws))
     }
 
     pub fn has_no_error_text(&self) -> bool {

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::file::File;
 use super::place::resolve;
 use super::tables::Replacement;
-use crate::emit::{Format, IDS_OF_SEVERAL, is_unedited};
+use crate::emit::{Format, has_several_operations, is_unedited};
 use crate::error::{Error, Note};
 use crate::read::{Table, seal, without_checksum};
 use crate::spec::Spec;
@@ -14,9 +14,6 @@ use crate::suite::Suite;
 const NOT_OWN: &str = "was not written by Casewise, or was edited since";
 const WAYS_ON: &str =
     "write to another file; `casewise generate --force` would replace all that is in this one";
-
-/// Source files whose extension stands for no format.
-const JAVASCRIPT: [&str; 4] = ["js", "mjs", "cjs", "jsx"];
 
 /// Refuses to write over one of the inputs, under any of its names.
 pub(super) fn spare(file: &File, input: &Path, what: &str) -> Result<(), Error> {
@@ -28,16 +25,16 @@ pub(super) fn spare(file: &File, input: &Path, what: &str) -> Result<(), Error> 
 }
 
 /// Refuses what takes no suite to tell: a file that is read-only, a spec, and source code that is
-/// not as Casewise wrote it.
-pub(super) fn protect(file: &File, format: Format) -> Result<(), Error> {
+/// not as Casewise wrote it. `old` is what the file holds.
+pub(super) fn protect(file: &File, old: &str, format: Format) -> Result<(), Error> {
     if file.is_read_only() {
         return Err(refusal(file, "is read-only"));
     }
-    let Some(old) = file.read()?.filter(|old| !old.trim().is_empty()) else { return Ok(()) };
-    if (is_code(format) || has_source_extension(&file.name)) && !is_unedited(&old) {
+    let is_code = format.is_code() || Format::from_path(&file.name).is_some_and(Format::is_code);
+    if is_code && !old.trim().is_empty() && !is_unedited(old) {
         return Err(refusal(file, NOT_OWN));
     }
-    if old.contains(r#""columns""#) && Spec::from_str(&old).is_ok() {
+    if old.contains(r#""columns""#) && Spec::from_str(old).is_ok() {
         return Err(refusal(file, "holds a spec"));
     }
     Ok(())
@@ -54,13 +51,17 @@ pub(super) struct Content<'a> {
 }
 
 impl Content<'_> {
-    /// The text to write, unless that would lose any of a table that Casewise did not write.
+    /// The text to write, unless [`protect`] refuses the file, or that would lose any of a table
+    /// that Casewise did not write.
     ///
     /// Where a user's table is extended in place, the new one says that it holds their rows.
     pub fn replacing(self, file: &File, is_forced: bool) -> Result<String, Error> {
         let old = file.read()?.unwrap_or_default();
+        if !is_forced {
+            protect(file, &old, self.format)?;
+        }
         let is_same = || without_checksum(&old) == without_checksum(&self.text);
-        if old.trim().is_empty() || is_unedited(&old) || is_code(self.format) || is_same() {
+        if old.trim().is_empty() || is_unedited(&old) || self.format.is_code() || is_same() {
             return Ok(self.text);
         }
         drop(old);
@@ -104,31 +105,10 @@ fn refusal(file: &File, objection: &str) -> Error {
 }
 
 /// Warns that one operation's tests replace those of several.
-pub(super) fn other_operations(file: &File) -> Option<Note> {
+pub(super) fn other_operations(file: &File, format: Format) -> Option<Note> {
+    format.is_code().then_some(())?;
     let old = file.read().ok()??;
     let message = format!("{} held the tests of other operations too", file.name.display());
     let hint = "to have them all again, generate it without naming an operation; a lock keeps what was added";
-    old.contains(IDS_OF_SEVERAL).then(|| Note::unplaced(message, hint).into_warning())
-}
-
-/// Refuses TypeScript under a name that says JavaScript, which no runner would parse.
-pub(super) fn match_language(file: &Path, format: Format) -> Result<(), Error> {
-    if matches!(format, Format::Vitest | Format::Jest) && is_javascript(file) {
-        let message =
-            format!("{} is a JavaScript file, and the tests are TypeScript", file.display());
-        return Err(Error::plain(message, "end its name in .ts; the subject may be JavaScript"));
-    }
-    Ok(())
-}
-
-fn is_javascript(path: &Path) -> bool {
-    path.extension().is_some_and(|found| JAVASCRIPT.iter().any(|&known| found == known))
-}
-
-fn is_code(format: Format) -> bool {
-    matches!(format, Format::Vitest | Format::Jest | Format::Pytest | Format::Rust)
-}
-
-fn has_source_extension(path: &Path) -> bool {
-    Format::from_path(path).is_some_and(is_code) || is_javascript(path)
+    has_several_operations(&old).then(|| Note::unplaced(message, hint).into_warning())
 }

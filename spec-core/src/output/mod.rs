@@ -2,7 +2,6 @@
 
 mod file;
 mod guard;
-mod imports;
 mod place;
 #[cfg(feature = "schema")]
 mod several;
@@ -17,9 +16,8 @@ pub use place::{confine, is_same_place, is_stream, resolve};
 #[cfg(feature = "schema")]
 pub use several::Outputs;
 
-use crate::emit::{Format, unchecked};
+use crate::emit::{self, Destination, Format};
 use crate::error::{Diagnostic, Error};
-use crate::model::Targets;
 use crate::read::Table;
 use crate::spec::Spec;
 use crate::suite::Suite;
@@ -44,6 +42,7 @@ pub struct Output {
     spec: Spec,
     file: Option<File>,
     format: Format,
+    destination: Destination,
     /// Set where the lock is to be written.
     lock: Option<File>,
     extended: Option<Table>,
@@ -52,7 +51,7 @@ pub struct Output {
 
 impl Output {
     /// Without a `format`, the extension of `file` picks it; with neither it is Vitest. TypeScript
-    /// is for Jest if the spec has a target for Jest and none for Vitest.
+    /// and JavaScript are for Jest if the spec has a target for Jest and none for Vitest.
     ///
     /// The spec's own file and its lock are refused as `file`.
     pub fn new(spec: &Spec, file: Option<&Path>, format: Option<Format>) -> Result<Output, Error> {
@@ -64,17 +63,13 @@ impl Output {
         let format = match (format, &file) {
             (Some(format), _) => format,
             (None, Some(file)) if file.name.extension().is_some() => {
-                let Targets { vitest, jest, .. } = &spec.model.targets;
-                match format_of(&file.name)? {
-                    Format::Vitest if vitest.is_none() && jest.is_some() => Format::Jest,
-                    format => format,
-                }
+                format_of(&file.name)?.or_targeted(&spec.model)
             }
             (None, _) => Format::Vitest,
         };
-        file.iter().try_for_each(|file| guard::match_language(&file.name, format))?;
         Ok(Output {
             spec: spec.clone(),
+            destination: destination(file.as_ref()),
             file,
             format,
             lock: None,
@@ -104,14 +99,15 @@ impl Output {
     /// Fails where [`write`](Output::write) would refuse any suite, so that no search is wasted.
     pub fn ensure_writable(&self) -> Result<(), Error> {
         match &self.file {
-            Some(file) if !self.is_forced => guard::protect(file, self.format),
+            Some(file) if !self.is_forced => {
+                guard::protect(file, &file.read()?.unwrap_or_default(), self.format)
+            }
             _ => Ok(()),
         }
     }
 
     /// The suite's text, if it may take the place of what the file holds.
     pub fn allowed_text(&self, suite: &Suite) -> Result<String, Error> {
-        self.ensure_writable()?;
         let text = self.text(suite)?;
         let Some(file) = &self.file else { return Ok(text) };
         let (format, spec, extended) = (self.format, &self.spec, self.extended.as_ref());
@@ -138,10 +134,8 @@ impl Output {
 
     /// The suite's warnings, and those about writing it here. Ask before it is written.
     pub fn warnings(&self, suite: &Suite) -> Vec<Diagnostic> {
-        let file = self.stored_file().map(|file| file.name.as_path());
-        let doubt = imports::doubt(&suite.model.targets, self.format, file);
-        let loss = self.stored_file().and_then(guard::other_operations);
-        let own = doubt.into_iter().chain(loss).chain(unchecked(suite, self.format, file));
+        let loss = self.stored_file().and_then(|file| guard::other_operations(file, self.format));
+        let own = emit::warnings(suite, self.format, &self.destination).into_iter().chain(loss);
         let own = own.map(|note| note.locate(&suite.model.source));
         suite.warnings().iter().cloned().chain(own).collect()
     }
@@ -176,7 +170,7 @@ impl Output {
     }
 
     fn text(&self, suite: &Suite) -> Result<String, Error> {
-        suite.emit_for(self.format, self.stored_file().map(|file| file.name.as_path()))
+        suite.emit_for(self.format, &self.destination)
     }
 
     fn stored_file(&self) -> Option<&File> {
@@ -189,17 +183,29 @@ impl Output {
     }
 }
 
+/// What emitters may know of the file.
+fn destination(file: Option<&File>) -> Destination {
+    let file = file.filter(|file| !file.is_stream()).map(|file| file.name.clone());
+    let folder = file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+    Destination { depth: depth_of(folder), file, crates: Default::default() }
+}
+
+/// How far a folder is below the working folder, if it is inside that.
+fn depth_of(folder: &Path) -> Option<usize> {
+    let [here, there] = [Path::new("."), &Path::new(".").join(folder)].map(resolve);
+    Some(there.ok()?.strip_prefix(here.ok()?).ok()?.components().count())
+}
+
 fn nothing_to_compare() -> Error {
     let hint = "name the output file with -o, or write a lock with --lock first";
     Error::plain("there is no output file and no lock to check", hint)
 }
 
 fn format_of(path: &Path) -> Result<Format, Error> {
-    guard::match_language(path, Format::Vitest)?;
     Format::from_path(path).ok_or_else(|| {
         Error::plain(
             format!("the extension of {} stands for no format", path.display()),
-            "name the format with -f, or use .ts, .py, .rs, .json, .csv, .tsv or .md",
+            "name the format with -f, or use .ts, .js, .py, .rs, .json, .csv, .tsv or .md",
         )
     })
 }

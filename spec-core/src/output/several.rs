@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf, is_separator};
 use itertools::Itertools;
 
 use super::file::{File, Staged, touch};
-use super::guard::{self, Content};
-use super::{Output, format_of};
+use super::guard::Content;
+use super::{Output, destination, format_of};
 use crate::document::Document;
-use crate::emit::Format;
+use crate::emit::{Destination, Format};
 use crate::error::Error;
 use crate::spec::Spec;
 use crate::suite::Suite;
@@ -24,6 +24,8 @@ pub struct Outputs<'d> {
     format: Format,
     writes_locks: bool,
     is_forced: bool,
+    /// Of the place as a whole.
+    destination: Destination,
 }
 
 #[derive(Debug)]
@@ -59,7 +61,9 @@ impl<'d> Outputs<'d> {
         if !matches!(place, Place::Folder(_)) {
             document.ensure_one_file(format)?;
         }
-        Ok(Outputs { document, place, format, writes_locks: false, is_forced: false })
+        let destination =
+            destination(if let Place::File(file) = &place { Some(file) } else { None });
+        Ok(Outputs { document, place, format, writes_locks: false, is_forced: false, destination })
     }
 
     /// Writes each operation's lock too.
@@ -102,7 +106,7 @@ impl<'d> Outputs<'d> {
 
     fn protect(&self, suites: &[(Spec, Suite)]) -> Result<(), Error> {
         for (spec, suite) in suites {
-            let mut output = Output::new(spec, self.path(spec).as_deref(), Some(self.format))?;
+            let mut output = self.output(spec)?;
             if self.writes_locks {
                 output = output.with_lock()?;
                 output.lock_text(suite)?;
@@ -114,7 +118,6 @@ impl<'d> Outputs<'d> {
         if let (Place::File(file), Some((spec, _))) = (&self.place, suites.first()) {
             let (text, format) = (self.together(suites)?, self.format);
             let suites = &suites.iter().map(|(_, suite)| suite).collect_vec();
-            guard::protect(file, format)?;
             Content { text, format, spec, suites, extended: None }.replacing(file, false)?;
         }
         Ok(())
@@ -128,12 +131,12 @@ impl<'d> Outputs<'d> {
     ) -> Result<Vec<(File, String)>, Error> {
         let mut files = Vec::new();
         for (spec, suite) in suites {
-            let mut output = Output::new(spec, self.path(spec).as_deref(), Some(self.format))?;
+            let mut output = self.output(spec)?;
             if self.writes_locks || (takes_old_locks && has_lock(spec)) {
                 output = output.with_lock()?;
             }
             if let (Some(file), Place::Folder(_)) = (output.file, &self.place) {
-                let text = suite.emit_for(self.format, Some(&file.name))?;
+                let text = suite.emit_for(self.format, &output.destination)?;
                 files.push((file, text));
             }
             files.extend(output.lock.map(|lock| (lock, suite.lock())));
@@ -144,9 +147,19 @@ impl<'d> Outputs<'d> {
         Ok(files)
     }
 
+    /// All operations share what is read of the user's crate.
+    fn output(&self, spec: &Spec) -> Result<Output, Error> {
+        let mut output = Output::new(spec, self.path(spec).as_deref(), Some(self.format))?;
+        output.destination.crates = self.destination.crates.clone();
+        Ok(output)
+    }
+
     fn together(&self, suites: &[(Spec, Suite)]) -> Result<String, Error> {
         let suites: Vec<&Suite> = suites.iter().map(|(_, suite)| suite).collect();
-        self.document.emit(&suites, self.format)
+        match suites[..] {
+            [only] if self.format.is_code() => only.emit_for(self.format, &self.destination),
+            _ => self.document.emit(&suites, self.format),
+        }
     }
 
     /// The file that this operation's suite goes to, if it goes to one.
@@ -155,13 +168,7 @@ impl<'d> Outputs<'d> {
         match &self.place {
             Place::Text => None,
             Place::File(file) => Some(file.name.clone()),
-            Place::Folder(folder) => Some(folder.join(match self.format {
-                Format::Vitest | Format::Jest => format!("{stem}.test.ts"),
-                Format::Pytest => format!("test_{stem}.py"),
-                Format::Rust => format!("{stem}.rs"),
-                Format::Markdown => format!("{stem}.md"),
-                Format::Json | Format::Csv | Format::Tsv => format!("{stem}.{}", self.format),
-            })),
+            Place::Folder(folder) => Some(folder.join(self.format.file_name(stem))),
         }
     }
 }

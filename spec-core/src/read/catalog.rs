@@ -58,10 +58,10 @@ impl Operation {
         match &self.definition {
             Definition::Route(_) | Definition::Unusable(_) => true,
             Definition::Tool(_) => false,
-            Definition::Spec(spec) => ["targets", "pytest", "http"]
-                .iter()
-                .try_fold(spec, |node, key| node.get(key))
-                .is_some(),
+            Definition::Spec(spec) => {
+                let target = spec.get("targets").and_then(|targets| targets.get("pytest"));
+                target.unwrap_or(spec).get("http").is_some()
+            }
         }
     }
 

@@ -1,50 +1,38 @@
 """Calls a subject, and says whether it accepted its inputs."""
 
 import asyncio
+import contextlib
 import dataclasses
 import inspect
 import itertools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
-
-Case = dict[str, Any]
 
 
 class Outcome(NamedTuple):
-    """What the subject did. `whole` is a result that has `value` as one of its fields."""
-
     ok: bool
     value: Any = None
     error: Any = None
+    # Only with wholes.
     whole: Any = None
 
 
 class Mismatch(AssertionError):
-    """The subject did not do what the case asks."""
+    """What the subject did wrong, and then any error that it gave."""
 
 
-class Report:
-    """Names the case and all its inputs in any failure of the `with` block."""
-
-    def __init__(self, spec: str, case: Case) -> None:
-        self.title = f"{case['reason']} [{case['id']}]"
-        # Written out now, because the subject may change its arguments.
-        inputs = (
-            f"{name!r}: {value!r:.5000}" for name, value in case["inputs"].items()
-        )
-        self.details = f"spec: {spec}\ninputs: {{{', '.join(inputs)}}}"
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, kind: object, error: object, traceback: object) -> None:
-        __tracebackhide__ = True
-        if isinstance(error, Mismatch):
-            message = f"{self.title} {error}\n{self.details}"
-            raise AssertionError(message) from error.__cause__  # noqa: TRY004
-        if isinstance(error, (Exception, SystemExit)):
-            message = f"{self.title} crashed with {error!r}\n{self.details}"
-            raise AssertionError(message) from error  # noqa: TRY004
+@contextlib.contextmanager
+def reported(spec: str, name: str, reason: str, inputs: dict, more: Any = ()) -> Iterator[dict]:
+    """Gives a row as a case, and names the spec and all the inputs in any failure."""
+    __tracebackhide__ = True
+    # Written out now, because the subject may change its arguments.
+    shown = ", ".join(f"{key!r}: {value!r:.5000}" for key, value in inputs.items())
+    try:
+        yield dict(more, id=name, reason=reason, inputs=inputs)
+    except (Exception, SystemExit) as error:  # noqa: BLE001
+        problem, *errors = error.args if isinstance(error, Mismatch) else (f"crashed with {error!r}", error)
+        cause = next((each for each in errors if isinstance(each, BaseException)), None)
+        raise AssertionError(f"{reason} [{name}] {problem}\nspec: {spec}\ninputs: {{{shown}}}") from cause
 
 
 def by_exception(call: Callable[[], Any]) -> Outcome:
@@ -68,7 +56,7 @@ def by_none(call: Callable[[], Any]) -> Outcome:
 
 
 def by_field(name: str, call: Callable[[], Any]) -> Outcome:
-    """For a subject whose result has its error in a field."""
+    """For a subject whose result has its error in a field, and may have its value in another."""
     result = required_result(call)
     rest = fields_of(result) or {}
     error = rest.pop(name, getattr(result, name, None))
@@ -80,9 +68,7 @@ def by_adapter(call: Callable[[], Any]) -> Outcome:
     result = finished(call())
     said = fields_of(result) or {}
     if not isinstance(said.get("ok"), bool):
-        raise Mismatch(
-            f"needs ok, and maybe value or error, from the adapter, but got {result!r}"
-        )
+        raise Mismatch(f"needs ok, and maybe value or error, from the adapter, but got {result!r}")
     return Outcome(said["ok"], said.get("value"), said.get("error"))
 
 
@@ -122,34 +108,20 @@ def fields_of(value: Any) -> "dict[Any, Any] | None":
         return {f.name: getattr(value, f.name) for f in dataclasses.fields(value)}
     if hasattr(value, "_asdict"):
         return dict(value._asdict())
-    slots = [
-        name for kind in type(value).__mro__ for name in vars(kind).get("__slots__", ())
-    ]
-    names = [
-        name for name in (*getattr(value, "__dict__", ()), *slots) if name[:1] != "_"
-    ]
+    slots = [name for kind in type(value).__mro__ for name in vars(kind).get("__slots__", ())]
+    names = [name for name in (*getattr(value, "__dict__", ()), *slots) if name[:1] != "_"]
     found = {name: getattr(value, name) for name in names if hasattr(value, name)}
     return found if found or hasattr(value, "__dict__") else None
 
 
-def mismatch(problem: str, outcome: Outcome) -> Mismatch:
-    """The subject's exception becomes the cause, so that pytest shows where it arose."""
-    failure = Mismatch(problem)
-    if isinstance(outcome.error, BaseException):
-        failure.__cause__ = outcome.error
-    return failure
-
-
 def assert_accepted(outcome: Outcome) -> None:
     if not outcome.ok:
-        raise mismatch(f"must be accepted, but got {outcome.error!r}", outcome)
+        raise Mismatch(f"must be accepted, but got {outcome.error!r}", outcome.error)
 
 
-def assert_affirmed(outcome: Outcome, case: Case) -> None:
+def assert_affirmed(outcome: Outcome, case: dict) -> None:
     """`name and name.isalpha()` gives "", which is not False but no yes either."""
     value = outcome.value
     is_empty = isinstance(value, (int, float, str)) and not value
     if (is_empty or isinstance(value, Exception)) and "returns" not in case:
-        raise Mismatch(
-            f"gave {value!r}, which is no answer unless an outcome expects it"
-        )
+        raise Mismatch(f"gave {value!r}, which is no answer unless an outcome expects it")

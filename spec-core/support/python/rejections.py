@@ -4,7 +4,7 @@ import dis
 import re
 from typing import Any
 
-from .calls import Case, Mismatch, Outcome, mismatch
+from .calls import Mismatch, Outcome
 
 
 def assert_rejected(outcome: Outcome) -> None:
@@ -14,24 +14,21 @@ def assert_rejected(outcome: Outcome) -> None:
 
 def assert_raised(outcome: Outcome, kind: type[BaseException]) -> None:
     if not isinstance(outcome.error, kind):
-        problem = f"must raise {kind.__name__}, but raised {outcome.error!r}"
-        raise mismatch(problem, outcome)
+        raise Mismatch(f"must raise {kind.__name__}, but raised {outcome.error!r}", outcome.error)
 
 
 def assert_no_crash(outcome: Outcome) -> None:
     if is_crash(outcome.error):
         hint = "If that is how it rejects, name the class as `error` in the spec's `targets`."
-        problem = f"must be rejected, but crashed with {outcome.error!r}. {hint}"
-        raise mismatch(problem, outcome)
+        raise Mismatch(f"must be rejected, but crashed with {outcome.error!r}. {hint}", outcome.error)
 
 
-def assert_error_text(outcome: Outcome, case: Case) -> None:
+def assert_error_text(outcome: Outcome, case: dict) -> None:
     if "error" in case and case["error"] not in str(outcome.error):
-        problem = f"must be rejected with {case['error']!r}, but got {outcome.error!r}"
-        raise mismatch(problem, outcome)
+        raise Mismatch(f"must be rejected with {case['error']!r}, but got {outcome.error!r}", outcome.error)
 
 
-def is_refused_by_signature(outcome: Outcome, case: Case) -> bool:
+def is_refused_by_signature(outcome: Outcome, case: dict) -> bool:
     """Whether Python refused the call for the argument that the case lacks or adds."""
     if not isinstance(outcome.error, TypeError):
         return False
@@ -43,14 +40,13 @@ def is_refused_by_signature(outcome: Outcome, case: Case) -> bool:
 
 def is_crash(error: BaseException) -> bool:
     """A rejection is raised on purpose. `math.sqrt(-1)` and `max([])` only give way."""
-    bugs = (TypeError, AttributeError, NameError, LookupError, ZeroDivisionError)
-    breakdowns = (ImportError, SyntaxError, RecursionError, NotImplementedError)
-    home = type(error).__module__
-    if home not in ("builtins", "decimal", "statistics"):
+    bugs = (TypeError, AttributeError, NameError, LookupError, ZeroDivisionError, NotImplementedError)
+    breakdowns = (ImportError, SyntaxError, RecursionError, MemoryError, SystemExit)
+    if type(error).__module__ not in ("builtins", "decimal", "statistics"):
         return False
     if type(error).__name__ == "ExceptionGroup":
         return any(map(is_crash, getattr(error, "exceptions", ())))
-    if isinstance(error, (*bugs, *breakdowns, MemoryError, SystemExit)):
+    if isinstance(error, bugs + breakdowns):
         return True
     place = origin(error)
     # A compiled subject has no statements to look at.
@@ -59,11 +55,9 @@ def is_crash(error: BaseException) -> bool:
     if dis.opname[place.tb_frame.f_code.co_code[place.tb_lasti]] == "RAISE_VARARGS":
         return place.tb_frame.f_globals.get("__name__") in ("random", "statistics")
     # A conversion such as int(text) or date(y, m, d) is a check that the subject borrows.
-    conversions = (
-        r"invalid literal|could not convert|ConversionSyntax|isoformat|hexadecimal"
-        r"|codec can't|(year|month|day|hour|minute|second)\b.* (must be in|out of range)"
-    )
-    return not re.search(conversions, str(error))
+    parsers = "invalid literal|could not convert|ConversionSyntax|isoformat|hexadecimal|codec can't"
+    calendars = r"(year|month|day|hour|minute|second)\b.* (must be in|out of range)"
+    return not re.search(f"{parsers}|{calendars}", str(error))
 
 
 def origin(error: BaseException) -> Any:

@@ -12,7 +12,7 @@ from urllib.parse import quote, urlsplit
 
 import pytest
 
-from .calls import Case, Mismatch, Outcome
+from .calls import Mismatch, Outcome
 
 Operation = dict[str, Any]
 
@@ -23,15 +23,11 @@ ANSWERS: set[tuple[str, int]] = set()
 def reaches_the_api() -> Iterator[None]:
     """A wrong base URL gives 404 for everything, and each case alone would pass with that."""
     yield
-    if {status for _, status in ANSWERS} == {404} and any(
-        "{" not in path for path, _ in ANSWERS
-    ):
-        pytest.fail(
-            "Every valid case got 404, so check CASEWISE_BASE_URL.", pytrace=False
-        )
+    if {status for _, status in ANSWERS} == {404} and any("{" not in path for path, _ in ANSWERS):
+        pytest.fail("Every valid case got 404, so check CASEWISE_BASE_URL.", pytrace=False)
 
 
-def by_request(operation: Operation, case: Case, must_accept: bool) -> Outcome:
+def by_request(operation: Operation, case: dict, must_accept: bool) -> Outcome:
     status, text = send(case, operation)
     reply = f"{status} from {operation['method']} {operation['path']}: {text[:2000]}"
     if must_accept:
@@ -44,9 +40,7 @@ def by_request(operation: Operation, case: Case, must_accept: bool) -> Outcome:
         return Outcome(False, error=reply)
     if status >= 300 and must_accept:
         # Whatever the case, the warning is the same, so pytest shows it once.
-        warnings.warn(
-            f"valid cases of {case['operation']} got {status}, so they show little"
-        )
+        warnings.warn(f"valid cases of {case['operation']} got {status}, so they show little")
     if not must_accept:
         return Outcome(True, reply)
     try:
@@ -55,7 +49,7 @@ def by_request(operation: Operation, case: Case, must_accept: bool) -> Outcome:
         return Outcome(True, text)
 
 
-def send(case: Case, operation: Operation) -> tuple[int, str]:
+def send(case: dict, operation: Operation) -> tuple[int, str]:
     __tracebackhide__ = True
     base = urlsplit(os.environ.get("CASEWISE_BASE_URL", ""))
     if base.scheme not in ("http", "https") or not base.hostname or base.username:
@@ -68,18 +62,12 @@ def send(case: Case, operation: Operation) -> tuple[int, str]:
     for name, value in own_headers().items():
         if name in case.get("wrong_headers", ()):
             pytest.skip(f"CASEWISE_HEADERS sets {name}")
-        headers[name] = (
-            f"{value}; {headers[name]}"
-            if name == "cookie" and name in headers
-            else value
-        )
+        headers[name] = f"{value}; {headers[name]}" if name == "cookie" and name in headers else value
     # This client follows no redirect and no proxy, so only that server is ever asked.
     connect = HTTPSConnection if base.scheme == "https" else HTTPConnection
     with closing(connect(base.netloc, timeout=30)) as connection:
         try:
-            connection.request(
-                operation["method"], base.path.rstrip("/") + target, body, headers
-            )
+            connection.request(operation["method"], base.path.rstrip("/") + target, body, headers)
             response = connection.getresponse()
             return response.status, response.read().decode(errors="replace")
         except (OSError, HTTPException) as error:
@@ -91,9 +79,7 @@ def own_headers() -> dict[str, str]:
         headers = json.loads(os.environ.get("CASEWISE_HEADERS") or "{}")
     except ValueError:
         headers = None
-    if not isinstance(headers, dict) or not all(
-        is_printable(each) for each in headers.values()
-    ):
+    if not isinstance(headers, dict) or not all(is_printable(each) for each in headers.values()):
         pytest.fail(
             'CASEWISE_HEADERS must be JSON, like {"Authorization": "Bearer TOKEN"}.',
             pytrace=False,
@@ -101,19 +87,13 @@ def own_headers() -> dict[str, str]:
     return {name.lower(): value for name, value in headers.items()}
 
 
-def to_request(
-    operation: Operation, inputs: dict[str, Any]
-) -> "tuple[str, dict[str, str], bytes | None]":
-    def encoded(
-        part: str, escape: Callable[[str], str]
-    ) -> Iterator[tuple[str, list[str]]]:
+def to_request(operation: Operation, inputs: dict[str, Any]) -> "tuple[str, dict[str, str], bytes | None]":
+    def encoded(part: str, escape: Callable[[str], str]) -> Iterator[tuple[str, list[str]]]:
         for name, value in (inputs.get(part) or {}).items():
             if part == "body" and isinstance(value, dict):
                 default = ("json", False)
             else:
-                default = (
-                    ("simple", False) if part in ("path", "header") else ("form", True)
-                )
+                default = ("simple", False) if part in ("path", "header") else ("form", True)
             style, explode = operation["encodings"].get(f"{part}.{name}", default)
             yield name, encode(escape(name), value, style, explode, escape)
 
@@ -124,15 +104,11 @@ def to_request(
         path = path.replace(f"{{{percent(name)}}}", "".join(pieces))
     if "{" in path:
         pytest.skip("a request without this value would take another route")
-    query = "&".join(
-        piece for _, pieces in encoded("query", percent) for piece in pieces
-    )
+    query = "&".join(piece for _, pieces in encoded("query", percent) for piece in pieces)
     headers = {name.lower(): "".join(pieces) for name, pieces in encoded("header", str)}
     if cookies := [piece for _, pieces in encoded("cookie", str) for piece in pieces]:
         headers["cookie"] = "; ".join(cookies)
-    if not all(
-        is_printable(value) and value == value.strip() for value in headers.values()
-    ):
+    if not all(is_printable(value) and value == value.strip() for value in headers.values()):
         pytest.skip("a header cannot carry this value")
     body = None
     if "body" in inputs:
@@ -140,16 +116,12 @@ def to_request(
         if "json" in operation["content_type"].lower():
             body = json.dumps(inputs["body"], default=float).encode()
         else:
-            body = "&".join(
-                p for _, pieces in encoded("body", percent) for p in pieces
-            ).encode()
+            body = "&".join(p for _, pieces in encoded("body", percent) for p in pieces).encode()
     joint = "&" if "?" in path else "?"
     return path + joint + query if query else path, headers, body
 
 
-def encode(
-    name: str, value: Any, style: str, explode: bool, escape: Callable[[str], str]
-) -> list[str]:
+def encode(name: str, value: Any, style: str, explode: bool, escape: Callable[[str], str]) -> list[str]:
     """A parameter in one of OpenAPI's styles, as the pieces of a query or of a path's segment."""
     if style.startswith("json"):
         text = escape(json.dumps(value, default=float, separators=(",", ":")))
@@ -158,10 +130,7 @@ def encode(
         pairs = [(escape(key), escape(to_text(each))) for key, each in value.items()]
         items = [text for pair in pairs for text in pair]
     else:
-        items = [
-            escape(to_text(each))
-            for each in (value if isinstance(value, list) else [value])
-        ]
+        items = [escape(to_text(each)) for each in (value if isinstance(value, list) else [value])]
         pairs = [(name, item) for item in items]
     if style == "deepObject" and isinstance(value, dict):
         return [f"{name}%5B{key}%5D={item}" for key, item in pairs]
@@ -174,9 +143,7 @@ def encode(
         pairs = [
             (
                 name,
-                {"spaceDelimited": "%20", "pipeDelimited": "%7C"}.get(style, ",").join(
-                    items
-                ),
+                {"spaceDelimited": "%20", "pipeDelimited": "%7C"}.get(style, ",").join(items),
             )
         ]
     return [f"{';' if style == 'matrix' else ''}{key}={item}" for key, item in pairs]

@@ -1,131 +1,93 @@
-"""Compares a result with the one that a case expects."""
+"""Compares a result with the one that a case expects.
+
+An expected value is plain data, so that the cases can stand above this code. `pytest.approx` holds a
+number's margin, and the key `...` allows more fields.
+"""
 
 import datetime
 import enum
 import numbers
+import re
 import uuid
 from fractions import Fraction
 from typing import Any
 
-from .calls import Case, Mismatch, Outcome, fields_of
+from .calls import Mismatch, Outcome, fields_of
 
 
-class Near:
-    """A number that may be off by the margin."""
-
-    def __init__(self, number: Any, margin: float = 0) -> None:
-        self.number, self.margin = number, margin
-
-    def __call__(self, actual: Any) -> bool:
-        is_number = isinstance(actual, numbers.Number)
-        return is_number and is_within(actual, self.number, self.margin)
-
-    def __repr__(self) -> str:
-        return f"{self.number} ± {self.margin}" if self.margin else str(self.number)
-
-
-class Amount(Near):
-    """A number that may also come as a string, as decimals often do."""
-
-    def __call__(self, actual: Any) -> bool:
-        is_amount = isinstance(actual, (numbers.Number, str))
-        return is_amount and is_within(actual, self.number, self.margin)
-
-
-class Special:
-    """NaN, an infinity or -0.0, as a float, a Decimal or that very text."""
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-
-    def __call__(self, actual: Any) -> bool:
-        if isinstance(actual, numbers.Number) and not isinstance(actual, int):
-            return str(float(str(actual))) == str(float(self.name))
-        return isinstance(actual, str) and actual == self.name
-
-    def __repr__(self) -> str:
-        return self.name
-
-
-class Moment:
-    """A date or a time, or its ISO text."""
-
-    def __init__(self, text: str) -> None:
-        self.text = text
-
-    def __call__(self, actual: Any) -> bool:
-        if not isinstance(actual, (datetime.date, datetime.time)):
-            return isinstance(actual, str) and actual == self.text
-        try:
-            text = self.text.replace("Z", "+00:00")
-            return actual == type(actual).fromisoformat(text)
-        except ValueError:
-            return False
-
-    def __repr__(self) -> str:
-        return repr(self.text)
-
-
-class Containing:
-    """An object with these fields, and maybe more."""
-
-    def __init__(self, expected: dict[str, Any]) -> None:
-        self.expected = expected
-
-    def __call__(self, actual: Any) -> bool:
-        return has_fields(actual, self.expected)
-
-    def __repr__(self) -> str:
-        return f"Containing({self.expected!r})"
-
-
-def assert_result(outcome: Outcome, case: Case) -> None:
-    if "returns" not in case or matches(outcome.value, case["returns"]):
+def assert_result(outcome: Outcome, case: dict) -> None:
+    # Only with wholes.
+    if "returns" in case and outcome.whole is not None and matches(outcome.whole, case["returns"]):
         return
-    if outcome.whole is None or not matches(outcome.whole, case["returns"]):
-        raise Mismatch(
-            f"must return {case['returns']!r}, but returned {outcome.value!r}"
-        )
+    if "returns" in case and not matches(outcome.value, case["returns"]):
+        raise Mismatch(f"must return {case['returns']!r}, but returned {outcome.value!r}")
 
 
 def matches(actual: Any, expected: Any) -> bool:
     if isinstance(actual, enum.Enum):
         # A name counts only where it is not another member's value.
         is_a_value = any(matches(member.value, expected) for member in type(actual))
-        is_named = actual.name == expected and not is_a_value
-        return is_named or matches(actual.value, expected)
-    if callable(expected):
-        return bool(expected(actual))
-    if expected is None or isinstance(expected, bool):
-        return actual is expected
+        return (actual.name == expected and not is_a_value) or matches(actual.value, expected)
+    # Only with specials.
+    if isinstance(expected, float) and str(expected) in ("nan", "inf", "-inf", "-0.0"):
+        return is_special(actual, str(expected))
+    # Only with moments.
+    if isinstance(expected, str) and isinstance(actual, (datetime.date, datetime.time)):
+        return is_moment(actual, expected)
+    # Only with strings.
     if isinstance(expected, str):
         return isinstance(actual, (str, uuid.UUID)) and str(actual) == expected
+    # Only with lists.
     if isinstance(expected, list):
         is_as_long = isinstance(actual, (list, tuple)) and len(actual) == len(expected)
         return is_as_long and all(map(matches, actual, expected))
+    # Only with objects.
     if isinstance(expected, dict):
-        found = fields_of(actual)
-        has_no_more = found is not None and found.keys() <= expected.keys()
-        return has_no_more and has_fields(actual, expected)
-    return isinstance(actual, numbers.Number) and is_within(actual, expected, 0)
+        return has_fields(actual, expected)
+    # Only with numbers.
+    if expected is not None and not isinstance(expected, bool):
+        return is_number(actual, expected)
+    return actual is expected
 
 
-def has_fields(actual: Any, expected: dict[str, Any]) -> bool:
-    found = fields_of(actual) or {}
-    is_plain = actual is None or type(actual) in (bool, int, float, str, list, tuple)
-    return not is_plain and all(
-        matches(found[key] if key in found else getattr(actual, key, ...), value)
-        for key, value in expected.items()
-    )
+def has_fields(actual: Any, expected: dict) -> bool:
+    found = fields_of(actual)
+    if actual is None or type(actual) in (bool, int, float, str, list, tuple):
+        return False
+    if ... not in expected and (found is None or not found.keys() <= expected.keys()):
+        return False
+    keys = (key for key in expected if key is not ...)
+    values = ((found[key] if found and key in found else getattr(actual, key, ...), key) for key in keys)
+    return all(matches(value, expected[key]) for value, key in values)
 
 
-def is_within(actual: Any, number: Any, margin: float) -> bool:
+def is_number(actual: Any, expected: Any) -> bool:
     """A float counts as the digits that it prints, and as the number that it is."""
+    kinds: tuple = (numbers.Number,)
+    # Only with amounts.
+    kinds += (str,)
+    margin = Fraction(0)
+    # Only with margins.
+    if hasattr(expected, "abs"):
+        expected, margin = expected.expected, Fraction(str(expected.abs))
     try:
-        readings = [Fraction(str(actual))]
+        readings = [Fraction(str(actual)), Fraction(actual if isinstance(actual, float) else str(actual))]
     except (ValueError, ZeroDivisionError):
         return False
-    if isinstance(actual, float):
-        readings.append(Fraction(actual))
-    wanted, allowed = Fraction(str(number)), Fraction(str(margin))
-    return any(abs(reading - wanted) <= allowed for reading in readings)
+    return isinstance(actual, kinds) and any(abs(it - Fraction(str(expected))) <= margin for it in readings)
+
+
+def is_special(actual: Any, name: str) -> bool:
+    """NaN, an infinity or -0.0, as a float, a Decimal or the text that a spec writes."""
+    if isinstance(actual, numbers.Number) and not isinstance(actual, int):
+        return str(float(str(actual))) == name
+    return isinstance(actual, str) and actual == name.replace("nan", "NaN").replace("inf", "Infinity")
+
+
+def is_moment(actual: Any, text: str) -> bool:
+    """Whether a date or a time has this ISO text."""
+    try:
+        is_same = actual == type(actual).fromisoformat(text.replace("Z", "+00:00"))
+    except ValueError:
+        return False
+    return is_same and bool(re.match(r"\d{4}-\d\d-\d\d|\d\d:\d\d", text))

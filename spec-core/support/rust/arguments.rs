@@ -81,6 +81,7 @@ impl<T: FromValue<Route>, Route> FromValue<Option<Route>> for Option<T> {
     }
 }
 
+// Only with lists.
 impl<T: FromValue<Route>, Route> FromValue<Vec<Route>> for Vec<T> {
     type Error = T::Error;
     fn from_value(value: Value<'_>) -> Result<Self, Refusal<T::Error>> {
@@ -89,6 +90,7 @@ impl<T: FromValue<Route>, Route> FromValue<Vec<Route>> for Vec<T> {
     }
 }
 
+// Only with lists.
 impl<T: FromValue<Route>, Route> FromValue<[Route; 0]> for &[T] {
     type Error = T::Error;
     fn from_value(value: Value<'_>) -> Result<Self, Refusal<T::Error>> {

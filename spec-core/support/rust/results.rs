@@ -1,26 +1,37 @@
 //! Compares a result with the expected one through its `{:#?}` output, so any `Debug` will do.
 
-use super::{Answer, Inputs, Outcome, Value, declarations, is_special};
+use std::fmt;
+
+use super::{Inputs, Outcome, Value, declarations, is_special};
+
+/// A result as `{:#?}` prints it, the name of its type, and those of the arguments' types.
+pub struct Printed(pub String, pub &'static str, pub &'static str);
+
+impl fmt::Display for Printed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
 
 /// Fails unless the subject returned the expected value.
 #[track_caller]
-pub fn assert_returns(outcome: Outcome, expected: Value<'_>, reason: &str) {
+pub fn assert_matches(outcome: Outcome<Printed>, expected: Value<'_>, reason: &str) {
     assert_one_of(outcome, expected, &[], reason);
 }
 
 /// The same for a result that has its error in a field, and so may have its value in another.
 #[track_caller]
-pub fn assert_carries(outcome: Outcome, expected: Value<'_>, reason: &str) {
+pub fn assert_carries(outcome: Outcome<Printed>, expected: Value<'_>, reason: &str) {
     assert_one_of(outcome, expected, &["data", "value"], reason);
 }
 
 /// The whole result must match, or else one of these fields.
 #[track_caller]
-pub fn assert_one_of(outcome: Outcome, expected: Value<'_>, fields: &[&str], reason: &str) {
-    let Answer::Accepted(dump, result_type) = &outcome.answer else {
-        outcome.fail(reason, "must be accepted");
+pub fn assert_one_of(outcome: Outcome<Printed>, expected: Value<'_>, fields: &[&str], why: &str) {
+    let Ok(Printed(dump, result_type, argument_types)) = &outcome.answer else {
+        return outcome.ensure(false, "must be accepted", why);
     };
-    let is_single = names(result_type).chain(names(outcome.types)).any(|name| name == "f32");
+    let is_single = names(result_type).chain(names(argument_types)).any(|name| name == "f32");
     let strict = Comparison { result_type, is_single, skips_variants: false };
     let nodes = Node::read(&mut dump.lines());
     let passes = |by: Comparison<'_>| {
@@ -36,7 +47,7 @@ pub fn assert_one_of(outcome: Outcome, expected: Value<'_>, fields: &[&str], rea
     } else {
         ""
     };
-    outcome.fail(reason, &format!("must return {expected}{hint}"));
+    outcome.ensure(false, &format!("must return {expected}{hint}"), why);
 }
 
 /// A line of `{:#?}` output, with the lines inside it.
@@ -114,7 +125,9 @@ impl Comparison<'_> {
         match expected {
             Value::Null => matches!(text, "None" | "Null" | ""),
             Value::Bool(truth) => text == truth.to_string(),
+            // Only with numbers.
             Value::Number(number) => has_digits(text, number),
+            // Only with margins.
             Value::Near(number, double, single) => {
                 let margin =
                     if self.is_single && text.contains(['.', 'e']) { single } else { double };
@@ -124,8 +137,11 @@ impl Comparison<'_> {
                     .zip(number.parse().ok())
                     .is_some_and(|pair| distance(pair) <= margin)
             }
+            // Only with amounts.
             Value::Amount(number) => self.has_content(node, text.trim_matches('"'), *number),
+            // Only with strings.
             Value::Text(string) => has_text(text, string),
+            // Only with lists.
             Value::List(items) => {
                 (text.ends_with("[]") || text.ends_with(['[', '(']) || matches!(text, "{" | "{}"))
                     && node.members.len() == items.len()
@@ -161,11 +177,13 @@ impl Comparison<'_> {
     }
 }
 
-fn names(type_name: &str) -> impl Iterator<Item = &str> {
+/// The names in a type, as `Vec` and `f32` in `Vec<f32>`.
+pub fn names(type_name: &str) -> impl Iterator<Item = &str> {
     type_name.split(|c: char| !c.is_alphanumeric() && c != '_')
 }
 
-fn has_digits(text: &str, number: &str) -> bool {
+/// Whether a printed number is this very one.
+pub fn has_digits(text: &str, number: &str) -> bool {
     let digits =
         if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { text };
     // A large or small float prints with an exponent, and with just the digits that tell it apart.
@@ -181,7 +199,8 @@ fn has_digits(text: &str, number: &str) -> bool {
     }
 }
 
-fn has_text(text: &str, string: &str) -> bool {
+/// Whether a printed value stands for this string.
+pub fn has_text(text: &str, string: &str) -> bool {
     if text.starts_with('"') {
         return text == format!("{string:?}");
     }
@@ -195,7 +214,7 @@ fn has_text(text: &str, string: &str) -> bool {
 }
 
 /// `DarkRed` is "dark_red" and "DARK-RED" too. But `MB` is neither "Mb" nor "mb" beside an `Mb`.
-fn is_variant(name: &str, spelling: &str) -> bool {
+pub fn is_variant(name: &str, spelling: &str) -> bool {
     let letters = |name: &str| name.replace(['_', '-', ' '], "").to_lowercase();
     let is_alike = |other: &str| letters(other) == letters(spelling);
     if name == spelling || !is_alike(name) {

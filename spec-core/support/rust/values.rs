@@ -16,10 +16,13 @@ pub enum Value<'a> {
     Text(&'a str),
     List(&'a [Value<'a>]),
     Object(Inputs<'a>),
+    // Only with margins.
     /// An expected number, its margin, and its margin where an `f32` is in play.
     Near(&'a str, f64, f64),
+    // Only with amounts.
     /// An expected number that may come as a string, as decimals often do.
     Amount(&'a Value<'a>),
+    // Only with results.
     /// An expected object that may have more fields.
     Containing(Inputs<'a>),
 }
@@ -37,8 +40,11 @@ impl fmt::Display for Value<'_> {
             Value::Text(text) => write!(f, "{:.5000}", format!("{text:?}")),
             Value::List(all) => write!(f, "[{}]", list(all.iter().map(Self::to_string).collect())),
             Value::Object(fields) => write!(f, "{{ {} }}", keys(fields)),
+            // Only with margins.
             Value::Near(number, margin, _) => write!(f, "{number} ± {margin:?}"),
+            // Only with amounts.
             Value::Amount(number) => write!(f, "{number}"),
+            // Only with results.
             Value::Containing(fields) => write!(f, "{{ {}, .. }}", keys(fields)),
         }
     }

@@ -1,56 +1,44 @@
 // Calls a subject, and says whether it accepted its inputs.
+//
+// Plain JavaScript is this same code without its types. So that Casewise can take them out, they
+// stand only in `type` declarations and in the first line of a `function`.
 
-export interface Case {
-  id: string;
-  reason: string;
-  inputs: Record<string, unknown>;
-  returns?: unknown;
-  error?: string;
-  known?: string;
-  skip?: string;
-}
+import { expect } from "vitest";
 
-/** What the subject did. `whole` is a result that has `value` as one of its fields. */
-export interface Outcome {
-  ok: boolean;
-  value?: unknown;
-  error?: unknown;
-  whole?: unknown;
-}
+export type Outcome = { ok: boolean; value?: unknown; error?: unknown; whole?: unknown };
 
-export function titled(rows: Case[]): [string, Case][] {
-  return rows.map((row) => {
-    const note = row.skip ? ` (${row.skip})` : row.known ? ` (known bug: ${row.known})` : "";
-    return [`${row.reason}${note} [${row.id}]`, row];
-  });
-}
+export type Check = (inputs: object, expected: unknown, about: object) => Promise<void>;
 
-/** A test that names its case and all the inputs in any failure. */
-export function reported(spec: string, judge: (row: Case) => Promise<void>) {
-  return async (title: string, row: Case) => {
+/** The test of a row. A failure names the spec and all the inputs, and keeps the runner's diff. */
+export function reported(spec: string, check: Check) {
+  return async function (...row: unknown[]) {
+    const [reason, id, inputs, wanted] = row;
     // Written out now, because the subject may change its arguments.
-    const inputs = Object.entries(row.inputs).map(
-      ([name, value]) => `${name}: ${show(value).slice(0, 5000)}`,
-    );
-    try {
-      await judge(row);
-    } catch (error) {
-      const isMismatch = Object(error).name === "Mismatch";
-      const problem = isMismatch ? Object(error).message : `crashed with ${show(error)}`;
-      const cause: unknown = isMismatch ? Object(error).cause : error;
-      const message = `${title} ${problem}\nspec: ${spec}\ninputs: { ${inputs.join(", ")} }`;
-      throw Object.assign(new Error(message), cause ? { cause } : {});
-    }
+    const details = `spec: ${spec}\ninputs: ${show(inputs)}`;
+    await check(Object(inputs), wanted, { id, reason, inputs }).catch((error) => {
+      const { problem, message, actual, expected, cause } = Object(error);
+      const text = problem ? `${problem}\n${details}\n${message}` : `crashed with ${show(error)}\n${details}`;
+      const more = problem ? { actual, expected, cause } : { cause: error };
+      throw Object.assign(new Error(`${reason} [${id}] ${text}`), more);
+    });
   };
 }
 
-/** For a subject that rejects by throwing. */
-export async function byException(call: () => unknown): Promise<Outcome> {
+/** Gives an assertion a message, which Jest's `expect` does not take. */
+export function explained(problem: string, assertion: () => void, cause?: unknown) {
   try {
-    return { ok: true, value: await finished(call) };
+    assertion();
   } catch (error) {
-    return { ok: false, error };
+    throw Object.assign(Object(error), { problem, cause });
   }
+}
+
+/** For a subject that rejects by throwing. To throw nothing is a crash. */
+export function byException(call: () => unknown): Promise<Outcome> {
+  return finished(call).then(
+    (value) => ({ ok: true, value }),
+    (error) => (error === undefined || error === null ? Promise.reject(error) : { ok: false, error }),
+  );
 }
 
 /** For a subject that rejects by returning false. */
@@ -65,24 +53,25 @@ export async function byNull(call: () => unknown): Promise<Outcome> {
   return result === null || result === undefined ? { ok: false, error: result } : { ok: true, value: result };
 }
 
-/** For a subject whose result has its error in a field. */
+/** For a subject whose result has its error in a field, and may have its value in another. */
 export async function byField(name: string, call: () => unknown): Promise<Outcome> {
   const whole = await answered(call);
   const { [name]: error, ...rest } = Object(whole);
-  const value: unknown = "data" in rest ? rest.data : "value" in rest ? rest.value : rest;
+  const value = "data" in rest ? rest.data : "value" in rest ? rest.value : rest;
   return { ok: !error || ["[]", "{}"].includes(show(error)), value, error, whole };
 }
 
 /** For an adapter, which says itself what the subject did. */
 export async function byAdapter(call: () => unknown): Promise<Outcome> {
   const { ok, value, error } = Object(await call());
-  check(typeof ok === "boolean", "got no verdict: the adapter must return { ok, value?, error? }");
+  const problem = "got no verdict: the adapter must return { ok, value?, error? }";
+  explained(problem, () => expect(typeof ok).toBe("boolean"));
   return { ok, value, error };
 }
 
-export async function answered(call: () => unknown): Promise<unknown> {
+export async function answered(call: () => unknown) {
   const result = await finished(call);
-  check(result !== undefined && result !== null, `gave ${result}, which is no answer`);
+  explained("gave nothing, which is no answer", () => expect(result ?? undefined).toBeDefined());
   return result;
 }
 
@@ -90,37 +79,31 @@ export async function answered(call: () => unknown): Promise<unknown> {
 export async function finished(call: () => unknown): Promise<unknown> {
   const result = await call();
   if (!/Generator$/.test(Object(result)[Symbol.toStringTag])) return result;
-  const items: unknown[] = [];
-  for await (const item of result as Iterable<unknown>) if (items.push(item) === 100_000) break;
+  const items = [];
+  for await (const item of Object(result)) if (items.push(item) === 100_000) break;
   return items;
 }
 
-export function assertAccepted({ ok, error }: Outcome) {
-  check(ok, `must be accepted, but got ${show(error)}`, error);
+export function expectAccepted({ ok, error }: Outcome) {
+  explained(`must be accepted, but got ${show(error)}`, () => expect(ok).toBe(true), error);
 }
 
 /** `name && pattern.test(name)` gives "", which is not false but no yes either. */
-export function assertAffirmed({ value }: Outcome, row: Case) {
-  const isYes = Boolean(value) && typeof Object(value).stack !== "string";
-  check(isYes || "returns" in row, `gave ${show(value)}, which is no answer unless an outcome expects it`);
-}
-
-export function check(holds: boolean, problem: string, cause?: unknown) {
-  if (!holds) throw Object.assign(new Error(problem), { name: "Mismatch", cause });
+export function expectAffirmed({ value }: Outcome) {
+  const problem = `gave ${show(value)}, which is no answer unless an outcome expects it`;
+  explained(problem, () => expect(value && typeof Object(value).stack !== "string").toBeTruthy());
 }
 
 /** Like JSON, but it keeps what JSON loses: NaN, -0, a BigInt, an error, a Map. */
 export function show(value: unknown, around: unknown[] = []): string {
-  if (typeof value === "string") return JSON.stringify(value);
-  if (typeof value !== "object" || value === null || typeof Object(value).stack === "string") {
-    return Object.is(value, -0) ? "-0" : String(value);
-  }
+  const own = Object(value);
+  if (typeof value === "string") return JSON.stringify(value).slice(0, 5000);
+  if (Object.is(value, -0)) return "-0";
+  if (typeof value !== "object" || !value || typeof own.stack === "string") return String(value);
   if (around.includes(value)) return "…";
-  const inner = (item: unknown) => show(item, [...around, value]);
-  if (typeof Object(value).toJSON === "function") return inner(Object(value).toJSON());
-  const isCollection = Array.isArray(value) || /^(Map|Set)$/.test(Object(value)[Symbol.toStringTag]);
-  if (isCollection) return `[${Array.from(value as Iterable<unknown>, inner).join(", ")}]`;
-  return `{${Object.entries(value)
-    .map(([key, item]) => `${key}: ${inner(item)}`)
-    .join(", ")}}`;
+  if (typeof own.toJSON === "function") return show(own.toJSON(), [...around, value]);
+  const isList = Array.isArray(value) || /^(Map|Set)$/.test(own[Symbol.toStringTag]);
+  if (isList) return `[${Array.from(own, (item) => show(item, [...around, value])).join(", ")}]`;
+  const fields = Object.entries(value).map(([key, item]) => ` ${key}: ${show(item, [...around, value])}`);
+  return fields.length ? `{${fields} }` : "{}";
 }

@@ -39,7 +39,7 @@ fn age(name: &str, target: Value, body: &str) -> Trial {
     Trial::new(name, AGE, target, &subject)
 }
 
-fn trials() -> Vec<Trial> {
+pub fn trials() -> Vec<Trial> {
     let shipping = Trial::new("shipping", SHIPPING, json!({}), SHIPPING_FEE);
     let bug = shipping.broken("bug", "weight < 1", "weight < 0", "");
     let cases = json!(crate::trial::generate(AWKWARD).emit(Format::Json).unwrap()).to_string();
@@ -113,6 +113,12 @@ fn trials() -> Vec<Trial> {
         results.broken("nothing", "null", "undefined", "must return null"),
         results.broken("no", "false", "0", "must return false"),
         promise.broken("resolves", "throw new", "return new", "must be rejected"),
+        age(
+            "nothing",
+            json!({}),
+            "export function age(x: { age: number }) { if (!fits(x.age)) throw 0; }",
+        )
+        .broken("thrown", "throw 0", "throw undefined", "crashed with undefined"),
         promise.broken("other_class", "new BadAge", "new Error", "must throw BadAge"),
         type_error.broken("missing", "check(", "other(", "has no function rules.check"),
         predicate.broken("silent", "fits(x.age);", "fits(x.age) && undefined;", "no answer"),
@@ -235,9 +241,9 @@ fn run(format: Format, arguments: &[&str]) {
 }
 
 /// Vitest writes its JSON report as Jest does.
-fn report(json: &Value, trial: &Trial) -> Report {
+pub fn report(json: &Value, trial: &Trial) -> Report {
     let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
-    let is_own = |file: &&Value| text(&file["name"]).ends_with(&format!("/{}.test.ts", trial.name));
+    let is_own = |file: &&Value| text(&file["name"]).contains(&format!("/{}.test.", trial.name));
     let file = json["testResults"].as_array().unwrap().iter().find(is_own).unwrap();
     let mut report = Report::default();
     for test in file["assertionResults"].as_array().unwrap() {

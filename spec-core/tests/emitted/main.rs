@@ -6,6 +6,8 @@ mod examples;
 mod javascript;
 #[cfg(feature = "schema")]
 mod models;
+#[cfg(feature = "_output")]
+mod plain_javascript;
 mod project;
 mod python;
 mod rust;

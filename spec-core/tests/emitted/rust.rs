@@ -122,6 +122,36 @@ pub fn route(way: &str) -> Box<dyn std::fmt::Debug> {
     }
 }"#;
 
+const LITERALS: &str = r#"{
+    "name": "Literals",
+    "strength": 1,
+    "columns": [
+        { "name": "count", "values": { "min": 1, "max": 255 } },
+        { "name": "ratio", "values": [3.14, 2, "-Infinity"] },
+        { "name": "note", "values": { "minLength": 49, "maxLength": 50 }, "optional": true },
+        { "name": "mark", "values": ["'", "é"] },
+        { "name": "tags", "values": { "minItems": 0, "maxItems": 12, "items": { "values": ["a"] } } },
+        { "name": "sizes", "values": [[1, 2], []], "nullable": true, "optional": true },
+        { "name": "side", "values": { "valid": ["left"], "invalid": ["up"] }, "error": "no side" }
+    ],
+    "outcomes": [{ "when": "count == 1", "returns": [] }, { "returns": [5000000000, 1] }]
+}"#;
+
+const LITERALS_SUBJECT: &str = r#"
+pub enum Side { Left }
+#[derive(Debug)] pub struct Refusal(&'static str);
+impl std::str::FromStr for Side {
+    type Err = Refusal;
+    fn from_str(text: &str) -> Result<Side, Refusal> { (text == "left").then_some(Side::Left).ok_or(Refusal("no side")) }
+}
+pub fn literals(count: std::num::NonZeroU8, ratio: &f32, note: Option<String>, mark: char, tags: &[&str],
+                sizes: Option<Option<Vec<i64>>>, side: Option<&Side>) -> Option<Vec<u64>> {
+    assert!([3.14, 2.0, f32::NEG_INFINITY].contains(ratio) && "'é".contains(mark) && side.is_some());
+    assert!(tags.iter().all(|tag| *tag == "a") && sizes.flatten().is_none_or(|it| it.is_empty() || it == [1, 2]));
+    let fits = tags.len() <= 12 && note.is_none_or(|note| (49..=50).contains(&note.chars().count()));
+    fits.then(|| if count.get() == 1 { vec![] } else { vec![5_000_000_000, 1] })
+}"#;
+
 fn age(name: &str, target: Value, body: &str) -> Trial {
     let subject = format!("fn fits(age: i64) -> bool {{ (18..=120).contains(&age) }}\n{body}");
     Trial::new(name, AGE, target, &subject)
@@ -273,7 +303,13 @@ fn emitter_trials() -> Vec<Trial> {
         json!({ "adapter": "MODULE:run" }),
         "pub fn run(age: i64) -> bool { fits(age) }",
     );
+    let literals = Trial::new("literals", LITERALS, json!({}), LITERALS_SUBJECT).skipping(2);
     vec![
+        literals.broken("text", "no side", "full", "must be rejected with"),
+        literals.broken("parser", "== \"left\"", "!= \"\"", "must be rejected"),
+        literals.broken("item", "000, 1]", "000, 2]", "must return [5000000000, 1]"),
+        literals.broken("empty", "vec![]", "vec![0]", "must return []"),
+        literals,
         Trial::new(
             "awkward",
             AWKWARD,
@@ -329,6 +365,13 @@ fn write_crate(project: &Project) -> Vec<(String, Trial, Suite)> {
     project.write("tests/emitted/byte_blind.rs", &suite.emit(Format::Rust).unwrap());
     modules += "mod byte_blind;\n";
     runs.push(("byte_blind::".into(), blind, suite));
+    for trial in shared_trials().into_iter().filter(|trial| trial.name.starts_with("shipping")) {
+        let name = format!("{}_blind", trial.name);
+        let suite = trial.suite("rust", &format!("outside::{}", trial.name));
+        project.write(&format!("tests/emitted/{name}.rs"), &suite.emit(Format::Rust).unwrap());
+        modules += &format!("mod {name};\n");
+        runs.push((format!("{name}::"), Trial { name, ..trial }, suite));
+    }
     project.write("src/lib.rs", &format!("{library}mod by_macro;"));
     project.write("tests/emitted/main.rs", &modules);
     runs
@@ -362,6 +405,11 @@ fn cargo_tells_right_subjects_from_wrong_ones() {
     };
     assert_none(runs.iter().filter_map(judge));
 
+    for name in ["shipping", "literals", "parsed", "future", "parser", "extremes", "fare"] {
+        let code = project.read(&format!("tests/emitted/{name}.rs"));
+        assert!(!code.contains("converted!"), "{name} gets no literals");
+    }
+
     // Clippy's own driver reuses the libraries that are built, which `cargo clippy` would not.
     let libraries = format!("{}/emitted-target/debug", env!("CARGO_TARGET_TMPDIR"));
     let messages = project.succeed(cargo, &["build", "--offline", "--message-format=json"]);
@@ -383,7 +431,7 @@ fn cargo_tells_right_subjects_from_wrong_ones() {
     let unconnected = generate(AGE).with_target("outside:missing").unwrap();
     project.write("unconnected.rs", &unconnected.emit(Format::Rust).unwrap());
     let run = project.run("rustc", &[&check[..], &["unconnected.rs"]].concat());
-    assert!(run.stderr.contains("cannot find function `missing`"), "{}", run.stderr);
+    assert!(run.stderr.contains("no `missing` in the root"), "{}", run.stderr);
 
     // Cargo watches the lock, and rebuilds the macro's tests when nothing but the spec has changed.
     let watched = std::fs::read_to_string(format!("{libraries}/liboutside.d")).unwrap();

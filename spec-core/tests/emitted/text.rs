@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use casewise::Format;
+use casewise::{Format, Spec};
 use serde_json::json;
 
+use crate::project::Project;
 use crate::trial::{AGE, AWKWARD, Trial, generate};
 
 const CODE: [Format; 4] = [Format::Vitest, Format::Jest, Format::Pytest, Format::Rust];
@@ -23,6 +24,33 @@ fn code_is_as_pinned() {
         let emit = |spec| generate(spec).emit(format).unwrap();
         insta::assert_snapshot!(format!("age_{format}"), emit(AGE));
         insta::assert_snapshot!(format!("grade_{format}"), emit(GRADE));
+    }
+}
+
+#[test]
+fn rust_that_knows_its_subject_is_as_pinned() {
+    let project = Project::new("signature");
+    project.write("Cargo.toml", "[workspace]");
+    project.write("src/lib.rs", "pub fn age(age: u8) -> Result<(), String> {}");
+    project.write("age.json", AGE);
+    let suite =
+        Spec::from_path(project.root.join("age.json")).unwrap().generate(&Default::default());
+    insta::assert_snapshot!("age_rust_direct", suite.unwrap().emit(Format::Rust).unwrap());
+}
+
+#[test]
+fn a_file_has_no_support_for_results_that_its_cases_lack() {
+    let with = |outcome: &str| AGE.replacen('{', &format!(r#"{{ "outcomes": [{outcome}],"#), 1);
+    for (format, word, outcome) in [
+        (Format::Pytest, "margin", r#"{ "returns": 1.5, "tolerance": 0.1 }"#),
+        (Format::Pytest, "datetime", r#"{ "returns": "2024-02-29" }"#),
+        (Format::Pytest, "fields_of", r#"{ "returns": { "a": 1 } }"#),
+        (Format::Vitest, "margin", r#"{ "returns": 1.5, "tolerance": 0.1 }"#),
+        (Format::Vitest, "fieldsOf", r#"{ "returns": { "a": 1 } }"#),
+        (Format::Rust, "Near", r#"{ "returns": 1.5, "tolerance": 0.1 }"#),
+    ] {
+        let has_word = |outcome| generate(&with(outcome)).emit(format).unwrap().contains(word);
+        assert!(has_word(outcome) && !has_word(r#"{ "returns": true }"#), "{word} in {format}");
     }
 }
 
@@ -87,6 +115,7 @@ fn long_values_are_written_as_repetitions() {
 fn an_extension_picks_a_format() {
     let format = |path| Format::from_path(Path::new(path));
     assert_eq!(format("a.test.ts"), Some(Format::Vitest));
+    assert_eq!(format("a.test.mjs"), Some(Format::Vitest));
     assert_eq!(format("tests/test_a.PY"), Some(Format::Pytest));
     assert_eq!((format("a.txt"), format("rs")), (None, None));
 }

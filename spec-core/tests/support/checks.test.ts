@@ -5,8 +5,8 @@ import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
 
 import { byException, reported } from "../../support/typescript/calls.js";
-import { assertThrewGlobal, withoutCrash } from "../../support/typescript/rejections.js";
-import { amount, exactly, matches, near, special } from "../../support/typescript/results.js";
+import { expectThrownGlobal, withoutCrash } from "../../support/typescript/rejections.js";
+import { amount, exactly, expectResult, matches, near, special } from "../../support/typescript/results.js";
 
 const refuse = (error: unknown) => {
   throw error;
@@ -26,7 +26,9 @@ test.each([
     return deeper() + 1;
   },
 ])("%s is a crash", async (subject) => {
-  await expect(withoutCrash(() => byException(subject))).rejects.toThrow("crashed");
+  await expect(withoutCrash(() => byException(subject))).rejects.toMatchObject({
+    problem: expect.stringContaining("crashed"),
+  });
 });
 
 class TooFar extends RangeError {}
@@ -45,8 +47,8 @@ test.each([
 
 test("a global class is known in any realm", () => {
   const outcome = { ok: false, error: runInNewContext("new TypeError()") };
-  assertThrewGlobal(outcome, "TypeError");
-  expect(() => assertThrewGlobal(outcome, "RangeError")).toThrow("must throw RangeError");
+  expectThrownGlobal(outcome, "TypeError");
+  expect(() => expectThrownGlobal(outcome, "RangeError")).toThrow("RangeError");
 });
 
 test("a generator is run", async () => {
@@ -79,9 +81,22 @@ test.each<[unknown, unknown, boolean]>([
 });
 
 test("a failure shows the inputs as they were", async () => {
-  const row = { id: "one", reason: "why", inputs: { items: [-0], last: NaN } };
-  const run = reported("Cart", async () => refuse(new TypeError(String(row.inputs.items.pop()))));
-  await expect(run("why [one]", row)).rejects.toThrow(
+  const inputs = { items: [-0], last: NaN };
+  const run = reported("Cart", async () => refuse(new TypeError(String(inputs.items.pop()))));
+  await expect(run("why", "one", inputs)).rejects.toThrow(
     "why [one] crashed with TypeError: 0\nspec: Cart\ninputs: { items: [-0], last: NaN }",
   );
+});
+
+test.each([undefined, null])("to throw %s is no rejection", async (nothing) => {
+  await expect(byException(() => refuse(nothing))).rejects.toBe(nothing);
+});
+
+test("a diff shows only the parts that are wrong", async () => {
+  const expected = { total: 5, share: near(0.3, 1e-9), tags: ["a"] };
+  const value = { total: 5n, share: 0.1 + 0.2, tags: ["b"], more: 1 };
+  const run = reported("Cart", async () => expectResult({ ok: true, value }, expected));
+  const failure = await run("why", "one", {}).catch((error) => error);
+  expect(failure.expected).toBe(expected);
+  expect(failure.actual).toEqual({ ...expected, tags: ["b"], more: 1 });
 });

@@ -10,7 +10,7 @@ use std::panic::catch_unwind;
 use serde::Deserialize;
 
 use crate::checks::Value::*;
-use crate::checks::{Answer, Refusal, Report, Value, argument, assert_returns, deserialize};
+use crate::checks::{Outcome, Printed, Refusal, Value, argument, assert_matches, deserialize};
 
 #[derive(Debug)]
 enum Payment {
@@ -37,9 +37,9 @@ enum Unit {
 }
 
 fn passes<T: Debug>(result: T, expected: Value<'static>) -> bool {
-    let answer = Answer::Accepted(format!("{result:#?}"), std::any::type_name::<T>());
-    let outcome = Report::new("Till", &[]).close((answer, ""));
-    catch_unwind(|| assert_returns(outcome, expected, "a case")).is_ok()
+    let answer = Ok(Printed(format!("{result:#?}"), std::any::type_name::<T>(), ""));
+    let outcome = Outcome { answer, details: String::new() };
+    catch_unwind(|| assert_matches(outcome, expected, "a case")).is_ok()
 }
 
 #[test]

@@ -9,9 +9,9 @@ import math
 import statistics
 
 import pytest
-from python.calls import Mismatch, Outcome, Report, by_exception, by_field
+from python.calls import Mismatch, Outcome, by_exception, by_field, reported
 from python.rejections import is_crash
-from python.results import Amount, Containing, Near, Special, matches
+from python.results import matches
 
 
 class Refused(KeyError):
@@ -107,22 +107,22 @@ def test_an_object_needs_no_dict_to_have_fields():
             self.x, self.y = 1, 2
 
     assert matches(Point(), {"x": 1, "y": 2}) and not matches(Point(), {"x": 1})
-    assert matches(datetime.date(2024, 1, 2), Containing({"day": 2}))
+    assert matches(datetime.date(2024, 1, 2), {"day": 2, ...: ...})
     assert not matches(datetime.date(2024, 1, 2), {})
-    assert not matches(5, Containing({"real": 5}))
+    assert not matches(5, {"real": 5, ...: ...})
 
 
 def test_extreme_results_are_compared_exactly():
-    assert matches(math.nan, Special("NaN")) and matches(-0.0, Special("-0.0"))
-    assert matches(decimal.Decimal("-Infinity"), Special("-Infinity"))
-    assert not matches(0.0, Special("-0.0")) and not matches(math.nan, Near(1, 1e300))
+    assert matches(math.nan, math.nan) and matches(-0.0, -0.0)
+    assert matches(decimal.Decimal("-Infinity"), -math.inf)
+    assert not matches(0.0, -0.0) and not matches(math.nan, pytest.approx(1, abs=1e300))
     assert matches(2.0**60, 2**60) and not matches(2.0**60, 2**60 + 1)
-    assert matches("0.30", Amount(0.3)) and not matches("0.30", 0.3)
+    assert matches("0.30", 0.3) and not matches(True, 1)
 
 
 def test_a_failure_shows_the_inputs_as_they_were():
-    case = {"id": "one", "reason": "why", "inputs": {"items": [1], "last": 9}}
-    with pytest.raises(AssertionError) as failure, Report("Cart", case):
+    row = ("one", "why", {"items": [1], "last": 9})
+    with pytest.raises(AssertionError) as failure, reported("Cart", *row) as case:
         case["inputs"]["items"].clear()
         raise KeyError("sum")
     assert str(failure.value).splitlines() == [

@@ -116,3 +116,21 @@ fn a_request_target_must_fit_its_columns() {
         assert!(error.contains(text), "{error}");
     }
 }
+
+#[test]
+fn a_request_gives_the_same_tests_in_either_place() {
+    let http = json!({ "method": "GET", "path": "/pets" });
+    let query =
+        json!({ "name": "query", "values": { "columns": [{ "name": "a", "values": [1] }] } });
+    let own = json!({ "name": "A", "columns": [query], "http": http });
+    let in_target =
+        json!({ "name": "A", "columns": [query], "targets": { "pytest": { "http": http } } });
+    let mut both = in_target.clone();
+    both["http"] = http;
+    let [own, in_target] = [own, in_target].map(|spec| {
+        let suite = Spec::from_str(&spec.to_string()).unwrap().generate(&Default::default());
+        suite.unwrap().emit(casewise::Format::Pytest).unwrap()
+    });
+    assert!(own == in_target && own.contains("CASEWISE_BASE_URL"));
+    assert!(Spec::from_str(&both.to_string()).unwrap_err().to_string().contains("`http` twice"));
+}

@@ -2,35 +2,10 @@
 
 use itertools::Itertools;
 
-use super::Language;
 use crate::expr::ColumnId;
-use crate::model::{Arguments, Model, Name, Rejects, Target};
+use crate::model::Model;
 use crate::suite::{Case, Suite};
 use crate::value::Value;
-
-/// Zod's methods that return their error.
-const CARRY_THEIR_ERROR: [&str; 2] = ["safeParse", "safeParseAsync"];
-/// Pydantic's methods that take a whole input.
-const TAKE_AN_OBJECT: [&str; 2] = ["model_validate", "validate_python"];
-
-/// The target, with what its function's name and the source imply.
-pub(crate) fn completed(target: Option<&Target>, model: &Model, language: Language) -> Target {
-    let mut target = target.cloned().unwrap_or_default();
-    if target.adapter.is_some() || target.http.is_some() {
-        return target;
-    }
-    let method = target.function.as_ref().and_then(|name| name.text.rsplit_once('.'));
-    let is_among = |names: [&str; 2]| method.is_some_and(|(_, method)| names.contains(&method));
-    if language == Language::JavaScript && is_among(CARRY_THEIR_ERROR) {
-        target.rejects.get_or_insert(Rejects::Field(Name { text: "error".into(), span: None }));
-    }
-    if is_lone_value(model) {
-        target.arguments.get_or_insert(Arguments::Positional);
-    } else if language == Language::Python && is_among(TAKE_AN_OBJECT) {
-        target.arguments.get_or_insert(Arguments::Object);
-    }
-    target
-}
 
 /// Whether the source is a schema of something other than an object. A property would say
 /// whether it is optional.

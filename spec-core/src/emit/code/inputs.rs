@@ -6,7 +6,8 @@ use itertools::Itertools;
 
 use super::calls::{extra_key, hinges_on};
 use super::floats::{Floats, moved_numbers};
-use super::literal::{Numeral, Syntax, fits_a_float, write_expected};
+use super::literal::{Numeral, Syntax, fits_a_float, note_needs, write_expected};
+use super::support::Support;
 use crate::error::Span;
 use crate::expr::ColumnId;
 use crate::model::{Arguments, Field, Form, Kind};
@@ -14,7 +15,7 @@ use crate::suite::{Case, Suite};
 use crate::value::{NonFinite, Number, Value};
 
 /// An array of equal items is written as a repetition from this size on.
-const SHORTEST_RUN: usize = 9;
+pub(crate) const SHORTEST_RUN: usize = 9;
 
 /// Writes the inputs and the results of a suite's cases.
 pub(crate) struct Inputs<'a> {
@@ -85,11 +86,22 @@ impl<'a> Inputs<'a> {
         Some(write_expected(&case.expected.as_ref()?.expect, self.has_decimals, syntax))
     }
 
+    /// Tells the support code which kinds of result it must compare.
+    pub fn note_results(&self, support: &Support) {
+        for expected in self.suite.cases().iter().filter_map(|case| case.expected.as_ref()) {
+            support.needs("results");
+            note_needs(&expected.expect, self.has_decimals, support);
+        }
+    }
+
     pub fn write(&self, value: &Value, field: Option<&Field>, syntax: &dyn Syntax) -> String {
         match value {
             Value::Null => syntax.null(),
             Value::Bool(truth) => syntax.boolean(*truth),
-            Value::Number(number) => self.write_number(*number, field, syntax),
+            Value::Number(number) => match self.numeral(*number, field) {
+                (numeral, Some(floats)) => syntax.rounded(*number, numeral, floats),
+                (numeral, None) => syntax.number(*number, numeral),
+            },
             // A request has JSON or text, and neither has such a float.
             Value::String(text)
                 if NonFinite::of(value).is_some() && self.suite.model.http().is_none() =>
@@ -115,7 +127,8 @@ impl<'a> Inputs<'a> {
         }
     }
 
-    fn write_number(&self, number: Number, field: Option<&Field>, syntax: &dyn Syntax) -> String {
+    /// What a number is in its field, and the floats that stand for it if the nearest will not do.
+    pub fn numeral(&self, number: Number, field: Option<&Field>) -> (Numeral, Option<Floats>) {
         let kind = field.and_then(|field| field.kind);
         let is_wide_field = field.is_some_and(|field| self.wide.contains(&field.span));
         let numeral = if kind == Some(Kind::Decimal) {
@@ -129,10 +142,7 @@ impl<'a> Inputs<'a> {
         };
         let may_be_a_float =
             !matches!(kind, Some(Kind::Decimal | Kind::Integer)) && numeral != Numeral::Misplaced;
-        match self.moved.get(&number).filter(|_| may_be_a_float) {
-            Some(&floats) => syntax.rounded(number, numeral, floats),
-            None => syntax.number(number, numeral),
-        }
+        (numeral, self.moved.get(&number).filter(|_| may_be_a_float).copied())
     }
 }
 
@@ -167,7 +177,7 @@ fn has_decimals(field: &Field) -> bool {
     }
 }
 
-fn item_field(field: Option<&Field>, position: usize) -> Option<&Field> {
+pub(crate) fn item_field(field: Option<&Field>, position: usize) -> Option<&Field> {
     match &field?.form {
         Form::Array(array) => Some(array.field_at(position)),
         _ => None,

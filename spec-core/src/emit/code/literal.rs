@@ -1,6 +1,7 @@
 //! What a language needs to write values, and how expected results are written in any.
 
-use super::Floats;
+use super::floats::Floats;
+use super::support::Support;
 use crate::judge::Expect;
 use crate::value::{NonFinite, Number, Value};
 
@@ -79,6 +80,34 @@ pub(crate) fn write_expected(expect: &Expect, has_decimals: bool, syntax: &dyn S
             if *is_partial { syntax.containing(entries) } else { syntax.object(entries) }
         }
     }
+}
+
+/// Names the kinds of value in an expected result, by the words that support code marks them with.
+pub(super) fn note_needs(expect: &Expect, has_decimals: bool, support: &Support) {
+    let note = |expect| note_needs(expect, has_decimals, support);
+    let needs = match expect {
+        Expect::Equal(value @ Value::String(text)) => vec![
+            ("strings", true),
+            ("specials", NonFinite::of(value).is_some()),
+            ("moments", is_moment(text)),
+        ],
+        Expect::Equal(_) => Vec::new(),
+        Expect::Number { number, margin, .. } => vec![
+            ("numbers", true),
+            ("specials", *number == Number::NEGATIVE_ZERO),
+            ("margins", !margin.is_zero()),
+            ("amounts", has_decimals),
+        ],
+        Expect::Items(items) => {
+            items.iter().for_each(note);
+            vec![("lists", true)]
+        }
+        Expect::Keys { keys, .. } => {
+            keys.iter().map(|(_, value)| value).for_each(note);
+            vec![("objects", true)]
+        }
+    };
+    needs.into_iter().filter(|(_, holds)| *holds).for_each(|(need, _)| support.needs(need));
 }
 
 /// Whether the nearest float prints as this very number.

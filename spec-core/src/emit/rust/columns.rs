@@ -1,6 +1,6 @@
 //! The columns as a Rust function's parameters see them.
 
-use crate::emit::code::calls::is_lone_value;
+use crate::emit::code::calls::{cell, is_lone_value};
 use crate::expr::ColumnId;
 use crate::model::Model;
 use crate::suite::{Case, Suite};
@@ -39,8 +39,8 @@ impl Column {
     }
 
     /// What a case holds in the column.
-    pub(super) fn cell<'a>(&self, case: &'a Case) -> Option<&'a Value> {
-        self.path.iter().try_fold(case.inputs(), |value, name| value.get(name))
+    pub(super) fn cell<'a>(&self, model: &Model, case: &'a Case) -> Option<&'a Value> {
+        self.id.map_or(Some(case.inputs()), |id| cell(model, case, id))
     }
 
     /// What the valid cases hold in the column.
@@ -48,7 +48,11 @@ impl Column {
         &self,
         suite: &'a Suite,
     ) -> impl Iterator<Item = Option<&'a Value>> {
-        suite.cases().iter().filter(|case| case.is_valid()).map(|case| self.cell(case))
+        suite
+            .cases()
+            .iter()
+            .filter(|case| case.is_valid())
+            .map(|case| self.cell(&suite.model, case))
     }
 
     /// Whether only serde can make an argument of its values.

@@ -1,9 +1,32 @@
-//! Values as Rust source: variants of the `Value` in the support code.
+//! Rust's names, and values as variants of the `Value` in the support code.
 
+use heck::ToSnakeCase;
 use itertools::Itertools;
 
-use crate::emit::code::{Floats, Margin, Numeral, Piece, Syntax, escape, pieces};
+use crate::emit::code::{
+    Floats, Language, Margin, Numeral, Piece, Support, Syntax, escape, pieces,
+};
 use crate::value::Number;
+
+pub(super) const RUST: Language = Language {
+    title: "Rust",
+    reserved: "_",
+    style: str::to_snake_case,
+    dotted: |path| path.replace("::", ".").replace("r#", ""),
+    spell: |name| {
+        let is_raw = RAW_KEYWORDS.split(' ').contains(&name);
+        format!("{}{name}", if is_raw { "r#" } else { "" })
+    },
+    // So the `impl`s and helpers below an item go with it.
+    part_mark: "///",
+    ..Language::PLAIN
+};
+
+/// Those that `r#` turns into names.
+const RAW_KEYWORDS: &str = "abstract as async await become box break const continue do dyn else \
+    enum extern false final fn for gen if impl in let loop macro match mod move mut override priv \
+    pub ref return static struct trait true try type typeof unsafe unsized use virtual where while \
+    yield";
 
 pub(super) fn quote(text: &str) -> String {
     let escaped = escape(text, '"', |code| format!("\\u{{{code:x}}}"));
@@ -19,9 +42,21 @@ pub(super) fn entries(entries: Vec<(&str, String)>) -> String {
     format!("&[{}]", entries.format(", "))
 }
 
-pub(super) struct Rust;
+/// An expression for a `&str`, which is a plain literal unless the text has long repetitions.
+pub(super) fn borrowed_text(text: &str) -> String {
+    let write = |Piece { text, count }: &Piece| match count {
+        1 => quote(text),
+        _ => format!("&{}.repeat({count})", quote(text)),
+    };
+    match &pieces(text)[..] {
+        [piece] => write(piece),
+        pieces => format!("&<[&str]>::concat(&[{}])", pieces.iter().map(write).join(", ")),
+    }
+}
 
-impl Syntax for Rust {
+pub(super) struct Rust<'a>(pub &'a Support);
+
+impl Syntax for Rust<'_> {
     fn null(&self) -> String {
         "Null".into()
     }
@@ -50,24 +85,16 @@ impl Syntax for Rust {
     }
 
     fn string(&self, text: &str) -> String {
-        let write = |Piece { text, count }: &Piece| match count {
-            1 => quote(text),
-            _ => format!("&{}.repeat({count})", quote(text)),
-        };
-        match &pieces(text)[..] {
-            [piece] => format!("Text({})", write(piece)),
-            pieces => {
-                let pieces = pieces.iter().map(write).join(", ");
-                format!("Text(&<[&str]>::concat(&[{pieces}]))")
-            }
-        }
+        format!("Text({})", borrowed_text(text))
     }
 
     fn array(&self, items: Vec<String>) -> String {
+        self.0.needs("lists");
         format!("List(&[{}])", items.join(", "))
     }
 
     fn repeated(&self, item: String, count: usize) -> String {
+        self.0.needs("lists");
         format!("List(&[{item}].repeat({count}))")
     }
 

@@ -69,7 +69,7 @@ impl<'a> Parameter<'a> {
             let object = &model.column(object).path;
             return Some(format!("`{object}` is taken apart, so it cannot be invalid as a whole"));
         }
-        let cell = self.column.cell(case);
+        let cell = self.column.cell(model, case);
         if self.shape.confuses_with_null(cell) && is_valid_as_none(model, case, id) {
             return Some(format!("the type of `{name}` cannot tell null from absent"));
         }

@@ -1,12 +1,10 @@
-//! What can be told of a Rust type from the way that it is written.
+//! Which values a Rust type can hold.
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::TokenStream;
 
-use super::sources::{Sources, is_punct};
+use super::sources::Sources;
+use super::types::Type;
 use crate::value::{NonFinite, Number, Value};
-
-/// How many aliases may lead to each other. It ends a circle of them.
-const DEEPEST: usize = 8;
 
 /// As much of a type as says which values it can hold.
 #[derive(Clone)]
@@ -35,64 +33,24 @@ pub enum Shape {
 impl Shape {
     /// An alias such as `type Count = u8` is looked up in `sources`.
     pub fn of(ty: TokenStream, sources: &Sources) -> Shape {
-        Shape::read(&Vec::from_iter(ty), sources, 0)
+        Shape::from_type(&Type::of(ty, sources))
     }
 
-    fn read(tokens: &[TokenTree], sources: &Sources, depth: usize) -> Shape {
-        let read = |tokens: &[TokenTree]| Shape::read(tokens, sources, depth);
-        match tokens {
-            [] => Shape::Unit,
-            [first, rest @ ..] if is_punct(first, '&') || first.to_string() == "mut" => read(rest),
-            [quote, _lifetime, rest @ ..] if is_punct(quote, '\'') => read(rest),
-            [TokenTree::Group(group)] => {
-                let inner = Vec::from_iter(group.stream());
-                match group.delimiter() {
-                    _ if inner.iter().any(|it| is_punct(it, ';')) => Shape::Other,
-                    Delimiter::Bracket => Shape::List(read(&inner).into()),
-                    Delimiter::Parenthesis if inner.iter().any(|it| is_punct(it, ',')) => {
-                        Shape::Other
-                    }
-                    _ => read(&inner),
-                }
-            }
-            _ => match tokens.iter().position(|token| is_punct(token, '<')) {
-                Some(at @ 1..) => {
-                    let inner = || Box::new(read(&tokens[at + 1..(tokens.len() - 1).max(at + 1)]));
-                    match &*tokens[at - 1].to_string() {
-                        "Option" => Shape::Option(inner()),
-                        "NonZero" => Shape::NonZero(inner()),
-                        "Vec" => Shape::List(inner()),
-                        _ => Shape::Other,
-                    }
-                }
-                Some(_) => Shape::Other,
-                None => Shape::named(&tokens[tokens.len() - 1].to_string(), sources, depth),
-            },
-        }
-    }
-
-    fn named(name: &str, sources: &Sources, depth: usize) -> Shape {
-        if let Some(integer) =
-            name.strip_prefix("NonZero").filter(|rest| rest.starts_with(['I', 'U']))
-        {
-            return Shape::NonZero(Shape::named(&integer.to_lowercase(), sources, depth).into());
-        }
-        let bits = name.strip_prefix(['i', 'u']).and_then(|bits| match bits {
-            "size" => Some(64),
-            "8" | "16" | "32" | "64" | "128" => bits.parse().ok(),
-            _ => None,
-        });
-        match (name, bits) {
-            (_, Some(bits)) => Shape::Integer { is_signed: name.starts_with('i'), bits },
-            ("f32" | "f64", _) => Shape::Float { is_single: name == "f32" },
-            ("bool", _) => Shape::Bool,
-            ("char", _) => Shape::Char,
-            ("str" | "String", _) => Shape::Text,
-            ("Value", _) => Shape::Json,
-            _ => match sources.alias(name).filter(|_| depth < DEEPEST) {
-                Some(tokens) => Shape::read(&tokens, sources, depth + 1),
-                None => Shape::Other,
-            },
+    pub(super) fn from_type(ty: &Type) -> Shape {
+        let shape = |inner: &Type| Box::new(Shape::from_type(inner));
+        match ty {
+            &Type::Integer { is_signed, bits } => Shape::Integer { is_signed, bits },
+            &Type::Float { is_single } => Shape::Float { is_single },
+            Type::NonZero(inner) => Shape::NonZero(shape(inner)),
+            Type::Bool => Shape::Bool,
+            Type::Char => Shape::Char,
+            Type::Str | Type::String => Shape::Text,
+            Type::Unit => Shape::Unit,
+            Type::Option(inner) => Shape::Option(shape(inner)),
+            Type::Slice(inner) | Type::Vec(inner) => Shape::List(shape(inner)),
+            Type::Reference(_, inner) => *shape(inner),
+            Type::Json => Shape::Json,
+            Type::Result(..) | Type::Declared | Type::Unknown => Shape::Other,
         }
     }
 
@@ -154,7 +112,7 @@ impl Shape {
     }
 }
 
-fn fits_integer(number: Number, is_signed: bool, bits: u32) -> bool {
+pub(super) fn fits_integer(number: Number, is_signed: bool, bits: u32) -> bool {
     let unused = 128 - bits;
     let signed = i128::MIN >> unused..=i128::MAX >> unused;
     match is_signed {

@@ -1,14 +1,16 @@
 //! Looks up a signature or a type alias in the user's crate.
 //!
-//! Rust's test runner cannot skip a test once it runs. So a case that the subject's types cannot
-//! hold must be known when the tests are written, and for that the types must be.
+//! With the types, a test can call its subject with literals. And Rust's test runner cannot skip a
+//! test once it runs, so a case that the types cannot hold must be known when the tests are written.
 
-use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
+
+use crate::emit::code::{Crates, Files};
 
 #[path = "../../../support/rust/sources.rs"]
 mod walk;
@@ -23,13 +25,15 @@ const NO_PLACES: [&str; 9] = ["src", "lib", "main", "mod", "pub", "impl", "for",
 #[derive(Default)]
 pub struct Sources {
     folder: Option<PathBuf>,
-    files: OnceCell<Vec<(PathBuf, String)>>,
+    crates: Crates,
+    files: OnceLock<Arc<Files>>,
 }
 
 /// A function's parameters, each with its name, and its result.
 pub(super) struct Signature {
     pub parameters: Vec<(String, TokenStream)>,
     pub result: TokenStream,
+    pub is_async: bool,
 }
 
 enum Item {
@@ -41,10 +45,13 @@ enum Item {
 impl Sources {
     /// The workspace or crate that holds the folder. Outside any, just the folder's own files.
     pub fn around(folder: &Path) -> Sources {
-        Sources {
-            folder: std::path::absolute(Path::new(".").join(folder)).ok(),
-            files: OnceCell::new(),
-        }
+        Sources::among(&Crates::default(), folder)
+    }
+
+    /// The same, but the files are read only if `crates` does not have them yet.
+    pub(super) fn among(crates: &Crates, folder: &Path) -> Sources {
+        let folder = std::path::absolute(Path::new(".").join(folder)).ok();
+        Sources { folder, crates: crates.clone(), files: OnceLock::new() }
     }
 
     /// The function that `path` leads to, if one has a number of parameters that `fits`.
@@ -113,10 +120,20 @@ impl Sources {
                 );
             });
         }
-        let has_namesake =
-            |kind| self.files().iter().any(|(_, code)| code.contains(&format!("{kind} {name}")));
         let is_one = found.iter().map(|tokens| tokens.iter().join(" ")).all_equal();
-        found.pop().filter(|_| is_one && !has_namesake("struct") && !has_namesake("enum"))
+        found.pop().filter(|_| is_one && !self.declares(name))
+    }
+
+    /// Whether a struct or an enum has this name.
+    pub(super) fn declares(&self, name: &str) -> bool {
+        self.has_item("struct", name) || self.has_item("enum", name)
+    }
+
+    /// Whether the keyword stands before the name anywhere, as in `type Count`.
+    pub(super) fn has_item(&self, keyword: &str, name: &str) -> bool {
+        let head = format!("{keyword} {name}");
+        let ends_there = |rest: &str| !rest.starts_with(|c: char| c.is_alphanumeric() || c == '_');
+        self.files().iter().any(|(_, code)| code.split(&head).skip(1).any(ends_there))
     }
 
     fn files_with(&self, text: &str) -> impl Iterator<Item = (&Path, Vec<TokenTree>)> + use<'_> {
@@ -127,30 +144,42 @@ impl Sources {
     }
 
     fn files(&self) -> &[(PathBuf, String)] {
-        self.files.get_or_init(|| self.folder.as_deref().map(read_files).unwrap_or_default())
+        self.files.get_or_init(|| {
+            let Some(folder) = &self.folder else { return Arc::default() };
+            match root_of(folder) {
+                Some(root) => self.crates.files(root, read_crates),
+                None => self.crates.files(folder, read_folder),
+            }
+        })
     }
 }
 
-/// Each file's path starts at the name of the root.
-fn read_files(folder: &Path) -> Vec<(PathBuf, String)> {
+/// The workspace that holds the folder, or else the crate.
+fn root_of(folder: &Path) -> Option<&Path> {
     let manifest = |folder: &Path| std::fs::read_to_string(folder.join("Cargo.toml")).ok();
     let packages = folder.ancestors().filter_map(|it| Some((it, manifest(it)?))).collect_vec();
     let workspace = packages.iter().find(|(_, manifest)| manifest.contains("[workspace"));
+    workspace.or(packages.first()).map(|(root, _)| *root)
+}
+
+/// Each file's path starts at the name of the root.
+fn read_crates(root: &Path) -> Files {
     let mut files = Vec::new();
-    if let Some((root, _)) = workspace.or(packages.first()) {
-        walk::for_each_source(root, &mut |file, code| {
-            let file = file.strip_prefix(root.parent().unwrap_or(root)).unwrap_or(file);
-            files.push((file.to_owned(), code.to_owned()));
-        });
-    } else {
-        let own = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-        let own = own.filter(|file| file.extension().is_some_and(|it| it == "rs"));
-        files.extend(own.filter_map(|file| {
-            Some((file.file_name()?.into(), std::fs::read_to_string(&file).ok()?))
-        }));
-    }
+    walk::for_each_source(root, &mut |file, code| {
+        let file = file.strip_prefix(root.parent().unwrap_or(root)).unwrap_or(file);
+        files.push((file.to_owned(), code.to_owned()));
+    });
     files.sort();
     files
+}
+
+/// Like the walk of a crate, it leaves out what Casewise wrote.
+fn read_folder(folder: &Path) -> Files {
+    let own = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let own = own.filter(|file| file.extension().is_some_and(|it| it == "rs"));
+    let read =
+        |file: PathBuf| Some((file.file_name()?.into(), std::fs::read_to_string(&file).ok()?));
+    own.filter_map(read).filter(|(_, code)| !walk::is_generated(code)).sorted().collect()
 }
 
 /// Visits each item, with the words that lead up to the `mod`s and `impl`s around it.
@@ -213,7 +242,9 @@ fn read_signature(item: &[TokenTree], name: &str) -> Option<Signature> {
         matches!(word, TokenTree::Ident(word) if word == "fn")
             && own.to_string().trim_start_matches("r#") == name
     };
-    let rest = &item[item.iter().tuple_windows().position(is_start)? + 2..];
+    let start = item.iter().tuple_windows().position(is_start)?;
+    let is_async = item[..start].iter().any(|token| token.to_string() == "async");
+    let rest = &item[start + 2..];
     let is_list = |it: &TokenTree| matches!(it, TokenTree::Group(group) if group.delimiter() == Delimiter::Parenthesis);
     let at = outside_angles(rest).find(|&at| is_list(&rest[at]))?;
     let TokenTree::Group(list) = &rest[at] else { return None };
@@ -232,11 +263,11 @@ fn read_signature(item: &[TokenTree], name: &str) -> Option<Signature> {
     }
     let after = rest.get(at + 1..rest.len() - 1).unwrap_or_default();
     let result = after.iter().take_while(|token| token.to_string() != "where").skip(2);
-    Some(Signature { parameters, result: result.cloned().collect() })
+    Some(Signature { parameters, result: result.cloned().collect(), is_async })
 }
 
 /// The positions that are not between `<` and `>`.
-fn outside_angles(tokens: &[TokenTree]) -> impl Iterator<Item = usize> {
+pub(super) fn outside_angles(tokens: &[TokenTree]) -> impl Iterator<Item = usize> {
     let mut depth = 0;
     (0..tokens.len()).filter(move |&at| {
         let is_arrow = at > 0 && is_punct(&tokens[at - 1], '-');
@@ -264,7 +295,8 @@ mod tests {
         mod new { pub fn fee(km: i64) -> bool {} fn rate(n: u8) {} }"#;
 
     fn sources() -> Sources {
-        Sources { folder: None, files: vec![("shop/src/lib.rs".into(), SHOP.into())].into() }
+        let files = Arc::new(vec![("shop/src/lib.rs".into(), SHOP.into())]);
+        Sources { files: files.into(), ..Sources::default() }
     }
 
     fn types(path: &str) -> Option<String> {

@@ -5,35 +5,41 @@ use std::path::Path;
 use heck::ToSnakeCase;
 
 use super::columns::Column;
+use super::literal::RUST;
 use super::parameters::{Parameter, Parameters};
 use super::shape::Shape;
 use super::sources::Sources;
-use crate::emit::code::calls::{completed, is_lone_value};
-use crate::emit::code::{Language, Names};
+use super::types::Type;
+use crate::emit::code::calls::is_lone_value;
+use crate::emit::code::{Destination, Names};
 use crate::error::Error;
-use crate::model::Arguments;
+use crate::model::{Arguments, Target};
 use crate::suite::Suite;
 
-pub(crate) struct Subject {
-    pub path: String,
+pub(super) struct Subject {
+    pub path: Vec<String>,
+    /// The place in the path of the name to import: a function's own, or a method's type.
+    pub imported: usize,
     /// The field of the result that holds its error.
     pub error_field: Option<String>,
     /// What each parameter takes, and its type if the function was found.
-    pub parameters: Vec<(Column, Option<Shape>)>,
+    pub parameters: Vec<(Column, Option<Type>)>,
     /// The column for extra keys, unless a parameter takes it with the whole input.
     extra_key: Option<Column>,
-    pub result: Option<Shape>,
+    pub result: Option<Type>,
+    pub is_async: bool,
 }
 
 impl Subject {
-    /// The function is sought around the `file` of the tests, and then around the spec's.
-    pub fn find(suite: &Suite, file: Option<&Path>) -> Result<Subject, Error> {
+    /// The function is sought around the file of the tests, and then around the spec's.
+    pub fn find(suite: &Suite, target: &Target, to: &Destination) -> Result<Subject, Error> {
         let model = &suite.model;
-        let target = completed(model.targets.rust.as_ref(), model, Language::Rust);
-        let mut names = Names::new(model, Language::Rust);
+        let mut names = Names::new(model, &RUST);
         let (module, function) = target.callee();
-        let path =
-            [names.path(module, "shop::shipping"), names.path(function, "Order::new")].concat();
+        let module = names.path(module, "shop::shipping");
+        let ends_in_a_type = module.last().is_some_and(|it| it.starts_with(char::is_uppercase));
+        let imported = module.len() - usize::from(ends_in_a_type);
+        let path = [module, names.path(function, "Order::new")].concat();
         let error_field =
             target.error_field().map(|field| names.path(Some(field), "error").join("."));
         if target.arguments == Some(Arguments::Keyword) {
@@ -53,39 +59,56 @@ impl Subject {
         let fits =
             |count| (count == 1 && may_take_whole) || (count == columns.len() && !must_take_whole);
         let spec = model.source.name.as_deref().map(Path::new).filter(|spec| spec.is_file());
-        let found = file.into_iter().chain(spec).filter_map(Path::parent).find_map(|folder| {
-            let sources = Sources::around(folder);
-            let signature = sources.signature(&path, fits)?;
-            let parameters =
-                signature.parameters.into_iter().map(|(name, ty)| (name, Shape::of(ty, &sources)));
-            Some((parameters.collect::<Vec<_>>(), Shape::of(signature.result, &sources)))
-        });
+        let found = to.file.as_deref().into_iter().chain(spec).filter_map(Path::parent).find_map(
+            |folder| {
+                let sources = Sources::among(&to.crates, folder);
+                let signature = sources.signature(&path, fits)?;
+                let parameters = signature
+                    .parameters
+                    .into_iter()
+                    .map(|(name, ty)| (name, Type::of(ty, &sources)));
+                Some((
+                    parameters.collect::<Vec<_>>(),
+                    (Type::of(signature.result, &sources), signature.is_async),
+                ))
+            },
+        );
         let (parameters, result) = found.unzip();
+        let (result, is_async) = result.unzip();
 
         let takes_whole = match (parameters.as_deref(), &columns[..]) {
-            (Some([(name, shape)]), [only]) if !must_take_whole => {
+            (Some([(name, ty)]), [only]) if !must_take_whole => {
                 let is_named_so =
                     name.trim_start_matches("r#").to_snake_case() == only.path[0].to_snake_case();
-                may_take_whole && matches!(shape, Shape::Other | Shape::Json) && !is_named_so
+                may_take_whole
+                    && matches!(Shape::from_type(ty), Shape::Other | Shape::Json)
+                    && !is_named_so
             }
             (Some(parameters), _) => may_take_whole && parameters.len() == 1,
             (None, _) => may_take_whole,
         };
         let columns = if takes_whole { vec![Column::whole(suite)] } else { columns };
-        let mut shapes = parameters.into_iter().flatten().map(|(_, shape)| shape);
+        let mut types = parameters.into_iter().flatten().map(|(_, ty)| ty);
         Ok(Subject {
-            path: path.join("::"),
+            path,
+            imported,
             error_field,
-            parameters: columns.into_iter().map(|column| (column, shapes.next())).collect(),
+            parameters: columns.into_iter().map(|column| (column, types.next())).collect(),
             extra_key: extra_keys.pop().filter(|_| !takes_whole),
             result,
+            is_async: is_async.unwrap_or_default(),
         })
     }
 
     /// The parameters whose types are known.
     pub fn known_parameters<'a>(&'a self, suite: &'a Suite) -> Parameters<'a> {
-        let known = self.parameters.iter().filter_map(|(column, shape)| {
-            Some(Parameter::new(column.path.join("."), shape.clone()?, column, suite))
+        let known = self.parameters.iter().filter_map(|(column, ty)| {
+            Some(Parameter::new(
+                column.path.join("."),
+                Shape::from_type(ty.as_ref()?),
+                column,
+                suite,
+            ))
         });
         Parameters { all: known.collect(), extra_keys: self.extra_key.iter().collect() }
     }

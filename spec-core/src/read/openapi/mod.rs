@@ -44,8 +44,7 @@ pub(super) fn read(
         return Err(notes.into_error(&source));
     };
     let http = target(route, &parameters, body.as_ref());
-    let targets = Value::object([("pytest", Value::object([("http", http)]))]);
-    set(&mut document, "targets", Node::of(&targets, route.span));
+    set(&mut document, "http", Node::of(&http, route.span));
     wire::keep_route(&mut document);
     if body.as_ref().is_some_and(|body| !body.is_required) {
         wire::spare_null_body(&mut document);
@@ -88,7 +87,7 @@ fn object_schema(span: Span, properties: Vec<(&str, Node, bool)>) -> Node {
     Node::object(span, entries)
 }
 
-/// What `targets.pytest.http` says. Encodings that are the default are left out.
+/// What a spec's `http` says. Encodings that are the default are left out.
 fn target(route: &Route, parameters: &[Parameter], body: Option<&Body>) -> Value {
     let of_parameters = parameters.iter().filter(|p| p.encoding != p.location.encoding());
     let of_parameters = of_parameters.map(|p| (format!("{}.{}", p.location, p.name), p.encoding));

@@ -1,4 +1,4 @@
-//! Reads the target that sends each case as an HTTP request.
+//! Reads how a case is sent as an HTTP request.
 
 use super::Reader;
 use crate::error::suggest;
@@ -9,7 +9,16 @@ const EXAMPLE: &str = r#"write {"method": "POST", "path": "/pets/{id}"}"#;
 const PARTS: [&str; 5] = ["path", "query", "header", "cookie", "body"];
 
 impl Reader<'_> {
-    pub(super) fn http(&mut self, node: &Node, columns: &[Column]) -> Option<Http> {
+    /// A spec's `http`, which may also stand in `targets.pytest`.
+    pub(super) fn request(&mut self, root: &Node, columns: &[Column]) -> Option<Http> {
+        let in_target = ["targets", "pytest", "http"].iter().try_fold(root, |it, key| it.get(key));
+        if let Some(second) = root.get("http").and(in_target) {
+            self.notes.error(second.span, "the spec has `http` twice", "remove this one");
+        }
+        self.http(root.get("http").or(in_target)?, columns)
+    }
+
+    fn http(&mut self, node: &Node, columns: &[Column]) -> Option<Http> {
         self.object(node, &["method", "path", "contentType", "encodings"], EXAMPLE).then_some(())?;
         for stray in columns.iter().filter(|c| c.parent.is_none() && !PARTS.contains(&&*c.path)) {
             let message = format!("`{}` is no part of a request", stray.path);

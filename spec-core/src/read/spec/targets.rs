@@ -2,22 +2,16 @@
 
 use super::Reader;
 use crate::error::Note;
-use crate::model::{Column, Name, Rejects, Target, Targets};
+use crate::model::{Name, Rejects, Target, Targets};
 use crate::read::{Data, Node};
 
 const CALL_KEYS: [&str; 5] = ["module", "function", "arguments", "rejects", "error"];
 const EXAMPLE: &str = r#"write {"module": "shop.shipping", "function": "fee"}"#;
 
 impl Reader<'_> {
-    pub(super) fn targets(&mut self, node: &Node, columns: &[Column]) -> Targets {
-        self.object(node, &["vitest", "jest", "pytest", "rust"], r#"write {"pytest": {…}}"#);
-        let mut target = |format| self.target(node.get(format)?, format, columns);
-        let targets = Targets {
-            vitest: target("vitest"),
-            jest: target("jest"),
-            pytest: target("pytest"),
-            rust: target("rust"),
-        };
+    pub(super) fn targets(&mut self, node: &Node) -> Targets {
+        self.object(node, &Targets::FORMATS, r#"write {"pytest": {…}}"#);
+        let targets = Targets::new(|format| self.target(node.get(format)?, format));
         if let Some(class) = node.get("rust").and_then(|node| node.get("error")) {
             let hint = "remove it: the function's signature says what the error is";
             self.notes.warn(class.span, "`error` has no effect in Rust", hint);
@@ -25,7 +19,7 @@ impl Reader<'_> {
         targets
     }
 
-    fn target(&mut self, node: &Node, format: &str, columns: &[Column]) -> Option<Target> {
+    fn target(&mut self, node: &Node, format: &str) -> Option<Target> {
         let keys = [&CALL_KEYS[..], &["adapter", "http"]].concat();
         self.object(node, &keys, EXAMPLE).then_some(())?;
         if let Some(sole) = ["adapter", "http"].into_iter().find(|key| node.get(key).is_some()) {
@@ -35,8 +29,12 @@ impl Reader<'_> {
                 self.notes.error(entry.key_span, message, "remove it: the adapter makes the call");
             }
         }
-        if let Some(http) = node.get("http").filter(|_| format != "pytest") {
-            self.notes.error(http.span, "only pytest tests send requests", "name an `adapter`");
+        // The request is the whole spec's, though it may be written here.
+        if let Some(http) = node.get("http") {
+            if format != "pytest" {
+                self.notes.error(http.span, "only pytest tests send requests", "name an `adapter`");
+            }
+            return None;
         }
         let target = Target {
             span: node.span,
@@ -46,7 +44,6 @@ impl Reader<'_> {
             rejects: node.get("rejects").and_then(|node| self.rejects(node)),
             error: self.name_at(node, "error"),
             adapter: node.get("adapter").and_then(|node| self.adapter(node)),
-            http: node.get("http").and_then(|node| self.http(node, columns)),
         };
         if let Some(class) =
             node.get("error").filter(|_| target.adapter.is_none() && !target.throws())

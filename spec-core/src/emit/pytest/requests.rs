@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::code::python_quote as quote;
+use crate::emit::code::python_quote as quote;
 use crate::model::{Http, Location, Model, Style};
 use crate::suite::{Case, Suite};
 

@@ -1,0 +1,55 @@
+//! The list of the formats of tests, and the files that each format has.
+
+use std::path::Path;
+
+use super::code::Emitter;
+use super::format::Format;
+use super::{javascript, pytest, rust};
+use crate::model::Model;
+
+/// Where two share an extension, it stands for the first.
+pub(super) const EMITTERS: &[&Emitter] =
+    &[&javascript::VITEST, &javascript::JEST, &pytest::EMITTER, &rust::EMITTER];
+
+impl Format {
+    /// The format that a file's extension stands for. TypeScript and JavaScript stand for Vitest.
+    #[doc(hidden)]
+    pub fn from_path(path: impl AsRef<Path>) -> Option<Format> {
+        Some(match path.as_ref().extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "json" => Format::Json,
+            "csv" => Format::Csv,
+            "tsv" => Format::Tsv,
+            "md" | "markdown" => Format::Markdown,
+            other => EMITTERS.iter().find(|emitter| emitter.extensions.contains(&other))?.format,
+        })
+    }
+
+    /// None for a table.
+    pub(crate) fn emitter(self) -> Option<&'static Emitter> {
+        EMITTERS.iter().copied().find(|emitter| emitter.format == self)
+    }
+}
+
+#[cfg_attr(not(feature = "_output"), expect(dead_code))]
+impl Format {
+    pub(crate) fn is_code(self) -> bool {
+        self.emitter().is_some()
+    }
+
+    /// Of the formats that share this one's files, the first that the spec has a target for.
+    pub(crate) fn or_targeted(self, model: &Model) -> Format {
+        let extensions = self.emitter().map(|own| own.extensions);
+        let mut alike = EMITTERS.iter().filter(|other| Some(other.extensions) == extensions);
+        alike.find(|other| other.has_subject(model)).map_or(self, |other| other.format)
+    }
+
+    /// The name of an operation's file in a folder of them.
+    #[cfg_attr(all(feature = "_output", not(feature = "schema")), expect(dead_code))]
+    pub(crate) fn file_name(self, stem: &str) -> String {
+        match self.emitter() {
+            Some(emitter) => emitter.file_name.replace('*', stem),
+            None if self == Format::Markdown => format!("{stem}.md"),
+            None => format!("{stem}.{self}"),
+        }
+    }
+}

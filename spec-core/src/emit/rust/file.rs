@@ -1,0 +1,146 @@
+//! A file of Rust tests, such as `assert_returns(call!(fee(2, "eu")), 490, REASON)`.
+
+use itertools::Itertools;
+
+use super::call::Call;
+use super::literal::{Rust, quote};
+use super::passing::Passing;
+use super::subject::Subject;
+use super::support::{defines, items, new_support, verdict_check};
+use super::typed::result_check;
+use crate::emit::code::{Inputs, Support, indented};
+use crate::suite::{Case, Suite};
+
+const ATTRIBUTES: &str = "#[cfg(test)]\n#[rustfmt::skip]";
+
+/// A case that could not be run panics without these words, so it cannot pass for a known bug.
+const MUST_FAIL: &str = r#"#[should_panic(expected = "inputs: {")]"#;
+
+struct File<'a> {
+    subject: &'a Subject,
+    inputs: Inputs<'a>,
+    support: Support,
+    call: Call<'a>,
+    /// The function as a test names it, such as `fee` or `Order::new`.
+    callee: Vec<&'a str>,
+}
+
+/// All that follows the stamp.
+pub(super) fn text(suite: &Suite, subject: &Subject) -> String {
+    let (inputs, support) = (Inputs::new(suite, None), new_support());
+    let parameters = subject.known_parameters(suite);
+    // A valid case that cannot be run is the subject's fault, so it runs and fails.
+    let obstacle = |case: &Case| parameters.obstacle(suite, case).filter(|_| !case.is_valid());
+    let obstacles = suite.cases().iter().map(|case| (case, obstacle(case))).collect_vec();
+    let runnable =
+        obstacles.iter().filter(|(_, it)| it.is_none()).map(|(case, _)| *case).collect_vec();
+    let (passings, columns): (Vec<_>, Vec<_>) = (subject.parameters.iter())
+        .map(|(column, ty)| Passing::choose(column, ty.as_ref(), &runnable, &inputs, &support))
+        .unzip();
+    let call = Call::new(suite, subject, passings);
+    let file = File { callee: callee(subject), subject, inputs, support, call };
+
+    let mut columns = columns.into_iter().map(Vec::into_iter).collect_vec();
+    let (mut valid, mut invalid) = (Vec::new(), Vec::new());
+    for (case, obstacle) in obstacles {
+        let test = match obstacle {
+            Some(obstacle) => ignored_test(case, &obstacle),
+            None => file.test(case, &columns.iter_mut().filter_map(Iterator::next).join(", ")),
+        };
+        if case.is_valid() { &mut valid } else { &mut invalid }.push(test);
+    }
+    let items = [
+        Some(file.import()),
+        file.tests("valid", &valid),
+        file.tests("invalid", &invalid),
+        Some(file.checks()),
+    ];
+    items.iter().flatten().map(|item| format!("\n{ATTRIBUTES}\n{item}\n")).collect()
+}
+
+/// The subject's path from the name that the file imports, or from an alias if that name is taken.
+fn callee(subject: &Subject) -> Vec<&str> {
+    let mut callee = subject.path[subject.imported..].iter().map(String::as_str).collect_vec();
+    if defines(callee[0]) || ["checks", "invalid", "valid"].contains(&callee[0]) {
+        callee[0] = if callee.len() > 1 { "Subject" } else { "subject" };
+    }
+    callee
+}
+
+impl File<'_> {
+    fn import(&self) -> String {
+        let Subject { path, imported, .. } = self.subject;
+        let (name, own) = (self.callee[0], &path[*imported]);
+        let alias = if name == own { String::new() } else { format!(" as {name}") };
+        format!("use {}{alias};", path[..=*imported].join("::"))
+    }
+
+    fn tests(&self, name: &str, tests: &[String]) -> Option<String> {
+        let has_values = self.call.matches_results
+            || self.call.passings.iter().any(|it| matches!(it, Passing::Converted { .. }));
+        let values = if has_values { "checks::Value::*, " } else { "" };
+        let body = format!(
+            "use super::{{{values}checks::*, {}}};\n\n{}",
+            self.callee[0],
+            tests.join("\n\n")
+        );
+        (!tests.is_empty()).then(|| module(name, "unused_imports, clippy::all", &body))
+    }
+
+    fn test(&self, case: &Case, arguments: &str) -> String {
+        let (assertion, expected) = self.check(case);
+        let check = format!(
+            "{}(call!({}({arguments})), {expected}{});",
+            self.support.using(assertion),
+            self.callee.join("::"),
+            quote(case.reason()),
+        );
+        match case.known().map(quote) {
+            Some(bug) => {
+                let body = format!("{}({bug});\n    {check}", self.support.using("known_bug"));
+                function(case, &format!("{MUST_FAIL}\n"), &body)
+            }
+            None => function(case, "", &check),
+        }
+    }
+
+    /// The function that judges the case, and what it takes between the outcome and the reason.
+    fn check(&self, case: &Case) -> (&'static str, String) {
+        let Call { value, has_single, matches_results, .. } = self.call;
+        let expected = case.expected.as_ref().filter(|_| !matches_results);
+        if let Some(check) = expected.and_then(|it| result_check(value, &it.expect, has_single)) {
+            return check;
+        }
+        match self.inputs.expected(case, &Rust(&self.support)) {
+            Some(data) if self.subject.error_field.is_some() => ("assert_carries", data + ", "),
+            Some(data) => ("assert_matches", data + ", "),
+            None => verdict_check(case, self.call.may_have_text()),
+        }
+    }
+
+    /// Ask last, when it is known what the tests use.
+    fn checks(&self) -> String {
+        if self.call.matches_results {
+            self.inputs.note_results(&self.support);
+        }
+        let call = self.call.definition(&self.support);
+        module(
+            "checks",
+            "dead_code, unused_imports, unused_macros",
+            &items(&self.support, Some(call)),
+        )
+    }
+}
+
+fn ignored_test(case: &Case, obstacle: &str) -> String {
+    let attribute = format!("#[ignore = {}]\n", quote(obstacle));
+    function(case, &attribute, r#"panic!("this case cannot be run");"#)
+}
+
+fn function(case: &Case, attribute: &str, body: &str) -> String {
+    format!("#[test]\n{attribute}fn {}() {{\n    {body}\n}}", case.id())
+}
+
+fn module(name: &str, allowed: &str, body: &str) -> String {
+    format!("#[allow({allowed})]\nmod {name} {{\n{}\n}}", indented(body, "    "))
+}
