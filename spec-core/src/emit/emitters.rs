@@ -4,12 +4,21 @@ use std::path::Path;
 
 use super::code::Emitter;
 use super::format::Format;
-use super::{javascript, pytest, rust};
+use super::rust;
+#[cfg(feature = "emit")]
+use super::{javascript, pytest};
 use crate::model::Model;
 
 /// Where two share an extension, it stands for the first.
-pub(super) const EMITTERS: &[&Emitter] =
-    &[&javascript::VITEST, &javascript::JEST, &pytest::EMITTER, &rust::EMITTER];
+pub(super) const EMITTERS: &[&Emitter] = &[
+    #[cfg(feature = "emit")]
+    &javascript::VITEST,
+    #[cfg(feature = "emit")]
+    &javascript::JEST,
+    #[cfg(feature = "emit")]
+    &pytest::EMITTER,
+    &rust::EMITTER,
+];
 
 impl Format {
     /// The format that a file's extension stands for. TypeScript and JavaScript stand for Vitest.
@@ -28,10 +37,7 @@ impl Format {
     pub(crate) fn emitter(self) -> Option<&'static Emitter> {
         EMITTERS.iter().copied().find(|emitter| emitter.format == self)
     }
-}
 
-#[cfg_attr(not(feature = "_output"), expect(dead_code))]
-impl Format {
     pub(crate) fn is_code(self) -> bool {
         self.emitter().is_some()
     }
@@ -44,7 +50,6 @@ impl Format {
     }
 
     /// The name of an operation's file in a folder of them.
-    #[cfg_attr(all(feature = "_output", not(feature = "schema")), expect(dead_code))]
     pub(crate) fn file_name(self, stem: &str) -> String {
         match self.emitter() {
             Some(emitter) => emitter.file_name.replace('*', stem),

@@ -1,17 +1,24 @@
-//! Writes a suite out, with one file here for each format.
+//! Writes a suite out, with one file or folder here for each format.
 
 mod code;
+#[cfg(feature = "emit")]
 mod delimited;
 mod emitters;
 mod format;
+#[cfg(feature = "emit")]
 mod javascript;
+#[cfg(feature = "emit")]
 mod json;
 pub mod macro_support;
+#[cfg(feature = "emit")]
 mod markdown;
+#[cfg(feature = "emit")]
 mod pict;
+#[cfg(feature = "emit")]
 mod pytest;
 mod rust;
 mod stamp;
+#[cfg(feature = "emit")]
 mod table;
 mod unchecked;
 
@@ -20,6 +27,7 @@ use std::sync::Arc;
 pub(crate) use code::Destination;
 pub use code::{is_invisible, python_string};
 pub use format::Format;
+#[cfg(feature = "emit")]
 pub use pict::{pict_json, pict_text};
 pub use unchecked::nothing_checked;
 #[cfg(feature = "_output")]
@@ -53,10 +61,12 @@ impl Suite {
     ///
     /// For Rust, the subject's signature is looked up in the crate that holds the spec's file. It
     /// gives the arguments their types, and a case that those cannot hold becomes an ignored test.
+    #[cfg(feature = "emit")]
     pub fn emit(&self, format: Format) -> Result<String, Error> {
         self.emit_for(format, &Destination::default())
     }
 
+    #[cfg(feature = "emit")]
     pub(crate) fn emit_for(&self, format: Format, to: &Destination) -> Result<String, Error> {
         match format {
             Format::Json => Ok(json::emit(self)),
@@ -64,16 +74,13 @@ impl Suite {
             Format::Tsv if self.model.policies.bare_tables.is_some() => pict::emit(self),
             Format::Tsv => delimited::emit(self, b'\t'),
             Format::Markdown => Ok(markdown::emit(self)),
-            _ => match format.emitter() {
-                Some(emitter) => (emitter.emit)(self, to),
-                None => Err(Error::plain(format!("this build writes no {format} tests"), "")),
-            },
+            _ => (format.emitter().expect("a format is a table or has an emitter").emit)(self, to),
         }
     }
 }
 
 /// Several operations' suites in one file.
-#[cfg(feature = "schema")]
+#[cfg(all(feature = "emit", feature = "schema"))]
 pub(crate) fn emit_together(
     name: &str,
     suites: &[&Suite],

@@ -8,7 +8,6 @@ use crate::model::{Model, Name};
 use crate::suite::{Case, Suite};
 
 /// Warnings for tests in this format. A table has none.
-#[cfg_attr(not(feature = "_output"), expect(dead_code))]
 pub(crate) fn warnings(suite: &Suite, format: Format, to: &Destination) -> Vec<Note> {
     let Some(emitter) = format.emitter() else { return Vec::new() };
     let target = emitter.target(&suite.model);
