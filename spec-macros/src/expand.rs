@@ -149,7 +149,7 @@ impl Expansion<'_> {
     /// An expression for the argument, or for the reason why there is none.
     fn argument(&self, input: &Input, column: &Column) -> syn::Result<TokenStream> {
         let (name, path) = (&self.function.sig.ident, &column.path);
-        let value = quote! { self::#name::checks::input(inputs, &[#(#path),*]) };
+        let value = quote! { self::#name::checks::input_at(inputs, &[#(#path),*]) };
         let convert = self.converter(input, column)?;
         let Some(stand_in) = self.tests.stand_in(column) else {
             return Ok(quote! { (#convert)(#value) });

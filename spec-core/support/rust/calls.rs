@@ -55,14 +55,25 @@ pub(crate) use parsed;
 /// Fails unless the result prints as the expected one does, so a `String` may match a `&str`.
 #[track_caller]
 pub fn assert_returns(outcome: Outcome<String>, expected: impl Debug, reason: &str) {
+    outcome.ensure(outcome.answer.is_ok(), "must be accepted", reason);
     let expected = format!("{expected:?}");
     let holds = outcome.answer.as_ref() == Ok(&expected);
     outcome.ensure(holds, &format!("must return {expected}"), reason);
 }
 
+/// An expected variant of an enum, by its name.
+pub struct Variant(pub &'static str);
+
+impl Debug for Variant {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.0)
+    }
+}
+
 /// Fails unless the result is a number within the margin of the expected one.
 #[track_caller]
 pub fn assert_near(outcome: Outcome<String>, expected: f64, margin: f64, reason: &str) {
+    outcome.ensure(outcome.answer.is_ok(), "must be accepted", reason);
     let result = outcome.answer.as_ref().ok().and_then(|digits| digits.parse::<f64>().ok());
     let holds = result.is_some_and(|result| (result - expected).abs() <= margin);
     outcome.ensure(holds, &format!("must return {expected} ± {margin:?}"), reason);

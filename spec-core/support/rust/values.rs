@@ -51,7 +51,7 @@ impl fmt::Display for Value<'_> {
 }
 
 /// The input at the end of a path such as `["address", "zip"]`.
-pub fn input<'a>(inputs: Inputs<'a>, path: &[&str]) -> Value<'a> {
+pub fn input_at<'a>(inputs: Inputs<'a>, path: &[&str]) -> Value<'a> {
     path.iter().fold(Value::Object(inputs), |value, name| match value {
         Value::Object(all) => {
             all.iter().find(|(key, _)| key == name).map_or(Value::Absent, |f| f.1)

@@ -21,6 +21,7 @@ export function matches(actual: unknown, expected: unknown) {
  * `expected` itself where all is right, and a diff shows only what is wrong.
  */
 export function comparable(actual: unknown, expected: unknown): unknown {
+  if (Object.is(actual, expected)) return expected;
   // Only with matchers.
   if (typeof expected === "function") return expected(actual) ? expected : actual;
   // Only with numbers.

@@ -203,7 +203,7 @@ fn trials_of_errors() -> Vec<Trial> {
 fn pytest_tells_right_subjects_from_wrong_ones() {
     let project = Project::new("pytest");
     project.write("conftest.py", CONFTEST);
-    project.write("pytest.ini", "[pytest]\nfilterwarnings = error\n");
+    project.write("pytest.ini", "[pytest]\nfilterwarnings = error\naddopts = -p no:asyncio\n");
     let emit = |trial: Trial| {
         let suite = trial.suite("pytest", &trial.name);
         project.write(&format!("{}.py", trial.name), &trial.subject);

@@ -271,7 +271,19 @@ fn trials_of_verdicts() -> Vec<Trial> {
         json!({}),
         "pub fn change(price: f32) -> f32 { 20.0 - price }",
     );
+    let size = Trial::new(
+        "size",
+        r#"{ "name": "Size", "columns": [{ "name": "n", "values": [1, 2] }],
+             "outcomes": [{ "when": "n == 1", "returns": "Mb" }, { "returns": "tera_byte" }] }"#,
+        json!({}),
+        "#[derive(Clone, Debug)] pub enum SizeUnit { Mb = 1, /** Eight times that. */ MB, TeraByte }
+         pub fn size(n: u8) -> SizeUnit { if n == 1 { SizeUnit::Mb } else { SizeUnit::TeraByte } }",
+    );
+    let mut other_case = size.broken("case", "::Mb", "::MB", "must return");
+    other_case.subject = other_case.subject.replace("SizeUnit", "OtherUnit");
     vec![
+        other_case,
+        size,
         change.broken("wrong", "20.0", "20.0001", "must return"),
         change,
         parsed.broken("text", "bad age", "disk full", "must be rejected with"),
@@ -409,6 +421,8 @@ fn cargo_tells_right_subjects_from_wrong_ones() {
         let code = project.read(&format!("tests/emitted/{name}.rs"));
         assert!(!code.contains("converted!"), "{name} gets no literals");
     }
+
+    assert!(project.read("tests/emitted/size.rs").contains(r#"Variant("TeraByte")"#));
 
     // Clippy's own driver reuses the libraries that are built, which `cargo clippy` would not.
     let libraries = format!("{}/emitted-target/debug", env!("CARGO_TARGET_TMPDIR"));

@@ -82,7 +82,7 @@ fn a_target_replaces_the_specs_own() {
         ("node:path:join", Format::Vitest, r#"import { join as subject } from "node:path";"#),
         ("a\"b\n:f", Format::Jest, r#"from 'a"b\n';"#),
         ("shop.fees:fee", Format::Pytest, "from shop.fees import fee as subject"),
-        ("shop::type:Fee::new", Format::Rust, "shop::r#type::Fee::new("),
+        ("shop::type:Fee::new", Format::Rust, "use shop::r#type::Fee;"),
     ] {
         assert!(emit(target, format).unwrap().contains(line), "{target}");
     }

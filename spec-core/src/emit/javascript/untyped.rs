@@ -22,7 +22,7 @@ pub(super) fn untyped_line(line: &str) -> String {
             '(' | '[' | '{' | '<' => depth += 1,
             '>' if rest[..at].ends_with('=') => {}
             ')' | ']' | '}' | '>' => depth -= 1,
-            ':' if depth == 0 => is_in_type = true,
+            '?' | ':' if depth == 0 => is_in_type = true,
             _ if depth == 0 && (c == ',' || rest[at..].starts_with(" = ")) => is_in_type = false,
             _ => {}
         }
@@ -44,7 +44,7 @@ mod tests {
                 "function f({ a, b }: Pair, c: Map<A, B> = []): C {",
                 "function f({ a, b }, c = []) {",
             ),
-            ("  async function (f: (x: A) => B, ...all: A[]) {", "  async function (f, ...all) {"),
+            ("  async function (f?: (x: A) => B, ...all: A[]) {", "  async function (f, ...all) {"),
             (r#"if (typeof f === "function") {"#, r#"if (typeof f === "function") {"#),
         ] {
             assert_eq!(without_types(typed).unwrap(), plain);

@@ -141,7 +141,7 @@ impl<'a> Call<'a> {
     /// What an `Outcome` keeps of the variable `value`. `types` are those of the arguments.
     fn printed(&self, types: &str, support: &Support) -> String {
         let type_name = "std::any::type_name_of_val(&value)";
-        let dump = || match self.value.is_standard() {
+        let dump = || match self.value.is_debug() {
             true => r#"format!("{value:#?}")"#.to_owned(),
             false => format!("{}(&value).dump()", support.using("Shown")),
         };
@@ -149,7 +149,7 @@ impl<'a> Call<'a> {
             _ if self.matches_results => {
                 format!("{}({}, {type_name}, {types})", support.using("Printed"), dump())
             }
-            _ if self.value.is_standard() => r#"format!("{value:?}")"#.into(),
+            _ if self.value.is_debug() => r#"format!("{value:?}")"#.into(),
             // Here `Shown` is in the file anyway.
             Verdict::Unknown | Verdict::Field(_) => dump(),
             _ => type_name.into(),

@@ -109,6 +109,9 @@ impl File<'_> {
         let Call { value, has_single, matches_results, .. } = self.call;
         let expected = case.expected.as_ref().filter(|_| !matches_results);
         if let Some(check) = expected.and_then(|it| result_check(value, &it.expect, has_single)) {
+            if value.core().is_declared() {
+                self.support.using("Variant");
+            }
             return check;
         }
         match self.inputs.expected(case, &Rust(&self.support)) {

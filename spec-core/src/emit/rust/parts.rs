@@ -23,7 +23,7 @@ impl<'a> RustTests<'a> {
     /// For a subject that answers with a `Result`, an `Option`, a `bool` or a plain value.
     pub fn new(suite: &'a Suite) -> RustTests<'a> {
         let support = new_support();
-        support.using("Outcome Value input Shown");
+        support.using("Outcome Value input_at Shown");
         support.needs("silence");
         RustTests { inputs: Inputs::new(suite, None), support, has_result: true }
     }

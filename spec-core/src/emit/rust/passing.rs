@@ -41,7 +41,7 @@ impl Passing {
             && let Some(arguments) =
                 cases.iter().map(|case| typed(column, ty, case, inputs)).collect()
         {
-            return (Passing::Typed { is_parsed: *ty.core() == Type::Declared }, arguments);
+            return (Passing::Typed { is_parsed: ty.core().is_declared() }, arguments);
         }
         let (suite, syntax) = (inputs.suite, Rust(support));
         let field = column.id.map(|id| &*suite.model.column(id).field);

@@ -50,7 +50,7 @@ impl Shape {
             Type::Slice(inner) | Type::Vec(inner) => Shape::List(shape(inner)),
             Type::Reference(_, inner) => *shape(inner),
             Type::Json => Shape::Json,
-            Type::Result(..) | Type::Declared | Type::Unknown => Shape::Other,
+            Type::Result(..) | Type::Declared(_) | Type::Unknown => Shape::Other,
         }
     }
 

@@ -124,6 +124,22 @@ impl Sources {
         found.pop().filter(|_| is_one && !self.declares(name))
     }
 
+    /// The variants of the one enum of this name, if it derives `Debug` and none of them has data.
+    pub(super) fn plain_variants(&self, name: &str) -> Option<Vec<String>> {
+        let mut found = Vec::new();
+        for (_, tokens) in self.files_with(&format!("enum {name}")) {
+            for_each_item(&tokens, &mut Vec::new(), &mut |item, _| {
+                if let [head @ .., word, own, TokenTree::Group(body)] = item
+                    && word.to_string() == "enum"
+                    && own.to_string() == name
+                {
+                    found.push(read_variants(body.stream()).filter(|_| derives_debug(head)));
+                }
+            });
+        }
+        found.into_iter().exactly_one().ok()?.filter(|_| !self.has_item("struct", name))
+    }
+
     /// Whether a struct or an enum has this name.
     pub(super) fn declares(&self, name: &str) -> bool {
         self.has_item("struct", name) || self.has_item("enum", name)
@@ -207,6 +223,28 @@ fn for_each_item(
             _ => visit(item, around),
         }
     }
+}
+
+/// None if a variant has data.
+fn read_variants(body: TokenStream) -> Option<Vec<String>> {
+    let body = Vec::from_iter(body);
+    let mut names = Vec::new();
+    for variant in body.split(|token| is_punct(token, ',')).filter(|it| !it.is_empty()) {
+        // The name stands after any attributes, and before any `= 1`.
+        match variant.iter().take_while(|token| !is_punct(token, '=')).last()? {
+            TokenTree::Ident(name) => names.push(name.to_string()),
+            _ => return None,
+        }
+    }
+    Some(names)
+}
+
+fn derives_debug(attributes: &[TokenTree]) -> bool {
+    attributes.iter().any(|token| {
+        let text = token.to_string().replace(' ', "");
+        let traits = text.strip_prefix("[derive(").and_then(|rest| rest.strip_suffix(")]"));
+        traits.is_some_and(|all| all.split(',').any(|name| name.trim() == "Debug"))
+    })
 }
 
 /// The path that a `pub use` gives this name to.

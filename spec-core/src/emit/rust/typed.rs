@@ -21,7 +21,7 @@ impl Arguments<'_> {
         Some(match (ty, cell) {
             // serde has its own ways with these.
             (Type::Option(inner), _) if is_document && matches!(**inner, Type::Option(_)) => None?,
-            (Type::Declared, _) if is_document => None?,
+            (Type::Declared(_), _) if is_document => None?,
             (Type::Option(inner), Some(Value::Null)) if matches!(**inner, Type::Option(_)) => {
                 "Some(None)".into()
             }
@@ -54,7 +54,7 @@ impl Arguments<'_> {
             (Type::Vec(item), Some(Value::Array(items))) => {
                 format!("vec!{}", self.list(item, items, field)?.trim_start_matches("vec!"))
             }
-            (Type::Declared, Some(value)) => {
+            (Type::Declared(_), Some(value)) => {
                 let text = match value {
                     Value::Bool(truth) => truth.to_string(),
                     _ => self.text(value, field)?,
@@ -100,7 +100,7 @@ impl Arguments<'_> {
     /// An array, or a `vec!` where that makes a long one short.
     fn list(&self, item: &Type, items: &[Value], field: Option<&Field>) -> Option<String> {
         // The macro `parsed!` must know its type at once, which an item of a list does not.
-        (*item.core() != Type::Declared).then_some(())?;
+        (!item.core().is_declared()).then_some(())?;
         let write = |(at, value)| self.write(item, Some(value), item_field(field, at));
         let items: Vec<String> = items.iter().enumerate().map(write).collect::<Option<_>>()?;
         Some(match items.first() {
@@ -159,6 +159,9 @@ fn scalar_result(ty: &Type, expect: &Expect) -> Option<String> {
     Some(match (ty.referent(), expect) {
         (Type::Bool, Expect::Equal(Value::Bool(truth))) => truth.to_string(),
         (Type::Str | Type::String, Expect::Equal(Value::String(text))) => quote(text),
+        (Type::Declared(variants), Expect::Equal(Value::String(text))) => {
+            format!("Variant({})", quote(variant(variants, text)?))
+        }
         (Type::Float { .. }, Expect::Equal(value)) => {
             let float: f64 = NonFinite::of(value).and(value.as_str())?.parse().ok()?;
             float_literal(format!("{float:?}"), "f64")
@@ -176,6 +179,13 @@ fn scalar_result(ty: &Type, expect: &Expect) -> Option<String> {
         }
         _ => None?,
     })
+}
+
+/// The variant of this very name, or else the only one that differs from it in case style alone.
+fn variant<'a>(variants: &'a [String], text: &str) -> Option<&'a String> {
+    let letters = |name: &str| name.replace(['_', '-', ' '], "").to_lowercase();
+    let alike = variants.iter().filter(|name| letters(name) == letters(text));
+    variants.iter().find(|name| *name == text).or(alike.exactly_one().ok())
 }
 
 fn integer(number: Number, is_signed: bool, bits: u32) -> Option<String> {

@@ -31,8 +31,8 @@ pub(super) enum Type {
     Result(Box<Type>, Box<Type>),
     /// `serde_json::Value`.
     Json,
-    /// A struct or an enum of the user's workspace.
-    Declared,
+    /// A struct or an enum of the user's workspace, with any [names](Sources::plain_variants).
+    Declared(Vec<String>),
     Unknown,
 }
 
@@ -110,7 +110,9 @@ impl Type {
             ("Value", _) => Type::Json,
             _ => match sources.alias(name).filter(|_| depth < DEEPEST) {
                 Some(tokens) => Type::read(&tokens, sources, depth + 1),
-                None if sources.declares(name) && !sources.has_item("type", name) => Type::Declared,
+                None if sources.declares(name) && !sources.has_item("type", name) => {
+                    Type::Declared(sources.plain_variants(name).unwrap_or_default())
+                }
                 None => Type::Unknown,
             },
         }
@@ -132,9 +134,16 @@ impl Type {
         }
     }
 
-    /// Whether it is made of Rust's own types alone, and so surely is `Debug`.
-    pub fn is_standard(&self) -> bool {
-        !matches!(self.core(), Type::Result(..) | Type::Json | Type::Declared | Type::Unknown)
+    pub fn is_declared(&self) -> bool {
+        matches!(self, Type::Declared(_))
+    }
+
+    /// False where that is not sure.
+    pub fn is_debug(&self) -> bool {
+        match self.core() {
+            Type::Declared(variants) => !variants.is_empty(),
+            other => !matches!(other, Type::Result(..) | Type::Json | Type::Unknown),
+        }
     }
 }
 
