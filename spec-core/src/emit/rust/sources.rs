@@ -62,6 +62,11 @@ impl Sources {
     ) -> Option<Signature> {
         let mut path =
             path.iter().map(|name| name.trim_start_matches("r#").to_owned()).collect_vec();
+        let lock = self.folder.as_deref().and_then(root_of).map(|root| root.join("Cargo.lock"));
+        let lock = lock.and_then(|file| std::fs::read_to_string(file).ok()).unwrap_or_default();
+        if is_foreign(path.first()?, &lock) {
+            return None;
+        }
         for _ in 0..MOST_REEXPORTS {
             match self.nearest_item(&path, &fits)? {
                 Item::Function(signature) => return Some(signature),
@@ -168,6 +173,16 @@ impl Sources {
             }
         })
     }
+}
+
+/// Whether a crate is Rust's own, or by the text of `Cargo.lock` is fetched from elsewhere. Its
+/// functions must not be taken for the workspace's own of the same name.
+fn is_foreign(name: &str, lock: &str) -> bool {
+    let line = format!("name = \"{name}\"");
+    let is_named = |package: &&str| package.lines().any(|own| own.replace('-', "_") == line);
+    let mut packages = lock.split("[[package]]").filter(is_named).peekable();
+    matches!(name, "std" | "core" | "alloc")
+        || (packages.peek().is_some() && packages.all(|package| package.contains("\nsource = ")))
 }
 
 /// The workspace that holds the folder, or else the crate.
@@ -356,6 +371,16 @@ mod tests {
     fn a_reexport_is_followed_past_namesakes() {
         assert_eq!(types("shop::toll").unwrap(), "km:i64=bool");
         assert_eq!(types("shop::rate").unwrap(), "n:i8=");
+    }
+
+    #[test]
+    fn a_dependencys_function_is_not_sought() {
+        let lock =
+            "[[package]]\nname = \"shop\"\n[[package]]\nname = \"fee-kit\"\nsource = \"git\"\n";
+        assert!(
+            is_foreign("fee_kit", lock) && !is_foreign("shop", lock) && !is_foreign("crate", lock)
+        );
+        assert_eq!(types("std::old::fee"), None);
     }
 
     #[test]
