@@ -33,13 +33,14 @@ export function comparable(actual: unknown, expected: unknown): unknown {
     return isRight ? expected : items;
   }
   // Only with objects.
-  if (fieldsOf(expected)) return comparableFields(actual, Object(expected), true);
+  if (fieldsOf(expected)) return comparableFields(actual, Object(expected));
   return actual;
 }
 
-export function comparableFields(actual: unknown, expected: object, isWhole: boolean): unknown {
+export function comparableFields(actual: unknown, expected: object): unknown {
   const found = fieldsOf(actual);
   if (!found) return actual;
+  const isWhole = !(Symbol.for("containing") in expected);
   const fields = new Map(isWhole ? Object.entries(found).filter(([, value]) => value !== undefined) : []);
   const wanted = Object.entries(expected);
   for (const [key, value] of wanted) fields.set(key, comparable(Reflect.get(found, key), value));
@@ -109,6 +110,5 @@ export function moment(text: string) {
 
 /** An object with these fields, and maybe more. */
 export function containing(expected: object) {
-  const text = `containing ${show(expected)}`;
-  return matcher(text, (actual) => comparableFields(actual, expected, false) === expected);
+  return Object.defineProperty(expected, Symbol.for("containing"), { value: true });
 }

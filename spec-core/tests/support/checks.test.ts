@@ -6,7 +6,15 @@ import { expect, test } from "vitest";
 
 import { byException, reported } from "../../support/typescript/calls.js";
 import { expectThrownGlobal, withoutCrash } from "../../support/typescript/rejections.js";
-import { amount, exactly, expectResult, matches, near, special } from "../../support/typescript/results.js";
+import {
+  amount,
+  containing,
+  exactly,
+  expectResult,
+  matches,
+  near,
+  special,
+} from "../../support/typescript/results.js";
 
 const refuse = (error: unknown) => {
   throw error;
@@ -74,6 +82,9 @@ test.each<[unknown, unknown, boolean]>([
   ["0.30000000000000000001", amount(0.3), false],
   [new Map([["a", 1]]), { a: 1 }, true],
   [new Map([["a", 1]]), {}, false],
+  [{ a: 1, b: 2 }, containing({ a: 1 }), true],
+  [{ b: 2 }, containing({ a: 1 }), false],
+  [[], containing({}), false],
   [new Set([1]), {}, false],
   [new Date(), {}, false],
 ])("%s against %s is %s", (actual, expected, isRight) => {

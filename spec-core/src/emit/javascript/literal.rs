@@ -103,7 +103,7 @@ impl Syntax for JavaScript {
     }
 
     fn containing(&self, entries: Vec<(&str, String)>) -> String {
-        self.matcher("containing", &self.object(entries))
+        format!("{}({})", self.0.using("containing"), self.object(entries))
     }
 }
 
