@@ -40,8 +40,7 @@ pub(super) fn read(
         return Err(notes.into_error(&source));
     };
     let http = target(route, &parameters, body.as_ref());
-    let targets = Value::object([("pytest", Value::object([("http", http)]))]);
-    document.set("targets", Node::of(&targets, route.span));
+    document.set("http", Node::of(&http, route.span));
     wire::keep_route(&mut document);
     if body.as_ref().is_some_and(|body| !body.is_required) {
         wire::exclude_null_body(&mut document);
@@ -84,7 +83,7 @@ fn object_schema(span: Span, properties: Vec<(&str, Node, bool)>) -> Node {
     Node::object(span, entries)
 }
 
-/// What `targets.pytest.http` says. Encodings that are the default are left out.
+/// What a spec's `http` says. Encodings that are the default are left out.
 fn target(route: &Route, parameters: &[Parameter], body: Option<&Body>) -> Value {
     let of_parameters = parameters.iter().filter(|p| p.encoding != p.location.encoding());
     let of_parameters = of_parameters.map(|p| (format!("{}.{}", p.location, p.name), p.encoding));
