@@ -1,0 +1,44 @@
+"""Says after a failed run what the failures of each test have in common."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import pytest
+
+from casewise import _engine, _session
+
+
+def note_case(report: pytest.TestReport, case_id: str) -> None:
+    """pytest-xdist sends a report's attributes along with it."""
+    vars(report)["casewise_id"] = case_id
+
+
+def write_causes(terminal: Any, config: pytest.Config) -> None:
+    results = [
+        [_name(report), report.passed]
+        for outcome in ("passed", "failed")
+        for report in terminal.stats.get(outcome, ())
+        if hasattr(report, "casewise_id") and report.when == "call"
+    ]
+    folder = _session.memory_folder(config)
+    if folder is None or all(has_passed for _, has_passed in results):
+        return
+    try:
+        reply = _engine.ask({"explain": str(folder), "results": results})
+    except (OSError, RuntimeError, ValueError) as error:
+        terminal.write_line(f"casewise: cannot explain the failures: {error}")
+        return
+    if reply["explanations"]:
+        terminal.write_sep("=", "what the failures have in common")
+    for explanation in reply["explanations"]:
+        terminal.write_line(explanation["test"], bold=True)
+        for line in explanation["text"].splitlines():
+            terminal.write_line(f"  {line}".rstrip())
+
+
+def _name(report: Any) -> str:
+    """A thinned test keeps pytest's name, which has no id of a case."""
+    if report.casewise_id in report.nodeid:
+        return str(report.nodeid)
+    return f"{report.nodeid.partition('[')[0]}[{report.casewise_id}]"
