@@ -10,11 +10,12 @@ from project import BINARY
 FLAG = re.compile(r"--?[a-zA-Z][\w-]*")
 
 # Flags that the pages name on their own, and that are not the binary's.
-PYTEST = {"-x", "--collect-only", "--fixtures", "--setup-only", "--setup-plan"}
+PYTEST = {"-p", "-x", "--collect-only", "--fixtures", "--setup-only", "--setup-plan"}
 PLUGIN = {"--mcp", "--mcp-store", "--mcp-memory-server"}
+THINNING = {"--pairwise", "--pairwise-strength"}
 COMPILERS = {"--features", "--path", "-D", "-O2"}
 MCPEAK = {"--repair-bundle"}
-FOREIGN = PYTEST | PLUGIN | COMPILERS | MCPEAK
+FOREIGN = PYTEST | PLUGIN | THINNING | COMPILERS | MCPEAK
 
 
 @dataclass(frozen=True)

@@ -25,10 +25,37 @@ SPEC = {
 
 # Each subject refuses 18, which the spec allows.
 PYTHON = """
-def admit(age):
+def admit(age: int) -> int:
     if not 18 < age <= 120:
         raise ValueError(age)
     return age
+"""
+PYTHON_CASES = """
+import casewise as cw
+import pytest
+from admit import admit
+
+AGES: cw.Column = cw.integers(18, 120)
+
+@cw.cases(age=AGES, member=bool, where=lambda age: age != 69, rejects=ValueError)
+def test_admit(age: int, member: bool, case: cw.Case) -> None:
+    assert admit(age) == case.inputs["age"]
+
+@cw.cases("ages.json")
+def test_outcome(case: cw.Case) -> None:
+    case.check(case.inputs["age"])
+
+@pytest.mark.pairwise
+@pytest.mark.parametrize("a", [0, 1])
+@pytest.mark.parametrize("b", [0, 1])
+@pytest.mark.parametrize("c", [0, 1])
+def test_thinned(a: int, b: int, c: int) -> None:
+    assert a + b + c < 4
+"""
+PYTHON_MISUSE = """
+import casewise as cw
+cw.integers("1")
+cw.integer(1)
 """
 TYPESCRIPT = """
 export function admit({ age }: { age: number }) {
@@ -88,6 +115,26 @@ def use_with_pip(*requirement):
 
 def test_the_wheel_has_the_binary_and_the_plugin():
     use_with_pip("--no-index", "--find-links", DIST, "casewise")
+
+
+def test_the_wheel_has_the_typed_python_package():
+    run(sys.executable, "-m", "venv", "venv")
+    scripts = Path("venv", SCRIPTS).resolve()
+    install = [scripts / "python", "-m", "pip", "install"]
+    run(*install, "pytest")
+    run(*install, "--no-index", "--find-links", DIST, "casewise")
+    Path("admit.py").write_text(PYTHON)
+    Path("ages.json").write_text(json.dumps({**SPEC, "outcomes": [{"formula": "age"}]}))
+    Path("test_admit.py").write_text(PYTHON_CASES)
+    report = run(scripts / "pytest", "--mcp", "--strict-markers", code=1)
+    assert "2 failed, 17 passed" in report and "left out 4 tests" in report
+    assert "failures have age = 18" in report
+    assert "failures have age = 18" in run(scripts / "casewise", "explain")
+
+    mypy = [sys.executable, "-m", "mypy", "--strict", "--python-executable", install[0]]
+    run(*mypy, "test_admit.py")
+    Path("misuse.py").write_text(PYTHON_MISUSE)
+    assert "Found 2 errors" in run(*mypy, "misuse.py", code=1)
 
 
 def test_uvx_runs_the_wheel():

@@ -167,13 +167,16 @@ class _Decorator:
 
     def apply(self, test: Test) -> Test:
         if isinstance(test, type):
-            methods = [
-                each for name, each in vars(test).items() if name.startswith("test")
-            ]
+            members = (
+                getattr(each, "__func__", each)
+                for name, each in vars(test).items()
+                if name.startswith("test")
+            )
+            methods = [each for each in members if inspect.isfunction(each)]
             if not methods:
                 raise TypeError(f"{test.__name__} has no test methods of its own")
             for method in methods:
-                self.apply(method)
+                self._parametrize(method)
         else:
             self._parametrize(getattr(test, "__func__", test))
         return test

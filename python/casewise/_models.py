@@ -57,7 +57,9 @@ def _pydantic_model(kind: Any) -> Model:
     fields = [
         Field(
             name,
-            Annotated[info.annotation, info],
+            Any
+            if info.annotation is Any and not info.metadata
+            else Annotated[info.annotation, info],
             NO_DEFAULT if info.is_required() else info.default,
         )
         for name, info in infos.items()

@@ -10,10 +10,8 @@ import datetime
 import enum
 import functools
 import re
-import uuid
 from collections.abc import Mapping
 from decimal import Decimal
-from fractions import Fraction
 from pathlib import PurePath
 from typing import Any
 
@@ -23,10 +21,6 @@ _MOST_DEPTH = 24
 _MOST_DIGITS = 28
 _ADDRESS = re.compile(r"\b0x[0-9a-fA-F]{6,}|\bid='?\d{6,}")
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_NAMED_BY_REPR = (
-    *(type(None), bool, int, float, complex, str, bytes, bytearray, range),
-    *(Decimal, Fraction, uuid.UUID, datetime.timedelta),
-)
 
 
 class Nameless(TypeError):
@@ -71,20 +65,23 @@ def spell(value: object, depth: int = 0) -> str:
         raise Nameless
     if isinstance(value, enum.Enum):
         return f"{kind}.{_member_name(value)}"
-    if isinstance(value, _NAMED_BY_REPR) or value is ...:
+    if isinstance(value, (str, bytes, bytearray)):
         return repr(value)
     if isinstance(value, PurePath):
         return f"Path({value.as_posix()!r})"
-    if isinstance(value, re.Pattern):
-        return f"Pattern({value.pattern!r}, {int(value.flags)})"
     if name := _own_name(value):
         owner = getattr(value, "__module__", None)
         name = getattr(value, "__qualname__", name)
         return f"{owner}.{name}" if owner else name
+    shown = repr(value)
+    has_address = _ADDRESS.search(shown)
+    # Braces may hold a set, whose order changes.
+    if not has_address and "{" not in shown and not dataclasses.is_dataclass(value):
+        return shown
     parts = _parts(value, depth + 1)
     if parts is not None:
         return f"{kind}({', '.join(parts)})"
-    if _ADDRESS.search(shown := repr(value)):
+    if has_address:
         raise Nameless
     return shown
 

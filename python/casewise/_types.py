@@ -38,6 +38,7 @@ Limits = dict[str, Any]
 Enclosing = tuple[Any, ...]
 """The models that a field lies in, outermost first."""
 
+_MOST_VARIED_DEPTH = 3
 _RANGES = {
     int: "integer",
     float: "number",
@@ -72,11 +73,11 @@ _MAPS = (dict, collections.abc.Mapping, collections.abc.MutableMapping)
 _UNIONS = (Union, getattr(types, "UnionType", Union))
 
 
-class _NoValues(TypeError):
+class UnknownTypeError(TypeError):
     """Nothing says which values the type has."""
 
 
-class _TooDeep(_NoValues):
+class EndlessModelError(UnknownTypeError):
     """A model that holds itself is followed once."""
 
 
@@ -121,7 +122,7 @@ def of_model(
 ) -> Column:
     name = getattr(kind, "__name__", repr(kind))
     if enclosing.count(kind) > 1:
-        raise _TooDeep(f"{name} always holds another {name}")
+        raise EndlessModelError(f"{name} always holds another {name}")
     model = read_model(kind)
     names = [field.name for field in model.fields]
     for each in chosen:
@@ -139,9 +140,13 @@ def of_model(
 
 def _of_field(field: Field, enclosing: Enclosing) -> Column | None:
     """None leaves the field at its default."""
+    # Without this, a model with twenty fields of its own type would have thousands.
+    is_deep = len(enclosing) > _MOST_VARIED_DEPTH or enclosing[-1] in enclosing[:-1]
+    if field.default is not NO_DEFAULT and (is_deep or field.annotation is Any):
+        return None
     try:
         return _with_example(_of_type(field.annotation, {}, enclosing), field.default)
-    except _NoValues:
+    except UnknownTypeError:
         if field.default is NO_DEFAULT:
             raise
         return None
@@ -171,7 +176,7 @@ def _of_type(kind: Any, limits: Limits, enclosing: Enclosing) -> Column:
         return _of_type(arguments[0], _limits(notes) | limits, enclosing)
     if alias := _alias_of(kind):
         if enclosing.count(kind) > 1:
-            raise _TooDeep(f"{kind} always holds another {kind}")
+            raise EndlessModelError(f"{kind} always holds another {kind}")
         return _of_type(alias, limits, (*enclosing, kind))
     if origin is Literal or getattr(origin, "_name", None) == "Literal":
         return Listed(arguments)
@@ -179,6 +184,8 @@ def _of_type(kind: Any, limits: Limits, enclosing: Enclosing) -> Column:
         return _of_union(arguments, limits, enclosing)
     if origin is not None and arguments:
         return _of_container(kind, limits, enclosing)
+    if kind is Any or kind is object:
+        return Listed([1, "a", None])
     if kind is None or kind is type(None):
         return Listed([None])
     if isinstance(kind, type) and issubclass(kind, enum.Enum):
@@ -216,13 +223,13 @@ def _of_union(members: tuple[Any, ...], limits: Limits, enclosing: Enclosing) ->
         if name is None or name in columns or typing.get_origin(member):
             name = f"type{at}"
         if member is not type(None):
-            with contextlib.suppress(_TooDeep):
+            with contextlib.suppress(EndlessModelError):
                 columns[name] = _of_type(member, limits, enclosing)
     found = list(columns.values())
     if not found:
         if is_optional:
             return Listed([None])
-        raise _TooDeep("each of its types holds the model again")
+        raise EndlessModelError("each of its types holds the model again")
     if len(found) == 1:
         column = found[0]
     elif len(listed := [each for each in found if isinstance(each, Listed)]) == len(
@@ -246,7 +253,7 @@ def _of_container(kind: Any, limits: Limits, enclosing: Enclosing) -> Column:
             item = _of_tuple(arguments, enclosing)
         else:
             item = _of_type(arguments[0], {}, enclosing)
-    except _TooDeep:
+    except EndlessModelError:
         item, sizes = Listed([None]), (0, 0)
     if origin in _SEQUENCES:
         return Lists(item, *sizes)
@@ -340,12 +347,12 @@ def _of_range(kind: str, limits: Limits) -> Column:
     return make_range(kind, form)
 
 
-def _no_values(kind: Any) -> _NoValues:
+def _no_values(kind: Any) -> UnknownTypeError:
     if kind is NO_DEFAULT:
         problem = "it has no type"
     else:
         name = kind.__name__ if type(kind) is type else kind
         problem = f"there is no telling which values {name} has"
-    return _NoValues(
+    return UnknownTypeError(
         f"{problem}: list them, or choose a model's fields with instances(Model, field=…)"
     )

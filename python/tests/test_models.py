@@ -192,6 +192,14 @@ def test_common_types_need_no_help():
     assert {type(each.either) for each in valid} == {int, str}
 
 
+def test_a_model_with_many_fields_of_its_own_type_stays_small():
+    fields = {f"f{n}": (Optional["Schema"], None) for n in range(20)}  # noqa: F821
+    schema = pydantic.create_model("Schema", anything=(dict[str, Any], ...), **fields)
+    schema.model_rebuild(_types_namespace={"Schema": schema})
+    valid, _ = values_of(schema)
+    assert any(each.f19 for each in valid) and not any(e.f0 and e.f0.f0 for e in valid)
+
+
 def test_a_default_is_one_of_the_values():
     @dataclass
     class Server:

@@ -118,3 +118,15 @@ def test_the_same_columns_give_the_ids_of_a_spec(seed, tmp_path):
     labels = [(case.id, case.valid) for case in chosen_with_invalid(columns)]
     assert labels == [(case["id"], case["valid"]) for case in expected]
     assert [case.id for case in chosen(columns)] == [i for i, valid in labels if valid]
+
+
+def test_a_callable_also_holds_for_the_values_that_expressions_call_for():
+    cases = chosen_with_invalid(
+        a=cw.integers(0, 100),
+        b=cw.integers(0, 100),
+        rules="a + b <= 130",
+        boundaries="a >= 33",
+        where=lambda a, b: a % 2 == 0 and b % 2 == 0,
+    )
+    assert all(case.inputs["a"] % 2 == 0 == case.inputs["b"] % 2 for case in cases)
+    assert {case.valid for case in cases} == {True, False}

@@ -1,5 +1,6 @@
 """Decorated tests under pytest itself."""
 
+import importlib.util
 import json
 import os
 import subprocess
@@ -129,6 +130,8 @@ def test_rejects_is_met_only_by_the_subject(run):
 
 @pytest.mark.parametrize(("mark", "plugin"), [("asyncio", ASYNCIO), ("anyio", ANYIO)])
 def test_async_tests_are_awaited(run, mark, plugin):
+    if importlib.util.find_spec(plugin[1].partition(".")[0]) is None:
+        pytest.skip(f"{plugin[1]} is not installed")
     source = f"""
         import asyncio
         import pytest
@@ -214,7 +217,7 @@ def test_tests_run_without_pytests_cache(run):
 def test_explain_reads_the_recorded_run(run, pytester):
     run(PLANTED, "--mcp")
     result = pytester.run(os.environ["CASEWISE"], "explain", "--json")
-    causes = json.loads(result.stdout.str())["causes"]
+    causes = json.loads(result.stdout.str())["tests"][0]["causes"]
     assert causes[0]["inputs"] == {"zone": "eu"}
 
 
