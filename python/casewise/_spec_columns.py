@@ -40,8 +40,6 @@ class SpecColumn(Column):
             kind in ("number", "integer") and token in _NOT_FINITE
         ):
             return float(token)
-        if kind == "number" and is_number and float(token) == token:
-            return float(token)
         if kind in MOMENTS and isinstance(token, str):
             with contextlib.suppress(Unbuildable):
                 return read_moment(kind, token)

@@ -168,6 +168,11 @@ def _with_example(column: Column, default: Any) -> Column:
 
 
 def _of_type(kind: Any, limits: Limits, enclosing: Enclosing) -> Column:
+    if isinstance(kind, str):
+        # Before 3.11, Python leaves the name in `list["Tree"]` unresolved.
+        kind = {getattr(each, "__name__", None): each for each in enclosing}.get(
+            kind, kind
+        )
     origin, arguments = typing.get_origin(kind), typing.get_args(kind)
     if origin is Annotated:
         notes = _notes(arguments[1:])
@@ -351,7 +356,7 @@ def _no_values(kind: Any) -> UnknownTypeError:
     if kind is NO_DEFAULT:
         problem = "it has no type"
     else:
-        name = kind.__name__ if type(kind) is type else kind
+        name = kind.__name__ if type(kind) is type else repr(kind)
         problem = f"there is no telling which values {name} has"
     return UnknownTypeError(
         f"{problem}: list them, or choose a model's fields with instances(Model, field=…)"

@@ -77,14 +77,14 @@ def test_inputs_have_pythons_types(spec):
             "type": "date",
             "values": {"valid": ["2024-02-29"], "invalid": ["soon"]},
         },
-        {"name": "share", "type": "number", "values": [1]},
+        {"name": "share", "type": "number", "values": [0.5]},
         {"name": "count", "values": {"min": 1, "max": 1}},
         {"name": "lines", "values": {"items": line, "minItems": 1, "maxItems": 1}},
     ]
     path = spec(columns=columns, outcomes=[], strength=2)
     expected = {
         "day": date(2024, 2, 29),
-        "share": 1.0,
+        "share": 0.5,
         "count": 1,
         "lines": [{"price": Decimal(2)}],
     }
