@@ -15,7 +15,7 @@ import pytest
 
 from casewise import _session
 from casewise._case import Case
-from casewise._running import MARK, Planned, Rejects
+from casewise._running import Planned, Rejects
 from casewise._suite import Generation, Source
 from casewise._types import as_columns
 from casewise._words import did_you_mean
@@ -242,7 +242,7 @@ def _check_test(test: Any) -> None:
 
 
 def _parameter_set(planned: Planned) -> Any:
-    marks = [getattr(pytest.mark, MARK).with_args(planned)]
+    marks = [getattr(pytest.mark, _session.MARK).with_args(planned)]
     if reason := planned.case.get("known"):
         marks.append(pytest.mark.xfail(reason=reason, strict=True))
     return pytest.param(

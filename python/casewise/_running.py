@@ -11,14 +11,13 @@ import pytest
 
 from casewise._case import Case
 from casewise._engine import Message
+from casewise._session import MARK
 from casewise._suite import Suite
 from casewise._summary import note_case
 from casewise._unawaited import Unawaited
 from casewise._words import fail
 
 __tracebackhide__ = True
-
-MARK = "casewise"
 
 Rejects = Union[type[BaseException], tuple[type[BaseException], ...]]
 

@@ -7,6 +7,9 @@ from pathlib import Path
 
 import pytest
 
+MARK = "casewise"
+"""On each test that `@cases` makes."""
+
 configs: list[pytest.Config] = []
 """Those that have the plugin. A test that runs pytest in its own process adds a second."""
 

@@ -8,6 +8,8 @@ import pytest
 
 from casewise import _engine, _session
 
+_MOST_FUNCTIONS = 10
+
 
 def note_case(report: pytest.TestReport, case_id: str) -> None:
     """pytest-xdist sends a report's attributes along with it."""
@@ -16,14 +18,17 @@ def note_case(report: pytest.TestReport, case_id: str) -> None:
 
 def write_causes(terminal: Any, config: pytest.Config) -> None:
     results = [
-        [_name(report), report.passed]
+        (_name(report), report.passed)
         for outcome in ("passed", "failed")
         for report in terminal.stats.get(outcome, ())
         if hasattr(report, "casewise_id") and report.when == "call"
     ]
+    failing = sorted({_function(name) for name, passed in results if not passed})
     folder = _session.memory_folder(config)
-    if folder is None or all(has_passed for _, has_passed in results):
+    if folder is None or not failing:
         return
+    shown = failing[:_MOST_FUNCTIONS]
+    results = [result for result in results if _function(result[0]) in shown]
     try:
         reply = _engine.ask({"explain": str(folder), "results": results})
     except (OSError, RuntimeError, ValueError) as error:
@@ -35,10 +40,17 @@ def write_causes(terminal: Any, config: pytest.Config) -> None:
         terminal.write_line(explanation["test"], bold=True)
         for line in explanation["text"].splitlines():
             terminal.write_line(f"  {line}".rstrip())
+    if more := len(failing) - len(shown):
+        terminal.write_line(f"{more} more with failures: run them alone to see theirs")
+
+
+def _function(name: str) -> str:
+    path, separator, test = name.partition("::")
+    return path + separator + test.partition("[")[0]
 
 
 def _name(report: Any) -> str:
     """A thinned test keeps pytest's name, which has no id of a case."""
     if report.casewise_id in report.nodeid:
         return str(report.nodeid)
-    return f"{report.nodeid.partition('[')[0]}[{report.casewise_id}]"
+    return f"{_function(report.nodeid)}[{report.casewise_id}]"

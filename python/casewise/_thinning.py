@@ -16,6 +16,7 @@ from typing import Any
 import pytest
 
 from casewise import _engine, _session
+from casewise._session import MARK
 from casewise._summary import note_case
 from casewise._words import fail
 
@@ -92,6 +93,9 @@ def _doubt(call: Call) -> int:
         conditions = mark.args
         if "condition" in mark.kwargs:
             conditions = [mark.kwargs["condition"]]
+        if mark.name == MARK and not mark.args[0].case["valid"]:
+            # A rejected case never reaches the code that the other values lead to.
+            doubt = max(doubt, 1)
         if mark.name == "skip":
             return 2
         if mark.name in ("skipif", "xfail") and (not conditions or any(conditions)):

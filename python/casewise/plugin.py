@@ -46,7 +46,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_configure(config: pytest.Config) -> None:
     for line in (
         "pairwise(strength=2): run only enough tests to have every pair of values",
-        "casewise: set by @casewise.cases on each of its tests",
+        f"{_session.MARK}: set by @casewise.cases on each of its tests",
     ):
         config.addinivalue_line("markers", line)
     _session.configs.append(config)

@@ -278,3 +278,11 @@ def test_the_child_ends_with_an_interrupted_pytest(run, pytester, signal):
             assert reader.wait(60) == 0
         finally:
             reader.kill()
+
+
+def test_the_summary_stops_after_ten_functions(run):
+    tests = "".join(
+        f"@cw.cases(a=bool)\ndef test_{n}(a): assert a\n" for n in range(12)
+    )
+    report = run(f"import casewise as cw\n{tests}", "--tb=no").stdout.str()
+    assert report.count("has a = false") == 10 and "2 more with failures" in report

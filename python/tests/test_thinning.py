@@ -131,7 +131,7 @@ def test_the_product_is_never_built(run):
     assert f"left out {10**9 - len(rows):,} tests of 1 function" in result.stdout.str()
 
 
-def test_every_case_of_a_decorated_test_stays(run):
+def test_every_case_stays_and_an_invalid_one_covers_no_pair(run):
     source = """
         import pytest
         import casewise as cw
@@ -141,7 +141,7 @@ def test_every_case_of_a_decorated_test_stays(run):
         def test_it(a, b, n):
             if n != 1: raise ValueError(n)
     """
-    run(source, "--pairwise").assert_outcomes(passed=6)
+    run(source, "--pairwise").assert_outcomes(passed=4 + 2 * 2)
 
 
 @pytest.mark.parametrize("flags", [(), ("-p", "xdist.plugin", "-n", "2")])
