@@ -1,4 +1,5 @@
-"""Makes the npm package from the binaries in a folder's wheels, one for each platform.
+"""Makes the npm package from the binaries in a folder's wheels, one for each platform,
+and from the library in npm/src.
 
 Usage: pack_npm.py FOLDER
 """
@@ -12,6 +13,7 @@ import zipfile
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
+NPM = shutil.which("npm") or "npm"
 
 # What a wheel's platform tag holds, and Node's word for it.
 SYSTEMS = {"linux": "linux", "macosx": "darwin", "win_": "win32"}
@@ -38,11 +40,19 @@ def extract_binary(wheel: Path, folder: Path) -> None:
         binary.chmod(0o755)
 
 
+def build_library() -> None:
+    if not (HERE.parent / "node_modules/rolldown").exists():
+        install = [NPM, "ci", "--ignore-scripts", "--no-audit", "--no-fund"]
+        subprocess.run(install, cwd=HERE.parent, check=True)
+    subprocess.run(["node", HERE / "npm/build.js"], check=True)
+
+
 def main(dist: Path) -> None:
     wheels = sorted(dist.glob("casewise-*.whl"))
     versions = {wheel.name.split("-")[1] for wheel in wheels}
     if len(versions) != 1:
         sys.exit(f"error: {dist} must hold the wheels of one version")
+    build_library()
     with tempfile.TemporaryDirectory() as temporary:
         package = Path(shutil.copytree(HERE / "npm", Path(temporary, "package")))
         for name in ("README.md", "LICENSE"):
@@ -52,7 +62,7 @@ def main(dist: Path) -> None:
         manifest = package / "package.json"
         fields = json.loads(manifest.read_text()) | {"version": versions.pop()}
         manifest.write_text(json.dumps(fields, indent=2) + "\n")
-        command = [shutil.which("npm") or "npm", "pack", "--silent"]
+        command = [NPM, "pack", "--silent"]
         subprocess.run([*command, "--pack-destination", dist], cwd=package, check=True)
 
 
