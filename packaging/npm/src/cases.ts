@@ -90,7 +90,7 @@ function sourceOf(from: unknown, caller: Caller): Source {
 }
 
 function rowsOf(source: Source, settings: Settings, caller: Caller): Row<unknown>[] {
-  const { runsInvalid, rejects, hasRules } = settings;
+  const { runsInvalid, rejects } = settings;
   const generateWith: Generator = (request, filters) => {
     // A spec file has a name of its own, and its lock holds its invalid cases too.
     const defaults = request.path
@@ -101,11 +101,10 @@ function rowsOf(source: Source, settings: Settings, caller: Caller): Row<unknown
     return generate({ ...request, spec, remember }, [...filters, ...settings.filters]);
   };
 
-  const suite = generateWith(source.request, source.filters);
+  const suite = source.cases(generateWith, settings);
   for (const { text } of suite.warnings)
     console.warn(`casewise: warning in ${relative(".", caller.file)}: ${text}`);
-  const all = source.read(suite);
-  if (runsInvalid) all.push(...(source.moreInvalid?.(generateWith, hasRules) ?? []));
+  const all = suite.cases;
   checkCases(all, settings);
 
   const context = {

@@ -2,7 +2,7 @@
 
 import type { Token } from "./engine/json.js";
 import type { Filter } from "./engine/protocol.js";
-import { whereFilter } from "./filters.js";
+import { whereFilter } from "./where.js";
 import { CasewiseError, checkCount, checkFlag, checkOptions, mustBe, within } from "./mistakes.js";
 import type { Source } from "./sources/source.js";
 import { toJson } from "./sources/zod-json.js";
@@ -17,7 +17,7 @@ export type Where<Inputs> =
   | string
   | ((inputs: Inputs) => boolean)
   | {
-      /** The columns that `test` reads. The fewer they are, the fewer times it is called. */
+      /** The columns that `test` reads. Reading another is an error. */
       columns: readonly (keyof Inputs & string)[];
       test: (inputs: Inputs) => boolean;
     };

@@ -64,6 +64,31 @@ test("a callable's own exception comes through, and the next call is not disturb
   expect(xsOf(cases({ x: [7] }))).toEqual([7]);
 });
 
+test("a bare function is asked about the columns that it reads, and no others", () => {
+  const columns = Object.fromEntries([..."abcdefghij"].map((name) => [name, [1, 2, 3, 4, 5]]));
+  const few = vi.fn((it) => it.b !== 1 || it.j !== 1);
+  const declared = { columns: ["b", "j"], test: (it: any) => it.b !== 1 || it.j !== 1 };
+  expect(idsOf(cases(columns, { where: few }))).toEqual(idsOf(cases(columns, { where: declared })));
+  expect(few.mock.calls.length).toBeLessThan(200);
+});
+
+test.each<(inputs: any) => boolean>([
+  ({ a, ...rest }) => a !== rest.c,
+  (it) => structuredClone(it).a !== it.c,
+  (it) => JSON.parse(JSON.stringify(it)).a !== it.c,
+  (it) => !Object.hasOwn(it, "b") || !("c" in it) || it.a !== it.c,
+  (it) => {
+    try {
+      return it.a !== it.c;
+    } catch {
+      return true;
+    }
+  },
+])("a bare function may read its inputs in any way: %#", (where) => {
+  const rows = cases({ a: Boolean, b: Boolean, c: Boolean }, { where, strength: "all" });
+  expect(inputsOf(rows).map(({ a, c }) => a !== c)).toEqual([true, true, true, true]);
+});
+
 test("a callable may call `cases` itself", () => {
   const where = ({ x }: { x: number }) => cases({ y: [x] })[0]![1].y === x;
   expect(cases({ x: [1, 2] }, { where })).toHaveLength(2);

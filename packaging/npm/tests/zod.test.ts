@@ -59,6 +59,14 @@ const SCHEMAS: Record<string, z.core.$ZodType> = {
   "a field named value": z.object({ value: z.boolean() }),
   transform: z.object({ word: z.string().min(1).max(4) }).transform(({ word }) => word.length),
   recursion: Tree,
+  confirmation: z
+    .object({ password: z.string().min(8).regex(/\d/), again: z.string() })
+    .refine((it) => it.password === it.again),
+  superRefine: z
+    .object({ low: z.int().min(0).max(9), high: z.int().min(0).max(9).default(9) })
+    .superRefine((it, context) => {
+      if (it.low > it.high) context.addIssue("the wrong way round");
+    }),
   mini: mini.object({ name: mini.string().check(mini.minLength(2), mini.maxLength(4)) }),
 };
 
@@ -80,6 +88,15 @@ test("a refinement loses only the pairs that it forbids, and these are reported"
   expect(new Set(stays.map(({ from, to }) => `${+from} ${+to}`)).size).toBe(10);
   expect(new Set(stays.map(({ guests }) => guests))).toEqual(new Set([1, 2, 3, 6]));
   expect(warn.mock.calls.join()).toContain("the schema");
+});
+
+test("a refinement of a wide object is asked only about the fields that it reads", () => {
+  const digit = z.int().min(0).max(9);
+  const shape = Object.fromEntries([..."abcdefghij"].map((name) => [name, digit]));
+  const isOrdered = vi.fn((it) => it.c <= it.h);
+  const inputs = inputsOf(cases(z.object(shape).refine(isOrdered)));
+  expect(new Set(inputs.map(({ c, h }) => `${c} ${h}`)).size).toBe(15);
+  expect(isOrdered.mock.calls.length).toBeLessThan(300);
 });
 
 test("each refinement and each limit of a date gets an invalid case", () => {

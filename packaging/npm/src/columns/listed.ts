@@ -36,13 +36,13 @@ export interface Entry {
  * values(["admin", "user"], { invalid: ["", null] })
  * values({ ascending: (a, b) => a - b, descending: (a, b) => b - a })
  */
-export function values<const Valid extends Listed, const Invalid extends Listed = []>(
+export function values<const Valid extends Listed>(valid: Valid): Column<MemberOf<Valid>>;
+/** Any values, and `invalid` ones, which the subject must reject. */
+export function values<const Valid extends Listed, const Invalid extends Listed>(
   valid: Valid,
-  options: {
-    /** Values that the subject must reject. */
-    invalid?: Invalid | undefined;
-  } = {},
-): Column<MemberOf<Valid>, MemberOf<Valid> | MemberOf<Invalid>> {
+  options: { invalid: Invalid },
+): Column<MemberOf<Valid>, MemberOf<Valid> | MemberOf<Invalid>>;
+export function values(valid: unknown, options: { invalid?: unknown } = {}): Column<unknown> {
   return atCallerOf(values, () => {
     checkOptions(options, ["invalid"], "`values`");
     return toColumn(listedCodec(valid, options.invalid));

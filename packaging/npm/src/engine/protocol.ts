@@ -33,6 +33,9 @@ export interface Filter {
   answer(question: Question): (boolean | null)[];
 }
 
+/** A filter throws this once it has changed its columns, and the request is sent again. */
+export class AskAgain extends Error {}
+
 /** A case as `casewise generate -f json` prints it. */
 export interface EngineCase {
   id: string;
@@ -46,8 +49,8 @@ export interface EngineCase {
   known?: string;
 }
 
-export interface Suite {
-  cases: EngineCase[];
+export interface Suite<Case = EngineCase> {
+  cases: Case[];
   warnings: { text: string }[];
   /** Each column's type, by a path such as `address.zip`. */
   types: Record<string, string>;
@@ -55,27 +58,44 @@ export interface Suite {
 
 type Answer = Suite | { errors: { text: string }[] };
 
+/** How a conversation ended: with the engine's answer, or with what a filter threw. */
+type Ending = Answer | { thrown: unknown };
+
 export function generate(request: Request, filters: Filter[] = []): Suite {
+  for (;;) {
+    const ending = withChannel((channel) => converse(channel, request, filters));
+    if ("cases" in ending) return ending;
+    if ("errors" in ending)
+      throw new CasewiseError(ending.errors.map(({ text }) => text).join("\n\n"));
+    if (!(ending.thrown instanceof AskAgain)) throw ending.thrown;
+  }
+}
+
+function withChannel<T>(use: (channel: Channel) => T): T {
   const channel = acquire();
-  let answer: Answer;
   try {
-    answer = converse(channel, request, filters);
+    const result = use(channel);
+    release(channel);
+    return result;
   } catch (error) {
     // Whatever state it is in, the next call must not read this one's answer.
     close(channel);
     throw error;
   }
-  release(channel);
-  if ("errors" in answer)
-    throw new CasewiseError(answer.errors.map(({ text }) => text).join("\n\n"));
-  return answer;
 }
 
-function converse(channel: Channel, request: Request, filters: Filter[]): Answer {
+function converse(channel: Channel, request: Request, filters: Filter[]): Ending {
   const described = filters.map(({ name, columns, reports }) => ({ name, columns, reports }));
   let reply = send(channel, stringify({ ...request, filters: described }));
   while ("ask" in reply) {
-    reply = send(channel, JSON.stringify({ answers: filters[reply.ask]!.answer(reply) }));
+    let answers;
+    try {
+      answers = filters[reply.ask]!.answer(reply);
+    } catch (thrown) {
+      send(channel, JSON.stringify({ stop: true }));
+      return { thrown };
+    }
+    reply = send(channel, JSON.stringify({ answers }));
   }
   return reply;
 }

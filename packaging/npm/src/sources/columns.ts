@@ -10,14 +10,15 @@ export function columnsSource(columns: Record<string, unknown>): Source {
   return {
     subject: names.join(),
     names,
-    request: { spec: { columns: columnSpecs(codecs) } },
-    filters: [],
     decodeColumn: (name, token) => codecs.get(name)!.decode(token),
     encodeInputs: record.encode,
-    read: (suite) =>
-      suite.cases.map((each) => {
+    cases(generateWith) {
+      const suite = generateWith({ spec: { columns: columnSpecs(codecs) } }, []);
+      const cases = suite.cases.map((each) => {
         const values = record.decode(each.inputs);
         return { ...each, values, raw: values, shown: record.show(each.inputs) };
-      }),
+      });
+      return { ...suite, cases };
+    },
   };
 }

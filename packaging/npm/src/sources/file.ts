@@ -25,16 +25,16 @@ export function fileSource(location: string, testFile: string): Source {
   let unfiltered: Decoder | undefined;
   return {
     subject: path,
-    request,
-    filters: [],
     decodeColumn: (column, token) => (unfiltered ??= decoderOf(generate(request)))(token, column),
     encodeInputs: (inputs) => tokenOf(inputs),
-    read(suite) {
+    cases(generateWith) {
+      const suite = generateWith(request, []);
       const decode = decoderOf(suite);
-      return suite.cases.map((each) => {
+      const cases = suite.cases.map((each) => {
         const values = mapFields(each.inputs, decode);
         return { ...each, values, raw: values, shown: show(values) };
       });
+      return { ...suite, cases };
     },
   };
 }

@@ -8,18 +8,17 @@ export interface Source {
   subject: string;
   /** The names of the top-level columns, where they are known before the engine has answered. */
   names?: string[];
-  /** The part of the request that says where the columns come from. */
-  request: Request;
-  /** The source's own validation. */
-  filters: Filter[];
   /** One column's value, for a callable `where`. */
   decodeColumn(name: string, token: Token): unknown;
   /** Some of the inputs, for `include`. */
   encodeInputs(inputs: unknown): Token;
-  /** The suite's cases, with the user's values. */
-  read(suite: Suite): ReadCase[];
-  /** The invalid cases that the suite cannot have, or that `read` cannot tell from valid ones. */
-  moreInvalid?(generateWith: Generator, hasRules: boolean): ReadCase[];
+  /** The suite, with the user's values. It may have invalid cases though they are not wanted. */
+  cases(generateWith: Generator, wanted: Wanted): Suite<ReadCase>;
+}
+
+export interface Wanted {
+  runsInvalid: boolean;
+  hasRules: boolean;
 }
 
 /** Makes a suite with the user's options, for a request and filters of the source's choice. */

@@ -22,7 +22,7 @@ export interface Schema {
 interface Definition {
   type: string;
   format?: string;
-  checks?: { _zod: { def: { check: string; value?: unknown; inclusive?: boolean } } }[];
+  checks?: Check[];
   values?: unknown[];
   shape?: Record<string, Schema>;
   options?: Schema[];
@@ -38,20 +38,35 @@ interface Definition {
   valueType?: Schema;
 }
 
+/** A limit or a refinement. `check` adds to the payload's issues. */
+export interface Check {
+  _zod: {
+    def: {
+      check: string;
+      value?: unknown;
+      inclusive?: boolean;
+      when?: (payload: object) => boolean;
+    };
+    check(payload: object): unknown;
+  };
+}
+
 interface Issue {
   path: PropertyKey[];
   message: string;
 }
 
-interface JsonSchema {
+export interface JsonSchema {
   type?: string | string[];
-  properties?: object;
+  properties?: Record<string, JsonSchema>;
   allOf?: JsonSchema[];
   anyOf?: JsonSchema[];
   oneOf?: JsonSchema[];
   $ref?: string;
   $defs?: Record<string, JsonSchema>;
 }
+
+export const NOT_ASYNC = "the schema has an async refinement, but `cases` is synchronous";
 
 const WITHOUT_JSON = ["custom", "file", "function", "map", "promise", "set", "symbol"];
 const INSTANT = /^\d{4}-\d\d-\d\dT[\d:.]+Z$/;
@@ -101,7 +116,7 @@ export function parseWith(schema: Schema, input: unknown): { data: unknown; issu
     };
   } catch (error) {
     if (Object(error).constructor?.name !== "$ZodAsyncError") throw error;
-    throw new CasewiseError("the schema has an async refinement, but `cases` is synchronous");
+    throw new CasewiseError(NOT_ASYNC);
   }
 }
 

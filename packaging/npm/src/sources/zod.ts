@@ -3,19 +3,16 @@
 
 import type { Codec } from "../columns/column.js";
 import { entriesCodec } from "../columns/listed.js";
+import type { FunctionFilter } from "../engine/filters.js";
 import type { Token, Tokens } from "../engine/json.js";
-import {
-  type EngineCase,
-  type Filter,
-  type Request,
-  type Suite,
-  generate,
-} from "../engine/protocol.js";
-import { invalidRowsOf, rowsOf } from "../filters.js";
+import { type EngineCase, type Suite, generate } from "../engine/protocol.js";
 import { CasewiseError } from "../mistakes.js";
+import { mapFields } from "../values/kinds.js";
 import { show } from "../values/show.js";
-import type { Generator, ReadCase, Source } from "./source.js";
+import type { Generator, ReadCase, Source, Wanted } from "./source.js";
+import { validationsOf } from "./zod-filters.js";
 import {
+  type JsonSchema,
   type Schema,
   describesObject,
   fromJson,
@@ -37,18 +34,19 @@ export function isZodSchema(value: unknown): value is Schema {
 
 export class ZodSource implements Source {
   readonly subject: string;
-  readonly request: Request;
-  readonly filters: Filter[];
   private readonly schema: Schema;
+  private readonly jsonSchema: JsonSchema;
   private readonly isObject: boolean;
+  private readonly filters: FunctionFilter[];
+  /** The fields that must share their values, for a refinement that allows none of their own. */
+  private alike: string[] = [];
 
   constructor(schema: Schema) {
-    const jsonSchema = jsonSchemaOf(schema);
     this.schema = schema;
-    this.isObject = describesObject(jsonSchema);
-    this.subject = Object.keys(jsonSchema.properties ?? {}).join();
-    this.request = { spec: {}, schema: jsonSchema };
-    this.filters = this.validations();
+    this.jsonSchema = jsonSchemaOf(schema);
+    this.isObject = describesObject(this.jsonSchema);
+    this.subject = Object.keys(this.jsonSchema.properties ?? {}).join();
+    this.filters = validationsOf(schema, (inputs) => this.wholeOf(inputs));
   }
 
   decodeColumn(name: string, token: Token): unknown {
@@ -60,34 +58,23 @@ export class ZodSource implements Source {
     return toJson(this.isObject ? inputs : { [WHOLE]: inputs });
   }
 
-  /** The cases on which the two agree. `coerce` and `catch` accept more than their JSON Schema does. */
-  read(suite: Suite): ReadCase[] {
-    return this.judge(suite).filter(({ valid, issue }) => valid === (issue === undefined));
-  }
-
-  moreInvalid(generateWith: Generator, hasRules: boolean): ReadCase[] {
-    // Without the filters there are inputs that a refinement rejects. One for each message will do.
-    const schema = jsonSchemaOf(this.schema, { withInvalidDates: true });
-    const byIssue = new Map<string, ReadCase>();
-    for (const each of this.judge(generateWith({ spec: { negatives: "none" }, schema }, []))) {
-      if (!each.valid || each.issue === undefined || byIssue.has(each.issue)) continue;
-      byIssue.set(each.issue, { ...each, valid: false, reason: `the schema says ${each.issue}` });
-    }
-    if (!hasRules) return [...byIssue.values()];
-    // Without invalid values, what is invalid breaks a rule, though the schema accepts it.
-    const suite = generateWith({ ...this.request, spec: { negatives: "none" } }, this.filters);
-    const breaking = this.judge(suite).filter(({ valid, issue }) => !valid && issue === undefined);
-    return [...byIssue.values(), ...breaking];
+  cases(generateWith: Generator, { runsInvalid, hasRules }: Wanted): Suite<ReadCase> {
+    const suite = this.validated(generateWith);
+    // Only where the two agree: `coerce` and `catch` accept more than their JSON Schema does.
+    const cases: ReadCase[] = this.judge(suite).filter(
+      ({ valid, issue }) => valid === (issue === undefined),
+    );
+    if (runsInvalid) cases.push(...this.refinedAway(generateWith));
+    if (runsInvalid && hasRules) cases.push(...this.breakingRules(generateWith));
+    return { ...suite, cases };
   }
 
   /** The schema as one column, whose values are the cases of its own suite. */
   toCodec(): Codec {
     const generateWith: Generator = (request, filters) =>
       generate({ ...request, spec: { name: "schema", ...request.spec } }, filters);
-    const cases = this.read(generateWith(this.request, this.filters));
-    if (!cases.some(({ valid }) => valid))
-      throw new CasewiseError("the schema accepts no input that was tried");
-    const entries = [...cases, ...this.moreInvalid(generateWith, false)].map((each) => ({
+    const { cases } = this.cases(generateWith, { runsInvalid: true, hasRules: false });
+    const entries = cases.map((each) => ({
       token: this.wholeOf(each.inputs),
       value: each.values,
       make: () => this.judgeCase(each).values,
@@ -95,6 +82,52 @@ export class ZodSource implements Source {
       isValid: each.valid,
     }));
     return entriesCodec(entries);
+  }
+
+  /**
+   * The suite under the schema's filters. `password === again` may hold for none of the two fields'
+   * own values, so the fields of such a refinement are tried once more, with the same values.
+   */
+  private validated(generateWith: Generator, spec = {}): Suite {
+    const attempt = () =>
+      generateWith({ spec, schema: this.withAlike(this.jsonSchema) }, this.filters);
+    try {
+      return attempt();
+    } catch (error) {
+      const unmet = this.filters.find(({ allowsSome }) => allowsSome === false)?.columns ?? [];
+      if (unmet.length < 2) throw error;
+      this.alike = unmet;
+      try {
+        return attempt();
+      } catch {
+        throw error;
+      }
+    }
+  }
+
+  /** Without the filters there are inputs that a refinement rejects. One for each message will do. */
+  private refinedAway(generateWith: Generator): ReadCase[] {
+    const schema = this.withAlike(jsonSchemaOf(this.schema, { withInvalidDates: true }));
+    const byIssue = new Map<string, ReadCase>();
+    for (const each of this.judge(generateWith({ spec: { negatives: "none" }, schema }, []))) {
+      if (!each.valid || each.issue === undefined || byIssue.has(each.issue)) continue;
+      byIssue.set(each.issue, { ...each, valid: false, reason: `the schema says ${each.issue}` });
+    }
+    return [...byIssue.values()];
+  }
+
+  /** In a suite without invalid values, an invalid case that the schema accepts breaks a rule. */
+  private breakingRules(generateWith: Generator): ReadCase[] {
+    const suite = this.validated(generateWith, { negatives: "none" });
+    return this.judge(suite).filter(({ valid, issue }) => !valid && issue === undefined);
+  }
+
+  private withAlike(schema: JsonSchema): JsonSchema {
+    const { properties } = schema;
+    if (!properties) return schema;
+    const common = { allOf: this.alike.map((name) => properties[name]!) };
+    const pick = (own: JsonSchema, name: string) => (this.alike.includes(name) ? common : own);
+    return { ...schema, properties: mapFields(properties, pick) };
   }
 
   private judge(suite: Suite) {
@@ -110,40 +143,7 @@ export class ZodSource implements Source {
     return { ...each, raw, values, shown: show(raw), issue };
   }
 
-  /** A filter for each field. The combinations of all fields are many, so they get one only where it matters. */
-  private validations(): Filter[] {
-    const { type, shape = {}, checks = [] } = this.schema._zod.def;
-    const fields = Object.entries(shape).map(([name, field]) =>
-      validation(field, [name], (inputs) => inputs[name]),
-    );
-    if (type === "object" && checks.length === 0) return fields;
-    return [...fields, validation(this.schema, undefined, (inputs) => this.wholeOf(inputs))];
-  }
-
   private wholeOf(inputs: Tokens): Token {
     return this.isObject || !Object.hasOwn(inputs, WHOLE) ? inputs : inputs[WHOLE]!;
   }
-}
-
-function validation(
-  schema: Schema,
-  columns: string[] | undefined,
-  partOf: (inputs: Tokens) => Token | undefined,
-): Filter {
-  function accepts(inputs: Tokens) {
-    const part = partOf(inputs);
-    return (
-      parseWith(schema, part === undefined ? part : fromJson(schema, part)).issue === undefined
-    );
-  }
-  return {
-    name: columns ? `the schema of ${columns}` : "the schema",
-    columns,
-    reports: true,
-    answer(question) {
-      const invalid = invalidRowsOf(question);
-      const rowAt = rowsOf(question, (_, token) => token);
-      return question.rows.map((_, at) => (invalid.has(at) ? null : accepts(rowAt(at))));
-    },
-  };
 }

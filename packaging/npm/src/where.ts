@@ -2,8 +2,8 @@
 
 import { types } from "node:util";
 
-import type { Token } from "./engine/json.js";
-import type { Filter, Question } from "./engine/protocol.js";
+import { FunctionFilter } from "./engine/filters.js";
+import type { Filter } from "./engine/protocol.js";
 import { CasewiseError, checkName, checkOptions, mustBe } from "./mistakes.js";
 import type { Source } from "./sources/source.js";
 import { isPlainObject, isThenable } from "./values/kinds.js";
@@ -17,42 +17,22 @@ type Test = (inputs: object) => unknown;
 /** With `runsInvalid`, the test is asked about invalid values too, and may throw on them. */
 export function whereFilter(where: unknown, source: Source, runsInvalid: boolean): Filter {
   const { test, columns } = readCallable(where, source.names);
-  return {
+  return new FunctionFilter({
     name: test.name && !["test", "where"].includes(test.name) ? test.name : "where",
     columns,
-    answer(question) {
-      const unread = guardOthers(question.columns);
-      const invalid = invalidRowsOf(question);
-      const rowAt = rowsOf(question, (name, token) => source.decodeColumn(name, token));
-      function verdictAt(at: number) {
-        const inputs = Object.setPrototypeOf(rowAt(at), unread);
-        if (!invalid.has(at)) return readVerdict(test(inputs), inputs);
-        try {
-          return runsInvalid ? readVerdict(test(inputs), inputs) : null;
-        } catch (error) {
-          if (error instanceof CasewiseError) throw error;
-          return null;
-        }
+    names: source.names,
+    decode: (name, token) => source.decodeColumn(name, token),
+    verdict(inputs, row) {
+      if (!row.isValid && !runsInvalid) return null;
+      Object.setPrototypeOf(inputs, guardOthers(row.columns));
+      try {
+        return readVerdict(test(inputs), inputs);
+      } catch (error) {
+        if (row.isValid || error instanceof CasewiseError) throw error;
+        return null;
       }
-      return question.rows.map((_, at) => verdictAt(at));
     },
-  };
-}
-
-export function invalidRowsOf(question: Question): Set<number> {
-  return new Set(question.invalid);
-}
-
-/** Gives the inputs of the row at an index. Each of a column's values is decoded once. */
-export function rowsOf<Value>(question: Question, decode: (name: string, token: Token) => Value) {
-  const { columns, rows } = question;
-  const values = columns.map((name, at) =>
-    question.values[at]!.map((token) => decode(name, token)),
-  );
-  return (index: number): Record<string, Value> => {
-    const cells = rows[index]!.map((pick, at) => [columns[at]!, values[at]![pick]!, pick] as const);
-    return Object.fromEntries(cells.filter(([, , pick]) => pick >= 0));
-  };
+  });
 }
 
 function readCallable(where: unknown, names: string[] | undefined) {
