@@ -89,4 +89,4 @@ def test_the_examples_pass_and_explain_finds_a_planted_bug(project):
     report = ["--reporter=junit", "--outputFile=junit.xml"]
     npx(project, "vitest", "run", "days", *report, code=1)
     npx(project, "casewise", "runs", "import", "junit.xml")
-    assert "day = 2024-12-31" in npx(project, "casewise", "explain")
+    assert 'day = "2024-12-31"' in npx(project, "casewise", "explain")

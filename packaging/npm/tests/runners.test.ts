@@ -137,6 +137,7 @@ test("a missing binary is an error at the call", () => {
 test.skipIf(process.platform === "win32").each([
   ["echo no such command >&2; exit 2", /ended with exit code 2\nno such command/],
   ["read line; printf '{'; kill -9 $$", /ended with SIGKILL/],
+  ["exec >&-; read line; read line", /ended with SIGKILL/],
   ["read line; echo hello; read line", /it printed "hello"/],
 ])("a binary that does `%s` is an error, and no hang", (script, message) => {
   const project = new Project({ "call.js": CALL });

@@ -65,7 +65,7 @@ interface Inputs {
 }
 
 test.each(rows)("%s", (_title, inputs, { valid }) => {
-  expectTypeOf({ ...inputs }).toEqualTypeOf<Inputs>();
+  expectTypeOf(inputs).branded.toEqualTypeOf<Inputs>();
   expectTypeOf(valid).toEqualTypeOf<true>();
 });
 jestTest.each(rows)("%s", (_title, { role }) => {

@@ -4,7 +4,6 @@
 // thread (relay.ts) owns the process, and this thread sleeps until that one has posted a line.
 // Neither keeps the runner alive, and the engine ends when its standard input closes.
 
-import { env } from "node:process";
 import { MessageChannel, Worker, receiveMessageOnPort } from "node:worker_threads";
 
 import { CasewiseError } from "../mistakes.js";
@@ -62,7 +61,7 @@ function open(binary: string | undefined): Channel {
     transferList: [port2],
     // The runner's loaders and debugger are not for this thread.
     execArgv: [],
-    env: { ...env, NODE_OPTIONS: "" },
+    env: { ...process.env, NODE_OPTIONS: "" },
   });
   worker.on("error", () => Atomics.store(signals, STATE, State.ended));
   worker.unref();

@@ -7,7 +7,7 @@ import { packagedBinary } from "../binary.js";
 import { POSTED, type RelayData, type Reply, STATE, State } from "./shared.js";
 
 const KEPT_ERROR_LENGTH = 2000;
-/** How long to wait for the pipes of a dead engine, which a process that it started may hold open. */
+/** How far apart an engine's exit and the closing of its pipes may be, before one is enough. */
 const LAST_WORDS_MS = 1000;
 
 const { port, signals, binary } = workerData as RelayData;
@@ -43,8 +43,10 @@ function relay(command: string) {
   child.on("error", (error) => end(`cannot start ${command}: ${error.message}`));
   child.on("exit", () => setTimeout(reportExit, LAST_WORDS_MS).unref());
   child.on("close", reportExit);
-  // A broken pipe is followed by the exit, which says more.
-  child.stdin.on("error", () => child.kill());
+  // An engine without its pipes can never answer. It is likely to exit, which says more.
+  const killSoon = () => setTimeout(() => child.kill("SIGKILL"), LAST_WORDS_MS).unref();
+  child.stdin.on("error", killSoon);
+  child.stdout.on("end", killSoon);
 
   port.on("message", (line: string) => child.stdin.write(`${line}\n`));
   port.on("close", () => child.kill("SIGKILL"));
