@@ -1,7 +1,5 @@
 // A row as the test gets it: its title, its inputs, and the case with its checks.
 
-import { AssertionError } from "node:assert";
-
 import { plainValue } from "./columns/column.js";
 import { mismatchOf } from "./expected.js";
 import { CasewiseError, atCallerOf, mustBe } from "./mistakes.js";
@@ -69,6 +67,11 @@ export interface Context {
   hasDecimals: boolean;
 }
 
+/** Not an `AssertionError`, to which the runners would add an empty diff. */
+class MismatchError extends Error {
+  override name = "MismatchError";
+}
+
 export function toRow(
   read: ReadCase,
   { rejects, hasOutcomes, hasDecimals }: Context,
@@ -84,8 +87,9 @@ export function toRow(
     if (isRight === (known === undefined)) return;
     const text = problem ?? `passes, but is listed as a known bug: ${known}`;
     const message = `${text}\ninputs: ${read.shown}\nreason: ${reason}`;
-    const failure = new AssertionError({ message, stackStartFn: entry });
-    throw cause === undefined ? failure : Object.assign(failure, { cause });
+    const failure = new MismatchError(message, cause === undefined ? {} : { cause });
+    Error.captureStackTrace(failure, entry);
+    throw failure;
   }
 
   function check(result: unknown) {

@@ -5,7 +5,7 @@ import { isThenable, prototypesOf } from "./values/kinds.js";
 import { show } from "./values/show.js";
 
 /** What a bug or a failed assertion throws. Being an `Error` does not make it a rejection. */
-const ACCIDENTS = /^(Type|Reference|Syntax|(Jest)?Assertion|Casewise)Error$/;
+const ACCIDENTS = /^(Type|Reference|Syntax|(Jest)?Assertion|Casewise|Mismatch)Error$/;
 const GLOBAL_CLASSES = /^((Aggregate|Eval|Range|Reference|Syntax|Type|URI)?Error|DOMException)$/;
 
 export type Call = (inputs: unknown) => unknown;

@@ -109,7 +109,7 @@ test("a label stands for its value in ids and expressions", () => {
 
 test("no two cases share what a test could change", () => {
   const listed = [
-    [[1]],
+    [[1], Math.abs],
     { a: {} },
     new Point(1),
     new Map([[1, {}]]),

@@ -48,17 +48,16 @@ function shellOf(value: object): object | undefined {
   const classes = prototypesOf(value).map((prototype) => prototype.constructor);
   // Such as `Math`, a module or a generator.
   if (classes.length === 0 || classes.some((kind) => typeof kind !== "function")) return undefined;
-  const isConstant = classes.some((kind) => holds(kind, value));
+  if (classes.some((kind) => holds(kind, value))) return undefined;
   if (tagOf(value) === "URL") return Reflect.construct(value.constructor, [String(value)]);
-  // A field such as `add = (item) => this.items.push(item)` would go on changing the original.
-  const hasClosure = Object.values(value).some((field) => typeof field === "function");
-  if (isConstant || hasClosure) return undefined;
 
   const builtIn = builtInShellOf(value);
   const sources = classes.map((kind) => Function.prototype.toString.call(kind));
-  if (!builtIn) return sources.some((source) => HIDDEN_STATE.test(source)) ? undefined : {};
-  const subclasses = sources.filter((source) => !source.includes("[native code]"));
-  return subclasses.some((source) => HIDDEN_STATE.test(source)) ? undefined : builtIn;
+  const unknown = builtIn ? sources.filter((source) => !source.includes("[native code]")) : sources;
+  if (unknown.some((source) => HIDDEN_STATE.test(source))) return undefined;
+  // A field such as `add = (item) => this.items.push(item)` would go on changing the original.
+  const hasClosure = () => Object.values(value).some((field) => typeof field === "function");
+  return builtIn ?? (hasClosure() ? undefined : {});
 }
 
 function builtInShellOf(value: object): object | undefined {
