@@ -1,5 +1,6 @@
 //! `casewise generate`.
 
+use std::io::IsTerminal;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
@@ -19,7 +20,7 @@ pub struct Generate {
     /// A spec, PICT model, JSON Schema or OpenAPI document; - is standard input
     spec: PathBuf,
 
-    /// vitest, jest, pytest, rust, json, csv, tsv or markdown [default: by -o, or vitest]
+    /// vitest, jest, pytest, rust, json, csv, tsv, markdown or github [default: by -o, or vitest]
     #[arg(short, long, value_parser = flags::word::<Format>)]
     format: Option<Format>,
 
@@ -66,6 +67,7 @@ Examples:
   casewise generate fee.json -o fee.test.ts --lock                       Keep the cases stable
   casewise generate fee.json -o fee.test.ts --check                      In CI: is it up to date?
   casewise generate fee.json -f csv --extend old.csv                     Complete a table
+  casewise generate ci.pict -f github --max-cases 12                     A CI matrix
   casewise generate big.pict -f tsv --strength 3 --seconds 60            Search for a minute";
 
 impl Generate {
@@ -83,7 +85,7 @@ impl Generate {
         let output = self.output(&spec)?;
         let table = self.extend.as_deref().map(input::table).transpose()?;
         let output = output.extending(table.as_ref());
-        let suite = self.suite(&spec, table.as_ref())?;
+        let suite = self.suite(&spec, output.options(self.options()), table.as_ref())?;
         report::warnings(&output.warnings(&suite));
         if self.check {
             let exit = check(&output.diff(&suite)?, [&suite])?;
@@ -92,7 +94,7 @@ impl Generate {
             }
             return Ok(exit);
         }
-        if let Some(text) = output.write(&suite)? {
+        if let Some(text) = output.write(&suite)?.filter(|_| self.prints()) {
             report::result(&text)?;
         }
         report::note(suite.summary());
@@ -118,11 +120,17 @@ impl Generate {
         if self.check {
             return served.finish(check(&outputs.diff(&served.results)?, suites)?);
         }
-        if let Some(text) = outputs.write(&served.results)? {
+        if let Some(text) = outputs.write(&served.results)?.filter(|_| self.prints()) {
             report::result(&text)?;
         }
         suites.for_each(|suite| report::note(suite.summary()));
         served.finish(Exit::Fine)
+    }
+
+    /// Whoever asks for a lock and names no format has no use for tests on their terminal.
+    fn prints(&self) -> bool {
+        let wants_only_lock = self.lock && self.format.is_none() && self.output.is_none();
+        !(wants_only_lock && std::io::stdout().is_terminal())
     }
 
     fn path(&self) -> Option<&Path> {
@@ -152,11 +160,20 @@ impl Generate {
         if let Some(most) = self.max_cases {
             options = options.max_cases(most.get());
         }
-        if self.lock || self.check { options.for_lock() } else { options }
+        match (self.check, self.lock) {
+            (true, _) => options.for_check(),
+            (false, true) => options.for_lock(),
+            (false, false) => options,
+        }
     }
 
-    fn suite(&self, spec: &Spec, table: Option<&Table>) -> Result<Suite, Failure> {
-        let suite = progress::watch(self.options(), |options| match table {
+    fn suite(
+        &self,
+        spec: &Spec,
+        options: Options,
+        table: Option<&Table>,
+    ) -> Result<Suite, Failure> {
+        let suite = progress::watch(options, |options| match table {
             Some(table) => spec.extend(table, options),
             None => spec.generate(options),
         })?;

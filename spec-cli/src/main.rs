@@ -10,6 +10,7 @@ mod flags;
 mod generate;
 mod input;
 mod interrupt;
+mod lock;
 mod mcp;
 mod operations;
 mod pict;
@@ -54,6 +55,7 @@ Exit codes: 0 fine, 1 a check failed, 2 bad input or usage.";
 #[derive(Subcommand)]
 enum Command {
     Generate(generate::Generate),
+    Lock(lock::Lock),
     Audit(audit::Audit),
     Explain(explain::Explain),
     Pict(pict::Pict),
@@ -94,6 +96,7 @@ fn run() -> ExitCode {
     report::start_log();
     let result = match cli.command {
         Command::Generate(command) => command.run(),
+        Command::Lock(command) => command.run(),
         Command::Audit(command) => command.run(),
         Command::Pict(command) => command.run(),
         Command::Convert(command) => command.run(),

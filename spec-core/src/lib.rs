@@ -30,6 +30,8 @@
 //! # Ok::<(), casewise::Error>(())
 //! ```
 //!
+//! [`Spec::builder`] writes a spec in Rust, over your own types.
+//!
 //! An [`Error`] holds every mistake at once, each with its place and a hint.
 //!
 //! ```
@@ -60,6 +62,7 @@ mod keywords;
 
 #[cfg(feature = "tables")]
 mod audit;
+mod builder;
 mod cover;
 mod coverage;
 #[cfg(feature = "schema")]
@@ -99,6 +102,7 @@ mod witness;
 
 #[cfg(feature = "tables")]
 pub use audit::Audit;
+pub use builder::{Builder, Column, Limit};
 pub use coverage::Coverage;
 #[cfg(feature = "schema")]
 pub use document::Document;

@@ -32,6 +32,8 @@ pub struct Options {
     pub(crate) threads: Option<usize>,
     pub(crate) step_limit: Option<u64>,
     pub(crate) is_for_lock: bool,
+    pub(crate) writes_lock: bool,
+    pub(crate) is_pairwise_by_default: bool,
     pub(crate) monitor: Option<Arc<dyn Monitor>>,
 }
 
@@ -47,12 +49,8 @@ pub(crate) struct Choices {
 impl Choices {
     /// Each with its key, as a spec writes it.
     pub fn entries(self) -> [(&'static str, Option<Value>); 4] {
-        let strength = self.strength.map(|strength| match strength {
-            Strength::Of(count) => Value::number(count),
-            Strength::All => Value::text("all"),
-        });
         [
-            ("strength", strength),
+            ("strength", self.strength.map(Strength::to_value)),
             ("negatives", self.negatives.map(|word| Value::text(word.as_str()))),
             ("effort", self.effort.map(|word| Value::text(word.as_str()))),
             ("seed", self.seed.map(Value::number)),
@@ -118,11 +116,18 @@ impl Options {
         self
     }
 
-    /// Says that the lock is about to be written or checked, so a stale one needs no warning.
+    /// Says that the lock is about to be checked, so a stale one needs no warning.
     #[doc(hidden)]
-    pub fn for_lock(mut self) -> Self {
+    pub fn for_check(mut self) -> Self {
         self.is_for_lock = true;
         self
+    }
+
+    /// Says that the lock is about to be written, so it gains the telling values that it lacks.
+    #[doc(hidden)]
+    pub fn for_lock(mut self) -> Self {
+        self.writes_lock = true;
+        self.for_check()
     }
 
     /// Refuses a long search. For the macro, which runs unoptimised.
@@ -185,6 +190,14 @@ pub enum Strength {
 }
 
 impl Strength {
+    /// As a spec writes it.
+    pub(crate) fn to_value(self) -> Value {
+        match self {
+            Strength::Of(count) => Value::number(count),
+            Strength::All => Value::text("all"),
+        }
+    }
+
     /// `usize::MAX` for every combination.
     pub(crate) fn count(self) -> usize {
         match self {

@@ -44,7 +44,11 @@ pub struct Spec {
     /// For one of a document's operations, its id as part of a file's name.
     pub(crate) operation: Option<String>,
     files: Vec<PathBuf>,
+    wording: Option<Wording>,
 }
+
+/// Says a diagnostic in other words, for a user who never saw the spec's document.
+type Wording = Arc<dyn Fn(&Diagnostic) -> Diagnostic + Send + Sync>;
 
 impl Spec {
     /// Reads a file. The extensions `.json`, `.jsonc`, `.yaml`, `.yml` and `.pict` settle its
@@ -57,6 +61,11 @@ impl Spec {
 
     pub(crate) fn at(self, path: Option<PathBuf>) -> Spec {
         Spec { path, ..self }
+    }
+
+    pub(crate) fn worded_by(self, wording: Wording) -> Spec {
+        let warnings = self.warnings.iter().map(&*wording).collect();
+        Spec { warnings, wording: Some(wording), ..self }
     }
 
     /// Reads a text, whose format is told from its content.
@@ -103,6 +112,7 @@ impl Spec {
             path: None,
             files,
             operation,
+            wording: None,
         })
     }
 
@@ -212,11 +222,15 @@ impl Spec {
 
     fn generate_from(&self, table: Option<&TableRows>, options: &Options) -> Result<Suite, Error> {
         let start = self.start(options)?;
-        with_room(|| suite::generate(&self.model, &self.values, &start, table, options))
+        let made = with_room(|| suite::generate(&self.model, &self.values, &start, table, options));
+        let Some(wording) = self.wording.as_deref() else { return made };
+        let mut suite = made.map_err(|error| Error::of(error.diagnostics().iter().map(wording)))?;
+        suite.warnings = suite.warnings.iter().map(wording).collect();
+        Ok(suite)
     }
 
     fn start(&self, options: &Options) -> Result<Start, Error> {
-        Start::new(self.lock_path(), options.choices, self.model.choices, self.notes.clone())
+        Start::new(self.lock_path(), options, self.model.choices, self.notes.clone())
     }
 }
 

@@ -1,121 +1,197 @@
-//! Matches the function's signature with the spec's columns.
+//! Matches the function's parameters with the spec's columns.
 
-use casewise::Suite;
 use casewise::emit::macro_support::{
     Column, Parameter, Parameters, RustTests, Shape, Sources, is_one_document,
 };
+use casewise::{Case, Suite};
 use itertools::Itertools;
 use quote::ToTokens;
-use syn::ext::IdentExt;
-use syn::{Error, FnArg, Pat, ReturnType, Signature, Type};
+use syn::{Error, ItemFn};
 
-use crate::load::{combine, crate_folder};
+use crate::chosen::Chosen;
+use crate::report::refuse;
+use crate::signature::{Function, Input, Role};
+use crate::written::Writer;
+
+/// A suite's columns, and one that stands for them all.
+pub(crate) struct Columns {
+    all: Vec<Column>,
+    whole: Column,
+}
 
 pub(crate) struct Binding<'a> {
-    /// The parameters as they are written.
-    pub inputs: Vec<Input<'a>>,
-    /// Those that take a column.
-    pub parameters: Parameters<'a>,
-    /// A function that returns nothing is told whether the case is valid, and asserts for itself.
-    pub result: Shape,
-}
-
-pub(crate) struct Input<'a> {
-    pub name: String,
-    pub ty: &'a Type,
-    pub shape: Shape,
-    /// None for `valid`.
-    pub column: Option<&'a Column>,
-}
-
-pub(crate) fn bind<'a>(
-    signature: &'a Signature,
-    columns: &'a [Column],
-    whole: &'a Column,
     suite: &'a Suite,
-    tests: &RustTests,
-) -> syn::Result<Binding<'a>> {
-    let sources = Sources::around(&crate_folder());
-    let result = match &signature.output {
-        ReturnType::Default => Shape::Unit,
-        ReturnType::Type(_, ty) => Shape::of(ty.to_token_stream(), &sources),
-    };
-    let asserts_itself = matches!(result, Shape::Unit);
-    let is_alone = signature.inputs.len() == 1 + usize::from(asserts_itself);
-    let properties = columns.iter().filter(|column| column.path.len() == 1 && !column.is_extra_key);
-    let is_one_too_few = is_one_document(suite) && properties.count() > 1;
-    let find = |name: &str, shape: &Shape| {
-        let found = find_column(name, columns);
-        let fits_whole = !whole.path.is_empty() || matches!(shape, Shape::Other | Shape::Json);
-        let takes_whole = is_alone && fits_whole && (found.is_err() || is_one_too_few);
-        if takes_whole { Ok(whole) } else { found }
-    };
-    let (inputs, mut errors): (Vec<_>, Vec<_>) = signature
-        .inputs
-        .iter()
-        .map(|input| read_input(input, find, asserts_itself, &sources))
-        .partition_result();
-    let (extra_keys, left_over): (Vec<_>, Vec<_>) =
-        unbound(columns, &inputs).partition(|column| column.is_extra_key);
-    if !signature.generics.params.is_empty() {
-        let message = "the function cannot be generic\nhelp: name the types that the tests pass";
-        errors.push(Error::new_spanned(&signature.generics, message));
+    /// For each parameter, in order.
+    pub arguments: Vec<(&'a Input, Argument<'a>)>,
+    /// Those that are converted.
+    parameters: Parameters<'a>,
+}
+
+/// Where a parameter's value comes from.
+pub(crate) enum Argument<'a> {
+    Validity,
+    Case,
+    /// From the column's plain data, by a conversion that the compiler picks.
+    Converted(&'a Column, Shape),
+    Written(&'a Column, Writer<'a>),
+}
+
+impl Columns {
+    pub fn of(suite: &Suite) -> Columns {
+        Columns { all: Column::all(suite), whole: Column::whole(suite) }
     }
-    // A misspelt parameter leaves a column over, which is the same mistake.
-    if errors.is_empty() {
-        errors.extend(left_over.iter().map(|column| {
-            let message = format!(
-                "no parameter takes the column `{}`\nhelp: add one of that name",
-                column.path.join(".")
-            );
-            Error::new_spanned(&signature.ident, message)
-        }));
-    }
-    let mut parameters = Parameters { all: Vec::new(), extra_keys };
-    for input in &inputs {
-        let Some(column) = input.column else { continue };
-        let parameter = Parameter::new(input.name.clone(), input.shape.clone(), column, suite);
-        errors.extend(refuse_valid_value(&parameter, input.ty, suite));
-        parameters.all.push(parameter);
+}
+
+impl<'a> Binding<'a> {
+    pub fn new(
+        function: &'a Function,
+        chosen: &'a Chosen,
+        columns: &'a Columns,
+        sources: &Sources,
+    ) -> syn::Result<Binding<'a>> {
+        let (suite, Columns { all, whole }) = (&chosen.suite, columns);
+        let is_alone = function.inputs.iter().filter(|it| it.role == Role::Column).count() == 1;
+        let properties = all.iter().filter(|column| column.path.len() == 1 && !column.is_extra_key);
+        let is_one_too_few = is_one_document(suite) && properties.count() > 1;
+        let bind = |input: &'a Input| {
+            let (found, shape) =
+                (find_column(&input.name, all), Shape::of(input.ty.to_token_stream(), sources));
+            let fits_whole = !whole.path.is_empty() || matches!(shape, Shape::Other | Shape::Json);
+            let column = match (input.role, found) {
+                (Role::Validity, _) => return Ok((input, Argument::Validity)),
+                (Role::Case, Err(_)) => return Ok((input, Argument::Case)),
+                (_, found) if is_alone && fits_whole && (found.is_err() || is_one_too_few) => whole,
+                (_, found) => found.map_err(|message| Error::new(input.span, message))?,
+            };
+            Ok((input, Argument::new(input, shape, column, chosen, sources)?))
+        };
+        let (arguments, errors): (Vec<_>, Vec<_>) =
+            function.inputs.iter().map(bind).partition_result();
+        // A misspelt parameter leaves a column over, which is the same mistake.
+        refuse(errors)?;
+
+        let bound = arguments.iter().filter_map(|(_, argument)| argument.column()).collect_vec();
+        let (extra_keys, left_over): (Vec<_>, Vec<_>) =
+            unbound(all, &bound).into_iter().partition(|column| column.is_extra_key);
+        let parameters = arguments.iter().filter_map(|(input, argument)| match argument {
+            Argument::Converted(column, shape) => {
+                Some(Parameter::new(input.name.clone(), shape.clone(), column, suite))
+            }
+            _ => None,
+        });
+        let parameters = Parameters { all: parameters.collect(), extra_keys };
+        let binding = Binding { suite, arguments, parameters };
+        let left_over = left_over.iter().map(|column| {
+            let path = column.path.join(".");
+            let message =
+                format!("no parameter takes the column `{path}`\nhelp: add one of that name");
+            Error::new(function.name.span(), message)
+        });
+        refuse(left_over.chain(binding.unfit_valid_values()))?;
+        Ok(binding)
     }
 
-    let is_told = inputs.iter().any(|input| input.column.is_none());
+    /// Why the case cannot reach the function, if it cannot.
+    pub fn obstacle(&self, case: &Case) -> Option<String> {
+        let written = || self.arguments.iter().find_map(|it| self.written_obstacle(it, case));
+        self.parameters.obstacle(self.suite, case).or_else(written)
+    }
+
+    fn written_obstacle(&self, (input, it): &(&Input, Argument), case: &Case) -> Option<String> {
+        let Argument::Written(column, writer) = it else { return None };
+        let (cell, name) = (column.value_in(self.suite, case), &input.name);
+        writer.write(&input.ty, cell).is_none().then(|| match cell {
+            Some(value) => format!("the type of `{name}` cannot hold {value}"),
+            None => format!("`{name}` is no `Option`, so it cannot be left out"),
+        })
+    }
+
+    fn unfit_valid_values(&self) -> Vec<Error> {
+        let mut converted = self.parameters.all.iter();
+        let refusal = |argument: &(&Input, Argument)| {
+            let parameter = matches!(argument.1, Argument::Converted(..)).then(|| converted.next());
+            let mut valid = self.suite.cases().iter().filter(|case| case.is_valid());
+            let obstacle = valid.find_map(|case| match parameter.flatten() {
+                Some(parameter) => parameter.obstacle(case),
+                None => self.written_obstacle(argument, case),
+            })?;
+            let help = "help: widen the type, or narrow the spec";
+            Some(Error::new_spanned(&argument.0.ty, format!("{obstacle}, which is valid\n{help}")))
+        };
+        self.arguments.iter().filter_map(refusal).collect()
+    }
+}
+
+impl<'a> Argument<'a> {
+    fn new(
+        input: &Input,
+        shape: Shape,
+        column: &'a Column,
+        chosen: &'a Chosen,
+        sources: &Sources,
+    ) -> syn::Result<Self> {
+        let suite = &chosen.suite;
+        let other = input.marks.0.iter().find(|mark| !mark.path().is_ident("variant"));
+        if let Some(mark) = other.filter(|_| chosen.has_spec_file()) {
+            let message = "the spec gives this parameter's values\nhelp: remove this, or the path";
+            return Err(Error::new_spanned(mark, message));
+        }
+        let cases = suite.cases().iter();
+        let values = cases.filter_map(|it| Some((column.value_in(suite, it)?, it.is_valid())));
+        let has_text = values.clone().any(|(it, is_valid)| is_valid && it.as_str().is_some());
+        let writer = match chosen.expressions.get(&input.name) {
+            Some(expressions) => Writer::Listed(expressions),
+            None if input.marks.get("variant").is_some() => {
+                Writer::variants(&input.ty, values, sources)
+            }
+            None if has_text && is_bytes(&shape) => Writer::Bytes,
+            None => return Ok(Argument::Converted(column, shape)),
+        };
+        Ok(Argument::Written(column, writer))
+    }
+
+    fn column(&self) -> Option<&'a Column> {
+        match self {
+            Argument::Converted(column, _) | Argument::Written(column, _) => Some(column),
+            Argument::Validity | Argument::Case => None,
+        }
+    }
+}
+
+fn is_bytes(shape: &Shape) -> bool {
+    match shape {
+        Shape::Option(inner) => is_bytes(inner),
+        Shape::List(item) => matches!(**item, Shape::Integer { is_signed: false, bits: 8 }),
+        _ => false,
+    }
+}
+
+/// Refuses a function whose tests could not fail, or not tell a rejection.
+pub(crate) fn check_result(
+    item: &ItemFn,
+    function: &Function,
+    chosen: &Chosen,
+    tests: &RustTests,
+) -> syn::Result<()> {
+    let help = "help: return a `Result`, an `Option` or a `bool`, or return nothing and assert";
     let is_plain = matches!(
-        result,
+        function.result,
         Shape::Integer { .. } | Shape::Float { .. } | Shape::Text | Shape::List(_)
     );
-    let help = "help: return a `Result`, an `Option` or a `bool`, or return nothing, take \
-                `valid: bool` and assert";
-    if asserts_itself && !is_told {
-        errors.push(Error::new_spanned(
-            &signature.ident,
-            format!("these tests could never fail\n{help}"),
-        ));
+    let is_told = |it: &&Input| it.name == "valid" && it.marks.0.is_empty();
+    let told = function.inputs.iter().find(is_told).filter(|_| !chosen.has_spec_file());
+    if function.asserts_itself() && item.block.stmts.is_empty() {
+        Err(Error::new(function.name.span(), format!("these tests could never fail\n{help}")))
     } else if is_plain && !tests.takes_plain_results() {
         let message = format!("this type cannot say that an input is rejected\n{help}");
-        errors.push(Error::new_spanned(&signature.output, message));
+        Err(Error::new_spanned(&item.sig.output, message))
+    } else if let Some(input) = told.filter(|_| !function.asserts_itself()) {
+        let message = "only a function that returns nothing is told whether a case is valid\n\
+                       help: remove this parameter, or the return type";
+        Err(Error::new(input.span, message))
+    } else {
+        Ok(())
     }
-    combine(errors).map_or(Ok(Binding { inputs, parameters, result }), Err)
-}
-
-fn read_input<'a>(
-    input: &'a FnArg,
-    find_column: impl Fn(&str, &Shape) -> Result<&'a Column, String>,
-    asserts_itself: bool,
-    sources: &Sources,
-) -> syn::Result<Input<'a>> {
-    let unnamed = || Error::new_spanned(input, "a parameter must be named after a column");
-    let FnArg::Typed(typed) = input else { return Err(unnamed()) };
-    let Pat::Ident(pattern) = &*typed.pat else { return Err(unnamed()) };
-    if let Type::ImplTrait(_) = &*typed.ty {
-        return Err(Error::new_spanned(&typed.ty, "name the type that the tests pass"));
-    }
-    let (name, shape) =
-        (pattern.ident.unraw().to_string(), Shape::of(typed.ty.to_token_stream(), sources));
-    let is_validity = asserts_itself && name == "valid" && matches!(shape, Shape::Bool);
-    let column = (!is_validity).then(|| find_column(&name, &shape)).transpose();
-    let column = column.map_err(|message| Error::new_spanned(&pattern.ident, message))?;
-    Ok(Input { name, ty: &typed.ty, shape, column })
 }
 
 fn find_column<'a>(name: &str, columns: &'a [Column]) -> Result<&'a Column, String> {
@@ -141,11 +217,7 @@ fn find_column<'a>(name: &str, columns: &'a [Column]) -> Result<&'a Column, Stri
 }
 
 /// The outermost columns of which no parameter takes any part.
-fn unbound<'a>(
-    columns: &'a [Column],
-    inputs: &[Input],
-) -> impl Iterator<Item = &'a Column> + use<'a> {
-    let bound = inputs.iter().filter_map(|input| input.column).collect_vec();
+fn unbound<'a>(columns: &'a [Column], bound: &[&Column]) -> Vec<&'a Column> {
     let is_opened = |path: &[String]| bound.iter().any(|each| each.path.starts_with(path));
     let is_taken = |path: &[String]| bound.iter().any(|each| path.starts_with(&each.path));
     let is_unbound = |column: &&Column| {
@@ -154,12 +226,5 @@ fn unbound<'a>(
             && !is_opened(&column.path)
             && (parent.is_empty() || is_opened(parent))
     };
-    columns.iter().filter(is_unbound).collect_vec().into_iter()
-}
-
-fn refuse_valid_value(parameter: &Parameter, ty: &Type, suite: &Suite) -> Option<Error> {
-    let mut valid = suite.cases().iter().filter(|case| case.is_valid());
-    let obstacle = valid.find_map(|case| parameter.obstacle(case))?;
-    let message = format!("{obstacle}, which is valid\nhelp: widen the type, or narrow the spec");
-    Some(Error::new_spanned(ty, message))
+    columns.iter().filter(is_unbound).collect()
 }

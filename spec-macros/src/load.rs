@@ -2,20 +2,21 @@
 
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
-use casewise::{Diagnostic, Options, Spec, Suite};
+use casewise::{Diagnostic, Options, Spec};
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::LitStr;
 
-/// Past this the compiler takes longer than the tests.
-const MOST_CASES: usize = 5_000;
+use crate::chosen::Chosen;
+use crate::report::{self, Warnings};
 
 /// Adds to `tracking` the items that rebuild the tests when a file changes, even on failure.
 pub(crate) fn load(
     path: &LitStr,
     operation: Option<&LitStr>,
     tracking: &mut TokenStream,
-) -> syn::Result<Suite> {
+    warnings: &mut Warnings,
+) -> syn::Result<Chosen> {
     let root = crate_folder();
     let show = |diagnostic: &Diagnostic| {
         diagnostic.to_string().replace(&format!("{}{MAIN_SEPARATOR}", root.display()), "")
@@ -25,7 +26,7 @@ pub(crate) fn load(
         let errors = mistakes.map(|mistake| {
             syn::Error::new(path.span(), show(mistake).trim_start_matches("error: "))
         });
-        combine(errors).unwrap_or_else(|| syn::Error::new(path.span(), error))
+        report::refuse(errors).err().unwrap_or_else(|| syn::Error::new(path.span(), error))
     };
 
     let file = root.join(path.value());
@@ -41,19 +42,8 @@ pub(crate) fn load(
     tracking.extend(spec.lock_path().and_then(|lock| track(&lock)));
     tracking.extend(spec.referenced_files().iter().filter_map(|file| track(file)));
     let suite = spec.generate(&Options::default().for_macro()).map_err(refuse)?;
-
-    let count = suite.cases().len();
-    if count > MOST_CASES {
-        let message = format!(
-            "the spec gives {count} cases, and the macro takes {MOST_CASES}\n\
-             help: write a file with `casewise generate -f rust`, or keep fewer cases with \
-             `--strength` and `--lock`"
-        );
-        return Err(syn::Error::new(path.span(), message));
-    }
-    // Cargo shows this like a warning, but `-D warnings` does not turn it into an error.
-    suite.warnings().iter().for_each(|warning| eprintln!("{}\n", show(warning)));
-    Ok(suite)
+    suite.warnings().iter().for_each(|warning| warnings.push(path.span(), show(warning)));
+    Ok(Chosen { suite, expressions: Default::default(), record: None })
 }
 
 #[cfg(feature = "schema")]
@@ -78,12 +68,4 @@ pub(crate) fn crate_folder() -> PathBuf {
 fn track(file: &Path) -> Option<TokenStream> {
     let path = file.to_str().filter(|_| file.is_file())?;
     Some(quote! { const _: &[u8] = ::core::include_bytes!(#path); })
-}
-
-/// One error that reports them all.
-pub(crate) fn combine(errors: impl IntoIterator<Item = syn::Error>) -> Option<syn::Error> {
-    errors.into_iter().reduce(|mut all, error| {
-        all.combine(error);
-        all
-    })
 }

@@ -54,6 +54,7 @@ impl Format {
         match self.emitter() {
             Some(emitter) => emitter.file_name.replace('*', stem),
             None if self == Format::Markdown => format!("{stem}.md"),
+            None if self == Format::Github => format!("{stem}.json"),
             None => format!("{stem}.{self}"),
         }
     }

@@ -19,5 +19,7 @@ keywords! {
         Tsv = "tsv",
         /// A table, for people.
         Markdown = "markdown",
+        /// The valid cases, as a matrix for GitHub Actions.
+        Github = "github",
     }
 }

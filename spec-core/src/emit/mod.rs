@@ -6,6 +6,8 @@ mod delimited;
 mod emitters;
 mod format;
 #[cfg(feature = "emit")]
+mod github;
+#[cfg(feature = "emit")]
 mod javascript;
 #[cfg(feature = "emit")]
 mod json;
@@ -34,7 +36,9 @@ pub use pict::{pict_json, pict_text};
 pub use stamp::Stamp;
 pub use unchecked::nothing_checked;
 #[cfg(feature = "_output")]
-pub(crate) use {pytest::has_several_operations, stamp::is_unedited, unchecked::warnings};
+pub(crate) use {
+    github::keeps_jobs, pytest::has_several_operations, stamp::is_unedited, unchecked::warnings,
+};
 
 use crate::error::Error;
 use crate::model::{Name, Target, Targets};
@@ -77,6 +81,7 @@ impl Suite {
             Format::Tsv if self.model.policies.bare_tables.is_some() => pict::emit(self),
             Format::Tsv => delimited::emit(self, b'\t'),
             Format::Markdown => Ok(markdown::emit(self)),
+            Format::Github => github::emit(self),
             _ => (format.emitter().expect("a format is a table or has an emitter").emit)(self, to),
         }
     }

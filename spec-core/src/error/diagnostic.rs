@@ -58,6 +58,10 @@ pub struct Error {
 }
 
 impl Error {
+    pub(crate) fn of(diagnostics: impl IntoIterator<Item = Diagnostic>) -> Error {
+        Error { diagnostics: diagnostics.into_iter().collect() }
+    }
+
     /// The mistakes, and any warnings found beside them, in the order of the source.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics

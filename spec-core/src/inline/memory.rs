@@ -10,13 +10,13 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
-use itertools::Itertools;
 
 use super::reading::Written;
+use super::record::{Naming, record};
 use crate::error::Error;
 use crate::explain::Explanation;
 use crate::model::Policies;
-use crate::suite::{Case, Suite};
+use crate::suite::Suite;
 use crate::value::{Value, quote};
 
 /// Where the packages and the macro keep them, from a project's folder.
@@ -31,25 +31,9 @@ pub struct Explained {
     pub explanation: Explanation,
 }
 
-/// How the name of a test tells its case.
-#[derive(Debug, Clone, Copy)]
-pub enum Naming {
-    /// It has the id in it.
-    ById,
-    /// It ends in the values, as pytest joins them: `[f32-row-3]`.
-    ByValues,
-}
-
 /// Keeps the suite in a file. A failure costs only a later explanation, so it is not reported.
 pub fn remember(file: &Path, written: &Written, suite: &Suite, naming: Naming) {
-    let key = |case: &Case| match naming {
-        Naming::ById => case.id().to_owned(),
-        Naming::ByValues => case.inputs().entries().iter().filter_map(|it| it.1.as_str()).join("-"),
-    };
-    let cases = suite.cases().iter().map(|case| (key(case), case.inputs().clone()));
-    let cases = cases.unique_by(|case| case.0.clone()).collect();
-    let record = [("spec", written.document.clone()), ("cases", Value::Object(cases))];
-    let text = Value::object(record).to_string();
+    let text = record(written, suite, naming);
     if fs::read_to_string(file).ok().as_ref() != Some(&text) {
         let _ = write_whole(file, &text);
     }
@@ -67,7 +51,8 @@ fn write_whole(file: &Path, text: &str) -> io::Result<()> {
 pub fn remembered_near(folder: &Path) -> Vec<PathBuf> {
     let folder = std::path::absolute(folder).unwrap_or_default();
     let places = folder.ancestors().flat_map(|above| FOLDERS.map(|name| above.join(name)));
-    places.filter(|place| place.is_dir()).collect()
+    let target = std::env::var_os("CARGO_TARGET_DIR").map(|it| Path::new(&it).join("casewise"));
+    places.chain(target).filter(|place| place.is_dir()).collect()
 }
 
 /// A remembered suite.
@@ -118,6 +103,8 @@ fn without(name: &str, id: &str) -> String {
         let is_between = !joined[0].ends_with('[') && joined[1] != "]";
         return joined.join(if is_between { "-" } else { "" }).trim_end_matches("[]").to_owned();
     }
+    // The macro has a module for each label.
+    let before = before.trim_end_matches("::valid::").trim_end_matches("::invalid::");
     before.trim_end_matches([' ', ':', '>']).to_owned()
 }
 
@@ -174,7 +161,8 @@ mod tests {
             ("test_a.py::test_x[@-asyncio]", "test_a.py::test_x[asyncio]"),
             ("test_a.py::test_x[a-@-b]", "test_a.py::test_x[a-b]"),
             ("a.test.ts > register > @ (age: 18)", "a.test.ts > register"),
-            ("decodes::@", "decodes"),
+            ("decodes::valid::@", "decodes"),
+            ("decodes::invalid::@", "decodes"),
         ] {
             let name = name.replace('@', id);
             assert_eq!(id_in(&name), Some(id));

@@ -4,6 +4,7 @@
 //! Each of those turns its user's columns into a spec document. A value that is not JSON is listed
 //! as a *token*, such as the name of an enum's member, and the caller maps the token back.
 
+mod description;
 mod filter;
 #[cfg(feature = "_output")]
 mod memory;
@@ -11,13 +12,16 @@ mod mistake;
 #[cfg(all(feature = "_output", feature = "schema"))]
 mod protocol;
 mod reading;
+mod record;
 mod table;
 
+pub use description::Description;
 pub use filter::{Filter, generate};
 #[cfg(feature = "_output")]
-pub use memory::{Explained, Naming, explain, remember, remembered_near};
+pub use memory::{Explained, explain, remember, remembered_near};
 pub use mistake::{Mistake, Place};
 #[cfg(all(feature = "_output", feature = "schema"))]
 pub use protocol::serve;
 pub use reading::Written;
+pub use record::{Naming, record};
 pub use table::{Ask, Question};

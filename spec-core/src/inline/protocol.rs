@@ -16,9 +16,10 @@ use std::io::{self, BufRead, Lines, Write};
 use std::path::Path;
 
 use super::filter::{Filter, generate};
-use super::memory::{self, Naming};
+use super::memory;
 use super::mistake::{Mistake, Place};
 use super::reading::Written;
+use super::record::Naming;
 use super::table::Question;
 use crate::emit::case_as_json;
 use crate::error::Error;

@@ -29,6 +29,16 @@ pub struct Question<'a> {
     pub invalid: Vec<usize>,
 }
 
+impl Question<'_> {
+    /// Each row as an object.
+    pub fn inputs(&self) -> impl Iterator<Item = Value> {
+        self.rows.iter().map(|row| {
+            let cells = self.columns.iter().zip(&self.values).zip(row);
+            cells.filter_map(|((&name, own), &at)| Some((name, own[at?].clone()))).collect()
+        })
+    }
+}
+
 /// Says of each row whether it is allowed.
 pub type Ask<'a> = &'a mut dyn FnMut(&Question) -> Result<Vec<bool>, Error>;
 

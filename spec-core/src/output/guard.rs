@@ -5,7 +5,7 @@ use std::path::Path;
 use super::file::File;
 use super::place::resolve;
 use super::tables::Replacement;
-use crate::emit::{Format, has_several_operations, is_unedited};
+use crate::emit::{Format, has_several_operations, is_unedited, keeps_jobs};
 use crate::error::{Error, Note};
 use crate::read::{Table, seal, without_checksum};
 use crate::spec::Spec;
@@ -63,6 +63,11 @@ impl Content<'_> {
         let is_same = || without_checksum(&old) == without_checksum(&self.text);
         if old.trim().is_empty() || is_unedited(&old) || self.format.is_code() || is_same() {
             return Ok(self.text);
+        }
+        if self.format == Format::Github {
+            let objection = "holds more than the new matrix, and the rest would be lost";
+            let may_go = is_forced || keeps_jobs(&old, &self.text);
+            return if may_go { Ok(self.text) } else { Err(refusal(file, objection)) };
         }
         drop(old);
         let on_disk = Table::from_path(&file.name).ok();

@@ -18,6 +18,7 @@ pub use several::Outputs;
 
 use crate::emit::{self, Destination, Format};
 use crate::error::{Diagnostic, Error};
+use crate::options::Options;
 use crate::read::Table;
 use crate::spec::Spec;
 use crate::suite::Suite;
@@ -76,6 +77,11 @@ impl Output {
             extended: None,
             is_forced: false,
         })
+    }
+
+    /// The options with the defaults of this format: a matrix is pairwise at any number of columns.
+    pub fn options(&self, options: Options) -> Options {
+        Options { is_pairwise_by_default: self.format == Format::Github, ..options }
     }
 
     /// Writes the spec's lock too.

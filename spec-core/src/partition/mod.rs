@@ -64,6 +64,13 @@ pub(crate) fn all_values(field: &Field) -> Vec<Value> {
     ByForm.all_values(field)
 }
 
+/// The valid values of a field on its own, the ordinary one first. `None` is absent.
+pub(crate) fn valid_cells(field: &Field) -> Vec<Option<Value>> {
+    let values = ByForm.quiet_values(field);
+    let absent = values.valid.contains_key(&Pick::Absent).then_some(None);
+    values.valid_values().cloned().map(Some).chain(absent).collect()
+}
+
 /// A valid array of this size, which has the `wanted` items and none of the `unwanted`.
 pub(crate) fn array_of(
     form: &ArrayForm,

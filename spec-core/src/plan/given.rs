@@ -17,6 +17,7 @@ use crate::model::{Example, Home, Included, Pick, Pins};
 use crate::options::Negatives;
 use crate::read::{TableRow, TableRows};
 use crate::value::Value;
+
 /// The cases that a suite starts from.
 pub(crate) struct Given<'c> {
     context: &'c Context<'c>,
@@ -24,13 +25,15 @@ pub(crate) struct Given<'c> {
     seeds: Vec<Seed>,
     /// How many of the seeds came from the lock. They are the first.
     locked_count: usize,
+    /// There is a lock that is not being written, so only what the spec asks for is added to it.
+    pub holds_to_lock: bool,
 }
 
 impl<'c> Given<'c> {
     /// The cases of the lock that the spec still allows.
     pub fn locked(completer: &'c Completer<'c>, lock: Option<&Lock>, notes: &mut Notes) -> Self {
-        let mut given =
-            Given { context: completer.context, completer, seeds: Vec::new(), locked_count: 0 };
+        let (context, seeds) = (completer.context, Vec::new());
+        let mut given = Given { context, completer, seeds, locked_count: 0, holds_to_lock: false };
         lock.inspect(|lock| given.take_locked(lock, notes));
         Given { locked_count: given.seeds.len(), ..given }
     }

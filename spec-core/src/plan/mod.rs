@@ -4,7 +4,8 @@
 //!
 //! 1. [`Combinations`]: what the valid cases must cover.
 //! 2. [`Given`]: the cases that are there already, in a lock or a table.
-//! 3. `Required`: those, and a case for each boundary, rule, invalid value and known bug.
+//! 3. `Required`: those, and a case for each boundary, rule, invalid value, known bug and
+//!    telling value.
 //! 4. `Rows`: those, with their open columns filled, and as many more as the combinations need.
 //! 5. [`Plan`]: the rows as inputs.
 //!
@@ -17,12 +18,14 @@ mod completer;
 mod decisions;
 mod dependence;
 mod given;
+mod lists;
 mod negatives;
 mod required;
 mod rows;
 mod rules;
 mod seeds;
 mod substitutes;
+mod telling;
 #[cfg(test)]
 mod tests;
 
@@ -52,10 +55,12 @@ pub(crate) struct Plan {
 /// Each step adds a case only where no earlier one serves, so their order decides the suite.
 pub(crate) fn plan(given: Given, settings: &Settings, notes: &mut Notes) -> Result<Plan, Note> {
     negatives::refuse_too_many(given.completer().combinations)?;
+    let adds_telling_values = !given.holds_to_lock;
     let mut required = given.with_included(notes);
-    let boundaries = boundaries::require(&mut required, notes);
+    let mut boundaries = boundaries::require(&mut required, notes);
     negatives::require(&mut required, settings, notes)?;
     required.reach_known_bugs(notes);
+    boundaries.extend(telling::require(&mut required, adds_telling_values));
     let rows = Rows::cover(required, settings)?;
     Ok(Plan { cases: rows.assemble()?, boundaries })
 }

@@ -88,6 +88,13 @@ impl Case {
     }
 }
 
+/// Its inputs.
+impl AsRef<Value> for Case {
+    fn as_ref(&self) -> &Value {
+        &self.inputs
+    }
+}
+
 /// Joins as many of the phrases as fit, and the hash of the inputs.
 pub(super) fn make_id(phrases: impl IntoIterator<Item = String>, hash: &str) -> String {
     let mut readable = String::new();

@@ -44,6 +44,7 @@ pub(crate) fn generate(
     }
     let completer = Completer::new(&combinations);
     let mut given = Given::locked(&completer, start.lock(), &mut notes);
+    given.holds_to_lock = start.lock().is_some() && !options.writes_lock;
     let table_warnings = table.map(|table| given.extend(table)).transpose()?.unwrap_or_default();
     let (cases, coverage) = plan(given, &settings, &mut notes)
         .and_then(|plan| finish(&combinations, plan, &mut notes))

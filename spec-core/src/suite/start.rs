@@ -8,7 +8,7 @@ use itertools::izip;
 use super::Case;
 use crate::error::{Error, Note, Notes};
 use crate::lock::Lock;
-use crate::options::Choices;
+use crate::options::{Choices, Options, Strength};
 
 /// An option wins over the lock, and the lock over the spec.
 pub(crate) struct Start {
@@ -24,14 +24,18 @@ pub(crate) struct Start {
 }
 
 impl Start {
-    /// Reads the lock, if there is one. `given` are the options, and `written` the spec's choices.
+    /// Reads the lock, if there is one. `written` are the spec's choices.
     pub fn new(
         lock_path: Option<PathBuf>,
-        given: Choices,
+        options: &Options,
         written: Choices,
         notes: Notes,
     ) -> Result<Start, Error> {
         let lock = lock_path.as_deref().map(Lock::read).transpose()?.flatten();
+        let mut given = options.choices;
+        if options.is_pairwise_by_default && lock.is_none() && written.strength.is_none() {
+            given.strength.get_or_insert(Strength::Of(2));
+        }
         let recorded = given.or(lock.as_ref().map(|lock| lock.choices).unwrap_or_default());
         let effective = recorded.or(written);
         Ok(Start { lock: lock_path.zip(lock), given, written, recorded, effective, notes })

@@ -1,5 +1,6 @@
 //! The data that cases hold: JSON values with exact numbers.
 
+mod convert;
 mod hash;
 mod json;
 mod non_finite;

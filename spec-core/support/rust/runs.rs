@@ -3,11 +3,11 @@
 use super::{Inputs, NOT_RUN_HELP, Outcome, Value};
 
 /// Names the spec and all the inputs in any failure, also where the subject panics.
-pub struct Report(String);
+pub struct Report(String, &'static str);
 
 impl Report {
-    pub fn new(spec: &str, inputs: Inputs<'_>) -> Report {
-        Report(format!("spec: {spec}\ninputs: {}", Value::Object(inputs)))
+    pub fn new(spec: &str, inputs: Inputs<'_>, reason: &'static str) -> Report {
+        Report(format!("spec: {spec}\ninputs: {}", Value::Object(inputs)), reason)
     }
 
     /// The outer error says why the subject was not called.
@@ -21,7 +21,23 @@ impl Report {
 impl Drop for Report {
     fn drop(&mut self) {
         if std::thread::panicking() {
-            eprintln!("{}", self.0);
+            eprintln!("{}\nreason: {}", self.0, self.1);
+        }
+    }
+}
+
+/// A file's name and text, which a failing test leaves in Cargo's target folder. By it,
+/// `casewise explain` knows a suite that has no spec.
+pub struct Memory(pub &'static str, pub &'static str);
+
+impl Drop for Memory {
+    fn drop(&mut self) {
+        let Some(test) = std::env::current_exe().ok().filter(|_| std::thread::panicking()) else {
+            return;
+        };
+        if let Some(target) = test.ancestors().find(|it| it.join(".rustc_info.json").exists()) {
+            let _ = std::fs::create_dir_all(target.join("casewise"));
+            let _ = std::fs::write(target.join("casewise").join(self.0), self.1);
         }
     }
 }

@@ -43,6 +43,11 @@ impl Column {
         self.id.map_or(Some(case.inputs()), |id| cell(model, case, id))
     }
 
+    /// The same, for the macro.
+    pub fn value_in<'a>(&self, suite: &Suite, case: &'a Case) -> Option<&'a Value> {
+        self.cell(&suite.model, case)
+    }
+
     /// What the valid cases hold in the column.
     pub(super) fn valid_cells<'a>(
         &self,

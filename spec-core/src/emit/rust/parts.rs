@@ -61,9 +61,13 @@ impl<'a> RustTests<'a> {
         self.has_result && cases.any(|case| case.returns().is_some())
     }
 
-    /// An expression for the guard that names the variable `inputs` in any failure.
+    /// An expression for the guard that names the variables `inputs` and `reason` in any failure.
     pub fn report(&self) -> String {
-        format!("{}({}, inputs)", self.using("Report::new"), quote(&spec_label(self.inputs.suite)))
+        format!(
+            "{}({}, inputs, reason)",
+            self.using("Report::new"),
+            quote(&spec_label(self.inputs.suite))
+        )
     }
 
     /// Statements that end in the `Run` of `call`, which takes the variables `arguments`. Those hold

@@ -67,6 +67,27 @@ impl Shape {
         matches!(self, Shape::Unit | Shape::Bool | Shape::Option(_))
     }
 
+    /// False only where the type surely cannot hold the value.
+    pub fn holds(&self, value: &Value) -> bool {
+        self.may_hold(Some(value), true, &|_| true)
+    }
+
+    /// The least and the greatest value of a number's type.
+    pub fn edges(&self) -> Option<[Value; 2]> {
+        Some(match *self {
+            Shape::Integer { is_signed: true, bits } => {
+                [i128::MIN, i128::MAX].map(|edge| (edge >> (128 - bits)).into())
+            }
+            Shape::Integer { bits, .. } => [0.into(), (u128::MAX >> (128 - bits)).into()],
+            Shape::Float { is_single: true } => [f32::MIN.into(), f32::MAX.into()],
+            Shape::Float { .. } => [f64::MIN.into(), f64::MAX.into()],
+            Shape::NonZero(ref inner) => {
+                inner.edges()?.map(|edge| if edge == 0.into() { 1.into() } else { edge })
+            }
+            _ => return None,
+        })
+    }
+
     /// Whether the type has one value for both null and absent, and the cell would become it.
     pub(super) fn confuses_with_null(&self, cell: Option<&Value>) -> bool {
         match self {

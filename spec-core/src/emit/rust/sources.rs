@@ -131,6 +131,15 @@ impl Sources {
 
     /// The variants of the one enum of this name, if it derives `Debug` and none of them has data.
     pub(super) fn plain_variants(&self, name: &str) -> Option<Vec<String>> {
+        self.variants_if(name, derives_debug)
+    }
+
+    /// The variants of the one enum of this name, if none of them has data.
+    pub fn variants(&self, name: &str) -> Option<Vec<String>> {
+        self.variants_if(name, |_| true)
+    }
+
+    fn variants_if(&self, name: &str, fits: fn(&[TokenTree]) -> bool) -> Option<Vec<String>> {
         let mut found = Vec::new();
         for (_, tokens) in self.files_with(&format!("enum {name}")) {
             for_each_item(&tokens, &mut Vec::new(), &mut |item, _| {
@@ -138,7 +147,7 @@ impl Sources {
                     && word.to_string() == "enum"
                     && own.to_string() == name
                 {
-                    found.push(read_variants(body.stream()).filter(|_| derives_debug(head)));
+                    found.push(read_variants(body.stream()).filter(|_| fits(head)));
                 }
             });
         }

@@ -66,7 +66,7 @@ fn run(call: &Call) -> Reply {
     let file = call.path("output")?;
     let mut output =
         Output::new(&spec, file.as_deref(), call.word("format")?)?.extending(table.as_ref());
-    let mut options = call.limited_options()?;
+    let mut options = output.options(call.limited_options()?);
     if call.flag("lock")? {
         (output, options) = (output.with_lock()?, options.for_lock());
     }

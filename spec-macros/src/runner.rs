@@ -1,0 +1,185 @@
+//! The function that makes a case's arguments and calls the user's.
+//!
+//! It stands beside that one, so that types and expressions mean what they mean there.
+
+use casewise::emit::macro_support::{Column, RustTests, Shape};
+use casewise::{Case, Suite};
+use itertools::Itertools;
+use proc_macro_crate::{FoundCrate, crate_name};
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
+use syn::{Ident, Type};
+
+use crate::bind::{Argument, Binding};
+use crate::signature::Input;
+use crate::written::Writer;
+use crate::{case, types};
+
+pub(crate) struct Runner<'a> {
+    /// Of the user's function.
+    name: &'a Ident,
+    suite: &'a Suite,
+    tests: &'a RustTests<'a>,
+    /// The tests are async, under the test attribute of the user's runtime.
+    has_runtime: bool,
+    has_serde: bool,
+    has_serde_json: bool,
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(name: &'a Ident, suite: &'a Suite, tests: &'a RustTests, has_runtime: bool) -> Self {
+        let (has_serde, has_serde_json) = (depends_on("serde"), depends_on("serde_json"));
+        Runner { name, suite, tests, has_runtime, has_serde, has_serde_json }
+    }
+
+    fn own_name(&self) -> Ident {
+        format_ident!("__casewise_run_{}", self.name.unraw())
+    }
+
+    /// How a test calls it for the case at this position among those that are run.
+    pub fn call(&self, at: usize, case: &Case, inputs: &str) -> String {
+        let (runner, wait) = (self.own_name(), if self.has_runtime { ".await" } else { "" });
+        let (id, reason, valid) = (case.id(), case.reason(), case.is_valid());
+        format!("super::super::{runner}({inputs}, ({at}, {id:?}, {reason:?}, {valid})){wait}")
+    }
+
+    /// Its definition, for these cases.
+    pub fn tokens(&self, binding: &Binding, cases: &[&Case]) -> syn::Result<TokenStream> {
+        let (name, runner) = (self.name, self.own_name());
+        let (mut values, mut converted, mut arguments) = (Vec::new(), Vec::new(), Vec::new());
+        for (at, (input, argument)) in binding.arguments.iter().enumerate() {
+            let variable = format_ident!("__casewise_{at}");
+            let (value, ty) = match argument {
+                Argument::Validity => (quote!(valid), None),
+                Argument::Case => (self.case(&input.ty), None),
+                Argument::Written(column, writer) => {
+                    (self.written(&input.ty, column, writer, cases), Some(&input.ty))
+                }
+                Argument::Converted(column, shape) => {
+                    converted.push(variable.to_string());
+                    (self.converted(input, column, shape)?, None)
+                }
+            };
+            let ty = ty.into_iter();
+            values.push(quote! { let #variable #(: #ty)* = #value; });
+            arguments.push(variable.to_string());
+        }
+        let call = format!("self::{name}({})", arguments.join(", "));
+        let (asyncness, call) = match self.has_runtime {
+            true => (quote!(async), format!("{call}.await")),
+            false => (quote!(), self.tests.waited(&call)),
+        };
+        let report: TokenStream = self.tests.report().parse()?;
+        let outcome: TokenStream = self.tests.outcome(&converted, &call).parse()?;
+        Ok(quote! {
+            #[allow(dead_code, unreachable_patterns, unused, clippy::all, clippy::pedantic)]
+            #asyncness fn #runner(
+                inputs: #name::checks::Inputs<'_>,
+                (position, id, reason, valid): (usize, &'static str, &'static str, bool),
+            ) -> #name::checks::Run {
+                let report = self::#name::checks::#report;
+                #(#values)*
+                {
+                    use self::#name::checks::*;
+                    #outcome
+                }
+            }
+        })
+    }
+
+    fn case(&self, ty: &Type) -> TokenStream {
+        let (name, case) = (self.name, case::type_name(self.name));
+        let borrow = matches!(types::bare(ty), Type::Reference(_)).then(|| quote!(&));
+        let inputs = quote!(self::#name::checks::Value::Object(inputs).to_string().leak());
+        quote!(#borrow #case { id, reason, valid, inputs: #inputs })
+    }
+
+    /// A `match` on the case's position, with an arm for each value.
+    fn written(&self, ty: &Type, column: &Column, writer: &Writer, cases: &[&Case]) -> TokenStream {
+        let cells = cases.iter().map(|case| column.value_in(self.suite, case));
+        let positions = cells.zip(0_usize..).into_group_map();
+        let arms = positions.iter().sorted_by_key(|(_, at)| at[0]).filter_map(|(&cell, at)| {
+            writer.write(ty, cell).map(|value| quote!(#(#at)|* => #value,))
+        });
+        quote!(match position { #(#arms)* _ => ::core::unreachable!() })
+    }
+
+    /// An expression for the argument, or for the reason why there is none.
+    fn converted(&self, input: &Input, column: &Column, shape: &Shape) -> syn::Result<TokenStream> {
+        let (name, path) = (self.name, &column.path);
+        let value = quote! { self::#name::checks::input_at(inputs, &[#(#path),*]) };
+        let convert = self.converter(input, column, shape)?;
+        let Some(stand_in) = self.tests.stand_in(column) else {
+            return Ok(quote! { (#convert)(#value) });
+        };
+        let (stand_in, or_stand_in) =
+            (stand_in.parse::<TokenStream>()?, self.support("or_stand_in", input));
+        Ok(
+            quote! { #or_stand_in(#value, { use self::#name::checks::Value::*; #stand_in }, #convert) },
+        )
+    }
+
+    /// A function from a value to the parameter's type.
+    fn converter(&self, input: &Input, column: &Column, shape: &Shape) -> syn::Result<TokenStream> {
+        let ty = &input.ty;
+        let has_objects = column.holds_objects(self.suite);
+        let is_json = matches!(shape.core(), Shape::Json);
+        let support = |item| self.support(item, input);
+        let function = |item| {
+            let function = support(item);
+            quote_spanned! {ty.span()=> #function::<#ty, _> }
+        };
+        let value = support("Value");
+        if self.has_serde && (is_json || has_objects) {
+            Ok(function("deserialize"))
+        } else if is_json && self.has_serde_json {
+            let (json, refusal) = (support("json"), support("Refusal"));
+            Ok(quote_spanned! {ty.span()=>
+                |value: #value<'_>| ::serde_json::from_value(#json(value)).map_err(#refusal::Parser)
+            })
+        } else if column.path.is_empty() || has_objects {
+            Err(needs_serde(input, column))
+        } else if self.has_serde && matches!(shape.core(), Shape::Other) {
+            let (slot, parsed, not_parsed) =
+                (support("Slot"), support("Parsed"), support("NotParsed"));
+            Ok(quote_spanned! {ty.span()=> |value: #value<'_>| {
+                use #parsed as _;
+                use #not_parsed as _;
+                #slot::<#ty>(::core::marker::PhantomData).fill(value)
+            }})
+        } else {
+            Ok(function("argument"))
+        }
+    }
+
+    /// The path of an item of the support code. It has the span of the parameter's type, so that
+    /// the compiler's complaints about a conversion point there.
+    fn support(&self, item: &'static str, input: &Input) -> TokenStream {
+        let (name, span) = (self.name, input.ty.span());
+        let item = Ident::new(self.tests.using(item), span);
+        quote_spanned! {span=> self::#name::checks::#item }
+    }
+}
+
+fn needs_serde(input: &Input, column: &Column) -> syn::Error {
+    let message = match &column.path[..] {
+        [] => format!(
+            "the spec has no column `{}`, and only serde can read the whole input\n\
+             help: add `serde` to the dev-dependencies, or name a column",
+            input.name
+        ),
+        path => format!(
+            "the column `{}` holds objects, which only serde can read\n\
+             help: add `serde` to the dev-dependencies, or take each \
+             field as a parameter named COLUMN_FIELD",
+            path.join(".")
+        ),
+    };
+    syn::Error::new_spanned(&input.ty, message)
+}
+
+fn depends_on(package: &str) -> bool {
+    matches!(crate_name(package), Ok(FoundCrate::Name(name)) if name == package)
+}

@@ -1,0 +1,93 @@
+//! What the function's signature asks for.
+
+use casewise::emit::macro_support::{Shape, Sources};
+use itertools::Itertools;
+use proc_macro2::Span;
+use quote::ToTokens;
+use syn::ext::IdentExt;
+use syn::{Error, FnArg, Ident, ItemFn, Pat, ReturnType, Type};
+
+use crate::marks::Marks;
+use crate::report::refuse;
+use crate::types;
+
+pub(crate) struct Function {
+    pub name: Ident,
+    pub inputs: Vec<Input>,
+    /// A function that returns nothing asserts for itself.
+    pub result: Shape,
+}
+
+pub(crate) struct Input {
+    pub name: String,
+    pub span: Span,
+    pub ty: Type,
+    pub marks: Marks,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Role {
+    Column,
+    /// `valid: bool`
+    Validity,
+    /// `case: Case`, or a reference to it.
+    Case,
+}
+
+impl Function {
+    pub fn read(function: &ItemFn, marks: Vec<Marks>, sources: &Sources) -> syn::Result<Function> {
+        let signature = &function.sig;
+        let result = match &signature.output {
+            ReturnType::Default => Shape::Unit,
+            ReturnType::Type(_, ty) => Shape::of(ty.to_token_stream(), sources),
+        };
+        let asserts_itself = matches!(result, Shape::Unit);
+        let (inputs, mut errors): (Vec<_>, Vec<_>) = (signature.inputs.iter().zip(marks))
+            .map(|(input, marks)| Input::read(input, marks, asserts_itself))
+            .partition_result();
+        if !signature.generics.params.is_empty() {
+            let message =
+                "the function cannot be generic\nhelp: name the types that the tests pass";
+            errors.push(Error::new_spanned(&signature.generics, message));
+        }
+        refuse(errors)?;
+        Ok(Function { name: signature.ident.clone(), inputs, result })
+    }
+
+    pub fn asserts_itself(&self) -> bool {
+        matches!(self.result, Shape::Unit)
+    }
+
+    /// Whether it can say that an input is rejected, or is told that one should be.
+    pub fn takes_invalid_cases(&self) -> bool {
+        !self.asserts_itself() || self.inputs.iter().any(|input| input.role == Role::Validity)
+    }
+}
+
+impl Input {
+    fn read(input: &FnArg, marks: Marks, asserts_itself: bool) -> syn::Result<Input> {
+        let unnamed = || Error::new_spanned(input, "a parameter must be named after a column");
+        let FnArg::Typed(typed) = input else { return Err(unnamed()) };
+        let Pat::Ident(pattern) = &*typed.pat else { return Err(unnamed()) };
+        if let Type::ImplTrait(_) = &*typed.ty {
+            return Err(Error::new_spanned(&typed.ty, "name the type that the tests pass"));
+        }
+        let name = pattern.ident.unraw().to_string();
+        let is_bool = types::name(&typed.ty).is_some_and(|name| name == "bool");
+        let role = match &*name {
+            _ if !marks.0.is_empty() => Role::Column,
+            "valid" | "_valid" if asserts_itself && is_bool => Role::Validity,
+            _ if is_case(input) => Role::Case,
+            _ => Role::Column,
+        };
+        Ok(Input { name, span: pattern.ident.span(), ty: (*typed.ty).clone(), marks, role })
+    }
+}
+
+/// Whether the parameter reads `case: Case`.
+pub(crate) fn is_case(input: &FnArg) -> bool {
+    let FnArg::Typed(typed) = input else { return false };
+    matches!(&*typed.pat, Pat::Ident(it) if it.ident == "case" || it.ident == "_case")
+        && types::name(types::referent(&typed.ty)).is_some_and(|name| name == "Case")
+}
