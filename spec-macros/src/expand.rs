@@ -59,7 +59,6 @@ pub(crate) fn expand(
                 && (chosen.has_spec_file() || binding.obstacle(case).is_none()))
     };
     let cases: Vec<&Case> = suite.cases().iter().filter(is_run).collect();
-    refuse_too_many(cases.len(), function, chosen)?;
 
     let tests = if function.asserts_itself() { tests.without_result() } else { tests };
     let has_runtime = item.sig.asyncness.is_some() && attributes.iter().any(is_test_attribute);
@@ -94,7 +93,8 @@ pub(crate) fn expand(
     })
 }
 
-fn refuse_too_many(count: usize, function: &Function, chosen: &Chosen) -> syn::Result<()> {
+pub(crate) fn refuse_too_many(function: &Function, chosen: &Chosen) -> syn::Result<()> {
+    let count = chosen.suite.cases().len();
     if count <= MOST_CASES {
         return Ok(());
     }

@@ -149,6 +149,7 @@ impl Beside {
                 inline::choose(&function, settings, &sources, &mut self.warnings)?
             }
         };
+        expand::refuse_too_many(&function, &chosen)?;
         let columns = bind::Columns::of(&chosen.suite);
         let binding = bind::Binding::new(&function, &chosen, &columns, &sources)?;
         // A spec's own column `case` wins.

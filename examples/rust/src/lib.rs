@@ -1,6 +1,8 @@
 //! The code under test.
 
 pub mod loan;
+pub mod recent;
+pub mod retry;
 pub mod shipping;
 
 /// Someone who has registered.

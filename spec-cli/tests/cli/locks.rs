@@ -95,3 +95,14 @@ fn check_ignores_line_ends_but_not_edits() {
     let diff = project.run("generate age.json -o test_age.py --check").exits(1).stdout;
     assert!(diff.ends_with("\n-# mine\n"), "{diff}");
 }
+
+#[test]
+fn the_command_lock_writes_the_same_lock_and_nothing_else() {
+    let project = Project::new();
+    project.run("generate age.json --lock --seed 3").exits(0);
+    let lock = project.read("age.json.lock");
+    std::fs::remove_file(project.path("age.json.lock")).unwrap();
+    let run = project.run("lock age.json --seed 3").exits(0);
+    assert_eq!((&*run.stdout, project.read("age.json.lock")), ("", lock));
+    project.run("generate age.json --check").exits(0);
+}

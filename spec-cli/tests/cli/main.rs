@@ -8,6 +8,7 @@ mod interrupt;
 #[cfg(unix)]
 mod links;
 mod locks;
+mod matrix;
 mod mcp;
 mod openapi;
 mod pict;

@@ -188,7 +188,7 @@ impl<T: 'static> Column<T> {
     }
 
     /// The column with one of its values, for [`Builder::include`](crate::Builder::include). The
-    /// value is as it was listed, before any `map`, and a label stands for its value.
+    /// value is as it was listed, before any `map` or `optional`, and a label stands for its value.
     pub fn is(&self, value: impl fmt::Debug + 'static) -> (String, Value) {
         (self.name.clone(), token(&value))
     }

@@ -48,7 +48,7 @@ impl Context<'_> {
             ),
             CoverError::TooManySteps => Note::unplaced(
                 "this spec needs a longer search than a macro should run",
-                "run `casewise generate SPEC --lock` once, or write the tests out with `-f rust`",
+                "run `casewise lock SPEC` once, or write the tests out with `-f rust`",
             ),
             CoverError::Stopped => Note::unplaced(
                 "stopped before any suite was complete",

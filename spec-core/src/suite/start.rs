@@ -72,7 +72,7 @@ impl Start {
                 "{} is stale (cases added for this run: {added}, dropped: {dropped})",
                 path.display()
             );
-            let hint = "run `casewise generate` with `--lock` to keep them";
+            let hint = "run `casewise lock SPEC`, or `generate` with `--lock`, to keep them";
             notes.push(Note::unplaced(message, hint).into_warning());
         }
     }

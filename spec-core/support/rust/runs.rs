@@ -35,7 +35,8 @@ impl Drop for Memory {
         let Some(test) = std::env::current_exe().ok().filter(|_| std::thread::panicking()) else {
             return;
         };
-        if let Some(target) = test.ancestors().find(|it| it.join(".rustc_info.json").exists()) {
+        let above = test.ancestors().take(5);
+        if let Some(target) = above.filter(|it| it.join("CACHEDIR.TAG").exists()).last() {
             let _ = std::fs::create_dir_all(target.join("casewise"));
             let _ = std::fs::write(target.join("casewise").join(self.0), self.1);
         }

@@ -6,10 +6,11 @@ use serde_json::{Value, json};
 
 use crate::{inputs, inputs_where, warnings};
 
-const SPECS: [&str; 3] = [
+const SPECS: [&str; 4] = [
     include_str!("fixtures/spec-1.json"),
     include_str!("fixtures/spec-1-request.json"),
     include_str!("fixtures/spec-1-extra.json"),
+    include_str!("fixtures/spec-1-boundaries.json"),
 ];
 
 fn generate(spec: &str) -> Suite {
@@ -50,7 +51,8 @@ fn the_specs_open_without_a_warning_and_fit_every_format() {
 
 #[test]
 fn the_specs_keep_their_meaning() {
-    let [order, request, closed] = SPECS.map(generate);
+    let [order, request, closed, stated] = SPECS.map(generate);
+    assert!(inputs_where(&stated, true).contains(&json!({ "total": 49 })));
     let with = |key: &str, value: Value| -> &Case {
         order.cases().iter().find(|case| inputs(case)[key] == value).unwrap()
     };

@@ -32,7 +32,7 @@ impl Project {
         suite
     }
 
-    fn write_lock(&self, text: &str) {
+    pub fn write_lock(&self, text: &str) {
         fs::write(self.0.path().join("spec.json.lock"), text).unwrap();
     }
 }

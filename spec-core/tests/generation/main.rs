@@ -4,6 +4,7 @@ mod api;
 mod audit;
 mod best_cases;
 mod boundaries;
+mod builder;
 mod combinations;
 mod compat;
 #[cfg(all(feature = "_output", feature = "schema"))]
@@ -15,6 +16,7 @@ mod frozen;
 mod guarantees;
 mod inline;
 mod limits;
+mod lists;
 mod lock;
 mod mistakes;
 mod numbers;

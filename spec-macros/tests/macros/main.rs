@@ -5,6 +5,22 @@
 #![deny(warnings)]
 
 mod forms;
+mod parameters;
+
+use std::collections::BTreeSet;
+
+/// What this program prints when it is run again with these arguments.
+fn output_of(arguments: &[&str]) -> String {
+    let mut tests = std::process::Command::new(std::env::current_exe().unwrap());
+    String::from_utf8(tests.args(arguments).output().unwrap().stdout).unwrap()
+}
+
+/// The names of a function's tests, such as `valid::ID`.
+fn tests_of(function: &str) -> BTreeSet<String> {
+    let (listing, start) = (output_of(&["--list"]), format!("{function}::"));
+    let names = listing.lines().filter_map(|it| it.strip_prefix(&start)?.strip_suffix(": test"));
+    names.map(str::to_owned).collect()
+}
 
 #[test]
 fn mistakes_are_compile_errors() {
@@ -21,8 +37,7 @@ fn mistakes_are_compile_errors() {
 
 #[test]
 fn a_value_that_the_type_cannot_hold_is_an_ignored_test_that_says_so() {
-    let mut tests = std::process::Command::new(std::env::current_exe().unwrap());
-    let output = String::from_utf8(tests.arg("forms::types::").output().unwrap().stdout).unwrap();
+    let output = output_of(&["forms::types::"]);
     for reason in [
         "ignored, the type of `_2fa` cannot hold -1",
         "ignored, the type of `_2fa` cannot hold 256",

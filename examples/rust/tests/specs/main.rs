@@ -2,6 +2,7 @@
 
 mod is_open;
 mod loan;
+mod parameters;
 mod shipping;
 
 use casewise_example::{User, register};
