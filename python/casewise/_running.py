@@ -13,7 +13,7 @@ from casewise._case import Case
 from casewise._engine import Message
 from casewise._session import MARK
 from casewise._suite import Suite
-from casewise._summary import note_case
+from casewise._summary import mark_as_chosen
 from casewise._unawaited import Unawaited
 from casewise._words import fail
 
@@ -137,7 +137,7 @@ def pytest_runtest_makereport(
 ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
     report = yield
     if planned := _planned(item):
-        note_case(report, planned.case["id"])
+        mark_as_chosen(report)
         if report.failed:
             _add_section(report, f"case {planned.case['id']}", planned)
     return report

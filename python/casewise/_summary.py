@@ -11,17 +11,17 @@ from casewise import _engine, _session
 _MOST_FUNCTIONS = 10
 
 
-def note_case(report: pytest.TestReport, case_id: str) -> None:
+def mark_as_chosen(report: pytest.TestReport) -> None:
     """pytest-xdist sends a report's attributes along with it."""
-    vars(report)["casewise_id"] = case_id
+    vars(report)["casewise_chosen"] = True
 
 
 def write_causes(terminal: Any, config: pytest.Config) -> None:
     results = [
-        (_name(report), report.passed)
+        (report.nodeid, report.passed)
         for outcome in ("passed", "failed")
         for report in terminal.stats.get(outcome, ())
-        if hasattr(report, "casewise_id") and report.when == "call"
+        if hasattr(report, "casewise_chosen") and report.when == "call"
     ]
     failing = sorted({_function(name) for name, passed in results if not passed})
     folder = _session.memory_folder(config)
@@ -47,10 +47,3 @@ def write_causes(terminal: Any, config: pytest.Config) -> None:
 def _function(name: str) -> str:
     path, separator, test = name.partition("::")
     return path + separator + test.partition("[")[0]
-
-
-def _name(report: Any) -> str:
-    """A thinned test keeps pytest's name, which has no id of a case."""
-    if report.casewise_id in report.nodeid:
-        return str(report.nodeid)
-    return f"{_function(report.nodeid)}[{report.casewise_id}]"

@@ -17,7 +17,7 @@ import pytest
 
 from casewise import _engine, _session
 from casewise._session import MARK
-from casewise._summary import note_case
+from casewise._summary import mark_as_chosen
 from casewise._words import fail
 
 __tracebackhide__ = True
@@ -124,8 +124,8 @@ def _describe(column: list[Call]) -> tuple[_engine.Message, list[str]]:
 
 def _choose(
     test: str, columns: list[list[Call]], strength: int
-) -> dict[tuple[int, ...], str]:
-    """Rows of indices, each with the id of its case."""
+) -> set[tuple[int, ...]]:
+    """Rows of indices."""
     described, tokens = zip(*map(_describe, columns))
     for at, column in enumerate(described):
         column["name"] = column["name"] or f"column {at + 1}"
@@ -143,7 +143,7 @@ def _choose(
         for column, each in zip(described, tokens)
     ]
     return {
-        tuple(index[case["inputs"][name]] for name, index in places): case["id"]
+        tuple(index[case["inputs"][name]] for name, index in places)
         for case in _engine.ask(request)["cases"]
     }
 
@@ -152,8 +152,8 @@ class Thinning:
     """A plugin, registered with the first test to thin."""
 
     def __init__(self) -> None:
-        # By the `id` of a call, which is kept alive here: its test, and its case's id.
-        self._kept: dict[int, tuple[Call, str, str]] = {}
+        # By the `id` of a call, which is kept alive here: its test.
+        self._kept: dict[int, tuple[Call, str]] = {}
         self._left_out: dict[str, int] = {}
 
     def thin(self, metafunc: pytest.Metafunc, stack: Stack, strength: int) -> None:
@@ -165,10 +165,10 @@ class Thinning:
             return
         metafunc._calls = []
         # In the order of the product, so that fixtures are set up as seldom as before.
-        for row, case_id in sorted(_choose(test, columns, strength).items()):
+        for row in sorted(_choose(test, columns, strength)):
             call = _joined([column[at] for column, at in zip(columns, row)])
             metafunc._calls.append(call)
-            self._kept[id(call)] = call, test, case_id
+            self._kept[id(call)] = call, test
         self._left_out[test] = math.prod(map(len, columns)) - len(metafunc._calls)
 
     def left_out(self, items: Sequence[pytest.Item]) -> list[int]:
@@ -176,7 +176,7 @@ class Thinning:
         tests = {kept[1] for item in items if (kept := self._of(item))}
         return [count for test in tests if (count := self._left_out[test])]
 
-    def _of(self, item: pytest.Item) -> tuple[Call, str, str] | None:
+    def _of(self, item: pytest.Item) -> tuple[Call, str] | None:
         return self._kept.get(id(getattr(item, "callspec", None)))
 
     @pytest.hookimpl(hookwrapper=True)
@@ -184,7 +184,5 @@ class Thinning:
         self, item: pytest.Item
     ) -> Generator[None, Any, None]:
         outcome = yield
-        if (kept := self._of(item)) and outcome.excinfo is None:
-            report = outcome.get_result()
-            if not hasattr(report, "casewise_id"):
-                note_case(report, kept[2])
+        if self._of(item) and outcome.excinfo is None:
+            mark_as_chosen(outcome.get_result())

@@ -124,7 +124,7 @@ def pytest_testnodedown(node: Any) -> None:
 
 def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> None:
     failures = terminalreporter.stats.get("failed", ())
-    if any(hasattr(report, "casewise_id") for report in failures):
+    if any(hasattr(report, "casewise_chosen") for report in failures):
         from casewise._summary import write_causes
 
         write_causes(terminalreporter, config)
