@@ -189,7 +189,13 @@ class _Decorator:
         columns = generation.columns()
         names = self._passed_names(test.__name__, parameters, columns)
         takes_valid = "valid" in names and "valid" not in columns
-        suite = generation.suite(columns, takes_valid or self.rejects is not None)
+        runs_invalid = takes_valid or self.rejects is not None
+        suite = generation.suite(columns, runs_invalid)
+        if "rules" in self.source.settings and not runs_invalid:
+            self.place.warn(
+                "no case that breaks a rule runs, so rules checks nothing\n"
+                "help: add rejects= or a parameter named valid, or else use where="
+            )
         for warning in suite.warnings:
             self.place.warn(warning)
         if self.rejects and all(case["valid"] for case in suite.cases):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import traceback
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
@@ -27,6 +28,11 @@ _NEVER_REJECTIONS = (
     pytest.fail.Exception,
     pytest.skip.Exception,
     pytest.exit.Exception,
+)
+# A subject that is written in C has no frame either, so the interpreter's words must tell.
+_MISUSED_RESULT = re.compile(
+    r"'NoneType' object (is not subscriptable|has no attribute)"
+    r"|cannot unpack non-iterable|(not enough|too many) values to unpack"
 )
 
 
@@ -115,20 +121,26 @@ def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> Generator[None, object, o
 def _is_rejection(
     error: BaseException, rejects: Rejects, item: pytest.Function
 ) -> bool:
-    """Only the subject can reject: not the test's own assertion, nor a fixture."""
+    """Only the subject can reject: not the test's own assertion or slip, nor a fixture."""
     if not isinstance(error, rejects) or isinstance(error, _NEVER_REJECTIONS):
         return False
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
     modules = [frame.f_globals.get("__name__", "") for frame in frames]
     if "_pytest.fixtures" in modules or "casewise._case" in modules:
         return False
+    is_own = frames[-1].f_code.co_name == item.function.__name__
     if not isinstance(error, AssertionError):
-        return True
+        return not (is_own and _is_slip(error))
     kinds = rejects if isinstance(rejects, tuple) else (rejects,)
     is_named = any(
         issubclass(k, AssertionError) and isinstance(error, k) for k in kinds
     )
-    return is_named and frames[-1].f_code.co_name != item.function.__name__
+    return is_named and not is_own
+
+
+def _is_slip(error: BaseException) -> bool:
+    """As when the subject returns None for an invalid case, and the test indexes it."""
+    return isinstance(error, NameError) or bool(_MISUSED_RESULT.match(str(error)))
 
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)

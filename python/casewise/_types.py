@@ -67,6 +67,19 @@ _PYDANTIC_FORMATS = {
     "IPvAnyAddress": "ipv4",
     "SecretStr": None,
 }
+# Far from today, so that the cases do not depend on the clock.
+_PYDANTIC_MOMENTS = {
+    "PastDate": (date(1970, 1, 1), date(2020, 2, 29)),
+    "FutureDate": (date(2400, 2, 29), date(2999, 12, 31)),
+    "PastDatetime": (
+        datetime(1970, 1, 1, tzinfo=timezone.utc),
+        datetime(2020, 2, 29, 23, 59, 59, tzinfo=timezone.utc),
+    ),
+    "FutureDatetime": (
+        datetime(2400, 2, 29, tzinfo=timezone.utc),
+        datetime(2999, 12, 31, 23, 59, 59, tzinfo=timezone.utc),
+    ),
+}
 _SEQUENCES = (list, collections.abc.Sequence, collections.abc.Iterable)
 _SETS = (set, frozenset, collections.abc.Set)
 _MAPS = (dict, collections.abc.Mapping, collections.abc.MutableMapping)
@@ -313,6 +326,8 @@ def _of_pydantic_type(kind: type, limits: Limits) -> Column:
     name = kind.__name__
     if name in _PYDANTIC_FORMATS:
         return _of_text(limits, _PYDANTIC_FORMATS[name])
+    if name in _PYDANTIC_MOMENTS:
+        return Listed(_PYDANTIC_MOMENTS[name])
     if name in ("AwareDatetime", "NaiveDatetime"):
         zone = timezone.utc if name == "AwareDatetime" else None
         moments = _of_range("datetime", limits)

@@ -5,7 +5,7 @@ from datetime import datetime
 
 import casewise as cw
 import pytest
-from chosen import chosen
+from chosen import chosen, chosen_with_invalid
 
 AGE = cw.integers(18, 120)
 
@@ -100,6 +100,17 @@ def test_the_error_of_a_callable_is_its_own_and_the_next_call_works():
 def test_rejects_without_an_invalid_case_is_a_warning():
     with pytest.warns(cw.CasewiseWarning, match="rejects checks nothing"):
         chosen(n=[0, 1], rejects=ValueError)
+
+
+def test_rules_without_the_invalid_cases_is_a_warning():
+    with pytest.warns(cw.CasewiseWarning, match="rules checks nothing"):
+        chosen(a=bool, b=bool, rules="a or b")
+
+
+@pytest.mark.filterwarnings("error")
+def test_rules_with_the_invalid_cases_is_no_warning():
+    chosen(a=bool, b=bool, rules="a or b", rejects=ValueError)
+    chosen_with_invalid(a=bool, b=bool, rules="a or b")
 
 
 def test_the_traceback_ends_at_the_users_line(run):

@@ -226,3 +226,13 @@ def test_an_instance_can_be_included():
     assert wanted in [
         c.inputs["x"] for c in chosen(x=Line, include=[{"x": wanted}], strength=1)
     ]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "kind", ["PastDate", "FutureDate", "PastDatetime", "FutureDatetime"]
+)
+def test_pydantics_past_and_future(kind):
+    model = pydantic.create_model("Event", at=(getattr(pydantic, kind), ...))
+    valid, invalid = values_of(model)
+    assert len({event.at for event in valid}) == 2 and not invalid

@@ -128,6 +128,37 @@ def test_rejects_is_met_only_by_the_subject(run):
     result.stdout.fnmatch_lines(["did not raise ValueError: n *0*"])
 
 
+def test_rejects_is_not_met_by_a_slip_in_the_test(run):
+    result = run(
+        """
+        import casewise as cw
+
+        wrong = cw.cases(n=cw.values(["1"], invalid=[""]), rejects=Exception)
+        def lax(n): return {"n": n} if n else None
+        def strict(n): [digit] = n
+
+        @wrong
+        def test_right_in_c(n): int(n)
+        @wrong
+        def test_right_by_unpacking(n): strict(n)
+
+        @wrong
+        def test_indexes(n): assert lax(n)["n"] == n
+        @wrong
+        def test_reads(n): assert lax(n).keys()
+        @wrong
+        def test_unpacks_none(n): [key] = lax(n)
+        @wrong
+        def test_unpacks_too_few(n): [digit] = list(n)
+        @wrong
+        def test_misspells(n): lax(n) or misspelt
+        """,
+        "-rf",
+    )
+    result.assert_outcomes(passed=9, failed=5)
+    result.stdout.no_fnmatch_line("FAILED*test_right*")
+
+
 @pytest.mark.parametrize(("mark", "plugin"), [("asyncio", ASYNCIO), ("anyio", ANYIO)])
 def test_async_tests_are_awaited(run, mark, plugin):
     if importlib.util.find_spec(plugin[1].partition(".")[0]) is None:
