@@ -28,7 +28,9 @@ export function within<T>(place: string, work: () => T): T {
 }
 
 export function mustBe(what: string, wanted: string, found: unknown): CasewiseError {
-  return new CasewiseError(`${what} must be ${wanted}, but is ${show(found)}`);
+  const isNamed = typeof found === "function" && found.name !== "";
+  const shown = isNamed ? `the function \`${found.name}\`` : show(found);
+  return new CasewiseError(`${what} must be ${wanted}, but is ${shown}`);
 }
 
 /** Refuses anything but an object with some of these keys. */

@@ -7,6 +7,10 @@ import { show } from "./values/show.js";
 /** What a bug or a failed assertion throws. Being an `Error` does not make it a rejection. */
 const ACCIDENTS = /^(Type|Reference|Syntax|(Jest)?Assertion|Casewise|Mismatch)Error$/;
 const GLOBAL_CLASSES = /^((Aggregate|Eval|Range|Reference|Syntax|Type|URI)?Error|DOMException)$/;
+/** Only the messages that no subject would choose, since a `RangeError` is often a rejection. */
+const ENGINE_LIMITS = /^Invalid ((typed )?array length|string length|count value)/;
+const STACK_OVERFLOW = /^Maximum call stack size exceeded/;
+const MISSING_MODULE = /Cannot find (module|package)|Failed to load url/;
 
 export type Call = (inputs: unknown) => unknown;
 export type Outcome = { result: unknown } | { thrown: unknown };
@@ -35,11 +39,18 @@ export function wrongRejection(outcome: Outcome, kind: ErrorClass, text: string 
   // By name too, because Jest gives tests other global classes than Node's own functions use.
   const isOfKind =
     thrown instanceof kind || (GLOBAL_CLASSES.test(kind.name) && classes.includes(kind.name));
-  const isAccident = kind.name === "Error" && classes.some((name) => ACCIDENTS.test(name));
+  const message = String(Object(thrown).message);
+  const isAccident =
+    STACK_OVERFLOW.test(message) || (kind.name === "Error" && isCrash(thrown, classes, message));
   if (!isOfKind || isAccident) return `must throw ${kind.name}, but crashed with ${show(thrown)}`;
   // Zod and others keep their messages in JSON.
-  const message = String(Object(thrown).message);
   const hasText =
     !text || [text, JSON.stringify(text).slice(1, -1)].some((it) => message.includes(it));
   return hasText ? undefined : `must be rejected with ${show(text)}, but got ${show(thrown)}`;
+}
+
+function isCrash(thrown: unknown, classes: string[], message: string): boolean {
+  if (classes.some((name) => ACCIDENTS.test(name))) return true;
+  if (classes[0] === "RangeError" && ENGINE_LIMITS.test(message)) return true;
+  return "syscall" in Object(thrown) || MISSING_MODULE.test(message);
 }

@@ -70,6 +70,20 @@ test("either limit may be left out", () => {
   }
 });
 
+test("floats have fractions, though their limits are whole", () => {
+  expect(split(floats(0, 100))).toEqual([new Set([0, 0.1, 50, 99.9, 100]), new Set([-0.1, 100.1])]);
+  for (const column of [floats(), floats(5), floats({ max: 5 })])
+    expect([...split(column)[0]!].every(Number.isInteger)).toBe(false);
+  expect(split(floats(0, 100, { step: 1 }))[0]).toContain(99);
+});
+
+test("a day as a limit of datetimes is its midnight in UTC", () => {
+  const [, invalid] = split(datetimes("2024-01-01", "2024-01-02"));
+  expect(invalid).toEqual(
+    new Set([new Date("2023-12-31T23:59:59Z"), new Date("2024-01-02T00:00:01Z")]),
+  );
+});
+
 test("a float beyond a limit never rounds onto it", () => {
   const [valid, invalid] = split(floats(-1e17, 1e17));
   expect(invalid).toEqual(new Set([-1e17 - 16, 1e17 + 16]));

@@ -64,10 +64,15 @@ test.each<[string | RegExp, () => unknown]>([
   ["this schema is of Zod 3", () => cases(z3.object({}))],
   ["an async refinement", () => cases(z.object({ a: z.boolean().refine(async () => true) }))],
   ["no values can be made for z.set()", () => cases(z.object({ a: z.set(z.int()) }))],
+  ["help: list values that it accepts under .meta(", () => cases(z.string().refine((it) => it === "zq"))],
+  ['a day that exists, like "2024-02-29", but is "2024-02-30"', () => dates("2024-02-30")],
+  ['but is "01/02/2024"', () => dates("2024-01-01", "01/02/2024")],
+  ["help: leave an open side out, as in integers(0)", () => integers(0, Infinity)],
+  ["but is the function `integers`", () => cases({ x: integers })],
   // These come from the engine.
   [/^age: .*9.*3/, () => cases({ age: integers(9, 3) })],
   [/xx.*\^/s, () => cases(X, { where: "xx == 1" })],
-  [/^day: .* not .*a date/, () => cases({ day: dates("2024-02-30") })],
+  [/^at: .* not .*a time/, () => cases({ at: times("25:00") })],
   ["absent.json", () => cases("absent.json")],
 ])("%s", (message, call) => {
   let error = new Error("nothing was thrown");

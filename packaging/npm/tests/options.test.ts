@@ -1,3 +1,6 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+
 import { cases, dates, integers, records, values } from "casewise";
 import { expect, test, vi } from "vitest";
 
@@ -133,6 +136,18 @@ test("a crash or a failed assertion does not pass for `Error`", async () => {
   expect(await failuresWith((age) => expect(age >= 18 && age <= 120).toBe(true), Error)).toContain(
     "crashed with",
   );
+});
+
+const overflow = (): number => overflow() + 1;
+
+test.each<[string, ErrorConstructor, () => unknown]>([
+  ["a stack overflow", RangeError, overflow],
+  ["a limit of the engine", Error, () => "-".repeat(-1)],
+  ["a failed system call", Error, () => readFileSync("absent/absent")],
+  ["a missing module", Error, () => createRequire(import.meta.url)("./absent.js")],
+])("%s is no rejection", async (_what, kind, crash) => {
+  const failures = await failuresWith((age) => (age < 18 || age > 120) && crash(), kind);
+  expect(failures).toContain(`must throw ${kind.name}, but crashed with`);
 });
 
 test("with `rejects`, a test cannot forget `run`", () => {

@@ -142,3 +142,24 @@ test("a schema may be a column, or an item of one", () => {
     for (const name of names) expect(name).toEqual([expect.stringMatching(/^.{1,3}$/su)]);
   }
 });
+
+test("a pipe has the values of its last schema", () => {
+  const mails = cases(z.object({ mail: z.string().trim().pipe(z.email()) }));
+  expect(mails[0]![1].mail).toContain("@");
+  const counts = cases(z.object({ n: z.number().pipe(z.int().min(1000).max(2000)) }));
+  expect(counts.map(([, { n }]) => n)).toEqual(expect.arrayContaining([1000, 2000]));
+});
+
+test("a schema that transforms keeps the examples that it accepts", () => {
+  const code = z
+    .string()
+    .refine((it) => it === "zq")
+    .transform((it) => it.length)
+    .meta({ examples: ["zq", 2] });
+  expect(cases(z.object({ code })).map(([, , { raw }]) => raw)).toEqual([{ code: "zq" }]);
+});
+
+test("z.stringbool() gives both answers", () => {
+  const rows = cases(z.object({ debug: z.stringbool() }));
+  expect(new Set(rows.map(([, { debug }]) => debug))).toEqual(new Set([true, false]));
+});

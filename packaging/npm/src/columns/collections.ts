@@ -45,7 +45,7 @@ export interface ListOptions {
 
 /**
  * Arrays: sizes around each limit, each value of the item, and each kind of item after each other.
- * So a list of operations tests a class that has state.
+ * Longer sequences are not covered, so for a class that has state, make its start a column too.
  *
  * @example
  * lists(records({ price: integers(1, 500), quantity: integers(1, 9) }), { maxSize: 20 })

@@ -10,6 +10,7 @@ import { type Column, simpleCodec, toColumn } from "./column.js";
 import { type RangeArguments, readRanges } from "./ranges.js";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
+const DAY = /^\d{4}-\d\d-\d\d$/;
 
 /**
  * Days: each limit, its neighbours and the middle. Those beyond a limit are invalid. Each is a
@@ -22,6 +23,9 @@ const DAY_MS = 24 * 60 * 60 * 1000;
 export function dates(...range: RangeArguments<Date | string, number>): Column<Date> {
   return atCallerOf(dates, () => {
     const { limits, step, toSpec } = readRanges("dates", range);
+    const wrong = limits.find((limit) => typeof limit === "string" && !isDay(limit));
+    if (wrong !== undefined)
+      throw mustBe("a limit of `dates`", 'a day that exists, like "2024-02-29"', wrong);
     const given = limits.filter(isDate);
     const isLocal = !given.every(isUtcMidnight);
     if (isLocal && !given.every(isLocalMidnight)) {
@@ -42,7 +46,8 @@ export function dates(...range: RangeArguments<Date | string, number>): Column<D
 
 /**
  * Instants, as `Date`s: each limit, its neighbours and the middle. Those beyond a limit are
- * invalid. A limit without a zone is local time. The step is in seconds, or like `"15m"`.
+ * invalid. As for `new Date`, a time without a zone is local, and a day alone is its midnight in
+ * UTC. The step is in seconds, or like `"15m"`.
  *
  * @example
  * datetimes("2024-03-31T00:00:00Z", "2024-03-31T03:00:00Z", { step: "30m" })
@@ -90,7 +95,7 @@ function encodeDay(value: unknown): Token {
 }
 
 function encodeInstant(value: unknown): Token {
-  if (typeof value === "string") return value;
+  if (typeof value === "string") return DAY.test(value) ? `${value}T00:00:00Z` : value;
   if (isDate(value)) return instantToken(value);
   throw mustBe("a value of `datetimes`", 'a Date, or like "2024-02-29T12:00:00Z"', value);
 }
@@ -108,6 +113,11 @@ function readStep(step: unknown): Token | undefined {
 
 function isDate(value: unknown): value is Date {
   return types.isDate(value) && !Number.isNaN(value.getTime());
+}
+
+/** `Date` takes 30 February for a day of March. */
+function isDay(text: string): boolean {
+  return DAY.test(text) && new Date(text).getUTCDate() === Number(text.slice(-2));
 }
 
 function isUtcMidnight(date: Date): boolean {

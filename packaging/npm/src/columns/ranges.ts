@@ -51,11 +51,15 @@ export function readRanges(builder: string, given: readonly unknown[]): Ranges {
   }
 
   const limits = (ranges?.flat() ?? [min, max]).filter(isGiven);
+  if (limits.some((limit) => limit === Infinity || limit === -Infinity)) {
+    const help = `help: leave an open side out, as in ${builder}(0) or ${builder}({ max: 9 })`;
+    throw new CasewiseError(`a limit of \`${builder}\` must be finite\n${help}`);
+  }
   return {
     limits,
     step,
     toSpec(encode, stepToken) {
-      if (limits.length === 0 && step === undefined) return undefined;
+      if (limits.length === 0 && stepToken === undefined) return undefined;
       const write = ([low, high]: readonly unknown[]) => ({
         min: isGiven(low) ? encode(low) : undefined,
         max: isGiven(high) ? encode(high) : undefined,

@@ -16,6 +16,7 @@ import { instantToken, tokenOf } from "../values/tokens.js";
 export interface Schema {
   _zod: { def: Definition };
   "~standard": { jsonSchema?: { input(options: object): JsonSchema } };
+  meta?(): { examples?: unknown } | undefined;
   safeParse(input: unknown): { data?: unknown; error?: { issues: Issue[] } };
 }
 
@@ -33,6 +34,8 @@ interface Definition {
   in?: Schema;
   innerType?: Schema;
   left?: Schema;
+  out?: Schema;
+  transform?: unknown;
   rest?: Schema | null;
   right?: Schema;
   valueType?: Schema;
@@ -70,6 +73,8 @@ export const NOT_ASYNC = "the schema has an async refinement, but `cases` is syn
 
 const WITHOUT_JSON = ["custom", "file", "function", "map", "promise", "set", "symbol"];
 const INSTANT = /^\d{4}-\d\d-\d\dT[\d:.]+Z$/;
+/** What `z.stringbool()` takes by default. Its definition does not say. */
+const BOOLEAN_WORDS = ["true", "false", "1", "0", "yes", "no", "on", "off"];
 const BIGINT_FORMATS: Record<string, [bigint, bigint]> = {
   int64: [-(2n ** 63n), 2n ** 63n - 1n],
   uint64: [0n, 2n ** 64n - 1n],
@@ -81,6 +86,7 @@ export function jsonSchemaOf(schema: Schema, { withInvalidDates = false } = {}):
     if (def.type === "bigint") Object.assign(part.jsonSchema, integerSchema(def));
     if (def.type === "date")
       Object.assign(part.jsonSchema, { enum: datesOf(def, withInvalidDates) });
+    if (def.type === "pipe") Object.assign(part.jsonSchema, pipeSchema(part.zodSchema));
     if (WITHOUT_JSON.includes(def.type)) {
       const help = "help: leave that field out with .omit(), and give it a value in the test";
       throw new CasewiseError(`no values can be made for z.${def.type}()\n${help}`);
@@ -162,6 +168,22 @@ function limitsOf(def: Definition, names: string[], write: (limit: never) => Tok
     if (side >= 0) limits[names[2 * side + Number(!inclusive)]!] = write(value as never);
   }
   return limits;
+}
+
+/** Zod describes only the first schema of a pipe, and drops the examples of one that transforms. */
+function pipeSchema(pipe: Schema): object {
+  const { in: first, out: last, transform } = pipe._zod.def;
+  const [from, to] = [first?._zod.def.type, last?._zod.def.type];
+  const listed = pipe.meta?.()?.examples;
+  const usual = from === "string" && to === "boolean" ? BOOLEAN_WORDS : [];
+  const examples = (Array.isArray(listed) ? listed : usual)
+    .filter((example) => parseWith(pipe, example).issue === undefined)
+    .map(toJson);
+  const narrows = !transform && from === to && (to === "string" || to === "number");
+  return {
+    ...(examples.length > 0 && { examples }),
+    ...(narrows && { allOf: [{ ...jsonSchemaOf(last!), $schema: undefined }] }),
+  };
 }
 
 function integerSchema(def: Definition): object {

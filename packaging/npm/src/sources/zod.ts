@@ -24,6 +24,10 @@ import {
 /** The engine's one column for a schema that describes no object. */
 const WHOLE = "value";
 
+/** The engine's help speaks of listing a column's values, and a schema has its own way to. */
+const NO_CASE = /(?<=^`the schema[^`]*` allows no case\nhelp: ).*/;
+const EXAMPLES = "list values that it accepts under .meta({ examples: […] })";
+
 export function isZodSchema(value: unknown): value is Schema {
   const { _zod: internals, _def: older, safeParse } = Object(value);
   if (internals === undefined && older !== undefined && typeof safeParse === "function") {
@@ -95,6 +99,7 @@ export class ZodSource implements Source {
       return attempt();
     } catch (error) {
       const unmet = this.filters.find(({ allowsSome }) => allowsSome === false)?.columns ?? [];
+      if (error instanceof CasewiseError) error.message = error.message.replace(NO_CASE, EXAMPLES);
       if (unmet.length < 2) throw error;
       this.alike = unmet;
       try {
