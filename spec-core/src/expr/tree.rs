@@ -25,8 +25,8 @@ pub(crate) struct Site {
 pub(crate) enum Cond {
     Constant(Option<bool>),
     Not(Box<Cond>),
-    /// False where the inner condition is unknown.
-    Surely(Box<Cond>),
+    /// False where the inner condition is unknown. Copies share it.
+    Surely(Arc<Cond>),
     All(Vec<Cond>),
     Any(Vec<Cond>),
     Compare(Site, Relation, Box<[Num; 2]>),
@@ -141,7 +141,10 @@ impl Cond {
 
     /// As a `when` reads it: unknown does not hold.
     pub fn surely(self) -> Cond {
-        Cond::Surely(Box::new(self))
+        match self {
+            Cond::Surely(_) => self,
+            _ => Cond::Surely(Arc::new(self)),
+        }
     }
 
     /// As a rule or constraint reads it: unknown does not apply.

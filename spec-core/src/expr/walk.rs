@@ -1,6 +1,7 @@
 //! Visits the parts of an expression, and makes copies in which one choice is forced.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::{ColumnId, Cond, Num, Term};
 
@@ -55,7 +56,8 @@ impl Walk for Cond {
     fn walk<'a>(&'a self, visit: &mut dyn FnMut(Part<'a>)) {
         visit(Part::Cond(self));
         match self {
-            Cond::Not(inner) | Cond::Surely(inner) => inner.walk(visit),
+            Cond::Not(inner) => inner.walk(visit),
+            Cond::Surely(inner) => inner.walk(visit),
             Cond::All(parts) | Cond::Any(parts) => walk_all(parts, visit),
             Cond::Compare(_, _, sides) => walk_all(&sides[..], visit),
             Cond::Constant(_) | Cond::Test(..) | Cond::Relate(..) => {}
@@ -67,7 +69,8 @@ impl Walk for Cond {
             Cond::Compare(at, ..) | Cond::Test(at, ..) | Cond::Relate(at, ..) if at.id == site => {
                 *self = Cond::Constant(Some(way));
             }
-            Cond::Not(inner) | Cond::Surely(inner) => inner.force(site, way),
+            Cond::Not(inner) => inner.force(site, way),
+            Cond::Surely(inner) => Arc::make_mut(inner).force(site, way),
             Cond::All(parts) | Cond::Any(parts) => force_all(parts, site, way),
             Cond::Compare(_, _, sides) => force_all(&mut sides[..], site, way),
             Cond::Constant(_) | Cond::Test(..) | Cond::Relate(..) => {}

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::{Context, Grid, Law, MOST_BESIDE_ALL, Unreached};
-use crate::cover::{CoverError, Group, Problem, Settings, cover};
+use crate::cover::{CoverError, Group, Problem, cover};
 use crate::coverage::recount;
 use crate::error::{Note, Notes};
 use crate::expr::ColumnId;
@@ -15,7 +15,7 @@ use crate::judge::describe_cells;
 use crate::logic::Index;
 use crate::model::{MAX_VALUES, Pins};
 use crate::options::MAX_STRENGTH;
-use crate::witness::GaveUp;
+use crate::witness::{Answer, GaveUp};
 
 /// The combinations of one size that are looked into.
 const MOST_ASKED: usize = 20_000;
@@ -33,6 +33,14 @@ struct Findings {
 }
 
 impl Findings {
+    fn add(&mut self, combination: Vec<(usize, Index)>, answer: Answer) {
+        match answer {
+            Ok(Some(row)) if self.rows.len() < MAX_VALUES => self.rows.push(row),
+            Ok(None) => drop(self.impossible.insert(combination)),
+            _ => self.undecided.push(combination),
+        }
+    }
+
     fn rules_out(&self, combination: &[(usize, Index)]) -> bool {
         let mut parts = combination.iter().copied().combinations(combination.len() - 1);
         parts.any(|part| self.impossible.contains(&part))
@@ -59,8 +67,10 @@ impl Context<'_> {
         let ids: BTreeSet<ColumnId> = laws.iter().flat_map(|law| &law.columns).copied().collect();
         let (held, free): (Vec<ColumnId>, Vec<ColumnId>) =
             ids.into_iter().partition(|id| grid.owed[id.0] == 0);
-        let ranged: Vec<ColumnId> =
-            free.iter().copied().filter(|&id| self.has_unlisted_values(id)).collect();
+        // Where the laws ask only whether a column is there, one value is as good as another.
+        let read: BTreeSet<ColumnId> = laws.iter().flat_map(|law| law.read_values()).collect();
+        let is_ranged = |id: &ColumnId| read.contains(id) && self.has_unlisted_values(*id);
+        let ranged: Vec<ColumnId> = free.iter().copied().filter(is_ranged).collect();
         if ranged.is_empty() {
             return Ok(());
         }
@@ -75,7 +85,7 @@ impl Context<'_> {
         // A quick suite shows which combinations the listed values can hold.
         let probe = Problem { groups: groups.clone(), ..grid.problem(self.model, laws)? };
         let mut findings = Findings::default();
-        let rows = match cover(&probe, &Settings::QUICK) {
+        let rows = match cover(&probe, &self.quick_settings()) {
             Ok(array) => array.rows,
             Err(CoverError::Contradiction) => {
                 match self.witness.find(&conds, &held) {
@@ -89,27 +99,26 @@ impl Context<'_> {
         };
 
         let unconstrained = Problem { columns: probe.columns, ..Problem::default() };
+        let mut lacking = Vec::new();
         for group in groups {
-            let lacking = recount(&mut unconstrained.solver(), &[group], &rows, MOST_ASKED)
+            let count = recount(&mut unconstrained.solver(), &[group], &rows, MOST_ASKED)
                 .map_err(|error| self.refusal(error))?;
-            findings.unasked += lacking.missed - lacking.missing.len() as u64;
-            for combination in lacking.missing {
+            findings.unasked += count.missed - count.missing.len() as u64;
+            lacking.extend(count.missing);
+        }
+        self.witness.with_refuter(&conds, &held, |is_refuted| {
+            for combination in lacking {
                 let mut pins = grid.pins(&combination);
                 let has_no_room = ranged.iter().all(|id| pins.contains_key(id));
-                if has_no_room || findings.rules_out(&combination) {
+                if has_no_room || findings.rules_out(&combination) || is_refuted(&pins) {
                     findings.impossible.insert(combination);
                 } else if !findings.holds(&pins) {
                     pins.extend(held.clone());
-                    match self.witness.find(&conds, &pins) {
-                        Ok(Some(row)) if findings.rows.len() < MAX_VALUES => {
-                            findings.rows.push(row)
-                        }
-                        Ok(None) => drop(findings.impossible.insert(combination)),
-                        _ => findings.undecided.push(combination),
-                    }
+                    findings.add(combination, self.witness.find(&conds, &pins));
                 }
             }
-        }
+        });
+        self.check_is_going()?;
         findings.rows.iter().for_each(|row| grid.add_auxiliary_values(row));
         let count = findings.undecided.len() as u64 + findings.unasked;
         if count > 0 {

@@ -1,8 +1,10 @@
 //! A model with its values, its laws and the witness for them.
 
 use super::Laws;
+use crate::cover::Settings;
 use crate::expr::ColumnId;
 use crate::model::{Model, Pick};
+use crate::options::Monitor;
 use crate::partition::Values;
 use crate::witness::{Witness, has_unlisted_values};
 
@@ -12,11 +14,22 @@ pub(crate) struct Context<'m> {
     pub values: &'m [Values],
     pub laws: Laws,
     pub witness: Witness<'m>,
+    pub monitor: Option<&'m dyn Monitor>,
 }
 
 impl<'m> Context<'m> {
     pub fn new(model: &'m Model, values: &'m [Values]) -> Self {
-        Context { model, values, laws: Laws::new(model), witness: Witness::new(model, values) }
+        Context::watched(model, values, None)
+    }
+
+    pub fn watched(model: &'m Model, values: &'m [Values], monitor: Option<&'m dyn Monitor>) -> Self {
+        let (laws, witness) = (Laws::new(model), Witness::new(model, values, monitor));
+        Context { model, values, laws, witness, monitor }
+    }
+
+    /// For when any complete array will do.
+    pub fn quick_settings(&self) -> Settings<'m> {
+        Settings { monitor: self.monitor, ..Settings::QUICK }
     }
 
     /// Whether the column has valid values beyond those that it lists.

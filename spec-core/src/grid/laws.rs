@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::error::Span;
-use crate::expr::{ColumnId, Cond, Test, Walk};
+use crate::expr::{ColumnId, Cond, Num, Part, Test, Walk};
 use crate::judge::applies;
 use crate::model::{Condition, Model};
 
@@ -109,6 +109,18 @@ impl Laws {
 impl Law {
     pub fn new(kind: LawKind, cond: Cond, span: Span) -> Law {
         Law { kind, columns: cond.columns(), cond, span }
+    }
+
+    /// The columns of which it asks more than whether they are there.
+    pub fn read_values(&self) -> Vec<ColumnId> {
+        let mut read = Vec::new();
+        self.cond.walk(&mut |part| match part {
+            Part::Cond(Cond::Test(_, _, Test::Present | Test::IsNull | Test::IsObject)) => {}
+            Part::Cond(Cond::Test(_, id, _)) | Part::Num(Num::Column(id, _)) => read.push(*id),
+            Part::Cond(Cond::Relate(_, _, ids, _)) => read.extend(ids),
+            _ => {}
+        });
+        read
     }
 
     pub fn conds<'a>(laws: &[&'a Law]) -> Vec<&'a Cond> {

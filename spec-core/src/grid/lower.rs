@@ -61,7 +61,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// The result for each combination of the columns' values, the last changing fastest.
-    pub fn tabulate<T>(
+    fn tabulate<T>(
         &mut self,
         ids: &[ColumnId],
         eval: impl Fn(&[Option<&Value>]) -> T,
@@ -82,7 +82,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// The gate that goes on to the table's entry for the columns' values.
-    pub fn select(&mut self, ids: &[ColumnId], mut table: Vec<Gate>) -> Gate {
+    fn select(&mut self, ids: &[ColumnId], mut table: Vec<Gate>) -> Gate {
         for id in ids.iter().rev() {
             let rows = table.chunks(self.lists[id.0].len());
             table = rows.map(|branches| self.circuit.switch(id.0, branches.to_vec())).collect();

@@ -7,6 +7,7 @@ mod context;
 mod covering;
 mod criterion;
 mod laws;
+mod layers;
 mod lower;
 mod refusal;
 mod sums;

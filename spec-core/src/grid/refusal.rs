@@ -4,6 +4,7 @@ use super::Context;
 use crate::cover::{CoverError, MAX_COMBINATIONS, MAX_ROWS, Problem};
 use crate::coverage::show_count;
 use crate::error::{Note, Span};
+use crate::options::Monitor;
 
 const SMALLER: &str = "lower `strength` or `negatives`, keep a high strength for a few columns with `groups`, or list fewer values";
 
@@ -17,6 +18,14 @@ pub(super) fn too_tangled(span: Span) -> Note {
 }
 
 impl Context<'_> {
+    /// Fails once the monitor says to stop. From then on the witness has found nothing.
+    pub fn check_is_going(&self) -> Result<(), Note> {
+        match self.monitor.is_some_and(Monitor::should_stop) {
+            true => Err(self.refusal(CoverError::Stopped)),
+            false => Ok(()),
+        }
+    }
+
     /// For an error of the problem that holds all the laws.
     pub fn refusal_of(&self, problem: &Problem, error: CoverError) -> Note {
         if error == CoverError::Contradiction {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use num_traits::{CheckedDiv, CheckedMul, One};
 
+use super::layers::Layers;
 use super::lower::Lowering;
 use crate::expr::{Cells, ColumnId, Num, Operator, Relation, Walk};
 use crate::logic::Gate;
@@ -60,14 +61,14 @@ impl Lowering<'_> {
         let mut tables = Vec::new();
         for block in &blocks {
             let ids: Vec<ColumnId> = block.columns.iter().copied().collect();
-            let table = self.tabulate(&ids, |cells| block.eval(cells))?;
-            tables.push((ids, table));
+            let numbers: Vec<&Num> = block.summands.iter().map(|summand| summand.2).collect();
+            tables.push(self.layers(&ids, &numbers, |cells| block.eval(cells))?);
         }
 
         // For each block and each state before it, the position of the state that each entry leads to.
         let mut moves: Vec<Vec<Vec<usize>>> = Vec::new();
         let mut states = vec![State::Sum(Real::ZERO)];
-        for ((_, table), rest) in tables.iter().zip(reaches(&tables)) {
+        for (Layers { results: table, .. }, rest) in tables.iter().zip(reaches(&tables)) {
             self.spend(states.len().checked_mul(table.len())?)?;
             let mut next = BTreeMap::new();
             let mut after = Vec::new();
@@ -93,11 +94,9 @@ impl Lowering<'_> {
             State::Sum(_) | State::Unknown => None,
         };
         let mut gates: Vec<Gate> = states.iter().map(result).map(suits).collect();
-        for ((ids, _), moves) in tables.iter().zip(moves).rev() {
-            gates = moves
-                .iter()
-                .map(|to| self.select(ids, to.iter().map(|&at| gates[at]).collect()))
-                .collect();
+        for (layers, moves) in tables.iter().zip(moves).rev() {
+            let follow = |to: &Vec<usize>| self.follow(layers, to.iter().map(|&at| gates[at]).collect());
+            gates = moves.iter().map(follow).collect::<Option<_>>()?;
         }
         Some(gates[0])
     }
@@ -133,9 +132,9 @@ fn gather<'n>(num: &'n Num, side: usize, factor: Exact, blocks: &mut Vec<Block<'
 }
 
 /// For each block, the least and the most that the blocks after it can add, where that is finite.
-fn reaches(tables: &[(Vec<ColumnId>, Vec<State>)]) -> Vec<[Real; 2]> {
+fn reaches(tables: &[Layers<State>]) -> Vec<[Real; 2]> {
     let mut reaches = vec![[Real::ZERO, Real::ZERO]; tables.len()];
-    for (at, (_, table)) in tables.iter().enumerate().skip(1).rev() {
+    for (at, Layers { results: table, .. }) in tables.iter().enumerate().skip(1).rev() {
         let sums = table.iter().filter_map(|entry| match entry {
             State::Sum(sum) => Some(sum),
             _ => None,

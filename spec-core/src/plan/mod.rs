@@ -61,6 +61,7 @@ pub(crate) fn plan(given: Given, settings: &Settings, notes: &mut Notes) -> Resu
     negatives::require(&mut required, settings, notes)?;
     required.reach_known_bugs(notes);
     boundaries.extend(telling::require(&mut required, adds_telling_values));
+    required.context.check_is_going()?;
     let rows = Rows::cover(required, settings)?;
     Ok(Plan { cases: rows.assemble()?, boundaries })
 }

@@ -56,7 +56,7 @@ pub(super) fn require(
     }
     if negatives == Negatives::All {
         let (grid, problem) = every_combination(context)?;
-        let rows = cover(&problem, &Settings::QUICK).map_err(|error| context.refusal(error))?.rows;
+        let rows = cover(&problem, &context.quick_settings()).map_err(|error| context.refusal(error))?.rows;
         let seeds = rows
             .iter()
             .filter_map(|row| completer.judged(completer.settle(to_pins(&grid, row))).ok());
@@ -70,6 +70,7 @@ pub(super) fn require(
         }
     }
     for (id, pick) in context.invalid_values() {
+        context.check_is_going()?;
         let holders = holders.remove(&(id, pick.clone())).unwrap_or_default();
         let is_tested = require_one(required, id, pick, holders, settings, notes)?;
         if !is_tested && !context.model.policies.drops_impossible_invalid_values {

@@ -34,7 +34,7 @@ pub(crate) fn generate(
         notes.into_error(&model.source)
     };
 
-    let context = Context::new(model, values);
+    let context = Context::watched(model, values, settings.monitor);
     let mut notes = start.notes.clone();
     start.warn_of_overrides(&mut notes);
     let combinations = Combinations::find(&context, start.effective, &mut notes).map_err(fail)?;

@@ -1,20 +1,20 @@
 //! The limit on the work for one question.
 
-/// The steps that one question may take.
-const STEP_BUDGET: usize = 400_000;
-
 /// There may be an answer, but none was found.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct GaveUp;
 
-#[derive(Default)]
-pub(super) struct Budget {
-    spent: usize,
-}
+/// The steps that are left.
+#[derive(Clone, Copy)]
+pub(super) struct Budget(usize);
 
 impl Budget {
+    /// For a first try, after which the search by bounds has its turn.
+    pub const BRIEF: Budget = Budget(8_000);
+    pub const FULL: Budget = Budget(400_000);
+
     pub fn spend(&mut self, steps: usize) -> Result<(), GaveUp> {
-        self.spent = self.spent.saturating_add(steps);
-        if self.spent > STEP_BUDGET { Err(GaveUp) } else { Ok(()) }
+        self.0 = self.0.checked_sub(steps).ok_or(GaveUp)?;
+        Ok(())
     }
 }

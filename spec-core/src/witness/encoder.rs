@@ -12,6 +12,9 @@ use super::spaces::Spaces;
 use crate::expr::{ColumnId, Measure};
 use crate::model::{Pick, Pins};
 
+/// Past this many linear pieces, the rest of a question is beyond reach.
+const MOST_PIECES: usize = 4_000;
+
 /// A column that the question reads.
 pub(super) struct View<'a> {
     pub space: Cow<'a, Space>,
@@ -29,11 +32,13 @@ pub(super) struct Encoder<'a> {
     pub owners: Vec<Option<Slot>>,
     /// What ties each variable to its column's options.
     pub ties: Vec<Goal<'a>>,
+    /// How many more linear pieces the question may have.
+    pub room: usize,
 }
 
 impl<'a> Encoder<'a> {
     pub fn new(spaces: &'a Spaces<'a>, fixed: &'a Pins) -> Self {
-        Encoder { spaces, fixed, views: IndexMap::new(), owners: Vec::new(), ties: Vec::new() }
+        Encoder { spaces, fixed, views: IndexMap::new(), owners: Vec::new(), ties: Vec::new(), room: MOST_PIECES }
     }
 
     pub fn slot(&mut self, id: ColumnId) -> Slot {
@@ -101,11 +106,7 @@ impl<'a> Encoder<'a> {
             None => space.stretches.clone(),
         };
         let reaches: Vec<Vec<Bounds>> = space.picks().map(reach).collect();
-        let hull = reaches
-            .iter()
-            .flatten()
-            .copied()
-            .reduce(|a, b| Bounds { low: a.low.min(b.low), high: a.high.max(b.high) });
+        let hull = reaches.iter().flatten().copied().reduce(Bounds::hull);
         let tied = reaches.iter().enumerate().map(|(at, reach)| {
             let within = Goal::any(reach.iter().map(|&bounds| Goal::between(var, bounds)));
             let chosen = Goal::choice(slot, (0..space.len()).map(|option| option == at));
@@ -117,8 +118,8 @@ impl<'a> Encoder<'a> {
     }
 
     /// The point that has the wanted pick in each column.
-    pub fn wanted(&self, want: &dyn Fn(ColumnId) -> &'a Pick) -> Point {
-        let mut point = Point { options: Vec::new(), variables: vec![0; self.owners.len()] };
+    pub fn wanted_among(&self, variables: usize, want: &dyn Fn(ColumnId) -> &'a Pick) -> Point {
+        let mut point = Point { options: Vec::new(), variables: vec![0; variables] };
         for (&id, View { space, var, .. }) in &self.views {
             let pick = want(id);
             point.options.push(space.options.get_index_of(pick).unwrap_or(space.len() - 1));

@@ -33,6 +33,15 @@ pub(super) struct Bounds {
 impl Bounds {
     pub const OPEN: Bounds = Bounds { low: i128::MIN, high: i128::MAX };
 
+    pub fn at(value: i128) -> Bounds {
+        Bounds { low: value, high: value }
+    }
+
+    /// The least bounds that hold both.
+    pub fn hull(self, other: Bounds) -> Bounds {
+        Bounds { low: self.low.min(other.low), high: self.high.max(other.high) }
+    }
+
     pub fn is_empty(self) -> bool {
         self.low > self.high
     }
@@ -85,7 +94,12 @@ impl Linear {
     pub fn plus(&self, other: &Linear) -> Option<Linear> {
         let mut terms = Vec::with_capacity(self.terms.len() + other.terms.len());
         terms.extend_from_slice(&self.terms);
-        let terms = merge(terms, &other.terms, sum)?;
+        Linear { terms, ..*self }.into_sum(other)
+    }
+
+    /// The same as `plus`, without a copy.
+    pub fn into_sum(self, other: &Linear) -> Option<Linear> {
+        let terms = merge(self.terms, &other.terms, sum)?;
         Some(Linear { terms, constant: sum(self.constant, other.constant)? })
     }
 

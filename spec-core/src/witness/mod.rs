@@ -1,15 +1,18 @@
 //! Finds real values that meet conditions, over the columns' whole ranges.
 //!
-//! It is exact for linear comparisons, rounding and remainders included, and a bounded search for
-//! products of columns and for the content of strings. It says "impossible" only with a proof, and
-//! every answer is checked by evaluating the conditions.
+//! Two searches take turns. The linear one is exact for linear comparisons, rounding and remainders
+//! included, but slow where a number has many pieces. The one [by bounds](interval) takes any
+//! arithmetic. "Impossible" is said only with a proof, and every answer is checked by evaluating the
+//! conditions.
 
 mod arithmetic;
 mod budget;
 mod conditions;
+mod difficulty;
 mod encoder;
 mod extremes;
 mod goal;
+mod interval;
 mod linear;
 mod mentions;
 mod omega;
@@ -20,6 +23,8 @@ mod search;
 mod space;
 mod spaces;
 
+use std::cell::Cell;
+
 use num_traits::{CheckedMul, Signed};
 
 pub(crate) use budget::GaveUp;
@@ -27,10 +32,14 @@ pub(crate) use space::has_unlisted_values;
 
 use crate::expr::{ColumnId, Cond, Num, Part, Walk};
 use crate::model::{Model, Pick, Pins};
+use crate::options::Monitor;
 use crate::partition::Values;
 use crate::value::{Exact, Value};
+use budget::Budget;
+use difficulty::Difficulty;
 use encoder::Encoder;
 use goal::Goal;
+use interval::Question;
 use search::{Point, Wishes};
 use space::common_unit;
 use spaces::Spaces;
@@ -41,13 +50,24 @@ const MOST_PREFERRED: usize = 32;
 /// A pick for each fixed column and each that the conditions read, or a proof that there is none.
 pub(crate) type Answer = Result<Option<Pins>, GaveUp>;
 
+/// The pick that each column would like to have.
+type Want<'a, 'w> = &'w dyn Fn(ColumnId) -> &'a Pick;
+
 pub(crate) struct Witness<'m> {
     spaces: Spaces<'m>,
+    monitor: Option<&'m dyn Monitor>,
+    doubts: Cell<usize>,
 }
 
 impl<'m> Witness<'m> {
-    pub fn new(model: &'m Model, values: &'m [Values]) -> Self {
-        Witness { spaces: Spaces::new(model, values) }
+    /// Once the monitor says to stop, it gives up on every question.
+    pub fn new(model: &'m Model, values: &'m [Values], monitor: Option<&'m dyn Monitor>) -> Self {
+        Witness { spaces: Spaces::new(model, values), monitor, doubts: Cell::new(0) }
+    }
+
+    /// How many questions it has given up on. Where this has not grown, each "no" was a proof.
+    pub fn doubts(&self) -> usize {
+        self.doubts.get()
     }
 
     /// Finds valid values that make every condition true, as near to ordinary ones as it can.
@@ -56,22 +76,61 @@ impl<'m> Witness<'m> {
     }
 
     /// The same, near the picks that `want` gives.
-    ///
-    /// The conditions are encoded as a goal over integers: each column picks one of its listed
-    /// options or is made up, and a number counts its steps, so that `price < 2` at a step of 0.01
-    /// is `x <= 199`. The search finds a point of that goal. What integers cannot say, such as a
-    /// pattern, travels along as a wish, and is met when the point is turned into real values. Those
-    /// are then evaluated, so an error in the encoding can lose an answer but not give a wrong one.
     pub fn find_near<'a>(
         &'a self,
         conditions: &[&'a Cond],
         fixed: &'a Pins,
-        want: &dyn Fn(ColumnId) -> &'a Pick,
+        want: Want<'a, '_>,
+    ) -> Answer {
+        let linear = |budget| self.by_linear_forms(conditions, fixed, want, budget);
+        let by_bounds = || {
+            let question = Question::new(Encoder::new(&self.spaces, fixed), conditions);
+            question.ok_or(GaveUp)?.answer(want, |encoder, point, wishes| {
+                self.checked(encoder, (point, wishes), conditions, want)
+            })
+        };
+        let answer = if self.monitor.is_some_and(Monitor::should_stop) {
+            Err(GaveUp)
+        } else if Difficulty::of(conditions.iter().copied()).is_plain() {
+            linear(Budget::BRIEF).or_else(|_| by_bounds()).or_else(|_| linear(Budget::FULL))
+        } else {
+            by_bounds().or_else(|_| linear(Budget::FULL))
+        };
+        self.doubts.set(self.doubts() + usize::from(answer.is_err()));
+        answer
+    }
+
+    /// Hands `work` a quick test of whether the conditions rule some more pins out. That says so
+    /// only with a proof, and finds no values.
+    pub fn with_refuter<T>(
+        &self,
+        conditions: &[&Cond],
+        fixed: &Pins,
+        work: impl FnOnce(&mut dyn FnMut(&Pins) -> bool) -> T,
+    ) -> T {
+        let question = Question::new(Encoder::new(&self.spaces, fixed), conditions);
+        let mut refuter = question.as_ref().and_then(Question::refuter);
+        work(&mut |pins| refuter.as_mut().is_some_and(|refuter| refuter.rules_out(pins)))
+    }
+
+    /// The conditions are encoded as a goal over integers: each column picks one of its listed
+    /// options or is made up, and a number counts its steps, so that `price < 2` at a step of 0.01
+    /// is `x <= 199`. The search finds a point of that goal. What integers cannot say, such as a
+    /// pattern, travels along as a wish, and is met when the point is turned into real values.
+    fn by_linear_forms<'a>(
+        &'a self,
+        conditions: &[&'a Cond],
+        fixed: &'a Pins,
+        want: Want<'a, '_>,
+        budget: Budget,
     ) -> Answer {
         let mut encoder = Encoder::new(&self.spaces, fixed);
         let goal = Goal::all(conditions.iter().map(|cond| encoder.cond(cond, true, false)));
         if matches!(goal, Goal::Constant(false)) {
             return Ok(None);
+        }
+        if encoder.room == 0 {
+            return Err(GaveUp);
         }
         // Encoding skips what cannot matter, but callers rely on a pick for every column read.
         for id in conditions.iter().flat_map(|cond| cond.columns()) {
@@ -79,22 +138,32 @@ impl<'m> Witness<'m> {
         }
         let goal = Goal::all([goal].into_iter().chain(std::mem::take(&mut encoder.ties)));
         let realise = |point: &Point, wishes: &Wishes| {
-            let Some(mut pins) = self.realise(&encoder, point, wishes, want)? else {
-                return Ok(None);
-            };
-            let hold = |pins: &Pins| {
-                let cells = self.spaces.model.cells(pins);
-                conditions.iter().all(|cond| cond.holds(&cells))
-            };
-            if !hold(&pins) {
-                return Err(GaveUp);
-            }
-            for &id in encoder.views.keys().filter(|id| !fixed.contains_key(id)) {
-                self.prefer_listed(id, &mut pins, &hold);
-            }
-            Ok(Some(pins))
+            self.checked(&encoder, (point, wishes), conditions, want)
         };
-        search::search(&goal, &encoder.wanted(want), &realise)
+        search::search(&goal, &encoder.wanted_among(encoder.owners.len(), want), &realise, budget)
+    }
+
+    /// The real values of a point. They are evaluated, so an error in an encoding can lose an answer
+    /// but not give a wrong one.
+    fn checked(
+        &self,
+        encoder: &Encoder,
+        (point, wishes): (&Point, &Wishes),
+        conditions: &[&Cond],
+        want: Want,
+    ) -> Answer {
+        let Some(mut pins) = self.realise(encoder, point, wishes, want)? else { return Ok(None) };
+        let hold = |pins: &Pins| {
+            let cells = self.spaces.model.cells(pins);
+            conditions.iter().all(|cond| cond.holds(&cells))
+        };
+        if !hold(&pins) {
+            return Err(GaveUp);
+        }
+        for &id in encoder.views.keys().filter(|id| !encoder.fixed.contains_key(id)) {
+            self.prefer_listed(id, &mut pins, &hold);
+        }
+        Ok(Some(pins))
     }
 
     fn realise<'a>(
@@ -161,6 +230,9 @@ impl<'m> Witness<'m> {
     pub fn step_of(&self, number: &Num) -> Option<Exact> {
         let fixed = Pins::new();
         let mut encoder = Encoder::new(&self.spaces, &fixed);
+        if !Difficulty::of([number]).is_plain() {
+            return interval::step_of(encoder, number);
+        }
         let pieces = encoder.num(number).pieces;
         let terms =
             pieces.iter().filter_map(|(_, form)| form.as_ref()).flat_map(|form| &form.terms);

@@ -131,7 +131,13 @@ impl<'a> Encoder<'a> {
             larger.pieces = vec![self.name(&larger.pieces)];
         }
         left.unknown = Goal::any([left.unknown, right.unknown.clone()]);
-        left.flat_map(|a| split_each(&right.pieces, |b| combine(self, a, b)))
+        left.flat_map(|a| {
+            split_each(&right.pieces, |b| {
+                let pieces = if self.room > 0 { combine(self, a, b) } else { whole(None) };
+                self.room = self.room.saturating_sub(pieces.len().saturating_sub(1));
+                pieces
+            })
+        })
     }
 
     /// One piece for many: a variable that equals whichever of them applies.

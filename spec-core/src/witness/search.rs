@@ -53,11 +53,12 @@ pub(super) fn search<'s, T>(
     goal: &'s Goal<'s>,
     wanted: &'s Point,
     realise: &'s Realise<'s, T>,
+    budget: Budget,
 ) -> Result<Option<T>, GaveUp> {
     let mut search = PointSearch {
         wanted,
         realise,
-        budget: Budget::default(),
+        budget,
         failures: FxHashMap::default(),
         is_exhaustive: true,
     };
