@@ -87,6 +87,8 @@ def workloads(folder: Path) -> dict[str, list[str | Path]]:
     all_["GCC"] = [BENCHMARKS / "pict" / "gcc.txt"]
     all_["Bugzilla, strength 3"] = [BENCHMARKS / "pict/bugzilla.txt", "--strength=3"]
     all_["income-tax.json"] = [ROOT / "examples" / "income-tax.json"]
+    pets = BENCHMARKS.parent / "real-files/openapi/petstore.yaml"
+    all_["Petstore, in YAML"] = [pets, "--operation=addPet"]
     return all_
 
 

@@ -38,7 +38,7 @@ def floats(
     step: float | None = None,
     ranges: Iterable[tuple[float | None, float | None]] | None = None,
 ) -> Column:
-    """As `integers`. The step is the finest decimal place of the limits, unless it is given."""
+    """As `integers`. The default step is the finest decimal place of the limits, or 0.1."""
     return make_range("number", {"min": min, "max": max, "step": step}, ranges)
 
 

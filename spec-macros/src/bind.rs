@@ -187,7 +187,7 @@ pub(crate) fn check_result(
         Err(Error::new_spanned(&item.sig.output, message))
     } else if let Some(input) = told.filter(|_| !function.asserts_itself()) {
         let message = "only a function that returns nothing is told whether a case is valid\n\
-                       help: remove this parameter, or the return type";
+                       help: remove the return type, or take only valid cases with `negatives = \"none\"`";
         Err(Error::new(input.span, message))
     } else {
         Ok(())

@@ -68,7 +68,10 @@ impl Function {
 impl Input {
     fn read(input: &FnArg, marks: Marks, asserts_itself: bool) -> syn::Result<Input> {
         let unnamed = || Error::new_spanned(input, "a parameter must be named after a column");
-        let FnArg::Typed(typed) = input else { return Err(unnamed()) };
+        let FnArg::Typed(typed) = input else {
+            let message = "a test is no method\nhelp: write a function that calls this one";
+            return Err(Error::new_spanned(input, message));
+        };
         let Pat::Ident(pattern) = &*typed.pat else { return Err(unnamed()) };
         if let Type::ImplTrait(_) = &*typed.ty {
             return Err(Error::new_spanned(&typed.ty, "name the type that the tests pass"));

@@ -4,6 +4,8 @@ use std::fmt;
 use std::ops::{Bound, RangeBounds};
 use std::rc::Rc;
 
+use itertools::Itertools;
+
 use super::limit::Limit;
 use super::token::{has_address, token};
 use crate::inline::Description;
@@ -117,6 +119,10 @@ impl<T: 'static> Column<T> {
     where
         T: Clone,
     {
+        if let Some(token) = listed.iter().map(|(token, _)| token).duplicates().next() {
+            let hint = "list it once, or tell them apart with `Column::labelled`";
+            self.mistakes.push(format!("two values go by {token}\nhelp: {hint}"));
+        }
         listed.iter().for_each(|(token, _)| self.keys.add(key, token.clone()));
         self.wrapped(move |input, others| {
             let own = listed.iter().find(|(token, _)| Some(token) == input);
@@ -139,18 +145,18 @@ impl<T: 'static> Column<T> {
 
     /// Adds `None`, which expressions know as `null`.
     pub fn optional(self) -> Column<Option<T>> {
-        self.set("nullable", true).or_none()
+        self.set("nullable", true).or_none(Some(Value::Null))
     }
 
     /// The column is there only where the expression holds, and is `None` elsewhere.
     pub fn when(self, expression: &str) -> Column<Option<T>> {
-        self.set("when", expression).or_none()
+        self.set("when", expression).or_none(None)
     }
 
-    fn or_none(self) -> Column<Option<T>> {
-        self.wrapped(|input, inner| match input {
-            None | Some(Value::Null) => Some(None),
-            _ => inner(input).map(Some),
+    fn or_none(self, none: Option<Value>) -> Column<Option<T>> {
+        self.wrapped(move |input, inner| match input == none.as_ref() {
+            true => Some(None),
+            false => inner(input).map(Some),
         })
     }
 

@@ -31,6 +31,11 @@ impl Subtable {
 }
 
 /// The problem in which a column for each table, after the others, replaces the table's columns.
+///
+/// That column is their *carrier*: its values are the table's rows, and constraints on a replaced
+/// column are rewritten to read it. The replaced ones keep their places with one value, so that no
+/// position moves. A column in two tables has the first as its carrier, and the two must agree.
+/// The first group is that of all columns, and so takes every carrier.
 pub(super) fn compose(
     problem: &Problem,
     groups: &[Group],
@@ -40,6 +45,7 @@ pub(super) fn compose(
     let mut rewriter =
         Rewriter { from: &problem.circuit, carriers: HashMap::new(), done: HashMap::new() };
     for table in tables {
+        // The highest indices stand for open and foreign cells.
         let size = Index::try_from(table.rows.len()).ok().filter(|&size| size < Index::MAX / 2);
         let size = size.ok_or(CoverError::SolverBudget)?.max(1);
         let carrier = outer.columns.len();

@@ -37,6 +37,7 @@ impl<'a> Lowering<'a> {
         Some(match cond {
             Cond::Constant(result) => suits(*result),
             Cond::Not(inner) => self.cond(inner, !truth, is_lenient)?,
+            // Unknown is false here, so it suits just where false is asked for.
             Cond::Surely(inner) => self.cond(inner, truth, !truth)?,
             Cond::All(parts) | Cond::Any(parts) => {
                 let gates = parts.iter().map(|part| self.cond(part, truth, is_lenient));

@@ -45,7 +45,13 @@ impl Block<'_> {
 }
 
 impl Lowering<'_> {
-    /// `suits` gives the gate for each result that the comparison can have.
+    /// `suits` gives the gate for each result that the comparison can have. There is none once the
+    /// budget is spent.
+    ///
+    /// It builds a layered decision diagram. Going forwards, each block's values lead from the sums
+    /// so far to new ones: for `a + b <= 5`, one state for each value of `a`. Equal sums are one
+    /// state, and so are those that the rest cannot bring across the limit. Going backwards, each
+    /// state becomes a switch among the gates of the states after it.
     pub fn comparison(
         &mut self,
         relation: Relation,
@@ -103,6 +109,7 @@ impl Lowering<'_> {
     }
 }
 
+/// Adds the summands of `factor * num` to the blocks, and joins the blocks that they tie together.
 fn gather<'n>(num: &'n Num, side: usize, factor: Exact, blocks: &mut Vec<Block<'n>>) {
     let scaled = match num {
         Num::Sum(terms) => return terms.iter().for_each(|term| gather(term, side, factor, blocks)),
@@ -147,6 +154,7 @@ fn reaches(tables: &[(Vec<ColumnId>, Vec<State>)]) -> Vec<[Real; 2]> {
     reaches
 }
 
+/// The state after a block adds `entry`, where the later blocks can add from `rest[0]` to `rest[1]`.
 fn advance(state: &State, entry: &State, rest: &[Real; 2], relation: Relation) -> State {
     let sum = match (state, entry) {
         (State::Unknown, _) | (_, State::Unknown) => return State::Unknown,

@@ -4,7 +4,7 @@
 //! is passed over.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -77,10 +77,16 @@ pub fn explain(folders: &[PathBuf], results: &[(&str, bool)]) -> Result<Vec<Expl
     let mut all = Vec::new();
     for (test, mut left) in tests {
         // Two tests of one file may have the same name but for their ids.
-        while let Some(record) = best_record(&records, &left) {
+        while let Some(record) = best_record(&records, &test, &left) {
             let own: Vec<_> = left.extract_if(.., |it| record.cases.contains_key(it.0)).collect();
-            if let Some(suite) = record.suite() {
-                let own = own.iter().map(|&(key, has_passed)| (record.id(key), has_passed));
+            if let Some(mut suite) = record.suite() {
+                let own: Vec<_> =
+                    own.iter().map(|&(key, has_passed)| (record.id(key), has_passed)).collect();
+                let run: HashSet<&str> = own.iter().map(|(id, _)| id.as_str()).collect();
+                // A test that takes only valid cases is not missing the others.
+                if suite.cases().iter().all(|case| case.is_valid() || !run.contains(case.id())) {
+                    suite.cases.retain(|case| case.is_valid());
+                }
                 all.push(Explained { test: test.clone(), explanation: suite.explain(own)? });
             }
         }
@@ -119,13 +125,19 @@ fn records_with(folders: &[PathBuf], ids: &[&str]) -> Vec<Record> {
     texts.filter(|text| ids.iter().any(|id| text.contains(id))).filter_map(Record::read).collect()
 }
 
-/// The newest of the suites with a failed case that fit the results best.
-fn best_record<'r>(records: &'r [Record], results: &[(&str, bool)]) -> Option<&'r Record> {
+/// The newest of the suites with a failed case that fit the results and the test's name best.
+fn best_record<'r>(
+    records: &'r [Record],
+    test: &str,
+    results: &[(&str, bool)],
+) -> Option<&'r Record> {
     let results: HashMap<&str, bool> = results.iter().rev().copied().collect();
     let has_failed = |id: &String| results.get(id.as_str()) == Some(&false);
     let fit = |record: &&Record| {
         let run = record.cases.keys().filter(|id| results.contains_key(id.as_str())).count();
-        (run, Reverse(record.cases.len()))
+        let name = record.document.get("name").and_then(Value::as_str);
+        let words = test.split(|c: char| !c.is_alphanumeric() && c != '_');
+        (run, words.clone().any(|word| Some(word) == name), Reverse(record.cases.len()))
     };
     records.iter().filter(|record| record.cases.keys().any(has_failed)).max_by_key(fit)
 }

@@ -6,6 +6,7 @@
 
 mod description;
 mod filter;
+mod fractions;
 #[cfg(feature = "_output")]
 mod memory;
 mod mistake;

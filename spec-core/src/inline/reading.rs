@@ -39,7 +39,8 @@ impl Written {
     /// other names that an expression may give it.
     ///
     /// It is pairwise at any number of columns, and its constraints hold for invalid values too.
-    pub fn from_columns(document: Value) -> Result<Written, Vec<Mistake>> {
+    pub fn from_columns(mut document: Value) -> Result<Written, Vec<Mistake>> {
+        super::fractions::add_steps(&mut document);
         Written::read(document, in_test_file())
     }
 

@@ -199,7 +199,8 @@ impl BoundaryFinder<'_, '_> {
         }
     }
 
-    /// The boundary is where the rounded value jumps.
+    /// The boundary is where the rounded value jumps. `floor` and `ceil` jump at each whole unit,
+    /// so the distance is that to the nearest one. `round` jumps halfway between two.
     fn test_rounding(&mut self, choice: &Choice, rounding: Rounding, unit: Exact, inner: &Num) {
         let to = |rounding| Num::Round(Site::default(), rounding, unit, Box::new(inner.clone()));
         if matches!(rounding, Rounding::Down | Rounding::Up) {

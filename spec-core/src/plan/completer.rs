@@ -164,6 +164,8 @@ impl<'c> Completer<'c> {
         }
     }
 
+    /// A valid seed if the laws allow one around the pins. Otherwise an invalid one with as few
+    /// faults as can be, or the constraints that rule the pins out.
     fn complete(&self, mut pins: Pins) -> Result<Seed, String> {
         let context = self.context;
         let faulty: Vec<ColumnId> = pins
@@ -175,8 +177,8 @@ impl<'c> Completer<'c> {
         let found = faulty.is_empty().then(|| context.witness.find(&Law::conds(&laws), &pins));
         if let Some(Ok(Some(found))) = found {
             // The search can finish the row itself, unless it takes values that it does not have.
-            let lines = found.keys().copied().filter(|&id| context.has_unlisted_values(id));
-            let linked = context.laws.linked(lines);
+            let ranged = found.keys().copied().filter(|&id| context.has_unlisted_values(id));
+            let linked = context.laws.linked(ranged);
             pins.extend(found.into_iter().filter(|(id, _)| linked.contains(id)));
             return Ok(Seed::new(pins, Status::Valid));
         }
@@ -193,6 +195,7 @@ impl<'c> Completer<'c> {
         }
     }
 
+    /// Whether the pick is invalid whatever the open columns hold.
     fn has_mistake(&self, id: ColumnId, pick: &Pick, pins: &Pins) -> bool {
         let model = self.context.model;
         let column = model.column(id);

@@ -47,7 +47,7 @@ impl Decision {
         }
     }
 
-    /// Each choice in it, once.
+    /// Each choice in it, once. Site 0 is that of what Casewise itself put in, which is no choice.
     pub fn choices<'m>(self, model: &'m Model) -> Vec<(&'m Site, Part<'m>)> {
         let (mut choices, mut seen) = (Vec::new(), HashSet::new());
         let mut visit = |part: Part<'m>| {
@@ -80,6 +80,10 @@ impl Decision {
         }
     }
 
+    /// When the choice at the site matters: where forcing it one way and then the other gives two
+    /// different results. In `age < 18 and member`, the comparison decides only where `member`
+    /// holds. In an outcome's `when`, no earlier outcome may match either, and the one that would
+    /// match next must return something else.
     pub fn effect(self, model: &Model, site: u32) -> Effect {
         let flips = |read: fn(Cond) -> Cond| {
             let cond = self.cond(model).unwrap_or(&Cond::TRUE);

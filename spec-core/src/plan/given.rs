@@ -105,6 +105,11 @@ impl<'c> Given<'c> {
     }
 
     /// Whether the spec, with these options, would still put the seed's value in that column.
+    ///
+    /// It would for a value that it lists, valid or, with negatives, invalid; for a field of an
+    /// object that is not there; and for a valid value that the laws may call for. A locked case
+    /// with any other value is stale. It stays only if a later step, such as a boundary, needs that
+    /// value and *vouches* for it; `Rows::cover` drops the rest.
     fn yields(&self, id: ColumnId, seed: &Seed) -> bool {
         let (column, values, pick) =
             (self.context.model.column(id), &self.context.values[id.0], &seed.pins[&id]);

@@ -37,6 +37,10 @@ impl Suite {
         let (covered, required) = (self.coverage.covered(), self.coverage.required());
         let percent = (u128::from(covered) * 100).checked_div(required.into()).unwrap_or(100);
         self.remark = format!("; the best {} of {count} cases cover {percent}%", self.cases.len());
+        let invalid = |cases: &[Case]| cases.iter().filter(|case| !case.is_valid).count();
+        if let dropped @ 1.. = invalid(&cases) - invalid(&self.cases) {
+            self.remark += &format!(", and leave out {dropped} invalid");
+        }
         Ok(())
     }
 }

@@ -21,7 +21,7 @@ impl<E> Refusal<E> {
 /// `Route` only keeps the implementations apart. The compiler finds the one that fits.
 #[diagnostic::on_unimplemented(
     message = "a test cannot make a `{Self}` of a column's value",
-    note = "implement `FromStr` for it, or take a plain type and convert that"
+    note = "implement `FromStr` for it, or take a plain type and convert that; in `#[spec_tests]`, an enum takes `#[variant]`"
 )]
 pub trait FromValue<Route>: Sized {
     type Error;

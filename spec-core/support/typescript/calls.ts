@@ -78,7 +78,7 @@ export async function answered(call: () => unknown) {
 /** A generator has run none of its code when it is returned. */
 export async function finished(call: () => unknown): Promise<unknown> {
   const result = await call();
-  if (!/Generator$/.test(Object(result)[Symbol.toStringTag])) return result;
+  if (!String(Object(result)[Symbol.toStringTag]).endsWith("Generator")) return result;
   const items = [];
   for await (const item of Object(result)) if (items.push(item) === 100_000) break;
   return items;

@@ -83,6 +83,7 @@ fn values_come_back_as_their_types() {
     assert!(all(&Column::range("wide", 1_u128..)).contains(&u128::MAX));
     assert!(all(&Column::<f64>::range::<f64>("any", ..)).contains(&f64::MIN));
 
+    assert_eq!(all(&Column::range("float", 0.0..=9.0)), [0.0, 0.1, 4.5, 8.9, 9.0, -0.1, 9.1]);
     let single = all(&Column::range("single", 1.0_f32..=1_000_000.0).set("step", 0.01));
     assert!(single.contains(&1_000_000_f32.next_up()), "{single:?}");
 }
@@ -115,6 +116,7 @@ fn mistakes_and_warnings_name_their_place_and_show_no_json() {
             refusal(start().column(&Column::range("day", "2024-03-01"..="2024-02-01"))),
             "day: the minimum",
         ),
+        (refusal(start().column(&Column::values("twice", [1.0, 1.0]))), "twice: two values"),
         (refusal(start().constraint("aeg > 1")), "constraint: "),
         (refusal(start().constraint("age > 50")), "age > 50"),
         (

@@ -32,7 +32,7 @@ fn a_list_has_one_two_and_several_items_and_each_kind_after_each() {
     let all = lists(&suite, "steps");
     assert_every_order(&all, Value::to_string, 3);
     assert!((0..=3).all(|size| all.iter().any(|list| list.len() == size)), "{all:?}");
-    assert!(all.len() <= 8, "{all:?}");
+    assert!(all.len() <= 12 && all.iter().any(|list| list.len() == 32), "{all:?}");
 
     let unique = json!({ "uniqueItems": true, "items": { "values": { "min": 1, "max": 9 } } });
     let all = lists(&generate(json!([{ "name": "set", "values": unique }]), json!({})), "set");
@@ -85,7 +85,7 @@ fn such_lists_share_cases_keep_the_laws_and_owe_no_pairs() {
     let is_long = |case: &&Value| case["steps"].as_array().unwrap().len() > 6;
     assert!(cases.iter().filter(is_long).all(|case| case["n"] == 40));
     assert_every_order(&lists(&suite, "more"), Value::to_string, 3);
-    let reasons = suite.cases().iter().filter(|case| case.reason().contains("in another order"));
+    let reasons = suite.cases().iter().filter(|case| case.reason().contains("own sequence"));
     assert!((1..=4).contains(&reasons.count()));
 }
 
@@ -94,7 +94,7 @@ fn a_lock_gains_them_only_when_it_is_written_and_then_keeps_them() {
     let (project, spec) = (Project::new(), spec_of(json!([steps()]), json!({})));
     let whole = project.lock(&spec, Options::default());
     let is_order = |line: &&str| {
-        let mut cases = whole.cases().iter().filter(|it| it.reason().contains("in another order"));
+        let mut cases = whole.cases().iter().filter(|it| it.reason().contains("own sequence"));
         cases.any(|case| line.trim().trim_end_matches(',') == case.inputs().to_string())
     };
     assert_eq!(project.generate(&spec).unwrap().lock(), whole.lock());

@@ -20,6 +20,7 @@ const refuse = (error: unknown) => {
   throw error;
 };
 
+/* oxlint-disable no-new-array, number-arg-out-of-range -- these are the crashes */
 test.each([
   () => new Array(-1),
   () => "x".repeat(-1),

@@ -36,6 +36,9 @@ pub(super) fn describe(ty: &Type, marks: &Marks, sources: &Sources) -> syn::Resu
     })?;
     let (item, mut keys) = (single(item, marks, sources)?, Description::default());
     forms::list(marks, &mut keys)?;
+    if types::name(types::referent(own)).is_some_and(|name| name.ends_with("Set")) {
+        keys.set("uniqueItems", true);
+    }
     keys.set("items", item.keys.to_column());
     if types::optional(ty).is_some() {
         keys.set("nullable", true);

@@ -43,6 +43,7 @@ pub(crate) fn choose(
     }
     let columns = Columns { function, settings, all };
     refuse(columns.unseen_values())?;
+    columns.warn_of_idle_rejections(warnings);
 
     let written = Written::from_columns(columns.document()?).map_err(|it| columns.error(it))?;
     let suite = written.spec.generate(&Options::default().for_macro());
@@ -122,6 +123,17 @@ impl Columns<'_> {
             );
             Some(Error::new_spanned(&unseen.expression, message))
         })
+    }
+
+    fn warn_of_idle_rejections(&self, warnings: &mut Warnings) {
+        let invalid = self.all.iter().filter_map(|(input, _)| input.marks.get("invalid"));
+        let rules = self.settings.expressions.iter().filter(|(option, _)| *option == "rules");
+        let mut places = invalid.map(|mark| mark.path().span()).chain(rules.map(|it| it.1.span()));
+        if let Some(span) = places.next().filter(|_| !self.function.takes_invalid_cases()) {
+            let text = "this function gets no invalid case, so no rejection is checked\n\
+                        help: take `valid: bool`, or return a `Result`";
+            warnings.push(span, text);
+        }
     }
 
     fn error(&self, mistakes: Vec<Mistake>) -> Error {

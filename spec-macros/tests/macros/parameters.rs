@@ -113,6 +113,15 @@ fn lists_and_parsed_types(
 }
 
 #[spec_tests]
+fn sets(
+    #[list(2..=3)]
+    #[values(1, 2, 3, 4)]
+    set: BTreeSet<u8>,
+) {
+    assert!((2..=3).contains(&set.len()));
+}
+
+#[spec_tests]
 #[tokio::test]
 async fn awaiting(#[values(1 << 2, u8::MAX - 1)] even: u8, case: &Case) {
     tokio::time::sleep(Duration::ZERO).await;

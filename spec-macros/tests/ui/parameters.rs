@@ -45,4 +45,9 @@ fn no_room(#[values(1, 7)] a: u8) {
     assert!(a < 5);
 }
 
+#[spec_tests]
+fn idle(#[values(1)] #[invalid(2)] a: u8) {
+    assert_eq!(a, 1);
+}
+
 fn main() {}

@@ -43,9 +43,7 @@ export function integers(...range: unknown[]): Column<unknown> {
 export function floats(...range: RangeArguments<number, number>): Column<number> {
   return atCallerOf(floats, () => {
     const { limits, step, toSpec } = readRanges("floats", range);
-    // A step of 1 would give whole numbers alone, on which a subject that rounds them passes.
-    const tenth = limits.every(isSmallWhole) ? 0.1 : undefined;
-    const values = toSpec(encodeFloat, step === undefined ? tenth : encodeFloat(step));
+    const values = toSpec(encodeFloat, step === undefined ? undefined : encodeFloat(step));
     const taken = new Set(limits);
     const decode = (token: Token) => toFloat(token, taken);
     return toColumn(simpleCodec({ spec: { type: "number", values }, decode, encode: encodeFloat }));
@@ -77,11 +75,6 @@ export function decimals(
 
 export function toBigInt(token: Token): bigint {
   return BigInt(writeDecimal(parseDecimal(digitsOf(token)!)!));
-}
-
-/** Whether it is whole, and a float holds its tenths. */
-function isSmallWhole(limit: unknown): boolean {
-  return Number.isInteger(limit) && Math.abs(Number(limit)) < 1e14;
 }
 
 function encodeInteger(value: unknown): Token {

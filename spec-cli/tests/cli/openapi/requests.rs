@@ -13,7 +13,7 @@ const FAULTS: [(&str, &str); 10] = [
     ("max_length_too_short", "at most 39 characters"),
     ("exclusive_bound_included", "body.price 0 "),
     ("pattern_without_end", "body.address.zip "),
-    ("enum_member_missing", r#"query.sort is "price""#),
+    ("enum_member_missing", "'sort': 'price'"),
     ("required_field_optional", "body.address.city is missing"),
     ("max_items_too_high", "more items than the maximum 5"),
     ("header_min_length_too_low", "header.x-request-key "),

@@ -12,9 +12,8 @@ use crate::model::{Field, Form};
 use crate::partition::valid_cells;
 use crate::value::Value;
 
-/// The lists grow with the square of the kinds. Up to the first number, every choice within an item
-/// makes a kind, and up to the second only its first choice does.
-const MOST_FINE_KINDS: usize = 8;
+/// The lists grow with the square of the kinds. Up to this many, every choice within an item makes
+/// a kind, and beyond it only its first choice does.
 const MOST_KINDS: usize = 16;
 
 /// The fields of an item that are combined, and the values of each. The column's own lists have
@@ -32,31 +31,33 @@ pub(super) struct Items {
     pub values: Vec<Value>,
     /// The kind of each value, numbered from 0.
     pub kinds: Vec<usize>,
+    /// The kinds are choices, such as operations, and not just some numbers or strings.
+    pub has_choices: bool,
 }
 
 impl Items {
-    pub fn of(field: &Field, strength: usize) -> Items {
-        let values = combined(field, strength);
+    pub fn of(field: &Field, strength: usize, is_usable: impl Fn(&Value) -> bool) -> Items {
+        let values = combined(field, strength).into_iter().filter(is_usable).collect_vec();
         let numbered = |is_fine| {
             let mut seen = IndexSet::new();
             let kinds = values.iter().map(|it| seen.insert_full(choices(field, it, is_fine)).0);
             (kinds.collect_vec(), seen.len())
         };
         let (kinds, count) =
-            Some(numbered(true)).filter(|it| it.1 <= MOST_FINE_KINDS).unwrap_or(numbered(false));
+            Some(numbered(true)).filter(|it| it.1 <= MOST_KINDS).unwrap_or(numbered(false));
         if count == 1 && !matches!(field.form, Form::Object(_)) {
             return Items::of_one_kind(values);
         }
         let kept = values.into_iter().zip(kinds).filter(|(_, kind)| *kind < MOST_KINDS);
         let (values, kinds) = kept.unzip();
-        Items { values, kinds }
+        Items { values, kinds, has_choices: count > 1 }
     }
 
     /// Numbers and strings have no kinds, so the ordinary value and the two ends stand for them.
     fn of_one_kind(values: Vec<Value>) -> Items {
         let some = [values.first(), values.get(1), values.last()];
         let values = some.into_iter().flatten().unique().cloned().collect_vec();
-        Items { kinds: (0..values.len()).collect(), values }
+        Items { kinds: (0..values.len()).collect(), values, has_choices: false }
     }
 }
 

@@ -3,8 +3,11 @@
 mod items;
 mod order;
 
+use std::collections::HashSet;
+
 use indexmap::IndexMap;
 
+use crate::cover::Random;
 use crate::judge::allows;
 use crate::model::{ArrayForm, Field, Pick};
 use crate::partition::{Values, array_of};
@@ -14,6 +17,12 @@ use order::Lengths;
 
 /// A longer list is hard to read when its test fails.
 const LONGEST: usize = 8;
+
+/// Some faults of a stateful subject need several steps, such as filling a cache and then using it.
+/// A few long lists in no order find many of them, where the items are short enough to read.
+const RUNS: usize = 4;
+const LONGEST_RUN: usize = 32;
+const LONGEST_IN_RUN: usize = 80;
 
 /// A list that must be longer than this is data, such as a vector, whose order has no kinds.
 const MOST_ARRANGED: usize = 64;
@@ -25,11 +34,17 @@ pub(super) fn propose(
     values: &Values,
     strength: usize,
 ) -> IndexMap<Value, &'static str> {
+    // Where whole lists are left untested, as those that a URL cannot carry, so are their items.
+    let has_gaps = field.untested.iter().any(|list| !items_of(list).is_empty());
+    let tested = values.valid.keys().filter_map(Pick::cell).flat_map(items_of);
+    let tested: HashSet<&Value> = tested.filter(|_| has_gaps).collect();
+    let is_usable = |item: &Value| !has_gaps || tested.contains(item);
     let mut lists = IndexMap::new();
     let mut add = |size: usize, items: Vec<Value>, reason| {
         let is_new = |list: &Value| {
             allows(field, list)
                 && !field.untested.contains(list)
+                && items_of(list).iter().all(is_usable)
                 && !values.valid.contains_key(&Pick::Value(list.clone()))
         };
         lists.extend(array_of(form, size, items, &[]).filter(is_new).map(|list| (list, reason)));
@@ -45,12 +60,25 @@ pub(super) fn propose(
     let shortest = form.min_items.saturating_sub(start).max(1);
     let room = form.max_items.map_or(usize::MAX, |max| max.saturating_sub(start));
     if room > 0 && shortest <= MOST_ARRANGED {
-        let Items { values, kinds } = Items::of(&form.items, strength);
+        let Items { values, kinds, has_choices } = Items::of(&form.items, strength, is_usable);
         let lengths = Lengths { shortest, longest: LONGEST.max(shortest).min(room) };
         for list in order::arrange(&kinds, lengths, form.is_unique) {
             let items = list.iter().map(|&at| values[at].clone()).collect();
-            add(start + list.len().max(shortest), items, "has its items in another order");
+            add(start + list.len().max(shortest), items, "has its own sequence of items");
+        }
+        let length = LONGEST_RUN.max(shortest).min(room);
+        let is_short = |item: &Value| item.to_string().len() <= LONGEST_IN_RUN;
+        if has_choices && !form.is_unique && length > 3 && values.iter().all(is_short) {
+            let mut random = Random::new(0, 0);
+            for _ in 0..RUNS {
+                let items = (0..length).map(|_| values[random.below(values.len())].clone());
+                add(start + length, items.collect(), "has a long run of items");
+            }
         }
     }
     lists
+}
+
+fn items_of(list: &Value) -> &[Value] {
+    if let Value::Array(items) = list { items } else { &[] }
 }

@@ -30,6 +30,11 @@ type Found = Result<Option<Value>, GaveUp>;
 impl RuledColumn<'_> {
     /// Adds the values nearest to each limit whose own are lost. Gives one invalid value for each
     /// fault that no value has alone, unless the laws seem to imply the limit.
+    ///
+    /// For 1 to 99 under `n % 5 == 0`, the ends 1 and 99 are lost, so 5 and 95 are added. The invalid
+    /// 0 and 100 keep the rule, and stay. Under `n <= 50` no value beyond 99
+    /// keeps it. The maximum is then *implied*, and that 100 has two faults is no news. A fault
+    /// that is neither implied nor had alone is *unsettled*, and the caller warns of it.
     pub(super) fn for_limits(&self, changes: &mut Vec<Change>) -> Vec<Value> {
         let mut implied = Vec::new();
         for limit in self.limits() {
