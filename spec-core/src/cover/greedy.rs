@@ -124,11 +124,23 @@ impl<'a, 'p, 'm> Greedy<'a, 'p, 'm> {
         }
 
         let mut blank = vec![OPEN; self.solver.domains().len()];
+        // Once one combination is impossible, it pays to learn all that its value rules out.
+        let mut beside_value = vec![Refusals::default(); owed];
         let mut cursor = Cursor::default();
         while let Some(combination) = missing.pop(&mut cursor) {
             self.charge(missing, PLACE_STEPS)?;
             let cells = combination.cells();
+            let own = cells[cells.len() - 1].1;
+            let beside = &mut beside_value[usize::from(own)];
+            if cells.iter().any(|&(column, value)| beside.refuses(self.solver, column, value)) {
+                continue;
+            }
             if !try_place(self.solver, &mut blank, cells, None)? {
+                if let Some(part) = self.solver.part_of(column) {
+                    blank[column] = own;
+                    beside.update(self.solver, part, &blank);
+                    blank[column] = OPEN;
+                }
                 continue;
             }
             let value = usize::from(blank[column]);

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Recount;
 use crate::cover::{CoverError, Group};
-use crate::logic::{Index, OPEN, Solver};
+use crate::logic::{Index, OPEN, Refusals, Solver};
 
 const BITS: usize = u64::BITS as usize;
 
@@ -29,6 +29,8 @@ pub(super) struct Sweep<'a, 'p> {
     /// The solver's answers about cells of one part, which recur in many combinations.
     answers: FxHashMap<Vec<(usize, Index)>, bool>,
     question: Vec<(usize, Index)>,
+    /// What the stem is known to rule out.
+    refusals: Refusals,
 }
 
 impl<'a, 'p> Sweep<'a, 'p> {
@@ -61,6 +63,7 @@ impl<'a, 'p> Sweep<'a, 'p> {
             pattern: vec![OPEN; width],
             answers: FxHashMap::default(),
             question: Vec::new(),
+            refusals: Refusals::default(),
         };
         sweep.constrained = sweep.mask((0..width).filter(|&c| sweep.solver.part_of(c).is_some()));
         sweep
@@ -119,6 +122,7 @@ impl<'a, 'p> Sweep<'a, 'p> {
                 self.stem.push((column, value));
                 self.pattern[column] = value;
                 self.extend_stem(scope, left - 1, rows, possible)?;
+                self.refusals = Refusals::default();
                 self.pattern[column] = OPEN;
                 self.stem.pop();
                 rows.clear();
@@ -202,9 +206,15 @@ impl<'a, 'p> Sweep<'a, 'p> {
         if recurs && let Some(&answer) = self.answers.get(&self.question) {
             return Ok(answer);
         }
+        if self.refusals.refuses(self.solver, column, value) {
+            return Ok(false);
+        }
         self.pattern[column] = value;
         let answer = self.solver.allows(part, &self.pattern)?;
         self.pattern[column] = OPEN;
+        if !answer && !recurs {
+            self.refusals.update(self.solver, part, &self.pattern);
+        }
         if recurs {
             self.answers.insert(self.question.clone(), answer);
         }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::check::{Checked, Checker, MAX_SIZE, numeric};
+use super::check::{Checked, Checker, numeric};
 use super::parse::{Form, Syntax};
 use super::{Cond, Measure, Num, Part, Precision, Relation, Rounding, Term, Test, Type, Walk};
 use crate::error::{Span, suggest};
@@ -35,6 +35,9 @@ const MAX_PLACES: u32 = 20;
 /// `exactly_one` grows with the square of this.
 const MAX_ALTERNATIVES: usize = 200;
 
+/// `at_least` is written out as plain logic while that makes it at most this many times as large.
+const LOGIC_GROWTH: usize = 8;
+
 impl Checker<'_> {
     pub(super) fn call(
         &self,
@@ -60,9 +63,7 @@ impl Checker<'_> {
             }
             ("at_least", [Syntax { form: Form::Literal(count), .. }, parts @ ..]) => {
                 match count.as_i64().and_then(|count| usize::try_from(count).ok()) {
-                    Some(count) => {
-                        Some((Term::Cond(self.at_least(count, parts, span)?), Type::Bool))
-                    }
+                    Some(count) => Some((Term::Cond(self.at_least(count, parts)?), Type::Bool)),
                     None => None,
                 }
             }
@@ -162,15 +163,11 @@ impl Checker<'_> {
         Ok(Cond::Any((0..parts.len()).map(only).collect()))
     }
 
-    fn at_least(&self, count: usize, arguments: &[Syntax], span: Span) -> Checked<Cond> {
+    fn at_least(&self, count: usize, arguments: &[Syntax]) -> Checked<Cond> {
         let parts = arguments.iter().map(|argument| self.condition(argument));
         let parts: Vec<Cond> = parts.collect::<Checked<_>>()?;
-        let mut room = MAX_SIZE;
-        threshold(count, &parts, &mut room).ok_or_else(|| {
-            let message =
-                format!("counting {count} of {} conditions takes too many parts", parts.len());
-            self.error(span, message, "count fewer, or nearly all of them")
-        })
+        let mut room = LOGIC_GROWTH * parts.iter().map(Walk::size).sum::<usize>();
+        Ok(threshold(count, &parts, &mut room).unwrap_or_else(|| counted(count, &parts)))
     }
 
     fn extreme(
@@ -251,4 +248,16 @@ fn threshold(count: usize, parts: &[Cond], room: &mut usize) -> Option<Cond> {
             .map(Cond::All)
     });
     ways.collect::<Option<_>>().map(Cond::Any)
+}
+
+/// The same as a sum. It is unknown where the unknown parts could bring the count about.
+fn counted(count: usize, parts: &[Cond]) -> Cond {
+    let reaches = |read: fn(Cond) -> Cond| {
+        let one =
+            |part: &Cond| Num::If(read(part.clone()).into(), [1, 0].map(Num::constant).into());
+        let sum = Num::Sum(parts.iter().map(one).collect());
+        Cond::compare(sum, Relation::AtLeast, Num::constant(count as i128))
+    };
+    let may_reach = Cond::All(vec![Cond::Constant(None), reaches(Cond::unbroken)]);
+    Cond::Any(vec![reaches(Cond::surely), may_reach])
 }

@@ -22,7 +22,11 @@ impl<'m> Context<'m> {
         Context::watched(model, values, None)
     }
 
-    pub fn watched(model: &'m Model, values: &'m [Values], monitor: Option<&'m dyn Monitor>) -> Self {
+    pub fn watched(
+        model: &'m Model,
+        values: &'m [Values],
+        monitor: Option<&'m dyn Monitor>,
+    ) -> Self {
         let (laws, witness) = (Laws::new(model), Witness::new(model, values, monitor));
         Context { model, values, laws, witness, monitor }
     }

@@ -78,7 +78,9 @@ impl Lowering<'_> {
     pub fn follow<T>(&mut self, layers: &Layers<T>, mut gates: Vec<Gate>) -> Option<Gate> {
         for (id, moves) in layers.moves.iter().rev() {
             self.spend(moves.len() * self.lists[id.0].len() / 4)?;
-            let switch = |to: &Vec<usize>| self.circuit.switch(id.0, to.iter().map(|&at| gates[at]).collect());
+            let switch = |to: &Vec<usize>| {
+                self.circuit.switch(id.0, to.iter().map(|&at| gates[at]).collect())
+            };
             gates = moves.iter().map(switch).collect();
         }
         Some(gates[0])
@@ -128,7 +130,9 @@ impl<'c> Settled<'c> {
             Num::Constant(_) | Num::Wide(_) | Num::Column(..) => {}
             Num::Negative(inner) | Num::Round(.., inner) => self.inside(inner),
             Num::Binary(_, sides) => self.operands(&sides[..], None),
-            Num::Sum(_) => self.operands(flattened(number, None), Some(&|a, b| Num::Sum(vec![a, b]))),
+            Num::Sum(_) => {
+                self.operands(flattened(number, None), Some(&|a, b| Num::Sum(vec![a, b])))
+            }
             &Num::Extreme(_, relation, _) => {
                 let join = |a, b| Num::Extreme(Site::default(), relation, Box::new([a, b]));
                 self.operands(flattened(number, Some(relation)), Some(&join));

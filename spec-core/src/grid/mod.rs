@@ -18,6 +18,7 @@ use indexmap::IndexSet;
 pub(crate) use context::Context;
 pub(crate) use criterion::Criterion;
 pub(crate) use laws::{Law, LawKind, Laws};
+pub(crate) use refusal::not_found;
 
 use crate::cover::{self, Cell, FOREIGN, Group, Problem};
 use crate::error::Note;

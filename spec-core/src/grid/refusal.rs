@@ -17,7 +17,22 @@ pub(super) fn too_tangled(span: Span) -> Note {
     )
 }
 
+/// The warning for a case that the witness gave up on. `sought` goes on from "a case".
+pub(crate) fn not_found(span: Span, sought: &str) -> Note {
+    let message = format!("no case was found {sought}, and no proof that there is none");
+    Note::error(span, message, "if there is one, add it under `include`").into_warning()
+}
+
 impl Context<'_> {
+    /// The warning that there is no such case, if the witness has had no more than `doubts` since it
+    /// was asked. Otherwise that none was found.
+    pub fn unless_in_doubt(&self, doubts: usize, proved: Note, sought: &str) -> Note {
+        match self.witness.doubts() > doubts {
+            true => not_found(proved.span.unwrap_or_default(), sought),
+            false => proved.into_warning(),
+        }
+    }
+
     /// Fails once the monitor says to stop. From then on the witness has found nothing.
     pub fn check_is_going(&self) -> Result<(), Note> {
         match self.monitor.is_some_and(Monitor::should_stop) {

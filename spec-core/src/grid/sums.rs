@@ -101,7 +101,8 @@ impl Lowering<'_> {
         };
         let mut gates: Vec<Gate> = states.iter().map(result).map(suits).collect();
         for (layers, moves) in tables.iter().zip(moves).rev() {
-            let follow = |to: &Vec<usize>| self.follow(layers, to.iter().map(|&at| gates[at]).collect());
+            let follow =
+                |to: &Vec<usize>| self.follow(layers, to.iter().map(|&at| gates[at]).collect());
             gates = moves.iter().map(follow).collect::<Option<_>>()?;
         }
         Some(gates[0])

@@ -1,5 +1,6 @@
 //! Arrays: sizes around each limit, a duplicate, and each value of the items.
 
+use std::cell::Cell;
 use std::collections::HashSet;
 
 use super::values::{Partitioner, Proposal, Values, untested_length};
@@ -10,6 +11,9 @@ use crate::value::Value;
 
 /// Every item is written into the test, unlike the characters of a long string.
 const MAX_TESTED_ITEMS: usize = 10_000;
+
+/// The characters of all an array's items together, past which it is not tested.
+const MAX_TESTED_TEXT: usize = 4 << 20;
 
 /// The size that shows a loop at work, and is still easy to read.
 const FEW: usize = 3;
@@ -26,6 +30,8 @@ struct Items<'a> {
     form: &'a ArrayForm,
     prefix: Vec<Values>,
     rest: Values,
+    /// Some array was left out for the length of its strings.
+    is_too_large: Cell<bool>,
 }
 
 pub(super) fn propose(
@@ -47,7 +53,22 @@ pub(super) fn propose(
             proposals.extend(items.escapes(other));
         }
     }
+    if items.is_too_large.get() {
+        let message =
+            format!("lists with more than {MAX_TESTED_TEXT} characters in all are not tested");
+        notes.warn(field.span, message, "test the largest by hand, or lower the limits");
+    }
     proposals
+}
+
+/// The bytes of the strings in a value, and one for each other part.
+fn text_within(value: &Value) -> usize {
+    match value {
+        Value::String(text) => text.len(),
+        Value::Array(items) => items.iter().map(text_within).sum(),
+        Value::Object(entries) => entries.iter().map(|(_, value)| text_within(value)).sum(),
+        _ => 1,
+    }
 }
 
 /// Short arrays that differ in their first item.
@@ -81,7 +102,13 @@ pub(super) fn array_of(
 impl<'a> Items<'a> {
     fn new(inner: &'a dyn Partitioner, form: &'a ArrayForm, notes: &mut Notes) -> Self {
         let prefix = form.prefix.iter().map(|field| inner.values(field, notes)).collect();
-        Items { inner, form, prefix, rest: inner.values(&form.items, notes) }
+        Items {
+            inner,
+            form,
+            prefix,
+            rest: inner.values(&form.items, notes),
+            is_too_large: false.into(),
+        }
     }
 
     fn max(&self) -> usize {
@@ -187,8 +214,13 @@ impl<'a> Items<'a> {
         };
         let rest = choices(&form.items, &self.rest);
         let mut used: HashSet<Value> = given.iter().cloned().collect();
-        let (mut array, mut next) = (Vec::new(), 0);
+        let (mut array, mut next, mut text) = (Vec::new(), 0, 0);
         for at in 0..size {
+            text += array.last().map_or(0, text_within);
+            if text > MAX_TESTED_TEXT {
+                self.is_too_large.set(true);
+                return None;
+            }
             let mut is_free = |value: &Value| !form.is_unique || used.insert(value.clone());
             array.push(
                 match (at.checked_sub(start).and_then(|at| given.get(at)), self.prefix.get(at)) {

@@ -1,18 +1,19 @@
 //! Comparisons are boundaries too: cases on each one and a step to each side, where it decides.
 
-use num_traits::{CheckedAdd, CheckedMul, Signed, Zero};
+use num_traits::{CheckedAdd, CheckedMul, Signed, Zero as _};
 
 use super::decisions::{Decision, Effect, differs_from_next, is_first_match};
 use super::required::{Need, Required};
 use super::rules::break_rule;
 use super::seeds::Status;
-use crate::error::Notes;
+use crate::error::{Note, Notes};
 use crate::expr::{
     Cells, ColumnId, Cond, Measure, Num, Part, Precision, Relation, Rounding, Site, Test, Type,
     Walk,
 };
-use crate::grid::Context;
-use crate::judge::Verdict;
+use crate::grid::{Context, not_found};
+use crate::judge::{Verdict, describe_cells};
+use crate::model::Pins;
 use crate::options::Negatives;
 use crate::partition::all_values;
 use crate::value::{Exact, Value, to_decimal};
@@ -22,6 +23,9 @@ const MOST_HALVINGS: usize = 48;
 
 /// Rounding mostly hides a choice for just a few steps, so this many are searched before the rest.
 const NEARBY_STEPS: i128 = 16;
+
+/// The questions without an answer after which the nearest case so far will do.
+const MOST_DOUBTS: usize = 2;
 
 /// A reason that valid cases can have.
 pub(crate) struct Boundary {
@@ -41,6 +45,15 @@ impl Boundary {
     }
 }
 
+/// What a choice does right on its boundary.
+#[derive(Clone, Copy, PartialEq)]
+enum Zero {
+    Decides,
+    /// Both ways give the same there, as in `max(2, 2)` and `floor(2)`.
+    Agrees,
+    Untested,
+}
+
 /// One choice in one expression.
 struct Choice<'a> {
     site: &'a Site,
@@ -53,7 +66,8 @@ struct Choice<'a> {
 /// Requires cases for every outcome and rule, and around every comparison in an expression.
 pub(super) fn require(required: &mut Required, notes: &mut Notes) -> Vec<Boundary> {
     let context = required.context;
-    let mut finder = BoundaryFinder { context, required, boundaries: Vec::new() };
+    let mut finder =
+        BoundaryFinder { context, required, boundaries: Vec::new(), missed: Vec::new() };
     // It is common for one part of a schema to settle another, and its author wrote no such rule.
     let mut unheard = Notes::default();
     finder.test_decisions(if context.model.policies.has_implied_rules {
@@ -69,6 +83,9 @@ struct BoundaryFinder<'r, 'c> {
     context: &'c Context<'c>,
     required: &'r mut Required<'c>,
     boundaries: Vec<Boundary>,
+    /// Where the last choice has neither a case nor a proof, as in "on the boundary of", with the
+    /// nearest case that was found.
+    missed: Vec<(&'static str, Option<Pins>)>,
 }
 
 impl BoundaryFinder<'_, '_> {
@@ -130,11 +147,26 @@ impl BoundaryFinder<'_, '_> {
                 statuses: decision.statuses(model, negatives != Negatives::None),
                 needs_each: matches!(decision, Decision::Presence(_)),
             };
-            if let (false, Some(notes)) = (self.test_choice(&choice, part), &mut notes) {
-                let message =
-                    format!("no case was found in which `{}` decides the result", site.text);
+            let doubts = context.witness.doubts();
+            let has_decided = self.test_choice(&choice, part);
+            let missed = std::mem::take(&mut self.missed);
+            let Some(notes) = &mut notes else { continue };
+            if !has_decided {
+                let sought = format!("in which `{}` decides the result", site.text);
                 let hint = "the rest of the spec already settles it: check it, or remove it";
-                notes.warn(site.span, message, hint);
+                let proved = Note::error(site.span, format!("no case was found {sought}"), hint);
+                notes.push(context.unless_in_doubt(doubts, proved, &sought));
+            } else if let Some((place, nearest)) = missed.first() {
+                let nearest = nearest.as_ref().map(|pins| {
+                    let columns = pins.keys().copied();
+                    format!(
+                        "; the nearest has {}",
+                        describe_cells(model, columns, &model.cells(pins))
+                    )
+                });
+                let mut note = not_found(site.span, &format!("{place} `{}`", site.text));
+                note.message.extend(nearest);
+                notes.push(note);
             }
         }
     }
@@ -153,25 +185,27 @@ impl BoundaryFinder<'_, '_> {
         let telling = Cond::All(
             [reached.clone(), differs_from_next(model, at)].into_iter().chain(telling).collect(),
         );
-        if [telling, reached]
-            .into_iter()
-            .any(|goal| self.required.meet(&Need::ordinary(goal, Status::Valid)))
-        {
+        let mut doubts = 0;
+        if [telling, reached].into_iter().any(|goal| {
+            doubts = self.context.witness.doubts();
+            self.required.meet(&Need::ordinary(goal, Status::Valid))
+        }) {
             return true;
         }
-        notes.warn(
-            outcome.span,
-            "no valid case reaches this outcome",
-            "an earlier outcome, a rule or the columns' limits may take all its inputs",
-        );
+        let hint = "an earlier outcome, a rule or the columns' limits may take all its inputs";
+        let proved = Note::error(outcome.span, "no valid case reaches this outcome", hint);
+        notes.push(self.context.unless_in_doubt(doubts, proved, "that reaches this outcome"));
         false
     }
 
     /// Whether the choice was made to decide the result in some case.
     fn test_choice(&mut self, choice: &Choice, part: Part) -> bool {
         match part {
-            Part::Cond(Cond::Compare(_, _, sides)) | Part::Num(Num::Extreme(_, _, sides)) => {
-                self.test_around(choice, &sides[0].clone().minus(sides[1].clone()), true)
+            Part::Cond(Cond::Compare(_, _, sides)) => {
+                self.test_around(choice, &sides[0].clone().minus(sides[1].clone()), Zero::Decides)
+            }
+            Part::Num(Num::Extreme(_, _, sides)) => {
+                self.test_around(choice, &sides[0].clone().minus(sides[1].clone()), Zero::Agrees)
             }
             Part::Num(Num::Round(_, rounding, unit, inner)) => {
                 self.test_rounding(choice, *rounding, *unit, inner);
@@ -204,11 +238,11 @@ impl BoundaryFinder<'_, '_> {
     fn test_rounding(&mut self, choice: &Choice, rounding: Rounding, unit: Exact, inner: &Num) {
         let to = |rounding| Num::Round(Site::default(), rounding, unit, Box::new(inner.clone()));
         if matches!(rounding, Rounding::Down | Rounding::Up) {
-            self.test_around(choice, &inner.clone().minus(to(Rounding::HalfAway)), true);
+            self.test_around(choice, &inner.clone().minus(to(Rounding::HalfAway)), Zero::Agrees);
             return;
         }
         let past_half = inner.clone().minus(to(Rounding::Down)).minus(Num::constant(unit / 2));
-        self.test_around(choice, &past_half, false);
+        self.test_around(choice, &past_half, Zero::Untested);
         // A binary float is seldom exactly a half, so a right subject may round it either way.
         let is_exact =
             |id: &ColumnId| self.context.model.column(*id).ty != Type::Number(Precision::Float);
@@ -229,36 +263,48 @@ impl BoundaryFinder<'_, '_> {
     /// For `weight < 2` the distance is `weight - 2`, and the cases have 2, 1.99 and 2.01. Where no
     /// case is exactly one step away, as for `size < 50` among the sizes 10 and 100, the nearest on
     /// that side is taken.
-    fn test_around(&mut self, choice: &Choice, distance: &Num, tests_zero: bool) -> bool {
+    fn test_around(&mut self, choice: &Choice, distance: &Num, zero: Zero) -> bool {
         let at =
             |number: Exact| Cond::compare(distance.clone(), Relation::Equal, Num::constant(number));
         let step = self.context.witness.step_of(distance).unwrap_or_default();
         let decides = &choice.effect.decides;
-        let mut undecided = Vec::new();
+        let witness = &self.context.witness;
+        let (mut undecided, mut unsettled, mut near_cases) = (Vec::new(), Vec::new(), Vec::new());
         let mut has_decided = false;
         for (sign, reason) in [
             (0, "is on the boundary of"),
             (-1, "is just below the boundary of"),
             (1, "is just above the boundary of"),
         ] {
-            if sign == 0 && !tests_zero {
+            if sign == 0 && zero == Zero::Untested {
                 continue;
             }
-            let near = at(step * sign);
-            if (sign == 0 || !step.is_zero()) && self.test(choice, &near, decides, Some(reason)) {
+            let (near, doubts) = (at(step * sign), witness.doubts());
+            let may_decide = if sign == 0 { zero == Zero::Decides } else { !step.is_zero() };
+            if may_decide && self.test(choice, &near, decides, Some(reason)) {
                 has_decided = true;
+                near_cases.push((step * sign.abs(), near));
                 continue;
             }
             undecided.push((near, reason));
-            if sign == 0 {
-                continue;
-            }
             let outwards = distance.clone().times(sign.into());
-            has_decided |= match self.nearest(choice, &outwards, step) {
-                Some(nearest) => self.test(choice, &at(nearest * sign), decides, Some(reason)),
-                None => self.test_extreme(choice, distance, sign),
-            };
+            let is_tested = sign != 0
+                && match self.nearest(choice, &outwards, step) {
+                    Some((nearest, pins)) => {
+                        let way = at(nearest * sign);
+                        near_cases.push((nearest, way.clone()));
+                        self.test_with(choice, (&way, Some(pins)), decides, Some(reason))
+                    }
+                    None => self.test_extreme(choice, distance, sign),
+                };
+            has_decided |= is_tested;
+            if !is_tested && witness.doubts() > doubts {
+                unsettled.push(reason.trim_start_matches("is "));
+            }
         }
+        let nearest = near_cases.iter().min_by_key(|it| it.0).filter(|_| !unsettled.is_empty());
+        let nearest = nearest.and_then(|(_, way)| self.required.values_for(way, decides));
+        self.missed.extend(unsettled.into_iter().map(|place| (place, nearest.clone())));
         // Two tax brackets agree where they meet, but a subject can still fail there.
         if let Some(is_reached) = choice.effect.is_reached.as_ref().filter(|_| has_decided) {
             for (near, reason) in undecided {
@@ -276,11 +322,11 @@ impl BoundaryFinder<'_, '_> {
             && self.test(choice, &side, &choice.effect.decides, None)
     }
 
-    /// The least distance above zero at which the choice decides the result.
+    /// The least distance above zero at which the choice decides the result, with such a case.
     ///
     /// The witness finds some case but not the best, so this is a bisection on its answers: `best`
     /// has a case, and nothing up to `low` has one.
-    fn nearest(&self, choice: &Choice, distance: &Num, step: Exact) -> Option<Exact> {
+    fn nearest(&self, choice: &Choice, distance: &Num, step: Exact) -> Option<(Exact, Pins)> {
         let find = |low: Exact, high: Option<(Relation, Exact)>| {
             let bound =
                 |relation, number| Cond::compare(distance.clone(), relation, Num::constant(number));
@@ -295,16 +341,17 @@ impl BoundaryFinder<'_, '_> {
                 .iter()
                 .find_map(|&status| self.required.find(&Need::ordinary(goal.clone(), status)))?;
             let found = distance.eval(&self.context.model.cells(&pins)).ok()?.to_exact()?;
-            (found.is_positive() && to_decimal(found).is_some()).then_some(found)
+            (found.is_positive() && to_decimal(found).is_some()).then_some((found, pins))
         };
         let nearby = step.checked_mul(&NEARBY_STEPS.into()).unwrap_or_default();
         let mut low = Exact::zero();
         let mut best = find(low, Some((Relation::AtMost, nearby))).or_else(|| find(low, None))?;
-        for _ in 0..MOST_HALVINGS {
-            let Some(nearer) = find(low, Some((Relation::Less, best))) else { break };
+        let patience = self.context.witness.doubts() + MOST_DOUBTS;
+        for _ in (0..MOST_HALVINGS).take_while(|_| self.context.witness.doubts() < patience) {
+            let Some(nearer) = find(low, Some((Relation::Less, best.0))) else { break };
             best = nearer;
             let Some(middle) =
-                low.checked_add(&best).and_then(|sum| sum.checked_mul(&Exact::new(1, 2)))
+                low.checked_add(&best.0).and_then(|sum| sum.checked_mul(&Exact::new(1, 2)))
             else {
                 break;
             };
@@ -318,11 +365,24 @@ impl BoundaryFinder<'_, '_> {
 
     /// Whether a case goes this way where `effect` holds. With a `reason`, it is a boundary.
     fn test(&mut self, choice: &Choice, way: &Cond, effect: &Cond, reason: Option<&str>) -> bool {
+        self.test_with(choice, (way, None), effect, reason)
+    }
+
+    /// The same, where some values are known to go that way.
+    fn test_with(
+        &mut self,
+        choice: &Choice,
+        (way, found): (&Cond, Option<Pins>),
+        effect: &Cond,
+        reason: Option<&str>,
+    ) -> bool {
         let goal = Cond::All(vec![way.clone(), effect.clone()]);
         let mut is_met = false;
         for &status in &choice.statuses {
             if !is_met || choice.needs_each {
-                is_met |= self.required.meet(&Need::varied(goal.clone(), status));
+                let mut need = Need::varied(goal.clone(), status);
+                need.found.clone_from(&found);
+                is_met |= self.required.meet(&need);
             }
         }
         if let Some(reason) = reason.filter(|_| is_met) {

@@ -246,7 +246,15 @@ impl<'c> Completer<'c> {
             });
         // Breaking a law that reads no invalid value is a second fault, so those come first.
         optional.sort_by_key(|law| reads_faulty(law));
-        let mut found = find(&kept)?;
+        // They can mostly all be kept, which one question shows.
+        let apart = optional.partition_point(|law| !reads_faulty(law));
+        let mut found = match (apart > 1).then(|| find(&[&kept[..], &optional[..apart]].concat())) {
+            Some(Some(found)) => {
+                kept.extend(optional.drain(..apart));
+                found
+            }
+            _ => find(&kept)?,
+        };
         for law in optional {
             kept.push(law);
             match find(&kept) {

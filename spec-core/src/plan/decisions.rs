@@ -91,7 +91,7 @@ impl Decision {
         };
         match self {
             Decision::Constraint(_) | Decision::Rule(_) => {
-                Effect { decides: flips(Cond::unbroken), is_reached: None }
+                Effect { decides: flips(Cond::unbroken).surely(), is_reached: None }
             }
             Decision::Boundary(_) => Effect { decides: flips(Cond::surely), is_reached: None },
             Decision::Presence(id) => {
@@ -102,9 +102,12 @@ impl Decision {
                 Effect { decides: Cond::All(vec![flips(Cond::surely), inside]), is_reached: None }
             }
             Decision::Match(at) => {
-                let reached = Cond::All(vec![flips(Cond::surely), none_before(model, at)]);
+                let reached = Cond::All(vec![flips(Cond::surely), none_before(model, at)]).surely();
                 Effect {
-                    decides: Cond::All(vec![reached.clone(), differs_from_next(model, at)]),
+                    decides: Cond::All(vec![
+                        reached.clone(),
+                        differs_from_next(model, at).surely(),
+                    ]),
                     is_reached: Some(reached),
                 }
             }
@@ -144,7 +147,7 @@ fn none_before(model: &Model, at: usize) -> Cond {
 }
 
 pub(super) fn is_first_match(model: &Model, at: usize) -> Cond {
-    Cond::All(vec![matches(&model.outcomes[at]), none_before(model, at)])
+    Cond::All(vec![matches(&model.outcomes[at]), none_before(model, at)]).surely()
 }
 
 /// Says that the outcome's result is not that of the first later outcome to match.

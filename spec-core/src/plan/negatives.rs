@@ -56,7 +56,9 @@ pub(super) fn require(
     }
     if negatives == Negatives::All {
         let (grid, problem) = every_combination(context)?;
-        let rows = cover(&problem, &context.quick_settings()).map_err(|error| context.refusal(error))?.rows;
+        let rows = cover(&problem, &context.quick_settings())
+            .map_err(|error| context.refusal(error))?
+            .rows;
         let seeds = rows
             .iter()
             .filter_map(|row| completer.judged(completer.settle(to_pins(&grid, row))).ok());

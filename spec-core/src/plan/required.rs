@@ -25,6 +25,8 @@ pub(super) struct Need {
     columns: BTreeSet<ColumnId>,
     /// Whether the other values should differ from case to case, and so cover more combinations.
     is_varied: bool,
+    /// Values that an earlier question found, which serve if the witness finds no others.
+    pub found: Option<Pins>,
 }
 
 impl Need {
@@ -33,7 +35,7 @@ impl Need {
             Status::Value(id) => Cond::All(vec![goal, Cond::test(id, Test::Present).negated()]),
             _ => goal,
         };
-        Need { columns: goal.columns(), goal, status, is_varied: false }
+        Need { columns: goal.columns(), goal, status, is_varied: false, found: None }
     }
 
     pub fn varied(goal: Cond, status: Status) -> Need {
@@ -91,6 +93,14 @@ impl Required<'_> {
         seed.map(|seed| self.seeds.push(seed)).is_some()
     }
 
+    /// What some case that goes this way, where `effect` holds, has in the columns that the way reads.
+    pub fn values_for(&self, way: &Cond, effect: &Cond) -> Option<Pins> {
+        let fits =
+            |pins: &&Pins| [way, effect].iter().all(|it| it.holds(&self.context.model.cells(pins)));
+        let pins = self.seeds.iter().map(|seed| &seed.pins).find(fits)?;
+        way.columns().into_iter().map(|id| Some((id, pins.get(&id)?.clone()))).collect()
+    }
+
     /// Picks for the columns that the need reads, and for all that are linked to them.
     pub fn find(&self, need: &Need) -> Option<Pins> {
         let context = self.context;
@@ -110,7 +120,9 @@ impl Required<'_> {
                 values.valid.get_index(scatter(self.seeds.len(), id.0) % values.valid.len());
             varied.filter(|_| need.is_varied).map_or(values.ordinary(), |(pick, _)| pick)
         };
-        context.witness.find_near(&conds, &Pins::new(), &want).ok().flatten()
+        let answer = context.witness.find_near(&conds, &Pins::new(), &want);
+        let again = |_| need.found.as_ref().map_or(Ok(None), |it| context.witness.find(&conds, it));
+        answer.or_else(again).ok().flatten()
     }
 }
 

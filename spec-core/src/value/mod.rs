@@ -1,5 +1,6 @@
 //! The data that cases hold: JSON values with exact numbers.
 
+pub(crate) mod arithmetic;
 mod convert;
 mod hash;
 mod json;

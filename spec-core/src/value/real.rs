@@ -4,9 +4,10 @@ use std::cmp::Ordering;
 
 use num_bigint::BigInt;
 use num_traits::float::FloatCore;
-use num_traits::{CheckedAdd, CheckedDiv, CheckedMul, Signed, ToPrimitive, Zero};
+use num_traits::{CheckedDiv, Signed, ToPrimitive, Zero};
 use rust_decimal::Decimal;
 
+use super::arithmetic::{product, sum};
 use super::number::{Big, power_of};
 use super::{Exact, NonFinite, Number, Value, to_decimal, to_exact};
 
@@ -165,7 +166,7 @@ impl Real {
     }
 
     pub fn plus(&self, other: &Real) -> Real {
-        self.combine(other, Exact::checked_add, |a, b| a + b, |a, b| a + b)
+        self.combine(other, |a, b| sum(*a, *b), |a, b| a + b, |a, b| a + b)
     }
 
     pub fn minus(&self, other: &Real) -> Real {
@@ -173,7 +174,7 @@ impl Real {
     }
 
     pub fn times(&self, other: &Real) -> Real {
-        self.combine(other, Exact::checked_mul, |a, b| a * b, |a, b| a * b)
+        self.combine(other, |a, b| product(*a, *b), |a, b| a * b, |a, b| a * b)
     }
 
     /// There is no quotient by zero.

@@ -42,6 +42,7 @@ impl Difficulty {
 
 fn varies(number: &Num) -> bool {
     let mut reads_column = false;
-    number.walk(&mut |part| reads_column |= matches!(part, Part::Num(Num::Column(..) | Num::If(..))));
+    number
+        .walk(&mut |part| reads_column |= matches!(part, Part::Num(Num::Column(..) | Num::If(..))));
     reads_column
 }

@@ -38,7 +38,14 @@ pub(super) struct Encoder<'a> {
 
 impl<'a> Encoder<'a> {
     pub fn new(spaces: &'a Spaces<'a>, fixed: &'a Pins) -> Self {
-        Encoder { spaces, fixed, views: IndexMap::new(), owners: Vec::new(), ties: Vec::new(), room: MOST_PIECES }
+        Encoder {
+            spaces,
+            fixed,
+            views: IndexMap::new(),
+            owners: Vec::new(),
+            ties: Vec::new(),
+            room: MOST_PIECES,
+        }
     }
 
     pub fn slot(&mut self, id: ColumnId) -> Slot {

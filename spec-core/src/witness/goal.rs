@@ -56,6 +56,14 @@ impl<'a> Goal<'a> {
         if needs_all { Goal::All(parts.into()) } else { Goal::Any(parts.into()) }
     }
 
+    /// How many parts a walk through it meets, where shared ones count each time. It stops at `most`.
+    pub fn size(&self, most: usize) -> usize {
+        let (Goal::All(parts) | Goal::Any(parts)) = self else { return 1 };
+        parts
+            .iter()
+            .fold(1, |size, part| if size < most { size + part.size(most - size) } else { size })
+    }
+
     pub fn choice(slot: Slot, marks: impl IntoIterator<Item = bool>) -> Goal<'a> {
         let marks: Rc<[bool]> = marks.into_iter().collect();
         match (marks.contains(&true), marks.contains(&false)) {

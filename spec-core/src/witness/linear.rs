@@ -2,8 +2,8 @@
 
 use num_traits::Zero;
 
-use super::arithmetic::{gcd, product, quotient, sum, times};
 use crate::value::Exact;
+use crate::value::arithmetic::{gcd, product, quotient, sum, times};
 
 pub(super) type Var = usize;
 
@@ -35,6 +35,11 @@ impl Bounds {
 
     pub fn at(value: i128) -> Bounds {
         Bounds { low: value, high: value }
+    }
+
+    /// What lies in both.
+    pub fn within(self, other: Bounds) -> Bounds {
+        Bounds { low: self.low.max(other.low), high: self.high.min(other.high) }
     }
 
     /// The least bounds that hold both.

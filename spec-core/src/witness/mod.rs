@@ -5,7 +5,6 @@
 //! arithmetic. "Impossible" is said only with a proof, and every answer is checked by evaluating the
 //! conditions.
 
-mod arithmetic;
 mod budget;
 mod conditions;
 mod difficulty;
@@ -137,6 +136,7 @@ impl<'m> Witness<'m> {
             encoder.slot(id);
         }
         let goal = Goal::all([goal].into_iter().chain(std::mem::take(&mut encoder.ties)));
+        let budget = budget.for_goal(|most| goal.size(most))?;
         let realise = |point: &Point, wishes: &Wishes| {
             self.checked(&encoder, (point, wishes), conditions, want)
         };

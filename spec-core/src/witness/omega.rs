@@ -285,7 +285,7 @@ mod tests {
             let exists = (0..3).map(|_| -5..=5).multi_cartesian_product().any(|point| fits(&point));
 
             let (bounds, mut point) = ([Bounds { low: -5, high: 5 }; 3], wanted);
-            let found = solve(&rows.iter().collect_vec(), &bounds, &mut point, &mut Budget::default());
+            let found = solve(&rows.iter().collect_vec(), &bounds, &mut point, &mut { Budget::FULL });
             prop_assert_eq!(found, Ok(exists));
             prop_assert!(!exists || (fits(&point) && point.iter().all(|at| at.abs() <= 5)));
         }

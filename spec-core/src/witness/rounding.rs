@@ -2,13 +2,13 @@
 
 use num_traits::One;
 
-use super::arithmetic::product;
 use super::encoder::Encoder;
 use super::goal::Goal;
 use super::linear::Linear;
 use super::pieces::{Piece, Pieces, whole};
 use crate::expr::{Relation, Rounding};
 use crate::value::Exact;
+use crate::value::arithmetic::product;
 
 impl<'a> Encoder<'a> {
     pub fn remainder(&mut self, form: &Linear, size: Exact) -> Vec<Piece<'a>> {

@@ -5,6 +5,7 @@ mod audit;
 mod best_cases;
 mod boundaries;
 mod builder;
+mod business;
 mod combinations;
 mod compat;
 #[cfg(all(feature = "_output", feature = "schema"))]

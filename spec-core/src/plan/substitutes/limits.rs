@@ -197,7 +197,7 @@ impl RuledColumn<'_> {
     fn without_limits(&self, search: impl FnOnce(&dyn Fn(Cond) -> Found) -> Found) -> Found {
         let mut model = self.context.model.clone();
         model.columns[self.id.0].field = Arc::new(self.unlimited_field());
-        let witness = Witness::new(&model, self.context.values);
+        let witness = Witness::new(&model, self.context.values, None);
         search(&|condition| {
             let conditions = [self.conditions(), vec![&condition]].concat();
             let found = witness.find(&conditions, &Pins::new())?;

@@ -4,7 +4,7 @@ use super::Reader;
 use super::expressions::Expressions;
 use crate::error::Notes;
 use crate::expr::{Term, Type, Walk};
-use crate::model::{Formula, Outcome, Returns, Tolerance};
+use crate::model::{Condition, Formula, Outcome, Returns, Tolerance};
 use crate::read::{Data, Node};
 
 const RESULTS: [&str; 3] = ["returns", "formula", "contains"];
@@ -42,7 +42,8 @@ impl Expressions<'_> {
             }
         };
         let when = match when {
-            Some(checked) => Some(checked?),
+            // It is only ever asked whether it surely holds, and so its many copies are shared.
+            Some(checked) => checked.map(|it| Some(Condition { cond: it.cond.surely(), ..it }))?,
             None => None,
         };
         Some(Outcome { when, returns, tolerance, span: node.span })

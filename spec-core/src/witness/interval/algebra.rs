@@ -8,7 +8,7 @@ use num_traits::{CheckedDiv, One, Signed, Zero};
 use super::network::{Literal, Network, Node, ONE, Operation};
 use crate::expr::{Relation, Rounding};
 use crate::value::Exact;
-use crate::witness::arithmetic::{product, quotient};
+use crate::value::arithmetic::{product, quotient};
 use crate::witness::linear::Linear;
 use crate::witness::space::common_unit;
 
@@ -51,9 +51,11 @@ impl Network {
 
     /// Nodes that count the forms in one unit, and that unit.
     fn in_units<const N: usize>(&mut self, forms: [&Linear; N]) -> Option<([Node; N], Exact)> {
-        let all: Vec<Scaled> = forms.iter().map(|form| self.factored(form)).collect::<Option<_>>()?;
+        let all: Vec<Scaled> =
+            forms.iter().map(|form| self.factored(form)).collect::<Option<_>>()?;
         let parts = all.iter().flat_map(|it| [it.factor, it.constant]);
-        let unit = if parts.clone().all(|it| it.is_zero()) { Exact::one() } else { common_unit(parts)? };
+        let unit =
+            if parts.clone().all(|it| it.is_zero()) { Exact::one() } else { common_unit(parts)? };
         let mut nodes = [ONE; N];
         for (own, Scaled { factor, node, constant }) in nodes.iter_mut().zip(all) {
             let terms = [(ONE, units(constant, unit)?), (node, units(factor, unit)?)];
@@ -77,7 +79,10 @@ impl Network {
     pub fn relates(&mut self, form: &Linear, relation: Relation) -> Option<Literal> {
         let Scaled { factor, node, constant } = self.factored(form)?;
         if factor.is_zero() {
-            return Some(Literal { node: ONE, is_positive: relation.accepts(constant.cmp(&0.into())) });
+            return Some(Literal {
+                node: ONE,
+                is_positive: relation.accepts(constant.cmp(&0.into())),
+            });
         }
         let relation = if factor.is_negative() { relation.mirrored() } else { relation };
         let mark = constant.checked_div(&-factor)?;
@@ -99,11 +104,19 @@ impl Network {
         })
     }
 
+    /// The form with one node for all its terms. What is known of `x + y` then still counts in
+    /// `0.4 * (x + y) - z`.
+    fn as_one(&mut self, form: &Linear) -> Option<Linear> {
+        let Scaled { factor, node, constant } = self.factored(form)?;
+        let terms = if factor.is_zero() { Vec::new() } else { vec![(node, factor)] };
+        Some(Linear { terms, constant })
+    }
+
     pub fn times(&mut self, a: &Linear, b: &Linear) -> Option<Linear> {
         match (a.as_constant(), b.as_constant()) {
             (_, Some(factor)) if factor.is_one() => Some(a.clone()),
-            (_, Some(factor)) => a.times(factor),
-            (Some(factor), _) => b.times(factor),
+            (_, Some(factor)) => self.as_one(a)?.times(factor),
+            (Some(factor), _) => self.as_one(b)?.times(factor),
             (None, None) => {
                 let (([a], of_a), ([b], of_b)) = (self.in_units([a])?, self.in_units([b])?);
                 self.form(Operation::Product(a.min(b), a.max(b)), product(of_a, of_b)?)
@@ -145,7 +158,10 @@ impl Network {
     }
 
     /// One over the number, and whether there is such a number. For zero it is any.
-    pub fn reciprocal(&mut self, Fraction { over, under }: Fraction) -> Option<(Fraction, Literal)> {
+    pub fn reciprocal(
+        &mut self,
+        Fraction { over, under }: Fraction,
+    ) -> Option<(Fraction, Literal)> {
         let exists = self.relates(&over, Relation::Unequal)?;
         if let Some(divisor) = over.as_constant() {
             let factor = if divisor.is_zero() { divisor } else { divisor.recip() };
@@ -176,14 +192,17 @@ impl Network {
         match rounding {
             Rounding::Down => self.floor(over, under),
             Rounding::Up => self.floor(&over.negated()?, under)?.negated(),
-            Rounding::HalfAway => self.by_size(over, |it, size| it.floor(&size.plus(&half)?, under)),
+            Rounding::HalfAway => {
+                self.by_size(over, |it, size| it.floor(&size.plus(&half)?, under))
+            }
             Rounding::HalfEven => {
                 let raised = over.plus(&half)?;
                 let up = self.floor(&raised, under)?;
                 let cut_off = raised.minus(&self.times(&up, under)?)?;
                 let pairs = self.floor(&up, &Linear::constant(2.into()))?;
                 let is_tie = self.relates(&cut_off, Relation::AtMost)?;
-                let is_odd = self.relates(&up.minus(&pairs.times(2.into())?)?, Relation::Greater)?;
+                let is_odd =
+                    self.relates(&up.minus(&pairs.times(2.into())?)?, Relation::Greater)?;
                 let goes_down = self.all([is_tie, is_odd]);
                 self.choose(goes_down, &up.minus(&Linear::constant(Exact::one()))?, &up)
             }

@@ -9,6 +9,7 @@ mod algebra;
 mod narrowing;
 mod network;
 mod splitting;
+mod totals;
 mod wiring;
 
 use super::budget::GaveUp;
@@ -40,19 +41,12 @@ impl<'a> Question<'a> {
     /// There is none for numbers that are too large, or two columns of strings that are compared.
     pub fn new(encoder: Encoder<'a>, conditions: &[&'a Cond]) -> Option<Self> {
         let mut wiring = Wiring::new(encoder);
-        let mut parts = Vec::new();
-        for cond in conditions {
-            parts.push(wiring.cond(cond)?[0]);
-            if parts.last() == Some(&Literal::FALSE) {
-                break;
-            }
-        }
+        conditions.iter().try_for_each(|cond| wiring.require(cond))?;
         // Callers rely on a pick for every column read, also where it cannot matter.
         for id in conditions.iter().flat_map(|cond| cond.columns()) {
             wiring.slot(id);
         }
-        parts.append(&mut wiring.ties);
-        let goal = wiring.network.all(parts);
+        let goal = wiring.network.all(std::mem::take(&mut wiring.required));
         (!wiring.network.has_overflowed).then_some(Question { wiring, goal })
     }
 
@@ -75,7 +69,8 @@ impl<'a> Question<'a> {
         }
         for &(slot, test, node) in wishes {
             let id = encoder.views.get_index(slot).map(|(&id, _)| id);
-            wanted.variables[node] = id.and_then(|id| test.eval(want(id).cell())).unwrap_or(false).into();
+            wanted.variables[node] =
+                id.and_then(|id| test.eval(want(id).cell())).unwrap_or(false).into();
         }
         let found = match self.narrowed() {
             Some(mut state) => {
@@ -90,7 +85,8 @@ impl<'a> Question<'a> {
                         options: options.iter().map(|&node| value(node) as usize).collect(),
                         variables: (0..candidate.len()).map(value).collect(),
                     };
-                    let wishes = wishes.iter().map(|&(slot, test, at)| (slot, test, value(at) == 1));
+                    let wishes =
+                        wishes.iter().map(|&(slot, test, at)| (slot, test, value(at) == 1));
                     realise(encoder, &point, &wishes.collect::<Vec<_>>())
                 })?
             }
@@ -100,7 +96,10 @@ impl<'a> Question<'a> {
     }
 
     pub fn refuter(&self) -> Option<Refuter<'_>> {
-        Some(Refuter { wiring: &self.wiring, state: self.narrowed().filter(|_| self.wiring.is_whole)? })
+        Some(Refuter {
+            wiring: &self.wiring,
+            state: self.narrowed().filter(|_| self.wiring.is_whole)?,
+        })
     }
 }
 

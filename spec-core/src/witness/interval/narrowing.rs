@@ -3,11 +3,15 @@
 use std::collections::VecDeque;
 
 use super::network::{Literal, Network, Node, Operation, scaled};
-use crate::witness::arithmetic::quotient;
+use super::totals::Totals;
+use crate::value::arithmetic::quotient;
 use crate::witness::linear::Bounds;
 
 /// Bounds can creep, as under `x < y and y < x`. Narrowing stops after this many turns a node.
 const TURNS: usize = 12;
+
+/// Operations on words that take about as long as one step.
+const WORDS_IN_STEP: usize = 16;
 
 /// Some node has no value left.
 pub(super) struct Conflict;
@@ -79,7 +83,7 @@ impl<'n> Narrowing<'n> {
 
     fn narrow(&mut self, node: Node, within: Bounds) -> Narrowed {
         let before = self.bounds[node];
-        let after = Bounds { low: before.low.max(within.low), high: before.high.min(within.high) };
+        let after = before.within(within);
         if after.is_empty() {
             return Err(Conflict);
         }
@@ -113,8 +117,13 @@ impl<'n> Narrowing<'n> {
         }
         match operations[node] {
             Operation::Free => Ok(()),
-            Operation::Sum(ref terms) => self.terms(terms, own, reach),
-            Operation::Product(a, b) => self.factor(a, b, own).and_then(|()| self.factor(b, a, own)),
+            Operation::Sum(ref terms) => {
+                self.skip_gaps(node, terms, reach)?;
+                self.terms(terms, self.bounds[node], reach)
+            }
+            Operation::Product(a, b) => {
+                self.factor(a, b, own).and_then(|()| self.factor(b, a, own))
+            }
             Operation::Max(a, b) => [(a, b), (b, a)].into_iter().try_for_each(|(one, other)| {
                 let is_needed = self.bounds[other].high < own.low;
                 self.narrow(one, if is_needed { own } else { Bounds { low: i128::MIN, ..own } })
@@ -146,6 +155,26 @@ impl<'n> Narrowing<'n> {
         }
     }
 
+    /// Narrows a sum to totals that it can have, where its bounds are closer together than its
+    /// smallest term is large.
+    fn skip_gaps(&mut self, node: Node, terms: &[(Node, i128)], reach: Bounds) -> Narrowed {
+        let own = self.bounds[node];
+        let open = terms
+            .iter()
+            .map(|&(node, factor)| (factor.abs(), self.bounds[node].high - self.bounds[node].low));
+        let open = open.filter(|&(_, count)| count > 0);
+        if open.clone().count() < 3 || open.clone().any(|(size, _)| size <= own.high - own.low + 1)
+        {
+            return Ok(());
+        }
+        let open: Vec<_> = open.collect();
+        let Some(totals) = Totals::of(&open, own.high - reach.low) else { return Ok(()) };
+        self.steps += totals.work / WORDS_IN_STEP;
+        let moved = |Bounds { low, high }, by| Bounds { low: low + by, high: high + by };
+        let found = totals.within(moved(own, -reach.low)).ok_or(Conflict)?;
+        self.narrow(node, moved(found, reach.low))
+    }
+
     /// No term may rise above its least, or fall below its most, by more than the sum may.
     fn terms(&mut self, terms: &[(Node, i128)], own: Bounds, reach: Bounds) -> Narrowed {
         let (rise, fall) = (own.high - reach.low, reach.high - own.low);
@@ -169,21 +198,26 @@ impl<'n> Narrowing<'n> {
         // The other is not zero, or the product would be.
         let signs = [(by, 1), (Bounds { low: -by.high, high: -by.low }, -1)];
         let for_sign = |(by, sign): (Bounds, i128)| {
-            let (by, Bounds { low, high }) = (Bounds { low: by.low.max(1), ..by }, scaled(product, sign)?);
+            let (by, Bounds { low, high }) =
+                (Bounds { low: by.low.max(1), ..by }, scaled(product, sign)?);
             let reach = Bounds {
                 low: -quotient(-low, if low < 0 { by.low } else { by.high.max(1) }),
                 high: quotient(high, if high < 0 { by.high.max(1) } else { by.low }),
             };
             (!by.is_empty() && !reach.is_empty()).then_some(reach)
         };
-        self.narrow(node, signs.into_iter().filter_map(for_sign).reduce(Bounds::hull).ok_or(Conflict)?)
+        self.narrow(
+            node,
+            signs.into_iter().filter_map(for_sign).reduce(Bounds::hull).ok_or(Conflict)?,
+        )
     }
 
     /// `whole * under <= over < (whole + 1) * under`
     fn division(&mut self, over: Node, under: Node, whole: Bounds) -> Narrowed {
         let by = self.bounds[under];
         let (least, most) = (scaled(by, whole.low), scaled(by, whole.high + 1));
-        let (low, high) = (least.map_or(i128::MIN, |it| it.low), most.map_or(i128::MAX, |it| it.high - 1));
+        let (low, high) =
+            (least.map_or(i128::MIN, |it| it.low), most.map_or(i128::MAX, |it| it.high - 1));
         self.narrow(over, Bounds { low, high })?;
         let Bounds { low, high } = self.bounds[over];
         let low = if low > 0 && whole.high >= 0 { quotient(low, whole.high + 1) + 1 } else { 1 };

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::witness::arithmetic::{quotient, times};
+use crate::value::arithmetic::{quotient, times};
 use crate::witness::linear::Bounds;
 
 /// A node's inputs come before it.
@@ -191,7 +191,9 @@ impl Network {
     /// An operation that gives a truth. One that is settled already is a constant.
     pub fn test(&mut self, operation: Operation) -> Literal {
         match (!self.has_overflowed).then(|| operation.apply(&self.bounds)).flatten() {
-            Some(Bounds { low, high }) if low == high => Literal { node: ONE, is_positive: low == 1 },
+            Some(Bounds { low, high }) if low == high => {
+                Literal { node: ONE, is_positive: low == 1 }
+            }
             _ => Literal { node: self.add(operation), is_positive: true },
         }
     }
@@ -212,13 +214,41 @@ impl Network {
         !self.all(parts.into_iter().map(|part| !part))
     }
 
+    /// Narrows the free nodes that the literal limits by itself. It must be part of the goal. Much of
+    /// what is added afterwards is then settled at once, such as the other rows of a decision table.
+    pub fn rely_on(&mut self, Literal { node, is_positive }: Literal) {
+        let (free, within) = match self.operations[node].clone() {
+            Operation::All(parts) if is_positive => {
+                return parts.iter().for_each(|&it| self.rely_on(it));
+            }
+            Operation::Free => (node, Bounds::at(is_positive.into())),
+            Operation::AtMost(free, high) if is_positive => (free, Bounds { high, ..Bounds::OPEN }),
+            Operation::AtMost(free, limit) => (free, Bounds { low: limit + 1, ..Bounds::OPEN }),
+            Operation::Marked(free, marks) => {
+                let fitting = marks.iter().zip(0..).filter(|(mark, _)| **mark == is_positive);
+                let hull = fitting.map(|(_, at)| Bounds::at(at)).reduce(Bounds::hull);
+                (free, hull.unwrap_or(Bounds::OPEN))
+            }
+            _ => return,
+        };
+        let narrowed = self.bounds[free].within(within);
+        if self.operations[free] == Operation::Free && !narrowed.is_empty() {
+            self.bounds[free] = narrowed;
+        }
+    }
+
     /// Opposite marks give one node.
     pub fn marked(&mut self, node: Node, marks: impl IntoIterator<Item = bool>) -> Literal {
         let marks: Vec<bool> = marks.into_iter().collect();
         let is_flipped = marks[0];
         let literal = match marks[..] {
-            [first, second] if first != second => Literal { node, is_positive: true },
-            _ => self.test(Operation::Marked(node, marks.iter().map(|it| *it != is_flipped).collect())),
+            [first, second]
+                if first != second && self.bounds[node] == Bounds { low: 0, high: 1 } =>
+            {
+                Literal { node, is_positive: true }
+            }
+            _ => self
+                .test(Operation::Marked(node, marks.iter().map(|it| *it != is_flipped).collect())),
         };
         if is_flipped { !literal } else { literal }
     }

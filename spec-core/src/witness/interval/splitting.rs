@@ -15,9 +15,13 @@ use crate::witness::linear::Bounds;
 /// The dead ends after which a short run is given up, at first. It grows with each run.
 const PATIENCE: usize = 24;
 
-/// The steps for one question: a base, and more for each node.
-const BASE_STEPS: usize = 300_000;
-const STEPS_PER_NODE: usize = 1_500;
+/// The steps for one question: a base, and as many as working out the network this often.
+const BASE_STEPS: usize = 400_000;
+const EVALUATIONS: usize = 4_000;
+
+/// A sum of this many columns is [shifted](Splitting::shift), this often in a run.
+const LONG_SUM: usize = 12;
+const SHIFTS: usize = 6;
 
 /// Makes real values of each node's value.
 pub(super) type Realise<'r, T> = dyn Fn(&[Bounds]) -> Result<Option<T>, GaveUp> + 'r;
@@ -59,7 +63,8 @@ pub(super) fn search<T>(
     wanted: &[i128],
     realise: &Realise<T>,
 ) -> Result<Option<T>, GaveUp> {
-    let (start, budget) = (state.steps, BASE_STEPS + STEPS_PER_NODE * state.live.len());
+    let size: usize = state.live.iter().map(|&node| state.operations[node].cost()).sum();
+    let (start, budget) = (state.steps, BASE_STEPS + EVALUATIONS * size);
     let mut search = Splitting {
         wanted: wanted.to_vec(),
         candidate: state.bounds.clone(),
@@ -96,7 +101,8 @@ impl<T> Splitting<'_, '_, T> {
             let node = self.state.live[at];
             let Bounds { low, high } = self.state.bounds[node];
             let anywhere = i128::from(self.random.next_u64() >> 1) % (high - low + 1);
-            let near = anywhere >> (self.random.next_u32() % (128 - anywhere.leading_zeros()).max(1));
+            let near =
+                anywhere >> (self.random.next_u32() % (128 - anywhere.leading_zeros()).max(1));
             self.wanted[node] = match (run, self.random.next_u32() % 6) {
                 (0, _) => low,
                 (1, _) => high,
@@ -118,9 +124,13 @@ impl<T> Splitting<'_, '_, T> {
 
     fn descend(&mut self, manner: Manner) -> Result<Option<T>, GaveUp> {
         let mut splits: Vec<Split> = Vec::new();
-        let (mut dead_ends, mut is_exhaustive) = (0, true);
+        let (mut dead_ends, mut shifts, mut is_exhaustive) = (0, 0, true);
         loop {
             match self.wrong_node(manner) {
+                Some(wrong) if shifts < SHIFTS && self.shift(wrong) => {
+                    shifts += 1;
+                    continue;
+                }
                 Some(wrong) => splits.extend(self.split(wrong, manner)),
                 None => {
                     // Making up a string may take as long as a whole run.
@@ -168,16 +178,44 @@ impl<T> Splitting<'_, '_, T> {
         wrong
     }
 
+    /// Moves what the columns of a long sum would like to be, so that the sum is about right. Splits
+    /// would do that one column at a time. Says whether anything moved.
+    fn shift(&mut self, wrong: Node) -> bool {
+        let Narrowing { operations, bounds, .. } = &*self.state;
+        let Operation::Sum(terms) = &operations[wrong] else { return false };
+        let free = terms.iter().filter(|(node, _)| operations[*node] == Operation::Free);
+        let free: Vec<_> =
+            free.filter(|(node, _)| bounds[*node].low < bounds[*node].high).collect();
+        let Some(total) =
+            operations[wrong].apply(&self.candidate).filter(|_| free.len() >= LONG_SUM)
+        else {
+            return false;
+        };
+        let whole_gap = self.candidate[wrong].low - total.low;
+        let (first, mut gap) = (self.random.next_u32() as usize % free.len(), whole_gap);
+        for &&(node, factor) in free[first..].iter().chain(&free[..first]) {
+            let before = self.candidate[node].low;
+            self.wanted[node] = bounds[node].nearest(before + gap / factor);
+            gap -= (self.wanted[node] - before) * factor;
+        }
+        gap != whole_gap
+    }
+
     /// A split that may mend the node. There is none where all that it is made of is settled.
     fn split(&mut self, wrong: Node, manner: Manner) -> Option<Split> {
         let mark = self.state.mark();
         if let Operation::All(parts) = &self.state.operations[wrong]
             && self.state.bounds[wrong].high == 0
         {
-            let open: Vec<_> = parts.iter().filter(|it| it.truth(&self.state.bounds).is_none()).collect();
+            let open: Vec<_> =
+                parts.iter().filter(|it| it.truth(&self.state.bounds).is_none()).collect();
             let first = if manner.is_random { self.random.next_u32() as usize } else { 0 };
             let part = *open.get(first % open.len().max(1))?;
-            return Some(Split { node: part.node, mark, parts: vec![part.making(true), part.making(false)] });
+            return Some(Split {
+                node: part.node,
+                mark,
+                parts: vec![part.making(true), part.making(false)],
+            });
         }
         let node = self.narrowest_within(wrong, manner)?;
         let (Bounds { low, high }, at) = (self.state.bounds[node], self.candidate[node].low);

@@ -31,16 +31,16 @@ pub(super) struct Wiring<'a> {
     pub options: Vec<Node>,
     /// What a made-up value answers to a test.
     pub wishes: Vec<(Slot, &'a Test, Node)>,
-    /// What holds each measure to its column's option.
-    pub ties: Vec<Literal>,
+    /// What must hold: the conditions, and what ties each measure to its column's option.
+    pub required: Vec<Literal>,
     /// It has every valid value, so that a search which finds none is a proof.
     pub is_whole: bool,
 }
 
 impl<'a> Wiring<'a> {
     pub fn new(encoder: Encoder<'a>) -> Self {
-        let (options, wishes, ties) = Default::default();
-        Wiring { encoder, network: Network::new(), options, wishes, ties, is_whole: true }
+        let (options, wishes, required) = Default::default();
+        Wiring { encoder, network: Network::new(), options, wishes, required, is_whole: true }
     }
 
     pub fn slot(&mut self, id: ColumnId) -> Slot {
@@ -62,7 +62,21 @@ impl<'a> Wiring<'a> {
         self.network.marked(self.options[slot], (0..count).map(|at| at == option))
     }
 
-    pub fn cond(&mut self, cond: &'a Cond) -> Option<Verdict> {
+    pub fn require(&mut self, cond: &'a Cond) -> Option<()> {
+        match cond {
+            _ if self.required.last() == Some(&Literal::FALSE) => {}
+            Cond::All(parts) => return parts.iter().try_for_each(|part| self.require(part)),
+            Cond::Surely(inner) => return self.require(inner),
+            _ => {
+                let [holds, _] = self.cond(cond)?;
+                self.network.rely_on(holds);
+                self.required.push(holds);
+            }
+        }
+        Some(())
+    }
+
+    fn cond(&mut self, cond: &'a Cond) -> Option<Verdict> {
         let constant = |holds: bool| if holds { Literal::TRUE } else { Literal::FALSE };
         Some(match cond {
             Cond::Constant(result) => [true, false].map(|truth| constant(*result == Some(truth))),
@@ -98,7 +112,8 @@ impl<'a> Wiring<'a> {
     fn test(&mut self, id: ColumnId, test: &'a Test) -> Verdict {
         let slot = self.slot(id);
         let space = &self.encoder.views[slot].space;
-        let answers: Vec<Option<bool>> = space.options.iter().map(|it| test.eval(it.cell())).collect();
+        let answers: Vec<Option<bool>> =
+            space.options.iter().map(|it| test.eval(it.cell())).collect();
         let made_up = match test {
             Test::Present => Literal::TRUE,
             // Every value that is tested for is an option of its own.
@@ -106,7 +121,8 @@ impl<'a> Wiring<'a> {
             _ if space.stretches.is_empty() => {
                 // Alternatives have more values than their options, and none can be made up.
                 let field = &self.encoder.spaces.model.column(id).field;
-                self.is_whole &= self.encoder.fixed.contains_key(&id) || !has_unlisted_values(field);
+                self.is_whole &=
+                    self.encoder.fixed.contains_key(&id) || !has_unlisted_values(field);
                 Literal::FALSE
             }
             _ => self.wish(slot, test),
@@ -253,11 +269,16 @@ impl<'a> Wiring<'a> {
         let closed = |stretch: &Bounds| {
             let start = stretch.nearest(0);
             let low = if stretch.low == i128::MIN { start - reach } else { stretch.low };
-            Bounds { low, high: if stretch.high == i128::MAX { start + reach } else { stretch.high } }
+            Bounds {
+                low,
+                high: if stretch.high == i128::MAX { start + reach } else { stretch.high },
+            }
         };
         self.is_whole &= space.stretches.iter().all(|stretch| closed(stretch) == *stretch);
         let reaches = space.picks().map(|pick| match pick {
-            Some(pick) => pick.cell().and_then(|it| space.units_of(it)).map(Bounds::at).into_iter().collect(),
+            Some(pick) => {
+                pick.cell().and_then(|it| space.units_of(it)).map(Bounds::at).into_iter().collect()
+            }
             None => space.stretches.iter().map(closed).collect_vec(),
         });
         let reaches = reaches.collect_vec();
@@ -273,7 +294,7 @@ impl<'a> Wiring<'a> {
                 ways.push(self.network.all([is_taken, !is_below, is_within]));
             }
         }
-        self.ties.push(self.network.any(ways));
+        self.required.push(self.network.any(ways));
         Some(node)
     }
 

@@ -3,10 +3,10 @@
 use num_integer::Integer;
 use num_traits::{CheckedAdd, CheckedMul, Zero};
 
-use crate::value::Exact;
+use super::number::Exact;
 
 /// Rounds down. The divisor is positive.
-pub(super) fn quotient(number: i128, divisor: i128) -> i128 {
+pub(crate) fn quotient(number: i128, divisor: i128) -> i128 {
     match (i64::try_from(number), i64::try_from(divisor)) {
         (_, Ok(1)) => number,
         (Ok(number), Ok(divisor)) => number.div_euclid(divisor).into(),
@@ -16,7 +16,7 @@ pub(super) fn quotient(number: i128, divisor: i128) -> i128 {
 
 /// `None` on overflow.
 #[inline]
-pub(super) fn times(a: i128, b: i128) -> Option<i128> {
+pub(crate) fn times(a: i128, b: i128) -> Option<i128> {
     // The macro runs this unoptimised, where `try_from` would cost more than it saves.
     if a as i64 as i128 == a && b as i64 as i128 == b {
         Some((a as i64 as i128).wrapping_mul(b as i64 as i128))
@@ -26,14 +26,14 @@ pub(super) fn times(a: i128, b: i128) -> Option<i128> {
 }
 
 /// Of two numbers that are not negative.
-pub(super) fn gcd(a: i128, b: i128) -> i128 {
+pub(crate) fn gcd(a: i128, b: i128) -> i128 {
     match (u64::try_from(a), u64::try_from(b)) {
         (Ok(a), Ok(b)) => a.gcd(&b).into(),
         _ => a.gcd(&b),
     }
 }
 
-pub(super) fn sum(a: Exact, b: Exact) -> Option<Exact> {
+pub(crate) fn sum(a: Exact, b: Exact) -> Option<Exact> {
     match (small(a), small(b)) {
         _ if a.is_zero() => Some(b),
         _ if b.is_zero() => Some(a),
@@ -44,7 +44,7 @@ pub(super) fn sum(a: Exact, b: Exact) -> Option<Exact> {
     }
 }
 
-pub(super) fn product(a: Exact, b: Exact) -> Option<Exact> {
+pub(crate) fn product(a: Exact, b: Exact) -> Option<Exact> {
     match (small(a), small(b)) {
         (Some([a, under_a]), Some([b, under_b])) => Some(reduced(a * b, under_a * under_b)),
         _ => a.checked_mul(&b),
