@@ -17,7 +17,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from measure import ROOT, build_casewise
+from measure import ROOT, SHARED, build_casewise
 from speed_specs import Json, comparisons, past_limits, uniform, uniform_pict
 
 WORK = ROOT / "target" / "speed"
@@ -134,6 +134,16 @@ def large(casewise: Path) -> Iterator[Row]:
     yield Row("20 columns, 50 comparisons", *figures, count_cases(casewise, rated), 1)
 
 
+def solver(casewise: Path) -> Iterator[Row]:
+    """Specs whose arithmetic has many pieces. Those with 200 columns or outcomes get 3 s."""
+    for spec in sorted((SHARED / "faults/solver").glob("*.json")):
+        parts = json.loads(spec.read_text())
+        is_large = max(len(parts["columns"]), len(parts.get("outcomes", []))) >= 200
+        figures = figures_of([casewise, "generate", spec, "-f", "json"])
+        cases = count_cases(casewise, spec)
+        yield Row(spec.stem, *figures, cases, 3 if is_large else 1, 100)
+
+
 def refusals(casewise: Path) -> Iterator[Row]:
     for name, spec, text in past_limits():
         command: Command = [casewise, "generate", save("refused.json", spec)]
@@ -175,7 +185,7 @@ def macro(casewise: Path) -> Iterator[Row]:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (examples, large, refusals, macro)}
+    parts = {part.__name__: part for part in (examples, large, solver, refusals, macro)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--casewise", type=Path, help="default: a new `dist` build")

@@ -30,6 +30,7 @@ pub fn watch(
         is_on_terminal: io::stderr().is_terminal(),
         is_interrupted: Arc::default(),
         best: Mutex::default(),
+        stage: Mutex::new("starting"),
         spinner: OnceLock::new(),
     });
     if let Err(error) = catch_first_interrupt(&progress.is_interrupted) {
@@ -64,6 +65,8 @@ struct Progress {
     is_interrupted: Arc<AtomicBool>,
     /// The latest number of cases, and its lower bound.
     best: Mutex<Option<(usize, usize)>>,
+    /// What takes the time until there is a suite.
+    stage: Mutex<&'static str>,
     spinner: OnceLock<ProgressBar>,
 }
 
@@ -89,7 +92,7 @@ impl Progress {
             Some((cases, lower_bound)) => {
                 format!("{cases} cases so far, lower bound {lower_bound}; Ctrl-C keeps them")
             }
-            None => "building the first suite".to_owned(),
+            None => self.stage.lock().map_or("", |stage| *stage).to_owned(),
         }
     }
 }
@@ -99,6 +102,16 @@ impl Monitor for Progress {
         log::debug!("{cases} cases so far, lower bound {lower_bound}");
         if let Ok(mut best) = self.best.lock() {
             *best = Some((cases, lower_bound));
+        }
+        if self.is_shown() {
+            self.spinner().set_message(self.message());
+        }
+    }
+
+    fn began(&self, doing: &'static str) {
+        log::debug!("{doing}");
+        if let Ok(mut stage) = self.stage.lock() {
+            *stage = doing;
         }
         if self.is_shown() {
             self.spinner().set_message(self.message());

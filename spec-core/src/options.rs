@@ -173,7 +173,14 @@ pub trait Monitor: Send + Sync {
         let _ = (cases, lower_bound);
     }
 
-    /// Return `true` to end the search with the best complete suite so far.
+    /// A stage before the search for rows has begun. `doing` is like "finding boundaries".
+    #[doc(hidden)]
+    fn began(&self, doing: &'static str) {
+        let _ = doing;
+    }
+
+    /// Return `true` to end the search with the best complete suite so far, or with an error if
+    /// there is none yet. From then on it must go on returning `true`.
     fn should_stop(&self) -> bool {
         false
     }

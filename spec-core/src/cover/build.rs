@@ -8,6 +8,7 @@ use super::random::Random;
 use super::{Array, CoverError, Problem, Row, Settings};
 use super::{bound, draft, greedy, limits, listing, plan, polish, start};
 use crate::logic::{OPEN, Solver};
+use crate::options::Effort;
 
 /// Finds few allowed rows that hold every allowed combination of the problem's groups.
 pub(crate) fn cover(problem: &Problem, settings: &Settings) -> Result<Array, CoverError> {
@@ -85,7 +86,10 @@ impl Builder<'_> {
             Ok(()) | Err(CoverError::Stopped) => {}
             Err(error) => return Err(error),
         }
-        if let Some(monitor) = self.settings.monitor {
+        // A fast array is final, or just a step towards another.
+        if let Some(monitor) =
+            self.settings.monitor.filter(|_| self.settings.effort != Effort::Fast)
+        {
             monitor.improved(rows.len(), self.lower_bound);
         }
         for row in &mut rows {

@@ -17,8 +17,9 @@ use crate::model::{MAX_VALUES, Pins};
 use crate::options::MAX_STRENGTH;
 use crate::witness::{Answer, GaveUp};
 
-/// The combinations of one size that are looked into.
-const MOST_ASKED: usize = 20_000;
+/// The combinations of one size that are looked into, and how many in all the witness is asked about.
+const MOST_LISTED: usize = 500_000;
+const MOST_ASKED: usize = 40_000;
 
 /// What the witness has said about the combinations that the listed values cannot hold.
 #[derive(Default)]
@@ -101,18 +102,27 @@ impl Context<'_> {
         let unconstrained = Problem { columns: probe.columns, ..Problem::default() };
         let mut lacking = Vec::new();
         for group in groups {
-            let count = recount(&mut unconstrained.solver(), &[group], &rows, MOST_ASKED)
+            let count = recount(&mut unconstrained.solver(), &[group], &rows, MOST_LISTED)
                 .map_err(|error| self.refusal(error))?;
             findings.unasked += count.missed - count.missing.len() as u64;
             lacking.extend(count.missing);
         }
+        let (largest, mut asked) = (lacking.last().map_or(0, Vec::len), 0);
         self.witness.with_refuter(&conds, &held, |is_refuted| {
-            for combination in lacking {
+            for combination in lacking.into_iter().take_while(|_| self.check_is_going().is_ok()) {
                 let mut pins = grid.pins(&combination);
                 let has_no_room = ranged.iter().all(|id| pins.contains_key(id));
                 if has_no_room || findings.rules_out(&combination) || is_refuted(&pins) {
-                    findings.impossible.insert(combination);
-                } else if !findings.holds(&pins) {
+                    // Only a larger combination has a use for this.
+                    findings
+                        .impossible
+                        .extend((combination.len() < largest).then_some(combination));
+                } else if findings.holds(&pins) {
+                    continue;
+                } else if asked == MOST_ASKED {
+                    findings.unasked += 1;
+                } else {
+                    asked += 1;
                     pins.extend(held.clone());
                     findings.add(combination, self.witness.find(&conds, &pins));
                 }

@@ -31,6 +31,11 @@ impl<'m> Context<'m> {
         Context { model, values, laws, witness, monitor }
     }
 
+    /// Tells the monitor what takes its time from here on.
+    pub fn begin(&self, doing: &'static str) {
+        self.monitor.inspect(|monitor| monitor.began(doing));
+    }
+
     /// For when any complete array will do.
     pub fn quick_settings(&self) -> Settings<'m> {
         Settings { monitor: self.monitor, ..Settings::QUICK }

@@ -10,6 +10,7 @@ use similar::udiff::unified_diff;
 use tempfile::TempPath;
 
 use super::place::{is_stream, resolve};
+use super::temporary::{self, Claim};
 use crate::error::Error;
 use crate::read::{Checksum, without_checksum};
 
@@ -27,6 +28,7 @@ pub(crate) struct File {
 pub(crate) struct Staged<'a> {
     name: &'a Path,
     replacement: Option<(TempPath, &'a Path)>,
+    _claim: Claim,
 }
 
 impl File {
@@ -68,6 +70,10 @@ impl File {
 
     /// Does all of the writing that can fail for want of room or rights.
     pub fn stage(&self, text: &str) -> Result<Staged<'_>, Error> {
+        let folder = self.place.as_deref().and_then(Path::parent);
+        let made = folder.map_or(Ok(()), fs::create_dir_all);
+        made.map_err(|error| unwritable(&self.name, error))?;
+        let claim = folder.and_then(temporary::claim);
         let replacement = match &self.place {
             None => append(&self.name, text).map(|()| None),
             // Leaving its time alone spares watchers and builds a rerun.
@@ -75,7 +81,7 @@ impl File {
             Some(place) => write_beside(place, text).map(|file| Some((file, place.as_path()))),
         };
         let replacement = replacement.map_err(|error| unwritable(&self.name, error))?;
-        Ok(Staged { name: &self.name, replacement })
+        Ok(Staged { name: &self.name, replacement, _claim: claim })
     }
 
     pub fn diff(&self, text: &str) -> Result<String, Error> {
@@ -127,12 +133,7 @@ fn is_same(old: &str, new: &str) -> bool {
 
 /// A temporary file in the same folder, since only there is a rename atomic.
 fn write_beside(place: &Path, text: &str) -> io::Result<TempPath> {
-    let folder = place.parent().unwrap_or(place);
-    fs::create_dir_all(folder)?;
-    // Made like any other file, so that a new one gets the usual permissions, not private ones.
-    let mut file = tempfile::Builder::new()
-        .prefix(".casewise-")
-        .make_in(folder, |path| fs::File::create_new(path))?;
+    let mut file = temporary::create_in(place.parent().unwrap_or(place))?;
     if let Ok(old) = fs::metadata(place) {
         file.as_file().set_permissions(old.permissions())?;
     }

@@ -6,6 +6,7 @@ mod place;
 #[cfg(feature = "schema")]
 mod several;
 mod tables;
+mod temporary;
 
 use std::path::Path;
 

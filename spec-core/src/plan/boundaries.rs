@@ -134,7 +134,8 @@ impl BoundaryFinder<'_, '_> {
         let negatives = self.required.completer.combinations.criterion.negatives;
         let reads_a_range =
             |cond: &Cond| cond.columns().iter().any(|&id| context.has_unlisted_values(id));
-        for (site, part) in decision.choices(model) {
+        let choices = decision.choices(model).into_iter();
+        for (site, part) in choices.take_while(|_| context.check_is_going().is_ok()) {
             // The combinations cover the rest of what a constraint allows.
             let is_in_a_range =
                 || matches!(part, Part::Cond(cond @ Cond::Compare(..)) if reads_a_range(cond));

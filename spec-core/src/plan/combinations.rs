@@ -25,6 +25,7 @@ impl<'c> Combinations<'c> {
         choices: Choices,
         notes: &mut Notes,
     ) -> Result<Self, Note> {
+        context.begin("finding which values can go together");
         let criterion = context.criterion(choices, notes)?;
         let (grid, problem) = context.valid_problem(criterion.strength, notes)?;
         if context.model.submodels.is_empty() {

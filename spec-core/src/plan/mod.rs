@@ -57,11 +57,14 @@ pub(crate) fn plan(given: Given, settings: &Settings, notes: &mut Notes) -> Resu
     negatives::refuse_too_many(given.completer().combinations)?;
     let adds_telling_values = !given.holds_to_lock;
     let mut required = given.with_included(notes);
+    required.context.begin("finding cases on the boundaries");
     let mut boundaries = boundaries::require(&mut required, notes);
+    required.context.begin("finding the invalid cases");
     negatives::require(&mut required, settings, notes)?;
     required.reach_known_bugs(notes);
     boundaries.extend(telling::require(&mut required, adds_telling_values));
     required.context.check_is_going()?;
+    required.context.begin("building the first suite");
     let rows = Rows::cover(required, settings)?;
     Ok(Plan { cases: rows.assemble()?, boundaries })
 }

@@ -49,7 +49,10 @@ pub(crate) fn generate(
     let (cases, coverage) = plan(given, &settings, &mut notes)
         .and_then(|plan| finish(&combinations, plan, &mut notes))
         .and_then(refuse_missed)
-        .map_err(|note| fail(combinations.check_is_possible().err().unwrap_or(note)))?;
+        .map_err(|note| {
+            let is_going = context.check_is_going();
+            fail(is_going.and_then(|()| combinations.check_is_possible()).err().unwrap_or(note))
+        })?;
 
     let is_surprising = combinations.criterion.is_all_by_default && coverage.strength() > 1;
     let remark = if is_surprising { ALL_BY_DEFAULT } else { "" };

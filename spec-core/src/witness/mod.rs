@@ -5,6 +5,7 @@
 //! arithmetic. "Impossible" is said only with a proof, and every answer is checked by evaluating the
 //! conditions.
 
+mod answer;
 mod budget;
 mod conditions;
 mod difficulty;
@@ -26,6 +27,7 @@ use std::cell::Cell;
 
 use num_traits::{CheckedMul, Signed};
 
+pub(crate) use answer::Answer;
 pub(crate) use budget::GaveUp;
 pub(crate) use space::has_unlisted_values;
 
@@ -34,6 +36,7 @@ use crate::model::{Model, Pick, Pins};
 use crate::options::Monitor;
 use crate::partition::Values;
 use crate::value::{Exact, Value};
+use answer::Want;
 use budget::Budget;
 use difficulty::Difficulty;
 use encoder::Encoder;
@@ -45,12 +48,6 @@ use spaces::Spaces;
 
 /// How many of a column's own values are tried in place of a made-up one.
 const MOST_PREFERRED: usize = 32;
-
-/// A pick for each fixed column and each that the conditions read, or a proof that there is none.
-pub(crate) type Answer = Result<Option<Pins>, GaveUp>;
-
-/// The pick that each column would like to have.
-type Want<'a, 'w> = &'w dyn Fn(ColumnId) -> &'a Pick;
 
 pub(crate) struct Witness<'m> {
     spaces: Spaces<'m>,

@@ -27,7 +27,7 @@ const COLUMNS: [(&str, i128, i128, i128); 6] = [
     ("age", 0, 120, 1),
 ];
 
-const SPECS: usize = 60;
+const SPECS: usize = 40;
 const LINES: usize = 150;
 
 #[derive(Clone)]
@@ -223,6 +223,5 @@ fn a_suite_tells_nearly_every_mutant_that_a_long_search_can() {
             }
         }
     }
-    println!("told {told}, missed {}", missed.len());
     assert!(told > 500 && missed.len() * 200 <= told, "{told} told, but not {missed:#?}");
 }

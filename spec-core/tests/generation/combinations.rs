@@ -198,12 +198,12 @@ fn a_count_too_large_to_hold_is_not_shown_as_a_number() {
     assert!(json.contains(r#""impossible": 10000000000000000000, "moreImpossible": true"#));
 }
 
-/// The solver tries only so many factors, so it cannot settle whether a prime has any.
+/// The solver tries only so many factors, so it cannot settle whether a large prime has any.
 #[test]
 fn what_is_neither_found_nor_proved_is_not_reached() {
-    let factor = |name| json!({ "name": name, "values": { "min": 2, "max": 100_000 } });
+    let factor = |name| json!({ "name": name, "values": { "min": 2, "max": 1_000_000_000 } });
     let columns = json!([
-        { "name": "n", "values": [6, 1_000_003] }, factor("a"), factor("b"),
+        { "name": "n", "values": [6, 1_000_000_000_000_037_i64] }, factor("a"), factor("b"),
         { "name": "flag", "type": "boolean" },
     ]);
     let suite = generate(columns, json!({ "constraints": ["a * b == n"] }));

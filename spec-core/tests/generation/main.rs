@@ -27,6 +27,7 @@ mod random;
 mod seeded;
 #[path = "../shared_data/mod.rs"]
 mod shared_data;
+mod solver;
 mod values;
 
 use casewise::{Case, Options, Spec, Suite};

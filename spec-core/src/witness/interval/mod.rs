@@ -12,12 +12,12 @@ mod splitting;
 mod totals;
 mod wiring;
 
+use super::answer::{Answer, Want};
 use super::budget::GaveUp;
 use super::encoder::Encoder;
 use super::linear::Bounds;
 use super::search::{Point, Wishes};
 use super::space::common_unit;
-use super::{Answer, Want};
 use crate::expr::{ColumnId, Cond, Num, Walk};
 use crate::model::{Pick, Pins};
 use crate::value::Exact;
