@@ -60,7 +60,7 @@ impl Pict {
             return Err(Failure::new(message, "put the model first; --help lists the options"));
         }
         let settings = self.settings()?;
-        let spec = Spec::from_pict(&self.model, settings.syntax)?;
+        let spec = Spec::from_pict(&self.model, settings.syntax.allowing_unknown_values())?;
         let table = settings.seed_rows.as_ref().map(Table::from_path).transpose()?;
         let mut options = Options::default();
         if let Some(strength) = settings.strength {

@@ -95,3 +95,18 @@ fn mistakes_end_with_code_2_and_say_what_to_write() {
         assert!(message.contains(hint), "{arguments}: {message}");
     }
 }
+
+#[test]
+fn a_value_that_the_model_no_longer_has_stops_only_the_other_commands() {
+    let project = Project::new();
+    project.write(
+        "old.txt",
+        "Tier: a, b\nZone: n, s\nIF [Tier] IN {\"a\", \"gone\"} THEN [Zone] = \"n\";",
+    );
+    let run = project.run("pict old.txt").exits(0);
+    assert!(run.stderr.starts_with("warning: `gone` is not one of the values"), "{}", run.stderr);
+    let mut rows: Vec<&str> = run.stdout.lines().skip(1).collect();
+    rows.sort_unstable();
+    assert_eq!(rows, ["a\tn", "b\tn", "b\ts"]);
+    assert!(project.run("generate old.txt -f tsv").refusal().contains("error: `gone`"));
+}

@@ -107,3 +107,17 @@ fn a_parameter_may_be_cut_down_where_the_model_shows_its_wider_list() {
         assert_eq!(allowed(&model), ["win 1", "win 2"]);
     }
 }
+
+#[test]
+fn an_alias_stands_for_its_value_with_a_warning_where_pict_would_differ() {
+    let differs = ["`WIN` stands for `windows` here, and for nothing in PICT"];
+    for (term, rows, expected) in [
+        (r#"[A] IN {"win", "windows"}"#, "windows", &[][..]),
+        (r#"[A] = "WIN""#, "windows", &differs),
+        (r#"[A] <> "WIN""#, "linux", &differs),
+    ] {
+        assert_eq!(kept("windows | win, linux", term), rows);
+        assert_eq!(warnings(&format!("A: windows | win, linux\n{term};")), expected);
+    }
+    assert_eq!(kept("1 | one, 2", r#"[A] <> "one""#), "2");
+}

@@ -60,6 +60,14 @@ IF [B] = "x" THEN [A] = 1;
 }
 
 #[test]
+fn a_late_parameter_is_one_mistake_however_often_it_is_named() {
+    let model = "A: 1, 2\n{ A, B } @ 2\nIF [B] = 0 THEN [A] = 1;\nB: 0, 1\n[B] <= [A];";
+    let error = Spec::from_str(model).unwrap_err();
+    let messages: Vec<_> = error.diagnostics().iter().map(|each| each.message()).collect();
+    assert_eq!(messages, ["this parameter comes after a constraint"]);
+}
+
+#[test]
 fn in_telling_the_format() {
     insta::assert_snapshot!(errors(&[
         "{name: \"Age\",\n\"columns\": []}",

@@ -3,14 +3,14 @@
 //! Most are misspelt, and PICT would apply the constraint to nothing. But a model may also be cut
 //! down to a few values while its constraints stay. That is accepted where the model shows the
 //! wider list: in a constraint `[Name] IN {…};` that holds every present value, or in a comment
-//! `# Name: …`.
+//! `# Name: …`. Where Casewise stands in for PICT, the others too are only warned of.
 
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
 use super::lines::Piece;
-use super::parameter::{Parameter, Parameters};
+use super::parameter::Parameters;
 use super::parse::Literal;
 use super::scalar::Scalar;
 use crate::error::{Note, Notes, suggest};
@@ -35,6 +35,7 @@ impl<'a> AbsentValues<'a> {
     }
 
     pub fn report(self, parameters: &Parameters, comments: &[Piece], notes: &mut Notes) {
+        let mut reported = 0;
         for (at, named) in self.named {
             let parameter = &parameters.all[at];
             let wider = self.wider_lists.get(&at).map_or(&[][..], Vec::as_slice);
@@ -45,11 +46,13 @@ impl<'a> AbsentValues<'a> {
                         || commented.contains(&parameters.syntax.fold(&literal.text))
                 });
             for (literal, _) in unknown {
-                let has_hint = notes.error_count() < MOST_HINTS;
-                let hint = has_hint.then(|| hint(parameters, parameter, &literal.text));
+                reported += 1;
+                let names = parameter.choices.iter().map(|choice| choice.name.text);
+                let hint = (reported <= MOST_HINTS).then(|| suggest(&literal.text, names));
                 let name = parameter.name.text;
                 let message = format!("`{}` is not one of the values of `{name}`", literal.text);
-                notes.push(Note::error(literal.span, message, hint.unwrap_or_default()));
+                let note = Note::error(literal.span, message, hint.unwrap_or_default());
+                notes.push(Note { is_error: !parameters.syntax.allows_unknown_values, ..note });
             }
             if let Some((first, _)) = dropped.first() {
                 let mut list = dropped.iter().map(|(each, _)| format!("`{}`", each.text)).unique();
@@ -69,13 +72,4 @@ fn commented_values(parameters: &Parameters, at: usize, comments: &[Piece]) -> V
     let items = lists.flat_map(|(_, list)| list.split(syntax.value_separator));
     let names = items.filter_map(|item| item.split([syntax.alias_separator, '(']).next());
     names.map(|name| syntax.fold(name.trim().trim_start_matches(syntax.negative_prefix))).collect()
-}
-
-fn hint(parameters: &Parameters, parameter: &Parameter, written: &str) -> String {
-    let syntax = parameters.syntax;
-    let is_written = |name: &Piece| syntax.fold(name.text) == syntax.fold(written);
-    if let Some(choice) = parameter.choices.iter().find(|c| c.aliases.iter().any(is_written)) {
-        return format!("constraints see only a value's first name: write `{}`", choice.name.text);
-    }
-    suggest(written, parameter.choices.iter().map(|choice| choice.name.text))
 }

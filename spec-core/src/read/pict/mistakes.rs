@@ -7,7 +7,7 @@ use crate::error::{Note, Span};
 
 const EXAMPLE: &str = r#"a constraint looks like `IF [OS] = "Linux" THEN [Cores] IN {2, 4};`"#;
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
     pub fn unexpected(&self, wanted: &str) -> Note {
         let span = self.span();
         let rest = self.source.text.get(span.start..).unwrap_or_default();
@@ -65,16 +65,26 @@ impl Parser<'_> {
 
     /// The mistake of a parameter or sub-model at token `first`, where there is one.
     pub fn misplaced_line(&self, first: usize) -> Option<Note> {
-        let start = self.tokens[first].1.start;
-        let line = self.line_at(start).trim();
-        let what = match line.text {
-            _ if line.start != start => return None,
-            text if text.starts_with('{') => "sub-model",
-            text if ['[', '"', '#'].iter().all(|&mark| is_named(text, mark)) => "parameter",
-            _ => return None,
+        let line = self.line_from(first)?;
+        let what = match self.late_parameter(first) {
+            Some(_) => "parameter",
+            None if line.text.starts_with('{') => "sub-model",
+            None => return None,
         };
         let message = format!("this {what} comes after a constraint");
         Some(Note::error(line.span(), message, "move it above the first one"))
+    }
+
+    pub fn late_parameter(&self, first: usize) -> Option<Piece<'a>> {
+        self.line_from(first).filter(|Piece { text, .. }| {
+            !text.starts_with('{') && ['[', '"', '#'].iter().all(|&mark| is_named(text, mark))
+        })
+    }
+
+    /// The line that starts with token `first`, if one does.
+    fn line_from(&self, first: usize) -> Option<Piece<'a>> {
+        let start = self.tokens[first].1.start;
+        Some(self.line_at(start).trim()).filter(|line| line.start == start)
     }
 
     /// Moves on to the constraint after the faulty one that starts at token `first`.
@@ -103,7 +113,7 @@ impl Parser<'_> {
         *self.peek() == Token::End || self.line_at(start).trim().start == start
     }
 
-    fn line_at(&self, offset: usize) -> Piece<'_> {
+    fn line_at(&self, offset: usize) -> Piece<'a> {
         self.lines[self.lines.partition_point(|line| line.start <= offset).saturating_sub(1)]
     }
 }

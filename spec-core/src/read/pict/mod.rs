@@ -48,11 +48,12 @@ fn to_document(source: &Source, syntax: PictSyntax, notes: &mut Notes) -> Node {
         notes.error(span, "this model has no parameters", "start with one, such as `Size: 1, 10`");
         return Node::object(span, []);
     }
-    let parameters = Parameters::read(&lines.parameters, syntax, notes);
+    let (constraints, late) = parse::constraints(&lines.constraints, source, notes);
+    // A late parameter is a mistake, but to name it is no second one.
+    let parameters = Parameters::read(&[&lines.parameters[..], &late].concat(), syntax, notes);
     let submodels = lines.submodels.iter();
     let submodels: Vec<Node> =
         submodels.filter_map(|&line| nodes::submodel(line, &parameters, notes)).collect();
-    let constraints = parse::constraints(&lines.constraints, source, notes);
     let constraints = translate::translate(&constraints, &parameters, &lines.comments, notes);
 
     let mut entries = vec![

@@ -63,10 +63,15 @@ pub(super) struct Literal {
     pub number: Option<f64>,
 }
 
-/// The constraints that are well formed. Each of the others is noted.
-pub(super) fn constraints(lines: &[Piece], source: &Source, notes: &mut Notes) -> Vec<Constraint> {
+/// The constraints that are well formed, and the lines among them that are parameters. Each of
+/// those is noted, like every other mistake.
+pub(super) fn constraints<'a>(
+    lines: &'a [Piece<'a>],
+    source: &'a Source,
+    notes: &mut Notes,
+) -> (Vec<Constraint>, Vec<Piece<'a>>) {
     let mut parser = Parser { source, lines, tokens: tokens(lines), at: 0, depth: 0 };
-    let mut constraints = Vec::new();
+    let (mut constraints, mut late_parameters) = (Vec::new(), Vec::new());
     while *parser.peek() != Token::End {
         let first = parser.at;
         match parser.constraint() {
@@ -79,11 +84,12 @@ pub(super) fn constraints(lines: &[Piece], source: &Source, notes: &mut Notes) -
                     break;
                 }
                 notes.push(parser.misplaced_line(first).unwrap_or(note));
+                late_parameters.extend(parser.late_parameter(first));
                 parser.recover(first);
             }
         }
     }
-    constraints
+    (constraints, late_parameters)
 }
 
 pub(super) struct Parser<'a> {

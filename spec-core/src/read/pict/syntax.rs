@@ -12,6 +12,7 @@ pub struct PictSyntax {
     pub(crate) alias_separator: char,
     pub(crate) negative_prefix: char,
     pub(crate) is_case_sensitive: bool,
+    pub(crate) allows_unknown_values: bool,
 }
 
 impl Default for PictSyntax {
@@ -21,6 +22,7 @@ impl Default for PictSyntax {
             alias_separator: '|',
             negative_prefix: '~',
             is_case_sensitive: false,
+            allows_unknown_values: false,
         }
     }
 }
@@ -44,6 +46,11 @@ impl PictSyntax {
     /// Makes letter case count in names and comparisons, as `/c` does.
     pub fn case_sensitive(self) -> Self {
         PictSyntax { is_case_sensitive: true, ..self }
+    }
+
+    /// Only warns of a value that a constraint names and its parameter lacks, as PICT does.
+    pub fn allowing_unknown_values(self) -> Self {
+        PictSyntax { allows_unknown_values: true, ..self }
     }
 
     /// The text as PICT compares it: in capitals, one character for one, unless case counts.

@@ -135,7 +135,12 @@ impl<'a> Translator<'a, '_> {
         self.spend(literals.len().saturating_mul(parameter.scalars.len()), term.span)?;
         let mut allowed = vec![false; parameter.scalars.len()];
         let names_value = matches!(comparison, Comparison::Is(relation) if relation.is_equality());
+        let mut aliases = Vec::new();
         for literal in literals {
+            if let Some(owner) = self.owner_of_alias(parameter, literal).filter(|_| names_value) {
+                aliases.push((owner, literal));
+                continue;
+            }
             check_type(parameter, literal)?;
             let scalar = self.scalar(literal);
             for (is_allowed, value) in allowed.iter_mut().zip(&parameter.scalars) {
@@ -145,6 +150,17 @@ impl<'a> Translator<'a, '_> {
                 self.absent.add(at, literal, scalar);
             }
         }
+        for (owner, literal) in aliases {
+            let mut is_changed = false;
+            for (is_allowed, value) in allowed.iter_mut().zip(&parameter.scalars) {
+                let meets = holds(value, comparison, &parameter.scalars[owner]);
+                is_changed |= meets && !*is_allowed;
+                *is_allowed |= meets;
+            }
+            if is_changed {
+                self.warn_of_alias(literal, parameter.choices[owner].name.text);
+            }
+        }
         let formula = Formula::among(parameter, allowed);
         if let Some(truth) = formula.constant().filter(|_| !names_value) {
             let amount = if truth { "every" } else { "no" };
@@ -152,6 +168,22 @@ impl<'a> Translator<'a, '_> {
             self.notes.warn(term.span, message, "check it against the values, or remove it");
         }
         Ok(formula)
+    }
+
+    /// The position of the value that the literal is another name of. A first name comes first.
+    fn owner_of_alias(&self, parameter: &Parameter, literal: &Literal) -> Option<usize> {
+        if parameter.scalars.contains(&self.scalar(literal)) {
+            return None;
+        }
+        let syntax = self.parameters.syntax;
+        let written = syntax.fold(&literal.text);
+        let is_written = |alias: &Piece| syntax.fold(alias.text) == written;
+        parameter.choices.iter().position(|choice| choice.aliases.iter().any(is_written))
+    }
+
+    fn warn_of_alias(&mut self, alias: &Literal, name: &str) {
+        let message = format!("`{}` stands for `{name}` here, and for nothing in PICT", alias.text);
+        self.notes.warn(alias.span, message, format!("write `{name}` to mean the same in both"));
     }
 
     fn scalar(&self, literal: &Literal) -> Scalar {
