@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use casewise::Document;
+use casewise::{Document, Options, Spec};
 use clap::Args;
 
 use crate::exit::{Exit, Failure};
-use crate::operations::{self, Choice};
-use crate::{input, report};
+use crate::operations::Selection;
+use crate::report;
 
 /// Print any source as a spec to edit
 #[derive(Args)]
@@ -17,28 +17,32 @@ pub struct Convert {
     source: PathBuf,
 
     #[command(flatten)]
-    choice: Choice,
+    selection: Selection,
 }
 
 impl Convert {
     pub fn run(self) -> Result<Exit, Failure> {
-        let document = input::document(&self.source)?;
-        if self.choice.is_all(&document) {
-            return convert_all(&document);
+        let document = self.selection.document(&self.source)?;
+        if self.selection.is_all(&document) {
+            return self.run_all(&document);
         }
-        let spec = self.choice.spec(&document)?;
+        let spec = self.selection.choice.spec(&document)?;
         report::warnings(spec.warnings());
         report::result(&spec.to_json()?)?;
         Ok(Exit::Fine)
     }
-}
 
-/// Prints a list of specs, which is itself a document with the same operations.
-fn convert_all(document: &Document) -> Result<Exit, Failure> {
-    let served = operations::serve(document, |spec| {
-        report::warnings(spec.warnings());
-        Ok(format!("  {}", spec.to_json()?.trim_end().replace('\n', "\n  ")))
-    })?;
-    report::result(&format!("[\n{}\n]\n", served.results.join(",\n")))?;
-    served.finish(Exit::Fine)
+    /// Prints a list of specs, which is itself a document with the same operations.
+    fn run_all(&self, document: &Document) -> Result<Exit, Failure> {
+        let specs = self.selection.serve(
+            document,
+            Options::default(),
+            |spec, _| Ok(spec),
+            Spec::warnings,
+        )?;
+        let served = specs
+            .then(|spec| Ok(format!("  {}", spec.to_json()?.trim_end().replace('\n', "\n  "))))?;
+        report::result(&format!("[\n{}\n]\n", served.results.join(",\n")))?;
+        served.finish(Exit::Fine)
+    }
 }

@@ -71,7 +71,7 @@ pub fn count(text: &str) -> Result<NonZeroUsize, &'static str> {
     text.parse().map_err(|_| "use a whole number, from 1")
 }
 
-fn seconds(text: &str) -> Result<Duration, String> {
+pub fn seconds(text: &str) -> Result<Duration, String> {
     /// A year, which no clock overflows on.
     const MOST: f64 = 365.0 * 24.0 * 3600.0;
     match text.parse() {

@@ -10,7 +10,7 @@ use clap::Args;
 
 use crate::exit::{Exit, Failure};
 use crate::flags::{self, Search};
-use crate::operations::{self, Choice};
+use crate::operations::Selection;
 use crate::{input, progress, report};
 
 /// Write the tests of a spec, or a table of its cases
@@ -53,7 +53,7 @@ pub struct Generate {
     force: bool,
 
     #[command(flatten)]
-    choice: Choice,
+    selection: Selection,
 
     #[command(flatten)]
     search: Search,
@@ -75,12 +75,12 @@ impl Generate {
         if let Some(cases) = &self.extend {
             input::refuse_two_standard(&self.spec, cases)?;
         }
-        let document = input::document(&self.spec)?;
+        let document = self.selection.document(&self.spec)?;
         // A table and a target each belong to one operation, which `spec` then asks for.
-        if self.choice.is_all(&document) && self.extend.is_none() && self.target.is_none() {
+        if self.selection.is_all(&document) && self.extend.is_none() && self.target.is_none() {
             return self.run_all(&document);
         }
-        let spec = self.choice.spec(&document)?;
+        let spec = self.selection.choice.spec(&document)?;
         log::debug!("read the spec {} from {}", spec.name(), self.spec.display());
         let output = self.output(&spec)?;
         let table = self.extend.as_deref().map(input::table).transpose()?;
@@ -109,13 +109,12 @@ impl Generate {
         if self.force {
             outputs = outputs.force();
         }
-        let options = self.options();
-        let served = operations::serve(document, |spec| {
-            // Nothing catches Ctrl-C here, since a part of the operations is no result.
-            let suite = spec.generate(&options)?;
-            report::warnings(suite.warnings());
-            Ok((spec, suite))
-        })?;
+        let served = self.selection.serve(
+            document,
+            self.options(),
+            |spec, options| Ok(spec.generate(options).map(|suite| (spec, suite))?),
+            |(_, suite)| suite.warnings(),
+        )?;
         let suites = served.results.iter().map(|(_, suite)| suite);
         if self.check {
             return served.finish(check(&outputs.diff(&served.results)?, suites)?);

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use casewise::output::Output;
-use casewise::{Format, Spec};
+use casewise::{Format, Options, Spec, Suite};
 use clap::Args;
 
 use crate::exit::{Exit, Failure};
 use crate::flags::Search;
-use crate::operations::{self, Choice};
-use crate::{input, progress, report};
+use crate::operations::Selection;
+use crate::{progress, report};
 
 /// Write the cases of a spec to SPEC.lock, and nothing else
 #[derive(Args)]
@@ -19,7 +19,7 @@ pub struct Lock {
     spec: PathBuf,
 
     #[command(flatten)]
-    choice: Choice,
+    selection: Selection,
 
     #[command(flatten)]
     search: Search,
@@ -33,20 +33,35 @@ Examples:
 
 impl Lock {
     pub fn run(self) -> Result<Exit, Failure> {
-        let document = input::document(&self.spec)?;
-        if self.choice.is_all(&document) {
-            return operations::serve(&document, |spec| self.write(&spec))?.finish(Exit::Fine);
+        let document = self.selection.document(&self.spec)?;
+        let options = self.search.options().for_lock();
+        if self.selection.is_all(&document) {
+            let served =
+                self.selection.serve(&document, options, generate, |it| it.1.warnings())?;
+            return served.then(|(spec, suite)| write(&output(&spec)?, &suite))?.finish(Exit::Fine);
         }
-        self.write(&self.choice.spec(&document)?)?;
+        let spec = self.selection.choice.spec(&document)?;
+        let output = output(&spec)?;
+        let suite = progress::watch(options, |options| spec.generate(options))?;
+        report::warnings(suite.warnings());
+        write(&output, &suite)?;
         Ok(Exit::Fine)
     }
+}
 
-    fn write(&self, spec: &Spec) -> Result<(), Failure> {
-        let output = Output::new(spec, None, Some(Format::Json))?.with_lock()?;
-        let suite = progress::watch(self.search.options().for_lock(), |it| spec.generate(it))?;
-        report::warnings(suite.warnings());
-        output.write(&suite)?;
-        report::note(suite.summary());
-        Ok(())
-    }
+fn output(spec: &Spec) -> Result<Output, Failure> {
+    Ok(Output::new(spec, None, Some(Format::Json))?.with_lock()?)
+}
+
+/// Refuses a spec that can have no lock before the search, which may be long.
+fn generate(spec: Spec, options: &Options) -> Result<(Spec, Suite), Failure> {
+    drop(output(&spec)?);
+    let suite = spec.generate(options)?;
+    Ok((spec, suite))
+}
+
+fn write(output: &Output, suite: &Suite) -> Result<(), Failure> {
+    output.write(suite)?;
+    report::note(suite.summary());
+    Ok(())
 }

@@ -1,10 +1,13 @@
 //! `--operation`, and going through every operation where it is not given.
 
-use casewise::{Document, Spec};
+use std::path::Path;
+use std::time::Duration;
+
+use casewise::{Batch, Diagnostic, Document, Options, Spec};
 use clap::Args;
 
 use crate::exit::{Exit, Failure};
-use crate::report;
+use crate::{flags, input, progress, report};
 
 #[derive(Args)]
 pub struct Choice {
@@ -14,46 +17,94 @@ pub struct Choice {
 }
 
 impl Choice {
-    /// Whether the document has operations, and none is named.
-    pub fn is_all(&self, document: &Document) -> bool {
-        self.operation.is_none() && !document.operations().is_empty()
-    }
-
     pub fn spec(&self, document: &Document) -> Result<Spec, Failure> {
         Ok(document.spec(self.operation.as_deref())?)
     }
 }
 
+/// For the commands that take one operation or all of them.
+#[derive(Args)]
+pub struct Selection {
+    #[command(flatten)]
+    pub choice: Choice,
+
+    /// Leave this operation out of all; repeat it for more
+    #[arg(long, value_name = "ID", conflicts_with = "operation")]
+    skip_operation: Vec<String>,
+
+    /// Leave out an operation that takes longer than this, as a mistake [default: 30]
+    #[arg(long, value_name = "S", value_parser = flags::seconds, conflicts_with = "operation")]
+    operation_seconds: Option<Duration>,
+}
+
 /// The results for the operations that could be served.
 pub struct Served<T> {
     pub results: Vec<T>,
+    /// The operation of each result.
+    ids: Vec<String>,
     left_out: Vec<String>,
 }
 
-/// Does the work for each operation. A failure is reported, and the others go on.
-pub fn serve<T>(
-    document: &Document,
-    mut work: impl FnMut(Spec) -> Result<T, Failure>,
-) -> Result<Served<T>, Failure> {
-    report::warnings(document.warnings());
-    let mut served = Served { results: Vec::new(), left_out: Vec::new() };
-    for id in document.operations() {
-        match document.spec(Some(id)).map_err(Failure::from).and_then(&mut work) {
-            Ok(result) => served.results.push(result),
-            Err(failure) if failure.exit == Exit::Interrupted => return Err(failure),
-            Err(failure) => {
-                report::note(format_args!("In `{id}`:\n{}\n", failure.text));
-                served.left_out.push(format!("`{id}`"));
-            }
-        }
+impl Selection {
+    /// The document in the file, without the operations that are skipped.
+    pub fn document(&self, path: &Path) -> Result<Document, Failure> {
+        Ok(input::document(path)?.skipping(&self.skip_operation)?)
     }
-    if served.results.is_empty() {
-        return Err(Failure::new("no operation could be served", "mend the mistakes above"));
+
+    /// Whether the document has operations, and none is named.
+    pub fn is_all(&self, document: &Document) -> bool {
+        self.choice.operation.is_none() && !document.operations().is_empty()
     }
-    Ok(served)
+
+    /// Does the work for each operation, and reports the `warnings` of the results. A failure is
+    /// reported too, and the others go on.
+    ///
+    /// Nothing catches Ctrl-C here, since a part of the operations is no result.
+    pub fn serve<T: Send + 'static>(
+        &self,
+        document: &Document,
+        options: Options,
+        work: fn(Spec, &Options) -> Result<T, Failure>,
+        warnings: fn(&T) -> &[Diagnostic],
+    ) -> Result<Served<T>, Failure> {
+        let limit = self.operation_seconds.unwrap_or(Batch::TIME_LIMIT);
+        let batch = Batch::new(document, options).time_limit(limit);
+        let results = batch.run(work, progress::counter(document.operations().len()))?;
+        let each = results.iter().filter_map(|(id, it)| Some((*id, warnings(it.as_ref().ok()?))));
+        report::warnings(&document.warnings_with(each));
+        Served::sort(results.into_iter().map(|(id, result)| (id.to_owned(), result)), Vec::new())
+    }
 }
 
 impl<T> Served<T> {
+    fn sort(
+        results: impl Iterator<Item = (String, Result<T, Failure>)>,
+        left_out: Vec<String>,
+    ) -> Result<Served<T>, Failure> {
+        let mut served = Served { results: Vec::new(), ids: Vec::new(), left_out };
+        for (id, result) in results {
+            match result {
+                Ok(result) => {
+                    served.results.push(result);
+                    served.ids.push(id);
+                }
+                Err(failure) => {
+                    report::note(format_args!("In `{id}`:\n{}\n", failure.text));
+                    served.left_out.push(format!("`{id}`"));
+                }
+            }
+        }
+        if served.results.is_empty() {
+            return Err(Failure::new("no operation could be served", "mend the mistakes above"));
+        }
+        Ok(served)
+    }
+
+    /// Takes each result a step further. Again, a failure does not stop the others.
+    pub fn then<U>(self, step: impl Fn(T) -> Result<U, Failure>) -> Result<Served<U>, Failure> {
+        Served::sort(self.ids.into_iter().zip(self.results.into_iter().map(step)), self.left_out)
+    }
+
     /// Turns the command's result into a failure if any operation was left out.
     pub fn finish(&self, exit: Exit) -> Result<Exit, Failure> {
         if self.left_out.is_empty() {

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use casewise::{Error, Monitor, Options, Suite};
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use signal_hook::consts::SIGINT;
 
 use crate::exit::{Exit, Failure};
@@ -48,6 +48,21 @@ pub fn watch(
         }
         Err(error) if was_interrupted => Err(Failure { exit: Exit::Interrupted, ..error.into() }),
         result => Ok(result?),
+    }
+}
+
+/// Shows how many of the operations are done, each time that it is told, until it is dropped.
+pub fn counter(total: usize) -> impl FnMut(usize) {
+    let (start, is_on_terminal) = (Instant::now(), io::stderr().is_terminal());
+    let mut bar = None;
+    move |done| {
+        if is_on_terminal && start.elapsed() >= QUIET_TIME {
+            let bar = bar.get_or_insert_with(|| {
+                ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear)
+            });
+            bar.set_message(format!("{done} of {total} operations"));
+            bar.tick();
+        }
     }
 }
 

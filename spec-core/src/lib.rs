@@ -104,6 +104,9 @@ mod witness;
 pub use audit::Audit;
 pub use builder::{Builder, Column, Limit};
 pub use coverage::Coverage;
+#[cfg(all(feature = "schema", feature = "_output"))]
+#[doc(hidden)]
+pub use document::Batch;
 #[cfg(feature = "schema")]
 pub use document::Document;
 pub use emit::Format;

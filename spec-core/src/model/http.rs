@@ -5,18 +5,45 @@ use crate::value::Value;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Http {
-    pub method: Method,
+    /// A [`Method`], or another word in capitals.
+    pub method: String,
     /// With a `{name}` for each field of the column `path`.
     pub path: String,
     pub content_type: Option<String>,
     /// By column, such as `query.tags`. The rest take their location's default.
     pub encodings: Vec<(String, Encoding)>,
+    /// By column, such as `body.photo`. The rest of a multipart form are plain fields.
+    pub parts: Vec<(String, Part)>,
+}
+
+#[cfg(any(feature = "schema", feature = "emit"))]
+impl Http {
+    /// How a parameter is written. A field of the body may have no style.
+    pub fn encoding(&self, part: &str, name: &str) -> Option<Encoding> {
+        let column = format!("{part}.{name}");
+        let own = self.encodings.iter().find(|(own, _)| *own == column);
+        let location = Location::ALL.iter().find(|location| location.as_str() == part);
+        own.map(|&(_, encoding)| encoding).or(location.map(|location| location.encoding()))
+    }
+
+    pub fn media(&self) -> Media {
+        self.content_type.as_deref().and_then(Media::of).unwrap_or(Media::Json)
+    }
+}
+
+/// How a field of a multipart form is sent.
+#[derive(Debug, Clone)]
+pub(crate) struct Part {
+    pub content_type: Option<String>,
+    /// With one, each of the field's strings is a file's content.
+    pub filename: Option<String>,
 }
 
 #[cfg(feature = "schema")]
-impl Http {
-    pub fn encoding(&self, column: &str) -> Option<Encoding> {
-        self.encodings.iter().find(|(name, _)| name == column).map(|&(_, encoding)| encoding)
+impl Part {
+    pub fn to_value(&self) -> Value {
+        let entries = [("contentType", &self.content_type), ("filename", &self.filename)];
+        Value::object(entries.into_iter().filter_map(|(k, v)| Some((k, Value::text(v.as_ref()?)))))
     }
 }
 
@@ -35,6 +62,7 @@ keywords! {
         Head = "HEAD",
         Patch = "PATCH",
         Trace = "TRACE",
+        Query = "QUERY",
     }
 }
 
@@ -51,12 +79,19 @@ keywords! {
 impl Location {
     /// The default first.
     pub fn styles(self) -> &'static [Style] {
-        use Style::{DeepObject, Form, Json, Label, Matrix, PipeDelimited, Simple, SpaceDelimited};
+        use Style::{
+            Cookie, DeepObject, Form, Json, Label, Matrix, PipeDelimited, Simple, SpaceDelimited,
+            TabDelimited,
+        };
         match self {
-            Location::Path => &[Simple, Label, Matrix, Json],
-            Location::Query => &[Form, SpaceDelimited, PipeDelimited, DeepObject, Json],
-            Location::Header => &[Simple, Json],
-            Location::Cookie => &[Form, Json],
+            Location::Path => {
+                &[Simple, Label, Matrix, SpaceDelimited, PipeDelimited, TabDelimited, Json]
+            }
+            Location::Query => {
+                &[Form, SpaceDelimited, PipeDelimited, TabDelimited, DeepObject, Json]
+            }
+            Location::Header => &[Simple, SpaceDelimited, PipeDelimited, TabDelimited, Json],
+            Location::Cookie => &[Form, Cookie, Json],
         }
     }
 
@@ -75,7 +110,10 @@ keywords! {
         Form = "form",
         SpaceDelimited = "spaceDelimited",
         PipeDelimited = "pipeDelimited",
+        /// Swagger 2's `tsv`.
+        TabDelimited = "tabDelimited",
         DeepObject = "deepObject",
+        Cookie = "cookie",
         /// For a parameter whose `content` is JSON.
         Json = "json",
     }
@@ -88,6 +126,7 @@ impl Style {
         match self {
             Style::SpaceDelimited => &[' '],
             Style::PipeDelimited => &['|'],
+            Style::TabDelimited => &['\t'],
             Style::Label => &['.', ','],
             Style::Matrix => &[';', ','],
             _ => &[','],
@@ -110,19 +149,33 @@ impl Encoding {
     }
 }
 
-/// The kinds of body that can be sent.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// The kinds of body that can be sent, the most telling first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Media {
     Json,
     Form,
+    Multipart,
+    /// One string, sent as it is: a text, or a file's content.
+    Raw,
 }
 
 impl Media {
+    pub const FORM: &str = "application/x-www-form-urlencoded";
+    pub const MULTIPART: &str = "multipart/form-data";
+
     pub fn of(content_type: &str) -> Option<Media> {
         let essence = content_type.split(';').next()?.trim().to_ascii_lowercase();
-        if essence.ends_with("/json") || essence.ends_with("+json") {
-            return Some(Media::Json);
+        match &*essence {
+            _ if essence.ends_with("/json") || essence.ends_with("+json") => Some(Media::Json),
+            Media::FORM => Some(Media::Form),
+            Media::MULTIPART => Some(Media::Multipart),
+            _ if essence.starts_with("multipart/") || essence.contains('*') => None,
+            _ => essence.contains('/').then_some(Media::Raw),
         }
-        (essence == "application/x-www-form-urlencoded").then_some(Media::Form)
+    }
+
+    #[cfg(any(feature = "schema", feature = "emit"))]
+    pub fn has_fields(self) -> bool {
+        matches!(self, Media::Form | Media::Multipart)
     }
 }

@@ -13,9 +13,7 @@ mod target;
 pub(crate) use column::{ArrayForm, Column, Field, Form, Keys};
 pub(crate) use conditions::{Condition, Formula, Known, Outcome, Returns, Rule, Tolerance};
 pub(crate) use example::{Example, Home, Included};
-#[cfg(feature = "schema")]
-pub(crate) use http::Method;
-pub(crate) use http::{Encoding, Http, Location, Media, Style, placeholders};
+pub(crate) use http::{Encoding, Http, Location, Media, Method, Part, Style, placeholders};
 pub(crate) use kind::Kind;
 pub(crate) use pick::{Pick, Pins};
 pub(crate) use policies::{BareTables, Policies};

@@ -89,13 +89,16 @@ fn listed(root: &Node) -> Option<&[Node]> {
 impl Catalog {
     pub(super) fn new(
         source: Source,
-        root: Node,
+        mut root: Node,
         fence: Fence,
         mut notes: Notes,
     ) -> Result<Catalog, Error> {
         let path = source.name.as_ref().map(Path::new);
         let is_openapi = openapi::is_openapi(&root);
         let dialect = is_openapi.then(|| notes.keep(openapi::dialect(&root))).flatten();
+        if dialect.is_some() {
+            openapi::amend(&mut root);
+        }
         // The schema of each tool in a list is a document of its own.
         let items = listed(&root).filter(|_| dialect.is_none()).unwrap_or_default();
         let mut operations: Vec<Operation> = items.iter().enumerate().map(item).collect();
@@ -150,7 +153,10 @@ impl Catalog {
         let reading = match &operation.definition {
             Definition::Route(route) => {
                 let mut schemas = self.schemas.lock().unwrap_or_else(PoisonError::into_inner);
-                openapi::read(source, &operation.id, route, &mut schemas)
+                let translation = openapi::translate(&source, &operation.id, route, &mut schemas);
+                // Other operations are read meanwhile.
+                drop(schemas);
+                translation?.read(source)
             }
             Definition::Tool(tool) => schema::read(source, tool, self.fence.clone(), notes),
             Definition::Spec(spec) => {

@@ -6,11 +6,12 @@ use serde_json::{Value, json};
 
 use crate::{inputs, inputs_where, warnings};
 
-const SPECS: [&str; 4] = [
+const SPECS: [&str; 5] = [
     include_str!("fixtures/spec-1.json"),
     include_str!("fixtures/spec-1-request.json"),
     include_str!("fixtures/spec-1-extra.json"),
     include_str!("fixtures/spec-1-boundaries.json"),
+    include_str!("fixtures/spec-1-upload.json"),
 ];
 
 fn generate(spec: &str) -> Suite {
@@ -51,7 +52,7 @@ fn the_specs_open_without_a_warning_and_fit_every_format() {
 
 #[test]
 fn the_specs_keep_their_meaning() {
-    let [order, request, closed, stated] = SPECS.map(generate);
+    let [order, request, closed, stated, upload] = SPECS.map(generate);
     assert!(inputs_where(&stated, true).contains(&json!({ "total": 49 })));
     let with = |key: &str, value: Value| -> &Case {
         order.cases().iter().find(|case| inputs(case)[key] == value).unwrap()
@@ -70,6 +71,7 @@ fn the_specs_keep_their_meaning() {
 
     assert_eq!(inputs_where(&request, true).len(), 8);
     assert!(request.emit(Format::Pytest).unwrap().contains(r#"("pipeDelimited", False)"#));
+    assert!(upload.emit(Format::Pytest).unwrap().contains(r#"("image/gif", "a.gif")"#));
     assert!(closed.emit(Format::Pytest).unwrap().contains(r#""adds": "more""#));
 }
 

@@ -129,10 +129,24 @@ impl Call {
     }
 
     pub(super) fn document(&self) -> Result<Document, ToolError> {
-        Ok(match self.either("specification", "path")? {
+        let document = match self.either("specification", "path")? {
             Given::Text(text) => Document::from_str(text)?,
             Given::File(path) => Document::from_path_within(&path, &self.folders)?,
-        })
+        };
+        Ok(document.skipping(&self.skipped_operations()?)?)
+    }
+
+    /// A lone id needs no list around it.
+    fn skipped_operations(&self) -> Result<Vec<String>, ToolError> {
+        let skipped: Vec<String> = match self.text("skip_operation") {
+            Ok(Some(id)) if !id.starts_with('[') => vec![id.to_owned()],
+            _ => self.value("skip_operation")?.unwrap_or_default(),
+        };
+        if !skipped.is_empty() && self.text("operation")?.is_some() {
+            let message = "both `operation` and `skip_operation` are given";
+            return Err(ToolError::new(message, "keep one"));
+        }
+        Ok(skipped)
     }
 
     /// Whether the document has operations, and the call names none.
@@ -142,15 +156,7 @@ impl Call {
 
     /// The spec of the operation that the call names, or the only one.
     pub(super) fn spec(&self, document: &Document) -> Result<Spec, ToolError> {
-        self.confined(document.spec(self.text("operation")?)?)
-    }
-
-    pub(super) fn confined(&self, spec: Spec) -> Result<Spec, ToolError> {
-        // The lock is read and may be written, and it may be a link.
-        if let Some(lock) = spec.lock_path() {
-            casewise::output::confine(&lock, &self.folders)?;
-        }
-        Ok(spec)
+        confined(document.spec(self.text("operation")?)?, &self.folders)
     }
 
     /// The options, with the argument `max_cases`.
@@ -168,4 +174,12 @@ impl Call {
     pub(super) fn options(&self) -> Options {
         Options::default().monitor(self.monitor.clone())
     }
+}
+
+pub(super) fn confined(spec: Spec, folders: &[PathBuf]) -> Result<Spec, ToolError> {
+    // The lock is read and may be written, and it may be a link.
+    if let Some(lock) = spec.lock_path() {
+        casewise::output::confine(&lock, folders)?;
+    }
+    Ok(spec)
 }

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::{PETS, pets};
 use crate::mcp::Session;
+use crate::project::{AGE, assert_has, uniform};
 
 #[test]
 fn an_operation_is_named_by_its_id_or_its_route() {
@@ -126,4 +127,60 @@ fn tools_are_operations_with_files_of_their_own() {
         project.pipe(list.to_string(), "generate - -f csv -o out/").exits(0);
         assert_eq!(project.path("out").read_dir().unwrap().count(), 2);
     }
+}
+
+#[test]
+fn a_skipped_operation_is_not_even_read() {
+    let project = pets();
+    project.write("pets.yaml", PETS.replace("requestBodies/Pet", "requestBodies/Cat"));
+    for command in ["generate pets.yaml -f csv", "convert pets.yaml", "lock pets.yaml"] {
+        let run = project.run(&format!("{command} --skip-operation createPet")).exits(0);
+        assert!(!(run.stdout + &run.stderr).contains("createPet"), "{command}");
+    }
+    assert_eq!(project.names(), ["age.json", "pets.yaml", "pets.yaml.get_pets_name.lock"]);
+
+    let refusal = |file: &str, ids: &[&str]| {
+        let mut command = project.command(&format!("convert {file}"));
+        command.args(ids.iter().flat_map(|id| ["--skip-operation", id]));
+        crate::project::Run::from(command.output().unwrap()).refusal()
+    };
+    assert_has(&refusal("pets.yaml", &["creatPet"]), &["did you mean `createPet`?"]);
+    assert_has(&refusal("pets.yaml", &["createPet", "get /pets/{name}"]), &["every operation"]);
+    assert_has(&refusal("age.json", &["a"]), &["a single spec"]);
+    assert_has(&refusal("pets.yaml --operation createPet", &["a"]), &["cannot be used with"]);
+}
+
+#[test]
+fn an_assistant_skips_one_operation_or_a_list() {
+    let project = pets();
+    let mut session = Session::new(&project);
+    let mut call = |tool, skipped| {
+        session.call(tool, json!({ "path": "pets.yaml", "skip_operation": skipped })).to_string()
+    };
+    assert_has(&call("validate-spec", json!("createPet")), &["1 of 1 operations are valid"]);
+    let code = call("generate-test-code", json!(["GET /pets/{name}"]));
+    assert!(code.contains("weight") && !code.contains("X-Mood"), "{code}");
+    assert_has(&call("validate-spec", json!(["creatPet"])), &["did you mean `createPet`?"]);
+}
+
+#[test]
+fn a_hard_operation_is_left_out_and_the_rest_are_written() {
+    let project = pets();
+    let mut hard = uniform(40, 6);
+    hard["strength"] = 4.into();
+    project.write("both.json", format!("[{hard}, {AGE}]"));
+    let run = project.run("generate both.json -f json --threads 1 --operation-seconds 2").exits(2);
+    assert_has(&run.stderr, &["not done within 2 s", "left out 1 of 2 operations: `Uniform`"]);
+    assert_eq!(run.inputs(), project.run("generate age.json -f json").inputs());
+}
+
+#[test]
+fn a_cause_that_many_operations_share_gets_one_warning() {
+    let long = |name| json!({ "name": name, "in": "query", "schema": { "maxLength": 5000 } });
+    let item = json!({ "head": {}, "get": { "parameters": [long("q"), long("r")] } });
+    let document = json!({ "openapi": "3.1.0", "paths": { "/a": item, "/b": item, "/c": item } });
+    let report = pets().pipe(document.to_string(), "generate - -f json").exits(0).stderr;
+    assert_eq!(report.matches("warning: ").count(), 2, "{report}");
+    assert_has(&report, &["`query.q`, `query.r`", "the same goes for `GET /b`, `GET /c`"]);
+    assert_has(&report, &["`HEAD /a`, `HEAD /b`, `HEAD /c` take no inputs"]);
 }

@@ -41,11 +41,16 @@ struct Shop {
 }
 
 impl Shop {
-    /// Starts the server, and writes tests from the correct app's document.
     fn open() -> Shop {
+        Shop::of("shop.py")
+    }
+
+    /// Starts the server, and writes tests from the correct app's document.
+    fn of(script: &str) -> Shop {
         let project = Project::new();
         project.write("shop.py", include_str!("shop.py"));
-        let mut command = python(&project, &["shop.py", "openapi.json"]);
+        project.write("uploads.py", include_str!("uploads.py"));
+        let mut command = python(&project, &[script, "openapi.json"]);
         let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let port = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let shop = Shop { project, server, port };
@@ -76,6 +81,35 @@ fn the_tests_find_ten_faults_and_raise_no_false_alarm() {
         let report = shop.test(fault, "").exits(1).stdout;
         assert!(report.contains(sign), "{fault}: {report}");
     }
+}
+
+#[test]
+fn files_reach_the_server_byte_for_byte_and_find_its_faults() {
+    let shop = Shop::of("uploads.py");
+    // `filter={}` and `filter={price={}}` would arrive as no filter, and be accepted.
+    let correct = shop.test("correct", "").stdout;
+    assert!(correct.contains(" passed, 2 skipped in "), "{correct}");
+    for (fault, sign) in [
+        ("caption_too_long", "body.caption "),
+        ("photo_optional", "body.photo is missing"),
+        ("bytes_taken_for_text", "got 500 from POST /avatars"),
+    ] {
+        let report = shop.test(fault, "").exits(1).stdout;
+        assert!(report.contains(sign), "{fault}: {report}");
+    }
+    let ruff = python(&shop.project, &["-m", "ruff", "check", "test_shop.py"]).output().unwrap();
+    assert!(ruff.status.success(), "{ruff:?}");
+}
+
+#[test]
+fn a_swagger_document_tests_the_same_server() {
+    let shop = Shop::of("uploads.py");
+    shop.project.write("uploads.yaml", include_str!("uploads.yaml"));
+    shop.project.write("spec.json", shop.project.run("convert uploads.yaml").exits(0).stdout);
+    shop.project.run("generate spec.json -o test_shop.py --force").exits(0);
+    let correct = shop.test("correct", "");
+    assert!(correct.code == Some(0) && !correct.stdout.contains("skipped"), "{}", correct.stdout);
+    assert!(shop.test("photo_optional", "").exits(1).stdout.contains("body.photo is missing"));
 }
 
 #[test]
@@ -115,6 +149,8 @@ fn there_is_no_default_server() {
 fn the_file_passes_ruff_and_writes_every_style() {
     let project = pets();
     project.run("generate pets.yaml -o test_pets.py").exits(0);
+    project.write("uploads.yaml", include_str!("uploads.yaml"));
+    project.run("generate uploads.yaml -o test_uploads.py").exits(0);
     project.write("styles.py", include_str!("styles.py"));
     let ruff = python(&project, &["-m", "ruff", "check", "test_pets.py"]).output().unwrap();
     for run in [pytest(&project, "styles.py", &[]), ruff.into()] {

@@ -133,6 +133,12 @@ def main():
         count += not scope["path"].endswith(("/requests", "/openapi.json"))
         await root(scope, receive, send)
 
+    serve(counting)
+
+
+def serve(app):
+    """Prints a free loopback port, and serves the app there until the input closes."""
+
     def stop_with_parent():
         sys.stdin.read()
         os._exit(0)
@@ -141,7 +147,7 @@ def main():
     listener = socket.create_server(("127.0.0.1", 0))
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     print(listener.getsockname()[1], flush=True)
-    uvicorn.Server(uvicorn.Config(counting, lifespan="off", log_level="critical")).run(
+    uvicorn.Server(uvicorn.Config(app, lifespan="off", log_level="critical")).run(
         [listener]
     )
 

@@ -166,6 +166,7 @@ impl File<'_> {
         if self.sends_requests {
             self.using("reaches_the_api");
             let operations = self.all.iter().map(|inputs| inputs.suite);
+            operations.clone().filter_map(requests::need).for_each(|it| self.syntax.0.needs(it));
             let call =
                 self.using(r#"by_request(OPERATIONS[case["operation"]], case, must_accept)"#);
             let table = requests::operations(operations);
@@ -244,6 +245,9 @@ impl File<'_> {
     /// By position, a column is left out with `None` unless it is the last, and that may be valid.
     fn obstacle(&self, inputs: &Inputs, case: &Case) -> Option<&'static str> {
         let model = &inputs.suite.model;
+        if self.sends_requests {
+            return inputs.obstacle(case).or_else(|| requests::obstacle(case, model));
+        }
         let passed = model.top_level().filter(|&id| Some(id) != extra_key(model));
         let is_absent = |id| cell(model, case, id).is_none();
         let becomes_none = |id| {

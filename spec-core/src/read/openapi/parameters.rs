@@ -1,11 +1,11 @@
 //! Reads an operation's parameters.
 
-use super::Route;
+use super::facets::{of_type, writable};
+use super::routes::Route;
 use crate::error::{Notes, Span};
 use crate::model::{Encoding, Location, Media, Style, placeholders};
 use crate::read::schema::Schemas;
 use crate::read::{Node, Reader};
-use crate::value::Value;
 
 /// OpenAPI says to ignore the first three as parameters. The rest belong to the connection.
 const RESERVED_HEADERS: [&str; 7] = [
@@ -36,20 +36,33 @@ impl Parameter {
     }
 }
 
+/// The path's parameters and then the operation's, with references followed.
+pub(super) fn declared(route: &Route, schemas: &mut Schemas, notes: &mut Notes) -> Vec<Node> {
+    let mut reader = Reader { notes };
+    let mut nodes = Vec::new();
+    for list in &route.parameters {
+        nodes.extend(reader.each(Some(list), |reader, it| reader.notes.keep(schemas.follow(it))));
+    }
+    nodes
+}
+
+pub(super) fn is_in(parameter: &Node, place: &str) -> bool {
+    parameter.get("in").and_then(Node::as_str) == Some(place)
+}
+
 /// An operation's own parameter takes the place of its path's.
-pub(super) fn read(route: &Route, schemas: &mut Schemas, notes: &mut Notes) -> Vec<Parameter> {
+pub(super) fn read(
+    route: &Route,
+    nodes: &[Node],
+    schemas: &mut Schemas,
+    notes: &mut Notes,
+) -> Vec<Parameter> {
     let mut reader = Reader { notes };
     let mut parameters: Vec<Parameter> = Vec::new();
-    for list in &route.parameters {
-        let found = reader.each(Some(list), |reader, node| {
-            let node = reader.notes.keep(schemas.follow(node))?;
-            parameter(&node, reader)
-        });
-        for parameter in found {
-            match parameters.iter_mut().find(|earlier| earlier.is_same(&parameter)) {
-                Some(earlier) => *earlier = parameter,
-                None => parameters.push(parameter),
-            }
+    for parameter in nodes.iter().filter_map(|node| parameter(node, schemas, &mut reader)) {
+        match parameters.iter_mut().find(|earlier| earlier.is_same(&parameter)) {
+            Some(earlier) => *earlier = parameter,
+            None => parameters.push(parameter),
         }
     }
     if !notes.has_errors() {
@@ -58,7 +71,7 @@ pub(super) fn read(route: &Route, schemas: &mut Schemas, notes: &mut Notes) -> V
     parameters
 }
 
-fn parameter(node: &Node, reader: &mut Reader) -> Option<Parameter> {
+fn parameter(node: &Node, schemas: &mut Schemas, reader: &mut Reader) -> Option<Parameter> {
     let hint = "a parameter has `name`, `in` and `schema`";
     let name = reader.required(node, "name", hint)?;
     let (span, name) = (name.span, reader.name(name)?.to_owned());
@@ -70,17 +83,18 @@ fn parameter(node: &Node, reader: &mut Reader) -> Option<Parameter> {
         return None;
     }
     let is_required = node.get("required").and_then(|flag| reader.flag(flag)) == Some(true);
-    let (schema, encoding) = match node.get("content").and_then(|all| all.entries().first()) {
-        Some(media) if Media::of(&media.key) == Some(Media::Json) => {
-            (media.value.get("schema"), Encoding { style: Style::Json, explodes: false })
+    let (holder, encoding) = match node.get("content").and_then(|all| all.entries().first()) {
+        Some(media) => {
+            let is_json = Media::of(&media.key) == Some(Media::Json);
+            let json = is_json.then_some(Encoding { style: Style::Json, explodes: false });
+            (reader.notes.keep(schemas.follow(&media.value))?, json.unwrap_or(location.encoding()))
         }
-        Some(media) => (media.value.get("schema"), location.encoding()),
-        None => (node.get("schema"), reader.encoding(node, location)),
+        None => (node.clone(), reader.encoding(node, location)),
     };
-    let schema = schema.cloned().unwrap_or_else(|| {
+    let schema = holder.get("schema").cloned().map(writable).unwrap_or_else(|| {
         let message = format!("`{name}` has no schema, so it is taken to be any string");
         reader.notes.warn(span, message, "give it a `schema`");
-        any_string(span)
+        of_type("string", span)
     });
     let is_required = is_required || location == Location::Path;
     Some(Parameter { name, location, schema, is_required, encoding, span })
@@ -102,7 +116,8 @@ fn fit_to_path(route: &Route, parameters: &mut Vec<Parameter>, notes: &mut Notes
         if !parameters.iter().any(|found| found.location == location && found.name == name) {
             let message = format!("`{{{name}}}` is not declared, so it is taken to be any string");
             notes.warn(span, message, "add it to `parameters`");
-            let (name, schema, encoding) = (name.into(), any_string(span), location.encoding());
+            let (name, schema, encoding) =
+                (name.into(), of_type("string", span), location.encoding());
             parameters.push(Parameter {
                 name,
                 location,
@@ -113,8 +128,4 @@ fn fit_to_path(route: &Route, parameters: &mut Vec<Parameter>, notes: &mut Notes
             });
         }
     }
-}
-
-fn any_string(span: Span) -> Node {
-    Node::of(&Value::object([("type", Value::text("string"))]), span)
 }

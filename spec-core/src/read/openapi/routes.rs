@@ -2,8 +2,10 @@
 
 use std::fmt;
 
+use super::facets::items;
 use crate::error::{Note, Notes, Span};
 use crate::model::Method;
+use crate::read::node::Entry;
 use crate::read::schema::{Dialect, Schemas};
 use crate::read::{Data, Node};
 
@@ -16,12 +18,14 @@ pub(in crate::read) struct Endpoint {
 
 /// What an operation says of its requests.
 pub(in crate::read) struct Route {
-    pub method: Method,
+    pub method: String,
     pub path: String,
     pub span: Span,
     /// The path's list, then the operation's.
     pub parameters: Vec<Node>,
     pub body: Option<Node>,
+    /// In Swagger 2, and only there, the media types of the body.
+    pub consumes: Option<Vec<String>>,
 }
 
 impl Route {
@@ -42,22 +46,23 @@ pub(in crate::read) fn is_openapi(root: &Node) -> bool {
 }
 
 pub(in crate::read) fn dialect(root: &Node) -> Result<Dialect, Note> {
-    let Some(version) = root.get("openapi") else {
-        let span = root.get("swagger").unwrap_or(root).span;
-        let hint = "convert it to OpenAPI 3 first, for instance with swagger2openapi";
-        return Err(Note::error(span, "this is Swagger 2, which is not read", hint));
-    };
+    let version = root.get("openapi").or(root.get("swagger")).unwrap_or(root);
     let text = match &version.data {
         Data::String(text) | Data::Number(text) => text.as_str(),
         _ => "",
     };
-    match text.split('.').take(2).collect::<Vec<_>>()[..] {
-        ["3", "0"] => Ok(Dialect::OpenApi30),
-        ["3", "1"] => Ok(Dialect::OpenApi31),
+    match (is_swagger(root), &text.split('.').take(2).collect::<Vec<_>>()[..]) {
+        (true, ["2"] | ["2", "0"]) | (false, ["3", "0"]) => Ok(Dialect::OpenApi30),
+        (false, ["3", "1" | "2"]) => Ok(Dialect::OpenApi31),
         _ => {
-            Err(Note::error(version.span, "this version of OpenAPI is not read", "use 3.0 or 3.1"))
+            let hint = "use Swagger 2.0, or OpenAPI 3.0 to 3.2";
+            Err(Note::error(version.span, "this version of OpenAPI is not read", hint))
         }
     }
+}
+
+fn is_swagger(root: &Node) -> bool {
+    root.get("openapi").is_none()
 }
 
 pub(in crate::read) fn operations(
@@ -85,9 +90,7 @@ pub(in crate::read) fn operations(
         let inherited = inherited.filter(|entry| path.value.get(&entry.key).is_none());
         let entries: Vec<_> = inherited.chain(path.value.entries()).collect();
         let shared = entries.iter().find(|entry| entry.key == "parameters").map(|e| &e.value);
-        for entry in &entries {
-            let is_named = |method: &&Method| entry.key.eq_ignore_ascii_case(method.as_str());
-            let Some(&method) = Method::ALL.iter().find(is_named) else { continue };
+        for (method, entry) in methods(&entries) {
             let given = |key| entry.value.get(key).filter(|node| !matches!(node.data, Data::Null));
             let route = Route {
                 method,
@@ -95,6 +98,8 @@ pub(in crate::read) fn operations(
                 span: entry.key_span,
                 parameters: shared.into_iter().chain(given("parameters")).cloned().collect(),
                 body: given("requestBody").cloned(),
+                consumes: is_swagger(root)
+                    .then(|| media_types(given("consumes").or(root.get("consumes")))),
             };
             let id = given("operationId").and_then(Node::as_str).filter(|id| !id.trim().is_empty());
             let id = id.map_or_else(|| route.to_string(), str::to_owned);
@@ -102,4 +107,22 @@ pub(in crate::read) fn operations(
         }
     }
     operations
+}
+
+/// The operations among a path's entries, each after its method.
+fn methods<'a>(entries: &[&'a Entry]) -> Vec<(String, &'a Entry)> {
+    let mut methods = Vec::new();
+    for &entry in entries {
+        let method = entry.key.to_ascii_uppercase();
+        if Method::ALL.iter().any(|known| known.as_str() == method) {
+            methods.push((method, entry));
+        } else if entry.key == "additionalOperations" {
+            methods.extend(entry.value.entries().iter().map(|other| (other.key.clone(), other)));
+        }
+    }
+    methods
+}
+
+fn media_types(list: Option<&Node>) -> Vec<String> {
+    list.into_iter().flat_map(items).filter_map(Node::as_str).map(str::to_owned).collect()
 }

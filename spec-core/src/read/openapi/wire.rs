@@ -2,10 +2,16 @@
 //!
 //! They are listed under `untested` in the spec document, so a converted spec shows them.
 
-use super::body::BODY;
+use std::cell::LazyCell;
+
+use itertools::Itertools;
+
+use super::body::Body;
+use super::carrier::{Carrier, is_raw_body};
+use super::columns::{BODY, column, fields, list, listed, remove};
 use crate::error::Notes;
-use crate::model::{Encoding, Location, Media, Model, Pick, Style};
-use crate::partition::partition;
+use crate::model::{Column, Form, Http, Location, Media, Model, Pick};
+use crate::partition::{all_values, partition};
 use crate::read::{Data, Node};
 use crate::value::Value;
 
@@ -15,124 +21,87 @@ const LONGEST_TEXT: usize = 4_096;
 /// A request without one of its path's values is one to another route.
 pub(super) fn keep_route(document: &mut Node) {
     let path = column(document, &[Location::Path.as_str()]);
-    for field in path.map(fields).unwrap_or_default() {
-        if let Data::Object(entries) = &mut field.data {
-            entries.retain(|entry| entry.key != "optional");
+    path.map(fields).unwrap_or_default().iter_mut().for_each(|field| remove(field, "optional"));
+}
+
+/// A schema with `properties` and no `type` allows null, which is not tested. The spec must not say
+/// that such an object may be null, or a valid case would be sought that lacks its fields.
+pub(super) fn drop_untested_nulls(parent: &mut Node) {
+    for field in fields(parent) {
+        let is_untested = listed(field, "untested").iter().any(|it| matches!(it.data, Data::Null));
+        if is_untested && !fields(field).is_empty() {
+            remove(field, "nullable");
         }
+        drop_untested_nulls(field);
     }
 }
 
-/// Many servers take a body of `null` for none at all.
-pub(super) fn exclude_null_body(document: &mut Node) {
-    column(document, &[BODY]).into_iter().for_each(|body| leave_untested(body, [Value::Null]));
+pub(super) fn settle_missing_body(document: &mut Node, body: &Body) {
+    let Some(column) = column(document, &[BODY]) else { return };
+    match body.media {
+        // Many servers take a body of `null` for none at all.
+        Media::Json if !body.is_required => list(column, "untested", [Value::Null]),
+        Media::Raw => {
+            column.set("optional", Node::of(&Value::Bool(!body.is_required), column.span))
+        }
+        _ => {}
+    }
 }
 
 /// Says whether there were any.
 pub(super) fn exclude_unsendable(document: &mut Node, model: &Model, notes: &mut Notes) -> bool {
     let Some(http) = model.http() else { return false };
-    let has_form = http.content_type.as_deref().and_then(Media::of) == Some(Media::Form);
-    let mut has_excluded = false;
-    for (id, values) in model.ids().zip(partition(model, &mut Notes::default())) {
-        let lineage = model.lineage(id);
-        let mut names: Vec<&str> = lineage.map(|id| model.column(id).field.name.as_str()).collect();
+    // This takes long for a large JSON body, so it is only for columns that rules give values to.
+    let by_column = LazyCell::new(|| partition(model, &mut Notes::default()));
+    let (mut has_excluded, mut cut_short) = (false, Vec::new());
+    for id in model.ids() {
+        let mut names = model.lineage(id).map(|id| &*model.column(id).field.name).collect_vec();
         names.reverse();
-        let [part, name, ..] = names[..] else { continue };
-        let location = part.parse::<Location>().ok();
-        if location.is_none() && !has_form {
+        if names[0] == BODY && http.media() == Media::Json {
             continue;
         }
-        let default = location.unwrap_or(Location::Query).encoding();
-        let encoding = http.encoding(&format!("{part}.{name}")).unwrap_or(default);
-        let all = values.valid.keys().chain(values.invalid.keys()).filter_map(Pick::cell);
-        let is_long = |value: &Value| location.is_some() && value.to_string().len() > LONGEST_TEXT;
-        let is_lost = |value: &&Value| is_long(value) || !survives(value, location, encoding);
-        let lost: Vec<Value> = all.filter(is_lost).cloned().collect();
         let own = model.column(id);
+        let mut lost: Vec<Value> = match own.field.form {
+            Form::Object(_) => own.field.invalid.iter().cloned().collect(),
+            Form::Listed if !own.field.is_category() => {
+                let picks = by_column[id.0].valid.keys().chain(by_column[id.0].invalid.keys());
+                picks.filter_map(Pick::cell).cloned().collect()
+            }
+            _ => all_values(&own.field),
+        };
+        let is_long = |value: &Value| names[0] != BODY && value.to_string().len() > LONGEST_TEXT;
+        lost.retain(|value| is_long(value) || !arrives(http, &names, value));
         if lost.iter().any(is_long) {
-            let message =
-                format!("values of `{}` past {LONGEST_TEXT} bytes are not tested", own.path);
-            notes.warn(own.field.span, message, "servers limit the size of URLs and headers");
+            cut_short.push(own);
         }
         if let Some(column) = column(document, &names).filter(|_| !lost.is_empty()) {
-            leave_untested(column, lost);
+            list(column, "untested", lost);
             has_excluded = true;
         }
     }
+    warn_of_long_values(&cut_short, notes);
     has_excluded
 }
 
-/// Whether the server reads the value that was sent. Without a location, it is a form's field.
-fn survives(value: &Value, location: Option<Location>, encoding: Encoding) -> bool {
-    let is_part_clear = |part: &Value| {
-        let is_joined =
-            !encoding.explodes || matches!(location, Some(Location::Path | Location::Header));
-        let splits = |text: &str| text.is_empty() || text.contains(encoding.style.delimiter());
-        part.is_scalar()
-            && survives(part, location, encoding)
-            && !(is_joined && part.as_str().is_some_and(splits))
-    };
-    match value {
-        _ if encoding.style == Style::Json => is_clear(&value.to_string(), location),
-        Value::Null => false,
-        Value::Bool(_) | Value::Number(_) => true,
-        Value::String(text) => is_clear(text, location),
-        Value::Array(items) => !items.is_empty() && items.iter().all(is_part_clear),
-        // A form carries an object as JSON.
-        Value::Object(_) if location.is_none() => true,
-        Value::Object(entries) => {
-            !entries.is_empty() && entries.iter().all(|(_, part)| is_part_clear(part))
+/// Whether the server reads this value of the column that the names lead to.
+fn arrives(http: &Http, names: &[&str], value: &Value) -> bool {
+    match *names {
+        [BODY] if http.media() == Media::Raw => is_raw_body(http, value),
+        [part] => {
+            matches!(value, Value::Object(_))
+                && value.entries().iter().all(|(name, it)| arrives(http, &[part, name], it))
         }
+        [part, name] => Carrier::of(http, part, name).carries(value),
+        [part, name, ..] => Carrier::of(http, part, name).carries_inside(value),
+        [] => true,
     }
 }
 
-fn is_clear(text: &str, location: Option<Location>) -> bool {
-    match location {
-        // Routers see the path after it is decoded and normalised.
-        Some(Location::Path) => {
-            !matches!(text, "" | "." | "..")
-                && !text.contains(|c: char| c.is_control() || matches!(c, '/' | '\\'))
-        }
-        Some(Location::Query) => true,
-        Some(Location::Header) => {
-            text.trim() == text && text.chars().all(|c| matches!(c, ' '..='~'))
-        }
-        Some(Location::Cookie) => {
-            text.chars().all(|c| c.is_ascii_graphic() && !"\",;\\".contains(c))
-        }
-        // Frameworks take an empty field for one that was left out.
-        None => !text.is_empty(),
-    }
-}
-
-fn leave_untested(column: &mut Node, values: impl IntoIterator<Item = Value>) {
-    let span = column.span;
-    let mut form = column.get("values").cloned().unwrap_or_else(|| Node::object(span, []));
-    let mut untested = match form.get("untested").map(|list| &list.data) {
-        Some(Data::Array(items)) => items.clone(),
-        _ => Vec::new(),
-    };
-    untested.extend(values.into_iter().map(|value| Node::of(&value, span)));
-    form.set("untested", Node::list(span, untested));
-    column.set("values", form);
-}
-
-fn column<'a>(document: &'a mut Node, names: &[&str]) -> Option<&'a mut Node> {
-    names.iter().try_fold(document, |parent, &name| {
-        fields(parent)
-            .iter_mut()
-            .find(|field| field.get("name").and_then(Node::as_str) == Some(name))
-    })
-}
-
-/// The columns of a spec, or of one of its objects.
-fn fields(parent: &mut Node) -> &mut [Node] {
-    let Data::Object(entries) = &mut parent.data else { return &mut [] };
-    match entries.iter_mut().find(|entry| matches!(&*entry.key, "columns" | "values")) {
-        Some(entry) if entry.key == "values" => fields(&mut entry.value),
-        Some(entry) => match &mut entry.value.data {
-            Data::Array(columns) => columns,
-            _ => &mut [],
-        },
-        None => &mut [],
-    }
+/// The message names no column, so that a whole document gets it once.
+fn warn_of_long_values(columns: &[&Column], notes: &mut Notes) {
+    let Some(first) = columns.first() else { return };
+    let message = format!("parameters are not tested with values past {LONGEST_TEXT} bytes");
+    let paths = columns.iter().map(|column| format!("`{}`", column.path)).join(", ");
+    let hint = format!("servers limit the size of URLs and headers; this cuts {paths} short");
+    notes.warn(first.field.span, message, hint);
 }

@@ -1,8 +1,8 @@
 //! Reads how a case is sent as an HTTP request.
 
 use super::Reader;
-use crate::error::suggest;
-use crate::model::{Column, Encoding, Http, Location, Media, Style, placeholders};
+use crate::error::{Span, nearest, suggest};
+use crate::model::{Column, Encoding, Http, Location, Media, Method, Part, Style, placeholders};
 use crate::read::Node;
 
 const EXAMPLE: &str = r#"write {"method": "POST", "path": "/pets/{id}"}"#;
@@ -19,21 +19,26 @@ impl Reader<'_> {
     }
 
     fn http(&mut self, node: &Node, columns: &[Column]) -> Option<Http> {
-        self.object(node, &["method", "path", "contentType", "encodings"], EXAMPLE).then_some(())?;
+        let keys = ["method", "path", "contentType", "encodings", "parts"];
+        self.object(node, &keys, EXAMPLE).then_some(())?;
         for stray in columns.iter().filter(|c| c.parent.is_none() && !PARTS.contains(&&*c.path)) {
             let message = format!("`{}` is no part of a request", stray.path);
             let hint = "make it a field of `path`, `query`, `header`, `cookie` or `body`";
             self.notes.error(stray.field.span, message, hint);
         }
-        let method = self.required(node, "method", EXAMPLE).and_then(|node| self.keyword(node));
+        let method = self.required(node, "method", EXAMPLE).and_then(|node| self.method(node));
         let path = self.required(node, "path", EXAMPLE).and_then(|node| self.route(node, columns));
-        let content_type = node.get("contentType").and_then(|node| self.content_type(node));
+        let content_type =
+            node.get("contentType").and_then(|node| self.content_type(node, columns));
         let encodings = node.get("encodings").map(|node| self.encodings(node, columns));
+        let media = content_type.as_deref().and_then(Media::of);
+        let parts = node.get("parts").map(|node| self.parts(node, media, columns));
         Some(Http {
             method: method?,
             path: path?,
             content_type,
             encodings: encodings.unwrap_or_default(),
+            parts: parts.unwrap_or_default(),
         })
     }
 
@@ -43,7 +48,26 @@ impl Reader<'_> {
         let style = node.get("style").and_then(|node| self.word(node, &words)?.parse().ok());
         let style = style.unwrap_or(location.encoding().style);
         let explodes = node.get("explode").and_then(|flag| self.flag(flag));
-        Encoding { style, explodes: explodes.unwrap_or(style == Style::Form) }
+        Encoding {
+            style,
+            explodes: explodes.unwrap_or(matches!(style, Style::Form | Style::Cookie)),
+        }
+    }
+
+    /// An API may have methods of its own, such as WebDAV's `COPY`.
+    fn method(&mut self, node: &Node) -> Option<String> {
+        let text = self.string(node)?;
+        let is_word = text.starts_with(|c: char| c.is_ascii_uppercase())
+            && text.chars().all(|c| matches!(c, 'A'..='Z' | '0'..='9' | '-' | '_'));
+        if !is_word {
+            return self.keyword(node).map(|method: Method| method.to_string());
+        }
+        let known = Method::ALL.iter().map(|method| method.as_str());
+        if let Some(meant) = nearest(text, known).filter(|&meant| meant != text) {
+            let message = format!("`{text}` is no usual method, and is sent as it is");
+            self.notes.warn(node.span, message, suggest(text, [meant]));
+        }
+        Some(text.to_owned())
     }
 
     fn route(&mut self, node: &Node, columns: &[Column]) -> Option<String> {
@@ -61,30 +85,70 @@ impl Reader<'_> {
         Some(path.to_owned())
     }
 
-    fn content_type(&mut self, node: &Node) -> Option<String> {
-        let text = self.string(node)?;
-        if Media::of(text).is_none() {
-            let hint = "use a JSON type, or application/x-www-form-urlencoded";
+    fn content_type(&mut self, node: &Node, columns: &[Column]) -> Option<String> {
+        let text = self.media_type(node)?;
+        let has_fields = parameters(columns).any(|(part, _)| part == "body");
+        if Media::of(&text).is_none_or(|media| media == Media::Raw && has_fields) {
+            let hint = format!(
+                "use a JSON type, {} or {}; with another, the body is one string",
+                Media::FORM,
+                Media::MULTIPART
+            );
             self.notes.error(node.span, "a body of this type cannot be sent", hint);
+        }
+        Some(text)
+    }
+
+    /// It goes into a header.
+    fn media_type(&mut self, node: &Node) -> Option<String> {
+        let text = self.string(node)?;
+        if !text.contains('/') || !text.chars().all(|c| matches!(c, ' '..='~')) {
+            self.notes.error(node.span, "this is no media type", "write one like `image/png`");
+            return None;
         }
         Some(text.to_owned())
     }
 
-    fn encodings(&mut self, node: &Node, columns: &[Column]) -> Vec<(String, Encoding)> {
-        let hint = r#"write {"query.tags": {"style": "form", "explode": false}}"#;
+    fn parts(
+        &mut self,
+        node: &Node,
+        media: Option<Media>,
+        columns: &[Column],
+    ) -> Vec<(String, Part)> {
+        if media != Some(Media::Multipart) {
+            let hint = format!("set `contentType` to {}", Media::MULTIPART);
+            self.notes.error(node.span, "only a multipart form has `parts`", hint);
+        }
+        let hint = r#"write {"body.photo": {"contentType": "image/png", "filename": "a.png"}}"#;
+        let mut parts = Vec::new();
+        for entry in self.entries(node, hint) {
+            self.object(&entry.value, &["contentType", "filename"], hint);
+            self.warn_if_unknown(&entry.key, entry.key_span, columns);
+            let content_type = entry.value.get("contentType").and_then(|it| self.media_type(it));
+            let filename = self.text_at(&entry.value, "filename");
+            parts.push((entry.key.clone(), Part { content_type, filename }));
+        }
+        parts
+    }
+
+    /// A part of the request that is judged whole may have any key.
+    fn warn_if_unknown(&mut self, path: &str, span: Span, columns: &[Column]) {
+        let part = path.split('.').next();
+        let is_whole = |column: &Column| Some(&*column.path) == part && column.children.is_empty();
         let names: Vec<String> =
             parameters(columns).map(|(part, name)| format!("{part}.{name}")).collect();
+        if !names.iter().any(|name| name == path) && !columns.iter().any(is_whole) {
+            let hint = suggest(path, names.iter().map(String::as_str));
+            self.notes.warn(span, format!("there is no column `{path}`"), hint);
+        }
+    }
+
+    fn encodings(&mut self, node: &Node, columns: &[Column]) -> Vec<(String, Encoding)> {
+        let hint = r#"write {"query.tags": {"style": "form", "explode": false}}"#;
         let mut encodings = Vec::new();
         for entry in self.entries(node, hint) {
             self.object(&entry.value, &["style", "explode"], hint);
-            if !names.contains(&entry.key) {
-                let hint = suggest(&entry.key, names.iter().map(String::as_str));
-                self.notes.warn(
-                    entry.key_span,
-                    format!("there is no column `{}`", entry.key),
-                    hint,
-                );
-            }
+            self.warn_if_unknown(&entry.key, entry.key_span, columns);
             // A form's fields are written like the query's.
             let location = entry.key.split('.').next().and_then(|part| part.parse().ok());
             let encoding = self.encoding(&entry.value, location.unwrap_or(Location::Query));

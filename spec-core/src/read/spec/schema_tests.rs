@@ -64,8 +64,12 @@ fn every_other_key_and_word_agrees() {
         ("target/properties/arguments/enum", r#""targets": {"jest": {"arguments": ?}}"#),
         ("target/properties/rejects/anyOf/0/enum", r#""targets": {"jest": {"rejects": ?}}"#),
         ("http/properties", r#""targets": {"pytest": {"http": {?: 1}}}"#),
-        ("http/properties/method/enum", r#""targets": {"pytest": {"http": {"method": ?}}}"#),
+        (
+            "http/properties/method/anyOf/0/enum",
+            r#""targets": {"pytest": {"http": {"method": ?}}}"#,
+        ),
         ("encoding/properties", r#""targets": {"pytest": {"http": {"encodings": {"a": {?: 1}}}}}"#),
+        ("part/properties", r#""targets": {"pytest": {"http": {"parts": {"a": {?: 1}}}}}"#),
         ("errorField/properties", r#""targets": {"jest": {"rejects": {?: 1}}}"#),
     ];
     for (section, places) in [("properties", &top[..]), ("definitions", &defined[..])] {

@@ -28,6 +28,14 @@ pub fn with_spec(own: Value) -> Value {
     properties.into()
 }
 
+pub fn skip_schema() -> Value {
+    json!({
+        "type": "array",
+        "items": { "type": "string" },
+        "description": "Operations to leave out of all, each by its id or its route.",
+    })
+}
+
 pub fn format_schema(description: &str) -> Value {
     let words: Vec<_> = Format::ALL.iter().map(|format| format.as_str()).collect();
     json!({ "type": "string", "enum": words, "description": description })

@@ -4,7 +4,7 @@ use casewise::Table;
 use casewise::output::Output;
 use serde_json::{Value, json};
 
-use super::arguments::{format_schema, with_spec};
+use super::arguments::{format_schema, skip_schema, with_spec};
 use super::operations;
 use crate::tools::reply::{preview, with_warnings};
 use crate::tools::{Call, Definition, Effect, Reply, ToolError};
@@ -22,6 +22,7 @@ pub(super) const TOOL: Definition = Definition {
 
 fn arguments() -> Value {
     with_spec(json!({
+        "skip_operation": skip_schema(),
         "format": format_schema(
             "Tests for a framework, or a table of the cases. The default follows the extension \
              of `output`, and is otherwise vitest."

@@ -4,7 +4,7 @@ use casewise::Format;
 use casewise::output::Output;
 use serde_json::{Value, json};
 
-use super::arguments::{format_schema, with_spec};
+use super::arguments::{format_schema, skip_schema, with_spec};
 use super::operations;
 use crate::tools::reply::with_warnings;
 use crate::tools::{Call, Definition, Effect, Reply};
@@ -24,6 +24,7 @@ pub(super) const TOOL: Definition = Definition {
 
 fn arguments() -> Value {
     with_spec(json!({
+        "skip_operation": skip_schema(),
         "format": format_schema("Also check that the spec and its target fit this format."),
     }))
 }

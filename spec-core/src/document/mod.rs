@@ -1,11 +1,19 @@
 //! A source that may hold several specs.
 
+#[cfg(feature = "_output")]
+mod batch;
+mod warnings;
+
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::sync::Arc;
+
+#[cfg(feature = "_output")]
+pub use batch::Batch;
 
 use crate::emit::{self, Format};
-use crate::error::{Diagnostic, Error, Note, Source};
+use crate::error::{Diagnostic, Error, Source};
 use crate::read::{self, Catalog, Content, Fence};
 use crate::spec::Spec;
 use crate::suite::Suite;
@@ -34,11 +42,14 @@ pub struct Document {
     specs: Specs,
     path: Option<PathBuf>,
     warnings: Vec<Diagnostic>,
+    /// The ids of the operations that are left out of the whole.
+    skipped: Vec<String>,
 }
 
+#[derive(Clone)]
 enum Specs {
     One(Spec),
-    Several(Catalog),
+    Several(Arc<Catalog>),
 }
 
 impl Document {
@@ -70,15 +81,30 @@ impl Document {
             Content::One(reading) => (Specs::One(Spec::new(*reading)?), Vec::new()),
             Content::Several(catalog) => {
                 let mut notes = catalog.notes.clone();
-                for idle in catalog.operations.iter().filter(|operation| !operation.has_inputs()) {
-                    let message = format!("`{}` takes no inputs, so it has no cases", idle.id);
-                    notes.push(Note::unplaced(message, "").into_warning());
-                }
+                let idle = catalog.operations.iter().filter(|operation| !operation.has_inputs());
+                notes.extend(warnings::no_inputs(&Vec::from_iter(idle.map(|it| &*it.id))));
                 let warnings = notes.finish(&catalog.source)?;
-                (Specs::Several(*catalog), warnings)
+                (Specs::Several(catalog.into()), warnings)
             }
         };
-        Ok(Document { specs, path, warnings })
+        Ok(Document { specs, path, warnings, skipped: Vec::new() })
+    }
+
+    /// Leaves the operations with these ids or routes out of [`Document::operations`].
+    #[doc(hidden)]
+    pub fn skipping(mut self, operations: &[String]) -> Result<Document, Error> {
+        for wanted in operations {
+            match &self.specs {
+                Specs::Several(catalog) => {
+                    self.skipped.push(catalog.find(Some(wanted))?.id.clone())
+                }
+                Specs::One(_) => return Err(no_operation(wanted)),
+            }
+        }
+        if !operations.is_empty() && self.operations().is_empty() {
+            return Err(Error::plain("every operation is skipped", "keep one that takes inputs"));
+        }
+        Ok(self)
     }
 
     /// The id of each operation that takes inputs: its `operationId`, or else `POST /pets`, or
@@ -86,7 +112,8 @@ impl Document {
     pub fn operations(&self) -> Vec<&str> {
         let Specs::Several(catalog) = &self.specs else { return Vec::new() };
         let operations = catalog.operations.iter().filter(|operation| operation.has_inputs());
-        operations.map(|operation| operation.id.as_str()).collect()
+        let ids = operations.map(|operation| &operation.id);
+        ids.filter(|id| !self.skipped.contains(id)).map(String::as_str).collect()
     }
 
     /// The spec of the operation with this id or route. `None` asks for the only spec.
@@ -94,8 +121,7 @@ impl Document {
         let spec = match (&self.specs, operation) {
             (Specs::Several(catalog), _) => Spec::new(catalog.read(catalog.find(operation)?)?)?,
             (Specs::One(spec), Some(wanted)) if wanted != spec.name() => {
-                let message = format!("there is no operation `{}`", wanted.escape_debug());
-                return Err(Error::plain(message, "leave it out: this source is a single spec"));
+                return Err(no_operation(wanted));
             }
             (Specs::One(spec), _) => spec.clone(),
         };
@@ -105,6 +131,19 @@ impl Document {
     /// What was odd about the document as a whole. Each spec has its own warnings.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
+    }
+
+    /// Its own warnings and those of these operations, with a repeated one given once.
+    #[doc(hidden)]
+    pub fn warnings_with<'a>(
+        &self,
+        operations: impl IntoIterator<Item = (&'a str, &'a [Diagnostic])>,
+    ) -> Vec<Diagnostic> {
+        let source = match &self.specs {
+            Specs::One(spec) => &spec.model.source,
+            Specs::Several(catalog) => &catalog.source,
+        };
+        [self.warnings.clone(), warnings::merge(operations, source)].concat()
     }
 
     /// The suites of its operations as one file: JSON, or pytest tests that send requests.
@@ -122,7 +161,9 @@ impl Document {
     pub(crate) fn ensure_one_file(&self, format: Format) -> Result<(), Error> {
         let is_http = match &self.specs {
             Specs::One(spec) => spec.model.http().is_some(),
-            Specs::Several(catalog) => catalog.operations.iter().all(|each| each.is_http()),
+            Specs::Several(catalog) => {
+                catalog.operations.iter().all(|it| it.is_http() || self.skipped.contains(&it.id))
+            }
         };
         if self.operations().len() <= 1
             || format == Format::Json
@@ -136,6 +177,11 @@ impl Document {
             format!("name one operation, or a folder as the output, or the format {formats}"),
         ))
     }
+}
+
+fn no_operation(wanted: &str) -> Error {
+    let message = format!("there is no operation `{}`", wanted.escape_debug());
+    Error::plain(message, "leave it out: this source is a single spec")
 }
 
 impl FromStr for Document {

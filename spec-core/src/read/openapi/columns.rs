@@ -1,0 +1,52 @@
+//! Finds and edits the columns of a spec document.
+
+use super::facets::items;
+use crate::read::{Data, Node};
+use crate::value::Value;
+
+/// The column that holds the request's body.
+pub(super) const BODY: &str = "body";
+
+pub(super) fn column<'a>(document: &'a mut Node, names: &[&str]) -> Option<&'a mut Node> {
+    names.iter().try_fold(document, |parent, &name| {
+        fields(parent)
+            .iter_mut()
+            .find(|field| field.get("name").and_then(Node::as_str) == Some(name))
+    })
+}
+
+/// The columns of a spec, or of one of its objects.
+pub(super) fn fields(parent: &mut Node) -> &mut [Node] {
+    let holder =
+        if parent.get("values").is_some() { entry(parent, "values") } else { Some(parent) };
+    holder.and_then(|holder| entry(holder, "columns")).map(items_mut).unwrap_or_default()
+}
+
+pub(super) fn entry<'a>(object: &'a mut Node, key: &str) -> Option<&'a mut Node> {
+    let Data::Object(entries) = &mut object.data else { return None };
+    entries.iter_mut().find(|entry| entry.key == key).map(|entry| &mut entry.value)
+}
+
+pub(super) fn items_mut(list: &mut Node) -> &mut [Node] {
+    if let Data::Array(items) = &mut list.data { items } else { &mut [] }
+}
+
+pub(super) fn remove(object: &mut Node, key: &str) {
+    if let Data::Object(entries) = &mut object.data {
+        entries.retain(|entry| entry.key != key);
+    }
+}
+
+/// What the column lists under this key of its `values`.
+pub(super) fn listed<'a>(column: &'a Node, key: &str) -> &'a [Node] {
+    column.get("values").and_then(|values| values.get(key)).map_or(&[], items)
+}
+
+/// Adds to what the column lists under this key of its `values`.
+pub(super) fn list(column: &mut Node, key: &str, more: impl IntoIterator<Item = Value>) {
+    let span = column.span;
+    let mut values = column.get("values").cloned().unwrap_or_else(|| Node::object(span, []));
+    let more = more.into_iter().map(|value| Node::of(&value, span));
+    values.set(key, Node::list(span, listed(column, key).iter().cloned().chain(more)));
+    column.set("values", values);
+}
