@@ -32,7 +32,7 @@ pub struct Selection {
     #[arg(long, value_name = "ID", conflicts_with = "operation")]
     skip_operation: Vec<String>,
 
-    /// Leave out an operation that takes longer than this, as a mistake [default: 30]
+    /// Give up on an operation after this long, and go on with the rest [default: 30]
     #[arg(long, value_name = "S", value_parser = flags::seconds, conflicts_with = "operation")]
     operation_seconds: Option<Duration>,
 }

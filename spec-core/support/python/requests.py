@@ -118,11 +118,12 @@ def to_body(operation: Operation, body: Any) -> tuple[str, bytes]:
     """The body's media type, and its bytes."""
     content_type = operation["content_type"]
     if essence(content_type) == "application/x-www-form-urlencoded":
-        fields = [encode_field(operation, "body", name, value, percent) for name, value in body.items()]
+        named = (body or {}).items()
+        fields = [encode_field(operation, "body", name, value, percent) for name, value in named]
         return content_type, "&".join(piece for pieces in fields for piece in pieces).encode()
     # Only with multipart.
     if essence(content_type) == "multipart/form-data":
-        return to_multipart(operation, body)
+        return to_multipart(operation, body or {})
     # Only with raw.
     if not is_json_type(content_type):
         return content_type, to_bytes(to_text(body))
