@@ -29,7 +29,6 @@ RUNNERS: dict[str, list[str | Path]] = {
         "--experimental-vm-modules",
         ROOT / "node_modules/jest/bin/jest.js",
         "--transform={}",
-        "--reporters=summary",
     ],
 }
 
