@@ -30,9 +30,5 @@ fn at_least_allows_exactly_the_rows_with_enough() {
         let has_enough = |case: &Case| case.inputs().to_string().matches("true").count() >= count;
         assert!(suite.cases().iter().all(has_enough));
     }
-    let error = Spec::from_str(&counting(100, 200)).unwrap_err();
-    assert_eq!(
-        error.diagnostics()[0].message(),
-        "counting 100 of 200 conditions takes too many parts"
-    );
+    assert_eq!(Spec::from_str(&counting(100, 200)).unwrap().warnings().len(), 0);
 }
