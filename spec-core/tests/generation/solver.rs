@@ -74,7 +74,8 @@ fn check_digits_counts_and_spreads_are_served() {
     let weights = [3, 1].repeat(6);
     let sum = weights.iter().zip(0..).map(|(weight, at)| format!("n{at} * {weight}")).join(" + ");
     let spread = format!("max({0}) - min({0}) <= 20", names(6));
-    let holds: [&dyn Fn(&[i64]) -> bool; 3] =
+    type Holds<'a> = &'a dyn Fn(&[i64]) -> bool;
+    let holds: [Holds; 3] =
         [&|row| weighted(row, &weights) % 10 == 0, &|row| row.iter().sum::<i64>() >= 30, &|row| {
             row.iter().max().unwrap() - row.iter().min().unwrap() <= 20
         }];
