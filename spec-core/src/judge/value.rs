@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use crate::expr::Cells;
-use crate::model::{ArrayForm, Column, Field, Form, Keys, Kind, Ranges};
+use crate::model::{ArrayForm, Column, Field, Form, Keys, Kind, Link, Ranges};
 use crate::text::{Shape, TextFault};
 use crate::value::{NonFinite, Number, Real, Scale, Value};
 
@@ -66,8 +66,56 @@ pub(super) fn column_fault(
     found.into_iter().next()
 }
 
+/// Whether nothing is wrong with the value. It stops at the first fault, and words none inside.
 pub(crate) fn allows(field: &Field, value: &Value) -> bool {
-    value_faults(field, Some(value)).is_empty()
+    let value = field.unaliased(value);
+    if is_declared_valid(field, value) {
+        return true;
+    }
+    let fits_form = match (&field.form, value) {
+        _ if value.is_negative_zero() => return value_faults(field, Some(value)).is_empty(),
+        _ if is_of_other_type(field, value) => true,
+        (Form::AnyOf(alternatives), _) => alternatives.iter().any(|each| allows(each, value)),
+        (Form::Array(form), Value::Array(items)) => {
+            size_faults(form, items).is_empty()
+                && items.iter().enumerate().all(|(at, item)| allows(form.field_at(at), item))
+        }
+        (Form::Object(fields), Value::Object(entries)) => {
+            let is_given =
+                |it: &Arc<Field>| it.optional == Some(true) || value.get(&it.name).is_some();
+            count_faults(&field.keys, entries.len()).is_empty()
+                && fields.iter().all(is_given)
+                && entries.iter().all(|(key, part)| allows_entry(fields, &field.keys, key, part))
+        }
+        _ => form_faults(field, value).is_empty(),
+    };
+    fits_form
+        && !field.invalid.contains(value)
+        && !field.excluded.iter().any(|other| allows(other, value))
+}
+
+fn allows_entry(fields: &[Arc<Field>], keys: &Keys, key: &str, value: &Value) -> bool {
+    match fields.iter().find(|field| field.name == key) {
+        Some(field) => allows(field, value),
+        None => {
+            keys.names.as_ref().is_none_or(|names| allows(names, &Value::text(key)))
+                && keys.fields_for(key).into_iter().all(|field| allows(field, value))
+        }
+    }
+}
+
+/// Whether the value is valid whatever the field's form says.
+fn is_declared_valid(field: &Field, value: &Value) -> bool {
+    let fits = |link: &Link| link.definition().is_some_and(|it| allows(&it, value));
+    if *value == Value::Null && field.nullable.is_some() {
+        return field.nullable == Some(true) || field.valid.contains(value);
+    }
+    field.valid.contains(value)
+        || (field.also_valid.as_ref().is_some_and(fits) && !field.invalid.contains(value))
+}
+
+fn is_of_other_type(field: &Field, value: &Value) -> bool {
+    Kind::of(value).is_some_and(|kind| field.other_types.contains(&kind))
 }
 
 /// Everything that is wrong with a value, or with its absence.
@@ -80,7 +128,7 @@ pub(crate) fn value_faults(field: &Field, cell: Option<&Value>) -> Vec<ValueFaul
         };
     };
     let value = field.unaliased(value);
-    if field.valid.contains(value) || (*value == Value::Null && field.nullable == Some(true)) {
+    if is_declared_valid(field, value) {
         return Vec::new();
     }
     if value.is_negative_zero() && !field.invalid.contains(value) && lists_zero(field) {
@@ -108,7 +156,7 @@ fn lists_zero(field: &Field) -> bool {
 }
 
 fn form_faults(field: &Field, value: &Value) -> Vec<ValueFault> {
-    if Kind::of(value).is_some_and(|kind| field.other_types.contains(&kind)) {
+    if is_of_other_type(field, value) {
         return Vec::new();
     }
     let wrong_type = |noun: &str| fault(WRONG_TYPE, format!("is not {noun}"));
@@ -142,6 +190,9 @@ fn form_faults(field: &Field, value: &Value) -> Vec<ValueFault> {
 
 /// The faults for the alternative that the value was most likely meant for.
 fn nearest_faults(alternatives: &[Arc<Field>], value: &Value) -> Vec<ValueFault> {
+    if alternatives.iter().any(|each| allows(each, value)) {
+        return Vec::new();
+    }
     let each = alternatives.iter().map(|alternative| value_faults(alternative, Some(value)));
     let is_far = |found: &[ValueFault]| {
         found.iter().any(|fault| [WRONG_TYPE, UNLISTED].contains(&fault.slug))
@@ -218,7 +269,8 @@ fn text_faults(shape: &Shape, text: &str) -> Vec<ValueFault> {
     shape.faults(text).into_iter().flat_map(describe).collect()
 }
 
-fn array_faults(form: &ArrayForm, items: &[Value]) -> Vec<ValueFault> {
+/// What is wrong with an array, apart from its items one by one.
+fn size_faults(form: &ArrayForm, items: &[Value]) -> Vec<ValueFault> {
     let mut found = Vec::new();
     if items.len() < form.min_items {
         found.extend(fault(
@@ -229,14 +281,32 @@ fn array_faults(form: &ArrayForm, items: &[Value]) -> Vec<ValueFault> {
     if let Some(max) = form.max_items.filter(|&max| items.len() > max) {
         found.extend(fault("too_many", format!("has more items than the maximum {max}")));
     }
-    if form.is_unique && !items.iter().map(Value::with_plain_zeros).all_unique() {
+    if form.is_unique && items.len() > 1 && !items.iter().map(Value::with_plain_zeros).all_unique()
+    {
         found.extend(fault("duplicate", "has an item twice"));
     }
+    found
+}
+
+fn array_faults(form: &ArrayForm, items: &[Value]) -> Vec<ValueFault> {
+    let mut found = size_faults(form, items);
     let placed = items.iter().enumerate().map(|(at, item)| (at.min(form.prefix.len()), item));
-    for (at, item) in placed.unique() {
+    for (at, item) in placed.filter(|&(at, item)| !allows(form.field_at(at), item)).unique() {
         found.extend(inner_faults(form.field_at(at), Some(item), |shown| {
             format!("has an item {shown}that")
         }));
+    }
+    found
+}
+
+fn count_faults(keys: &Keys, count: usize) -> Vec<ValueFault> {
+    let mut found = Vec::new();
+    if count < keys.min {
+        found
+            .extend(fault("too_few_keys", format!("has fewer keys than the minimum {}", keys.min)));
+    }
+    if let Some(max) = keys.max.filter(|&max| count > max) {
+        found.extend(fault("too_many_keys", format!("has more keys than the maximum {max}")));
     }
     found
 }
@@ -245,17 +315,12 @@ fn object_faults(fields: &[Arc<Field>], keys: &Keys, object: &Value) -> Vec<Valu
     let in_key = |key: &str, field: &Field, cell: Option<&Value>| {
         inner_faults(field, cell, |shown| format!("has a field {key} {shown}that"))
     };
-    let mut found = Vec::new();
-    let count = object.entries().len();
-    if count < keys.min {
-        found
-            .extend(fault("too_few_keys", format!("has fewer keys than the minimum {}", keys.min)));
-    }
-    if let Some(max) = keys.max.filter(|&max| count > max) {
-        found.extend(fault("too_many_keys", format!("has more keys than the maximum {max}")));
-    }
+    let mut found = count_faults(keys, object.entries().len());
     for field in fields {
-        found.extend(in_key(&field.name, field, object.get(&field.name)));
+        let cell = object.get(&field.name);
+        if cell.is_some() || field.optional != Some(true) {
+            found.extend(in_key(&field.name, field, cell));
+        }
     }
     for (key, value) in object.entries() {
         if fields.iter().any(|field| field.name == *key) {

@@ -1,6 +1,6 @@
 //! Columns, and the values that they allow.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock, Weak};
 
 use indexmap::IndexSet;
 
@@ -41,6 +41,8 @@ pub(crate) struct Field {
     pub untested: Vec<Value>,
     /// The types whose every value is valid. They are tested only for want of anything else.
     pub other_types: Vec<Kind>,
+    /// A definition whose values are valid too, though they are not tested here.
+    pub also_valid: Option<Link>,
     /// A value that is valid for one of these is invalid here.
     pub excluded: Vec<Arc<Field>>,
     pub keys: Keys,
@@ -48,6 +50,8 @@ pub(crate) struct Field {
     pub optional: Option<bool>,
     pub nullable: Option<bool>,
     pub skips_invalid: bool,
+    /// It is optional, and left out of the cases that do not test it.
+    pub is_rare: bool,
     /// It stands for any key that its object does not name, so it is no function's parameter.
     pub is_extra_key: bool,
     pub error: Option<String>,
@@ -55,6 +59,21 @@ pub(crate) struct Field {
     pub aliases: Vec<Vec<Value>>,
     /// Empty, or one for each valid value.
     pub weights: Vec<u32>,
+}
+
+/// The name of a definition. Definitions may name each other in a circle, so the model owns them.
+#[derive(Debug, Clone)]
+pub(crate) struct Link {
+    pub name: String,
+    pub span: Span,
+    /// Set once all definitions are read.
+    pub target: Arc<OnceLock<Weak<Field>>>,
+}
+
+impl Link {
+    pub fn definition(&self) -> Option<Arc<Field>> {
+        self.target.get()?.upgrade()
+    }
 }
 
 #[derive(Debug, Clone, Default)]
@@ -92,6 +111,23 @@ impl Field {
     /// Every value but null is valid.
     pub fn any() -> Field {
         Field { kind: Some(Kind::Any), other_types: Kind::JSON.into(), ..Field::default() }
+    }
+
+    /// The fields that are written inside this one.
+    pub fn parts(&self) -> impl Iterator<Item = &Arc<Field>> {
+        let (several, items) = match &self.form {
+            Form::Array(form) => (&form.prefix[..], Some(&form.items)),
+            Form::Object(fields) | Form::AnyOf(fields) => (&fields[..], None),
+            _ => (&[][..], None),
+        };
+        let Keys { names, patterned, others, .. } = &self.keys;
+        let keys = names.iter().chain(patterned.iter().map(|(_, field)| field)).chain(others);
+        several.iter().chain(items).chain(keys).chain(&self.excluded)
+    }
+
+    /// Whether this field, or one at any depth inside it, is of that sort.
+    pub fn has_part(&self, is_sought: fn(&Field) -> bool) -> bool {
+        is_sought(self) || self.parts().any(|part| part.has_part(is_sought))
     }
 
     /// The float that a string stands for, which it does only in a field of numbers.

@@ -10,7 +10,7 @@ mod policies;
 mod ranges;
 mod target;
 
-pub(crate) use column::{ArrayForm, Column, Field, Form, Keys};
+pub(crate) use column::{ArrayForm, Column, Field, Form, Keys, Link};
 pub(crate) use conditions::{Condition, Formula, Known, Outcome, Returns, Rule, Tolerance};
 pub(crate) use example::{Example, Home, Included};
 #[cfg(feature = "schema")]

@@ -5,20 +5,27 @@ use std::sync::Arc;
 use super::values::{Partitioner, Proposal};
 use crate::error::Notes;
 use crate::expr::{ColumnId, Cond, Part, Test, Walk};
-use crate::model::{Field, Model};
+use crate::judge::allows;
+use crate::model::{Field, Model, Pick};
 
 pub(super) fn propose(
     inner: &dyn Partitioner,
+    field: &Field,
     alternatives: &[Arc<Field>],
     notes: &mut Notes,
 ) -> Vec<Proposal> {
     let (mut proposals, mut unheard) = (Vec::new(), Notes::default());
     let mut has_valid = false;
+    // What is wrong for one alternative may be right for another only by `alsoValid`, whose values
+    // are not to be tested.
+    let has_untested = field.has_part(|part| part.also_valid.is_some());
+    let is_untested = |pick: &Pick| has_untested && pick.cell().is_some_and(|it| allows(field, it));
     for alternative in alternatives {
         let values = inner.values(alternative, &mut unheard);
         has_valid |= values.valid_values().next().is_some();
-        for (pick, reason) in values.valid.iter().chain(&values.invalid) {
-            let reason = reason.as_deref().filter(|_| values.valid.contains_key(pick));
+        let valid = values.valid.iter().map(|(pick, reason)| (pick, reason.as_deref()));
+        let invalid = values.invalid.keys().filter(|pick| !is_untested(pick));
+        for (pick, reason) in valid.chain(invalid.map(|pick| (pick, None))) {
             let reason = reason.unwrap_or("fits an alternative");
             let is_ordinary = pick == values.ordinary();
             proposals.extend(

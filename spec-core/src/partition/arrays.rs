@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::packs::packs;
 use super::values::{Partitioner, Proposal, Values, untested_length};
 use crate::error::Notes;
 use crate::judge::allows;
@@ -56,10 +57,12 @@ pub(super) fn with_distinct_heads(
     form: &ArrayForm,
     count: usize,
 ) -> Vec<Value> {
+    let heads = inner.distinct(form.field_at(0), &inner.quiet_values(form.field_at(0)), count);
+    if form.min_items <= 1 {
+        return heads.into_iter().map(|head| Value::Array(vec![head])).collect();
+    }
     let items = Items::new(inner, form, &mut Notes::default());
-    let heads =
-        inner.distinct(form.field_at(0), items.prefix.first().unwrap_or(&items.rest), count);
-    heads.into_iter().filter_map(|head| items.fill(0, vec![head], form.min_items.max(1))).collect()
+    heads.into_iter().filter_map(|head| items.fill(0, vec![head], form.min_items)).collect()
 }
 
 /// A valid array of this size, which has the `wanted` items and none of the `unwanted`.
@@ -119,9 +122,12 @@ impl<'a> Items<'a> {
         let start = self.prefix.len();
         let valid: Vec<Value> = self.rest.valid_values().cloned().collect();
         if valid.len() > 1 {
-            for chunk in valid.chunks(self.max().saturating_sub(start).clamp(1, MOST_PACKED)) {
+            let most = self.max().saturating_sub(start).clamp(1, MOST_PACKED);
+            // Items with rare fields are meant to stay small.
+            let is_sparse = self.form.items.has_part(|part| part.is_rare);
+            for pack in packs(valid, most, |value| is_sparse.then_some(value)) {
                 let note = "has its items' boundary values";
-                proposals.extend(self.holding(start, chunk.to_vec(), note));
+                proposals.extend(self.holding(start, pack, note));
             }
         }
         proposals

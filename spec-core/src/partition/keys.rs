@@ -1,5 +1,6 @@
 //! The keys to give an object beside its fields.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -19,7 +20,7 @@ pub(crate) struct OtherKeys<'a> {
     /// The names of the object's fields.
     taken: Vec<&'a str>,
     /// Columns of names: one for each pattern, and the object's own.
-    sources: Vec<(Field, Values)>,
+    sources: Vec<(Field, Rc<Values>)>,
     /// Values that some of the keys may hold, the ordinary ones first.
     values: Vec<Value>,
 }

@@ -6,6 +6,7 @@ mod distinct;
 mod fields;
 mod keys;
 mod objects;
+mod packs;
 mod ranges;
 mod sizes;
 mod strings;
@@ -14,6 +15,10 @@ mod values;
 pub(crate) use keys::EXTRA_KEY;
 pub(crate) use ranges::tested_intervals;
 pub(crate) use values::{Reason, Values};
+
+use std::rc::Rc;
+
+use indexmap::IndexSet;
 
 use crate::error::{Note, Notes};
 use crate::expr::ColumnId;
@@ -26,14 +31,17 @@ use values::Partitioner;
 pub(crate) fn partition(model: &Model, notes: &mut Notes) -> Vec<Values> {
     let values = |id: ColumnId| {
         let field = &model.column(id).field;
-        let mut own = Notes::default();
+        let (inner, mut own) = (&ByForm::inside(field), Notes::default());
         let mut values = match field.form {
-            Form::Object(_) => collect(field, Some(Pick::Opened), Vec::new()),
-            Form::Formula => collect(field, Some(Pick::Derived), Vec::new()),
-            Form::Listed => {
-                collect(field, None, alternatives::propose_from_definitions(&ByForm, model, id))
-            }
-            _ => ByForm.values(field, &mut own),
+            Form::Object(_) => collect(inner, field, Some(Pick::Opened), Vec::new()),
+            Form::Formula => collect(inner, field, Some(Pick::Derived), Vec::new()),
+            Form::Listed => collect(
+                inner,
+                field,
+                None,
+                alternatives::propose_from_definitions(&Afresh, model, id),
+            ),
+            _ => inner.values(field, &mut own),
         };
         if values.valid.is_empty() && own.is_empty() {
             own.push(no_values(field));
@@ -61,14 +69,13 @@ pub(crate) fn partition(model: &Model, notes: &mut Notes) -> Vec<Values> {
 
 /// Every value that a field is tested with on its own, valid or not.
 pub(crate) fn all_values(field: &Field) -> Vec<Value> {
-    ByForm.all_values(field)
+    Afresh.all_values(field)
 }
 
-/// The valid values of a field on its own, the ordinary one first. `None` is absent.
-pub(crate) fn valid_cells(field: &Field) -> Vec<Option<Value>> {
-    let values = ByForm.quiet_values(field);
-    let absent = values.valid.contains_key(&Pick::Absent).then_some(None);
-    values.valid_values().cloned().map(Some).chain(absent).collect()
+/// The valid values of a field on its own, the ordinary one first.
+#[cfg(feature = "schema")]
+pub(crate) fn valid_values(field: &Field) -> Vec<Value> {
+    Afresh.quiet_values(field).valid_values().cloned().collect()
 }
 
 /// A valid array of this size, which has the `wanted` items and none of the `unwanted`.
@@ -78,7 +85,32 @@ pub(crate) fn array_of(
     wanted: Vec<Value>,
     unwanted: &[Value],
 ) -> Option<Value> {
-    arrays::array_of(&ByForm, form, size, wanted, unwanted)
+    arrays::array_of(&ArrayMaker::new(form).inner, form, size, wanted, unwanted)
+}
+
+/// Makes many arrays of one form, and finds the values of its items once.
+pub(crate) struct ArrayMaker<'f> {
+    form: &'f ArrayForm,
+    inner: ByForm<'f>,
+}
+
+impl<'f> ArrayMaker<'f> {
+    pub fn new(form: &'f ArrayForm) -> Self {
+        let positions = form.prefix.iter().chain([&form.items]);
+        ArrayMaker { form, inner: ByForm::of(positions.map(|field| &**field)) }
+    }
+
+    /// A valid array of this size, which has the `wanted` items.
+    pub fn array(&self, size: usize, wanted: Vec<Value>) -> Option<Value> {
+        arrays::array_of(&self.inner, self.form, size, wanted, &[])
+    }
+
+    /// The valid values of an item or a part of one, the ordinary one first. `None` is absent.
+    pub fn valid_cells(&self, field: &Field) -> Vec<Option<Value>> {
+        let values = self.inner.quiet_values(field);
+        let absent = values.valid.contains_key(&Pick::Absent).then_some(None);
+        values.valid_values().cloned().map(Some).chain(absent).collect()
+    }
 }
 
 /// The keys to give an object beside its fields, whose names are `taken`.
@@ -87,5 +119,22 @@ pub(crate) fn other_keys<'a>(
     limits: &'a crate::model::Keys,
     taken: impl IntoIterator<Item = &'a str>,
 ) -> keys::OtherKeys<'a> {
-    keys::OtherKeys::new(&ByForm, limits, taken)
+    keys::OtherKeys::new(&Afresh, limits, taken)
+}
+
+/// Partitions each field that it is asked about on its own.
+struct Afresh;
+
+impl Partitioner for Afresh {
+    fn values(&self, field: &Field, notes: &mut Notes) -> Values {
+        ByForm::inside(field).values(field, notes)
+    }
+
+    fn quiet_values(&self, field: &Field) -> Rc<Values> {
+        ByForm::inside(field).quiet_values(field)
+    }
+
+    fn distinct(&self, field: &Field, values: &Values, count: usize) -> IndexSet<Value> {
+        ByForm::inside(field).distinct(field, values, count)
+    }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::keys::OtherKeys;
+use super::packs::packs;
 use super::sizes::{self, MAX_TESTED_KEYS, Sizer};
 use super::values::{Partitioner, Proposal, Reason, Values, untested_length};
 use crate::error::Notes;
@@ -38,7 +39,8 @@ pub(super) fn propose(
     let more = others.iter().zip(largest).flat_map(|(others, size)| others.fillers(size + 1));
     let sizer = Sizer { keys, fields: &fields, fillers: present.chain(more).collect() };
 
-    let objects = Objects { field, fields: &fields, values, sizer };
+    let is_sparse = fields.iter().any(|field| field.is_rare);
+    let objects = Objects { field, fields: &fields, values, sizer, is_sparse };
     let foreign: Vec<Change> =
         field.excluded.iter().flat_map(|other| changes_of(inner, other)).collect();
     let Some(ordinary) = objects.ordinary(&foreign) else { return Vec::new() };
@@ -65,6 +67,8 @@ struct Objects<'a> {
     /// For each of `fields`.
     values: Vec<Values>,
     sizer: Sizer<'a>,
+    /// Some field is rare, so the objects are meant to stay small.
+    is_sparse: bool,
 }
 
 impl Objects<'_> {
@@ -104,16 +108,22 @@ impl Objects<'_> {
         Some(object)
     }
 
-    /// Objects that each hold one valid value of every field, and the values that fit in none.
+    /// Objects that each hold one valid value of every field, or of a few where fields are rare, and
+    /// the values that fit in none.
     fn valid_together(&self, ordinary: &Value) -> (Vec<Proposal>, Vec<Change>) {
         let (mut together, mut apart) = (Vec::new(), Vec::new());
+        let is_sparse = self.is_sparse;
         for turn in 0..self.values.iter().map(|values| values.valid.len()).max().unwrap_or(0) {
-            let changes = self.one_each(|values| Some(values.valid.get_index(turn)?.0));
-            let object = changed(ordinary, changes.clone());
-            if self.faults(&object) == 0 {
-                together.push(Proposal::new(object, "has its fields' boundary values"));
-            } else {
-                apart.extend(changes);
+            let mut changes = self.one_each(|values| Some(values.valid.get_index(turn)?.0));
+            changes
+                .retain(|(key, cell)| cell.is_some() || !is_sparse || ordinary.get(key).is_some());
+            for pack in packs(changes, usize::MAX, |it| it.1.as_ref().filter(|_| is_sparse)) {
+                let object = changed(ordinary, pack.clone());
+                if allows(self.field, &object) {
+                    together.push(Proposal::new(object, "has its fields' boundary values"));
+                } else {
+                    apart.extend(pack);
+                }
             }
         }
         (together, apart)
@@ -122,7 +132,9 @@ impl Objects<'_> {
     /// The ordinary object with one change, unless too much is then wrong with it.
     fn with(&self, ordinary: &Value, change: Change, reason: &str) -> Option<Proposal> {
         let object = self.step(ordinary, change);
-        (self.faults(&object) <= 2).then(|| Proposal::new(object, reason))
+        // Without `not`, the faults are those of the one field, which were counted there.
+        let is_counted = self.field.excluded.is_empty() && self.is_sparse;
+        (is_counted || self.faults(&object) <= 2).then(|| Proposal::new(object, reason))
     }
 }
 

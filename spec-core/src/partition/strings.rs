@@ -1,5 +1,7 @@
 //! Strings: the samples of a shape, or near misses of the user's own.
 
+use std::cell::RefCell;
+
 use super::values::{Proposal, untested_length};
 use crate::error::Notes;
 use crate::judge::allows;
@@ -7,13 +9,35 @@ use crate::model::{Field, Form};
 use crate::text::{Found, MAX_TESTED_LENGTH, Shape};
 use crate::value::Value;
 
-pub(super) fn propose(field: &Field, shape: &Shape, notes: &mut Notes) -> Vec<Proposal> {
+/// Searches for the samples of each shape once, since a schema has the same few in many places.
+#[derive(Default)]
+pub(super) struct Sampler(RefCell<Vec<(Shape, Vec<Proposal>)>>);
+
+impl Sampler {
+    fn samples(&self, shape: &Shape) -> Result<Vec<Proposal>, String> {
+        if let Some((_, known)) = self.0.borrow().iter().find(|(other, _)| other == shape) {
+            return Ok(known.clone());
+        }
+        let samples = shape.samples()?.into_iter();
+        let found: Vec<_> =
+            samples.map(|it| Proposal::new(Value::String(it.text), it.reason)).collect();
+        self.0.borrow_mut().push((shape.clone(), found.clone()));
+        Ok(found)
+    }
+}
+
+pub(super) fn propose(
+    sampler: &Sampler,
+    field: &Field,
+    shape: &Shape,
+    notes: &mut Notes,
+) -> Vec<Proposal> {
     if let Some(limit) = shape.max_length.or(shape.min_length).filter(|&n| n > MAX_TESTED_LENGTH) {
         notes.push(untested_length(field, limit, MAX_TESTED_LENGTH));
     }
     let examples = field.examples.iter().filter(|example| allows(field, example));
     let given = field.valid.iter().chain(examples).find_map(Value::as_str);
-    let samples = shape.samples().unwrap_or_else(|why| {
+    let mut proposals = sampler.samples(shape).unwrap_or_else(|why| {
         if given.is_none() {
             notes.warn(
                 field.span,
@@ -21,12 +45,9 @@ pub(super) fn propose(field: &Field, shape: &Shape, notes: &mut Notes) -> Vec<Pr
                 r#"list some strings beside it: "valid": ["…"], "invalid": ["…"]"#,
             );
         }
-        given.map_or_else(Vec::new, |valid| shape.near_misses(valid))
+        let misses = given.into_iter().flat_map(|valid| shape.near_misses(valid));
+        misses.map(|it| Proposal::new(Value::String(it.text), it.reason)).collect()
     });
-    let mut proposals: Vec<Proposal> = samples
-        .into_iter()
-        .map(|sample| Proposal::new(Value::String(sample.text), sample.reason))
-        .collect();
     // Code that tests a string for truth takes this one for absent.
     if field.optional == Some(true) || field.nullable == Some(true) {
         proposals.push(Proposal::new(Value::text(""), "is empty"));

@@ -1,9 +1,11 @@
 //! A field's values, as they are proposed and once they are judged.
 
+use std::rc::Rc;
+
 use indexmap::{IndexMap, IndexSet};
 
 use crate::error::{Note, Notes};
-use crate::judge::value_faults;
+use crate::judge::{allows, value_faults};
 use crate::model::{Field, Pick};
 use crate::value::Value;
 
@@ -14,6 +16,8 @@ pub(crate) struct Values {
     pub invalid: IndexMap<Pick, Reason>,
     /// The valid value that stands by while another column is wrong.
     pub(super) ordinary: usize,
+    /// The column is rather left out than given that value.
+    pub(super) is_rare: bool,
     /// Values that gave way to ones that keep the rules. A locked case may still have them.
     pub replaced: Vec<Pick>,
 }
@@ -21,6 +25,7 @@ pub(crate) struct Values {
 /// Completes a sentence that starts with the value. Listed values need none.
 pub(crate) type Reason = Option<String>;
 
+#[derive(Clone)]
 pub(super) struct Proposal {
     pub(super) value: Value,
     pub(super) reason: String,
@@ -35,13 +40,18 @@ impl Proposal {
 
 impl Values {
     pub fn ordinary(&self) -> &Pick {
+        if self.is_rare { &Pick::Absent } else { self.usual() }
+    }
+
+    /// The ordinary pick, but for a rare column the value that it has where it is given.
+    fn usual(&self) -> &Pick {
         self.valid.get_index(self.ordinary).map_or(&Pick::Absent, |(pick, _)| pick)
     }
 
     /// Puts values in the place of one that is as valid or invalid as they are.
     pub fn replace(&mut self, old: &Pick, new: Vec<(Pick, Reason)>) {
         let is_valid = self.valid.contains_key(old);
-        let mut ordinary = self.ordinary().clone();
+        let mut ordinary = self.usual().clone();
         if let Some((first, _)) = new.first().filter(|_| ordinary == *old) {
             ordinary = first.clone();
         }
@@ -58,8 +68,9 @@ impl Values {
 
     /// The valid values that are neither absent nor made from other columns, the ordinary first.
     pub(super) fn valid_values(&self) -> impl Iterator<Item = &Value> {
-        let others = self.valid.keys().filter(|&pick| pick != self.ordinary());
-        [self.ordinary()].into_iter().chain(others).filter_map(|pick| match pick {
+        let others = self.valid.keys().enumerate().filter(|&(at, _)| at != self.ordinary);
+        let others = others.map(|(_, pick)| pick);
+        [self.usual()].into_iter().chain(others).filter_map(|pick| match pick {
             Pick::Value(value) => Some(value),
             _ => None,
         })
@@ -74,7 +85,11 @@ impl Values {
         if pick.cell().is_some_and(|value| field.untested.contains(value)) {
             return;
         }
-        if value_faults(field, pick.cell()).is_empty() {
+        let is_valid = match pick.cell() {
+            Some(value) => allows(field, value),
+            None => value_faults(field, None).is_empty(),
+        };
+        if is_valid {
             self.valid.entry(pick).or_insert(reason);
         } else if !field.skips_invalid {
             self.invalid.entry(pick).or_insert(reason);
@@ -97,9 +112,7 @@ pub(super) trait Partitioner {
     fn distinct(&self, field: &Field, values: &Values, count: usize) -> IndexSet<Value>;
 
     /// The values of a field whose mistakes are told elsewhere.
-    fn quiet_values(&self, field: &Field) -> Values {
-        self.values(field, &mut Notes::default())
-    }
+    fn quiet_values(&self, field: &Field) -> Rc<Values>;
 
     /// The valid values, the ordinary one first, and then the invalid ones.
     fn all_values(&self, field: &Field) -> Vec<Value> {

@@ -6,11 +6,12 @@ use serde_json::{Value, json};
 
 use crate::{inputs, inputs_where, warnings};
 
-const SPECS: [&str; 4] = [
+const SPECS: [&str; 5] = [
     include_str!("fixtures/spec-1.json"),
     include_str!("fixtures/spec-1-request.json"),
     include_str!("fixtures/spec-1-extra.json"),
     include_str!("fixtures/spec-1-boundaries.json"),
+    include_str!("fixtures/spec-1-shared.json"),
 ];
 
 fn generate(spec: &str) -> Suite {
@@ -51,7 +52,10 @@ fn the_specs_open_without_a_warning_and_fit_every_format() {
 
 #[test]
 fn the_specs_keep_their_meaning() {
-    let [order, request, closed, stated] = SPECS.map(generate);
+    let [order, request, closed, stated, shared] = SPECS.map(generate);
+    assert!(inputs_where(&shared, true).contains(&json!({ "size": 1, "inside": [[[]]] })));
+    assert!(inputs_where(&shared, false).contains(&json!({ "size": 1, "inside": [[1]] })));
+    assert!(inputs_where(&shared, false).contains(&json!({ "size": 0 })));
     assert!(inputs_where(&stated, true).contains(&json!({ "total": 49 })));
     let with = |key: &str, value: Value| -> &Case {
         order.cases().iter().find(|case| inputs(case)[key] == value).unwrap()

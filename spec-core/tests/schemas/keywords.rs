@@ -231,3 +231,75 @@ fn references_are_followed_into_other_files() {
     assert_eq!((spec.name(), spec.referenced_files().len()), ("order", 2));
     assert_eq!(cases(&spec.generate(&Options::default()).unwrap())[0], (json!({ "x": 4 }), true));
 }
+
+#[test]
+fn a_file_beside_the_schema_is_found_by_its_id() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let mut order = object(json!({ "$ref": "https://shop.test/v1/count" }));
+    order["properties"]["gift"] = json!({ "$ref": "https://shop.test/v1/gift" });
+    for (name, schema) in [
+        ("order.json", order),
+        ("amount.json", json!({ "$id": "https://shop.test/v1/count", "enum": [4] })),
+        ("gift.json", json!({ "$id": "https://other.test/v1/gift", "enum": [5] })),
+    ] {
+        fs::write(folder.path().join(name), schema.to_string()).unwrap();
+    }
+    let spec = Spec::from_path(folder.path().join("order.json")).unwrap();
+    let suite = spec.generate(&Options::default()).unwrap();
+    assert_eq!(cases(&suite)[0], (json!({ "x": 4 }), true));
+    assert!(cases(&suite).iter().all(|(inputs, _)| inputs.get("gift").is_none()));
+    let [warning] = suite.warnings() else { panic!("{:?}", suite.warnings()) };
+    assert!(warning.message().contains("v1/gift") && warning.message().ends_with("left out"));
+}
+
+#[test]
+fn a_bound_under_pydantics_own_name_is_kept() {
+    let union = json!({ "anyOf": [{ "type": "integer" }, { "type": "number" }], "gt": 2, "le": 8 });
+    let cases = cases(&generate(&object(union)).unwrap());
+    for (x, is_valid) in [(2, false), (3, true), (8, true), (9, false)] {
+        assert!(cases.contains(&(json!({ "x": x }), is_valid)), "{x}");
+    }
+}
+
+#[test]
+fn the_edges_of_an_integer_format_are_valid_values() {
+    let (valid, invalid) = values(json!({ "type": "integer", "format": "int32" }));
+    let has = |all: &Value, number: i64| all.as_array().unwrap().contains(&json!(number));
+    assert!([i32::MIN, 0, i32::MAX].into_iter().all(|edge| has(&valid, edge.into())), "{valid}");
+    assert!(!has(&invalid, 1 << 31));
+    let (valid, _) =
+        values(json!({ "type": "integer", "format": "uint8", "minimum": 3, "default": 9 }));
+    assert!(has(&valid, 255) && has(&valid, 9) && !has(&valid, 0), "{valid}");
+}
+
+#[test]
+fn a_string_holds_the_json_that_its_schema_describes() {
+    let content = json!({ "type": "array", "items": { "type": "boolean" }, "minItems": 1 });
+    let text = json!({ "type": "string", "contentMediaType": "application/json", "contentSchema": content });
+    let (valid, _) = values(text);
+    let texts = valid.as_array().unwrap().iter().map(|text| text.as_str().unwrap());
+    let held: Vec<Value> = texts.map(|text| serde_json::from_str(text).unwrap()).collect();
+    assert!(
+        held.len() > 1 && held.iter().all(|json| validator(&content).is_valid(json)),
+        "{valid}"
+    );
+}
+
+#[test]
+fn draft_4_has_no_const() {
+    let mut schema = object(json!({ "type": "boolean", "const": true }));
+    schema["$schema"] = json!("http://json-schema.org/draft-04/schema#");
+    let suite = generate(&schema).unwrap();
+    assert_is_right(&schema, &suite);
+    assert!(cases(&suite).contains(&(json!({ "x": false }), true)));
+    assert!(suite.warnings()[0].message().starts_with("`const` is not in the draft"));
+}
+
+#[test]
+fn a_read_only_property_is_not_required_from_another_part() {
+    let stamped = json!({ "properties": { "created": { "type": "string", "readOnly": true } } });
+    let named =
+        json!({ "properties": { "name": { "enum": ["a"] } }, "required": ["name", "created"] });
+    let cases = crate::unions::bodies(json!({ "allOf": [stamped, named] }), json!({}));
+    assert!(cases.contains(&(json!({ "name": "a" }), true)) && cases.contains(&(json!({}), false)));
+}

@@ -2,13 +2,17 @@
 
 mod keys;
 mod keywords;
+mod large;
 mod mistakes;
 mod nullable;
 mod random;
+mod real;
+mod recursion;
 mod resources;
 #[path = "../shared_data/mod.rs"]
 mod shared_data;
 mod tools;
+mod unions;
 
 use casewise::{Case, Effort, Error, Options, Spec, Suite};
 use serde_json::Value;

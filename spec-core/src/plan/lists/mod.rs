@@ -10,7 +10,7 @@ use indexmap::IndexMap;
 use crate::cover::Random;
 use crate::judge::allows;
 use crate::model::{ArrayForm, Field, Pick};
-use crate::partition::{Values, array_of};
+use crate::partition::{ArrayMaker, Values};
 use crate::value::Value;
 use items::Items;
 use order::Lengths;
@@ -34,12 +34,16 @@ pub(super) fn propose(
     values: &Values,
     strength: usize,
 ) -> IndexMap<Value, &'static str> {
+    // A rare column is one of very many, and its own lists have every value of its items.
+    if field.has_part(|part| part.is_rare) {
+        return IndexMap::new();
+    }
     // Where whole lists are left untested, as those that a URL cannot carry, so are their items.
     let has_gaps = field.untested.iter().any(|list| !items_of(list).is_empty());
     let tested = values.valid.keys().filter_map(Pick::cell).flat_map(items_of);
     let tested: HashSet<&Value> = tested.filter(|_| has_gaps).collect();
     let is_usable = |item: &Value| !has_gaps || tested.contains(item);
-    let mut lists = IndexMap::new();
+    let (maker, mut lists) = (ArrayMaker::new(form), IndexMap::new());
     let mut add = |size: usize, items: Vec<Value>, reason| {
         let is_new = |list: &Value| {
             allows(field, list)
@@ -47,7 +51,7 @@ pub(super) fn propose(
                 && items_of(list).iter().all(is_usable)
                 && !values.valid.contains_key(&Pick::Value(list.clone()))
         };
-        lists.extend(array_of(form, size, items, &[]).filter(is_new).map(|list| (list, reason)));
+        lists.extend(maker.array(size, items).filter(is_new).map(|list| (list, reason)));
     };
     let sizes = values.valid.keys().filter_map(|pick| pick.cell()?.length()).collect::<Vec<_>>();
     for (size, reason) in [(1, "has one item"), (2, "has two items")] {
@@ -60,7 +64,8 @@ pub(super) fn propose(
     let shortest = form.min_items.saturating_sub(start).max(1);
     let room = form.max_items.map_or(usize::MAX, |max| max.saturating_sub(start));
     if room > 0 && shortest <= MOST_ARRANGED {
-        let Items { values, kinds, has_choices } = Items::of(&form.items, strength, is_usable);
+        let Items { values, kinds, has_choices } =
+            Items::of(&maker, &form.items, strength, is_usable);
         let lengths = Lengths { shortest, longest: LONGEST.max(shortest).min(room) };
         for list in order::arrange(&kinds, lengths, form.is_unique) {
             let items = list.iter().map(|&at| values[at].clone()).collect();

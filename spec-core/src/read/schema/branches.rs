@@ -1,8 +1,11 @@
 //! Multiplies `anyOf`, `oneOf` and `if` out, into alternatives without a choice left in them.
 
 use super::tree::{Choice, Id, Schema, Tree, Types};
+use crate::model::Kind;
+use crate::value::Value;
 
-const MAX_BRANCHES: usize = 256;
+/// Beyond those of the widest single choice, which cost no more than their own text.
+pub(super) const MAX_BRANCHES: usize = 256;
 
 /// The values that meet the own keywords of every fact, and are accepted by none of `excluded`.
 #[derive(Debug, Clone)]
@@ -34,7 +37,7 @@ impl Branch {
     }
 
     pub fn requires(&self, tree: &Tree, name: &str) -> bool {
-        self.schemas(tree).any(|schema| tree.required(schema).any(|required| required == name))
+        self.schemas(tree).any(|schema| schema.required.iter().any(|required| required == name))
     }
 
     pub fn allows_name(&self, tree: &Tree, name: &str) -> bool {
@@ -45,6 +48,22 @@ impl Branch {
     pub fn sizes(&self, tree: &Tree) -> (usize, Option<usize>) {
         let min = self.schemas(tree).map(|schema| schema.min_properties).max();
         (min.unwrap_or(0), self.schemas(tree).filter_map(|schema| schema.max_properties).min())
+    }
+
+    /// Whether a required property is held to listed values that contradict each other. Most ways
+    /// through a row of `if`s on one property end so.
+    fn is_contradictory(&self, tree: &Tree, newest: &[Id]) -> bool {
+        let mut named = newest.iter().flat_map(|&id| &tree[id].properties);
+        self.types == Types::of(Kind::Object)
+            && named.any(|(name, id)| {
+                tree[*id].listed.is_some()
+                    && self.requires(tree, name)
+                    && tree[*id]
+                        .listed
+                        .iter()
+                        .flatten()
+                        .all(|value| !tree.accepts_all(&self.property(tree, name), value))
+            })
     }
 
     /// Adds the schema and those of its `allOf`, and puts their choices aside.
@@ -59,23 +78,35 @@ impl Branch {
     }
 }
 
+/// All the values that the schemas accept, if one of them lists its values.
+pub(super) fn listed_values(tree: &Tree, ids: &[Id]) -> Option<Vec<Value>> {
+    let common = Branch::common(tree, ids).0;
+    let listed =
+        common.schemas(tree).filter_map(|it| it.listed.as_ref()).min_by_key(|it| it.len())?;
+    Some(listed.iter().filter(|value| tree.accepts_all(ids, value)).cloned().collect())
+}
+
 /// Gives nothing where there would be too many.
 pub(super) fn branches(tree: &Tree, ids: &[Id]) -> Option<Vec<Branch>> {
     let (mut pending, mut done, mut steps) = (vec![Branch::common(tree, ids)], Vec::new(), 0);
+    let mut widest = 0;
     while let Some((branch, mut choices)) = pending.pop() {
         steps += 1;
-        if done.len() > MAX_BRANCHES || steps > 20 * MAX_BRANCHES {
+        if done.len() > MAX_BRANCHES + widest || steps > 20 * (MAX_BRANCHES + widest) {
             return None;
         }
         let Some((_, choice)) = choices.pop() else {
             done.push(branch);
             continue;
         };
-        for (taken, excluded) in ways(choice).into_iter().rev() {
+        let (ways, known) = (ways(choice), branch.facts.len());
+        widest = widest.max(ways.len());
+        for (taken, excluded) in ways.into_iter().rev() {
             let (mut branch, mut choices) = (branch.clone(), choices.clone());
             taken.into_iter().for_each(|id| branch.absorb(tree, id, &mut choices));
             branch.excluded.extend(excluded);
-            if branch.types != Types::NONE {
+            if branch.types != Types::NONE && !branch.is_contradictory(tree, &branch.facts[known..])
+            {
                 pending.push((branch, choices));
             }
         }

@@ -2,35 +2,70 @@
 
 use itertools::Itertools;
 
-use super::branches::Branch;
+use super::branches::{Branch, listed_values};
 use super::draft::Draft;
-use super::translator::{Place, Translator};
+use super::translator::{Place, Purpose, Size, Translator};
 use super::tree::{Id, Types};
 use crate::model::Kind;
 use crate::value::Value;
 
 const MOST_EXAMPLES: usize = 2;
 
+/// An ordinary array has this many items.
+const COPIES: usize = 3;
+
 impl Translator<'_> {
     /// A column with the values that every one of the schemas accepts, and some that they do not.
     pub fn column(&mut self, ids: &[Id], place: &Place) -> Draft {
-        let combining = place.path.as_ref().and_then(|_| self.combining(ids));
-        let combining = combining.filter(|object| !self.is_better_whole(object));
-        let Some(object) = combining else { return self.whole_column(ids, place) };
-        let mut draft = self.combined_object(&object, place);
-        self.add_negatives(&mut draft, ids, place);
-        draft
+        self.column_of(ids, place, place.path.is_some())
     }
 
     /// The same, with objects as whole values.
     pub fn whole_column(&mut self, ids: &[Id], place: &Place) -> Draft {
-        let mut draft = self.whole(ids, place);
-        self.add_negatives(&mut draft, ids, place);
+        self.column_of(ids, place, false)
+    }
+
+    fn column_of(&mut self, ids: &[Id], place: &Place, may_combine: bool) -> Draft {
+        if self.tree.is_lost(ids) {
+            return Draft::listing(self.span(ids), Vec::new());
+        }
+        if place.purpose == Purpose::Test {
+            self.bulk += COPIES.saturating_pow(place.arrays);
+        }
+        let mut draft = match self.stub(ids, place) {
+            Some(mut stub) => {
+                self.add_one_negative(&mut stub, ids, place);
+                stub
+            }
+            None => {
+                let combined = may_combine.then(|| self.combined_object(ids, place)).flatten();
+                let mut draft = combined.unwrap_or_else(|| self.whole(ids, place));
+                self.add_negatives(&mut draft, ids, place);
+                draft
+            }
+        };
+        // Each branch of an object has all its properties, and one test of their faults will do.
+        let is_counted =
+            self.size == Size::Large && place.purpose == Purpose::Test && !ids.is_empty();
+        let is_repeat = is_counted && !self.shared.met.insert((ids.to_vec(), place.is_optional));
+        if is_repeat && place.path.is_none() {
+            draft.key("negatives", Value::text("none"));
+        }
         draft
     }
 
     /// A column whose values are judged whole. It says nothing of null.
-    fn whole(&mut self, ids: &[Id], place: &Place) -> Draft {
+    pub fn whole(&mut self, ids: &[Id], place: &Place) -> Draft {
+        let mut is_partial = false;
+        let mut draft = self.tested_part(ids, place, &mut is_partial);
+        if is_partial && place.purpose != Purpose::Judge {
+            self.admit_rest(&mut draft, ids);
+        }
+        draft
+    }
+
+    /// Sets `is_partial` if valid values are left out, as where recursion is cut short.
+    fn tested_part(&mut self, ids: &[Id], place: &Place, is_partial: &mut bool) -> Draft {
         let (tree, span) = (self.tree, self.span(ids));
         let branches = self.branches(ids);
         let (mut listed, mut alternatives) = (Vec::new(), Vec::new());
@@ -39,7 +74,12 @@ impl Translator<'_> {
                 Some(values) => listed.extend(values.iter().cloned()),
                 None => match self.decimal_text(branch, &branches[..at]) {
                     Some(text) => alternatives.push(text),
-                    None => alternatives.extend(self.alternatives(branch, place, &mut listed)),
+                    None => alternatives.extend(self.alternatives(
+                        branch,
+                        place,
+                        &mut listed,
+                        is_partial,
+                    )),
                 },
             }
         }
@@ -75,10 +115,11 @@ impl Translator<'_> {
                 union
             }
         };
-        // An example may go deeper than recursion is followed, where it would be misjudged.
+        // A deep example makes a poor ordinary value, since every invalid case would repeat it.
         let examples: Vec<Value> = examples.into_iter().filter(is_shallow).collect();
         if !examples.is_empty() && draft.get("valid").is_none() {
-            draft.value("examples", Value::Array(examples));
+            let edges = std::mem::take(&mut draft.edges);
+            draft.value("examples", Value::Array([examples, edges].concat()));
         }
         draft
     }
@@ -89,6 +130,7 @@ impl Translator<'_> {
         branch: &Branch,
         place: &Place,
         listed: &mut Vec<Value>,
+        is_partial: &mut bool,
     ) -> Vec<Draft> {
         let (tree, span) = (self.tree, self.span(&branch.facts));
         let is_declared = branch.schemas(tree).any(|schema| schema.types.is_some());
@@ -100,8 +142,13 @@ impl Translator<'_> {
         for &kind in &spoken {
             match kind {
                 Kind::Boolean => listed.extend(kind.samples()),
-                _ => drafts
-                    .extend(self.form(kind, branch, place).map(|draft| (draft, Types::of(kind)))),
+                _ => {
+                    let cuts = self.cuts;
+                    let draft = self.form(kind, branch, place);
+                    let is_listed = draft.as_ref().is_none_or(|it| it.get("valid").is_some());
+                    *is_partial |= is_listed && self.cuts > cuts;
+                    drafts.extend(draft.map(|draft| (draft, Types::of(kind))));
+                }
             }
         }
         if !others.is_empty() {
@@ -127,12 +174,21 @@ impl Translator<'_> {
                 tree.types(other).meets(types & branch.types) && !self.is_told_apart(branch, other)
             });
             let others: Vec<Id> = overlapping.copied().collect();
-            let whole = Place { path: None, is_optional: false, ..place.clone() };
-            let others = others.into_iter().map(|other| self.whole(&[other], &whole));
-            draft.nodes("not", others.filter(|other| other.has_values).collect());
+            let others = others.into_iter().filter_map(|other| self.ruled_out(other, place));
+            draft.nodes("not", others.collect());
             draft
         };
         drafts.into_iter().map(exclude).collect()
+    }
+
+    /// A column for `not`, unless it would rule nothing out.
+    fn ruled_out(&mut self, id: Id, place: &Place) -> Option<Draft> {
+        let is_brief = self.size == Size::Large && place.purpose == Purpose::Test;
+        let purpose = if is_brief { Purpose::Sample } else { place.purpose };
+        let place = Place { path: None, is_optional: false, purpose, ..place.clone() };
+        let stub = (purpose == Purpose::Judge).then(|| self.stub(&[id], &place)).flatten();
+        let draft = stub.unwrap_or_else(|| self.whole(&[id], &place));
+        (draft.has_values || draft.get("alsoValid").is_some()).then_some(draft)
     }
 
     /// Whether a required property with listed values, a discriminator, keeps the other out.
@@ -141,7 +197,7 @@ impl Translator<'_> {
         let (theirs, _) = Branch::common(tree, &[other]);
         let tells = |name: &String| {
             let ours = branch.property(tree, name);
-            let listed = ours.iter().find_map(|&id| tree[id].listed.as_ref());
+            let listed = listed_values(tree, &ours);
             let against = theirs.property(tree, name);
             listed
                 .is_some_and(|values| values.iter().all(|value| !tree.accepts_all(&against, value)))

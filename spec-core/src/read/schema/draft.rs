@@ -1,8 +1,9 @@
 //! A column of the spec document, while it is being written.
 
-use crate::error::Span;
+use crate::error::{Notes, Span};
 use crate::model::Kind;
-use crate::read::Node;
+use crate::partition::valid_values;
+use crate::read::{Node, Reader};
 use crate::value::{NonFinite, Value};
 
 /// A column, as its keys and those of its `values`.
@@ -14,12 +15,20 @@ pub(super) struct Draft {
     values: Vec<(&'static str, Node)>,
     /// False if it is sure to have no valid value.
     pub has_values: bool,
+    /// Valid values to test, which no limit of the form gives.
+    pub edges: Vec<Value>,
 }
 
 impl Draft {
     pub fn new(span: Span, kind: Option<Kind>) -> Draft {
-        let mut draft =
-            Draft { span, kind, keys: Vec::new(), values: Vec::new(), has_values: true };
+        let mut draft = Draft {
+            span,
+            kind,
+            keys: Vec::new(),
+            values: Vec::new(),
+            has_values: true,
+            edges: Vec::new(),
+        };
         kind.inspect(|kind| draft.key("type", Value::text(kind.as_str())));
         draft
     }
@@ -37,6 +46,7 @@ impl Draft {
 
     /// Sets a key of the column itself.
     pub fn key(&mut self, key: &'static str, value: Value) {
+        self.keys.retain(|(other, _)| *other != key);
         self.keys.push((key, Node::of(&value, self.span)));
     }
 
@@ -64,10 +74,28 @@ impl Draft {
         self.get(key)?.to_value().ok()
     }
 
+    /// The valid values, if it lists them.
+    pub fn listed(&self) -> Option<Vec<Value>> {
+        if let Value::Array(listed) = self.get_value("valid")? { Some(listed) } else { None }
+    }
+
+    pub fn remove(&mut self, key: &str) -> Option<Node> {
+        [&mut self.values, &mut self.keys].into_iter().find_map(|entries| {
+            let at = entries.iter().position(|(own, _)| *own == key)?;
+            Some(entries.remove(at).1)
+        })
+    }
+
     pub fn named(mut self, name: &str, optional: Option<bool>) -> Draft {
         self.keys.insert(0, ("name", Node::text(name, self.span)));
         optional.inspect(|&optional| self.key("optional", Value::Bool(optional)));
         self
+    }
+
+    /// The valid values that it is tested with, the ordinary one first.
+    pub fn valid_values(&self) -> Vec<Value> {
+        let field = Reader { notes: &mut Notes::default() }.inner_field(&self.clone().into_node());
+        field.map_or_else(Vec::new, |field| valid_values(&field))
     }
 
     pub fn into_node(self) -> Node {

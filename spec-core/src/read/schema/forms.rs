@@ -12,7 +12,7 @@ impl Translator<'_> {
     pub fn form(&mut self, kind: Kind, branch: &Branch, place: &Place) -> Option<Draft> {
         match kind {
             Kind::Number => self.number(branch),
-            Kind::String => self.string(branch),
+            Kind::String => self.string(branch, place),
             Kind::Array => self.array(branch, place),
             _ => self.whole_object(branch, place),
         }
@@ -30,7 +30,8 @@ impl Translator<'_> {
         let mut positions = Vec::new();
         for at in 0..=width {
             let ids: Vec<Id> = schemas().filter_map(|schema| schema.item(at)).collect();
-            let column = self.column(&ids, &place.inside(branch, at >= min));
+            let arrays = place.arrays + u32::from(at == width && width == 0);
+            let column = self.column(&ids, &Place { arrays, ..place.inside(branch, at >= min) });
             if at < min && !column.has_values {
                 return None;
             }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::branches::Branch;
 use super::draft::Draft;
-use super::translator::{Place, Translator};
+use super::translator::{Place, Purpose, Size, Translator};
 use super::tree::{Id, Schema, Types};
 use super::vocabulary::unsupported;
 use crate::error::Notes;
@@ -35,10 +35,10 @@ impl<'t> Translator<'t> {
     /// The keys that the schemas name.
     pub fn named_keys(&self, ids: &[Id]) -> Vec<Key> {
         let tree = self.tree;
-        let properties = || ids.iter().flat_map(|&id| &tree[id].properties);
-        let is_read_only =
-            |key| properties().any(|(name, id)| name == key && tree.is_read_only(*id));
-        let names = self.names(ids).filter(|&name| !is_read_only(name));
+        let properties = ids.iter().flat_map(|&id| &tree[id].properties);
+        let read_only = properties.filter(|(_, id)| tree.is_read_only(*id));
+        let read_only: Vec<&String> = read_only.map(|(name, _)| name).collect();
+        let names = self.names(ids).filter(|name| !read_only.contains(name));
         names.map(|name| Key { name: name.clone(), role: Role::Full }).collect()
     }
 
@@ -85,6 +85,16 @@ impl<'t> Translator<'t> {
         let (tree, inside) = (self.tree, place.inside(branch, true));
         let additional: Vec<Id> =
             branch.schemas(tree).filter_map(|schema| schema.additional).collect();
+        let patterned = branch.schemas(tree).flat_map(|schema| &schema.patterned);
+        let names: Vec<Id> = branch.schemas(tree).filter_map(|schema| schema.names).collect();
+        if tree.is_lost(
+            &patterned
+                .map(|&(_, id)| id)
+                .chain([additional.clone(), names.clone()].concat())
+                .collect_vec(),
+        ) {
+            draft.key("negatives", Value::text("none"));
+        }
         if additional.iter().any(|&id| tree.types(id) == Types::NONE) {
             draft.value("otherKeys", Value::Bool(false));
         } else if !additional.is_empty() {
@@ -101,7 +111,6 @@ impl<'t> Translator<'t> {
             draft.node("patternKeys", Node::object(self.span(&branch.facts), patterned));
         }
 
-        let names: Vec<Id> = branch.schemas(tree).filter_map(|schema| schema.names).collect();
         if !names.is_empty() {
             let names = self.column(&names, &Place { is_text: false, ..inside });
             draft.node("keyNames", names.into_node());
@@ -141,7 +150,8 @@ impl<'t> Translator<'t> {
     /// The limits as the model has them, so that the keys are those that a whole object would get.
     fn read_limits(&mut self, branch: &Branch, place: &Place) -> Keys {
         let mut draft = Draft::new(self.span(&branch.facts), Some(Kind::Object));
-        self.write_limits(&mut draft, branch, place);
+        let purpose = if self.size == Size::Large { Purpose::Sample } else { place.purpose };
+        self.write_limits(&mut draft, branch, &Place { purpose, ..place.clone() });
         let field = Reader { notes: &mut Notes::default() }.inner_field(&draft.into_node());
         field.map(|field| field.keys.clone()).unwrap_or_default()
     }

@@ -2,10 +2,11 @@
 
 use rust_decimal::Decimal;
 
-use super::refs::Schemas;
-use super::tree::{Choice, Dialect, Id, Schema, Types};
+use super::refs::{Origin, Schemas};
+use super::tree::{Choice, Dialect, Discriminator, Id, Likeness, Schema, Types};
 use super::vocabulary::{Edition, LIMITS, is_trivial, unread};
-use crate::error::Notes;
+use super::{discriminator, likeness};
+use crate::error::{Note, Notes};
 use crate::model::{Bound, Interval, Kind};
 use crate::read::node::Entry;
 use crate::read::{Data, Node, Reader};
@@ -16,13 +17,12 @@ const PATTERN_HINT: &str = "patterns are ECMAScript";
 
 pub(super) struct Keywords<'s> {
     schemas: &'s mut Schemas,
-    document: usize,
-    draft: Option<Edition>,
+    origin: Origin,
 }
 
 impl<'s> Keywords<'s> {
-    pub fn new(schemas: &'s mut Schemas, document: usize, draft: Option<Edition>) -> Self {
-        Keywords { schemas, document, draft }
+    pub fn new(schemas: &'s mut Schemas, origin: Origin) -> Self {
+        Keywords { schemas, origin }
     }
 
     pub fn subschema(&mut self, node: &Node) -> Id {
@@ -30,14 +30,82 @@ impl<'s> Keywords<'s> {
         self.schemas.add(schema)
     }
 
-    /// A schema with an `$id` may be in a draft of its own.
-    pub fn read(&mut self, node: &Node) -> Schema {
-        let named = node.get("$id").and(node.get("$schema")).and_then(Node::as_str);
-        let outer = self.draft;
-        self.draft = named.and_then(Edition::named).or(outer);
-        let schema = self.read_in_draft(node);
-        self.draft = outer;
+    fn read(&mut self, node: &Node) -> Schema {
+        let mut schema = self.read_part(node);
+        let is_api = self.schemas.dialect != Dialect::JsonSchema;
+        if let Some(reference) = node.get("$ref").filter(|_| is_api && schema.choices.is_empty()) {
+            self.choose_heir(reference, &mut schema);
+        }
         schema
+    }
+
+    /// Reads a schema that is only a part of what a value must meet. One with an `$id` may be in a
+    /// draft of its own.
+    pub fn read_part(&mut self, node: &Node) -> Schema {
+        let named = node.get("$id").and(node.get("$schema")).and_then(Node::as_str);
+        let outer = self.origin.edition;
+        self.origin.edition = named.and_then(Edition::named).or(outer);
+        let mut schema = self.read_in_draft(node);
+        schema.likeness = Some(match schema.all_of[..] {
+            [target] if likeness::is_only_reference(node) => Likeness::Schema(target),
+            _ => self.schemas.likeness(&self.origin, likeness::text_of(node)),
+        });
+        self.origin.edition = outer;
+        schema
+    }
+
+    /// With a `discriminator` on `Pet`, which `Cat` and `Dog` extend through `allOf`, a value that
+    /// refers to `Pet` is one of those two, and one that refers to `Cat` has its tag.
+    fn choose_heir(&mut self, reference: &Node, schema: &mut Schema) -> Option<()> {
+        let (origin, found, is_own) = self.schemas.parent(&self.origin, reference)?;
+        let property = discriminator::property(&found)?.to_owned();
+        let mut tags = Vec::new();
+        for (_, name) in discriminator::mapping(&found).filter(|_| is_own) {
+            let is_bare =
+                !name.contains(['/', '#']) && !name.ends_with(".json") && !name.ends_with(".yaml");
+            let path = if is_bare { format!("#/components/schemas/{name}") } else { name.into() };
+            if let Ok(heir) = self.schemas.refer(&origin, &Node::text(&path, reference.span))
+                && tags.iter().all(|(known, _)| *known != heir)
+            {
+                tags.push((heir, discriminator::tags(&found, name)));
+            }
+        }
+        if tags.is_empty() {
+            tags.push((*schema.all_of.first()?, discriminator::tags(&found, reference.as_str()?)));
+        }
+        schema.choices.push(Choice::AnyOf(tags.iter().map(|&(heir, _)| heir).collect()));
+        schema.discriminator = Some(Discriminator { property, tags });
+        let text = format!("heirs of {:?} {}", schema.likeness, reference.as_str()?);
+        schema.likeness = Some(self.schemas.likeness(&self.origin, text));
+        Some(())
+    }
+
+    /// The parts of `anyOf` or `oneOf`, and the tags that a `discriminator` beside it gives them.
+    fn union(
+        &mut self,
+        list: &Node,
+        parent: &Node,
+        schema: &mut Schema,
+        reader: &mut Reader,
+    ) -> Vec<Id> {
+        let found = parent.get("discriminator");
+        let Some((found, property)) = found.zip(found.and_then(discriminator::property)) else {
+            return self.subschemas(list, reader);
+        };
+        let mut tags = Vec::new();
+        let parts = reader.each(Some(list), |_, node| {
+            let id = self.part(node);
+            let reference = node.get("$ref").and_then(Node::as_str);
+            tags.extend(reference.map(|reference| (id, discriminator::tags(found, reference))));
+            Some(id)
+        });
+        schema.discriminator = Some(Discriminator { property: property.into(), tags });
+        parts
+    }
+
+    fn part(&mut self, node: &Node) -> Id {
+        let schema = self.read_part(node);
+        self.schemas.add(schema)
     }
 
     fn read_in_draft(&mut self, node: &Node) -> Schema {
@@ -47,7 +115,7 @@ impl<'s> Keywords<'s> {
         match node.data {
             Data::Bool(is_open) => schema.types = (!is_open).then_some(Types::NONE),
             Data::Object(_) => {
-                let is_old = self.draft == Some(Edition::Seven)
+                let is_old = self.origin.edition.is_some_and(Edition::has_lone_references)
                     || self.schemas.dialect == Dialect::OpenApi30;
                 let is_only_reference = is_old && node.get("$ref").is_some();
                 for entry in node.entries() {
@@ -65,6 +133,9 @@ impl<'s> Keywords<'s> {
                         self.keyword(entry, node, &mut schema, reader);
                     }
                 }
+                if schema.lost.is_some() {
+                    schema.types = Some(Types::NONE);
+                }
             }
             _ => reader
                 .notes
@@ -74,7 +145,7 @@ impl<'s> Keywords<'s> {
     }
 
     fn is_in_draft(&self, entry: &Entry, reader: &mut Reader) -> bool {
-        let is_known = self.draft.is_none_or(|draft| draft.has(&entry.key));
+        let is_known = self.origin.edition.is_none_or(|draft| draft.has(&entry.key));
         if !is_known {
             let message = format!(
                 "`{}` is not in the draft that `$schema` names, so it is ignored",
@@ -90,8 +161,9 @@ impl<'s> Keywords<'s> {
         let is_openapi = self.schemas.dialect != Dialect::JsonSchema;
         let is_true = matches!(node.data, Data::Bool(true));
         match key {
-            "$ref" => {
-                schema.all_of.extend(reader.notes.keep(self.schemas.refer(self.document, node)))
+            "$ref" => add_target(self.schemas.refer(&self.origin, node), schema, reader),
+            "$dynamicRef" | "$recursiveRef" => {
+                add_target(self.schemas.refer_dynamically(&self.origin, node), schema, reader)
             }
             "type" => schema.types = Some(types(node, reader)),
             "enum" | "const" => {
@@ -125,6 +197,21 @@ impl<'s> Keywords<'s> {
             "readOnly" => schema.is_read_only = is_true && is_openapi,
             "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" => {
                 bound(entry, parent, schema, reader)
+            }
+            // Pydantic leaves a bound on a union under its own name.
+            "ge" | "gt" | "le" | "lt" if matches!(node.data, Data::Number(_)) => {
+                let bound =
+                    reader.decimal(node).map(|at| Bound { at, is_exclusive: key.ends_with('t') });
+                narrow(schema, key.starts_with('g'), bound);
+            }
+            "contentMediaType"
+                if node.as_str() == Some("application/json")
+                    && parent.get("contentEncoding").is_none() =>
+            {
+                let any_object =
+                    Node::of(&Value::object([("type", Value::text("object"))]), node.span);
+                schema.content =
+                    Some(self.subschema(parent.get("contentSchema").unwrap_or(&any_object)));
             }
             "multipleOf" => {
                 schema.multiple = reader.decimal(node);
@@ -227,9 +314,17 @@ impl<'s> Keywords<'s> {
     ) {
         let (key, node, span) = (entry.key.as_str(), &entry.value, entry.value.span);
         match key {
-            "allOf" => schema.all_of.extend(self.subschemas(node, reader)),
-            "anyOf" => schema.choices.push(Choice::AnyOf(self.subschemas(node, reader))),
-            "oneOf" => schema.choices.push(Choice::OneOf(self.subschemas(node, reader))),
+            "allOf" => {
+                schema.all_of.extend(reader.each(Some(node), |_, node| Some(self.part(node))))
+            }
+            "anyOf" | "oneOf" => {
+                let parts = self.union(node, parent, schema, reader);
+                schema.choices.push(if key == "anyOf" {
+                    Choice::AnyOf(parts)
+                } else {
+                    Choice::OneOf(parts)
+                });
+            }
             "not" => schema.choices.push(Choice::Not(self.subschema(node))),
             "if" => {
                 let [then, otherwise] =
@@ -285,6 +380,13 @@ impl<'s> Keywords<'s> {
     }
 }
 
+fn add_target(target: Result<Id, Note>, schema: &mut Schema, reader: &mut Reader) {
+    match target {
+        Err(note) if !note.is_error => schema.lost = Some(note),
+        _ => schema.all_of.extend(reader.notes.keep(target)),
+    }
+}
+
 fn types(node: &Node, reader: &mut Reader) -> Types {
     let names =
         if let Data::Array(names) = &node.data { &names[..] } else { std::slice::from_ref(node) };
@@ -312,6 +414,10 @@ fn bound(entry: &Entry, parent: &Node, schema: &mut Schema, reader: &mut Reader)
     let is_exclusive = entry.key.starts_with("exclusive")
         || flag.is_some_and(|flag| matches!(flag.data, Data::Bool(true)));
     let bound = reader.decimal(node).map(|at| Bound { at, is_exclusive });
+    narrow(schema, is_low, bound);
+}
+
+fn narrow(schema: &mut Schema, is_low: bool, bound: Option<Bound>) {
     let mut own = Interval::default();
     *if is_low { &mut own.low } else { &mut own.high } = bound;
     schema.interval = schema.interval.within(own);

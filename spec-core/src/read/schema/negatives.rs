@@ -3,7 +3,7 @@
 use rust_decimal::Decimal;
 
 use super::draft::Draft;
-use super::translator::{Place, Translator};
+use super::translator::{Place, Purpose, Translator};
 use super::tree::{Id, Types};
 use crate::model::Kind;
 use crate::value::Value;
@@ -23,8 +23,9 @@ impl Translator<'_> {
             return draft.key("negatives", Value::text("none"));
         }
 
-        let mut invalid = match draft.get_value("valid") {
-            Some(Value::Array(listed)) => unlisted(&listed),
+        let listed = draft.listed();
+        let mut invalid = match &listed {
+            Some(listed) => unlisted(listed),
             _ if types & Types::of(Kind::Number) == Types::INTEGER => vec![fraction(draft)],
             _ => Vec::new(),
         };
@@ -35,9 +36,28 @@ impl Translator<'_> {
                 other_types(types).into_iter().find(|value| !types.meets(Types::of_value(value))),
             );
         }
-        invalid.retain(|value| !self.tree.accepts_all(ids, value));
+        invalid.retain(|value| {
+            !self.tree.accepts_all(ids, value) && !listed.iter().flatten().any(|it| it == value)
+        });
         if !invalid.is_empty() {
             draft.value("invalid", Value::Array(invalid));
+        }
+    }
+
+    /// For a part that has its tests elsewhere, one invalid value shows that it is checked here too.
+    pub fn add_one_negative(&self, draft: &mut Draft, ids: &[Id], place: &Place) {
+        self.add_negatives(draft, ids, place);
+        let is_judging = place.purpose == Purpose::Judge;
+        let last = match draft.remove("invalid").and_then(|node| node.to_value().ok()) {
+            Some(Value::Array(mut invalid)) if !is_judging => invalid.pop(),
+            _ => None,
+        };
+        if (is_judging || last.is_some()) && draft.get_value("nullable") == Some(Value::Bool(false))
+        {
+            draft.remove("nullable");
+        }
+        if let Some(last) = last {
+            draft.value("invalid", Value::Array(vec![last]));
         }
     }
 
@@ -60,7 +80,7 @@ impl Translator<'_> {
         if is_valid || is_tested {
             draft.key("nullable", Value::Bool(is_valid));
         }
-        draft.has_values |= is_valid && is_tested;
+        draft.has_values |= is_valid && (is_tested || place.purpose == Purpose::Judge);
         (is_valid && !is_tested && draft.has_values).then_some(Value::Null)
     }
 }

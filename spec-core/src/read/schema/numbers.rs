@@ -75,7 +75,30 @@ impl Translator<'_> {
         if ends.iter().any(|end| end.abs() > 1_000_000_000.into()) && interval.contains(modest) {
             draft.value("examples", Value::Array(vec![Value::number(modest)]));
         }
+        let format = schemas().find_map(|schema| integer_range(schema.other_format.as_deref()?));
+        let open = format.into_iter().flatten().zip([interval.low, interval.high]);
+        let edges = open.filter(|(_, bound)| is_whole && bound.is_none());
+        let edges = edges.map(|(edge, _)| Value::number(edge));
+        draft.edges = edges.filter(|edge| self.tree.accepts_all(&branch.facts, edge)).collect();
+        if !draft.edges.is_empty() {
+            // The first example is the ordinary value, which is to stay what it is.
+            let examples = draft.valid_values().into_iter().take(1).chain(draft.edges.clone());
+            draft.value("examples", Value::Array(examples.collect()));
+        }
         Some(draft)
+    }
+}
+
+/// The least and the greatest number of a format such as `int32` or `uint8`. Validators ignore such
+/// formats and parsers do not, so what lies beyond has no sure label.
+fn integer_range(format: &str) -> Option<[Decimal; 2]> {
+    let (sign, bits) = format.split_once("int")?;
+    let bits = bits.parse::<u32>().ok().filter(|bits| [8, 16, 32, 64].contains(bits))?;
+    let half = 1_i128 << (bits - 1);
+    match sign {
+        "" => Some([-half, half - 1].map(Decimal::from)),
+        "u" => Some([0, 2 * half - 1].map(Decimal::from)),
+        _ => None,
     }
 }
 

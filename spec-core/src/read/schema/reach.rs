@@ -1,8 +1,8 @@
 //! Checks the schemas that a root reaches, so that later walks over them are sure to end.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 
-use super::tree::{Id, Tree};
+use super::tree::{Choice, Id, Likeness, Tree};
 use crate::error::{Note, Notes, Span};
 
 /// How deep, and how many, the schemas that apply to one value may be.
@@ -13,14 +13,34 @@ const MAX_BESIDE: usize = 20_000;
 /// wrong as they like. Gives nothing if they are not safe to walk.
 pub(super) fn check(tree: &Tree, notes: &mut Notes) -> Option<BTreeSet<Id>> {
     let (mut reached, mut pending) = (BTreeSet::from([tree.root]), vec![tree.root]);
-    let mut sizes = HashMap::new();
+    let (mut sizes, mut told) = (HashMap::new(), HashSet::new());
     while let Some(id) = pending.pop() {
-        notes.extend(tree[id].notes.iter().cloned());
+        // One warning will do for a cause that is repeated.
+        let own = tree[id].notes.iter();
+        notes.extend(own.filter(|note| note.is_error || told.insert(&note.message)).cloned());
         notes.keep(measure(tree, id, 0, &mut sizes))?;
         let next = tree[id].beside().chain(tree[id].inside());
         pending.extend(next.filter(|&next| reached.insert(next)));
     }
     Some(reached)
+}
+
+/// For each schema, the fewest arrays and objects around a value that is tested by it.
+pub(super) fn least_depths(tree: &Tree) -> HashMap<Likeness, usize> {
+    let (mut depths, mut reached) = (HashMap::new(), HashSet::new());
+    let mut pending = VecDeque::from([(tree.root, 0)]);
+    while let Some((id, depth)) = pending.pop_front() {
+        if !reached.insert(id) {
+            continue;
+        }
+        depths.entry(tree.likeness(id)).or_insert(depth);
+        let choices = tree[id].choices.iter().filter(|choice| !matches!(choice, Choice::Not(_)));
+        for part in choices.flat_map(Choice::parts).chain(tree[id].all_of.iter().copied()) {
+            pending.push_front((part, depth));
+        }
+        pending.extend(tree[id].inside().map(|part| (part, depth + 1)));
+    }
+    depths
 }
 
 pub(super) fn circle(span: Span) -> Note {

@@ -1,19 +1,35 @@
 //! Finds what `$ref` names, in this document or a file beside it. Nothing is fetched.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use itertools::Itertools;
 use percent_encoding::percent_decode_str;
 
 use super::pointer::resolve;
 use super::reach::{MAX_DEPTH, circle};
-use super::resources::{Resources, split};
-use super::tree::{Dialect, Id, Schema, Tree};
+use super::resources::{Resources, dynamic_anchor, split};
+use super::tree::{Dialect, Id, Likeness, Schema, Tree};
 use super::vocabulary::Edition;
 use crate::error::{Error, Note, Notes, Span};
 use crate::read::detect::parse_tree;
 use crate::read::{Data, Fence, Node, is_on_another_share, read_file};
+
+/// How many files of a folder are searched for an `$id`.
+const MOST_SEARCHED: usize = 200;
+
+/// A document, and a pointer into it.
+type Address = (usize, String);
+
+/// Where a schema stands, as far as its meaning depends on that.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub(super) struct Origin {
+    pub document: usize,
+    pub edition: Option<Edition>,
+    /// For each dynamic anchor, the outermost one on the way here, which is the one that counts.
+    anchors: Vec<(String, Address)>,
+}
 
 struct Document {
     root: Arc<Node>,
@@ -33,10 +49,14 @@ pub(crate) struct Schemas {
     pub(super) dialect: Dialect,
     documents: Vec<Document>,
     schemas: Vec<Arc<Schema>>,
-    /// By document and pointer.
-    known: HashMap<(usize, String), Id>,
+    /// By origin and pointer.
+    known: HashMap<(Origin, String), Id>,
+    /// The number of each schema's text.
+    texts: HashMap<(Origin, String), usize>,
     /// Targets that have an id, and whose keywords are still to be read.
-    waiting: Vec<(Id, usize, Option<Edition>, Node)>,
+    waiting: Vec<(Id, Origin, Node)>,
+    /// The folders that have been searched, each with the URI.
+    searched: HashSet<(PathBuf, String)>,
     fence: Fence,
 }
 
@@ -48,7 +68,9 @@ impl Schemas {
             documents: vec![Document::new(root, path, dialect)],
             schemas: Vec::new(),
             known: HashMap::new(),
+            texts: HashMap::new(),
             waiting: Vec::new(),
+            searched: HashSet::new(),
             fence,
         }
     }
@@ -69,7 +91,8 @@ impl Schemas {
         for _ in 0..MAX_DEPTH {
             let Some(reference) = node.get("$ref") else { return Ok(node) };
             let pointer;
-            (document, pointer) = self.locate(document, reference)?;
+            (document, pointer) =
+                self.locate(document, reference).map_err(|note| Note { is_error: true, ..note })?;
             node = self.find(document, &pointer, reference)?;
             if let Some(path) = self.documents[document].path.as_ref().filter(|_| document > 0) {
                 anchor_references(&mut node, path);
@@ -84,22 +107,89 @@ impl Schemas {
         self.schemas.len() - 1
     }
 
-    /// The id of a reference's target, which is read later so that chains need no recursion.
-    pub(super) fn refer(&mut self, document: usize, reference: &Node) -> Result<Id, Note> {
-        let key = self.locate(document, reference)?;
+    /// The id of a reference's target, which is read later so that chains need no recursion. The
+    /// note is only a warning if the target may well exist, in a file that is not at hand.
+    pub(super) fn refer(&mut self, from: &Origin, reference: &Node) -> Result<Id, Note> {
+        let address = self.locate(from.document, reference)?;
+        self.target(from, address, reference)
+    }
+
+    /// The same for `$dynamicRef` and `$recursiveRef`, whose target an outer schema may replace.
+    pub(super) fn refer_dynamically(
+        &mut self,
+        from: &Origin,
+        reference: &Node,
+    ) -> Result<Id, Note> {
+        let (document, pointer) = self.locate(from.document, reference)?;
+        let name = resolve(&self.documents[document].root, &pointer).and_then(dynamic_anchor);
+        let outer = from.anchors.iter().find(|(own, _)| Some(own.as_str()) == name);
+        let address = outer.map_or((document, pointer), |(_, address)| address.clone());
+        self.target(from, address, reference)
+    }
+
+    fn target(&mut self, from: &Origin, address: Address, reference: &Node) -> Result<Id, Note> {
+        let key = (self.enter(from, address.0, &address.1), address.1);
         if let Some(&id) = self.known.get(&key) {
             return Ok(id);
         }
-        let target = self.find(key.0, &key.1, reference)?;
+        let target = self.find(address.0, &key.1, reference)?;
         let name = key.1.rsplit('/').next().filter(|name| !name.is_empty()).map(str::to_owned);
         let id = self.add(Schema { name, ..Schema::default() });
-        self.waiting.push((id, key.0, self.edition_at(key.0, &key.1), target));
+        self.waiting.push((id, key.0.clone(), target));
         self.known.insert(key, id);
         Ok(id)
     }
 
-    /// A target that is still to be read: its id, its document, its draft and its keywords.
-    pub(super) fn next_waiting(&mut self) -> Option<(Id, usize, Option<Edition>, Node)> {
+    /// The origin of the schema at this pointer, for a reference that comes from `from`.
+    pub(super) fn enter(&self, from: &Origin, document: usize, pointer: &str) -> Origin {
+        let mut anchors = from.anchors.clone();
+        for (name, at) in self.documents[document].resources.dynamic_anchors(pointer) {
+            if anchors.iter().all(|(outer, _)| outer != name) {
+                anchors.push((name.to_owned(), (document, at.to_owned())));
+            }
+        }
+        anchors.sort();
+        Origin { document, edition: self.edition_at(document, pointer), anchors }
+    }
+
+    /// The `discriminator` of a reference's target, or of a schema that the target extends through
+    /// `allOf`, unless that one is a union. It comes with its origin, and whether it is the target's.
+    pub(super) fn parent(
+        &mut self,
+        from: &Origin,
+        reference: &Node,
+    ) -> Option<(Origin, Node, bool)> {
+        let mut pending = vec![(from.document, reference.clone())];
+        for step in 0..MAX_DEPTH {
+            let (document, reference) = pending.pop()?;
+            let (document, pointer) = self.locate(document, &reference).ok()?;
+            let node = resolve(&self.documents[document].root, &pointer)?;
+            if node.get("oneOf").or(node.get("anyOf")).is_some() {
+                return None;
+            }
+            if let Some(discriminator) = node.get("discriminator") {
+                return Some((
+                    self.enter(from, document, &pointer),
+                    discriminator.clone(),
+                    step == 0,
+                ));
+            }
+            if let Some(Data::Array(parts)) = node.get("allOf").map(|list| &list.data) {
+                pending.extend(
+                    parts.iter().filter_map(|it| Some((document, it.get("$ref")?.clone()))),
+                );
+            }
+        }
+        None
+    }
+
+    pub(super) fn likeness(&mut self, origin: &Origin, text: String) -> Likeness {
+        let next = self.texts.len();
+        Likeness::Text(*self.texts.entry((origin.clone(), text)).or_insert(next))
+    }
+
+    /// A target that is still to be read: its id, its origin and its keywords.
+    pub(super) fn next_waiting(&mut self) -> Option<(Id, Origin, Node)> {
         self.waiting.pop()
     }
 
@@ -114,7 +204,7 @@ impl Schemas {
     }
 
     /// A file that names no draft is in that of the source.
-    pub(super) fn edition_at(&self, document: usize, pointer: &str) -> Option<Edition> {
+    fn edition_at(&self, document: usize, pointer: &str) -> Option<Edition> {
         let own = self.documents[document].resources.edition_at(pointer);
         own.or_else(|| self.documents[0].resources.edition_at(""))
     }
@@ -149,39 +239,76 @@ impl Schemas {
             Note::error(reference.span, format!("`{text}` cannot be followed: {why}"), hint)
         };
         let remote = || {
-            let hint = "save that schema beside this one, and refer to it by a relative path";
-            refuse("Casewise fetches nothing".into(), hint)
+            let hint = "save that schema beside this one, with its `$id`";
+            refuse("Casewise fetches nothing".into(), hint).into_warning()
         };
+        let folder =
+            self.documents[from].path.as_deref().and_then(Path::parent).map(Path::to_owned);
+        let uri = self.documents[from].resources.uri_of(address);
         if address.contains("://") || address.starts_with("urn:") || address.starts_with("//") {
-            return Err(remote());
+            return folder.and_then(|it| self.search(&it, &uri, reference.span)).ok_or_else(remote);
         }
-        let Some(folder) = self.documents[from].path.as_ref().and_then(|path| path.parent()) else {
-            return Err(refuse(
-                "this schema is not in a file".into(),
-                "give the schema by its path, or bundle it under `$defs`",
-            ));
+        let Some(folder) = folder else {
+            let hint = "give the schema by its path, or bundle it under `$defs`";
+            return Err(refuse("this schema is not in a file".into(), hint).into_warning());
         };
         let path = folder.join(&*percent_decode_str(address).decode_utf8_lossy());
-        if is_on_another_share(&path, folder) {
+        if is_on_another_share(&path, &folder) {
             return Err(remote());
         }
-        let path = path.canonicalize().map_err(|error| {
-            refuse(error.to_string(), "the path is relative to the file that has it")
-        })?;
-        if let Some(at) =
-            self.documents.iter().position(|document| document.path.as_ref() == Some(&path))
-        {
+        let path = match path.canonicalize() {
+            Ok(path) => path,
+            Err(error) => {
+                let note =
+                    refuse(error.to_string(), "the path is relative to the file that has it");
+                return self.search(&folder, &uri, reference.span).ok_or(note.into_warning());
+            }
+        };
+        if let Some(at) = self.documents.iter().position(|it| it.path.as_ref() == Some(&path)) {
             return Ok(at);
         }
         if !self.fence.admits(&path) {
             let why = "it is outside the folders that may be used".into();
             return Err(refuse(why, "copy that file into the project"));
         }
-        let mut root = load(&path).map_err(|why| refuse(why, "mend that file"))?;
-        // Messages can only point into the source, so they point at the way out of it.
-        move_to(&mut root, reference.span);
-        self.documents.push(Document::new(root, Some(path), self.dialect));
+        let document =
+            self.load(path, reference.span).map_err(|why| refuse(why, "mend that file"))?;
+        self.documents.push(document);
         Ok(self.documents.len() - 1)
+    }
+
+    /// The document in this folder whose `$id` is the URI. Each URI is searched for once.
+    fn search(&mut self, folder: &Path, uri: &str, span: Span) -> Option<usize> {
+        if let Some(at) = self.documents.iter().position(|it| it.resources.is_known_as(uri)) {
+            return Some(at);
+        }
+        if uri.starts_with("file:") || !self.searched.insert((folder.to_owned(), uri.to_owned())) {
+            return None;
+        }
+        let is_schema = |path: &PathBuf| {
+            path.extension().is_some_and(|it| ["json", "yaml", "yml"].iter().any(|own| it == *own))
+        };
+        // The file is most likely named as its URI ends.
+        let is_alike = |path: &PathBuf| {
+            path.file_stem().is_some_and(|it| uri.contains(&*it.to_string_lossy()))
+        };
+        let paths = folder.read_dir().ok()?.flatten().map(|entry| entry.path()).filter(is_schema);
+        let paths = paths.sorted_by_key(|path| (!is_alike(path), path.clone())).take(MOST_SEARCHED);
+        let found = paths
+            .filter_map(|path| path.canonicalize().ok())
+            .filter(|path| self.fence.admits(path) && path.is_file())
+            .filter(|path| read_file(path).is_ok_and(|source| source.text.contains(uri)))
+            .filter_map(|path| self.load(path, span).ok())
+            .find(|document| document.resources.is_known_as(uri))?;
+        self.documents.push(found);
+        Some(self.documents.len() - 1)
+    }
+
+    fn load(&self, path: PathBuf, reference: Span) -> Result<Document, String> {
+        let mut root = load(&path)?;
+        // Messages can only point into the source, so they point at the way out of it.
+        move_to(&mut root, reference);
+        Ok(Document::new(root, Some(path), self.dialect))
     }
 
     fn find(&self, document: usize, pointer: &str, reference: &Node) -> Result<Node, Note> {

@@ -32,6 +32,8 @@ const MAPS: [&str; 9] = [
     "requestBodies",
 ];
 
+const REFERENCES: [&str; 3] = ["$ref", "$dynamicRef", "$recursiveRef"];
+
 /// What people write in an `$id`, though a URI has no place for it.
 const UNFIT: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'\\');
 const ESCAPED: &AsciiSet = &UNFIT.add(b'^').add(b'`').add(b'{').add(b'|').add(b'}');
@@ -51,6 +53,8 @@ pub(super) struct Resources {
     pointers: HashMap<String, String>,
     /// The pointer to each anchor, by the pointer to its resource and its name.
     anchors: HashMap<(String, String), String>,
+    /// The pointer to the resource of each dynamic anchor, its name and its own pointer.
+    dynamic: Vec<[String; 3]>,
     /// The pointer and the draft of each resource, the outer ones first.
     editions: Vec<(String, Option<Edition>)>,
     dialect: Dialect,
@@ -66,6 +70,7 @@ impl Resources {
         let mut resources = Resources {
             pointers: [&file, &root].map(|it| (it.uri.clone(), String::new())).into(),
             anchors: HashMap::new(),
+            dynamic: Vec::new(),
             editions: vec![(String::new(), root.edition)],
             root: root.clone(),
             dialect,
@@ -101,11 +106,26 @@ impl Resources {
 
     /// The draft that `$schema` names for the schema at this pointer.
     pub fn edition_at(&self, pointer: &str) -> Option<Edition> {
-        let mut around = self.editions.iter().filter(|(resource, _)| {
+        self.around(pointer)?.1
+    }
+
+    /// The name and the pointer of each dynamic anchor in the resource around this pointer.
+    pub fn dynamic_anchors(&self, pointer: &str) -> impl Iterator<Item = (&str, &str)> {
+        let around = self.around(pointer).map(|(resource, _)| resource);
+        let own = self.dynamic.iter().filter(move |[resource, ..]| Some(resource) == around);
+        own.map(|[_, name, at]| (name.as_str(), at.as_str()))
+    }
+
+    /// Whether the document's own `$id`, or its file, has this URI.
+    pub fn is_known_as(&self, uri: &str) -> bool {
+        self.pointer_to(uri) == Some("")
+    }
+
+    fn around(&self, pointer: &str) -> Option<&(String, Option<Edition>)> {
+        self.editions.iter().rfind(|(resource, _)| {
             let rest = pointer.strip_prefix(resource.as_str());
             rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-        });
-        around.next_back()?.1
+        })
     }
 
     /// Notes what is in the schema at the pointer `at`. `references` gets the pointer to each
@@ -120,8 +140,10 @@ impl Resources {
         let embedded = self.note_resource(node, at, outer);
         let resource = embedded.as_ref().unwrap_or(outer);
         self.note_anchors(node, at, resource);
-        if text(node, "$ref").is_some() && !resource.pointer.is_empty() {
-            references.push((format!("{at}/$ref"), resource.clone()));
+        for key in REFERENCES {
+            if !resource.pointer.is_empty() && text(node, key).is_some() {
+                references.push((format!("{at}/{key}"), resource.clone()));
+            }
         }
         let length = at.len();
         for (path, inner) in subschemas(node) {
@@ -139,7 +161,8 @@ impl Resources {
         let resource = outer.around(node, at);
         self.pointers.entry(resource.uri.clone()).or_insert_with(|| at.to_owned());
         // Up to draft 7, whatever stands beside a `$ref` is ignored.
-        let is_ignored = resource.edition == Some(Edition::Seven) && node.get("$ref").is_some();
+        let is_ignored = resource.edition.is_some_and(Edition::has_lone_references)
+            && node.get("$ref").is_some();
         if is_ignored || self.dialect == Dialect::OpenApi30 {
             return None;
         }
@@ -148,6 +171,9 @@ impl Resources {
     }
 
     fn note_anchors(&mut self, node: &Node, at: &str, resource: &Resource) {
+        if let Some(name) = dynamic_anchor(node) {
+            self.dynamic.push([resource.pointer.clone(), name.to_owned(), at.to_owned()]);
+        }
         let in_id = text(node, resource.id_key).and_then(|id| Some(id.split_once('#')?.1));
         for name in [text(node, "$anchor"), text(node, "$dynamicAnchor"), in_id] {
             if let Some(name) = name.filter(|name| !name.is_empty()) {
@@ -202,6 +228,13 @@ impl Resource {
 pub(super) fn split(reference: &str) -> (&str, String) {
     let (address, fragment) = reference.split_once('#').unwrap_or((reference, ""));
     (address, percent_decode_str(fragment).decode_utf8_lossy().into_owned())
+}
+
+/// The name of the schema's `$dynamicAnchor`. A `$recursiveAnchor` is one with an empty name.
+pub(super) fn dynamic_anchor(node: &Node) -> Option<&str> {
+    let is_recursive =
+        node.get("$recursiveAnchor").is_some_and(|it| matches!(it.data, Data::Bool(true)));
+    text(node, "$dynamicAnchor").or(is_recursive.then_some(""))
 }
 
 fn text<'n>(node: &'n Node, key: &str) -> Option<&'n str> {

@@ -2,7 +2,6 @@
 //!
 //! A rule need only be right where each field is valid by itself, as the case is invalid otherwise.
 
-use heck::ToUpperCamelCase;
 use itertools::Itertools;
 
 use super::branches::Branch;
@@ -10,6 +9,7 @@ use super::draft::Draft;
 use super::logic::Logic;
 use super::translator::{Place, Translator};
 use super::tree::{Choice, Id, Schema, Types};
+use super::unions::{Union, Usage};
 use crate::error::Span;
 use crate::expr::{write_literal, write_name};
 use crate::model::Kind;
@@ -17,6 +17,7 @@ use crate::read::Node;
 use crate::value::Value;
 
 /// A field, as rules see it.
+#[derive(Clone)]
 pub(super) struct Subject {
     name: String,
     written: String,
@@ -25,6 +26,8 @@ pub(super) struct Subject {
     /// All its valid values, where an expression can list them.
     listed: Option<Vec<Value>>,
     is_required: bool,
+    /// Its valid values are known to meet what each variant of a union says of it.
+    is_agreed: bool,
     place: Place,
 }
 
@@ -36,10 +39,7 @@ impl Subject {
         is_required: bool,
         place: Place,
     ) -> Subject {
-        let listed = match draft.get_value("valid") {
-            Some(Value::Array(values)) if values.iter().all(Value::is_scalar) => Some(values),
-            _ => None,
-        };
+        let listed = draft.listed().filter(|values| values.iter().all(Value::is_scalar));
         let is_nullable = draft.get_value("nullable") == Some(Value::Bool(true));
         let is_plain = !is_nullable && draft.get("otherTypes").is_none();
         Subject {
@@ -48,6 +48,7 @@ impl Subject {
             ids,
             listed: listed.filter(|_| is_plain),
             is_required,
+            is_agreed: false,
             place,
         }
     }
@@ -72,6 +73,29 @@ impl Translator<'_> {
         };
         let rule = self.choice(choice, subjects);
         self.push_rule(span, keyword, path, rule);
+    }
+
+    /// Writes what the variants say beyond their fields' own columns, which is mostly nothing.
+    /// `usages` has one for each of the `subjects`.
+    pub fn add_variant_rules(
+        &mut self,
+        union: &Union,
+        path: &[String],
+        subjects: &[Subject],
+        usages: &[Usage],
+    ) {
+        let tag = write_path(&[path, std::slice::from_ref(&union.tag)].concat());
+        for (at, variant) in union.variants.iter().enumerate() {
+            let used = subjects.iter().zip(usages).filter(|(_, usage)| usage.users.contains(&at));
+            let own = used.map(|(subject, usage)| Subject {
+                is_required: subject.is_required || usage.is_required,
+                is_agreed: usage.agreed.is_some() || subject.name == union.tag,
+                ..subject.clone()
+            });
+            let rule = self.object(variant.id, &own.collect_vec());
+            let is_picked = Logic::Atom(write_one_of(&tag, &variant.tags));
+            self.push_rule(union.span, "variant", path, is_picked.implies(rule));
+        }
     }
 
     /// Gives nothing if the fields cannot meet the limits on their number.
@@ -135,7 +159,7 @@ impl Translator<'_> {
             let each = schema.property(&subject.name).into_iter().map(|id| self.fits(subject, id));
             let is_well_named = Logic::Constant(tree.allows_name(schema, &subject.name));
             let fits = Logic::all(each.chain([is_well_named]));
-            if tree.required(schema).contains(&subject.name) {
+            if schema.required.contains(&subject.name) {
                 parts.extend([subject.presence(), fits]);
             } else {
                 parts.push(subject.presence().implies(fits));
@@ -152,6 +176,9 @@ impl Translator<'_> {
     /// Says that the field, if it is there, meets the schema.
     fn fits(&mut self, subject: &Subject, id: Id) -> Logic {
         let tree = self.tree;
+        if subject.is_agreed {
+            return Logic::Constant(true);
+        }
         let limits = |schema: &Schema| {
             schema.types.is_some()
                 || schema.listed.is_some()
@@ -162,15 +189,12 @@ impl Translator<'_> {
             return Logic::Constant(tree.types(id) != Types::NONE);
         }
         if let Some(listed) = &subject.listed {
-            let accepted: Vec<String> =
-                listed.iter().filter(|value| tree.accepts(id, value)).map(write_literal).collect();
-            return match &accepted[..] {
-                _ if accepted.is_empty() || accepted.len() == listed.len() => {
-                    Logic::Constant(!accepted.is_empty())
-                }
-                [only] => Logic::Atom(format!("{} == {only}", subject.written)),
-                _ => Logic::Atom(format!("{} in [{}]", subject.written, accepted.join(", "))),
-            };
+            let accepted =
+                listed.iter().filter(|value| tree.accepts(id, value)).cloned().collect_vec();
+            if accepted.is_empty() || accepted.len() == listed.len() {
+                return Logic::Constant(!accepted.is_empty());
+            }
+            return Logic::Atom(write_one_of(&subject.written, &accepted));
         }
         let name = self.define(subject, id);
         Logic::Atom(format!("fits({}, '{name}')", subject.written))
@@ -178,21 +202,24 @@ impl Translator<'_> {
 
     /// The name of a definition of the field's values that meet the schema.
     fn define(&mut self, subject: &Subject, id: Id) -> String {
-        let tree = self.tree;
         let definition =
             self.column(&[&[id], &subject.ids[..]].concat(), &subject.place).into_node();
         let written = definition.to_value().ok();
-        let same = self.definitions.iter().find(|(_, other)| other.to_value().ok() == written);
-        if let Some((name, _)) = same {
+        if let Some(name) = self.shared.for_rules.get(&written) {
             return name.clone();
         }
-        let referred = tree[id].all_of.first().and_then(|&target| tree[target].name.as_ref());
-        let stem = referred.unwrap_or(&subject.name).to_upper_camel_case();
-        let mut names = (1..)
-            .map(|n| if n == 1 && !stem.is_empty() { stem.clone() } else { format!("{stem}{n}") });
-        let name = names.find(|name| !self.definitions.contains_key(name)).unwrap_or_default();
+        let name = self.name_definition(Some(id), &subject.name);
         self.definitions.insert(name.clone(), definition);
+        self.shared.for_rules.insert(written, name.clone());
         name
+    }
+}
+
+/// Says that the column, as an expression names it, has one of the values.
+pub(super) fn write_one_of(column: &str, values: &[Value]) -> String {
+    match values {
+        [only] => format!("{column} == {}", write_literal(only)),
+        _ => format!("{column} in [{}]", values.iter().map(write_literal).join(", ")),
     }
 }
 

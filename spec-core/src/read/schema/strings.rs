@@ -5,7 +5,7 @@ use rust_decimal::Decimal;
 
 use super::branches::Branch;
 use super::draft::Draft;
-use super::translator::Translator;
+use super::translator::{Place, Purpose, Translator};
 use super::tree::{Schema, Types};
 use crate::model::{Interval, Kind};
 use crate::text::Shape;
@@ -71,7 +71,7 @@ impl Translator<'_> {
         Some(draft)
     }
 
-    pub fn string(&mut self, branch: &Branch) -> Option<Draft> {
+    pub fn string(&mut self, branch: &Branch, place: &Place) -> Option<Draft> {
         let (tree, span) = (self.tree, self.span(&branch.facts));
         let shapes = || branch.schemas(tree).map(|schema| &schema.shape);
         let min = shapes().filter_map(|shape| shape.min_length).max();
@@ -85,23 +85,12 @@ impl Translator<'_> {
             .map(|pattern| Value::text(pattern.source()))
             .unique()
             .collect();
-        let unchecked = branch.schemas(tree).find_map(|schema| schema.other_format.as_deref());
-        if let Some(name) = unchecked.filter(|name| !HARMLESS.contains(name) && patterns.is_empty())
-        {
-            let known = FORMAT_SAMPLES
-                .iter()
-                .find(|(names, _)| names.contains(&name))
-                .map(|(_, text)| Value::text(*text));
-            let examples = branch.schemas(tree).flat_map(|schema| schema.examples.iter().cloned());
-            let mut samples = examples
-                .chain(known)
-                .filter(|value| value.as_str().is_some() && tree.accepts_all(&branch.facts, value));
-            if let Some(sample) = samples.next() {
-                return Some(Draft::listing(span, vec![sample]));
+        if place.purpose != Purpose::Judge {
+            let known = self.known_strings(branch, !patterns.is_empty());
+            if !known.is_empty() {
+                self.cuts += 1;
+                return Some(Draft::listing(span, known));
             }
-            let message =
-                format!("the format `{name}` is not known, so any string is taken to meet it");
-            self.notes.warn(span, message, "give the schema `examples` or a `pattern`");
         }
         let mut draft = Draft::new(span, Some(Kind::String));
         min.inspect(|&min| draft.value("minLength", Value::number(min)));
@@ -113,5 +102,35 @@ impl Translator<'_> {
         }
         format.inspect(|format| draft.value("format", Value::text(format.as_str())));
         Some(draft)
+    }
+
+    /// The only strings to test, where the schema says what they hold in a way that only some
+    /// validators check: with `contentSchema`, or a format that Casewise cannot judge.
+    fn known_strings(&mut self, branch: &Branch, has_pattern: bool) -> Vec<Value> {
+        let tree = self.tree;
+        let fits = |value: &Value| {
+            value.as_str().is_some()
+                && tree.accepts_all(&branch.facts, value)
+                && !branch.excluded.iter().any(|&other| tree.accepts(other, value))
+        };
+        let content: Vec<_> = branch.schemas(tree).filter_map(|schema| schema.content).collect();
+        if !content.is_empty() {
+            let texts = self.samples(&content).into_iter().map(|it| Value::text(it.to_string()));
+            return texts.filter(fits).collect();
+        }
+        let unchecked = branch.schemas(tree).find_map(|schema| schema.other_format.as_deref());
+        let Some(name) = unchecked.filter(|name| !HARMLESS.contains(name) && !has_pattern) else {
+            return Vec::new();
+        };
+        let known = FORMAT_SAMPLES.iter().find(|(names, _)| names.contains(&name));
+        let examples = branch.schemas(tree).flat_map(|schema| schema.examples.iter().cloned());
+        let sample = examples.chain(known.map(|(_, text)| Value::text(*text))).find(fits);
+        if sample.is_none() {
+            let message =
+                format!("the format `{name}` is not known, so any string is taken to meet it");
+            let hint = "give the schema `examples` or a `pattern`";
+            self.notes.warn(self.span(&branch.facts), message, hint);
+        }
+        Vec::from_iter(sample)
     }
 }

@@ -3,6 +3,8 @@
 use std::ops::{BitAnd, BitOr, Index};
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+use itertools::Itertools;
 use rust_decimal::Decimal;
 
 use crate::error::{Note, Span};
@@ -89,6 +91,9 @@ pub(super) struct Schema {
     pub name: Option<String>,
     /// What is wrong with it, which counts only if it is reached.
     pub notes: Vec<Note>,
+    pub likeness: Option<Likeness>,
+    /// Why its `$ref` leads nowhere. It then accepts nothing, and nothing that it governs is tested.
+    pub lost: Option<Note>,
     pub types: Option<Types>,
     /// OpenAPI 3.0's `nullable`.
     pub is_nullable: bool,
@@ -103,6 +108,8 @@ pub(super) struct Schema {
     pub shape: Shape,
     /// A format that strings are not checked for.
     pub other_format: Option<String>,
+    /// The schema of the JSON that a string holds.
+    pub content: Option<Id>,
 
     pub min_items: usize,
     pub max_items: Option<usize>,
@@ -125,6 +132,25 @@ pub(super) struct Schema {
     /// With the target of `$ref`.
     pub all_of: Vec<Id>,
     pub choices: Vec<Choice>,
+    /// It is written into the parts of `choices` before translation.
+    pub discriminator: Option<Discriminator>,
+}
+
+/// Schemas with equal likenesses accept the same values.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) enum Likeness {
+    /// The number of its text, among all that were read.
+    Text(usize),
+    /// It is this schema, or only refers to it.
+    Schema(Id),
+}
+
+/// The property that says which part of a union a value is meant for.
+#[derive(Debug, Clone)]
+pub(super) struct Discriminator {
+    pub property: String,
+    /// The parts that have names, each with the values of the property that stand for it.
+    pub tags: Vec<(Id, Vec<String>)>,
 }
 
 /// A keyword whose parts need not all hold.
@@ -158,7 +184,7 @@ impl Schema {
     pub fn inside(&self) -> impl Iterator<Item = Id> {
         let properties = self.properties.iter().map(|&(_, id)| id);
         let patterned = self.patterned.iter().map(|&(_, id)| id);
-        let lone = [self.items, self.additional, self.unevaluated, self.names];
+        let lone = [self.items, self.additional, self.unevaluated, self.names, self.content];
         properties
             .chain(patterned)
             .chain(self.prefix.iter().copied())
@@ -220,6 +246,36 @@ impl Schema {
 pub(super) struct Tree {
     pub schemas: Vec<Arc<Schema>>,
     pub root: Id,
+}
+
+impl Tree {
+    pub fn add(&mut self, schema: Schema) -> Id {
+        self.schemas.push(Arc::new(schema));
+        self.schemas.len() - 1
+    }
+
+    pub fn likeness(&self, id: Id) -> Likeness {
+        match self[id].likeness {
+            Some(Likeness::Schema(target)) => self.likeness(target),
+            own => own.unwrap_or(Likeness::Schema(id)),
+        }
+    }
+
+    /// Equal for two lists only if they accept the same values.
+    pub fn likenesses(&self, ids: &[Id]) -> Vec<Likeness> {
+        ids.iter().map(|&id| self.likeness(id)).sorted().dedup().collect()
+    }
+
+    /// The schemas and all that apply to the same value, each once.
+    pub fn with_all_beside(&self, ids: impl IntoIterator<Item = Id>) -> Vec<Id> {
+        let mut all: IndexSet<Id> = ids.into_iter().collect();
+        let mut at = 0;
+        while let Some(&id) = all.get_index(at) {
+            all.extend(self[id].beside());
+            at += 1;
+        }
+        all.into_iter().collect()
+    }
 }
 
 impl Index<Id> for Tree {

@@ -63,7 +63,7 @@ impl Tree {
                         && self.accepts_all(&schema.property(name), value)
                 };
                 sizes.contains(&entries.len())
-                    && self.required(schema).all(|name| value.get(name).is_some())
+                    && schema.required.iter().all(|name| value.get(name).is_some())
                     && entries.iter().all(is_allowed)
             }
         }
@@ -73,12 +73,9 @@ impl Tree {
         schema.names.is_none_or(|id| self.accepts(id, &Value::text(name)))
     }
 
-    /// A request need not have what only responses do.
-    pub fn required<'s>(&self, schema: &'s Schema) -> impl Iterator<Item = &'s String> {
-        schema
-            .required
-            .iter()
-            .filter(|name| !schema.property(name).into_iter().any(|id| self.is_read_only(id)))
+    /// Whether one of the schemas depends on a reference that leads nowhere.
+    pub fn is_lost(&self, ids: &[Id]) -> bool {
+        ids.iter().any(|&id| self.any_beside(id, &|schema| schema.lost.is_some()))
     }
 
     pub fn is_read_only(&self, id: Id) -> bool {

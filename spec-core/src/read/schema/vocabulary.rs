@@ -4,8 +4,7 @@ use crate::error::{Note, Span, nearest, suggest};
 use crate::read::node::Entry;
 use crate::read::{Data, Node};
 
-const UNSUPPORTED: [&str; 6] =
-    ["unevaluatedItems", "minContains", "maxContains", "$dynamicRef", "$recursiveRef", "extends"];
+const UNSUPPORTED: [&str; 4] = ["unevaluatedItems", "minContains", "maxContains", "extends"];
 
 /// A key that is nearly one of these is more likely a slip than an annotation.
 pub(super) const LIMITS: [&str; 19] = [
@@ -30,9 +29,11 @@ pub(super) const LIMITS: [&str; 19] = [
     "dependentRequired",
 ];
 
-/// A draft of JSON Schema. The earlier ones are read as the seventh.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+/// A draft of JSON Schema. The third is read as the fourth.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Hash)]
 pub(super) enum Edition {
+    Four,
+    Six,
     Seven,
     Of2019,
     Of2020,
@@ -42,6 +43,9 @@ impl Edition {
     /// The one that a `$schema` names.
     pub fn named(uri: &str) -> Option<Edition> {
         let signs = [
+            ("draft-03", Edition::Four),
+            ("draft-04", Edition::Four),
+            ("draft-06", Edition::Six),
             ("draft-0", Edition::Seven),
             ("2019-09", Edition::Of2019),
             ("2020-12", Edition::Of2020),
@@ -49,16 +53,24 @@ impl Edition {
         signs.into_iter().find(|(sign, _)| uri.contains(sign)).map(|(_, edition)| edition)
     }
 
+    /// Whether all that stands beside a `$ref` is ignored.
+    pub fn has_lone_references(self) -> bool {
+        self <= Edition::Seven
+    }
+
     /// False only for a keyword of another draft.
     pub fn has(self, key: &str) -> bool {
         match key {
-            "prefixItems" => self == Edition::Of2020,
+            "const" | "contains" | "propertyNames" => self > Edition::Four,
+            "if" => self > Edition::Six,
+            "$recursiveRef" => self == Edition::Of2019,
+            "prefixItems" | "$dynamicRef" => self == Edition::Of2020,
             "additionalItems" => self < Edition::Of2020,
             "dependentRequired"
             | "dependentSchemas"
             | "unevaluatedProperties"
             | "unevaluatedItems" => self > Edition::Seven,
-            "dependencies" => self == Edition::Seven,
+            "dependencies" => self <= Edition::Seven,
             _ => true,
         }
     }

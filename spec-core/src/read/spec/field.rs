@@ -19,6 +19,7 @@ const KEYS: &[&str] = &[
     "values",
     "valueType",
     "optional",
+    "rare",
     "nullable",
     "negatives",
     "extra",
@@ -88,6 +89,13 @@ impl Reader<'_> {
             error: self.text_at(node, "error"),
             ..Field::default()
         };
+        if let Some(rare) = node.get("rare") {
+            field.is_rare = self.flag(rare) == Some(true);
+            if field.is_rare && field.optional != Some(true) {
+                let hint = r#"add "optional": true"#;
+                self.notes.error(rare.span, "only an optional column can be `rare`", hint);
+            }
+        }
         let mut draft = Draft { when: node.get("when"), ..Draft::default() };
         // Without `values`, a column that is already wrong would only be told so twice.
         if node.get("values").is_some() || self.notes.error_count() == errors_before {

@@ -23,8 +23,17 @@ enum Family {
 
 const PATTERN_HINT: &str = "patterns are ECMAScript, without the slashes";
 
-const LISTS: &[&str] =
-    &["valid", "invalid", "examples", "untested", "otherTypes", "not", "aliases", "weights"];
+const LISTS: &[&str] = &[
+    "valid",
+    "invalid",
+    "examples",
+    "untested",
+    "otherTypes",
+    "alsoValid",
+    "not",
+    "aliases",
+    "weights",
+];
 const FAMILIES: [(Family, &[&str]); 6] = [
     (
         Family::Ranges,

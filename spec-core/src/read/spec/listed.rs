@@ -1,9 +1,11 @@
 //! Reads the values that a column lists one by one.
 
+use std::sync::Arc;
+
 use indexmap::IndexSet;
 
 use super::Reader;
-use crate::model::{Field, Kind, MAX_VALUES};
+use crate::model::{Field, Kind, Link, MAX_VALUES};
 use crate::read::{Data, Node};
 use crate::value::{Number, Value};
 
@@ -17,6 +19,10 @@ impl Reader<'_> {
         field.untested = self.each(values.get("untested"), Self::value);
         field.other_types = self.each(values.get("otherTypes"), |reader, node| {
             reader.word(node, &Kind::JSON.map(Kind::as_str))?.parse().ok()
+        });
+        field.also_valid = values.get("alsoValid").and_then(|node| {
+            let name = self.string(node)?.to_owned();
+            Some(Link { name, span: node.span, target: Arc::default() })
         });
         field.aliases = self.each(values.get("aliases"), |reader, node| reader.alias(node, field));
         if let Some(list) = values.get("weights") {

@@ -7,6 +7,7 @@ mod field;
 mod forms;
 mod http;
 mod include;
+mod links;
 mod listed;
 mod outcomes;
 mod ranges;
@@ -57,6 +58,7 @@ pub(super) fn read(source: Source, policies: Policies, root: &Node, notes: &mut 
     }
     let definitions =
         root.get("definitions").map_or_else(Vec::new, |node| reader.definitions(node));
+    reader.link(drafts.iter().map(|draft| &draft.field), &definitions);
     let (columns, scope) =
         columns::flatten(drafts, &definitions, &policies.synonyms, &source, &mut reader);
     let expressions = Expressions { scope: &scope, source: &source };

@@ -1,0 +1,116 @@
+//! Tagged unions, and `discriminator`.
+
+use casewise::Spec;
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use crate::keywords::{assert_notices_any_moved_limit, checked, object};
+use crate::{cases, generate};
+
+fn variant(tag: &str, field: &str, schema: Value) -> Value {
+    let properties = json!({ "kind": { "const": tag }, field: schema });
+    json!({ "type": "object", "properties": properties, "required": ["kind", field] })
+}
+
+fn up_to(max: u32) -> Value {
+    json!({ "type": "integer", "minimum": 1, "maximum": max })
+}
+
+/// The bodies of an operation that takes this schema, with their labels.
+pub fn bodies(schema: Value, components: Value) -> Vec<(Value, bool)> {
+    let request =
+        json!({ "required": true, "content": { "application/json": { "schema": schema } } });
+    let document = json!({
+        "openapi": "3.0.3",
+        "paths": { "/": { "post": { "requestBody": request } } },
+        "components": { "schemas": components },
+    });
+    let all = cases(&generate(&document).unwrap()).into_iter();
+    all.map(|(inputs, is_valid)| (inputs["body"].clone(), is_valid)).collect()
+}
+
+fn component(name: &str) -> Value {
+    json!({ "$ref": format!("#/components/schemas/{name}") })
+}
+
+/// The tag and the other keys of each valid object.
+fn shapes(cases: &[(Value, bool)]) -> Vec<String> {
+    let valid = cases.iter().filter(|(_, is_valid)| *is_valid);
+    let shape = |(body, _): &(Value, bool)| {
+        let keys = body.as_object().unwrap().keys().filter(|key| *key != "kind").sorted();
+        format!("{}: {}", body["kind"].as_str().unwrap(), keys.format(" "))
+    };
+    valid.map(shape).sorted().dedup().collect()
+}
+
+#[test]
+fn a_variant_has_its_own_fields_and_needs_no_rule() {
+    let mut variants = [variant("van", "load", up_to(9)), variant("bus", "seats", up_to(50))];
+    variants.iter_mut().for_each(|each| each["properties"]["axles"] = up_to(4));
+    let schema = json!({ "oneOf": variants, "required": ["axles"] });
+    assert_eq!(shapes(&checked(&schema)), ["bus: axles seats", "van: axles load"]);
+    assert_notices_any_moved_limit(&schema);
+    let spec = Spec::from_str(&schema.to_string()).unwrap().to_json().unwrap();
+    assert!(spec.contains(r#""when": "kind == 'bus'""#) && !spec.contains("rules"), "{spec}");
+}
+
+#[test]
+fn variants_may_disagree_on_a_field() {
+    let mut optional = variant("bike", "load", up_to(9));
+    optional["required"] = json!(["kind"]);
+    let van = variant("van", "load", up_to(9));
+    for other in [variant("truck", "load", up_to(30)), optional] {
+        let union = json!({ "oneOf": [van, other] });
+        assert_notices_any_moved_limit(&union);
+        assert_notices_any_moved_limit(&object(union.clone()));
+        assert!(checked(&union).contains(&(json!({ "kind": "van" }), false)));
+    }
+}
+
+#[test]
+fn a_variant_gets_no_text_that_is_meant_for_another() {
+    let wait = variant("wait", "text", json!({ "type": "string", "format": "duration" }));
+    let note = variant("note", "text", json!({ "type": "string", "maxLength": 5 }));
+    let cases = checked(&object(json!({ "oneOf": [wait, note] })));
+    let waits =
+        cases.iter().filter(|(inputs, is_valid)| *is_valid && inputs["x"]["kind"] == "wait");
+    assert_eq!(waits.map(|(inputs, _)| &inputs["x"]["text"]).collect_vec(), ["P1D"]);
+}
+
+#[test]
+fn a_discriminator_names_the_variants() {
+    let part = |field: &str| json!({ "properties": { "kind": { "type": "string" }, field: up_to(3) }, "required": [field] });
+    let components = json!({ "Van": part("load"), "Bus": part("seats") });
+    let mapping = json!({ "coach": "#/components/schemas/Bus", "tram": "Bus" });
+    let union = |mapping: Value| {
+        let discriminator = json!({ "propertyName": "kind", "mapping": mapping });
+        json!({ "oneOf": [component("Van"), component("Bus")], "discriminator": discriminator })
+    };
+    assert_eq!(shapes(&bodies(union(json!({})), components.clone())), ["Bus: seats", "Van: load"]);
+    let cases = bodies(union(mapping), components);
+    assert_eq!(shapes(&cases), ["Van: load", "coach: seats", "tram: seats"]);
+    assert!(cases.contains(&(json!({ "kind": "unlisted" }), false)));
+}
+
+#[test]
+fn a_discriminator_on_a_parent_picks_among_its_heirs() {
+    let heir = |field: &str| json!({ "allOf": [component("Vehicle"), { "properties": { field: up_to(3) }, "required": [field] }] });
+    let discriminator =
+        json!({ "propertyName": "kind", "mapping": { "van": "Van", "bus": "Bus" } });
+    let vehicle = json!({ "type": "object", "properties": { "kind": { "type": "string" } }, "discriminator": discriminator });
+    let components = json!({ "Vehicle": vehicle, "Van": heir("load"), "Bus": heir("seats") });
+    assert_eq!(
+        shapes(&bodies(component("Vehicle"), components.clone())),
+        ["bus: seats", "van: load"]
+    );
+    assert_eq!(shapes(&bodies(component("Van"), components)), ["van: load"]);
+}
+
+#[test]
+fn a_discriminator_requires_a_tag_that_has_a_default() {
+    let mut parts = [variant("van", "load", up_to(2)), variant("bus", "seats", up_to(2))];
+    parts.iter_mut().for_each(|part| drop(part["required"].as_array_mut().unwrap().remove(0)));
+    let schema = json!({ "oneOf": parts, "discriminator": { "propertyName": "kind" } });
+    let cases = cases(&generate(&schema).unwrap());
+    assert_eq!(shapes(&cases), ["bus: seats", "van: load"]);
+}
