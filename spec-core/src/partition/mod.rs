@@ -78,6 +78,12 @@ pub(crate) fn valid_values(field: &Field) -> Vec<Value> {
     Afresh.quiet_values(field).valid_values().cloned().collect()
 }
 
+/// The invalid values of a field on its own.
+#[cfg(feature = "schema")]
+pub(crate) fn invalid_values(field: &Field) -> Vec<Value> {
+    Afresh.quiet_values(field).invalid.keys().filter_map(Pick::cell).cloned().collect()
+}
+
 /// A valid array of this size, which has the `wanted` items and none of the `unwanted`.
 pub(crate) fn array_of(
     form: &ArrayForm,

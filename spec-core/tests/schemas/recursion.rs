@@ -12,9 +12,10 @@ fn a_row_deeper_than_the_cases_gets_its_label() {
     let rows = Table::from_str(&json!([deep(json!(1)), deep(json!("one"))]).to_string()).unwrap();
     let spec = Spec::from_str(&schema.to_string()).unwrap();
     let cases = crate::cases(&spec.extend(&rows, &Options::default()).unwrap());
-    assert!(
-        cases.contains(&(deep(json!(1)), true)) && cases.contains(&(deep(json!("one")), false))
-    );
+    let deepest = format!("{}/n", "/next".repeat(6));
+    let labels =
+        cases.iter().filter_map(|(inputs, label)| Some((inputs.pointer(&deepest)?, *label)));
+    assert_eq!(labels.collect::<Vec<_>>(), [(&json!(1), true), (&json!("one"), false)]);
 }
 
 #[test]

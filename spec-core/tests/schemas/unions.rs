@@ -71,10 +71,13 @@ fn variants_may_disagree_on_a_field() {
 fn a_variant_gets_no_text_that_is_meant_for_another() {
     let wait = variant("wait", "text", json!({ "type": "string", "format": "duration" }));
     let note = variant("note", "text", json!({ "type": "string", "maxLength": 5 }));
-    let cases = checked(&object(json!({ "oneOf": [wait, note] })));
-    let waits =
-        cases.iter().filter(|(inputs, is_valid)| *is_valid && inputs["x"]["kind"] == "wait");
-    assert_eq!(waits.map(|(inputs, _)| &inputs["x"]["text"]).collect_vec(), ["P1D"]);
+    let union = json!({ "oneOf": [wait, note] });
+    for (schema, pointer) in [(object(union.clone()), "/x"), (union, "")] {
+        let cases = checked(&schema);
+        let valid = cases.iter().filter(|case| case.1).filter_map(|case| case.0.pointer(pointer));
+        let waits = valid.filter(|step| step["kind"] == "wait");
+        assert_eq!(waits.map(|step| &step["text"]).collect_vec(), ["P1D"]);
+    }
 }
 
 #[test]

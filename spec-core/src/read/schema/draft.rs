@@ -1,8 +1,10 @@
 //! A column of the spec document, while it is being written.
 
+use std::sync::Arc;
+
 use crate::error::{Notes, Span};
-use crate::model::Kind;
-use crate::partition::valid_values;
+use crate::model::{Field, Kind};
+use crate::partition::{invalid_values, valid_values};
 use crate::read::{Node, Reader};
 use crate::value::{NonFinite, Value};
 
@@ -94,8 +96,16 @@ impl Draft {
 
     /// The valid values that it is tested with, the ordinary one first.
     pub fn valid_values(&self) -> Vec<Value> {
-        let field = Reader { notes: &mut Notes::default() }.inner_field(&self.clone().into_node());
-        field.map_or_else(Vec::new, |field| valid_values(&field))
+        self.read().map_or_else(Vec::new, |field| valid_values(&field))
+    }
+
+    pub fn invalid_values(&self) -> Vec<Value> {
+        self.read().map_or_else(Vec::new, |field| invalid_values(&field))
+    }
+
+    /// The field that it describes, without what its `alsoValid` names.
+    pub fn read(&self) -> Option<Arc<Field>> {
+        Reader { notes: &mut Notes::default() }.inner_field(&self.clone().into_node())
     }
 
     pub fn into_node(self) -> Node {

@@ -7,10 +7,9 @@ use super::draft::Draft;
 use super::translator::{Place, Purpose, Size, Translator};
 use super::tree::{Id, Schema, Types};
 use super::vocabulary::unsupported;
-use crate::error::Notes;
 use crate::model::{Keys, Kind};
 use crate::partition::{EXTRA_KEY, other_keys};
-use crate::read::{Node, Reader};
+use crate::read::Node;
 use crate::text::Pattern;
 use crate::value::Value;
 
@@ -152,8 +151,7 @@ impl<'t> Translator<'t> {
         let mut draft = Draft::new(self.span(&branch.facts), Some(Kind::Object));
         let purpose = if self.size == Size::Large { Purpose::Sample } else { place.purpose };
         self.write_limits(&mut draft, branch, &Place { purpose, ..place.clone() });
-        let field = Reader { notes: &mut Notes::default() }.inner_field(&draft.into_node());
-        field.map(|field| field.keys.clone()).unwrap_or_default()
+        draft.read().map(|field| field.keys.clone()).unwrap_or_default()
     }
 
     fn add_boundary_keys(&self, limits: &Keys, ids: &[Id], keys: &mut Vec<Key>) {

@@ -205,6 +205,7 @@ impl Translator<'_> {
         let has_definitions = !self.definitions.is_empty();
         let (names, definitions): (Vec<String>, Vec<Node>) = self.definitions.into_iter().unzip();
         let definitions = Node::object(span, names.iter().map(String::as_str).zip(definitions));
+        let list = |nodes: Vec<Node>| (!nodes.is_empty()).then(|| Node::list(span, nodes));
         let entries = [
             ("name", Some(Node::text(name, span))),
             ("strength", Some(Node::of(&strength, span))),
@@ -213,7 +214,9 @@ impl Translator<'_> {
                 groups.filter(|it| it.length() != Some(0)).map(|groups| Node::of(&groups, span)),
             ),
             ("columns", Some(Node::list(span, columns))),
-            ("rules", (!self.rules.is_empty()).then(|| Node::list(span, self.rules))),
+            ("rules", list(self.rules)),
+            ("constraints", list(self.constraints)),
+            ("include", list(self.included)),
             ("definitions", has_definitions.then_some(definitions)),
         ];
         Node::object(span, entries.into_iter().filter_map(|(key, node)| Some((key, node?))))

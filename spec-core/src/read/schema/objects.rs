@@ -114,9 +114,12 @@ impl<'t> Translator<'t> {
     /// Gives nothing if a required field has no valid value, or no number of fields is right.
     pub fn combined_fields(&mut self, object: &Combining, place: &Place) -> Option<Vec<Node>> {
         let (rules, leaves, combined) = (self.rules.len(), self.leaves.len(), self.combined);
+        let (constraints, included) = (self.constraints.len(), self.included.len());
         let fields = self.fields_with_rules(object, place);
         if fields.is_none() && !self.is_spent() {
             self.rules.truncate(rules);
+            self.constraints.truncate(constraints);
+            self.included.truncate(included);
             self.leaves.truncate(leaves);
             self.combined = combined;
         }
@@ -195,6 +198,13 @@ impl<'t> Translator<'t> {
         if is_extra {
             draft.key("extra", Value::Bool(true));
         }
+        if let Some((union, usage)) = union.as_ref().zip(usage)
+            && usage.is_repeated
+            && !inside.is_text
+            && self.is_plain(&ids)
+        {
+            self.include_faults(union, usage, &path, &draft);
+        }
         let dotted = path.join(".");
         let when = union.as_ref().zip(usage).and_then(|(union, usage)| when(union, usage));
         let subject = Subject::new(path, ids, &draft, is_required && when.is_none(), inside);
@@ -210,6 +220,17 @@ impl<'t> Translator<'t> {
             self.leaves.push(Leaf { path: dotted, draft: draft.clone(), bulk: self.bulk - bulk });
         }
         Some((draft.into_node(), subject))
+    }
+
+    /// Gives each variant that has the column at this path a case for each of its invalid values.
+    fn include_faults(&mut self, union: &Union, usage: &Usage, path: &[String], draft: &Draft) {
+        let Some((name, around)) = path.split_last() else { return };
+        let tags = usage.users.iter().map(|&at| &union.variants[at].tags[0]);
+        for (tag, value) in tags.cartesian_product(draft.invalid_values()) {
+            let object = Value::object([(&*union.tag, tag.clone()), (&**name, value)]);
+            let case = around.iter().rfold(object, |inner, key| Value::object([(&**key, inner)]));
+            self.included.push(Node::of(&case, union.span));
+        }
     }
 
     fn tag(&self, base: &Branch, union: &Union, place: &Place) -> Draft {

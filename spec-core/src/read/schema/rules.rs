@@ -92,10 +92,34 @@ impl Translator<'_> {
                 is_agreed: usage.agreed.is_some() || subject.name == union.tag,
                 ..subject.clone()
             });
-            let rule = self.object(variant.id, &own.collect_vec());
+            let own = own.collect_vec();
+            let rule = self.object(variant.id, &own);
             let is_picked = Logic::Atom(write_one_of(&tag, &variant.tags));
+            for subject in own.iter().filter(|subject| !subject.is_agreed) {
+                self.keep_to_known_strings(&is_picked, subject, &variant.own);
+            }
             self.push_rule(union.span, "variant", path, is_picked.implies(rule));
         }
+    }
+
+    /// A field that variants disagree on has the strings of them all. Where one gives it a format
+    /// that only some validators check, those of the others have no sure label, so they stay away.
+    fn keep_to_known_strings(&mut self, is_picked: &Logic, subject: &Subject, variant: &Branch) {
+        let ids = variant.property(self.tree, &subject.name);
+        let is_unchecked = |it: &Schema| it.other_format.is_some() || it.content.is_some();
+        if !self.is_plain(&ids) || !ids.iter().any(|&id| self.tree.any_beside(id, &is_unchecked)) {
+            return;
+        }
+        let draft = self.whole(&ids, &subject.place);
+        let Some(known) =
+            draft.listed().filter(|it| !it.is_empty() && draft.get("alsoValid").is_some())
+        else {
+            return;
+        };
+        let fits = ids.iter().map(|&id| self.fits(subject, id)).collect_vec();
+        let is_valid = Logic::all([is_picked.clone(), subject.presence()].into_iter().chain(fits));
+        let constraint = is_valid.implies(Logic::Atom(write_one_of(&subject.written, &known)));
+        self.constraints.push(Node::text(&constraint.write(), self.span(&ids)));
     }
 
     /// Gives nothing if the fields cannot meet the limits on their number.

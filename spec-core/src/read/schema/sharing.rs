@@ -85,7 +85,7 @@ impl Translator<'_> {
     }
 
     /// Whether the schemas take no more room than a stub would.
-    fn is_plain(&self, ids: &[Id]) -> bool {
+    pub fn is_plain(&self, ids: &[Id]) -> bool {
         let is_wide = |choice: &Choice| choice.parts().len() > FEW_LISTED;
         let is_large = |schema: &Schema| {
             schema.speaks_of(Kind::Array)

@@ -42,6 +42,8 @@ pub(super) struct Translator<'t> {
     /// The root's properties whose values travel as text.
     pub as_text: &'t [&'t str],
     pub rules: Vec<Node>,
+    pub constraints: Vec<Node>,
+    pub included: Vec<Node>,
     pub definitions: IndexMap<String, Node>,
     pub notes: Notes,
     /// The columns that combine and have no fields that do.
@@ -136,6 +138,8 @@ impl<'t> Translator<'t> {
             size,
             as_text,
             rules: Vec::new(),
+            constraints: Vec::new(),
+            included: Vec::new(),
             definitions: IndexMap::new(),
             notes: Notes::default(),
             leaves: Vec::new(),

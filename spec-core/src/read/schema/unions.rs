@@ -31,6 +31,8 @@ pub(super) struct Usage {
     pub users: Vec<usize>,
     /// The schemas that they give it, if each gives the same.
     pub agreed: Option<Vec<Id>>,
+    /// They give the same, but each in its own words, and so by its own code in the subject.
+    pub is_repeated: bool,
     pub is_required: bool,
 }
 
@@ -77,6 +79,7 @@ impl Union {
         let is_agreed = given.iter().map(|ids| tree.likenesses(ids)).all_equal()
             && chosen.all(|&id| tree[id].property(name).is_empty());
         Usage {
+            is_repeated: is_agreed && !given.iter().all_equal(),
             is_required: variants().all(|variant| variant.own.requires(tree, name)),
             agreed: given.into_iter().next().filter(|_| is_agreed),
             users,
