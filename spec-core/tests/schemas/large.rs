@@ -88,3 +88,23 @@ fn a_row_of_conditions_on_one_property_is_no_product() {
     let cases = checked(&json!({ "properties": { "items": { "type": "array", "items": item } } }));
     assert!(has(&cases, "size", json!(10), false) && has(&cases, "size", json!(9), true));
 }
+
+#[test]
+fn a_part_gets_its_tests_in_a_branch_that_has_room_for_it() {
+    let holder = |key: &str| json!({ "type": "object", "properties": { key: { "type": "integer", "maximum": 4 } } });
+    let source = json!({
+        "type": "object",
+        "properties": { "file": holder("mode"), "link": holder("port"), "retry": holder("times") },
+        "oneOf": [
+            { "required": ["file"], "not": { "required": ["file"] } },
+            { "required": ["link"] },
+            { "required": ["file"] },
+        ],
+    });
+    let mut schema = with_properties((0..101).map(|at| (format!("f{at}"), json!(false))));
+    schema["properties"]["sources"] = json!({ "type": "array", "items": source });
+    let cases = checked(&schema);
+    for key in ["mode", "port", "times"] {
+        assert!(has(&cases, key, json!(4), true) && has(&cases, key, json!(5), false), "{key}");
+    }
+}

@@ -206,3 +206,30 @@ fn labels_are_right_and_nearly_all_are_served() {
     println!("{} of {satisfiable} were not served:\n{}", unserved.len(), unserved.join("\n"));
     assert!(satisfiable * 2 > count && unserved.len() as u64 * 100 <= satisfiable * 3);
 }
+
+#[test]
+fn labels_are_right_where_parts_are_shared_and_recursive() {
+    let count = std::env::var("PROPTEST_CASES").map_or(16, |text| text.parse().unwrap());
+    // Lists of lists of lists make any schema a large one.
+    let bulky = (0..6).fold(json!(false), |items, _| json!({ "type": "array", "items": items }));
+    let shared = json!({ "$ref": "#/$defs/shared" });
+    let mut served = 0;
+    for seed in 0..count {
+        let mut dice = Dice(Pcg32::new(seed, 1));
+        let mut part = dice.limits("object", 2);
+        part["properties"]["e"] = json!({ "oneOf": [shared, dice.schema(1)] });
+        let mut properties = json!({ "one": shared, "all": { "type": "array", "items": shared } });
+        if seed % 4 != 0 {
+            properties["bulk"] = bulky.clone();
+        }
+        let schema = json!({ "properties": properties, "$defs": { "shared": part } });
+        match generate(&schema) {
+            Ok(suite) => {
+                assert_is_right(&schema, &suite);
+                served += 1;
+            }
+            Err(error) => assert!(error.to_string().contains("not supported"), "{schema}\n{error}"),
+        }
+    }
+    assert!(served * 10 >= count * 8);
+}

@@ -67,7 +67,11 @@ impl Translator<'_> {
     /// Sets `is_partial` if valid values are left out, as where recursion is cut short.
     fn tested_part(&mut self, ids: &[Id], place: &Place, is_partial: &mut bool) -> Draft {
         let (tree, span) = (self.tree, self.span(ids));
-        let branches = self.branches(ids);
+        let mut branches = self.branches(ids);
+        if self.size == Size::Large && place.purpose == Purpose::Test && branches.len() > 1 {
+            // The first branch with a part gets that part's tests, which an empty one would waste.
+            branches.sort_by_cached_key(|branch| self.seems_empty(branch, place));
+        }
         let (mut listed, mut alternatives) = (Vec::new(), Vec::new());
         for (at, branch) in branches.iter().enumerate() {
             match branch.schemas(tree).find_map(|schema| schema.listed.as_ref()) {
@@ -122,6 +126,20 @@ impl Translator<'_> {
             draft.value("examples", Value::Array([examples, edges].concat()));
         }
         draft
+    }
+
+    /// Whether the branch is of objects that `not` or other alternatives seem to rule all out.
+    fn seems_empty(&mut self, branch: &Branch, place: &Place) -> bool {
+        let object = Types::of(Kind::Object);
+        let overlaps = |&other: &Id| {
+            self.tree.types(other).meets(object) && !self.is_told_apart(branch, other)
+        };
+        if !branch.types.meets(object) || !branch.excluded.iter().any(overlaps) {
+            return false;
+        }
+        let place = Place { purpose: Purpose::Sample, ..place.clone() };
+        let drafts = self.alternatives(branch, &place, &mut Vec::new(), &mut false);
+        !drafts.iter().flat_map(Draft::valid_values).any(|value| Types::of_value(&value) == object)
     }
 
     /// One column for each type that the branch has something to say of.

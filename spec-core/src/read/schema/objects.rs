@@ -274,6 +274,12 @@ impl<'t> Translator<'t> {
             if place.purpose == Purpose::Sample && !is_required && min <= required {
                 inside.purpose = Purpose::Judge;
             }
+            // A key that leads to another branch gets its tests there.
+            let leads_away = |&other: &Id| tree[other].required == std::slice::from_ref(&name);
+            let is_shared = self.size == Size::Large && place.purpose == Purpose::Test;
+            if is_shared && !is_required && branch.excluded.iter().any(leads_away) {
+                inside.purpose = Purpose::Sample;
+            }
             let draft = if branch.allows_name(tree, &name) {
                 self.column(&ids, &inside)
             } else {

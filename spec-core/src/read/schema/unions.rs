@@ -68,11 +68,11 @@ impl Union {
         // A key that no schema names stands for others, wherever those are limited.
         let tests: [&dyn Fn(&Schema) -> bool; 2] = [&names, &limits];
         let everyone = || 0..self.variants.len();
-        let users = tests.into_iter().map(|test| {
+        let mut users = tests.into_iter().map(|test| {
             let is_common = outside.iter().any(|&id| test(&tree[id]));
             everyone().filter(|&at| is_common || self.variants[at].any(tree, test)).collect_vec()
         });
-        let users = users.into_iter().find(|it| !it.is_empty()).unwrap_or(everyone().collect());
+        let users = users.find(|it| !it.is_empty()).unwrap_or(everyone().collect());
         let variants = || users.iter().map(|&at| &self.variants[at]);
         let given = variants().map(|variant| variant.own.property(tree, name)).collect_vec();
         let mut chosen = variants().flat_map(|variant| &variant.chosen);
