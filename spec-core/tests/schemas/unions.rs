@@ -106,7 +106,11 @@ fn a_discriminator_on_a_parent_picks_among_its_heirs() {
         shapes(&bodies(component("Vehicle"), components.clone())),
         ["bus: seats", "van: load"]
     );
-    assert_eq!(shapes(&bodies(component("Van"), components)), ["van: load"]);
+    assert_eq!(shapes(&bodies(component("Van"), components.clone())), ["van: load"]);
+
+    let mut circular = components;
+    circular["Vehicle"]["oneOf"] = json!([component("Van"), component("Bus")]);
+    assert_eq!(shapes(&bodies(component("Vehicle"), circular)), ["bus: seats", "van: load"]);
 }
 
 #[test]

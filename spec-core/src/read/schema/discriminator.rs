@@ -3,6 +3,8 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+
 use super::branches::{Branch, listed_values};
 use super::tree::{Choice, Discriminator, Id, Schema, Tree, Types};
 use crate::model::Kind;
@@ -34,6 +36,40 @@ pub(super) fn tags(discriminator: &Node, reference: &str) -> Vec<String> {
 
 fn name(reference: &str) -> &str {
     reference.rsplit('/').next().unwrap_or(reference)
+}
+
+/// APIs often write `Pet` as one of `Cat` and `Dog`, which each extend `Pet` through `allOf`. That
+/// circle means that they have its other keywords, so they get a `Pet` without the union.
+pub(super) fn break_circles(tree: &mut Tree) {
+    let unions = (0..tree.schemas.len()).filter(|&id| tree[id].discriminator.is_some());
+    for union in unions.collect::<Vec<_>>() {
+        let parts = tree[union].choices.iter().flat_map(Choice::parts).collect::<Vec<_>>();
+        for part in parts {
+            let facts = inherited(tree, part, union);
+            if facts.iter().all(|&id| !tree[id].all_of.contains(&union)) {
+                continue;
+            }
+            let mut rest = Schema { discriminator: None, likeness: None, ..tree[union].clone() };
+            rest.choices.retain(|choice| !matches!(choice, Choice::AnyOf(_) | Choice::OneOf(_)));
+            let rest = tree.add(rest);
+            for id in facts {
+                let schema = Arc::make_mut(&mut tree.schemas[id]);
+                schema.likeness = None;
+                schema.all_of.iter_mut().filter(|id| **id == union).for_each(|id| *id = rest);
+            }
+        }
+    }
+}
+
+/// The part and all that it extends, short of the union. It may still be full of circles.
+fn inherited(tree: &Tree, part: Id, union: Id) -> IndexSet<Id> {
+    let (mut found, mut pending) = (IndexSet::new(), vec![part]);
+    while let Some(id) = pending.pop() {
+        if id != union && found.insert(id) {
+            pending.extend(&tree[id].all_of);
+        }
+    }
+    found
 }
 
 pub(super) fn spell_out(tree: &mut Tree, id: Id) {

@@ -244,6 +244,7 @@ fn read_tree(schemas: &mut Schemas, node: &Node, notes: &mut Notes) -> (Tree, Ve
         schemas.define(id, schema);
     }
     let mut tree = schemas.tree_from(root);
+    discriminator::break_circles(&mut tree);
     let reached = reach::check(&tree, notes).unwrap_or_default();
     for &id in &reached {
         notes.keep(unevaluated::spell_out(&mut tree, id));
