@@ -81,7 +81,7 @@ impl Sources {
     fn nearest_item(&self, path: &[String], fits: impl Fn(usize) -> bool) -> Option<Item> {
         let (name, owners) = path.split_last()?;
         let mut found = Vec::new();
-        for (file, tokens) in self.files_with(name) {
+        for (file, tokens) in self.files_where(|code| may_give(code, name)) {
             let place = file.with_extension("");
             let mut around =
                 place.iter().map(|part| part.to_string_lossy().replace('-', "_")).collect();
@@ -111,7 +111,7 @@ impl Sources {
     /// What `type NAME = …` stands for, unless the name is given to anything else too.
     pub(super) fn alias(&self, name: &str) -> Option<Vec<TokenTree>> {
         let mut found = Vec::new();
-        for (_, tokens) in self.files_with(&format!("type {name}")) {
+        for (_, tokens) in self.files_where(|code| code.contains(&format!("type {name}"))) {
             for_each_item(&tokens, &mut Vec::new(), &mut |item, around| {
                 let is_alias = |(word, own, sign): (&TokenTree, &TokenTree, &TokenTree)| {
                     word.to_string() == "type" && own.to_string() == name && is_punct(sign, '=')
@@ -141,7 +141,7 @@ impl Sources {
 
     fn variants_if(&self, name: &str, fits: fn(&[TokenTree]) -> bool) -> Option<Vec<String>> {
         let mut found = Vec::new();
-        for (_, tokens) in self.files_with(&format!("enum {name}")) {
+        for (_, tokens) in self.files_where(|code| code.contains(&format!("enum {name}"))) {
             for_each_item(&tokens, &mut Vec::new(), &mut |item, _| {
                 if let [head @ .., word, own, TokenTree::Group(body)] = item
                     && word.to_string() == "enum"
@@ -166,9 +166,12 @@ impl Sources {
         self.files().iter().any(|(_, code)| code.split(&head).skip(1).any(ends_there))
     }
 
-    fn files_with(&self, text: &str) -> impl Iterator<Item = (&Path, Vec<TokenTree>)> + use<'_> {
-        let files = self.files().iter().filter(|(_, code)| code.contains(text)).collect_vec();
-        files.into_iter().filter_map(|(file, code)| {
+    /// Splitting a file into tokens is slow, so its text is tested first.
+    fn files_where(
+        &self,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> impl Iterator<Item = (&Path, Vec<TokenTree>)> {
+        self.files().iter().filter(move |(_, code)| is_wanted(code)).filter_map(|(file, code)| {
             Some((&**file, Vec::from_iter(code.parse::<TokenStream>().ok()?)))
         })
     }
@@ -182,6 +185,15 @@ impl Sources {
             }
         })
     }
+}
+
+/// Whether the code seems to define or re-export a function of this name.
+fn may_give(code: &str, name: &str) -> bool {
+    code.match_indices(name).any(|(at, _)| {
+        let before = code[..at].trim_end_matches("r#").trim_end();
+        let statement = before.rsplit_once(';').map_or(before, |(_, last)| last);
+        before.ends_with("fn") || statement.contains("pub use")
+    })
 }
 
 /// Whether a crate is Rust's own, or by the text of `Cargo.lock` is fetched from elsewhere. Its
