@@ -132,8 +132,12 @@ impl Grid {
     /// The problem with one constraint for each law, in order, and nothing yet to cover.
     pub fn problem(&self, model: &Model, laws: &[&Law]) -> Result<Problem, Note> {
         let column = |id: ColumnId| {
-            let (owed, mut weights) = (self.owed[id.0], model.column(id).field.weights.clone());
-            if !weights.is_empty() {
+            let (owed, field) = (self.owed[id.0], &model.column(id).field);
+            let mut weights = field.weights.clone();
+            let picks = || (0..owed).map(|at| self.pick(id, at as Index));
+            if field.is_rare && picks().any(|pick| *pick == Pick::Absent) {
+                weights = picks().map(|pick| u32::from(*pick == Pick::Absent)).collect();
+            } else if !weights.is_empty() {
                 weights.resize(owed, 1);
             }
             cover::Column { size: self.lists[id.0].len() as Index, owed: owed as Index, weights }

@@ -105,8 +105,16 @@ impl Value {
     pub(crate) fn equals(&self, other: &Value) -> bool {
         match (self, other) {
             (Value::Number(a), Value::Number(b)) => a == b || (a.is_zero() && b.is_zero()),
-            _ if self.is_scalar() => self == other,
-            _ => self.with_plain_zeros() == other.with_plain_zeros(),
+            (Value::Array(a), Value::Array(b)) => {
+                a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.equals(b))
+            }
+            (Value::Object(a), Value::Object(b)) => {
+                let is_shared = |(key, own): &(String, Value)| {
+                    other.get(key).is_some_and(|theirs| own.equals(theirs))
+                };
+                a.len() == b.len() && a.iter().all(is_shared)
+            }
+            _ => self == other,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use casewise::{Negatives, Options, Strength, Suite};
+use casewise::{Negatives, Options, Spec, Strength, Suite};
 use serde_json::{Value, json};
 
 use crate::{generate, inputs_where, read, spec_of, warnings};
@@ -213,4 +213,15 @@ fn what_is_neither_found_nor_proved_is_not_reached() {
     assert_eq!(coverage.required(), coverage.covered() + coverage.not_reached());
     assert!(coverage.to_string().contains(&format!(", {} not reached", coverage.not_reached())));
     assert!(!crate::warnings(&suite).iter().any(|it| it.starts_with("no valid case can have n")));
+}
+
+#[test]
+fn a_rare_column_is_there_only_in_the_cases_that_need_it() {
+    let spec = r#"{"name": "A", "strength": 1, "columns": [
+        {"name": "n", "values": {"valid": [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]}},
+        {"name": "note", "optional": true, "rare": true, "values": {"valid": ["a", "b"]}}
+    ]}"#;
+    let suite = Spec::from_str(spec).unwrap().generate(&Options::default()).unwrap();
+    let noted = suite.cases().iter().filter(|case| case.inputs().get("note").is_some());
+    assert_eq!((suite.cases().len(), noted.count()), (12, 2));
 }
