@@ -76,7 +76,7 @@ impl Context<'_> {
             ),
             CoverError::Stopped => Note::unplaced(
                 "stopped before any suite was complete",
-                "let it run longer, or use the effort `fast`",
+                "let it run longer, or lower the strength",
             ),
             CoverError::Contradiction | CoverError::Seed(_) => {
                 Note::bug("a case that was judged possible could not be completed")

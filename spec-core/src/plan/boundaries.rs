@@ -8,8 +8,8 @@ use super::rules::break_rule;
 use super::seeds::Status;
 use crate::error::{Note, Notes};
 use crate::expr::{
-    Cells, ColumnId, Cond, Measure, Num, Part, Precision, Relation, Rounding, Site, Test, Type,
-    Walk,
+    Cells, ColumnId, Cond, Measure, Num, Operator, Part, Precision, Relation, Rounding, Site, Test,
+    Type, Walk,
 };
 use crate::grid::{Context, not_found};
 use crate::judge::{Verdict, describe_cells};
@@ -153,9 +153,10 @@ impl BoundaryFinder<'_, '_> {
             let missed = std::mem::take(&mut self.missed);
             let Some(notes) = &mut notes else { continue };
             if !has_decided {
-                let sought = format!("in which `{}` decides the result", site.text);
+                let of = if matches!(part, Part::Num(_)) { "the choice in " } else { "" };
+                let sought = format!("in which {of}`{}` decides the result", site.text);
                 let hint = "the rest of the spec already settles it: check it, or remove it";
-                let proved = Note::error(site.span, format!("no case was found {sought}"), hint);
+                let proved = Note::error(site.span, format!("there is no case {sought}"), hint);
                 notes.push(context.unless_in_doubt(doubts, proved, &sought));
             } else if let Some((place, nearest)) = missed.first() {
                 let nearest = nearest.as_ref().map(|pins| {
@@ -203,7 +204,10 @@ impl BoundaryFinder<'_, '_> {
     fn test_choice(&mut self, choice: &Choice, part: Part) -> bool {
         match part {
             Part::Cond(Cond::Compare(_, _, sides)) => {
-                self.test_around(choice, &sides[0].clone().minus(sides[1].clone()), Zero::Decides)
+                let distance = sides[0].clone().minus(sides[1].clone());
+                let has_decided = self.test_around(choice, &distance, Zero::Decides);
+                self.test_short_of_multiple(choice, sides);
+                has_decided
             }
             Part::Num(Num::Extreme(_, _, sides)) => {
                 self.test_around(choice, &sides[0].clone().minus(sides[1].clone()), Zero::Agrees)
@@ -231,6 +235,24 @@ impl BoundaryFinder<'_, '_> {
                 met.count() > 0
             }
             _ => true,
+        }
+    }
+
+    /// A remainder goes round, so just below `x % 10 == 0` lies the remainder 9.
+    fn test_short_of_multiple(&mut self, choice: &Choice, sides: &[Num; 2]) {
+        let ([rest, Num::Constant(Some(zero))] | [Num::Constant(Some(zero)), rest]) = sides else {
+            return;
+        };
+        let Num::Binary(Operator::Remainder, parts) = rest else { return };
+        let step = self.context.witness.step_of(rest).filter(|_| zero.is_zero());
+        let (Num::Constant(Some(divisor)), Some(step)) = (&parts[1], step) else { return };
+        let last = Num::constant(divisor.abs()).minus(Num::constant(step));
+        let way = Cond::compare(rest.clone(), Relation::Equal, last);
+        let reason = "is just below the boundary of";
+        // Where there are two remainders, the last one is just above it too.
+        if divisor.abs() / 2 > step && self.test(choice, &way, &choice.effect.decides, Some(reason))
+        {
+            self.missed.retain(|(place, _)| !reason.ends_with(place));
         }
     }
 

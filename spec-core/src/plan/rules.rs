@@ -4,7 +4,7 @@ use rust_decimal::Decimal;
 
 use super::required::{Need, Required};
 use super::seeds::Status;
-use crate::error::Notes;
+use crate::error::{Note, Notes};
 use crate::expr::Type;
 use crate::model::Pick;
 use crate::value::Value;
@@ -12,16 +12,15 @@ use crate::value::Value;
 /// Whether the columns' own values can break the rule.
 pub(super) fn break_rule(required: &mut Required, at: usize, notes: &mut Notes) -> bool {
     let rule = &required.context.model.rules[at];
+    let doubts = required.context.witness.doubts();
     if required.meet(&Need::ordinary(rule.require.cond.clone().negated(), Status::Rule(at))) {
         return true;
     }
     if !break_by_formula(required, at) {
-        let message = format!("no case was found that breaks the rule {} alone", rule.title());
-        notes.warn(
-            rule.require.span,
-            message,
-            "the columns' limits, a constraint or another rule may already see to it",
-        );
+        let sought = format!("that breaks the rule {} alone", rule.title());
+        let hint = "the columns' limits, a constraint or another rule already see to it";
+        let proved = Note::error(rule.require.span, format!("there is no case {sought}"), hint);
+        notes.push(required.context.unless_in_doubt(doubts, proved, &sought));
     }
     false
 }

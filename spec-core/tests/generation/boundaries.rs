@@ -210,7 +210,7 @@ fn what_cannot_matter_is_a_warning() {
     let expected = [
         "no valid case reaches this outcome",
         "no outcome matches",
-        "no case was found that breaks the rule `x <= 10` alone",
+        "there is no case that breaks the rule `x <= 10` alone",
     ];
     assert!(
         expected
@@ -222,7 +222,7 @@ fn what_cannot_matter_is_a_warning() {
 
     let outcomes = json!([{ "when": "x > 5", "returns": 1 }, { "returns": 1 }]);
     let suite = generate(json!([range("x", 0, 10)]), json!({ "outcomes": outcomes }));
-    assert_eq!(warnings(&suite), ["no case was found in which `x > 5` decides the result"]);
+    assert_eq!(warnings(&suite), ["there is no case in which `x > 5` decides the result"]);
     assert!(suite.warnings()[0].place().is_some());
 }
 

@@ -149,3 +149,10 @@ fn a_stop_at_any_time_gives_an_error_or_every_boundary() {
     }
     assert!((3..=20).contains(&errors), "{errors}");
 }
+
+#[test]
+fn a_multiple_is_missed_by_one_on_each_side() {
+    let suite = generate(numbers(2, 0, 1_000), json!({ "rules": ["(n0 * 3 + n1) % 17 == 0"] }));
+    let rests = rows(&suite, false, 2).iter().map(|row| weighted(row, &[3, 1]) % 17).collect_vec();
+    assert!(rests.contains(&1) && rests.contains(&16), "{rests:?}");
+}
