@@ -121,3 +121,18 @@ fn a_discriminator_requires_a_tag_that_has_a_default() {
     let cases = cases(&generate(&schema).unwrap());
     assert_eq!(shapes(&cases), ["bus: seats", "van: load"]);
 }
+
+#[test]
+fn variants_that_do_not_say_their_type_are_told_apart_by_their_tag() {
+    let untyped = |tag: &str| {
+        let mut variant = variant(tag, "size", up_to(9));
+        variant.as_object_mut().unwrap().remove("type");
+        variant
+    };
+    let inner = json!({ "oneOf": [untyped("a"), untyped("b")] });
+    let items = json!({ "oneOf": [inner, variant("c", "count", up_to(3))] });
+    let schema = json!({ "type": "array", "items": items });
+    crate::assert_is_right(&schema, &generate(&schema).unwrap());
+    let spec = Spec::from_str(&schema.to_string()).unwrap().to_json();
+    assert!(!spec.contains(r#""not": ["#), "{spec}");
+}

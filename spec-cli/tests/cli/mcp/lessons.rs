@@ -49,8 +49,18 @@ fn every_spec_fits_the_schema_and_generates_without_warnings() {
 #[test]
 fn every_key_is_taught() {
     /// Keys without effect, and those that only converted models need.
-    const UNTAUGHT: [&str; 7] =
-        ["$schema", "description", "valueType", "dialect", "submodels", "aliases", "weights"];
+    const UNTAUGHT: [&str; 10] = [
+        "$schema",
+        "description",
+        "valueType",
+        "dialect",
+        "submodels",
+        "aliases",
+        "weights",
+        "alsoValid",
+        "rare",
+        "parts",
+    ];
     let lessons = lessons();
     let schema: Value = serde_json::from_str(Spec::json_schema()).unwrap();
     let objects = schema["definitions"].as_object().unwrap().values().chain([&schema]);

@@ -104,6 +104,11 @@ pub(super) fn branches(tree: &Tree, ids: &[Id]) -> Option<Vec<Branch>> {
         for (taken, excluded) in ways.into_iter().rev() {
             let (mut branch, mut choices) = (branch.clone(), choices.clone());
             taken.into_iter().for_each(|id| branch.absorb(tree, id, &mut choices));
+            // Where `type: object` is left out, the other parts of a `oneOf` take all else too.
+            let taken_by_others = excluded.iter().map(|&id| tree.unlimited_types(id));
+            if taken_by_others.fold(branch.types, Types::without) == Types::of(Kind::Object) {
+                branch.types = Types::of(Kind::Object);
+            }
             branch.excluded.extend(excluded);
             if branch.types != Types::NONE && !branch.is_contradictory(tree, &branch.facts[known..])
             {

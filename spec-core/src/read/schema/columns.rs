@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::branches::{Branch, listed_values};
 use super::draft::Draft;
 use super::translator::{Place, Purpose, Size, Translator};
-use super::tree::{Id, Types};
+use super::tree::{Choice, Id, Types};
 use crate::model::Kind;
 use crate::value::Value;
 
@@ -151,7 +151,8 @@ impl Translator<'_> {
         is_partial: &mut bool,
     ) -> Vec<Draft> {
         let (tree, span) = (self.tree, self.span(&branch.facts));
-        let is_declared = branch.schemas(tree).any(|schema| schema.types.is_some());
+        let is_declared = branch.types == Types::of(Kind::Object)
+            || branch.schemas(tree).any(|schema| schema.types.is_some());
         let kinds = Kind::JSON.into_iter().filter(|&kind| branch.types.meets(Types::of(kind)));
         let (spoken, others): (Vec<Kind>, Vec<Kind>) = kinds.partition(|&kind| {
             is_declared || branch.schemas(tree).any(|schema| schema.speaks_of(kind))
@@ -212,7 +213,7 @@ impl Translator<'_> {
     /// Whether a required property with listed values, a discriminator, keeps the other out.
     fn is_told_apart(&self, branch: &Branch, other: Id) -> bool {
         let tree = self.tree;
-        let (theirs, _) = Branch::common(tree, &[other]);
+        let (theirs, choices) = Branch::common(tree, &[other]);
         let tells = |name: &String| {
             let ours = branch.property(tree, name);
             let listed = listed_values(tree, &ours);
@@ -220,8 +221,15 @@ impl Translator<'_> {
             listed
                 .is_some_and(|values| values.iter().all(|value| !tree.accepts_all(&against, value)))
         };
+        let has_no_way = |(_, choice): &(Id, &Choice)| match choice {
+            Choice::AnyOf(parts) | Choice::OneOf(parts) => {
+                parts.iter().all(|&part| self.is_told_apart(branch, part))
+            }
+            _ => false,
+        };
         branch.types == Types::of(Kind::Object)
-            && branch.schemas(tree).flat_map(|schema| &schema.required).any(tells)
+            && (branch.schemas(tree).flat_map(|schema| &schema.required).any(tells)
+                || choices.iter().any(has_no_way))
     }
 }
 

@@ -62,6 +62,10 @@ impl Types {
         }
     }
 
+    pub fn without(self, other: Types) -> Types {
+        Types(self.0 & !other.0)
+    }
+
     pub fn meets(self, other: Types) -> bool {
         self & other != Types::NONE
     }

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::tree::{Choice, Id, Schema, Tree, Types};
+use crate::model::Kind;
 use crate::value::{Real, Value};
 
 impl Tree {
@@ -108,5 +109,18 @@ impl Tree {
             .chain(listed)
             .chain(schema.types);
         each.fold(Types::ALL, |all, own| all & own)
+    }
+
+    /// Some of the types of which the schema accepts every value, since it says nothing of them.
+    pub fn unlimited_types(&self, id: Id) -> Types {
+        let schema = &self[id];
+        if schema.listed.is_some() || schema.lost.is_some() || !schema.choices.is_empty() {
+            return Types::NONE;
+        }
+        let has_content = schema.other_format.is_some() || schema.content.is_some();
+        let is_limited = |kind| schema.speaks_of(kind) || (kind == Kind::String && has_content);
+        let limited = Kind::JSON.into_iter().filter(|&kind| is_limited(kind)).map(Types::of);
+        let own = limited.fold(schema.types.unwrap_or(Types::ALL), Types::without);
+        schema.all_of.iter().fold(own, |all, &part| all & self.unlimited_types(part))
     }
 }
