@@ -1,7 +1,9 @@
 //! Expressions that have passed the type check.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
+
+use rustc_hash::FxHashMap;
 
 use super::{Relation, Type};
 use crate::error::Span;
@@ -53,6 +55,24 @@ pub(crate) enum Test {
 /// A verdict on values that a later stage supplies. It is equal only to itself.
 #[derive(Clone)]
 pub(crate) struct Predicate(pub Arc<dyn Fn(&Value) -> bool + Send + Sync>);
+
+impl Predicate {
+    /// A search asks about a column's few values again and again, and each may be a deep object.
+    pub fn remembering(accepts: impl Fn(&Value) -> bool + Send + Sync + 'static) -> Predicate {
+        const MOST_KEPT: usize = 2_048;
+        let kept = Mutex::<FxHashMap<Value, bool>>::default();
+        Predicate(Arc::new(move |value| {
+            let Ok(mut kept) = kept.lock() else { return accepts(value) };
+            if let Some(&verdict) = kept.get(value) {
+                return verdict;
+            }
+            if kept.len() == MOST_KEPT {
+                kept.clear();
+            }
+            *kept.entry(value.clone()).or_insert(accepts(value))
+        }))
+    }
+}
 
 impl PartialEq for Predicate {
     fn eq(&self, other: &Predicate) -> bool {

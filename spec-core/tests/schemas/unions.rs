@@ -131,8 +131,19 @@ fn variants_that_do_not_say_their_type_are_told_apart_by_their_tag() {
     };
     let inner = json!({ "oneOf": [untyped("a"), untyped("b")] });
     let items = json!({ "oneOf": [inner, variant("c", "count", up_to(3))] });
-    let schema = json!({ "type": "array", "items": items });
+    let schema = json!({ "properties": { "all": { "type": "array", "items": items } } });
     crate::assert_is_right(&schema, &generate(&schema).unwrap());
-    let spec = Spec::from_str(&schema.to_string()).unwrap().to_json();
+    let spec = Spec::from_str(&schema.to_string()).unwrap().to_json().unwrap();
     assert!(!spec.contains(r#""not": ["#), "{spec}");
+}
+
+#[test]
+fn a_rule_can_judge_objects_that_are_listed() {
+    let listed = json!({ "enum": [{}, { "a": 1 }] });
+    let schema = json!({
+        "type": "object",
+        "properties": { "own": listed, "other": { "type": "boolean" } },
+        "not": { "properties": { "own": { "minProperties": 1 } }, "required": ["own", "other"] },
+    });
+    crate::assert_is_right(&schema, &generate(&schema).unwrap());
 }

@@ -34,7 +34,7 @@ pub(super) fn flatten(
     for field in definitions.iter().cloned() {
         let name = field.name.clone();
         let accepts = move |value: &Value| allows(&field, value);
-        layout.scope.definitions.insert(name, Predicate(Arc::new(accepts)));
+        layout.scope.definitions.insert(name, Predicate::remembering(accepts));
     }
     for draft in drafts {
         layout.add(draft, None, reader);
@@ -203,8 +203,9 @@ fn type_of(field: &Field) -> Type {
                 let moment = value.as_str().filter(|_| is_dated).and_then(Scale::of_text);
                 moment.map_or(Type::of(value), |(scale, _)| Type::Moment(scale))
             };
+            // Listed objects are whole values, with no fields that are columns.
             Some(field.valid.iter().map(type_of).fold(Type::Null, Type::or))
-                .filter(|&ty| ty != Type::Null)
+                .filter(|ty| !matches!(ty, Type::Null | Type::Object))
                 .unwrap_or(Type::Mixed)
         }
     };
