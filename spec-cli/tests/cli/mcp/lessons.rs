@@ -49,7 +49,7 @@ fn every_spec_fits_the_schema_and_generates_without_warnings() {
 #[test]
 fn every_key_is_taught() {
     /// Keys without effect, and those that only converted models need.
-    const UNTAUGHT: [&str; 10] = [
+    const UNTAUGHT: [&str; 11] = [
         "$schema",
         "description",
         "valueType",
@@ -60,6 +60,7 @@ fn every_key_is_taught() {
         "alsoValid",
         "rare",
         "parts",
+        "filename",
     ];
     let lessons = lessons();
     let schema: Value = serde_json::from_str(Spec::json_schema()).unwrap();
