@@ -27,6 +27,11 @@ const NEARBY_STEPS: i128 = 16;
 /// The questions without an answer after which the nearest case so far will do.
 const MOST_DOUBTS: usize = 2;
 
+/// Where a case lies, for reasons and warnings.
+const ON: &str = "on the boundary of";
+const BELOW: &str = "just below the boundary of";
+const ABOVE: &str = "just above the boundary of";
+
 /// A reason that valid cases can have.
 pub(crate) struct Boundary {
     goal: Cond,
@@ -83,7 +88,7 @@ struct BoundaryFinder<'r, 'c> {
     context: &'c Context<'c>,
     required: &'r mut Required<'c>,
     boundaries: Vec<Boundary>,
-    /// Where the last choice has neither a case nor a proof, as in "on the boundary of", with the
+    /// Where the last choice has neither a case nor a proof, such as [`ON`] it, with the
     /// nearest case that was found.
     missed: Vec<(&'static str, Option<Pins>)>,
 }
@@ -248,11 +253,10 @@ impl BoundaryFinder<'_, '_> {
         let (Num::Constant(Some(divisor)), Some(step)) = (&parts[1], step) else { return };
         let last = Num::constant(divisor.abs()).minus(Num::constant(step));
         let way = Cond::compare(rest.clone(), Relation::Equal, last);
-        let reason = "is just below the boundary of";
         // Where there are two remainders, the last one is just above it too.
-        if divisor.abs() / 2 > step && self.test(choice, &way, &choice.effect.decides, Some(reason))
+        if divisor.abs() / 2 > step && self.test(choice, &way, &choice.effect.decides, Some(BELOW))
         {
-            self.missed.retain(|(place, _)| !reason.ends_with(place));
+            self.missed.retain(|(place, _)| *place != BELOW);
         }
     }
 
@@ -276,7 +280,7 @@ impl BoundaryFinder<'_, '_> {
                     Cond::compare(past_half.clone(), Relation::Equal, Num::constant(0)),
                     ties,
                 ]);
-                self.test(choice, &on, &choice.effect.decides, Some("is on the boundary of"));
+                self.test(choice, &on, &choice.effect.decides, Some(ON));
             }
         }
     }
@@ -294,11 +298,7 @@ impl BoundaryFinder<'_, '_> {
         let witness = &self.context.witness;
         let (mut undecided, mut unsettled, mut near_cases) = (Vec::new(), Vec::new(), Vec::new());
         let mut has_decided = false;
-        for (sign, reason) in [
-            (0, "is on the boundary of"),
-            (-1, "is just below the boundary of"),
-            (1, "is just above the boundary of"),
-        ] {
+        for (sign, reason) in [(0, ON), (-1, BELOW), (1, ABOVE)] {
             if sign == 0 && zero == Zero::Untested {
                 continue;
             }
@@ -322,7 +322,7 @@ impl BoundaryFinder<'_, '_> {
                 };
             has_decided |= is_tested;
             if !is_tested && witness.doubts() > doubts {
-                unsettled.push(reason.trim_start_matches("is "));
+                unsettled.push(reason);
             }
         }
         let nearest = near_cases.iter().min_by_key(|it| it.0).filter(|_| !unsettled.is_empty());
@@ -413,7 +413,7 @@ impl BoundaryFinder<'_, '_> {
             self.boundaries.push(Boundary {
                 goal,
                 columns,
-                reason: format!("{reason} `{}`", choice.site.text),
+                reason: format!("is {reason} `{}`", choice.site.text),
             });
         }
         is_met

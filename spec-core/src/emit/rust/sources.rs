@@ -111,7 +111,8 @@ impl Sources {
     /// What `type NAME = …` stands for, unless the name is given to anything else too.
     pub(super) fn alias(&self, name: &str) -> Option<Vec<TokenTree>> {
         let mut found = Vec::new();
-        for (_, tokens) in self.files_where(|code| code.contains(&format!("type {name}"))) {
+        let head = format!("type {name}");
+        for (_, tokens) in self.files_where(|code| code.contains(&head)) {
             for_each_item(&tokens, &mut Vec::new(), &mut |item, around| {
                 let is_alias = |(word, own, sign): (&TokenTree, &TokenTree, &TokenTree)| {
                     word.to_string() == "type" && own.to_string() == name && is_punct(sign, '=')
@@ -141,7 +142,8 @@ impl Sources {
 
     fn variants_if(&self, name: &str, fits: fn(&[TokenTree]) -> bool) -> Option<Vec<String>> {
         let mut found = Vec::new();
-        for (_, tokens) in self.files_where(|code| code.contains(&format!("enum {name}"))) {
+        let start = format!("enum {name}");
+        for (_, tokens) in self.files_where(|code| code.contains(&start)) {
             for_each_item(&tokens, &mut Vec::new(), &mut |item, _| {
                 if let [head @ .., word, own, TokenTree::Group(body)] = item
                     && word.to_string() == "enum"

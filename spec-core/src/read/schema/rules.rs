@@ -106,8 +106,8 @@ impl Translator<'_> {
     /// that only some validators check, those of the others have no sure label, so they stay away.
     fn keep_to_known_strings(&mut self, is_picked: &Logic, subject: &Subject, variant: &Branch) {
         let ids = variant.property(self.tree, &subject.name);
-        let is_unchecked = |it: &Schema| it.other_format.is_some() || it.content.is_some();
-        if !self.is_plain(&ids) || !ids.iter().any(|&id| self.tree.any_beside(id, &is_unchecked)) {
+        let is_unchecked = |&id: &Id| self.tree.any_beside(id, &Schema::has_unchecked_text);
+        if !self.is_plain(&ids) || !ids.iter().any(is_unchecked) {
             return;
         }
         let draft = self.whole(&ids, &subject.place);

@@ -219,6 +219,11 @@ impl Schema {
         self.prefix.get(position).copied().or(self.items)
     }
 
+    /// Whether it says something of strings that only some validators check.
+    pub fn has_unchecked_text(&self) -> bool {
+        self.other_format.is_some() || self.content.is_some()
+    }
+
     /// Whether it has keywords for values of this type.
     pub fn speaks_of(&self, kind: Kind) -> bool {
         let Shape { min_length, max_length, patterns, format } = &self.shape;

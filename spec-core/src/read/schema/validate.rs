@@ -117,8 +117,8 @@ impl Tree {
         if schema.listed.is_some() || schema.lost.is_some() || !schema.choices.is_empty() {
             return Types::NONE;
         }
-        let has_content = schema.other_format.is_some() || schema.content.is_some();
-        let is_limited = |kind| schema.speaks_of(kind) || (kind == Kind::String && has_content);
+        let is_limited =
+            |kind| schema.speaks_of(kind) || (kind == Kind::String && schema.has_unchecked_text());
         let limited = Kind::JSON.into_iter().filter(|&kind| is_limited(kind)).map(Types::of);
         let own = limited.fold(schema.types.unwrap_or(Types::ALL), Types::without);
         schema.all_of.iter().fold(own, |all, &part| all & self.unlimited_types(part))
