@@ -86,6 +86,13 @@ impl Builder {
         self.push("columns", column)
     }
 
+    /// Names a term, as `let` does in a spec. Any expression can use it, and no case has it.
+    pub fn define(self, name: &str, expression: &str) -> Self {
+        let earlier = self.keys.get("let").map_or(&[][..], Value::entries);
+        let terms = earlier.iter().cloned().chain([(name.into(), expression.into())]).collect();
+        self.set("let", Value::Object(terms))
+    }
+
     /// Adds an expression that holds in every case. What breaks it is never generated.
     pub fn constraint(self, expression: &str) -> Self {
         self.push("constraints", expression)

@@ -22,7 +22,7 @@ impl From<Range<usize>> for Span {
     }
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Source {
     /// How messages name it: its path, if it has one.
     pub name: Option<String>,

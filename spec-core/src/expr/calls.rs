@@ -3,14 +3,17 @@
 use itertools::Itertools;
 
 use super::check::{Checked, Checker, numeric};
-use super::parse::{Form, Syntax};
-use super::{Cond, Measure, Num, Part, Precision, Relation, Rounding, Term, Test, Type, Walk};
+use super::parse::{FOLDS, Form, Syntax};
+use super::{
+    Access, Cond, DatePart, Measure, Num, Part, Precision, Relation, Rounding, Term, Test, Type,
+    Walk,
+};
 use crate::error::{Span, suggest};
 use crate::text::Pattern;
 use crate::value::{DAY, Exact, Scale, Value};
 
 /// Each function, with how it is called.
-const FUNCTIONS: [(&str, &str); 17] = [
+const FUNCTIONS: [(&str, &str); 25] = [
     ("len", "len(x)"),
     ("present", "present(column)"),
     ("matches", "matches(x, 'pattern')"),
@@ -24,6 +27,14 @@ const FUNCTIONS: [(&str, &str); 17] = [
     ("ceil", "ceil(x)"),
     ("round", "round(x, 2)"),
     ("round_even", "round_even(x, 2)"),
+    ("sum", "sum(items, price)"),
+    ("count", "count(items, price > 5)"),
+    ("all", "all(items, price > 5)"),
+    ("any", "any(items, price > 5)"),
+    ("year", "year(date)"),
+    ("month", "month(date)"),
+    ("day", "day(date)"),
+    ("weekday", "weekday(date)"),
     ("days", "days(end - start)"),
     ("hours", "hours(end - start)"),
     ("minutes", "minutes(end - start)"),
@@ -47,10 +58,7 @@ impl Checker<'_> {
     ) -> Checked<(Term, Type)> {
         let called = match (name, arguments) {
             ("len", [subject]) => Some(self.length(subject)?),
-            ("present", [Syntax { form: Form::Name(name), span: at }]) => {
-                let test = Cond::Test(self.site(span), self.column(name, *at)?, Test::Present);
-                Some((Term::Cond(test), Type::Bool))
-            }
+            ("present", [subject]) => self.present(subject, span)?,
             (
                 "matches",
                 [subject, Syntax { form: Form::Literal(Value::String(source)), span: at }],
@@ -78,6 +86,13 @@ impl Checker<'_> {
             ("ceil", _) => self.round(Rounding::Up, arguments, span)?,
             ("round", _) => self.round(Rounding::HalfAway, arguments, span)?,
             ("round_even", _) => self.round(Rounding::HalfEven, arguments, span)?,
+            (_, [list, body @ ..]) if FOLDS.contains(&name) && body.len() <= 1 => {
+                Some(self.fold(name, list, body.first(), span)?)
+            }
+            ("year", [date]) => Some(self.calendar(DatePart::Year, date)?),
+            ("month", [date]) => Some(self.calendar(DatePart::Month, date)?),
+            ("day", [date]) => Some(self.calendar(DatePart::Day, date)?),
+            ("weekday", [date]) => Some(self.calendar(DatePart::Weekday, date)?),
             ("days", [between]) => self.duration(between, DAY.into())?,
             ("hours", [between]) => self.duration(between, 3_600)?,
             ("minutes", [between]) => self.duration(between, 60)?,
@@ -97,6 +112,13 @@ impl Checker<'_> {
         })
     }
 
+    /// A derived column is there or not whatever its formula gives.
+    fn present(&self, subject: &Syntax, span: Span) -> Checked<Option<(Term, Type)>> {
+        let subject = Checker { expands_formulas: false, ..*self }.check(subject)?;
+        let test = |access: Access| Term::Cond(access.tested(self.site(span), Test::Present));
+        Ok(subject.term.access(subject.ty).map(|access| (test(access), Type::Bool)))
+    }
+
     fn length(&self, subject: &Syntax) -> Checked<(Term, Type)> {
         let subject = self.check(subject)?;
         let measure = match subject.ty {
@@ -110,9 +132,7 @@ impl Checker<'_> {
                 ));
             }
         };
-        let mut is_joined = false;
-        subject.term.walk(&mut |part| is_joined |= matches!(part, Part::Term(Term::Concat(_))));
-        if is_joined {
+        if subject.term.has_part(|part| matches!(part, Part::Term(Term::Concat(_)))) {
             return Err(self.untestable(subject.span));
         }
         Ok(numeric(subject.term.measured(measure), Precision::Integer))
@@ -210,6 +230,19 @@ impl Checker<'_> {
         Ok(Some(numeric(Num::Round(self.site(span), rounding, unit, Box::new(number)), precision)))
     }
 
+    fn calendar(&self, part: DatePart, date: &Syntax) -> Checked<(Term, Type)> {
+        let date = self.check(date)?;
+        let days = match date.ty {
+            Type::Moment(Scale::Date) => date.term.measured(Measure::Point(Scale::Date)),
+            Type::Moment(Scale::DateTime(_)) => day_of(date.term),
+            _ => {
+                let hint = "a column of dates has dates as its `min` and `max`, or the `type` date";
+                return Err(self.mismatch(&date, "a date", hint));
+            }
+        };
+        Ok(numeric(Num::Calendar(part, Box::new(days)), Precision::Integer))
+    }
+
     fn duration(&self, between: &Syntax, seconds: i128) -> Checked<Option<(Term, Type)>> {
         let Form::Sum(terms) = &between.form else { return Ok(None) };
         let [(false, end), (true, start)] = &terms[..] else { return Ok(None) };
@@ -220,6 +253,15 @@ impl Checker<'_> {
         let distance = self.to_point(end, scale)?.minus(self.to_point(start, scale)?);
         let per_unit = Exact::new(scale.seconds().into(), seconds);
         Ok(Some(numeric(distance.times(per_unit), Precision::Float)))
+    }
+}
+
+/// The days since 1970 to a date and time. One that is worked out has the zone of its scale.
+fn day_of(term: Term) -> Num {
+    match term {
+        Term::Num(seconds, scale) => seconds.day_in(scale),
+        Term::If(condition, branches) => Num::If(condition.into(), (*branches).map(day_of).into()),
+        other => other.measured(Measure::Day),
     }
 }
 

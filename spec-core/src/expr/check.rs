@@ -1,10 +1,8 @@
 //! The type check, which turns syntax into trees.
 
 use super::parse::{Form, Syntax};
-use super::{
-    ColumnId, Cond, Measure, Num, Operator, Precision, Scope, Site, Term, Test, Type, Walk,
-};
-use crate::error::{Note, Span, suggest};
+use super::{Access, Cond, Measure, Num, Operator, Precision, Scope, Site, Term, Test, Type, Walk};
+use crate::error::{Note, Span};
 use crate::value::{DAY, Exact, Real, Scale, Value, to_exact};
 
 /// Derived columns and `if` are copied into their uses, so a short text can be a large tree.
@@ -22,6 +20,8 @@ pub(crate) struct Checker<'a> {
     pub text: &'a str,
     /// The path of the object whose fields need no prefix.
     pub within: &'a str,
+    /// The items of the folds around the part that is being checked, from the outermost.
+    pub items: &'a [Access],
     /// Whether a derived column stands for its formula, or for whatever value it is given.
     pub expands_formulas: bool,
     /// Turns a place in `text` into one in the source.
@@ -45,6 +45,8 @@ impl Checker<'_> {
         let (term, ty) = match &syntax.form {
             Form::Literal(value) => (Term::Literal(Some(value.clone())), Type::of(value)),
             Form::Name(name) => self.name(name, span)?,
+            Form::Index(sides) => self.index(sides)?,
+            Form::Field(object, name) => self.field(object, name, span)?,
             Form::List(_) => {
                 return Err(self.error(span, "a list can only follow `in`", "write `x in [1, 2]`"));
             }
@@ -108,38 +110,6 @@ impl Checker<'_> {
         self.error(typed.span, format!("`{written}` is {found}, but {wanted} is needed here"), hint)
     }
 
-    pub(super) fn column(&self, name: &str, span: Span) -> Checked<ColumnId> {
-        self.scope.find(name, self.within).ok_or_else(|| {
-            let paths = self.scope.symbols.keys().map(String::as_str);
-            let rest = &self.text[span.start..];
-            let awkward =
-                paths.clone().find(|path| path.len() > name.len() && rest.starts_with(path));
-            let mut values =
-                self.scope.symbols.values().flat_map(|symbol| symbol.category.iter().flatten());
-            let hint = match (awkward, name) {
-                (Some(path), _) => format!("put the name in backticks: `{path}`"),
-                _ if name.ends_with(".length") => {
-                    format!("write `len({})`", name.trim_end_matches(".length"))
-                }
-                (_, "True" | "False") => format!("write `{}`", name.to_lowercase()),
-                (_, "NaN" | "Infinity") => format!("write it in quotes: '{name}'"),
-                (_, "None" | "undefined") => "write `x == null` or `not present(x)`".into(),
-                _ if values.any(|value| value.as_str() == Some(name)) => {
-                    format!("a string takes quotes: '{name}'")
-                }
-                _ => suggest(name, paths),
-            };
-            self.error(span, format!("there is no column `{name}`"), hint)
-        })
-    }
-
-    fn name(&self, name: &str, span: Span) -> Checked<(Term, Type)> {
-        let column = self.column(name, span)?;
-        let symbol = &self.scope.symbols[column.0];
-        let formula = symbol.formula.clone().filter(|_| self.expands_formulas);
-        Ok((formula.unwrap_or(Term::Column(column)), symbol.ty))
-    }
-
     pub(super) fn to_cond(&self, typed: Typed) -> Checked<Cond> {
         if typed.ty != Type::Bool {
             return Err(self.mismatch(&typed, "a condition", "compare it with something"));
@@ -147,14 +117,12 @@ impl Checker<'_> {
         Ok(self.truth_of(typed.term, typed.span))
     }
 
-    fn truth_of(&self, term: Term, span: Span) -> Cond {
+    pub(super) fn truth_of(&self, term: Term, span: Span) -> Cond {
+        let is_true = || Test::OneOf(vec![Value::Bool(true)], Type::Bool);
         match term {
             Term::Cond(condition) => condition,
-            Term::Column(column) => Cond::Test(
-                self.site(span),
-                column,
-                Test::OneOf(vec![Value::Bool(true)], Type::Bool),
-            ),
+            Term::Column(column) => Cond::Test(self.site(span), column, is_true()),
+            Term::Inside(access) => access.tested(self.site(span), is_true()),
             Term::If(condition, branches) => {
                 let [then, otherwise] = (*branches).map(|branch| self.truth_of(branch, span));
                 condition.choose(then, otherwise)
@@ -168,13 +136,21 @@ impl Checker<'_> {
         self.to_number(self.check(syntax)?)
     }
 
-    fn to_number(&self, typed: Typed) -> Checked<(Num, Precision)> {
+    pub(super) fn to_number(&self, typed: Typed) -> Checked<(Num, Precision)> {
         match typed.ty {
             Type::Number(precision) => Ok((typed.term.measured(Measure::NUMBER), precision)),
-            _ => Err(self.mismatch(
+            ty => Err(self.mismatch(
                 &typed,
                 "a number",
-                "`len(x)` is a length, `a - b` two dates' days",
+                match ty {
+                    Type::Text => "`len(x)` is its length, and `'' + a + b + x` joins any values",
+                    Type::Array => "write `len(x)`, `sum(x)` or `x[0]`",
+                    Type::Bool => "write `if x then 1 else 0`, or `count(list, x)`",
+                    Type::Moment(_) => {
+                        "`a - b` is two dates' days, and `day(a)` the day of the month"
+                    }
+                    _ => "arithmetic takes columns that hold only numbers",
+                },
             )),
         }
     }
@@ -213,7 +189,9 @@ impl Checker<'_> {
             let first = terms.remove(0).1;
             return self.calendar_sum(first, terms, scale, span);
         }
-        if terms[0].1.ty == Type::Text && terms.iter().all(|(minus, _)| !minus) {
+        // In `1 + 2 + ' apples'`, readers would disagree on whether the numbers are added first.
+        let joins = terms[..2].iter().any(|(_, typed)| typed.ty == Type::Text);
+        if joins && terms.iter().all(|(minus, _)| !minus) {
             let parts = terms.into_iter().map(|(_, typed)| typed.term).collect();
             return Ok((Term::Concat(parts), Type::Text));
         }
@@ -299,6 +277,7 @@ impl Term {
         match self {
             Term::Num(number, _) => number,
             Term::Column(column) => Num::Column(column, measure),
+            Term::Inside(access) => access.measured(measure),
             Term::Literal(Some(value)) if measure == Measure::NUMBER && value.is_extreme() => {
                 Real::of(&value).map_or(Num::Constant(None), Num::Wide)
             }

@@ -2,7 +2,7 @@
 
 use super::check::{Checked, Checker, Typed};
 use super::parse::{Form, Syntax};
-use super::{ColumnId, Cond, Relation, Term, Test, Type};
+use super::{Cond, Relation, Term, Test, Type};
 use crate::error::{Note, Span, suggest};
 use crate::value::{NonFinite, Value};
 
@@ -60,14 +60,10 @@ impl Checker<'_> {
 
     /// Whether equality with a literal is a test for a value, rather than a point on a line.
     fn is_discrete(&self, typed: &Typed) -> bool {
-        match (&typed.term, typed.ty) {
-            (Term::Column(column), Type::Number(_)) => self.category(*column).is_some(),
-            (_, ty) => ty.scale().is_none(),
+        match typed.ty {
+            Type::Number(_) => self.scope.category(&typed.term).is_some(),
+            ty => ty.scale().is_none(),
         }
-    }
-
-    fn category(&self, column: ColumnId) -> Option<&[Value]> {
-        self.scope.symbols[column.0].category.as_deref()
     }
 
     fn relate(
@@ -78,10 +74,14 @@ impl Checker<'_> {
         ty: Type,
         span: Span,
     ) -> Checked<Cond> {
+        if let (Some(left), Some(right)) = (left.access(ty), right.access(ty)) {
+            let site = self.site(span);
+            return Ok(match left.steps.is_empty() && right.steps.is_empty() {
+                true => Cond::Relate(site, relation, [left.column, right.column], ty),
+                false => Cond::RelateInside(site, relation, Box::new([left, right]), ty),
+            });
+        }
         match (left, right) {
-            (Term::Column(left), Term::Column(right)) => {
-                Ok(Cond::Relate(self.site(span), relation, [left, right], ty))
-            }
             (Term::If(condition, branches), right) => {
                 let [then, otherwise] = (*branches)
                     .map(|branch| self.relate(relation, branch, right.clone(), ty, span));
@@ -105,6 +105,7 @@ impl Checker<'_> {
     pub(super) fn test(&self, term: Term, test: &Test, span: Span) -> Checked<Cond> {
         match term {
             Term::Column(column) => Ok(Cond::Test(self.site(span), column, test.clone())),
+            Term::Inside(access) => Ok(access.tested(self.site(span), test.clone())),
             Term::Literal(value) => Ok(Cond::Constant(test.eval(value.as_ref()))),
             Term::If(condition, branches) => {
                 let [then, otherwise] = (*branches).map(|branch| self.test(branch, test, span));
@@ -136,7 +137,11 @@ impl Checker<'_> {
                 }
                 (_, Type::Array) => {
                     let message = "only a written value can be looked for in an array";
-                    Err(self.error(item.span, message, "write `'gift' in tags`"))
+                    Err(self.error(
+                        item.span,
+                        message,
+                        "write `'gift' in tags`, or `any(tags, it == x)`",
+                    ))
                 }
                 _ => Err(self.mismatch(&array, "a list", "write `x in ['a', 'b']`")),
             };
@@ -176,11 +181,7 @@ impl Checker<'_> {
     }
 
     fn check_is_among(&self, subject: &Typed, value: &Value, literal: &Typed) -> Checked<()> {
-        let category = match subject.term {
-            Term::Column(column) => self.category(column),
-            _ => None,
-        };
-        match category {
+        match self.scope.category(&subject.term) {
             Some(values) if values.iter().any(|listed| listed.equals(value)) => Ok(()),
             Some(values) => {
                 let known: Vec<String> = values.iter().map(as_literal).collect();
@@ -200,7 +201,7 @@ impl Checker<'_> {
 
 /// Whether a column of numbers is compared with `'NaN'` or an infinity, which asks for that value.
 fn names_a_float(subject: &Typed, value: &Value) -> bool {
-    matches!((&subject.term, subject.ty), (Term::Column(_), Type::Number(_)))
+    matches!((&subject.term, subject.ty), (Term::Column(_) | Term::Inside(_), Type::Number(_)))
         && NonFinite::of(value).is_some()
 }
 

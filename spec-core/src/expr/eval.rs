@@ -1,7 +1,13 @@
 //! Works out an expression for one case.
 
-use super::{Cond, Measure, Num, Operator, Part, Relation, Rounding, Term, Test, Type, Walk};
-use crate::value::{Exact, Real, Scale, Value, to_exact};
+use jiff::civil::Date;
+use rustc_hash::FxHashMap;
+
+use super::{
+    Access, Cond, DatePart, End, Fold, Measure, Num, Operator, Part, Precision, Relation, Rounding,
+    Step, Term, Test, Type, Walk,
+};
+use crate::value::{DAY, Exact, Real, Scale, Value, to_exact};
 
 /// Each column's value, by its id. `None` is absent.
 pub(crate) type Cells<'a> = [Option<&'a Value>];
@@ -15,24 +21,26 @@ pub(crate) enum Undefined {
     Overflow,
 }
 
+/// Works out expressions for one case.
+pub(crate) struct Evaluator<'a> {
+    cells: &'a Cells<'a>,
+    /// Only folds and shared terms need it.
+    memory: Option<Box<Memory>>,
+}
+
+#[derive(Default)]
+struct Memory {
+    /// The position that each fold has come to, by its name.
+    positions: FxHashMap<u32, usize>,
+    /// The results of shared terms, by their address.
+    conds: FxHashMap<usize, Option<bool>>,
+    nums: FxHashMap<usize, Result<Real, Undefined>>,
+}
+
 impl Cond {
     /// Kleene's logic: unknown only where the result depends on what is unknown.
     pub fn eval(&self, cells: &Cells) -> Option<bool> {
-        match self {
-            Cond::Constant(truth) => *truth,
-            Cond::Not(inner) => inner.eval(cells).map(|truth| !truth),
-            Cond::Surely(inner) => Some(inner.holds(cells)),
-            Cond::All(parts) => decide(parts, false, cells),
-            Cond::Any(parts) => decide(parts, true, cells),
-            Cond::Compare(_, relation, sides) => {
-                let (left, right) = (sides[0].eval(cells).ok()?, sides[1].eval(cells).ok()?);
-                Some(relation.holds(&left, &right))
-            }
-            Cond::Test(_, column, test) => test.eval(cells[column.0]),
-            Cond::Relate(_, relation, [left, right], ty) => {
-                relation.between(cells[left.0], cells[right.0], *ty)
-            }
-        }
+        Evaluator { cells, memory: None }.cond(self)
     }
 
     pub fn holds(&self, cells: &Cells) -> bool {
@@ -44,16 +52,155 @@ impl Cond {
     }
 }
 
-fn decide(parts: &[Cond], decisive: bool, cells: &Cells) -> Option<bool> {
+impl<'a> Evaluator<'a> {
+    pub fn new(cells: &'a Cells<'a>) -> Self {
+        Evaluator { cells, memory: None }
+    }
+
+    fn memory(&mut self) -> &mut Memory {
+        self.memory.get_or_insert_default()
+    }
+
+    fn cond(&mut self, cond: &Cond) -> Option<bool> {
+        match cond {
+            Cond::Constant(truth) => *truth,
+            Cond::Not(inner) => self.cond(inner).map(|truth| !truth),
+            Cond::Surely(inner) => Some(self.cond(inner) == Some(true)),
+            Cond::All(parts) => decide(parts, false, |part| self.cond(part)),
+            Cond::Any(parts) => decide(parts, true, |part| self.cond(part)),
+            Cond::Compare(_, relation, sides) => {
+                let (left, right) = (self.num(&sides[0]).ok()?, self.num(&sides[1]).ok()?);
+                Some(relation.holds(&left, &right))
+            }
+            Cond::Test(_, column, test) => test.eval(self.cells[column.0]),
+            Cond::Relate(_, relation, [left, right], ty) => {
+                relation.between(self.cells[left.0], self.cells[right.0], *ty)
+            }
+            Cond::TestInside(_, access, test) => test.eval(self.read(access)),
+            Cond::RelateInside(_, relation, sides, ty) => {
+                relation.between(self.read(&sides[0]), self.read(&sides[1]), *ty)
+            }
+            Cond::Every(fold) => {
+                decide(self.positions(fold)?, false, |at| self.at(fold, at).cond(&fold.body))
+            }
+            Cond::Shared(shared) => {
+                let known = self.memory().conds.get(&shared.address()).copied();
+                let truth = known.unwrap_or_else(|| self.cond(shared));
+                *self.memory().conds.entry(shared.address()).or_insert(truth)
+            }
+        }
+    }
+
+    pub fn num(&mut self, num: &Num) -> Result<Real, Undefined> {
+        let result = match num {
+            Num::Constant(number) => number.ok_or(Undefined::Unknown)?.into(),
+            Num::Wide(number) => number.clone(),
+            Num::Column(column, measure) => measure.real(self.cells[column.0])?,
+            Num::Inside(access, measure) => measure.real(self.read(access))?,
+            Num::Negative(inner) => self.num(inner)?.negated(),
+            Num::Sum(terms) => {
+                terms.iter().try_fold(Real::ZERO, |sum, term| Ok(sum.plus(&self.num(term)?)))?
+            }
+            Num::Binary(operator, sides) => {
+                operator.apply(&self.num(&sides[0])?, &self.num(&sides[1])?)?
+            }
+            Num::Round(_, rounding, unit, inner) => rounding.apply(&self.num(inner)?, *unit),
+            Num::Extreme(_, relation, sides) => {
+                let (first, second) = (self.num(&sides[0])?, self.num(&sides[1])?);
+                if first.is_nan() || relation.holds(&first, &second) { first } else { second }
+            }
+            Num::If(condition, branches) => {
+                let taken = self.branch(condition, branches)?;
+                self.num(taken)?
+            }
+            Num::Total(fold) => {
+                (self.positions(fold).ok_or(Undefined::Unknown)?)
+                    .try_fold(Real::ZERO, |sum, at| {
+                        Ok(sum.plus(&self.at(fold, at).num(&fold.body)?))
+                    })?
+            }
+            Num::Calendar(part, days) => {
+                let days = self.num(days)?.floor().to_exact();
+                Real::whole(days.and_then(|it| part.of(it.to_integer())).ok_or(Undefined::Unknown)?)
+            }
+            Num::Shared(shared) => {
+                let known = self.memory().nums.get(&shared.address()).cloned();
+                let result = known.unwrap_or_else(|| self.num(shared));
+                self.memory().nums.entry(shared.address()).or_insert(result).clone()?
+            }
+        };
+        if result.is_unwieldy() { Err(Undefined::Overflow) } else { Ok(result) }
+    }
+
+    /// The branch of an `if` that is taken.
+    pub fn branch<'t, T>(
+        &mut self,
+        condition: &Cond,
+        branches: &'t [T; 2],
+    ) -> Result<&'t T, Undefined> {
+        Ok(&branches[usize::from(!self.cond(condition).ok_or(Undefined::Unknown)?)])
+    }
+
+    /// What is there. An item that is out of range is absent.
+    pub fn read(&mut self, access: &Access) -> Option<&'a Value> {
+        access.steps.iter().try_fold(self.cells[access.column.0]?, |value, step| {
+            match (step, value) {
+                (Step::Key(key), _) => value.get(key),
+                (Step::Each(name), Value::Array(items)) => {
+                    items.get(*self.memory().positions.get(name)?)
+                }
+                (Step::At(index), Value::Array(items)) => {
+                    let index = self.num(index).ok()?.to_exact().filter(Exact::is_integer)?;
+                    let start = if index < Exact::ZERO { items.len() as i128 } else { 0 };
+                    items.get(usize::try_from(start + index.to_integer()).ok()?)
+                }
+                _ => None,
+            }
+        })
+    }
+
+    /// Of the items that the fold goes through. There are none unless it has a list.
+    pub fn positions<T>(&mut self, fold: &Fold<T>) -> Option<std::ops::Range<usize>> {
+        let Value::Array(items) = self.read(&fold.list)? else { return None };
+        let skips = |end| usize::from(fold.skips == Some(end));
+        Some(skips(End::First)..items.len().saturating_sub(skips(End::Last)))
+    }
+
+    /// Moves the fold on to the item at this position.
+    pub fn at<T>(&mut self, fold: &Fold<T>, position: usize) -> &mut Self {
+        self.memory().positions.insert(fold.name, position);
+        self
+    }
+}
+
+fn decide<T>(
+    parts: impl IntoIterator<Item = T>,
+    decisive: bool,
+    mut eval: impl FnMut(T) -> Option<bool>,
+) -> Option<bool> {
     let mut result = Some(!decisive);
     for part in parts {
-        match part.eval(cells) {
+        match eval(part) {
             Some(truth) if truth == decisive => return Some(decisive),
             Some(_) => {}
             None => result = None,
         }
     }
     result
+}
+
+impl DatePart {
+    /// Of the day that is this many days after 1 January 1970, if the calendar reaches it.
+    pub fn of(self, days: i128) -> Option<i64> {
+        let since = jiff::Span::new().try_days(i64::try_from(days).ok()?).ok()?;
+        let date = Date::constant(1970, 1, 1).checked_add(since).ok()?;
+        Some(match self {
+            DatePart::Year => date.year().into(),
+            DatePart::Month => date.month().into(),
+            DatePart::Day => date.day().into(),
+            DatePart::Weekday => date.weekday().to_monday_one_offset().into(),
+        })
+    }
 }
 
 impl Relation {
@@ -96,38 +243,29 @@ impl Measure {
             (Measure::Characters, Value::String(_)) | (Measure::Items, Value::Array(_)) => {
                 value.length().map(|length| Exact::from_integer(length as i128))
             }
+            (Measure::Day, Value::String(text)) => match Scale::of_text(text)? {
+                (scale @ Scale::DateTime(_), at) => {
+                    Some(((to_exact(at) + i128::from(scale.offset())) / i128::from(DAY)).floor())
+                }
+                _ => None,
+            },
             _ => None,
         }
+    }
+
+    fn real(self, cell: Option<&Value>) -> Result<Real, Undefined> {
+        match (self, cell) {
+            (Measure::NUMBER, Some(value)) => Real::of(value),
+            (_, Some(value)) => self.of(value).map(Real::from),
+            (_, None) => None,
+        }
+        .ok_or(Undefined::Unknown)
     }
 }
 
 impl Num {
     pub fn eval(&self, cells: &Cells) -> Result<Real, Undefined> {
-        let result = match self {
-            Num::Constant(number) => number.ok_or(Undefined::Unknown)?.into(),
-            Num::Wide(number) => number.clone(),
-            Num::Column(column, Measure::NUMBER) => {
-                cells[column.0].and_then(Real::of).ok_or(Undefined::Unknown)?
-            }
-            Num::Column(column, measure) => cells[column.0]
-                .and_then(|value| measure.of(value))
-                .ok_or(Undefined::Unknown)?
-                .into(),
-            Num::Negative(inner) => inner.eval(cells)?.negated(),
-            Num::Sum(terms) => {
-                terms.iter().try_fold(Real::ZERO, |sum, term| Ok(sum.plus(&term.eval(cells)?)))?
-            }
-            Num::Binary(operator, sides) => {
-                operator.apply(&sides[0].eval(cells)?, &sides[1].eval(cells)?)?
-            }
-            Num::Round(_, rounding, unit, inner) => rounding.apply(&inner.eval(cells)?, *unit),
-            Num::Extreme(_, relation, sides) => {
-                let (first, second) = (sides[0].eval(cells)?, sides[1].eval(cells)?);
-                if first.is_nan() || relation.holds(&first, &second) { first } else { second }
-            }
-            Num::If(condition, branches) => branch(condition, branches, cells)?.eval(cells)?,
-        };
-        if result.is_unwieldy() { Err(Undefined::Overflow) } else { Ok(result) }
+        Evaluator { cells, memory: None }.num(self)
     }
 
     /// The result as a value. A float's may be rounded, but an integer keeps every digit or fails.
@@ -148,24 +286,17 @@ impl Num {
     }
 
     fn reads_only_integers(&self, cells: &Cells) -> bool {
-        let mut has_float = false;
-        self.walk(&mut |part| {
-            if let Part::Num(leaf @ (Num::Constant(_) | Num::Wide(_) | Num::Column(..))) = part {
+        !self.has_part(|part| match part {
+            Part::Num(leaf @ (Num::Constant(_) | Num::Wide(_) | Num::Column(..))) => {
                 let number = leaf.eval(cells).ok().and_then(|read| read.to_number());
-                has_float |= number.is_some_and(|number| !number.is_integer());
+                number.is_some_and(|number| !number.is_integer())
             }
-        });
-        !has_float
+            Part::Access(access) => {
+                matches!(access.ty, Type::Number(it) if it > Precision::Integer)
+            }
+            _ => false,
+        })
     }
-}
-
-/// The branch of an `if` that is taken.
-pub(crate) fn branch<'a, T>(
-    condition: &Cond,
-    branches: &'a [T; 2],
-    cells: &Cells,
-) -> Result<&'a T, Undefined> {
-    Ok(&branches[usize::from(!condition.eval(cells).ok_or(Undefined::Unknown)?)])
 }
 
 impl Operator {
@@ -205,11 +336,16 @@ impl Term {
         match self {
             Term::Literal(value) => value.clone().ok_or(Undefined::Unknown),
             Term::Column(column) => cells[column.0].cloned().ok_or(Undefined::Unknown),
+            Term::Inside(access) => {
+                Evaluator::new(cells).read(access).cloned().ok_or(Undefined::Unknown)
+            }
             Term::Cond(condition) => {
                 condition.eval(cells).map(Value::Bool).ok_or(Undefined::Unknown)
             }
             Term::Num(number, scale) => number.value(*scale, cells),
-            Term::If(condition, branches) => branch(condition, branches, cells)?.eval(cells),
+            Term::If(condition, branches) => {
+                Evaluator::new(cells).branch(condition, branches)?.eval(cells)
+            }
             Term::Concat(parts) => {
                 let mut joined = String::new();
                 for part in parts {

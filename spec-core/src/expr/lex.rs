@@ -17,6 +17,8 @@ type Lexed<T> = Result<T, EmptyError>;
 pub(super) enum Token {
     Literal(Value),
     Name(String),
+    /// A name after `].`.
+    Field(String),
     /// An operator, a bracket or a keyword.
     Sign(&'static str),
     End,
@@ -58,7 +60,12 @@ pub(super) fn tokens(text: &str) -> Result<Vec<(Token, Span)>, Note> {
             tokens.push((Token::End, Span::from(start..start)));
             return Ok(tokens);
         }
-        let token = alt((number, string('\''), string('"'), word, sign)).parse_next(&mut input);
+        let token = match tokens.last() {
+            Some((Token::Sign("]"), _)) if input.starts_with('.') => {
+                preceded('.', path).map(Token::Field).parse_next(&mut input)
+            }
+            _ => alt((number, string('\''), string('"'), word, sign)).parse_next(&mut input),
+        };
         let token = token.map_err(|EmptyError| unreadable(text, start))?;
         tokens.push((token, Span::from(start..input.current_token_start())));
     }
@@ -103,20 +110,25 @@ pub(super) fn is_name_part(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '$'
 }
 
-fn word(input: &mut Input) -> Lexed<Token> {
+/// Names with dots between them.
+fn path(input: &mut Input) -> Lexed<String> {
     let plain = take_while(1.., is_name_part);
     let plain = plain.verify(|name: &str| !name.starts_with(|c: char| c.is_ascii_digit()));
     let quoted = repeat(0.., alt((take_till(1.., '`'), "``"))).map(|()| ()).take();
     let segment = alt((plain, delimited('`', quoted, '`')));
-    let (segments, written): (Vec<&str>, _) =
-        separated(1.., segment, '.').with_taken().parse_next(input)?;
+    let segments: Vec<&str> = separated(1.., segment, '.').parse_next(input)?;
+    Ok(segments.join(".").replace("``", "`"))
+}
+
+fn word(input: &mut Input) -> Lexed<Token> {
+    let (name, written) = path.with_taken().parse_next(input)?;
     Ok(match written {
         "true" => Token::Literal(Value::Bool(true)),
         "false" => Token::Literal(Value::Bool(false)),
         "null" => Token::Literal(Value::Null),
         _ => match KEYWORDS.into_iter().find(|&keyword| keyword == written) {
             Some(keyword) => Token::Sign(keyword),
-            None => Token::Name(segments.join(".").replace("``", "`")),
+            None => Token::Name(name),
         },
     })
 }

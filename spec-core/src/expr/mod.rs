@@ -3,23 +3,31 @@
 mod calls;
 mod check;
 mod compare;
+mod contents;
+mod edit;
 mod eval;
+mod folds;
 mod lex;
+mod names;
 mod parse;
 mod relation;
 mod scope;
+mod sharing;
 mod tree;
 mod types;
 mod walk;
 mod write;
 
 pub(crate) use check::Checker;
-pub(crate) use eval::{Cells, Undefined, branch};
+pub(crate) use contents::Contents;
+pub(crate) use edit::{Copies, Edit, Editor};
+pub(crate) use eval::{Cells, Evaluator, Undefined};
 pub(crate) use parse::{Syntax, parse};
 pub(crate) use relation::Relation;
-pub(crate) use scope::{Scope, Symbol, Synonyms};
+pub(crate) use scope::{Named, NamedTerm, Scope, Symbol, Synonyms};
 pub(crate) use tree::{
-    ColumnId, Cond, Measure, Num, Operator, Predicate, Rounding, Site, Term, Test,
+    Access, ColumnId, Cond, DatePart, End, Fold, Measure, Num, Operator, Predicate, Rounding,
+    Shared, Site, Step, Term, Test,
 };
 pub(crate) use types::{Precision, Type};
 pub(crate) use walk::{Part, Walk};

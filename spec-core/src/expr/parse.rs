@@ -7,6 +7,9 @@ use crate::value::Value;
 
 const MAX_DEPTH: usize = 64;
 
+/// The functions whose second argument is worked out for each item of the first.
+pub(super) const FOLDS: [&str; 4] = ["sum", "count", "all", "any"];
+
 #[derive(Debug, Clone)]
 pub(crate) struct Syntax {
     pub(super) span: Span,
@@ -19,6 +22,9 @@ pub(super) enum Form {
     Name(String),
     List(Vec<Syntax>),
     Call(String, Vec<Syntax>),
+    /// A list, and a position in it.
+    Index(Box<[Syntax; 2]>),
+    Field(Box<Syntax>, String),
     Not(Box<Syntax>),
     Negative(Box<Syntax>),
     All(Vec<Syntax>),
@@ -202,7 +208,12 @@ impl Parser<'_> {
         let form = match token {
             Token::Literal(value) => Form::Literal(value),
             Token::Name(name) if self.take("(") => Form::Call(name, self.list(")")?),
-            Token::Name(name) => Form::Name(name),
+            Token::Name(name) => {
+                let depth = self.depth;
+                let reached = self.steps(self.since(start, Form::Name(name)));
+                self.depth = depth;
+                return reached;
+            }
             Token::Sign("[") => Form::List(self.list("]")?),
             Token::Sign("(") => {
                 let inner = self.expression()?;
@@ -218,6 +229,25 @@ impl Parser<'_> {
             },
         };
         Ok(self.since(start, form))
+    }
+
+    /// Reads what leads into the value of a name, such as `[0].price`.
+    fn steps(&mut self, mut whole: Syntax) -> Parsed {
+        loop {
+            let start = whole.span;
+            let form = if self.take("[") {
+                let index = self.expression()?;
+                self.expect("]")?;
+                Form::Index(Box::new([whole, index]))
+            } else if let Token::Field(name) = self.peek().clone() {
+                self.at += 1;
+                Form::Field(Box::new(whole), name)
+            } else {
+                return Ok(whole);
+            };
+            self.descend()?;
+            whole = self.since(start, form);
+        }
     }
 
     fn conditional(&mut self) -> Result<Form, Note> {
@@ -242,21 +272,19 @@ impl Parser<'_> {
 }
 
 impl Syntax {
-    /// The names that the expression reads.
-    pub fn names(&self) -> Vec<&str> {
-        let parts: Vec<&Syntax> = match &self.form {
-            Form::Name(name) => return vec![name],
-            Form::Literal(_) => Vec::new(),
-            Form::Not(inner) | Form::Negative(inner) => vec![inner],
+    pub(super) fn parts(&self) -> Vec<&Syntax> {
+        match &self.form {
+            Form::Name(_) | Form::Literal(_) => Vec::new(),
+            Form::Not(inner) | Form::Negative(inner) | Form::Field(inner, _) => vec![inner],
             Form::List(parts) | Form::Call(_, parts) | Form::All(parts) | Form::Any(parts) => {
                 parts.iter().collect()
             }
             Form::Sum(terms) => terms.iter().map(|(_, term)| term).collect(),
-            Form::Binary(_, sides) | Form::Compare(_, sides) | Form::In(sides) => {
-                sides.iter().collect()
-            }
+            Form::Binary(_, sides)
+            | Form::Compare(_, sides)
+            | Form::In(sides)
+            | Form::Index(sides) => sides.iter().collect(),
             Form::If(parts, otherwise) => parts.iter().chain(otherwise.as_deref()).collect(),
-        };
-        parts.into_iter().flat_map(Syntax::names).collect()
+        }
     }
 }

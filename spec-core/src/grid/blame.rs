@@ -15,7 +15,10 @@ const MOST_NAMED: usize = 8;
 const MOST_EXPLAINED: usize = 40;
 
 /// Drops what is not needed for `is_impossible` to hold, in halves and then one by one.
-fn minimise<T: Clone>(mut blamed: Vec<T>, mut is_impossible: impl FnMut(&[T]) -> bool) -> Vec<T> {
+pub(crate) fn minimise<T: Clone>(
+    mut blamed: Vec<T>,
+    mut is_impossible: impl FnMut(&[T]) -> bool,
+) -> Vec<T> {
     let mut size = blamed.len();
     while size > 1 {
         size = size.div_ceil(2);

@@ -118,6 +118,7 @@ impl Law {
             Part::Cond(Cond::Test(_, _, Test::Present | Test::IsNull | Test::IsObject)) => {}
             Part::Cond(Cond::Test(_, id, _)) | Part::Num(Num::Column(id, _)) => read.push(*id),
             Part::Cond(Cond::Relate(_, _, ids, _)) => read.extend(ids),
+            Part::Access(access) => read.push(access.column),
             _ => {}
         });
         read

@@ -128,7 +128,14 @@ impl<'c> Settled<'c> {
     fn inside(&mut self, number: &Num) {
         match number {
             Num::Constant(_) | Num::Wide(_) | Num::Column(..) => {}
-            Num::Negative(inner) | Num::Round(.., inner) => self.inside(inner),
+            Num::Negative(inner) | Num::Round(.., inner) | Num::Calendar(_, inner) => {
+                self.inside(inner)
+            }
+            Num::Inside(..) | Num::Total(_) => self.whole.extend(number.columns()),
+            Num::Shared(shared) => match shared.if_affordable() {
+                Some(inner) => self.inside(inner),
+                None => self.whole.extend(number.columns()),
+            },
             Num::Binary(_, sides) => self.operands(&sides[..], None),
             Num::Sum(_) => {
                 self.operands(flattened(number, None), Some(&|a, b| Num::Sum(vec![a, b])))
@@ -153,7 +160,8 @@ impl<'c> Settled<'c> {
             Cond::Surely(inner) => self.condition(inner),
             Cond::All(parts) | Cond::Any(parts) => parts.iter().for_each(|it| self.condition(it)),
             Cond::Compare(_, _, sides) => self.operands(&sides[..], None),
-            Cond::Constant(_) | Cond::Test(..) | Cond::Relate(..) => self.whole.extend(read),
+            Cond::Shared(shared) if shared.if_affordable().is_some() => self.condition(shared),
+            _ => self.whole.extend(read),
         }
     }
 }

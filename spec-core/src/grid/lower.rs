@@ -1,8 +1,9 @@
 //! Turns conditions on values into gates on their indices.
 
 use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
 
-use crate::expr::{ColumnId, Cond};
+use crate::expr::{ColumnId, Cond, Walk};
 use crate::logic::{Circuit, Gate};
 use crate::model::Pick;
 use crate::value::Value;
@@ -16,11 +17,19 @@ pub(super) struct Lowering<'a> {
     /// Scratch space for evaluating.
     pub cells: Vec<Option<&'a Value>>,
     budget: usize,
+    /// The gates of shared conditions, by their address and by what is asked of them.
+    shared: FxHashMap<(usize, bool, bool), Gate>,
 }
 
 impl<'a> Lowering<'a> {
     pub fn new(lists: &'a [IndexSet<Pick>], circuit: &'a mut Circuit) -> Self {
-        Lowering { lists, circuit, cells: vec![None; lists.len()], budget: BUDGET }
+        Lowering {
+            lists,
+            circuit,
+            cells: vec![None; lists.len()],
+            budget: BUDGET,
+            shared: FxHashMap::default(),
+        }
     }
 
     pub fn spend(&mut self, steps: usize) -> Option<()> {
@@ -53,10 +62,20 @@ impl<'a> Lowering<'a> {
                 let branches = self.lists[id.0].iter().map(|pick| suits(test.eval(pick.cell())));
                 self.circuit.switch(id.0, branches.collect())
             }
-            Cond::Relate(_, _, ids, _) => {
-                let ids = if ids[0] == ids[1] { &ids[..1] } else { &ids[..] };
+            Cond::Relate(_, _, ids, _) if ids[0] != ids[1] => {
                 let table = self.tabulate(ids, |cells| suits(cond.eval(cells)))?;
                 self.select(ids, table)
+            }
+            Cond::Relate(..) | Cond::TestInside(..) | Cond::RelateInside(..) | Cond::Every(_) => {
+                let ids = Vec::from_iter(cond.columns());
+                let table = self.tabulate(&ids, |cells| suits(cond.eval(cells)))?;
+                self.select(&ids, table)
+            }
+            Cond::Shared(shared) => {
+                let key = (shared.address(), truth, is_lenient);
+                let known = self.shared.get(&key).copied();
+                let gate = known.or_else(|| self.cond(shared, truth, is_lenient))?;
+                *self.shared.entry(key).or_insert(gate)
             }
         })
     }

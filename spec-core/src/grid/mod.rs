@@ -15,6 +15,7 @@ mod unreached;
 
 use indexmap::IndexSet;
 
+pub(crate) use blame::minimise;
 pub(crate) use context::Context;
 pub(crate) use criterion::Criterion;
 pub(crate) use laws::{Law, LawKind, Laws};

@@ -113,6 +113,7 @@ impl Lowering<'_> {
 fn gather<'n>(num: &'n Num, side: usize, factor: Exact, blocks: &mut Vec<Block<'n>>) {
     let scaled = match num {
         Num::Sum(terms) => return terms.iter().for_each(|term| gather(term, side, factor, blocks)),
+        Num::Shared(shared) => shared.if_affordable().map(|inner| (inner, factor)),
         Num::Negative(inner) => factor.checked_mul(&-Exact::one()).map(|factor| (&**inner, factor)),
         Num::Binary(operator, sides) => match (operator, &**sides) {
             (

@@ -4,11 +4,14 @@
 //! the branches that the case takes, to see how much that rounding can add up to. An input that the
 //! result does not depend on adds nothing, however large it is.
 
+use rustc_hash::FxHashMap;
+
 use crate::expr::{
-    Cells, ColumnId, Measure, Num, Operator, Precision, Relation, Rounding, Term, Type, branch,
+    Access, Cells, ColumnId, Evaluator, Measure, Num, Operator, Precision, Relation, Rounding,
+    Step, Term, Type,
 };
-use crate::model::{Form, Formula, Kind, Model, Tolerance};
-use crate::value::{Exact, Number, Real, to_exact};
+use crate::model::{Field, Form, Formula, Kind, Model, Tolerance};
+use crate::value::{Exact, Number, Real, Value, to_exact};
 
 /// Up to here a float holds every whole number.
 const LAST_WHOLE_FLOAT: Real = Real::whole(1 << 53);
@@ -30,7 +33,17 @@ pub(super) struct Margins<'a> {
     pub tolerance: Option<Tolerance>,
 }
 
+/// Follows a formula through one case.
+struct Tracer<'a> {
+    model: &'a Model,
+    cells: &'a Cells<'a>,
+    evaluator: Evaluator<'a>,
+    /// The traces of shared terms, by their address.
+    known: FxHashMap<usize, Trace>,
+}
+
 /// The exact value of part of a formula, and what floats would make of it.
+#[derive(Clone)]
 struct Trace {
     value: Real,
     /// How far off the same steps can be in floats.
@@ -66,7 +79,7 @@ impl Margins<'_> {
 
     /// The rounding error of 32-bit floats. In `20 - 19.99` it is that of 20, not of the result.
     pub fn in_single_floats(&self, number: Number, formula: &Formula) -> Number {
-        let size = self.term(&formula.term).map_or(Real::ZERO, |trace| trace.size);
+        let size = self.trace(formula).map_or(Real::ZERO, |trace| trace.size);
         let error = size.max(Real::from(number).abs()).times(&ONE_SINGLE_ROUNDING);
         error.times(&SLACK).rounded_up().unwrap_or(Number::ZERO)
     }
@@ -75,44 +88,57 @@ impl Margins<'_> {
         if formula.ty == Type::Number(Precision::Decimal) {
             return Number::ZERO;
         }
-        let trace = self.term(&formula.term).unwrap_or_else(|| Trace::written(number.into()));
+        let trace = self.trace(formula).unwrap_or_else(|| Trace::written(number.into()));
         trace.margin().rounded_up().unwrap_or(Number::ZERO)
     }
 
+    fn trace(&self, formula: &Formula) -> Option<Trace> {
+        let Margins { model, cells, .. } = *self;
+        let (evaluator, known) = (Evaluator::new(cells), FxHashMap::default());
+        Tracer { model, cells, evaluator, known }.term(&formula.term)
+    }
+}
+
+impl Tracer<'_> {
     /// A written value has no trace, nor has an array or an object.
-    fn term(&self, term: &Term) -> Option<Trace> {
+    fn term(&mut self, term: &Term) -> Option<Trace> {
         match term {
             Term::Num(number, _) => self.num(number),
             Term::Column(id) => self.column(*id),
+            Term::Inside(access) => self.inside(access),
             Term::If(condition, branches) => {
-                self.term(branch(condition, branches, self.cells).ok()?)
+                let taken = self.evaluator.branch(condition, branches).ok()?;
+                self.term(taken)
             }
             Term::Literal(_) | Term::Cond(_) | Term::Concat(_) => None,
         }
     }
 
     fn column(&self, id: ColumnId) -> Option<Trace> {
-        let mut trace = Trace::written(Real::of(self.cells[id.0]?)?);
         let column = self.model.column(id);
-        let is_said_float =
-            column.field.kind == Some(Kind::Number) && !column.field.is_kind_inferred;
-        let holds_integers = match &column.field.form {
-            Form::Ranges(ranges) => !is_said_float && ranges.step.is_integer(),
-            _ if column.ty != Type::Number(Precision::Integer) => false,
-            _ => !is_said_float || trace.size <= LAST_WHOLE_FLOAT,
-        };
-        trace.history.reads_float |= !holds_integers;
-        trace.history.has_fraction |= !holds_integers && trace.size > LAST_WHOLE_FLOAT;
-        Some(trace)
+        Trace::input(self.cells[id.0]?, Some(&column.field), column.ty)
     }
 
-    fn num(&self, num: &Num) -> Option<Trace> {
+    fn inside(&mut self, access: &Access) -> Option<Trace> {
+        let whole = &*self.model.column(access.column).field;
+        let field = access.steps.iter().try_fold(whole, |field, step| match (&field.form, step) {
+            (Form::Object(fields), Step::Key(key)) => {
+                fields.iter().find(|it| it.name == **key).map(|it| &**it)
+            }
+            (Form::Array(form), _) if form.prefix.is_empty() => Some(&*form.items),
+            _ => None,
+        });
+        Trace::input(self.evaluator.read(access)?, field, access.ty)
+    }
+
+    fn num(&mut self, num: &Num) -> Option<Trace> {
         Some(match num {
-            Num::Constant(_) | Num::Wide(_) => Trace::written(num.eval(self.cells).ok()?),
+            Num::Constant(_) | Num::Wide(_) => Trace::written(self.evaluator.num(num).ok()?),
             Num::Column(id, Measure::NUMBER) => self.column(*id)?,
+            Num::Inside(access, Measure::NUMBER) => self.inside(access)?,
             // A moment is no float, and its distance from 1970 says nothing of the result's size.
-            Num::Column(..) => {
-                Trace { size: Real::ZERO, ..Trace::written(num.eval(self.cells).ok()?) }
+            Num::Column(..) | Num::Inside(..) | Num::Calendar(..) => {
+                Trace { size: Real::ZERO, ..Trace::written(self.evaluator.num(num).ok()?) }
             }
             Num::Negative(inner) => {
                 let inner = self.num(inner)?;
@@ -122,6 +148,14 @@ impl Margins<'_> {
                 let terms: Option<Vec<Trace>> = terms.iter().map(|term| self.num(term)).collect();
                 terms?.into_iter().reduce(Trace::plus)?
             }
+            Num::Total(fold) => {
+                let mut sum = Trace::written(Real::ZERO);
+                for position in self.evaluator.positions(fold)? {
+                    self.evaluator.at(fold, position);
+                    sum = sum.plus(self.num(&fold.body)?);
+                }
+                sum
+            }
             Num::Binary(operator, sides) => {
                 self.num(&sides[0])?.apply(*operator, self.num(&sides[1])?)?
             }
@@ -130,7 +164,13 @@ impl Margins<'_> {
                 self.num(&sides[0])?.or_if_not(*relation, self.num(&sides[1])?)
             }
             Num::If(condition, branches) => {
-                self.num(branch(condition, branches, self.cells).ok()?)?
+                let taken = self.evaluator.branch(condition, branches).ok()?;
+                self.num(taken)?
+            }
+            Num::Shared(shared) => {
+                let known = self.known.get(&shared.address()).cloned();
+                let trace = known.or_else(|| self.num(shared))?;
+                self.known.entry(shared.address()).or_insert(trace).clone()
             }
         })
     }
@@ -150,6 +190,21 @@ impl Trace {
         let reads_float = is_float && size > LAST_WHOLE_FLOAT;
         let history = History { has_fraction: is_float, has_division: false, reads_float };
         Trace { value, error, size, history }
+    }
+
+    /// A number that the subject is given. Among alternatives or positions it has no one field.
+    fn input(value: &Value, field: Option<&Field>, ty: Type) -> Option<Trace> {
+        let mut trace = Trace::written(Real::of(value)?);
+        let is_said_float =
+            field.is_some_and(|it| it.kind == Some(Kind::Number) && !it.is_kind_inferred);
+        let holds_integers = match field.map(|field| &field.form) {
+            Some(Form::Ranges(ranges)) => !is_said_float && ranges.step.is_integer(),
+            _ if ty != Type::Number(Precision::Integer) => false,
+            _ => !is_said_float || trace.size <= LAST_WHOLE_FLOAT,
+        };
+        trace.history.reads_float |= !holds_integers;
+        trace.history.has_fraction |= !holds_integers && trace.size > LAST_WHOLE_FLOAT;
+        Some(trace)
     }
 
     /// Floats hold NaN and the infinities exactly.

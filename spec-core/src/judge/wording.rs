@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Fault, Impossibility, Verdict, Waived, value_faults};
-use crate::expr::{Cells, ColumnId, Cond, Part, Test, Walk};
+use crate::expr::{Cells, ColumnId, Cond, Edit, Part, Test, Walk};
 use crate::model::Model;
 use crate::value::Value;
 

@@ -6,9 +6,9 @@ use indexmap::IndexSet;
 
 use super::{Condition, Formula, Kind, Pick, Ranges};
 use crate::error::Span;
-use crate::expr::{ColumnId, Type};
+use crate::expr::{ColumnId, Precision, Type};
 use crate::text::{Pattern, Shape};
-use crate::value::{NonFinite, Value};
+use crate::value::{NonFinite, Scale, Value};
 
 /// A field that combines with the others: any but one inside a value that is judged whole.
 #[derive(Debug, Clone)]
@@ -111,6 +111,38 @@ impl Field {
     /// Every value but null is valid.
     pub fn any() -> Field {
         Field { kind: Some(Kind::Any), other_types: Kind::JSON.into(), ..Field::default() }
+    }
+
+    /// The type that expressions see. That of a formula is not known here.
+    pub fn ty(&self) -> Type {
+        let ty = match &self.form {
+            Form::Ranges(ranges) if ranges.scale != Scale::Number => Type::Moment(ranges.scale),
+            Form::Ranges(ranges) if ranges.is_whole => Type::Number(Precision::Integer),
+            Form::Ranges(_) => Type::Number(Precision::Float),
+            Form::Text(_) => Type::Text,
+            Form::Array(_) => Type::Array,
+            Form::Object(_) => Type::Object,
+            Form::Formula | Form::AnyOf(_) => Type::Mixed,
+            Form::Listed if !self.is_category() => Type::Mixed,
+            Form::Listed => {
+                let is_dated = matches!(self.kind, Some(Kind::Date | Kind::Time | Kind::DateTime));
+                let type_of = |value: &Value| {
+                    if self.non_finite(value).is_some() {
+                        return Type::Number(Precision::Float);
+                    }
+                    let moment = value.as_str().filter(|_| is_dated).and_then(Scale::of_text);
+                    moment.map_or(Type::of(value), |(scale, _)| Type::Moment(scale))
+                };
+                // Listed objects are whole values, with no fields that are columns.
+                Some(self.valid.iter().map(type_of).fold(Type::Null, Type::or))
+                    .filter(|ty| !matches!(ty, Type::Null | Type::Object))
+                    .unwrap_or(Type::Mixed)
+            }
+        };
+        match (ty, self.kind) {
+            (Type::Number(_), Some(Kind::Decimal)) => Type::Number(Precision::Decimal),
+            _ => ty,
+        }
     }
 
     /// The fields that are written inside this one.

@@ -30,7 +30,7 @@ use crate::value::Value;
 pub(crate) const MAX_COLUMNS: usize = 2_000;
 pub(crate) const MAX_VALUES: usize = 10_000;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Model {
     pub source: Source,
     pub policies: Policies,

@@ -72,6 +72,16 @@ pub(crate) fn all_values(field: &Field) -> Vec<Value> {
     Afresh.all_values(field)
 }
 
+/// The values of a field on its own.
+pub(crate) fn values_of(field: &Field) -> Rc<Values> {
+    Afresh.quiet_values(field)
+}
+
+/// Different valid values of a field, as many as can be found up to about `count`.
+pub(crate) fn distinct_values(field: &Field, count: usize) -> IndexSet<Value> {
+    Afresh.distinct(field, &values_of(field), count)
+}
+
 /// The valid values of a field on its own, the ordinary one first.
 #[cfg(feature = "schema")]
 pub(crate) fn valid_values(field: &Field) -> Vec<Value> {

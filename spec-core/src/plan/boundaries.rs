@@ -1,15 +1,20 @@
 //! Comparisons are boundaries too: cases on each one and a step to each side, where it decides.
 
+use std::collections::HashSet;
+
 use num_traits::{CheckedAdd, CheckedMul, Signed, Zero as _};
 
 use super::decisions::{Decision, Effect, differs_from_next, is_first_match};
+use super::ends::AtEnd;
+use super::remainders::Remainder;
 use super::required::{Need, Required};
 use super::rules::break_rule;
 use super::seeds::Status;
+use super::unreached::why_unreached;
 use crate::error::{Note, Notes};
 use crate::expr::{
-    Cells, ColumnId, Cond, Measure, Num, Operator, Part, Precision, Relation, Rounding, Site, Test,
-    Type, Walk,
+    Cells, ColumnId, Cond, End, Measure, Num, Part, Precision, Relation, Rounding, Site, Term,
+    Test, Type, Walk,
 };
 use crate::grid::{Context, not_found};
 use crate::judge::{Verdict, describe_cells};
@@ -31,6 +36,13 @@ const MOST_DOUBTS: usize = 2;
 const ON: &str = "on the boundary of";
 const BELOW: &str = "just below the boundary of";
 const ABOVE: &str = "just above the boundary of";
+
+/// For the cases that tell one divisor from another.
+const ROUND_AGAIN: &str = "on a later boundary of";
+const PART_WAY: &str = "a fraction of the divisor past the boundary of";
+
+/// Each cause takes several questions to the witness.
+const MOST_EXPLAINED: usize = 8;
 
 /// A reason that valid cases can have.
 pub(crate) struct Boundary {
@@ -66,13 +78,30 @@ struct Choice<'a> {
     statuses: Vec<Status>,
     /// Whether to try every status, rather than the first that can be had.
     needs_each: bool,
+    /// The item that it is made for, where a fold makes it for each.
+    end: Option<End>,
 }
 
 /// Requires cases for every outcome and rule, and around every comparison in an expression.
-pub(super) fn require(required: &mut Required, notes: &mut Notes) -> Vec<Boundary> {
+///
+/// Without `adds_telling_values`, the cases that tell divisors apart are kept but not added.
+pub(super) fn require(
+    required: &mut Required,
+    adds_telling_values: bool,
+    notes: &mut Notes,
+) -> Vec<Boundary> {
     let context = required.context;
-    let mut finder =
-        BoundaryFinder { context, required, boundaries: Vec::new(), missed: Vec::new() };
+    let (boundaries, missed, decided, idle, explained) = Default::default();
+    let mut finder = BoundaryFinder {
+        context,
+        required,
+        adds_telling_values,
+        boundaries,
+        missed,
+        decided,
+        idle,
+        explained,
+    };
     // It is common for one part of a schema to settle another, and its author wrote no such rule.
     let mut unheard = Notes::default();
     finder.test_decisions(if context.model.policies.has_implied_rules {
@@ -80,17 +109,27 @@ pub(super) fn require(required: &mut Required, notes: &mut Notes) -> Vec<Boundar
     } else {
         notes
     });
+    finder.idle.retain(|_| !context.model.policies.has_implied_rules);
     finder.test_stated(notes);
+    // A named term is worth its place if it decides in any of its uses.
+    let idle = finder.idle.into_iter().filter(|(site, _)| !finder.decided.contains(site));
+    notes.extend(idle.map(|(_, note)| note));
     finder.boundaries
 }
 
 struct BoundaryFinder<'r, 'c> {
     context: &'c Context<'c>,
     required: &'r mut Required<'c>,
+    adds_telling_values: bool,
     boundaries: Vec<Boundary>,
     /// Where the last choice has neither a case nor a proof, such as [`ON`] it, with the
     /// nearest case that was found.
     missed: Vec<(&'static str, Option<Pins>)>,
+    /// The sites that decide the result somewhere, and the warning for each use in which one cannot.
+    decided: HashSet<u32>,
+    idle: Vec<(u32, Note)>,
+    /// How many outcomes have been told why nothing reaches them.
+    explained: usize,
 }
 
 impl BoundaryFinder<'_, '_> {
@@ -136,7 +175,6 @@ impl BoundaryFinder<'_, '_> {
     /// Notes each choice that decides the result in no case.
     fn test_decision(&mut self, decision: Decision, mut notes: Option<&mut Notes>) {
         let (context, model) = (self.context, self.context.model);
-        let negatives = self.required.completer.combinations.criterion.negatives;
         let reads_a_range =
             |cond: &Cond| cond.columns().iter().any(|&id| context.has_unlisted_values(id));
         let choices = decision.choices(model).into_iter();
@@ -147,14 +185,9 @@ impl BoundaryFinder<'_, '_> {
             if matches!(decision, Decision::Constraint(_)) && !is_in_a_range() {
                 continue;
             }
-            let choice = Choice {
-                site,
-                effect: decision.effect(model, site.id),
-                statuses: decision.statuses(model, negatives != Negatives::None),
-                needs_each: matches!(decision, Decision::Presence(_)),
-            };
             let doubts = context.witness.doubts();
-            let has_decided = self.test_choice(&choice, part);
+            let has_decided = self.test_site(decision, site, part);
+            self.decided.extend(has_decided.then_some(site.id));
             let missed = std::mem::take(&mut self.missed);
             let Some(notes) = &mut notes else { continue };
             if !has_decided {
@@ -162,7 +195,12 @@ impl BoundaryFinder<'_, '_> {
                 let sought = format!("in which {of}`{}` decides the result", site.text);
                 let hint = "the rest of the spec already settles it: check it, or remove it";
                 let proved = Note::error(site.span, format!("there is no case {sought}"), hint);
-                notes.push(context.unless_in_doubt(doubts, proved, &sought));
+                let note = context.unless_in_doubt(doubts, proved, &sought);
+                if context.witness.doubts() > doubts {
+                    notes.push(note);
+                } else {
+                    self.idle.push((site.id, note));
+                }
             } else if let Some((place, nearest)) = missed.first() {
                 let nearest = nearest.as_ref().map(|pins| {
                     let columns = pins.keys().copied();
@@ -175,6 +213,41 @@ impl BoundaryFinder<'_, '_> {
                 note.message.extend(nearest);
                 notes.push(note);
             }
+        }
+    }
+
+    /// Whether the choice was made to decide the result in some case.
+    fn test_site(&mut self, decision: Decision, site: &Site, part: Part) -> bool {
+        let model = self.context.model;
+        let negatives = self.required.completer.combinations.criterion.negatives;
+        let choice = |at_end: Option<&AtEnd>| Choice {
+            site,
+            effect: decision.effect(model, site.id, at_end),
+            statuses: decision.statuses(model, negatives != Negatives::None),
+            needs_each: matches!(decision, Decision::Presence(_)),
+            end: at_end.map(|it| it.end),
+        };
+        let ends = [End::First, End::Last].into_iter().map(|end| AtEnd::of(site, part, end));
+        let Some(ends) = ends.collect::<Option<Vec<AtEnd>>>() else {
+            return self.test_choice(&choice(None), part);
+        };
+        let mut test = |at_end: &AtEnd, among: Cond| {
+            let mut choice = choice(Some(at_end));
+            let Effect { decides, is_reached } = &mut choice.effect;
+            for effect in [decides].into_iter().chain(is_reached) {
+                *effect = Cond::All(vec![among.clone(), effect.clone()]);
+            }
+            match &at_end.choice(part) {
+                Term::Cond(cond) => self.test_choice(&choice, Part::Cond(cond)),
+                Term::Num(number, _) => self.test_choice(&choice, Part::Num(number)),
+                _ => false,
+            }
+        };
+        let among_others = ends.iter().filter(|at_end| test(at_end, at_end.has_others(part)));
+        // Failing that, it may decide for a lone item, or only for one in the middle.
+        among_others.count() > 0 || test(&ends[0], Cond::TRUE) || {
+            let choice = choice(None);
+            self.test(&choice, &Cond::TRUE, &choice.effect.decides, None)
         }
     }
 
@@ -199,19 +272,31 @@ impl BoundaryFinder<'_, '_> {
         }) {
             return true;
         }
-        let hint = "an earlier outcome, a rule or the columns' limits may take all its inputs";
-        let proved = Note::error(outcome.span, "no valid case reaches this outcome", hint);
-        notes.push(self.context.unless_in_doubt(doubts, proved, "that reaches this outcome"));
+        if self.context.witness.doubts() > doubts {
+            notes.push(not_found(outcome.span, "that reaches this outcome"));
+            return false;
+        }
+        self.explained += 1;
+        let hint = match self.explained <= MOST_EXPLAINED {
+            true => why_unreached(self.context, at),
+            false => "an earlier outcome, a rule or the columns' limits take all its inputs".into(),
+        };
+        notes.warn(outcome.span, "no valid case reaches this outcome", hint);
         false
     }
 
-    /// Whether the choice was made to decide the result in some case.
+    /// Like [`Self::test_site`], for a choice that is made once.
     fn test_choice(&mut self, choice: &Choice, part: Part) -> bool {
         match part {
-            Part::Cond(Cond::Compare(_, _, sides)) => {
+            Part::Cond(Cond::Compare(_, relation, sides)) => {
                 let distance = sides[0].clone().minus(sides[1].clone());
                 let has_decided = self.test_around(choice, &distance, Zero::Decides);
-                self.test_short_of_multiple(choice, sides);
+                if let Some(remainder) = Remainder::of(sides) {
+                    self.test_short_of_multiple(choice, &remainder);
+                    if has_decided && relation.is_equality() {
+                        self.test_divisor(choice, &remainder);
+                    }
+                }
                 has_decided
             }
             Part::Num(Num::Extreme(_, _, sides)) => {
@@ -223,16 +308,24 @@ impl BoundaryFinder<'_, '_> {
             }
             Part::Cond(cond) => {
                 let mut ways = vec![cond.clone(), cond.clone().negated()];
-                if let Cond::Test(_, id, test) = cond {
+                let tested = match cond {
+                    Cond::Test(_, id, test) => {
+                        Term::Column(*id).access(Type::Mixed).zip(Some(test))
+                    }
+                    Cond::TestInside(_, access, test) => Some(((**access).clone(), test)),
+                    _ => None,
+                };
+                if let Some((access, test)) = tested {
                     let values = match test {
                         Test::OneOf(values, _) if values.len() > 1 => values.clone(),
                         Test::Fits(at, _) => all_values(&self.context.model.definitions[*at]),
                         _ => Vec::new(),
                     };
-                    ways.extend(values.into_iter().map(|value| match value {
-                        Value::Null => Cond::test(*id, Test::IsNull),
-                        _ => Cond::test(*id, Test::OneOf(vec![value], Type::Mixed)),
-                    }));
+                    let tests = values.into_iter().map(|value| match value {
+                        Value::Null => Test::IsNull,
+                        _ => Test::OneOf(vec![value], Type::Mixed),
+                    });
+                    ways.extend(tests.map(|test| access.clone().tested(Site::default(), test)));
                 }
                 let met = ways
                     .into_iter()
@@ -244,20 +337,47 @@ impl BoundaryFinder<'_, '_> {
     }
 
     /// A remainder goes round, so just below `x % 10 == 0` lies the remainder 9.
-    fn test_short_of_multiple(&mut self, choice: &Choice, sides: &[Num; 2]) {
-        let ([rest, Num::Constant(Some(zero))] | [Num::Constant(Some(zero)), rest]) = sides else {
+    fn test_short_of_multiple(&mut self, choice: &Choice, remainder: &Remainder) {
+        let Remainder { rest, divisor, mark, .. } = *remainder;
+        let Some(step) = self.context.witness.step_of(rest).filter(|_| mark.is_zero()) else {
             return;
         };
-        let Num::Binary(Operator::Remainder, parts) = rest else { return };
-        let step = self.context.witness.step_of(rest).filter(|_| zero.is_zero());
-        let (Num::Constant(Some(divisor)), Some(step)) = (&parts[1], step) else { return };
-        let last = Num::constant(divisor.abs()).minus(Num::constant(step));
+        let last = Num::constant(divisor).minus(Num::constant(step));
         let way = Cond::compare(rest.clone(), Relation::Equal, last);
         // Where there are two remainders, the last one is just above it too.
-        if divisor.abs() / 2 > step && self.test(choice, &way, &choice.effect.decides, Some(BELOW))
-        {
+        if divisor / 2 > step && self.test(choice, &way, &choice.effect.decides, Some(BELOW)) {
             self.missed.retain(|(place, _)| *place != BELOW);
         }
+    }
+
+    /// The remainders 0, 1 and 3 do not tell `% 4` from `% 2`, nor does 0 tell it from `% 40`.
+    fn test_divisor(&mut self, choice: &Choice, remainder: &Remainder) {
+        let multiples = remainder.against_multiples();
+        let is_met = self.test_telling(choice, Cond::All(multiples.clone()), ROUND_AGAIN);
+        if !is_met || !self.adds_telling_values {
+            for way in multiples {
+                self.test_telling(choice, way, ROUND_AGAIN);
+            }
+        }
+        let step = self.context.witness.step_of(remainder.rest);
+        for way in step.map(|step| remainder.against_parts(step)).unwrap_or_default() {
+            self.test_telling(choice, way, PART_WAY);
+        }
+    }
+
+    /// Like [`Self::test`], for a case that a lock need not have.
+    fn test_telling(&mut self, choice: &Choice, way: Cond, reason: &str) -> bool {
+        let effect = &choice.effect.decides;
+        let need = |&status| Need::varied(Cond::All(vec![way.clone(), effect.clone()]), status);
+        if self.adds_telling_values {
+            return self.test(choice, &way, effect, Some(reason));
+        }
+        let met = choice.statuses.iter().map(need).filter(|need| self.required.is_met(need));
+        let is_met = met.count() > 0;
+        if is_met {
+            self.add_reason(choice, &way, effect, reason);
+        }
+        is_met
     }
 
     /// The boundary is where the rounded value jumps. `floor` and `ceil` jump at each whole unit,
@@ -271,9 +391,11 @@ impl BoundaryFinder<'_, '_> {
         let past_half = inner.clone().minus(to(Rounding::Down)).minus(Num::constant(unit / 2));
         self.test_around(choice, &past_half, Zero::Untested);
         // A binary float is seldom exactly a half, so a right subject may round it either way.
-        let is_exact =
-            |id: &ColumnId| self.context.model.column(*id).ty != Type::Number(Precision::Float);
-        if inner.columns().iter().all(is_exact) {
+        const FLOAT: Type = Type::Number(Precision::Float);
+        let is_exact = |id: &ColumnId| self.context.model.column(*id).ty != FLOAT;
+        if inner.columns().iter().all(is_exact)
+            && !inner.has_part(|part| matches!(part, Part::Access(access) if access.ty == FLOAT))
+        {
             for relation in [Relation::Unequal, Relation::Equal] {
                 let ties = Cond::compare(to(Rounding::HalfAway), relation, to(Rounding::HalfEven));
                 let on = Cond::All(vec![
@@ -409,13 +531,21 @@ impl BoundaryFinder<'_, '_> {
             }
         }
         if let Some(reason) = reason.filter(|_| is_met) {
-            let columns = way.columns().into_iter().collect();
-            self.boundaries.push(Boundary {
-                goal,
-                columns,
-                reason: format!("is {reason} `{}`", choice.site.text),
-            });
+            self.add_reason(choice, way, effect, reason);
         }
         is_met
+    }
+
+    fn add_reason(&mut self, choice: &Choice, way: &Cond, effect: &Cond, place: &str) {
+        let item = match choice.end {
+            Some(End::First) => " in the first item",
+            Some(End::Last) => " in the last item",
+            None => "",
+        };
+        self.boundaries.push(Boundary {
+            goal: Cond::All(vec![way.clone(), effect.clone()]),
+            columns: way.columns().into_iter().collect(),
+            reason: format!("is {place} `{}`{item}", choice.site.text),
+        });
     }
 }

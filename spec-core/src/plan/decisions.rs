@@ -1,10 +1,14 @@
 //! The places where a spec's expressions choose, and when each choice decides the result.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use super::dependence::{depends_on, site_of};
+use super::ends::AtEnd;
 use super::seeds::Status;
-use crate::expr::{ColumnId, Cond, Measure, Num, Part, Relation, Site, Term, Test, Type, Walk};
+use crate::expr::{
+    ColumnId, Cond, Edit, Measure, Num, Part, Relation, Site, Term, Test, Type, Walk,
+};
 use crate::model::{Model, Outcome, Tolerance};
 use crate::value::{Value, to_exact};
 
@@ -84,9 +88,11 @@ impl Decision {
     /// different results. In `age < 18 and member`, the comparison decides only where `member`
     /// holds. In an outcome's `when`, no earlier outcome may match either, and the one that would
     /// match next must return something else.
-    pub fn effect(self, model: &Model, site: u32) -> Effect {
+    ///
+    /// With `at_end`, the choice is forced for that item alone.
+    pub fn effect(self, model: &Model, site: u32, at_end: Option<&AtEnd>) -> Effect {
         let flips = |read: fn(Cond) -> Cond| {
-            let cond = self.cond(model).unwrap_or(&Cond::TRUE);
+            let cond = apart(self.cond(model).unwrap_or(&Cond::TRUE), at_end);
             read(cond.forced(site, true)).differs(read(cond.forced(site, false)))
         };
         match self {
@@ -114,7 +120,7 @@ impl Decision {
             Decision::Result(at) => {
                 let outcome = &model.outcomes[at];
                 let changes = outcome.formulas().into_iter().map(|(_, formula)| {
-                    match (&formula.term, outcome.tolerance) {
+                    match (&*apart(&formula.term, at_end), outcome.tolerance) {
                         (Term::Num(number, _), tolerance)
                             if !matches!(tolerance, Some(Tolerance::Absolute(_))) =>
                         {
@@ -138,7 +144,11 @@ impl Decision {
     }
 }
 
-fn matches(outcome: &Outcome) -> Cond {
+fn apart<'e, T: Edit>(expression: &'e T, at_end: Option<&AtEnd>) -> Cow<'e, T> {
+    at_end.map_or(Cow::Borrowed(expression), |at_end| Cow::Owned(at_end.apart(expression)))
+}
+
+pub(super) fn matches(outcome: &Outcome) -> Cond {
     outcome.when.as_ref().map_or(Cond::TRUE, |when| when.cond.clone().surely())
 }
 
@@ -180,6 +190,7 @@ fn differ(a: &Term, b: &Term, tolerance: Option<Tolerance>) -> Cond {
     match (a, b) {
         (Term::Literal(a), Term::Literal(b)) => Cond::Constant(Some(a != b)),
         (Term::Column(a), Term::Column(b)) if a == b => Cond::Constant(Some(false)),
+        (Term::Inside(a), Term::Inside(b)) if a == b => Cond::FALSE,
         (Term::If(condition, branches), other) | (other, Term::If(condition, branches)) => {
             let [then, otherwise] = [0, 1].map(|at| differ(&branches[at], other, tolerance));
             condition.clone().choose(then, otherwise)
@@ -210,6 +221,11 @@ fn differ(a: &Term, b: &Term, tolerance: Option<Tolerance>) -> Cond {
         (Term::Column(id), Term::Literal(Some(value)))
         | (Term::Literal(Some(value)), Term::Column(id)) => {
             Cond::test(*id, Test::OneOf(vec![value.clone()], Type::Mixed)).negated()
+        }
+        (Term::Inside(access), Term::Literal(Some(value)))
+        | (Term::Literal(Some(value)), Term::Inside(access)) => {
+            let test = Test::OneOf(vec![value.clone()], Type::Mixed);
+            access.clone().tested(Site::default(), test).negated()
         }
         _ => Cond::TRUE,
     }

@@ -1,19 +1,17 @@
 //! When a number depends on one of the choices in it.
 
-use crate::expr::{Cond, Num, Operator, Part, Relation, Site, Walk};
+use crate::expr::{Cond, Edit, Num, Operator, Part, Relation, Site, Walk};
 
 pub(super) fn site_of(part: Part<'_>) -> Option<&Site> {
     match part {
-        Part::Cond(Cond::Compare(site, ..) | Cond::Test(site, ..) | Cond::Relate(site, ..))
-        | Part::Num(Num::Extreme(site, ..) | Num::Round(site, ..)) => Some(site),
+        Part::Cond(cond) => cond.site(),
+        Part::Num(Num::Extreme(site, ..) | Num::Round(site, ..)) => Some(site),
         _ => None,
     }
 }
 
-fn has_site(expression: &impl Walk, site: u32) -> bool {
-    let mut is_found = false;
-    expression.walk(&mut |part| is_found |= site_of(part).is_some_and(|own| own.id == site));
-    is_found
+pub(super) fn has_site(expression: &impl Walk, site: u32) -> bool {
+    expression.has_part(|part| site_of(part).is_some_and(|own| own.id == site))
 }
 
 /// Says that the number has two different values for the two ways of the choice.
@@ -30,6 +28,7 @@ pub(super) fn depends_on(number: &Num, site: u32) -> Cond {
     };
     let cancelled = match number {
         Num::Negative(inner) => Some(depends_on(inner, site)),
+        Num::Shared(shared) => shared.if_affordable().map(|inner| depends_on(inner, site)),
         Num::Sum(terms) => cancel(terms, site, has_value),
         Num::Binary(Operator::Times, sides) => {
             cancel(&sides[..], site, |other| to_zero(other, Relation::Unequal))

@@ -17,9 +17,11 @@ mod combinations;
 mod completer;
 mod decisions;
 mod dependence;
+mod ends;
 mod given;
 mod lists;
 mod negatives;
+mod remainders;
 mod required;
 mod rows;
 mod rules;
@@ -28,6 +30,7 @@ mod substitutes;
 mod telling;
 #[cfg(test)]
 mod tests;
+mod unreached;
 
 use indexmap::IndexMap;
 
@@ -58,7 +61,7 @@ pub(crate) fn plan(given: Given, settings: &Settings, notes: &mut Notes) -> Resu
     let adds_telling_values = !given.holds_to_lock;
     let mut required = given.with_included(notes);
     required.context.begin("finding cases on the boundaries");
-    let mut boundaries = boundaries::require(&mut required, notes);
+    let mut boundaries = boundaries::require(&mut required, adds_telling_values, notes);
     required.context.begin("finding the invalid cases");
     negatives::require(&mut required, settings, notes)?;
     required.reach_known_bugs(notes);

@@ -63,12 +63,11 @@ impl Required<'_> {
         }
     }
 
-    /// Sees to it that some case meets the need, one that is there already or else a new one, and
-    /// says whether one does.
+    /// Whether a case that is there already meets the need.
     ///
     /// Every locked case that meets it is vouched for. That is how a case with weight 2 stays in a
     /// lock while a comparison has its boundary there, though no column lists 2.
-    pub fn meet(&mut self, need: &Need) -> bool {
+    pub fn is_met(&mut self, need: &Need) -> bool {
         let context = self.context;
         let linked = context.laws.linked(need.columns.iter().copied());
         let mut is_met = false;
@@ -83,7 +82,13 @@ impl Required<'_> {
                 is_met = true;
             }
         }
-        if is_met {
+        is_met
+    }
+
+    /// Sees to it that some case meets the need, one that is there already or else a new one, and
+    /// says whether one does.
+    pub fn meet(&mut self, need: &Need) -> bool {
+        if self.is_met(need) {
             return true;
         }
         let seed = self.find(need).and_then(|pins| match need.status {

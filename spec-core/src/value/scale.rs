@@ -106,6 +106,11 @@ impl Scale {
         if self == Scale::Date { DAY } else { 1 }
     }
 
+    /// The seconds by which its clock is ahead of UTC.
+    pub fn offset(self) -> i64 {
+        if let Scale::DateTime(clock) = self { clock.zone.seconds() } else { 0 }
+    }
+
     pub fn noun(self) -> &'static str {
         match self {
             Scale::Number => "a number",

@@ -49,6 +49,10 @@ impl<'a> Encoder<'a> {
                 *ty,
                 is_lenient,
             ),
+            Cond::Shared(shared) => {
+                shared.if_affordable().map_or(Goal::Beyond, |it| self.cond(it, truth, is_lenient))
+            }
+            Cond::TestInside(..) | Cond::RelateInside(..) | Cond::Every(_) => Goal::Beyond,
         }
     }
 

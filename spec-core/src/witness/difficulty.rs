@@ -22,6 +22,10 @@ impl Difficulty {
         for expression in expressions {
             expression.walk(&mut |part| match part {
                 Part::Cond(Cond::Compare(..)) => found.comparisons += 1,
+                // The linear encoding would write it out in each of its uses.
+                Part::Cond(Cond::Shared(_)) | Part::Num(Num::Shared(_)) => {
+                    found.bends += MOST_BENDS + 1
+                }
                 Part::Num(Num::Round(..) | Num::Extreme(..) | Num::If(..)) => found.bends += 1,
                 Part::Num(Num::Binary(operator, sides)) if !found.has_product => {
                     found.bends += usize::from(*operator == Operator::Remainder);

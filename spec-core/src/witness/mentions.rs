@@ -1,8 +1,10 @@
 //! The values and points that a spec's expressions hold up to each column.
 
+use std::sync::Arc;
+
 use indexmap::IndexSet;
 
-use crate::expr::{ColumnId, Cond, Num, Part, Test, Walk};
+use crate::expr::{Cond, Num, Part, Test};
 use crate::model::{Kind, Model, Pick};
 use crate::partition::{Values, all_values};
 use crate::value::{Exact, Value};
@@ -13,10 +15,27 @@ pub(super) struct Mentions {
     pub values: IndexSet<Value>,
     /// Written numbers that the column is compared with. They may lie between its steps.
     pub marks: Vec<Exact>,
+    /// The same for its items and their fields, each with the name of the nearest field.
+    pub inner_marks: Vec<(Option<Arc<str>>, Exact)>,
 }
 
 /// The mentions of each column, by its id.
-pub(super) fn collect<'m>(model: &'m Model, values: &[Values]) -> Vec<Mentions> {
+pub(super) fn collect(model: &Model, values: &[Values]) -> Vec<Mentions> {
+    collect_from(model, values, expressions(model))
+}
+
+/// The model's conditions, and the formulas of its outcomes.
+pub(super) fn expressions(model: &Model) -> impl Iterator<Item = Part<'_>> {
+    let formulas = model.outcomes.iter().flat_map(|outcome| outcome.formulas());
+    let conditions = model.conditions().map(|condition| Part::Cond(&condition.cond));
+    conditions.chain(formulas.map(|(_, formula)| Part::Term(&formula.term)))
+}
+
+pub(super) fn collect_from<'m>(
+    model: &Model,
+    values: &[Values],
+    expressions: impl Iterator<Item = Part<'m>>,
+) -> Vec<Mentions> {
     let mut mentions = vec![Mentions::default(); model.columns.len()];
     let mut related = Vec::new();
     let mut visit = |part: Part<'m>| match part {
@@ -37,9 +56,19 @@ pub(super) fn collect<'m>(model: &'m Model, values: &[Values]) -> Vec<Mentions> 
         }
         Part::Cond(Cond::Relate(_, _, [a, b], _)) => related.extend([(*a, *b), (*b, *a)]),
         Part::Cond(Cond::Compare(_, _, sides)) => {
-            let (mut columns, mut marks) = (Vec::new(), Vec::new());
-            sides.iter().for_each(|side| summands(side, &mut columns, &mut marks));
-            columns.iter().for_each(|id| mentions[id.0].marks.extend(&marks));
+            let (mut read, mut marks) = (Vec::new(), Vec::new());
+            sides.iter().for_each(|side| summands(side, &mut read, &mut marks));
+            for number in read {
+                match number {
+                    Num::Column(id, _) => mentions[id.0].marks.extend(&marks),
+                    Num::Inside(access, _) => {
+                        let keyed =
+                            marks.iter().map(|&it| (access.keys().next_back().cloned(), it));
+                        mentions[access.column.0].inner_marks.extend(keyed);
+                    }
+                    _ => {}
+                }
+            }
             if let [Num::Column(id, _), Num::Wide(wide)] | [Num::Wide(wide), Num::Column(id, _)] =
                 &**sides
             {
@@ -51,12 +80,7 @@ pub(super) fn collect<'m>(model: &'m Model, values: &[Values]) -> Vec<Mentions> 
         }
         _ => {}
     };
-    for condition in model.conditions() {
-        condition.cond.walk(&mut visit);
-    }
-    for (_, formula) in model.outcomes.iter().flat_map(|outcome| outcome.formulas()) {
-        formula.term.walk(&mut visit);
-    }
+    expressions.for_each(|expression| expression.walk(&mut visit));
     for (id, other) in related {
         let theirs = values[other.0].valid.keys().filter(|pick| matches!(pick, Pick::Value(_)));
         let theirs: Vec<Value> =
@@ -66,13 +90,15 @@ pub(super) fn collect<'m>(model: &'m Model, values: &[Values]) -> Vec<Mentions> 
     mentions
 }
 
-fn summands(number: &Num, columns: &mut Vec<ColumnId>, marks: &mut Vec<Exact>) {
+fn summands<'n>(number: &'n Num, read: &mut Vec<&'n Num>, marks: &mut Vec<Exact>) {
     match number {
         Num::Constant(mark) => marks.extend(*mark),
-        Num::Column(id, _) => columns.push(*id),
-        Num::Negative(inner) => summands(inner, columns, marks),
-        Num::Sum(terms) => terms.iter().for_each(|term| summands(term, columns, marks)),
-        Num::Extreme(_, _, sides) => sides.iter().for_each(|side| summands(side, columns, marks)),
+        Num::Column(..) | Num::Inside(..) => read.push(number),
+        Num::Negative(inner) => summands(inner, read, marks),
+        Num::Total(fold) => summands(&fold.body, read, marks),
+        Num::Shared(shared) if shared.if_affordable().is_some() => summands(shared, read, marks),
+        Num::Sum(terms) => terms.iter().for_each(|term| summands(term, read, marks)),
+        Num::Extreme(_, _, sides) => sides.iter().for_each(|side| summands(side, read, marks)),
         _ => {}
     }
 }

@@ -3,7 +3,7 @@
 //! Two searches take turns. The linear one is exact for linear comparisons, rounding and remainders
 //! included, but slow where a number has many pieces. The one [by bounds](interval) takes any
 //! arithmetic. "Impossible" is said only with a proof, and every answer is checked by evaluating the
-//! conditions.
+//! conditions. A question about lists or the calendar is [unrolled](unroll) first.
 
 mod answer;
 mod budget;
@@ -22,8 +22,9 @@ mod rounding;
 mod search;
 mod space;
 mod spaces;
+mod unroll;
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 
 use num_traits::{CheckedMul, Signed};
 
@@ -45,6 +46,7 @@ use interval::Question;
 use search::{Point, Wishes};
 use space::common_unit;
 use spaces::Spaces;
+use unroll::Unrolling;
 
 /// How many of a column's own values are tried in place of a made-up one.
 const MOST_PREFERRED: usize = 32;
@@ -53,12 +55,28 @@ pub(crate) struct Witness<'m> {
     spaces: Spaces<'m>,
     monitor: Option<&'m dyn Monitor>,
     doubts: Cell<usize>,
+    /// Whether none of the model's expressions has to be unrolled.
+    is_plain: OnceCell<bool>,
 }
 
 impl<'m> Witness<'m> {
     /// Once the monitor says to stop, it gives up on every question.
     pub fn new(model: &'m Model, values: &'m [Values], monitor: Option<&'m dyn Monitor>) -> Self {
-        Witness { spaces: Spaces::new(model, values), monitor, doubts: Cell::new(0) }
+        Witness::over(Spaces::new(model, values), monitor)
+    }
+
+    fn over(spaces: Spaces<'m>, monitor: Option<&'m dyn Monitor>) -> Self {
+        Witness { spaces, monitor, doubts: Cell::new(0), is_plain: OnceCell::new() }
+    }
+
+    fn must_unroll(&self, expression: &impl Walk) -> bool {
+        let is_plain = self.is_plain.get_or_init(|| {
+            let mut is_plain = true;
+            let mut visit = |part| is_plain &= unroll::is_plain(part);
+            mentions::expressions(self.spaces.model).for_each(|it| it.walk(&mut visit));
+            is_plain
+        });
+        !is_plain && expression.has_part(|part| !unroll::is_plain(part))
     }
 
     /// How many questions it has given up on. Where this has not grown, each "no" was a proof.
@@ -87,6 +105,8 @@ impl<'m> Witness<'m> {
         };
         let answer = if self.monitor.is_some_and(Monitor::should_stop) {
             Err(GaveUp)
+        } else if conditions.iter().any(|cond| self.must_unroll(*cond)) {
+            self.by_unrolling(conditions, fixed, want)
         } else if Difficulty::of(conditions.iter().copied()).is_plain() {
             linear(Budget::BRIEF).or_else(|_| by_bounds()).or_else(|_| linear(Budget::FULL))
         } else {
@@ -107,6 +127,30 @@ impl<'m> Witness<'m> {
         let question = Question::new(Encoder::new(&self.spaces, fixed), conditions);
         let mut refuter = question.as_ref().and_then(Question::refuter);
         work(&mut |pins| refuter.as_mut().is_some_and(|refuter| refuter.rules_out(pins)))
+    }
+
+    fn by_unrolling<'a>(
+        &'a self,
+        conditions: &[&'a Cond],
+        fixed: &'a Pins,
+        want: Want<'a, '_>,
+    ) -> Answer {
+        let solve: unroll::Solve = &|spaces, conditions, want| {
+            Witness::over(spaces, self.monitor).find_near(conditions, &Pins::new(), &|id| want(id))
+        };
+        let found = Unrolling { spaces: &self.spaces, conditions, fixed, want, solve }.answer()?;
+        let Some(mut pins) = found else { return Ok(None) };
+        let free: Vec<ColumnId> =
+            pins.keys().copied().filter(|id| !fixed.contains_key(id)).collect();
+        for id in free {
+            self.prefer_listed(id, &mut pins, &|pins| self.hold(conditions, pins));
+        }
+        Ok(Some(pins))
+    }
+
+    fn hold(&self, conditions: &[&Cond], pins: &Pins) -> bool {
+        let cells = self.spaces.model.cells(pins);
+        conditions.iter().all(|cond| cond.holds(&cells))
     }
 
     /// The conditions are encoded as a goal over integers: each column picks one of its listed
@@ -150,10 +194,7 @@ impl<'m> Witness<'m> {
         want: Want,
     ) -> Answer {
         let Some(mut pins) = self.realise(encoder, point, wishes, want)? else { return Ok(None) };
-        let hold = |pins: &Pins| {
-            let cells = self.spaces.model.cells(pins);
-            conditions.iter().all(|cond| cond.holds(&cells))
-        };
+        let hold = |pins: &Pins| self.hold(conditions, pins);
         if !hold(&pins) {
             return Err(GaveUp);
         }
@@ -225,6 +266,11 @@ impl<'m> Witness<'m> {
 
     /// The least that the number can change when its columns move by whole steps.
     pub fn step_of(&self, number: &Num) -> Option<Exact> {
+        if self.must_unroll(number) {
+            let step_of =
+                |spaces: Spaces, number: &Num| Witness::over(spaces, None).step_of(number);
+            return unroll::with_plain_number(&self.spaces, number, step_of);
+        }
         let fixed = Pins::new();
         let mut encoder = Encoder::new(&self.spaces, &fixed);
         if !Difficulty::of([number]).is_plain() {

@@ -3,7 +3,7 @@
 use super::encoder::Encoder;
 use super::goal::Goal;
 use super::linear::Linear;
-use crate::expr::{Num, Operator, Relation};
+use crate::expr::{Measure, Num, Operator, Relation};
 use crate::value::Exact;
 
 /// Past this many pieces, a value gets a variable of its own before it meets another.
@@ -64,6 +64,12 @@ impl<'a> Encoder<'a> {
                 Pieces { pieces: whole(Some(Linear::constant(*number))), unknown: Goal::FALSE }
             }
             Num::Wide(_) => Pieces { pieces: whole(None), unknown: Goal::FALSE },
+            Num::Shared(shared) if shared.if_affordable().is_some() => self.num(shared),
+            Num::Column(_, Measure::Day)
+            | Num::Shared(_)
+            | Num::Inside(..)
+            | Num::Total(_)
+            | Num::Calendar(..) => Pieces { pieces: whole(None), unknown: Goal::Beyond },
             Num::Column(id, measure) => {
                 let (form, [known, unknown]) = self.measure(*id, *measure);
                 Pieces { pieces: vec![(known, Some(form))], unknown }

@@ -1,18 +1,20 @@
-//! Lays nested columns out in one list, and checks their formulas and `when`s.
+//! Lays nested columns out in one list, and checks their formulas, their `when`s and the `let`.
 
 use std::sync::Arc;
 
 use super::Reader;
+use super::contents::Possible;
 use super::draft::Draft;
 use super::expressions::Expressions;
+use super::terms::{self, Pending};
 use crate::error::Source;
 use crate::expr::{
-    ColumnId, Cond, Precision, Predicate, Scope, Symbol, Synonyms, Term, Test, Type,
+    ColumnId, Cond, Named, Precision, Predicate, Scope, Symbol, Synonyms, Term, Test, Type,
 };
 use crate::judge::allows;
 use crate::model::{Column, Field, Form, Formula, Kind, MAX_COLUMNS};
 use crate::read::Node;
-use crate::value::{Scale, Value};
+use crate::value::Value;
 
 #[derive(Default)]
 struct Layout<'a> {
@@ -24,6 +26,7 @@ struct Layout<'a> {
 
 pub(super) fn flatten(
     drafts: Vec<Draft>,
+    lets: Option<&Node>,
     definitions: &[Arc<Field>],
     synonyms: &Synonyms,
     source: &Source,
@@ -48,7 +51,7 @@ pub(super) fn flatten(
             "split the spec, or leave out columns that do not interact",
         );
     }
-    layout.derive(source, reader);
+    layout.derive(lets, source, reader);
     let Layout { mut columns, scope, whens, .. } = layout;
     for (id, node) in whens {
         let expressions = Expressions { scope: &scope, source };
@@ -81,7 +84,7 @@ impl<'a> Layout<'a> {
                 "rename one",
             );
         }
-        let ty = type_of(&field);
+        let ty = field.ty();
         if matches!(field.form, Form::Object(_))
             && (!field.keys.allows_anything() || !field.excluded.is_empty())
         {
@@ -95,7 +98,9 @@ impl<'a> Layout<'a> {
         let is_category = field.is_category();
         let category =
             is_category.then(|| field.valid.iter().chain(&field.invalid).cloned().collect());
-        let symbol = Symbol { ty, category, formula: None, has_mistake: draft.has_mistake };
+        let contents = Possible::of(&field);
+        let symbol =
+            Symbol { ty, category, contents, formula: None, has_mistake: draft.has_mistake };
         self.scope.symbols.insert(path.clone(), symbol);
         self.whens.extend(draft.when.map(|node| (id, node)));
         self.formulas.extend(draft.formula.map(|node| (id, node)));
@@ -116,31 +121,33 @@ impl<'a> Layout<'a> {
         }
     }
 
-    /// Checks each formula after the ones that it reads.
-    fn derive(&mut self, source: &Source, reader: &mut Reader) {
-        let mut waiting: Vec<(ColumnId, &Node, Vec<ColumnId>)> = (self.formulas.iter())
-            .map(|&(id, node)| {
-                let expressions = Expressions { scope: &self.scope, source };
-                (id, node, expressions.columns_named(node, within(&self.columns, id)))
-            })
-            .collect();
-        let mut is_waiting = vec![false; self.columns.len()];
-        waiting.iter().for_each(|(id, ..)| is_waiting[id.0] = true);
-        while let Some(next) =
-            waiting.iter().position(|(.., reads)| reads.iter().all(|id| !is_waiting[id.0]))
-        {
-            let (id, node, _) = waiting.remove(next);
-            is_waiting[id.0] = false;
+    /// Checks each formula and each term of the `let` after the ones that it reads.
+    fn derive(&mut self, lets: Option<&Node>, source: &Source, reader: &mut Reader) {
+        let lets = terms::declare(lets, &mut self.scope, reader);
+        let formulas = self.formulas.iter().map(|&(id, node)| (Named::Column(id), node));
+        let pending = |(named, node)| {
+            let object = if let Named::Column(id) = named { within(&self.columns, id) } else { "" };
+            let reads = Expressions { scope: &self.scope, source }.named_in(node, object);
+            Pending { named, node, reads }
+        };
+        let (ordered, stuck) = terms::in_order(formulas.chain(lets).map(pending).collect());
+        for Pending { named, node, .. } in ordered {
             let expressions = Expressions { scope: &self.scope, source };
-            match expressions.formula(reader, node, within(&self.columns, id)) {
-                Some(formula) => self.set_formula(id, formula),
-                None => self.scope.symbols[id.0].has_mistake = true,
+            match named {
+                Named::Let(at) => self.scope.lets[at] = expressions.named_term(reader, node),
+                Named::Column(id) => {
+                    match expressions.formula(reader, node, within(&self.columns, id)) {
+                        Some(formula) => self.set_formula(id, formula),
+                        None => self.scope.symbols[id.0].has_mistake = true,
+                    }
+                }
             }
         }
-        for (id, node, _) in waiting {
-            self.scope.symbols[id.0].has_mistake = true;
-            let message = "this formula depends on a circle of formulas";
-            reader.notes.error(node.span, message, "give one of those columns values of its own");
+        terms::note_circles(&stuck, &self.scope, reader);
+        for Pending { named, .. } in stuck {
+            if let Named::Column(id) = named {
+                self.scope.symbols[id.0].has_mistake = true;
+            }
         }
     }
 
@@ -181,36 +188,5 @@ impl<'a> Layout<'a> {
             *field = changed;
         }
         self.update_objects_around(parent);
-    }
-}
-
-fn type_of(field: &Field) -> Type {
-    let ty = match &field.form {
-        Form::Ranges(ranges) if ranges.scale != Scale::Number => Type::Moment(ranges.scale),
-        Form::Ranges(ranges) if ranges.is_whole => Type::Number(Precision::Integer),
-        Form::Ranges(_) => Type::Number(Precision::Float),
-        Form::Text(_) => Type::Text,
-        Form::Array(_) => Type::Array,
-        Form::Object(_) => Type::Object,
-        Form::Formula | Form::AnyOf(_) => Type::Mixed,
-        Form::Listed if !field.is_category() => Type::Mixed,
-        Form::Listed => {
-            let is_dated = matches!(field.kind, Some(Kind::Date | Kind::Time | Kind::DateTime));
-            let type_of = |value: &Value| {
-                if field.non_finite(value).is_some() {
-                    return Type::Number(Precision::Float);
-                }
-                let moment = value.as_str().filter(|_| is_dated).and_then(Scale::of_text);
-                moment.map_or(Type::of(value), |(scale, _)| Type::Moment(scale))
-            };
-            // Listed objects are whole values, with no fields that are columns.
-            Some(field.valid.iter().map(type_of).fold(Type::Null, Type::or))
-                .filter(|ty| !matches!(ty, Type::Null | Type::Object))
-                .unwrap_or(Type::Mixed)
-        }
-    };
-    match (ty, field.kind) {
-        (Type::Number(_), Some(Kind::Decimal)) => Type::Number(Precision::Decimal),
-        _ => ty,
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Reader;
 use crate::error::{Note, Source, Span};
-use crate::expr::{Checker, ColumnId, Scope, Syntax, Walk, parse};
+use crate::expr::{Checker, Named, NamedTerm, Scope, Syntax, Walk, parse};
 use crate::model::{Condition, Formula, Known, Rule};
 use crate::read::{Data, Node};
 
@@ -54,14 +54,21 @@ impl Expressions<'_> {
         Some(Known { reason: reader.text_at(node, "reason")?, when: when? })
     }
 
-    /// The columns that an expression names, as far as it can be read.
-    pub fn columns_named(&self, node: &Node, within: &str) -> Vec<ColumnId> {
-        let syntax = node.as_str().and_then(|text| parse(text).ok());
-        syntax.map_or_else(Vec::new, |syntax| self.resolve(&syntax, within))
+    pub fn named_term(&self, reader: &mut Reader, node: &Node) -> Option<NamedTerm> {
+        self.check(reader, node, "", |checker, syntax| {
+            let expanded = checker.named_term(syntax)?;
+            let as_written = match self.scope.symbols.values().any(|it| it.formula.is_some()) {
+                true => Checker { expands_formulas: false, ..checker }.named_term(syntax)?,
+                false => expanded.clone(),
+            };
+            Ok(NamedTerm { expanded, as_written })
+        })
     }
 
-    fn resolve(&self, syntax: &Syntax, within: &str) -> Vec<ColumnId> {
-        syntax.names().into_iter().filter_map(|name| self.scope.find(name, within)).collect()
+    /// The columns and terms that an expression names, as far as it can be read.
+    pub fn named_in(&self, node: &Node, within: &str) -> Vec<Named> {
+        let syntax = node.as_str().and_then(|text| parse(text).ok());
+        syntax.map_or_else(Vec::new, |syntax| self.scope.named_in(&syntax, within))
     }
 
     fn check<T>(
@@ -79,11 +86,17 @@ impl Expressions<'_> {
             |span: Span| start.map_or(node.span, |at| Span::from(at + span.start..at + span.end));
         let syntax = parse(text).map_err(|note| Note { span: note.span.map(locate), ..note });
         let syntax = reader.notes.keep(syntax)?;
-        if self.resolve(&syntax, within).iter().any(|id| self.scope.symbols[id.0].has_mistake) {
+        if self.scope.named_in(&syntax, within).into_iter().any(|it| self.scope.has_mistake(it)) {
             return None;
         }
-        let checker =
-            Checker { scope: self.scope, text, within, expands_formulas: true, locate: &locate };
+        let checker = Checker {
+            scope: self.scope,
+            text,
+            within,
+            items: &[],
+            expands_formulas: true,
+            locate: &locate,
+        };
         reader.notes.keep(check(checker, &syntax))
     }
 }

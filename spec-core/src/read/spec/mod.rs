@@ -1,6 +1,7 @@
 //! Makes the model from a spec document, noting every mistake on the way.
 
 mod columns;
+mod contents;
 mod draft;
 mod expressions;
 mod field;
@@ -15,6 +16,7 @@ mod ranges;
 mod schema_tests;
 mod settings;
 mod targets;
+mod terms;
 
 use super::{Node, Reader};
 use crate::error::{Notes, Source};
@@ -25,6 +27,7 @@ const KEYS: &[&str] = &[
     "name",
     "columns",
     "definitions",
+    "let",
     "constraints",
     "rules",
     "boundaries",
@@ -59,8 +62,14 @@ pub(super) fn read(source: Source, policies: Policies, root: &Node, notes: &mut 
     let definitions =
         root.get("definitions").map_or_else(Vec::new, |node| reader.definitions(node));
     reader.link(drafts.iter().map(|draft| &draft.field), &definitions);
-    let (columns, scope) =
-        columns::flatten(drafts, &definitions, &policies.synonyms, &source, &mut reader);
+    let (columns, scope) = columns::flatten(
+        drafts,
+        root.get("let"),
+        &definitions,
+        &policies.synonyms,
+        &source,
+        &mut reader,
+    );
     let expressions = Expressions { scope: &scope, source: &source };
     Model {
         name: name.unwrap_or_default().to_owned(),

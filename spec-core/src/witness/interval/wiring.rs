@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use num_traits::One;
+use rustc_hash::FxHashMap;
 
 use super::algebra::Fraction;
 use super::network::{Literal, Network, Node, Operation};
@@ -35,12 +36,22 @@ pub(super) struct Wiring<'a> {
     pub required: Vec<Literal>,
     /// It has every valid value, so that a search which finds none is a proof.
     pub is_whole: bool,
+    /// What each shared term has come to, by its address.
+    shared: (FxHashMap<usize, Verdict>, FxHashMap<usize, Number>),
 }
 
 impl<'a> Wiring<'a> {
     pub fn new(encoder: Encoder<'a>) -> Self {
-        let (options, wishes, required) = Default::default();
-        Wiring { encoder, network: Network::new(), options, wishes, required, is_whole: true }
+        let (options, wishes, required, shared) = Default::default();
+        Wiring {
+            encoder,
+            network: Network::new(),
+            options,
+            wishes,
+            required,
+            is_whole: true,
+            shared,
+        }
     }
 
     pub fn slot(&mut self, id: ColumnId) -> Slot {
@@ -106,6 +117,12 @@ impl<'a> Wiring<'a> {
             }
             Cond::Test(_, id, test) => self.test(*id, test),
             Cond::Relate(_, relation, ids, ty) => self.relate(*relation, *ids, *ty)?,
+            Cond::TestInside(..) | Cond::RelateInside(..) | Cond::Every(_) => return None,
+            Cond::Shared(shared) => {
+                let known = self.shared.0.get(&shared.address()).copied();
+                let verdict = known.or_else(|| self.cond(shared))?;
+                *self.shared.0.entry(shared.address()).or_insert(verdict)
+            }
         })
     }
 
@@ -183,7 +200,12 @@ impl<'a> Wiring<'a> {
                 let is_known = if number.is_some() { Literal::TRUE } else { Literal::FALSE };
                 (Linear::constant(number.unwrap_or_default()).into(), is_known)
             }
-            Num::Wide(_) => return None,
+            Num::Wide(_) | Num::Inside(..) | Num::Total(_) | Num::Calendar(..) => return None,
+            Num::Shared(shared) => {
+                let known = self.shared.1.get(&shared.address()).cloned();
+                let number = known.or_else(|| self.num(shared))?;
+                self.shared.1.entry(shared.address()).or_insert(number).clone()
+            }
             Num::Column(id, measure) => self.measure(*id, *measure)?,
             Num::Negative(inner) => {
                 let (Fraction { over, under }, is_known) = self.num(inner)?;
