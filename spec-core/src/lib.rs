@@ -88,6 +88,7 @@ mod options;
 pub mod output;
 mod partition;
 mod plan;
+mod random;
 #[doc(hidden)]
 pub mod read;
 #[cfg(test)]
@@ -95,6 +96,7 @@ mod seeded;
 mod spec;
 mod stack;
 mod suite;
+mod telling;
 mod text;
 #[doc(hidden)]
 pub mod value;

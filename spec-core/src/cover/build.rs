@@ -4,11 +4,11 @@ use super::greedy::Greedy;
 use super::lanes::{Lanes, Schedule};
 use super::meter::Meter;
 use super::plan::Plan;
-use super::random::Random;
 use super::{Array, CoverError, Problem, Row, Settings};
 use super::{bound, draft, greedy, limits, listing, plan, polish, start};
 use crate::logic::{OPEN, Solver};
 use crate::options::Effort;
+use crate::random::Random;
 
 /// Finds few allowed rows that hold every allowed combination of the problem's groups.
 pub(crate) fn cover(problem: &Problem, settings: &Settings) -> Result<Array, CoverError> {

@@ -1,8 +1,8 @@
 //! Rows under construction, whose open cells can always be filled within the constraints.
 
-use super::random::Random;
 use super::{Cell, Column, CoverError, FOREIGN, Problem, Row};
 use crate::logic::{Index, OPEN, Refusals, Solver};
+use crate::random::Random;
 
 /// The seeds as rows with [`OPEN`] cells, each checked against the constraints.
 pub(super) fn from_seeds(problem: &Problem, solver: &mut Solver) -> Result<Vec<Row>, CoverError> {

@@ -6,9 +6,9 @@ use super::draft::try_place;
 use super::meter::Meter;
 use super::missing::{Cursor, Missing};
 use super::plan::Plan;
-use super::random::Random;
 use super::{CoverError, Row};
 use crate::logic::{Index, OPEN, Refusals, Solver};
+use crate::random::Random;
 
 /// About the least that building an array costs.
 pub(super) const STEPS_PER_COMBINATION: u64 = 4;

@@ -6,12 +6,12 @@ use std::thread;
 
 use super::budget::Budget;
 use super::plan::Plan;
-use super::random::Random;
 use super::search::RowSearch;
 use super::tally::Tally;
 use super::{Row, Settings};
 use crate::logic::Solver;
 use crate::options::{Effort, Monitor};
+use crate::random::Random;
 
 const MAX_EFFORT_LANES: usize = 4;
 /// How much longer than at `normal` effort each of those lanes searches.

@@ -18,7 +18,6 @@ mod numbering;
 mod plan;
 mod polish;
 mod problem;
-mod random;
 #[cfg(test)]
 pub(crate) mod samples;
 mod search;
@@ -31,4 +30,3 @@ pub(crate) use bound::shown_bound;
 pub(crate) use build::cover;
 pub(crate) use limits::forecast;
 pub(crate) use problem::*;
-pub(crate) use random::Random;

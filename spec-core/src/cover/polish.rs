@@ -4,10 +4,10 @@ use rustc_hash::FxHashSet;
 
 use super::draft::any_value;
 use super::plan::Plan;
-use super::random::Random;
 use super::tally::Tally;
 use super::{Column, CoverError, Row};
 use crate::logic::{ANY_OWED, Index, OPEN, Solver};
+use crate::random::Random;
 
 /// Draws again, by weight, the cells that a search left with nothing of their own to cover.
 pub(super) fn follow_weights(

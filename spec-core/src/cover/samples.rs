@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
-use super::random::Random;
 use super::{Cell, Column, Group, Problem, Settings};
 use crate::logic::{Circuit, Gate, Index};
 use crate::options::Effort;
+use crate::random::Random;
 
 pub(crate) type Cells = Vec<(usize, Index)>;
 type Join = fn(&mut Circuit, usize, Vec<Gate>) -> Gate;

@@ -6,9 +6,9 @@
 use super::Row;
 use super::budget::Budget;
 use super::numbering::{Combination, MAX_CELLS};
-use super::random::Random;
 use super::tally::{Hole, Tally};
 use crate::logic::{Index, OPEN, Solver};
+use crate::random::Random;
 
 /// The moves without progress after which every fruitless one adds weight. Until then few do,
 /// because weights blur the count of holes, which is the better guide while it leads anywhere.

@@ -5,13 +5,13 @@ use std::time::Instant;
 
 use itertools::Itertools;
 
-use super::random::Random;
 use super::samples::{
     allowed_rows, column_sets, fits, held, is_allowed, plain, random_problem, settings, sum,
 };
 use super::*;
 use crate::logic::Index;
 use crate::options::{Effort, MACRO_STEP_LIMIT, Monitor};
+use crate::random::Random;
 
 fn check_against_brute_force(problem: &Problem, settings: &Settings) {
     let allowed = allowed_rows(problem);

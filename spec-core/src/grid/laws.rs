@@ -96,6 +96,11 @@ impl Laws {
         self.laws.iter().filter(bears).collect()
     }
 
+    /// The first of the columns that are linked to this one.
+    pub fn leader(&self, id: ColumnId) -> ColumnId {
+        self.leaders[id.0]
+    }
+
     /// One column of each set that laws link.
     pub fn leaders(&self) -> BTreeSet<ColumnId> {
         self.laws

@@ -6,14 +6,16 @@
 use std::collections::HashSet;
 
 use indexmap::IndexSet;
+use itertools::Itertools;
 
 use super::table::{Ask, Table};
-use crate::cover::{Group, Random, Row};
+use crate::cover::{Group, Row};
 use crate::coverage::{Combination, best_first, combinations};
 use crate::error::{Diagnostic, Error, Note, Source, suggest};
 use crate::expr::ColumnId;
 use crate::model::{Condition, Model};
 use crate::options::Options;
+use crate::random::Random;
 use crate::spec::Spec;
 use crate::suite::Suite;
 
@@ -73,7 +75,10 @@ pub fn generate(
             let survey = Survey::new(&table, &suite, (at, &spec.model.constraints));
             let is_complete = all.is_some();
             let allowed = match all {
-                Some(all) => table.allowed(all, survey.filter, ask)?,
+                Some(all) => {
+                    let rows = all.into_iter().chain(survey.rows.iter().cloned()).unique();
+                    table.allowed(rows.collect(), survey.filter, ask)?
+                }
                 None => survey.search(ask)?,
             };
             if !allowed.iter().any(|row| table.is_valid(row)) {
@@ -156,7 +161,8 @@ impl<'a> Survey<'a> {
     /// The combinations in the valid ones of these rows.
     fn held_by(&self, rows: &[Row]) -> IndexSet<Combination> {
         let valid = rows.iter().filter(|row| self.table.is_valid(row));
-        valid.flat_map(|row| combinations(row, &self.groups)).collect()
+        let all = valid.flat_map(|row| combinations(row, &self.groups));
+        all.filter(|cells| cells.iter().all(|&cell| self.table.combines(cell))).collect()
     }
 
     /// Few allowed rows that hold every combination for which one was found.

@@ -2,12 +2,13 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use crate::cover::{Random, Row};
+use crate::cover::Row;
 use crate::error::Error;
 use crate::expr::{ColumnId, Cond, Test, Type};
 use crate::logic::Index;
 use crate::model::{Condition, Model, Pick};
 use crate::plan::picks_of;
+use crate::random::Random;
 use crate::suite::{Case, Suite};
 use crate::value::Value;
 
@@ -92,7 +93,7 @@ impl Column {
 
 impl<'m> Table<'m> {
     /// The columns' own values, with any others that `suite` gives them, such as the boundaries of
-    /// a rule.
+    /// a rule. A telling value is in its own case's row, and in no other.
     pub fn new(suite: &'m Suite, roots: &[ColumnId]) -> Table<'m> {
         let model = &*suite.model;
         let is_within = |&id: &ColumnId| model.lineage(id).any(|id| roots.contains(&id));
@@ -115,7 +116,9 @@ impl<'m> Table<'m> {
             let picks = picks_of(model, case.inputs());
             for column in &mut columns {
                 let is_valid = !case.invalid_columns.contains(&column.id);
-                if picks[column.id.0] != Pick::Absent || !is_valid {
+                if case.telling_columns.contains(&column.id) {
+                    column.picks.insert(picks[column.id.0].clone());
+                } else if picks[column.id.0] != Pick::Absent || !is_valid {
                     column.add(&picks[column.id.0], is_valid);
                 }
             }
@@ -168,6 +171,11 @@ impl<'m> Table<'m> {
             });
         }
         row
+    }
+
+    /// Whether the cell is one that combines with others, as a telling value does not.
+    pub fn combines(&self, (at, index): (usize, Index)) -> bool {
+        index == ABSENT || self.columns[at].valid.contains(&index)
     }
 
     /// Whether the object around the column is not there.

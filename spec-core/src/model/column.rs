@@ -37,6 +37,8 @@ pub(crate) struct Field {
     pub invalid: IndexSet<Value>,
     /// More values to test. The judge labels them, and the first valid one is the ordinary value.
     pub examples: Vec<Value>,
+    /// More values that get one case each, and owe no combinations.
+    pub also: Vec<Value>,
     /// Values that are never proposed, valid or not.
     pub untested: Vec<Value>,
     /// The types whose every value is valid. They are tested only for want of anything else.

@@ -25,7 +25,9 @@ impl Http {
         let location = Location::ALL.iter().find(|location| location.as_str() == part);
         own.map(|&(_, encoding)| encoding).or(location.map(|location| location.encoding()))
     }
+}
 
+impl Http {
     pub fn media(&self) -> Media {
         self.content_type.as_deref().and_then(Media::of).unwrap_or(Media::Json)
     }

@@ -49,9 +49,20 @@ pub(crate) struct Model {
     /// Groups whose rows then act as the values of one column, as in PICT.
     pub submodels: Vec<Group>,
     pub choices: Choices,
+    /// `None` leaves it to what the spec says of results.
+    pub telling: Option<Telling>,
     pub targets: Targets,
     /// The request that a case is, where the subject is an operation of an API.
     pub http: Option<Http>,
+}
+
+keywords! {
+    /// How many values get a case beside those that are combined.
+    pub(crate) enum Telling("an amount of telling values") {
+        None = "none",
+        Few = "few",
+        Many = "many",
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -73,6 +84,11 @@ impl Model {
     /// How the cases are sent, if they are requests.
     pub fn http(&self) -> Option<&Http> {
         self.http.as_ref()
+    }
+
+    /// Whether some results are compared with recorded ones, or with those of other code.
+    pub fn compares_results(&self) -> bool {
+        self.outcomes.iter().any(|outcome| outcome.formulas().is_empty())
     }
 
     /// The column, then each object around it.

@@ -13,6 +13,7 @@ mod strings;
 mod values;
 
 pub(crate) use keys::EXTRA_KEY;
+pub(crate) use packs::packs;
 pub(crate) use ranges::tested_intervals;
 pub(crate) use values::{Reason, Values};
 
@@ -91,31 +92,38 @@ pub(crate) fn array_of(
     wanted: Vec<Value>,
     unwanted: &[Value],
 ) -> Option<Value> {
-    arrays::array_of(&ArrayMaker::new(form).inner, form, size, wanted, unwanted)
+    let positions = form.prefix.iter().chain([&form.items]).map(|field| &**field);
+    arrays::array_of(&ByForm::of(positions), form, size, wanted, unwanted)
 }
 
-/// Makes many arrays of one form, and finds the values of its items once.
-pub(crate) struct ArrayMaker<'f> {
-    form: &'f ArrayForm,
-    inner: ByForm<'f>,
-}
+/// Finds the values of what is inside a field once, for those who ask for them many times.
+pub(crate) struct Parts<'f>(ByForm<'f>);
 
-impl<'f> ArrayMaker<'f> {
-    pub fn new(form: &'f ArrayForm) -> Self {
-        let positions = form.prefix.iter().chain([&form.items]);
-        ArrayMaker { form, inner: ByForm::of(positions.map(|field| &**field)) }
+impl<'f> Parts<'f> {
+    /// A value that takes more characters than this is there for its size.
+    const LONGEST_VALUE: usize = 200;
+
+    pub fn inside(field: &'f Field) -> Self {
+        Parts(ByForm::inside(field))
+    }
+
+    pub fn values(&self, field: &Field) -> Rc<Values> {
+        self.0.quiet_values(field)
     }
 
     /// A valid array of this size, which has the `wanted` items.
-    pub fn array(&self, size: usize, wanted: Vec<Value>) -> Option<Value> {
-        arrays::array_of(&self.inner, self.form, size, wanted, &[])
+    pub fn array(&self, form: &ArrayForm, size: usize, wanted: Vec<Value>) -> Option<Value> {
+        arrays::array_of(&self.0, form, size, wanted, &[])
     }
 
-    /// The valid values of an item or a part of one, the ordinary one first. `None` is absent.
-    pub fn valid_cells(&self, field: &Field) -> Vec<Option<Value>> {
-        let values = self.inner.quiet_values(field);
+    /// The ordinary value of a part, and then the valid ones that are short enough to repeat.
+    /// `None` is absent.
+    pub fn short_cells(&self, field: &Field) -> Vec<Option<Value>> {
+        let values = self.values(field);
+        let is_short = |value: &Value| value.to_string().len() <= Self::LONGEST_VALUE;
+        let short = values.valid_values().enumerate().filter(|&(at, it)| at == 0 || is_short(it));
         let absent = values.valid.contains_key(&Pick::Absent).then_some(None);
-        values.valid_values().cloned().map(Some).chain(absent).collect()
+        short.map(|(_, value)| Some(value.clone())).chain(absent).collect()
     }
 }
 

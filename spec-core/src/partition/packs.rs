@@ -7,7 +7,7 @@ const MOST_VALUES: usize = 24;
 
 /// Runs of at most `most` parts. Only a part that stands alone makes its run larger than a person
 /// can take in.
-pub(super) fn packs<T>(
+pub(crate) fn packs<T>(
     parts: impl IntoIterator<Item = T>,
     most: usize,
     value_of: impl Fn(&T) -> Option<&Value>,

@@ -41,10 +41,6 @@ pub(crate) struct Boundary {
 }
 
 impl Boundary {
-    pub(super) fn new(goal: Cond, columns: Vec<ColumnId>, reason: String) -> Boundary {
-        Boundary { goal, columns, reason }
-    }
-
     pub fn explains(&self, cells: &Cells, verdict: &Verdict) -> bool {
         verdict.is_valid() && self.goal.holds(cells)
     }

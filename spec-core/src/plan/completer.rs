@@ -166,33 +166,39 @@ impl<'c> Completer<'c> {
 
     /// A valid seed if the laws allow one around the pins. Otherwise an invalid one with as few
     /// faults as can be, or the constraints that rule the pins out.
-    fn complete(&self, mut pins: Pins) -> Result<Seed, String> {
+    fn complete(&self, pins: Pins) -> Result<Seed, String> {
         let context = self.context;
         let faulty: Vec<ColumnId> = pins
             .iter()
             .filter(|(id, pick)| self.has_mistake(**id, pick, &pins))
             .map(|(&id, _)| id)
             .collect();
-        let laws = context.laws.around(pins.keys().copied());
-        let found = faulty.is_empty().then(|| context.witness.find(&Law::conds(&laws), &pins));
-        if let Some(Ok(Some(found))) = found {
-            // The search can finish the row itself, unless it takes values that it does not have.
-            let ranged = found.keys().copied().filter(|&id| context.has_unlisted_values(id));
-            let linked = context.laws.linked(ranged);
-            pins.extend(found.into_iter().filter(|(id, _)| linked.contains(id)));
-            return Ok(Seed::new(pins, Status::Valid));
+        if let Some(seed) = faulty.is_empty().then(|| self.valid(pins.clone())).flatten() {
+            return Ok(seed);
         }
         match self.isolate(&pins, &faulty) {
             Some(isolated) => self.judged(isolated.pins),
             None => {
-                let laws: Vec<&Law> =
-                    laws.into_iter().filter(|law| !matches!(law.kind, LawKind::Rule(_))).collect();
+                let mut laws = context.laws.around(pins.keys().copied());
+                laws.retain(|law| !matches!(law.kind, LawKind::Rule(_)));
                 Err(format!(
                     "no values complete it under {}",
                     context.name_laws(&context.blame_over_ranges(&laws, &pins))
                 ))
             }
         }
+    }
+
+    /// A valid seed around valid pins, if the laws allow one.
+    pub(super) fn valid(&self, mut pins: Pins) -> Option<Seed> {
+        let context = self.context;
+        let laws = context.laws.around(pins.keys().copied());
+        let found = context.witness.find(&Law::conds(&laws), &pins).ok()??;
+        // The search can finish the row itself, unless it takes values that it does not have.
+        let ranged = found.keys().copied().filter(|&id| context.has_unlisted_values(id));
+        let linked = context.laws.linked(ranged);
+        pins.extend(found.into_iter().filter(|(id, _)| linked.contains(id)));
+        Some(Seed::new(pins, Status::Valid))
     }
 
     /// Whether the pick is invalid whatever the open columns hold.

@@ -18,7 +18,6 @@ mod completer;
 mod decisions;
 mod dependence;
 mod given;
-mod lists;
 mod negatives;
 mod required;
 mod rows;
@@ -39,6 +38,7 @@ pub(crate) use given::Given;
 use rows::Rows;
 pub(crate) use seeds::{Seed, Status};
 pub(crate) use substitutes::substitute;
+pub(crate) use telling::TellingReasons;
 
 use crate::cover::Settings;
 use crate::error::{Note, Notes};
@@ -50,21 +50,25 @@ pub(crate) struct Plan {
     pub cases: IndexMap<String, LockedCase>,
     /// The reasons that valid cases can have.
     pub boundaries: Vec<Boundary>,
+    pub telling: TellingReasons,
 }
 
 /// Each step adds a case only where no earlier one serves, so their order decides the suite.
 pub(crate) fn plan(given: Given, settings: &Settings, notes: &mut Notes) -> Result<Plan, Note> {
     negatives::refuse_too_many(given.completer().combinations)?;
-    let adds_telling_values = !given.holds_to_lock;
+    let adds_extras = !given.holds_to_lock;
     let mut required = given.with_included(notes);
     required.context.begin("finding cases on the boundaries");
-    let mut boundaries = boundaries::require(&mut required, notes);
+    let boundaries = boundaries::require(&mut required, notes);
     required.context.begin("finding the invalid cases");
     negatives::require(&mut required, settings, notes)?;
     required.reach_known_bugs(notes);
-    boundaries.extend(telling::require(&mut required, adds_telling_values));
+    if adds_extras {
+        negatives::pair_rules(&mut required, settings)?;
+    }
+    let telling = telling::require(&mut required, settings.seed, adds_extras);
     required.context.check_is_going()?;
     required.context.begin("building the first suite");
     let rows = Rows::cover(required, settings)?;
-    Ok(Plan { cases: rows.assemble()?, boundaries })
+    Ok(Plan { cases: rows.assemble()?, boundaries, telling })
 }

@@ -86,6 +86,60 @@ pub(super) fn require(
     Ok(())
 }
 
+/// Keeps the locked cases whose only fault is the value, or else, if it `adds`, requires one.
+pub(super) fn require_alone(required: &mut Required, id: ColumnId, pick: &Pick, adds: bool) {
+    let (context, completer) = (required.context, required.completer);
+    let is_holder = |seed: &Seed| seed.status == Status::Value(id) && seed.pins[&id] == *pick;
+    let mut holders = required.seeds.iter().positions(is_holder).collect();
+    vouch_for(required, id, &mut holders);
+    let is_tested =
+        !context.model.lineage(id).any(|id| context.model.column(id).field.skips_invalid);
+    if holders.is_empty() && adds && is_tested {
+        let isolated =
+            completer.isolate(&completer.settle(Pins::from([(id, pick.clone())])), &[id]);
+        let seed = isolated.and_then(|isolated| completer.judged(isolated.pins).ok());
+        required.seeds.extend(seed.filter(is_holder));
+    }
+}
+
+/// Vouches for the seeds whose fault is in this column, and keeps those that then stay.
+fn vouch_for(required: &mut Required, id: ColumnId, holders: &mut Vec<usize>) {
+    let context = required.context;
+    if !holders.is_empty() {
+        let linked: BTreeSet<ColumnId> =
+            context.laws.linked(applies(context.model, id).columns().into_iter().chain([id]));
+        holders.iter().for_each(|&at| required.seeds[at].vouch(&linked));
+        holders.retain(|&at| required.seeds[at].stale.is_empty());
+    }
+}
+
+/// With pairwise negatives, each rule is broken alone beside each value that it can be broken with.
+pub(super) fn pair_rules(required: &mut Required, settings: &Settings) -> Result<(), Note> {
+    let (context, completer) = (required.context, required.completer);
+    if completer.combinations.criterion.negatives != Negatives::Pairwise {
+        return Ok(());
+    }
+    for law in context.laws.all() {
+        let LawKind::Rule(at) = law.kind else { continue };
+        context.check_is_going()?;
+        let broken = Law::new(law.kind, law.cond.clone().negated(), law.span);
+        let mut kept = context.laws.around(law.columns.iter().copied());
+        kept.retain(|other| other.kind != law.kind);
+        kept.push(&broken);
+        let Ok(Some(pins)) = context.witness.find(&Law::conds(&kept), &Pins::new()) else {
+            continue;
+        };
+        let is_holder = |seed: &Seed| seed.status == Status::Rule(at) && seed.stale.is_empty();
+        let holders = required.seeds.iter().positions(is_holder).collect_vec();
+        let (isolated, unheard) = (Isolated { pins, kept }, &mut Notes::default());
+        let rows =
+            pair_with_others(required, &Pins::new(), &isolated, &holders, settings, unheard)?;
+        let seeds = rows.into_iter().filter_map(|pins| completer.judged(pins).ok());
+        required.seeds.extend(seeds.filter(is_holder));
+    }
+    Ok(())
+}
+
 /// `holders` are the seeds that have the value as their only fault already.
 fn require_one(
     required: &mut Required,
@@ -95,13 +149,8 @@ fn require_one(
     settings: &Settings,
     notes: &mut Notes,
 ) -> Result<bool, Note> {
-    let (context, completer) = (required.context, required.completer);
-    if !holders.is_empty() {
-        let linked: BTreeSet<ColumnId> =
-            context.laws.linked(applies(context.model, id).columns().into_iter().chain([id]));
-        holders.iter().for_each(|&at| required.seeds[at].vouch(&linked));
-        holders.retain(|&at| required.seeds[at].stale.is_empty());
-    }
+    let completer = required.completer;
+    vouch_for(required, id, &mut holders);
     let is_pairwise = completer.combinations.criterion.negatives == Negatives::Pairwise;
     if !holders.is_empty() && !is_pairwise {
         return Ok(true);

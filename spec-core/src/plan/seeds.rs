@@ -48,6 +48,10 @@ impl Seed {
         Seed { pins, status, names, stale, is_extended: false, examples }
     }
 
+    pub fn has(&self, pins: &Pins) -> bool {
+        pins.iter().all(|(id, pick)| self.pins.get(id) == Some(pick))
+    }
+
     /// Says that the values in these columns are needed.
     pub fn vouch(&mut self, columns: &BTreeSet<ColumnId>) {
         if self.stale.is_subset(columns) {

@@ -21,6 +21,8 @@ pub struct Case {
     pub(crate) known: Option<String>,
     /// The columns that hold an invalid value.
     pub(crate) invalid_columns: Vec<ColumnId>,
+    /// The columns that hold a telling value.
+    pub(crate) telling_columns: Vec<ColumnId>,
     /// It came from a user's table.
     pub(super) is_extended: bool,
     /// The worked examples of a user's table, for the lock to keep.

@@ -106,6 +106,7 @@ fn finish(
         model,
         values,
         boundaries: &plan.boundaries,
+        telling: &plan.telling,
         notes,
         reported: Vec::new(),
         has_reported_stale: false,
@@ -137,7 +138,8 @@ impl Suite {
         let given = inputs.into_iter().map(|inputs| {
             (inputs.identity(), LockedCase { inputs, is_extended: true, examples: Vec::new() })
         });
-        let plan = Plan { cases: given.collect(), boundaries: Vec::new() };
+        let plan =
+            Plan { cases: given.collect(), boundaries: Vec::new(), telling: Default::default() };
         let (cases, coverage) = Combinations::find(&context, choices.or(model.choices), &mut notes)
             .and_then(|combinations| finish(&combinations, plan, &mut notes))
             .map_err(|note| note.into_error(&model.source))?;

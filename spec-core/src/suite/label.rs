@@ -10,7 +10,8 @@ use crate::judge::{self, Expected, Fault, Verdict};
 use crate::lock::LockedCase;
 use crate::model::{Example, Home, Model};
 use crate::partition::Values;
-use crate::plan::{Boundary, undefined_note};
+use crate::plan::{Boundary, TellingReasons, undefined_note};
+use crate::telling::DRAWN;
 
 /// The values that a valid case's reason names.
 const MOST_NAMED: usize = 3;
@@ -19,6 +20,7 @@ pub(super) struct Labeller<'a> {
     pub model: &'a Model,
     pub values: &'a [Values],
     pub boundaries: &'a [Boundary],
+    pub telling: &'a TellingReasons,
     pub notes: &'a mut Notes,
     /// The places that have been reported, so that each is named with one case.
     pub reported: Vec<Span>,
@@ -68,6 +70,7 @@ impl Labeller<'_> {
             examples,
             known: known.map(|known| known.reason.clone()),
             invalid_columns: verdict.invalid_columns().collect(),
+            telling_columns: model.ids().filter(|&id| self.tells(id, &cells).is_some()).collect(),
             id,
             inputs,
             is_extended,
@@ -125,6 +128,11 @@ impl Labeller<'_> {
         self.model.ids().filter(move |id| !any_varies || self.values[id.0].valid.len() > 1)
     }
 
+    /// Why the column's value is tested, if it is a telling one.
+    fn tells(&self, id: ColumnId, cells: &Cells) -> Option<&'static str> {
+        self.telling.get(&id)?.get(cells[id.0]?).copied()
+    }
+
     fn phrases(
         &self,
         cells: &Cells,
@@ -168,9 +176,8 @@ impl Labeller<'_> {
         }
         let describe = |id: ColumnId| {
             let column = model.column(id);
-            let reason =
-                self.values[id.0].valid.get(&column.field.pick(cells[id.0])).cloned().flatten();
-            match (cells[id.0], reason) {
+            let own = self.values[id.0].valid.get(&column.field.pick(cells[id.0]));
+            match (cells[id.0], own.and_then(Option::as_deref).or(self.tells(id, cells))) {
                 (None, _) => format!("{} is left out", column.path),
                 (Some(value), Some(reason)) => {
                     format!("{} {} {reason}", column.path, value.brief())
@@ -179,7 +186,8 @@ impl Labeller<'_> {
             }
         };
         let more = if self.varying().nth(MOST_NAMED).is_some() { "; …" } else { "" };
-        self.varying().take(MOST_NAMED).map(describe).join("; ") + more
+        let rank = |&id: &ColumnId| self.tells(id, cells).map_or(2, |why| u8::from(why == DRAWN));
+        self.varying().sorted_by_key(rank).take(MOST_NAMED).map(describe).join("; ") + more
     }
 
     fn expected(&mut self, id: &str, cells: &Cells) -> Option<Expected> {

@@ -5,6 +5,7 @@
 
 mod alphabet;
 mod distinct;
+mod draw;
 mod format;
 mod lengths;
 mod mutations;
@@ -16,6 +17,7 @@ mod samples;
 mod search;
 mod shape;
 mod spell;
+mod telling;
 #[cfg(test)]
 mod tests;
 mod variety;

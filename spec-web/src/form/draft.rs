@@ -38,7 +38,7 @@ pub(super) fn draft(name: &str, fields: &[&Field]) -> String {
         format!("[{}\n  ]", lines.join(","))
     };
     let text = format!(
-        "{ADVICE}\n{{\n  \"name\": {},\n  \"negatives\": \"single\",\n  \"columns\": {},\n  \
+        "{ADVICE}\n{{\n  \"name\": {},\n  \"negatives\": \"single\",\n  \"telling\": \"none\",\n  \"columns\": {},\n  \
          \"rules\": {}\n}}\n",
         json!(name),
         list(&columns),

@@ -10,8 +10,8 @@ use super::field::FiniteField;
 use crate::cover::CoverError;
 use crate::cover::meter::Meter;
 use crate::cover::numbering::MAX_CELLS;
-use crate::cover::random::Random;
 use crate::logic::Index;
+use crate::random::Random;
 
 /// The moves that a new column may take before a block is added.
 const PATIENCE: usize = 200;

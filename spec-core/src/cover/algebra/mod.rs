@@ -16,9 +16,9 @@ use self::field::{FiniteField, characteristic};
 use self::hashing::Hashing;
 use super::bound::binary_rows;
 use super::meter::Meter;
-use super::random::Random;
 use super::{CoverError, Row};
 use crate::logic::Index;
+use crate::random::Random;
 
 /// How many fields to try, from the smallest that has enough values.
 const FIELDS: usize = 3;

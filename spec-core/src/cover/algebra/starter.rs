@@ -7,9 +7,9 @@
 use super::binary::binary;
 use crate::cover::bound::binary_rows;
 use crate::cover::meter::Meter;
-use crate::cover::random::Random;
 use crate::cover::{CoverError, Row};
 use crate::logic::Index;
+use crate::random::Random;
 
 /// The changes tried on one starter.
 const TRIES: usize = 20_000;

@@ -46,7 +46,7 @@ pub(crate) use tree::Dialect;
 use super::{Fence, Node, Reading, read_document};
 use crate::error::{Error, Note, Notes, Source, Span};
 use crate::expr::Predicate;
-use crate::model::Policies;
+use crate::model::{Policies, Telling};
 use crate::value::Value;
 use keywords::Keywords;
 use refs::Origin;
@@ -209,6 +209,8 @@ impl Translator<'_> {
         let entries = [
             ("name", Some(Node::text(name, span))),
             ("strength", Some(Node::of(&strength, span))),
+            // A schema states all that its subject checks, so there is nothing to find by chance.
+            ("telling", Some(Node::text(Telling::Few.as_str(), span))),
             (
                 "groups",
                 groups.filter(|it| it.length() != Some(0)).map(|groups| Node::of(&groups, span)),

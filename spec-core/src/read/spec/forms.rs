@@ -27,6 +27,7 @@ const LISTS: &[&str] = &[
     "valid",
     "invalid",
     "examples",
+    "also",
     "untested",
     "otherTypes",
     "alsoValid",

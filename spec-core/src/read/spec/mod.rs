@@ -35,6 +35,7 @@ const KEYS: &[&str] = &[
     "groups",
     "submodels",
     "negatives",
+    "telling",
     "effort",
     "seed",
     "targets",
@@ -76,6 +77,7 @@ pub(super) fn read(source: Source, policies: Policies, root: &Node, notes: &mut 
         submodels: reader
             .each(root.get("submodels"), |r, node| r.group(node, false, &columns, &scope)),
         choices: reader.choices(root),
+        telling: root.get("telling").and_then(|node| reader.keyword(node)),
         policies: match root.get("dialect").and_then(|node| reader.word(node, &["pict"])) {
             Some(_) => Policies {
                 constrains_invalid_values: true,

@@ -5,12 +5,13 @@ mod order;
 
 use std::collections::HashSet;
 
-use indexmap::IndexMap;
+use itertools::Itertools;
 
-use crate::cover::Random;
+use super::Proposals;
 use crate::judge::allows;
 use crate::model::{ArrayForm, Field, Pick};
-use crate::partition::{ArrayMaker, Values};
+use crate::partition::{Parts, Values};
+use crate::random::Random;
 use crate::value::Value;
 use items::Items;
 use order::Lengths;
@@ -27,23 +28,22 @@ const LONGEST_IN_RUN: usize = 80;
 /// A list that must be longer than this is data, such as a vector, whose order has no kinds.
 const MOST_ARRANGED: usize = 64;
 
+const MOST_TURNED: usize = 4;
+
 /// Valid lists beyond the column's own `values`, each with its reason.
 pub(super) fn propose(
+    parts: &Parts,
     field: &Field,
     form: &ArrayForm,
     values: &Values,
     strength: usize,
-) -> IndexMap<Value, &'static str> {
-    // A rare column is one of very many, and its own lists have every value of its items.
-    if field.has_part(|part| part.is_rare) {
-        return IndexMap::new();
-    }
+) -> Proposals {
     // Where whole lists are left untested, as those that a URL cannot carry, so are their items.
     let has_gaps = field.untested.iter().any(|list| !items_of(list).is_empty());
     let tested = values.valid.keys().filter_map(Pick::cell).flat_map(items_of);
     let tested: HashSet<&Value> = tested.filter(|_| has_gaps).collect();
     let is_usable = |item: &Value| !has_gaps || tested.contains(item);
-    let (maker, mut lists) = (ArrayMaker::new(form), IndexMap::new());
+    let mut lists = Proposals::new();
     let mut add = |size: usize, items: Vec<Value>, reason| {
         let is_new = |list: &Value| {
             allows(field, list)
@@ -51,7 +51,7 @@ pub(super) fn propose(
                 && items_of(list).iter().all(is_usable)
                 && !values.valid.contains_key(&Pick::Value(list.clone()))
         };
-        lists.extend(maker.array(size, items).filter(is_new).map(|list| (list, reason)));
+        lists.extend(parts.array(form, size, items).filter(is_new).map(|list| (list, reason)));
     };
     let sizes = values.valid.keys().filter_map(|pick| pick.cell()?.length()).collect::<Vec<_>>();
     for (size, reason) in [(1, "has one item"), (2, "has two items")] {
@@ -65,7 +65,7 @@ pub(super) fn propose(
     let room = form.max_items.map_or(usize::MAX, |max| max.saturating_sub(start));
     if room > 0 && shortest <= MOST_ARRANGED {
         let Items { values, kinds, has_choices } =
-            Items::of(&maker, &form.items, strength, is_usable);
+            Items::of(parts, &form.items, strength, is_usable);
         let lengths = Lengths { shortest, longest: LONGEST.max(shortest).min(room) };
         for list in order::arrange(&kinds, lengths, form.is_unique) {
             let items = list.iter().map(|&at| values[at].clone()).collect();
@@ -82,6 +82,18 @@ pub(super) fn propose(
         }
     }
     lists
+}
+
+/// The column's lists with one bad item, each with that item at the other end.
+pub(super) fn turned(form: &ArrayForm, values: &Values) -> Vec<Value> {
+    let is_bad = |item: &&Value| !allows(&form.items, item);
+    let lists = values.invalid.keys().filter_map(Pick::cell).map(items_of);
+    let lists =
+        lists.filter(|items| form.prefix.is_empty() && items.iter().filter(is_bad).count() == 1);
+    lists
+        .take(MOST_TURNED)
+        .map(|items| Value::Array(items.iter().rev().cloned().collect_vec()))
+        .collect()
 }
 
 fn items_of(list: &Value) -> &[Value] {

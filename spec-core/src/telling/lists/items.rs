@@ -9,7 +9,7 @@ use crate::cover::{Column, Group, Problem, Settings, cover};
 use crate::judge::allows;
 use crate::logic::Index;
 use crate::model::{Field, Form};
-use crate::partition::ArrayMaker;
+use crate::partition::Parts;
 use crate::value::Value;
 
 /// The lists grow with the square of the kinds. Up to this many, every choice within an item makes
@@ -20,9 +20,6 @@ const MOST_KINDS: usize = 16;
 /// every value of every field.
 const MOST_FIELDS: usize = 16;
 const MOST_VALUES: usize = 12;
-
-/// A value that takes more characters than this is there for its size, and is not repeated.
-const LONGEST_VALUE: usize = 200;
 
 /// Above strength 3, an item's fields have every combination only if those are no more than this.
 const MOST_EXHAUSTIVE: usize = 256;
@@ -37,12 +34,12 @@ pub(super) struct Items {
 
 impl Items {
     pub fn of(
-        maker: &ArrayMaker,
+        parts: &Parts,
         field: &Field,
         strength: usize,
         is_usable: impl Fn(&Value) -> bool,
     ) -> Items {
-        let values = combined(maker, field, strength).into_iter().filter(is_usable).collect_vec();
+        let values = combined(parts, field, strength).into_iter().filter(is_usable).collect_vec();
         let numbered = |is_fine| {
             let mut seen = IndexSet::new();
             let kinds = values.iter().map(|it| seen.insert_full(choices(field, it, is_fine)).0);
@@ -67,25 +64,23 @@ impl Items {
 }
 
 /// Valid items, in which the fields of objects combine like columns.
-fn combined(maker: &ArrayMaker, field: &Field, strength: usize) -> Vec<Value> {
+fn combined(parts: &Parts, field: &Field, strength: usize) -> Vec<Value> {
     let values = match &field.form {
-        Form::Object(fields) if !fields.is_empty() => objects(maker, fields, strength),
-        Form::AnyOf(all) => all.iter().flat_map(|each| combined(maker, each, strength)).collect(),
-        _ => short_cells(maker, field).flatten().collect(),
+        Form::Object(fields) if !fields.is_empty() => objects(parts, fields, strength),
+        Form::AnyOf(all) => all.iter().flat_map(|each| combined(parts, each, strength)).collect(),
+        _ => parts.short_cells(field).into_iter().flatten().collect(),
     };
     let is_usable = |value: &Value| allows(field, value) && !field.untested.contains(value);
     values.into_iter().filter(is_usable).unique().collect()
 }
 
-fn short_cells(maker: &ArrayMaker, field: &Field) -> impl Iterator<Item = Option<Value>> {
-    let is_short = |value: &Value| value.to_string().len() <= LONGEST_VALUE;
-    let cells = maker.valid_cells(field).into_iter().enumerate();
-    cells.filter(move |(at, cell)| *at == 0 || cell.as_ref().is_none_or(is_short)).map(|it| it.1)
-}
-
-fn objects(maker: &ArrayMaker, fields: &[Arc<Field>], strength: usize) -> Vec<Value> {
+fn objects(parts: &Parts, fields: &[Arc<Field>], strength: usize) -> Vec<Value> {
     let cells = fields.iter().enumerate().map(|(at, field)| {
-        short_cells(maker, field).take(if at < MOST_FIELDS { MOST_VALUES } else { 1 }).collect_vec()
+        parts
+            .short_cells(field)
+            .into_iter()
+            .take(if at < MOST_FIELDS { MOST_VALUES } else { 1 })
+            .collect_vec()
     });
     let cells = cells.collect_vec();
     if cells.iter().any(Vec::is_empty) {

@@ -17,6 +17,25 @@ impl Random {
         ((self.0.next_u32() as u64 * bound as u64) >> 32) as usize
     }
 
+    /// The same for any positive bound.
+    pub fn below_wide(&mut self, bound: i64) -> i64 {
+        ((i128::from(self.0.next_u64()) * i128::from(bound)) >> 64) as i64
+    }
+
+    /// A number under `bound`, and more often a small one.
+    pub fn small(&mut self, bound: usize) -> usize {
+        self.below(bound).min(self.below(bound))
+    }
+
+    pub fn one_in(&mut self, count: usize) -> bool {
+        self.below(count) == 0
+    }
+
+    /// One of the items, of which there must be some.
+    pub fn pick<'a, T>(&mut self, items: &'a [T]) -> &'a T {
+        &items[self.below(items.len())]
+    }
+
     /// A position in `weights`, as likely as its weight.
     pub fn weighted(&mut self, weights: &[u32]) -> usize {
         let total: u128 = weights.iter().map(|&weight| u128::from(weight)).sum();

@@ -1,0 +1,126 @@
+//! Proposes telling values: those that need a case, but not one with every value of every other
+//! column. Some are what a tester would try, such as a leap day. The rest are drawn by chance, from
+//! a fixed seed, since code has limits that its spec does not state.
+
+mod calendar;
+mod chance;
+mod line;
+mod lists;
+mod named;
+
+use indexmap::IndexMap;
+
+pub(crate) use chance::Drawer;
+
+use crate::expr::ColumnId;
+use crate::judge::allows;
+use crate::model::{Field, Form, Location, Media, Model, Pick, Telling};
+use crate::partition::{Parts, Values};
+use crate::value::Value;
+
+/// Values, each with a reason that completes a sentence which starts with it.
+pub(crate) type Proposals = IndexMap<Value, &'static str>;
+
+pub(crate) const DRAWN: &str = "is drawn by chance";
+const ALSO: &str = "is one more value to try";
+
+/// Which telling values suit a column.
+#[derive(Clone, Copy)]
+struct Taste {
+    amount: Telling,
+    /// The results are compared with recorded ones or a reference's, or the user asked for many.
+    is_eager: bool,
+    /// Any string reaches the subject as it is, which it does not in a header or a form.
+    has_text: bool,
+    /// So does any list or object.
+    has_depth: bool,
+}
+
+/// Proposes the telling values of one column.
+pub(crate) struct Proposer<'m> {
+    field: &'m Field,
+    values: &'m Values,
+    parts: Parts<'m>,
+    taste: Taste,
+}
+
+impl<'m> Proposer<'m> {
+    pub fn new(model: &'m Model, id: ColumnId, values: &'m Values) -> Self {
+        let field = &*model.column(id).field;
+        let is_compared = model.compares_results();
+        let knows_results = !(is_compared || model.outcomes.is_empty());
+        let usual =
+            if knows_results || model.http.is_some() { Telling::Few } else { Telling::Many };
+        // A rare column is one of very many, and an object's fields are columns of their own.
+        let has_none = field.has_part(|part| part.is_rare)
+            || matches!(field.form, Form::Object(_) | Form::Formula | Form::Listed);
+        let root = model.lineage(id).last().map_or("", |root| &model.column(root).path);
+        let has_depth =
+            model.http().is_none_or(|http| root == "body" && http.media() == Media::Json);
+        let is_in_query = root == Location::Query.as_str() && matches!(field.form, Form::Text(_));
+        let taste = Taste {
+            amount: if has_none { Telling::None } else { model.telling.unwrap_or(usual) },
+            is_eager: is_compared || model.telling == Some(Telling::Many),
+            has_text: has_depth || is_in_query,
+            has_depth,
+        };
+        Proposer { field, values, parts: Parts::inside(field), taste }
+    }
+
+    /// The values that the spec lists under `also`, valid or not.
+    pub fn listed(&self) -> Proposals {
+        let inner = named::Namer { parts: &self.parts, taste: None }.propose(self.field, 0);
+        let own = self.field.also.iter().map(|value| (value.clone(), ALSO));
+        own.chain(inner).filter(|(value, _)| self.is_new(value)).collect()
+    }
+
+    /// Valid lists that have the items in other orders.
+    pub fn arranged(&self, strength: usize) -> Proposals {
+        match &self.field.form {
+            Form::Array(form) if self.taste.amount != Telling::None => {
+                lists::propose(&self.parts, self.field, form, self.values, strength)
+            }
+            _ => Proposals::new(),
+        }
+    }
+
+    /// Valid values that each have something that code often gets wrong.
+    pub fn named(&self) -> Proposals {
+        if self.taste.amount == Telling::None {
+            return Proposals::new();
+        }
+        let namer = named::Namer { parts: &self.parts, taste: Some(self.taste) };
+        let mut proposals = namer.propose_beside(self.field, self.values, 0);
+        proposals.retain(|value, _| self.is_new(value));
+        proposals
+    }
+
+    /// More invalid values: slips in a pattern, and lists with their bad item at the other end.
+    pub fn invalid(&self) -> Vec<Value> {
+        let ordinary = self.values.ordinary().cell();
+        let mut proposals = match (&self.field.form, ordinary) {
+            _ if self.taste.amount == Telling::None || self.values.invalid.is_empty() => Vec::new(),
+            (Form::Text(shape), Some(Value::String(text))) if self.taste.has_text => {
+                shape.slips(text).into_iter().map(Value::String).collect()
+            }
+            (Form::Array(form), _) => lists::turned(form, self.values),
+            _ => Vec::new(),
+        };
+        proposals.retain(|value| self.is_new(value) && !allows(self.field, value));
+        proposals
+    }
+
+    /// Draws the column's values by chance, if it takes such values.
+    pub fn drawer(&self, path: &str, seed: u64) -> Option<Drawer<'_>> {
+        let takes_any = self.taste.amount == Telling::Many && self.taste.has_depth;
+        takes_any.then(|| Drawer::new(self.field, &self.parts, self.taste.is_eager, path, seed))
+    }
+
+    /// Whether the column may be tested with the value, and is not yet.
+    pub fn is_new(&self, value: &Value) -> bool {
+        let pick = Pick::Value(value.clone());
+        !(self.field.untested.contains(value)
+            || self.values.valid.contains_key(&pick)
+            || self.values.invalid.contains_key(&pick))
+    }
+}
