@@ -53,10 +53,6 @@ pub(crate) struct Boundary {
 }
 
 impl Boundary {
-    pub(super) fn new(goal: Cond, columns: Vec<ColumnId>, reason: String) -> Boundary {
-        Boundary { goal, columns, reason }
-    }
-
     pub fn explains(&self, cells: &Cells, verdict: &Verdict) -> bool {
         verdict.is_valid() && self.goal.holds(cells)
     }
@@ -84,10 +80,10 @@ struct Choice<'a> {
 
 /// Requires cases for every outcome and rule, and around every comparison in an expression.
 ///
-/// Without `adds_telling_values`, the cases that tell divisors apart are kept but not added.
+/// Without `adds_extras`, the cases that tell divisors apart are kept but not added.
 pub(super) fn require(
     required: &mut Required,
-    adds_telling_values: bool,
+    adds_extras: bool,
     notes: &mut Notes,
 ) -> Vec<Boundary> {
     let context = required.context;
@@ -95,7 +91,7 @@ pub(super) fn require(
     let mut finder = BoundaryFinder {
         context,
         required,
-        adds_telling_values,
+        adds_extras,
         boundaries,
         missed,
         decided,
@@ -120,7 +116,7 @@ pub(super) fn require(
 struct BoundaryFinder<'r, 'c> {
     context: &'c Context<'c>,
     required: &'r mut Required<'c>,
-    adds_telling_values: bool,
+    adds_extras: bool,
     boundaries: Vec<Boundary>,
     /// Where the last choice has neither a case nor a proof, such as [`ON`] it, with the
     /// nearest case that was found.
@@ -354,7 +350,7 @@ impl BoundaryFinder<'_, '_> {
     fn test_divisor(&mut self, choice: &Choice, remainder: &Remainder) {
         let multiples = remainder.against_multiples();
         let is_met = self.test_telling(choice, Cond::All(multiples.clone()), ROUND_AGAIN);
-        if !is_met || !self.adds_telling_values {
+        if !is_met || !self.adds_extras {
             for way in multiples {
                 self.test_telling(choice, way, ROUND_AGAIN);
             }
@@ -369,7 +365,7 @@ impl BoundaryFinder<'_, '_> {
     fn test_telling(&mut self, choice: &Choice, way: Cond, reason: &str) -> bool {
         let effect = &choice.effect.decides;
         let need = |&status| Need::varied(Cond::All(vec![way.clone(), effect.clone()]), status);
-        if self.adds_telling_values {
+        if self.adds_extras {
             return self.test(choice, &way, effect, Some(reason));
         }
         let met = choice.statuses.iter().map(need).filter(|need| self.required.is_met(need));
