@@ -22,6 +22,7 @@ mod rounding;
 mod search;
 mod space;
 mod spaces;
+mod twins;
 mod unroll;
 
 use std::cell::{Cell, OnceCell};
@@ -195,7 +196,8 @@ impl<'m> Witness<'m> {
     ) -> Answer {
         let Some(mut pins) = self.realise(encoder, point, wishes, want)? else { return Ok(None) };
         let hold = |pins: &Pins| self.hold(conditions, pins);
-        if !hold(&pins) {
+        let holds = hold(&pins) || (twins::tell_apart(encoder, &mut pins) && hold(&pins));
+        if !holds {
             return Err(GaveUp);
         }
         for &id in encoder.views.keys().filter(|id| !encoder.fixed.contains_key(id)) {

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use casewise::Suite;
+use casewise::{Options, Suite};
 use serde_json::{Value, json};
 
-use crate::{generate, inputs, inputs_where, warnings};
+use crate::lock::Project;
+use crate::{generate, inputs, inputs_where, read, spec_of, warnings};
 
 fn range(name: &str, min: impl Into<Value>, max: impl Into<Value>) -> Value {
     json!({ "name": name, "values": { "min": min.into(), "max": max.into() } })
@@ -288,4 +289,43 @@ fn a_stated_boundary_gets_valid_cases_on_each_side_and_no_result() {
     }
     assert!(suite.cases().iter().all(|case| case.returns().is_none()));
     assert_eq!(warnings(&suite), ["no valid case was found that meets `price > 900`"]);
+}
+
+fn leap_day() -> Value {
+    let year = json!({ "name": "year", "type": "integer", "values": { "min": 0, "max": 9999 } });
+    let rule = "year % 4 == 0 and (year % 100 != 0 or year % 400 == 0)";
+    spec_of(json!([year]), json!({ "rules": [rule], "telling": "none" }))
+}
+
+#[test]
+fn a_remainder_is_told_from_that_by_any_other_divisor() {
+    let suite = read(&leap_day()).generate(&Options::default()).unwrap();
+    let cases = suite.cases().iter().map(|case| (whole(&inputs(case), "year"), case.is_valid()));
+    let cases: Vec<_> = cases.filter(|(year, _)| (0..=9999).contains(year)).collect();
+    let is_leap = |[a, b, c]: [i64; 3], year| year % a == 0 && (year % b != 0 || year % c == 0);
+    let wrong = [[2, 100, 400], [8, 100, 400], [12, 100, 400], [4, 20, 400], [4, 10, 400]];
+    let more = [[4, 200, 400], [4, 1000, 400], [4, 100, 200], [4, 100, 800], [4, 100, 4000]];
+    for divisors in wrong.into_iter().chain(more) {
+        assert!(cases.iter().any(|&(year, it)| is_leap(divisors, year) != it), "{divisors:?}");
+    }
+}
+
+#[test]
+fn a_lock_gains_the_cases_for_divisors_only_when_it_is_written() {
+    let project = Project::new();
+    let whole = project.lock(&leap_day(), Options::default());
+    assert_eq!(project.generate(&leap_day()).unwrap().lock(), whole.lock());
+
+    let is_extra = |line: &str| {
+        line.contains(r#"{"year":"#) && {
+            let year: i64 = line.trim_matches(|c: char| !c.is_ascii_digit()).parse().unwrap();
+            (1..9998).contains(&year) && (year % 4 == 2 || year % 400 == 0)
+        }
+    };
+    let older: Vec<_> = whole.lock().lines().filter(|it| !is_extra(it)).map(String::from).collect();
+    project.write_lock(&older.join("\n").replace(",\n  ]", "\n  ]"));
+    let held = project.generate(&leap_day()).unwrap();
+    assert!(held.cases().len() < whole.cases().len(), "{}", whole.lock());
+    assert!(!warnings(&held).iter().any(|it| it.contains("stale")));
+    assert_eq!(project.lock(&leap_day(), Options::default()).cases().len(), whole.cases().len());
 }

@@ -28,6 +28,8 @@ mod seeded;
 #[path = "../shared_data/mod.rs"]
 mod shared_data;
 mod solver;
+mod terms;
+mod unrolled;
 mod values;
 
 use casewise::{Case, Options, Spec, Suite};

@@ -2,7 +2,9 @@
 
 use itertools::Itertools;
 
+use super::items::single_changes;
 use super::{Change, RuledColumn, Substitutes};
+use crate::judge::allows;
 use crate::model::ArrayForm;
 use crate::partition::{Reason, all_values};
 use crate::value::Value;
@@ -25,10 +27,12 @@ impl RuledColumn<'_> {
             let faults = self.faults(value);
             if faults.is_empty() {
                 let tested = items.iter().filter(|item| own.contains(item));
-                self.carry_items(tested, &good, &changes, &mut substitutes);
+                self.carry_items(form, tested, &good, &changes, &mut substitutes);
             } else if substitutes.is_empty() {
                 let spoiled = own.iter().chain(&good).unique().take(2 * MOST_POSITIONS);
-                let mut arrays = spoiled.flat_map(|item| with_item(&good, item));
+                let bad = own.iter().filter(|item| !allows(&form.items, item));
+                let solved = bad.filter_map(|item| self.starting_like(form, item));
+                let mut arrays = spoiled.flat_map(|item| with_item(&good, item)).chain(solved);
                 let same = arrays.find(|it| self.faults(it) == faults && self.keeps_laws(it));
                 substitutes.extend(same.map(|same| (same, reason.clone())));
             }
@@ -42,6 +46,7 @@ impl RuledColumn<'_> {
     /// Adds a valid array for each of the items that no substitute has yet.
     fn carry_items<'v>(
         &self,
+        form: &ArrayForm,
         items: impl Iterator<Item = &'v Value>,
         good: &[Value],
         changes: &[Change],
@@ -52,10 +57,15 @@ impl RuledColumn<'_> {
             if found.any(|(array, _)| matches!(array, Value::Array(has) if has.contains(item))) {
                 continue;
             }
-            let array =
-                with_item(good, item).find(|it| self.faults(it).is_empty() && self.keeps_laws(it));
+            let is_good = |it: &Value| self.faults(it).is_empty() && self.keeps_laws(it);
+            let arrays = match with_item(good, item).find(is_good) {
+                Some(array) => vec![array],
+                None => (single_changes(&form.items, item).iter())
+                    .filter_map(|item| self.starting_like(form, item).filter(is_good))
+                    .collect(),
+            };
             let reason: Reason = Some("has a boundary value of its items".into());
-            substitutes.extend(array.map(|array| (array, reason)));
+            substitutes.extend(arrays.into_iter().map(|array| (array, reason.clone())));
         }
     }
 }

@@ -9,7 +9,7 @@ use super::{Change, RuledColumn};
 use crate::expr::{Cond, Measure, Num, Relation};
 use crate::judge::allows;
 use crate::model::{Field, Form, Interval, Pick, Pins};
-use crate::partition::tested_intervals;
+use crate::partition::{Values, tested_intervals};
 use crate::value::{Exact, Real, Value, to_exact};
 use crate::witness::{GaveUp, Witness};
 
@@ -195,9 +195,19 @@ impl RuledColumn<'_> {
 
     /// Runs a search that can ask for values of the unlimited field which keep the laws.
     fn without_limits(&self, search: impl FnOnce(&dyn Fn(Cond) -> Found) -> Found) -> Found {
+        self.with_field(self.unlimited_field(), self.context.values, search)
+    }
+
+    /// The same for any field in the place of the column's own.
+    pub(super) fn with_field(
+        &self,
+        field: Field,
+        values: &[Values],
+        search: impl FnOnce(&dyn Fn(Cond) -> Found) -> Found,
+    ) -> Found {
         let mut model = self.context.model.clone();
-        model.columns[self.id.0].field = Arc::new(self.unlimited_field());
-        let witness = Witness::new(&model, self.context.values, None);
+        model.columns[self.id.0].field = Arc::new(field);
+        let witness = Witness::new(&model, values, None);
         search(&|condition| {
             let conditions = [self.conditions(), vec![&condition]].concat();
             let found = witness.find(&conditions, &Pins::new())?;

@@ -6,6 +6,7 @@
 //! values that test the same thing and keep the laws, here `aaaaaaa0` and `aaaaaa0`.
 
 mod arrays;
+mod items;
 mod limits;
 mod strings;
 
