@@ -154,13 +154,7 @@ impl Checker<'_> {
     fn exactly_one(&self, arguments: &[Syntax]) -> Checked<Cond> {
         let parts = arguments.iter().map(|argument| self.condition(argument));
         let parts: Vec<Cond> = parts.collect::<Checked<_>>()?;
-        let only = |chosen: usize| {
-            let signed = |(at, part): (usize, &Cond)| {
-                if at == chosen { part.clone() } else { part.clone().negated() }
-            };
-            Cond::All(parts.iter().enumerate().map(signed).collect())
-        };
-        Ok(Cond::Any((0..parts.len()).map(only).collect()))
+        Ok(one_of(&parts))
     }
 
     fn at_least(&self, count: usize, arguments: &[Syntax]) -> Checked<Cond> {
@@ -260,4 +254,18 @@ fn counted(count: usize, parts: &[Cond]) -> Cond {
     };
     let may_reach = Cond::All(vec![Cond::Constant(None), reaches(Cond::unbroken)]);
     Cond::Any(vec![reaches(Cond::surely), may_reach])
+}
+
+/// Says that just one of the parts holds. Taken by halves, each part stands in it few times.
+fn one_of(parts: &[Cond]) -> Cond {
+    if parts.len() < 2 {
+        return Cond::Any(parts.to_vec());
+    }
+    let only_in = |half, other: &[Cond]| {
+        Cond::All(
+            [one_of(half)].into_iter().chain(other.iter().cloned().map(Cond::negated)).collect(),
+        )
+    };
+    let (left, right) = parts.split_at(parts.len() / 2);
+    Cond::Any(vec![only_in(left, right), only_in(right, left)])
 }

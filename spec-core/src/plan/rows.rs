@@ -1,6 +1,7 @@
 //! Covers the combinations around the required cases, and puts each row together as inputs.
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 
 use super::assemble::Assembler;
 use super::combinations::Combinations;
@@ -38,6 +39,7 @@ impl<'c> Rows<'c> {
         let no_seed = Seed::new(Pins::new(), Status::Valid);
         let seeds = self.valid_seeds.iter().chain(std::iter::repeat(&no_seed));
         let valid = self.valid.iter().zip(seeds).map(|(row, seed)| (self.picks(row, seed), seed));
+        let valid = valid.sorted_by_key(|(_, seed)| seed.is_telling);
         let invalid = self.invalid.iter().map(|seed| (seed.pins.values().collect(), seed));
 
         let context = self.combinations.context;

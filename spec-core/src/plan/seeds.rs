@@ -18,6 +18,8 @@ pub(crate) struct Seed {
     pub stale: BTreeSet<ColumnId>,
     /// It came from a table, and so stays whatever its values.
     pub is_extended: bool,
+    /// It is there for telling values, and comes after the plainer cases.
+    pub is_telling: bool,
     pub examples: Vec<Example>,
 }
 
@@ -45,7 +47,7 @@ impl Status {
 impl Seed {
     pub fn new(pins: Pins, status: Status) -> Seed {
         let (names, stale, examples) = Default::default();
-        Seed { pins, status, names, stale, is_extended: false, examples }
+        Seed { pins, status, names, stale, is_extended: false, is_telling: false, examples }
     }
 
     pub fn has(&self, pins: &Pins) -> bool {

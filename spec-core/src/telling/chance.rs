@@ -12,6 +12,8 @@ use crate::partition::Parts;
 use crate::random::Random;
 use crate::value::{Value, short_hash};
 
+pub(crate) const DRAWN: &str = "is drawn by chance";
+
 /// Of this many draws in a row, one falls in each equal share of a range or of its magnitudes.
 const SHARES: usize = 8;
 

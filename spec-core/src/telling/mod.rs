@@ -7,34 +7,18 @@ mod chance;
 mod line;
 mod lists;
 mod named;
+mod taste;
 
-use indexmap::IndexMap;
-
-pub(crate) use chance::Drawer;
+pub(crate) use chance::{DRAWN, Drawer};
+pub(crate) use taste::Proposals;
 
 use crate::expr::ColumnId;
 use crate::judge::allows;
-use crate::model::{Field, Form, Location, Media, Model, Pick, Telling};
+use crate::model::{Field, Form, Model, Pick, Telling};
 use crate::partition::{Parts, Values};
 use crate::value::Value;
-
-/// Values, each with a reason that completes a sentence which starts with it.
-pub(crate) type Proposals = IndexMap<Value, &'static str>;
-
-pub(crate) const DRAWN: &str = "is drawn by chance";
-const ALSO: &str = "is one more value to try";
-
-/// Which telling values suit a column.
-#[derive(Clone, Copy)]
-struct Taste {
-    amount: Telling,
-    /// The results are compared with recorded ones or a reference's, or the user asked for many.
-    is_eager: bool,
-    /// Any string reaches the subject as it is, which it does not in a header or a form.
-    has_text: bool,
-    /// So does any list or object.
-    has_depth: bool,
-}
+use named::{ALSO, Namer};
+use taste::Taste;
 
 /// Proposes the telling values of one column.
 pub(crate) struct Proposer<'m> {
@@ -45,31 +29,19 @@ pub(crate) struct Proposer<'m> {
 }
 
 impl<'m> Proposer<'m> {
-    pub fn new(model: &'m Model, id: ColumnId, values: &'m Values) -> Self {
-        let field = &*model.column(id).field;
-        let is_compared = model.compares_results();
-        let knows_results = !(is_compared || model.outcomes.is_empty());
-        let usual =
-            if knows_results || model.http.is_some() { Telling::Few } else { Telling::Many };
-        // A rare column is one of very many, and an object's fields are columns of their own.
-        let has_none = field.has_part(|part| part.is_rare)
-            || matches!(field.form, Form::Object(_) | Form::Formula | Form::Listed);
-        let root = model.lineage(id).last().map_or("", |root| &model.column(root).path);
-        let has_depth =
-            model.http().is_none_or(|http| root == "body" && http.media() == Media::Json);
-        let is_in_query = root == Location::Query.as_str() && matches!(field.form, Form::Text(_));
-        let taste = Taste {
-            amount: if has_none { Telling::None } else { model.telling.unwrap_or(usual) },
-            is_eager: is_compared || model.telling == Some(Telling::Many),
-            has_text: has_depth || is_in_query,
-            has_depth,
-        };
+    pub fn new(
+        model: &'m Model,
+        id: ColumnId,
+        values: &'m Values,
+        is_all_by_default: bool,
+    ) -> Self {
+        let (field, taste) = (&*model.column(id).field, Taste::of(model, id, is_all_by_default));
         Proposer { field, values, parts: Parts::inside(field), taste }
     }
 
     /// The values that the spec lists under `also`, valid or not.
     pub fn listed(&self) -> Proposals {
-        let inner = named::Namer { parts: &self.parts, taste: None }.propose(self.field, 0);
+        let inner = Namer { parts: &self.parts, taste: None }.propose(self.field, 0);
         let own = self.field.also.iter().map(|value| (value.clone(), ALSO));
         own.chain(inner).filter(|(value, _)| self.is_new(value)).collect()
     }
@@ -89,7 +61,7 @@ impl<'m> Proposer<'m> {
         if self.taste.amount == Telling::None {
             return Proposals::new();
         }
-        let namer = named::Namer { parts: &self.parts, taste: Some(self.taste) };
+        let namer = Namer { parts: &self.parts, taste: Some(self.taste) };
         let mut proposals = namer.propose_beside(self.field, self.values, 0);
         proposals.retain(|value, _| self.is_new(value));
         proposals

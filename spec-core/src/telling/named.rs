@@ -4,12 +4,15 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::calendar;
 use super::line::Line;
-use super::{Proposals, Taste, calendar};
+use super::taste::{Proposals, Taste};
 use crate::judge::allows;
 use crate::model::{ArrayForm, Field, Form, Pick, Telling};
 use crate::partition::{Parts, Values, packs};
 use crate::value::{Scale, Value};
+
+pub(super) const ALSO: &str = "is one more value to try";
 
 /// Values are looked for this many levels inside a column.
 const DEEPEST: usize = 3;
@@ -64,7 +67,7 @@ impl Namer<'_> {
             _ => Vec::new(),
         };
         if self.taste.is_none() {
-            proposals.extend(field.also.iter().map(|value| (value.clone(), super::ALSO)));
+            proposals.extend(field.also.iter().map(|value| (value.clone(), ALSO)));
         }
         let is_usable = |value: &Value| {
             allows(field, value)

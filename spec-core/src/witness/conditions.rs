@@ -36,7 +36,8 @@ impl<'a> Encoder<'a> {
                 let has_more = matches!(made_up, Goal::Beyond)
                     && !self.fixed.contains_key(id)
                     && has_unlisted_values(&self.spaces.model.column(*id).field);
-                let listed = self.options(slot, |cell| suits(test.eval(cell)), made_up);
+                let answers = self.views[slot].space.answers(test);
+                let listed = self.options(slot, |at, _| suits(answers[at]), made_up);
                 if has_more && self.views[slot].space.stretches.is_empty() {
                     Goal::any([listed, Goal::Beyond])
                 } else {
@@ -56,14 +57,17 @@ impl<'a> Encoder<'a> {
     fn options(
         &self,
         slot: Slot,
-        suits: impl Fn(Option<&Value>) -> bool,
+        suits: impl Fn(usize, Option<&Value>) -> bool,
         made_up: Goal<'a>,
     ) -> Goal<'a> {
         let space = &self.views[slot].space;
         let is_free = matches!(made_up, Goal::Constant(true));
         let listed = Goal::choice(
             slot,
-            space.picks().map(|pick| pick.map_or(is_free, |pick| suits(pick.cell()))),
+            space
+                .picks()
+                .enumerate()
+                .map(|(at, pick)| pick.map_or(is_free, |it| suits(at, it.cell()))),
         );
         if is_free {
             return listed;
@@ -86,7 +90,7 @@ impl<'a> Encoder<'a> {
         let for_option = |(at, pick): (usize, Option<&Pick>)| {
             // A value that is made up differs from a listed one, but for a chance that evaluation sees.
             let differs = relation == Relation::Unequal;
-            let suits = |other: Option<&Value>| {
+            let suits = |_, other: Option<&Value>| {
                 pick.map_or(differs, |pick| {
                     relation.between(pick.cell(), other, ty).unwrap_or(is_lenient)
                 })

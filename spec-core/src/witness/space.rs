@@ -1,8 +1,12 @@
 //! Every valid value of one column: some options, and whole stretches of a line.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use indexmap::IndexSet;
 use num_integer::Integer;
 use num_traits::{CheckedDiv, CheckedMul, One, Zero};
+use rustc_hash::FxHashMap;
 
 use super::GaveUp;
 use super::linear::Bounds;
@@ -26,7 +30,12 @@ pub(super) struct Space {
     pub step: Exact,
     /// Whether some option is a number without a measure: wide, infinite or NaN.
     pub has_extremes: bool,
+    /// Which options fit each definition. They may be deep objects, and every question asks.
+    fits: RefCell<FxHashMap<usize, Answers>>,
 }
+
+/// What a test says of each option.
+type Answers = Rc<[Option<bool>]>;
 
 impl Space {
     /// The space of a column that is held at one pick, valid or not.
@@ -44,7 +53,15 @@ impl Space {
         let is_length = matches!(column.ty, Type::Text | Type::Array);
         let unit = common_unit(points).filter(|_| !is_length).unwrap_or(Exact::one());
         let has_extremes = options.iter().filter_map(Pick::cell).any(Value::is_extreme);
-        Space { options, stretches: Vec::new(), measure, unit, step: Exact::one(), has_extremes }
+        Space {
+            options,
+            stretches: Vec::new(),
+            measure,
+            unit,
+            step: Exact::one(),
+            has_extremes,
+            fits: RefCell::default(),
+        }
     }
 
     pub fn new(column: &Column, values: &Values, mentions: &Mentions) -> Space {
@@ -127,6 +144,14 @@ impl Space {
     /// The number of options, the made-up one included.
     pub fn len(&self) -> usize {
         self.options.len() + usize::from(!self.stretches.is_empty())
+    }
+
+    pub fn answers(&self, test: &Test) -> Answers {
+        let afresh = || self.options.iter().map(|pick| test.eval(pick.cell())).collect();
+        match test {
+            Test::Fits(at, _) => self.fits.borrow_mut().entry(*at).or_insert_with(afresh).clone(),
+            _ => afresh(),
+        }
     }
 
     /// Each option's pick. The made-up one has none.

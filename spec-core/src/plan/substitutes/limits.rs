@@ -74,14 +74,13 @@ impl RuledColumn<'_> {
             changes.push(Change { lost: None, substitutes });
         }
         changes.extend(self.between_multiples());
-        let invalid = self.proposed().map(|(value, _)| value);
-        let mut unsettled = invalid.unique_by(|value| self.faults(value)).cloned().collect_vec();
-        unsettled.retain(|value| {
-            let faults = self.faults(value);
-            let mut alike = self.after(changes).filter(|other| self.faults(other) == faults);
-            !faults.is_empty() && !implied.contains(&faults) && alike.all(|it| self.is_lost(it))
+        let by_faults = self.after(changes).into_group_map_by(|value| self.faults(value));
+        let proposed = self.proposed().map(|(value, _)| (value, self.faults(value)));
+        let unsettled = proposed.unique_by(|(_, faults)| faults.clone()).filter(|(_, faults)| {
+            let mut alike = by_faults.get(faults).into_iter().flatten();
+            !faults.is_empty() && !implied.contains(faults) && alike.all(|it| self.is_lost(it))
         });
-        unsettled
+        unsettled.map(|(value, _)| value.clone()).collect()
     }
 
     /// A value as long as this one, and as valid or invalid, that keeps the laws.

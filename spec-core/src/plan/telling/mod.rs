@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::negatives;
 use super::required::Required;
-use super::seeds::Status;
+use super::seeds::{Seed, Status};
 use crate::expr::ColumnId;
 use crate::judge::allows;
 use crate::model::{Pick, Pins};
@@ -30,8 +30,10 @@ pub(super) fn require(required: &mut Required, seed: u64, adds_cases: bool) -> T
     let (context, criterion) = (required.context, required.completer.combinations.criterion);
     let model = context.model;
     let strength = if criterion.is_all_by_default { 2 } else { criterion.strength };
-    let proposers =
-        model.ids().map(|id| Proposer::new(model, id, &context.values[id.0])).collect_vec();
+    let proposers = model
+        .ids()
+        .map(|id| Proposer::new(model, id, &context.values[id.0], criterion.is_all_by_default))
+        .collect_vec();
     let mut turns = Turns::default();
     let (mut listed_invalid, mut more_invalid) = (Vec::new(), Vec::new());
     for (id, proposer) in model.ids().zip(&proposers) {
@@ -65,7 +67,7 @@ pub(super) fn require(required: &mut Required, seed: u64, adds_cases: bool) -> T
         });
     }
     let seeds = Fitter::new(required.completer).seeds(turns);
-    required.seeds.extend(seeds);
+    required.seeds.extend(seeds.into_iter().map(|seed| Seed { is_telling: true, ..seed }));
 
     if criterion.negatives != Negatives::None {
         more_invalid.sort_by_key(|&(turn, ..)| turn);

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use super::Proposals;
+use super::taste::Proposals;
 use crate::judge::allows;
 use crate::model::{ArrayForm, Field, Pick};
 use crate::partition::{Parts, Values};

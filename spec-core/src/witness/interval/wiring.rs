@@ -112,8 +112,7 @@ impl<'a> Wiring<'a> {
     fn test(&mut self, id: ColumnId, test: &'a Test) -> Verdict {
         let slot = self.slot(id);
         let space = &self.encoder.views[slot].space;
-        let answers: Vec<Option<bool>> =
-            space.options.iter().map(|it| test.eval(it.cell())).collect();
+        let answers = space.answers(test);
         let made_up = match test {
             Test::Present => Literal::TRUE,
             // Every value that is tested for is an option of its own.
