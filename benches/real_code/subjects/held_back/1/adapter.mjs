@@ -1,0 +1,3 @@
+export function call({ default: bytes }, { value, ...options }) {
+  return bytes.format(value, options);
+}

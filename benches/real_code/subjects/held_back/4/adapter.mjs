@@ -1,0 +1,3 @@
+export function call({ default: naturalCompare }, { a, b }) {
+  return naturalCompare(a, b);
+}

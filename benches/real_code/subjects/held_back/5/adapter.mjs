@@ -1,0 +1,3 @@
+export function call({ default: percentile }, { percentiles, list }) {
+  return percentile(percentiles, list);
+}

@@ -1,0 +1,3 @@
+export function call({ differenceInBusinessDays }, { laterDate, earlierDate }) {
+  return differenceInBusinessDays(new Date(laterDate), new Date(earlierDate));
+}

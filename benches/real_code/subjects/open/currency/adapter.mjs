@@ -1,0 +1,5 @@
+export function call({ default: currency }, { value, count, ...options }) {
+  return currency(value, options)
+    .distribute(count)
+    .map((share) => share.format());
+}

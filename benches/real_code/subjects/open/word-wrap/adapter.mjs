@@ -1,0 +1,3 @@
+export function call({ default: wrap }, { text, ...options }) {
+  return wrap(text, options);
+}
