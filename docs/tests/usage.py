@@ -15,7 +15,8 @@ PLUGIN = {"--mcp", "--mcp-store", "--mcp-memory-server"}
 THINNING = {"--pairwise", "--pairwise-strength"}
 COMPILERS = {"--features", "--path", "-D", "-O2"}
 MCPEAK = {"--repair-bundle"}
-FOREIGN = PYTEST | PLUGIN | THINNING | COMPILERS | MCPEAK
+BENCHMARKS = {"--credits", "--survivors"}
+FOREIGN = PYTEST | PLUGIN | THINNING | COMPILERS | MCPEAK | BENCHMARKS
 
 
 @dataclass(frozen=True)
