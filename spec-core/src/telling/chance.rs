@@ -17,7 +17,10 @@ pub(crate) const DRAWN: &str = "is drawn by chance";
 /// Of this many draws in a row, one falls in each equal share of a range or of its magnitudes.
 const SHARES: usize = 8;
 
-/// How many values free text, a pattern or a list asks for, and the most that any column does.
+/// The valid cases that a person can still look through.
+const USUAL_SUITE: usize = 46;
+
+/// About how many values free text, a pattern or a list asks for, and the most that any column does.
 const USUAL_COUNT: usize = 16;
 const MOST_COUNT: usize = 24;
 
@@ -41,6 +44,7 @@ pub(crate) struct Drawer<'a> {
 
 struct Draw<'a> {
     drawer: &'a Drawer<'a>,
+    turn: usize,
     random: Random,
     /// The numbers and strings that the case has so far.
     earlier: &'a mut Vec<Value>,
@@ -58,10 +62,16 @@ impl<'a> Drawer<'a> {
         Drawer { field, parts, is_eager, seed: seed.wrapping_add(own) }
     }
 
-    /// How many values the column asks for. It takes more where another column does.
-    pub fn count(&self) -> usize {
-        let count = self.count_of(self.field);
-        if self.is_eager { count } else { count / 2 }
+    /// How many turns the column asks for, with the `taken` ones that have its other values. It asks
+    /// for fewer where many cases are `combined` already, and takes more where another column does.
+    pub fn turns(&self, taken: usize, combined: usize) -> usize {
+        let thrift = if self.is_eager { 1 } else { 2 };
+        match self.count_of(self.field) / thrift {
+            0 => 0,
+            count => (USUAL_SUITE / thrift)
+                .saturating_sub(combined)
+                .clamp(taken + count / 2, taken + 2 * count),
+        }
     }
 
     fn count_of(&self, field: &Field) -> usize {
@@ -83,7 +93,11 @@ impl<'a> Drawer<'a> {
         let mut order = Random::new(self.seed, (2 * (turn / SHARES)) as u64);
         (1..SHARES).for_each(|at| shares.swap(at, order.below(at + 1)));
         let random = Random::new(self.seed, (2 * turn + 1) as u64);
-        Draw { drawer: self, random, earlier }.value(self.field, (shares[turn % SHARES], SHARES), 0)
+        Draw { drawer: self, turn, random, earlier }.value(
+            self.field,
+            (shares[turn % SHARES], SHARES),
+            0,
+        )
     }
 }
 
@@ -146,7 +160,8 @@ impl Draw<'_> {
                     let is_same = depth > 0 && !random.one_in(4) && shape.faults(text).is_empty();
                     if is_same { Some(text.to_owned()) } else { shape.draw_like(text, random) }
                 });
-                like.or_else(|| shape.draw(random)).map(Value::String)
+                like.or_else(|| shape.draw(self.turn + self.earlier.len(), random))
+                    .map(Value::String)
             }
             _ => None,
         };

@@ -156,8 +156,11 @@ impl<'r> Line<'r> {
         let most = if is_negative { -first } else { last };
         let bits = part(i64::from(most.ilog2()) + 1, random);
         let mut size = (1 << bits) + random.below_wide((1 << bits).min(most - (1 << bits) + 1));
-        if size >= 100 && random.one_in(4) {
-            size -= size % 10_i64.pow(size.ilog10() - random.below(2) as u32);
+        if size >= 100 && random.one_in(3) {
+            // A round number, a power of ten, or the step before either.
+            let power = 10_i64.pow(size.ilog10());
+            size = *random.pick(&[power, size - size % power, size - size % (power / 10)]);
+            size -= i64::from(random.one_in(2));
         }
         self.point(stretch, if is_negative { -size } else { size })
     }

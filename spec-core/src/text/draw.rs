@@ -12,6 +12,9 @@ use crate::random::Random;
 
 const ATTEMPTS: usize = 8;
 
+/// Among this many alternatives or counts, chance soon meets each.
+const FEW: usize = 5;
+
 /// The rounds of a repeat beyond its minimum, and the words or characters of free text.
 const MOST_ROUNDS: usize = 8;
 const MOST_WORDS: usize = 12;
@@ -46,13 +49,13 @@ const GAPS: [&str; 16] =
     ["", "  ", "-", "_", ".", ", ", ". ", "/", "\n", "\n\n", "\t", "--", "__", ": ", " & ", "! "];
 
 impl Shape {
-    /// A valid string, unless the attempts all miss.
-    pub fn draw(&self, random: &mut Random) -> Option<String> {
+    /// A valid string, unless the attempts all miss. The alternatives of a long list take turns.
+    pub fn draw(&self, turn: usize, random: &mut Random) -> Option<String> {
         let pattern = self.format.map(|format| format.cautious_pattern()).or(self.patterns.first());
         let attempt = |random: &mut Random| match pattern {
             // Prose tests more than noise does, where the pattern is loose enough for it.
             Some(pattern) if self.format.is_some() || !random.one_in(3) => {
-                spell::spell(pattern.root(), &mut Chance(random))
+                spell::spell(pattern.root(), &mut Chance { random, turn })
             }
             _ if random.one_in(4) => Some(self.fitted(&noise(random))),
             _ => Some(self.fitted(&prose(random))),
@@ -149,23 +152,28 @@ fn character(mask: u128, random: &mut Random) -> Option<char> {
     ascii_members(sort).nth(random.below(sort.count_ones().max(1) as usize))
 }
 
-struct Chance<'r>(&'r mut Random);
+struct Chance<'r> {
+    random: &'r mut Random,
+    turn: usize,
+}
 
 impl Chooser for Chance<'_> {
     fn branch(&mut self, branches: &[Arc<Node>]) -> usize {
-        self.0.below(branches.len().max(1))
+        if branches.len() <= FEW {
+            return self.random.below(branches.len().max(1));
+        }
+        // Within one string, a long stride keeps to the alternatives that other turns do not reach.
+        let turn = self.turn;
+        self.turn += branches.len() * 3 / 8;
+        turn % branches.len()
     }
 
     fn count(&mut self, _: &Node, min: usize, max: usize) -> usize {
-        let room = max - min;
-        min + if room <= 4 {
-            self.0.below(room + 1)
-        } else {
-            self.0.small(MOST_ROUNDS.min(room) + 1)
-        }
+        let choices = (max - min).min(MOST_ROUNDS) + 1;
+        min + if choices <= FEW { self.random.below(choices) } else { self.random.small(choices) }
     }
 
     fn character(&mut self, _: &Node, set: &CharSet) -> Option<char> {
-        set.only().or_else(|| character(set.ascii(), self.0)).or_else(|| plainest(set))
+        set.only().or_else(|| character(set.ascii(), self.random)).or_else(|| plainest(set))
     }
 }

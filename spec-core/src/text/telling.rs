@@ -24,7 +24,7 @@ const FEATURES: [(&str, &[&str]); 10] = [
         &["it's a-b_c, \"d\" & <e> (f/g).", "it's a-b_c.", "a-b_c", "a-b", "a_b", "a.b"],
     ),
     ("has accents and an emoji", &["Élan café über 🙂", "é🙂"]),
-    ("has a line break and a tab", &["red\nfox\tran", "a\nb"]),
+    ("has a line break and a tab", &["red\nfox\tran\n", "red\nfox\tran", "a\nb"]),
 ];
 
 /// Where the limits leave no room for an emoji.

@@ -83,7 +83,8 @@ fn values_come_back_as_their_types() {
     assert!(all(&Column::range("wide", 1_u128..)).contains(&u128::MAX));
     assert!(all(&Column::<f64>::range::<f64>("any", ..)).contains(&f64::MIN));
 
-    assert_eq!(all(&Column::range("float", 0.0..=9.0)), [0.0, 0.1, 4.5, 8.9, 9.0, -0.1, 9.1]);
+    let floats = [0.0, 0.1, 4.5, 8.9, 9.0, 0.5, 1.5, 2.5, 1.0, -0.1, 9.1];
+    assert_eq!(all(&Column::range("float", 0.0..=9.0)), floats);
     let single = all(&Column::range("single", 1.0_f32..=1_000_000.0).set("step", 0.01));
     assert!(single.contains(&1_000_000_f32.next_up()), "{single:?}");
 }

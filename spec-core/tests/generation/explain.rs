@@ -238,7 +238,7 @@ fn rental() -> Suite {
         maybe("pickup"),
         maybe("dropoff"),
     ]);
-    generate(columns, json!({ "strength": 2 }))
+    generate(columns, json!({ "strength": 2, "telling": "none" }))
 }
 
 /// The settled causes after as many follow-ups as `rounds`, each of which keeps the results so far.

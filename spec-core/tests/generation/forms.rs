@@ -65,7 +65,8 @@ fn an_invalid_array_has_one_thing_wrong() {
     let (valid, invalid) = tested(
         r#""values": {"minItems": 2, "maxItems": 3, "uniqueItems": true, "items": {"values": {"min": 1, "max": 9}}}"#,
     );
-    assert_eq!(invalid, ["[5]", "[5, 6, 7, 8]", "[5, 1, 5]", "[5, 6, 0]", "[10, 5]"]);
+    assert_eq!(invalid[..3], ["[5]", "[5, 6, 7, 8]", "[5, 1, 5]"]);
+    assert_eq!(invalid[3..], ["[5, 6, 0]", "[10, 5]", "[0, 6, 5]", "[5, 10]"]);
     for boundary in ["1", "2", "8", "9"] {
         assert!(valid.iter().any(|array| array.contains(boundary)));
     }

@@ -62,7 +62,8 @@ fn the_fields_of_items_combine_like_columns() {
     let columns =
         json!([{ "name": "lines", "values": lines }, { "name": "member", "type": "boolean" }]);
 
-    let items = lists(&generate(columns.clone(), json!({ "strength": 2 })), "lines").concat();
+    let few = json!({ "strength": 2, "telling": "few" });
+    let items = lists(&generate(columns.clone(), few), "lines").concat();
     for (a, b, count) in [("kind", "gift", 6), ("kind", "count", 15), ("gift", "count", 10)] {
         let pairs = items.iter().map(|item| format!("{} {}", item[a], item[b]));
         assert_eq!(pairs.unique().count(), count, "{a} with {b}");

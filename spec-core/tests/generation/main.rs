@@ -28,6 +28,7 @@ mod seeded;
 #[path = "../shared_data/mod.rs"]
 mod shared_data;
 mod solver;
+mod telling;
 mod values;
 
 use casewise::{Case, Options, Spec, Suite};

@@ -43,7 +43,7 @@ fn the_middle_is_rounded_down_to_the_step() {
 #[test]
 fn an_open_side_gets_a_further_value() {
     check(r#""values": {"min": 0}"#, "0 1 100", "-1");
-    check(r#""values": {"max": 10}"#, "5 9 10", "11");
+    check(r#""values": {"max": 10}"#, "5 9 10 0 1 -1", "11");
     check(r#""values": {"max": 0}"#, "-100 -1 0", "1");
     check(r#""type": "integer""#, "-1 0 7", "");
 }

@@ -56,11 +56,12 @@ pub(super) fn require(required: &mut Required, seed: u64, adds_cases: bool) -> T
     let drawers = model.ids().zip(&proposers).filter_map(|(id, proposer)| {
         Some((id, proposer, proposer.drawer(&model.column(id).path, seed)?))
     });
-    turns.fill(&drawers.collect_vec());
+    let combined = context.values.iter().map(|it| it.valid.len()).k_largest(2).product();
+    let count = turns.fill(&drawers.collect_vec(), combined);
 
     let Turns { turns, triples, reasons } = turns;
     turns.iter().flatten().for_each(|wish| required.vouch_for(&wish.pins));
-    let mut turns = triples.into_iter().chain(turns).collect_vec();
+    let mut turns = triples.into_iter().chain(turns.into_iter().take(count)).collect_vec();
     for wishes in &mut turns {
         wishes.retain(|wish| {
             (adds_cases || wish.urgency == Urgency::Listed) && !required.has(&wish.pins)
@@ -112,14 +113,18 @@ impl Turns {
         self.turns[turn].push(Wish { pins: Pins::from([(id, Pick::Value(value))]), urgency });
     }
 
-    /// Draws a value for each column in each turn that it has none for, and in as many more turns
-    /// as any of them asks for.
-    fn fill(&mut self, drawers: &[(ColumnId, &Proposer, Drawer)]) {
+    /// Draws a value for each column in each turn that it has none for, and in more turns. Gives how
+    /// many turns should get a case, beside the `combined` cases that the pairs take.
+    ///
+    /// The later turns are only vouched for, so that locked cases stay when other columns grow.
+    fn fill(&mut self, drawers: &[(ColumnId, &Proposer, Drawer)], combined: usize) -> usize {
         let taken = drawers.iter().map(|(id, ..)| self.reasons.get(id).map_or(0, Proposals::len));
-        let taken = taken.collect_vec();
-        let asked = drawers.iter().zip(&taken).filter(|((.., it), _)| it.count() > 0);
-        let count = asked.map(|((.., drawer), taken)| taken + drawer.count()).max();
-        for turn in 0..count.map_or(0, |count| count.max(self.turns.len())) {
+        let (taken, named) = (taken.collect_vec(), self.turns.len());
+        let turns = |combined| {
+            let each = drawers.iter().zip(&taken);
+            each.map(|((.., drawer), &taken)| drawer.turns(taken, combined)).max().unwrap_or(0)
+        };
+        for turn in 0..Some(turns(0)).filter(|&it| it > 0).map_or(0, |it| it.max(named)) {
             let wishes = self.turns.get(turn).into_iter().flatten();
             let values = wishes.flat_map(|wish| wish.pins.values()).filter_map(Pick::cell);
             let mut earlier = values.filter(|value| value.is_scalar()).cloned().collect();
@@ -132,6 +137,7 @@ impl Turns {
                 }
             }
         }
+        turns(combined).max(named)
     }
 }
 

@@ -71,7 +71,7 @@ fn limits_of_lengths_sizes_items_and_open_ranges_are_found() {
     assert_eq!(faults(&tool, |it| no(ids(it).len() == 6)), ["`ids` at its maxItems"]);
     assert_eq!(
         faults(&tool, |it| say(ids(it).contains(&9.into()), "too high")),
-        ["`ids[]` at its maximum", "`ids[]` at its minimum or `ids[]` at its maximum"]
+        ["`ids[]` at its minimum or `ids[]` at its maximum"]
     );
     assert_eq!(faults(&tool, |it| no(it["count"] == 49)), ["`count` at its exclusiveMaximum"]);
 }
