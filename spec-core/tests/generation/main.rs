@@ -28,6 +28,7 @@ mod seeded;
 #[path = "../shared_data/mod.rs"]
 mod shared_data;
 mod solver;
+mod telling;
 mod terms;
 mod unrolled;
 mod values;
