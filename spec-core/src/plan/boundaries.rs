@@ -341,7 +341,7 @@ impl BoundaryFinder<'_, '_> {
         let last = Num::constant(divisor).minus(Num::constant(step));
         let way = Cond::compare(rest.clone(), Relation::Equal, last);
         // Where there are two remainders, the last one is just above it too.
-        if divisor / 2 > step && self.test(choice, &way, &choice.effect.decides, Some(BELOW)) {
+        if divisor / 2 > step && self.test_telling(choice, way, BELOW) {
             self.missed.retain(|(place, _)| *place != BELOW);
         }
     }

@@ -4,6 +4,7 @@ use super::encoder::Encoder;
 use super::extremes::Comparison;
 use super::goal::{Goal, Slot};
 use super::space::has_unlisted_values;
+use super::twins;
 use crate::expr::{ColumnId, Cond, Relation, Test, Type};
 use crate::model::Pick;
 use crate::value::Value;
@@ -91,6 +92,7 @@ impl<'a> Encoder<'a> {
     ) -> Goal<'a> {
         let [left, right] = ids.map(|id| self.slot(id));
         let space = &self.views[left].space;
+        let are_twins = twins::are_twins(self.spaces.model, ids);
         let for_option = |(at, pick): (usize, Option<&Pick>)| {
             // A value that is made up differs from a listed one, but for a chance that evaluation sees.
             let differs = relation == Relation::Unequal;
@@ -101,6 +103,7 @@ impl<'a> Encoder<'a> {
             };
             let rest = match (pick, differs) {
                 (Some(_), true) => self.options(right, suits, Goal::Constant(true)),
+                (None, true) if are_twins => self.options(right, suits, Goal::Constant(true)),
                 (None, false) => Goal::Beyond,
                 _ => self.options(right, suits, Goal::Beyond),
             };

@@ -3,9 +3,15 @@
 use std::sync::Arc;
 
 use super::encoder::Encoder;
+use crate::expr::ColumnId;
 use crate::judge::allows;
-use crate::model::{Pick, Pins};
+use crate::model::{Model, Pick, Pins};
 use crate::value::Value;
+
+/// Whether the two stand for items of one list.
+pub(super) fn are_twins(model: &Model, [a, b]: [ColumnId; 2]) -> bool {
+    a != b && Arc::ptr_eq(&model.column(a).field, &model.column(b).field)
+}
 
 /// Changes the last character of each such string that another item has too. Says whether any changed.
 pub(super) fn tell_apart(encoder: &Encoder, pins: &mut Pins) -> bool {
@@ -13,8 +19,7 @@ pub(super) fn tell_apart(encoder: &Encoder, pins: &mut Pins) -> bool {
     for (&id, view) in &encoder.views {
         let field = &model.column(id).field;
         let is_taken = |pick: &Pick| {
-            let mut others = pins.iter().filter(|&(&other, own)| other != id && own == pick);
-            others.any(|(&other, _)| Arc::ptr_eq(field, &model.column(other).field))
+            pins.iter().any(|(&other, own)| own == pick && are_twins(model, [id, other]))
         };
         let Some(own @ Pick::Value(Value::String(text))) = pins.get(&id) else { continue };
         if view.space.options.contains(own) || !is_taken(own) {

@@ -61,6 +61,8 @@ struct Unsettled {
     allowed: usize,
     /// The length of the longest list in a point that was no real answer.
     needed: usize,
+    /// The search gave up.
+    is_hard: bool,
 }
 
 /// An attempt stops the search with an answer, or lets it go on.
@@ -73,16 +75,20 @@ impl Unrolling<'_, '_> {
 
     fn attempts(&self) -> Attempt {
         let apart = |heads| self.attempt(Room { heads, middle: Middle::None }, self.fixed);
-        let Unsettled { allowed, .. } = apart(SHORT)?;
+        let alike =
+            |most| self.attempt(Room { heads: SHORT, middle: Middle::Alike { most } }, self.fixed);
+        let Unsettled { allowed, is_hard, .. } = apart(SHORT)?;
         if (1..=MEDIUM).contains(&allowed) {
             apart(MEDIUM)?;
         }
-        if allowed > 0 {
+        if allowed > MEDIUM && is_hard {
+            // What is too hard for short lists is not proved for all, nor found among many items.
+            alike(MOST_REPEATED)?;
+        } else if allowed > 0 && !is_hard {
             let room = Room { heads: 1, middle: Middle::Any { samples: self.count_every() } };
             let Unsettled { needed, .. } = self.attempt(room, self.fixed)?;
             if allowed > MEDIUM {
-                let most = if needed > 0 { 2 * needed + MEDIUM } else { MOST_REPEATED };
-                self.attempt(Room { heads: SHORT, middle: Middle::Alike { most } }, self.fixed)?;
+                alike(if needed > 0 { 2 * needed + MEDIUM } else { MOST_REPEATED })?;
                 let is_whole = allowed <= MOST_SEARCHED_WHOLE;
                 apart(if is_whole { allowed } else { (needed + SHORT).clamp(MEDIUM, LONG) })?;
             }
@@ -127,10 +133,11 @@ impl Unrolling<'_, '_> {
             return Attempt::Continue(Unsettled::default());
         };
         conditions.append(&mut variables.definitions);
-        let mut unsettled = Unsettled { allowed: variables.most_cut_off, needed: 0 };
         let answer = in_plain_model(&variables, &conditions, |spaces| {
             (self.solve)(spaces, &Vec::from_iter(&conditions), &|id| variables.wanted(id))
         });
+        let mut unsettled =
+            Unsettled { allowed: variables.most_cut_off, needed: 0, is_hard: answer.is_err() };
         match answer {
             Ok(None) if variables.is_whole && unsettled.allowed == 0 => {
                 return Attempt::Break(None);
