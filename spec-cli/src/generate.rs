@@ -32,6 +32,10 @@ pub struct Generate {
     #[arg(long, value_name = "MODULE:FUNCTION")]
     target: Option<String>,
 
+    /// Compare the subject with this function, where the spec has a snapshot or no outcome
+    #[arg(long, value_name = "MODULE:FUNCTION")]
+    reference: Option<String>,
+
     /// Keep the rows of this table (CSV, TSV, JSON or Markdown), and add what is missing
     #[arg(long, value_name = "CASES")]
     extend: Option<PathBuf>,
@@ -76,11 +80,15 @@ impl Generate {
             input::refuse_two_standard(&self.spec, cases)?;
         }
         let document = self.selection.document(&self.spec)?;
-        // A table and a target each belong to one operation, which `spec` then asks for.
-        if self.selection.is_all(&document) && self.extend.is_none() && self.target.is_none() {
+        // A table and a function each belong to one operation, which `spec` then asks for.
+        let names_function = self.target.is_some() || self.reference.is_some();
+        if self.selection.is_all(&document) && self.extend.is_none() && !names_function {
             return self.run_all(&document);
         }
-        let spec = self.selection.choice.spec(&document)?;
+        let mut spec = self.selection.choice.spec(&document)?;
+        if let Some(reference) = &self.reference {
+            spec = spec.with_reference(reference)?;
+        }
         log::debug!("read the spec {} from {}", spec.name(), self.spec.display());
         let output = self.output(&spec)?;
         let table = self.extend.as_deref().map(input::table).transpose()?;

@@ -113,6 +113,7 @@ pub use emit::Format;
 pub use error::{Diagnostic, Error};
 #[cfg(feature = "explain")]
 pub use explain::Explanation;
+pub use model::Oracle;
 pub use options::{Effort, Monitor, Negatives, Options, Strength};
 #[cfg(feature = "tables")]
 pub use read::Table;

@@ -35,6 +35,18 @@ pub struct Options {
     pub(crate) writes_lock: bool,
     pub(crate) is_pairwise_by_default: bool,
     pub(crate) monitor: Option<Arc<dyn Monitor>>,
+    pub(crate) earlier: Arc<[EarlierCase]>,
+}
+
+/// A case of the test file that is about to be replaced.
+#[derive(Debug, Clone)]
+pub(crate) struct EarlierCase {
+    pub id: String,
+    pub inputs: Value,
+    /// The spec had stopped giving it by then.
+    pub is_leftover: bool,
+    /// The runner has a snapshot of it.
+    pub is_recorded: bool,
 }
 
 /// The settings that decide which cases there are. A spec and a lock hold them too.

@@ -12,7 +12,7 @@ use indexmap::IndexMap;
 use crate::audit::{self, Audit};
 use crate::error::{Diagnostic, Error, Notes};
 use crate::grid::Context;
-use crate::model::{Condition, Model};
+use crate::model::{Condition, Model, Name, Oracle, Outcome, Returns};
 use crate::options::Options;
 use crate::partition::{Values, partition};
 use crate::plan::substitute;
@@ -156,6 +156,29 @@ impl Spec {
     #[doc(hidden)]
     pub fn to_value(&self) -> Result<Value, Error> {
         self.document.to_value().map_err(|note| note.into_error(&self.model.source))
+    }
+
+    /// Makes emitted tests compare the subject with `MODULE:FUNCTION`, in place of the reference in
+    /// the spec's `targets`. That takes the place of each snapshot, and judges the valid cases that
+    /// have no outcome.
+    pub fn with_reference(mut self, reference: &str) -> Result<Spec, Error> {
+        let model = Arc::make_mut(&mut self.model);
+        model.targets.reference = Some(Name::given_pair(reference, "reference")?);
+        let returns = Returns::Oracle(Oracle::Reference);
+        for outcome in model.outcomes.iter_mut().filter(|outcome| outcome.oracle().is_some()) {
+            outcome.returns = returns.clone();
+        }
+        if model.outcomes.iter().all(|outcome| outcome.when.is_some()) {
+            let span = model.outcomes.last().map(|last| last.span).unwrap_or_default();
+            model.outcomes.push(Outcome { when: None, returns, tolerance: None, span });
+        }
+        if !model.asks(Oracle::Reference) {
+            return Err(Error::plain(
+                "the spec's outcomes state every result, so none is left for the reference",
+                r#"write {"reference": true} in place of an outcome, or name no reference"#,
+            ));
+        }
+        Ok(self)
     }
 
     /// With one more constraint, which its document does not have.

@@ -91,6 +91,14 @@ impl<'a> Binding<'a> {
         Ok(binding)
     }
 
+    /// Whether a parameter is known to be an `f32`.
+    pub fn has_single(&self) -> bool {
+        self.parameters
+            .all
+            .iter()
+            .any(|it| matches!(it.shape.core(), Shape::Float { is_single: true }))
+    }
+
     /// Why the case cannot reach the function, if it cannot.
     pub fn obstacle(&self, case: &Case) -> Option<String> {
         let written = || self.arguments.iter().find_map(|it| self.written_obstacle(it, case));
@@ -144,7 +152,7 @@ impl<'a> Argument<'a> {
             None if input.marks.get("variant").is_some() => {
                 Writer::variants(&input.ty, values, sources)
             }
-            None if has_text && is_bytes(&shape) => Writer::Bytes,
+            None if has_text && shape.is_bytes() => Writer::Bytes,
             None => return Ok(Argument::Converted(column, shape)),
         };
         Ok(Argument::Written(column, writer))
@@ -155,14 +163,6 @@ impl<'a> Argument<'a> {
             Argument::Converted(column, _) | Argument::Written(column, _) => Some(column),
             Argument::Validity | Argument::Case => None,
         }
-    }
-}
-
-fn is_bytes(shape: &Shape) -> bool {
-    match shape {
-        Shape::Option(inner) => is_bytes(inner),
-        Shape::List(item) => matches!(**item, Shape::Integer { is_signed: false, bits: 8 }),
-        _ => false,
     }
 }
 

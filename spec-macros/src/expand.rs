@@ -47,7 +47,7 @@ pub(crate) fn expand(
     warnings: &mut Warnings,
 ) -> syn::Result<TokenStream> {
     let (name, suite) = (&function.name, &chosen.suite);
-    let tests = RustTests::new(suite);
+    let tests = RustTests::new(suite, binding.has_single());
     check_result(item, function, chosen, &tests)?;
     if chosen.has_spec_file() {
         unchecked(suite, function).for_each(|text| warnings.push(name.span(), text));
@@ -60,7 +60,11 @@ pub(crate) fn expand(
     };
     let cases: Vec<&Case> = suite.cases().iter().filter(is_run).collect();
 
-    let tests = if function.asserts_itself() { tests.without_result() } else { tests };
+    let tests = if function.asserts_itself() {
+        tests.without_result(function.may_change_arguments())
+    } else {
+        tests
+    };
     let has_runtime = item.sig.asyncness.is_some() && attributes.iter().any(is_test_attribute);
     let runner = Runner::new(name, suite, &tests, has_runtime);
     let memory = chosen.record.as_ref().map(|record| {
@@ -114,7 +118,9 @@ fn unchecked(suite: &Suite, function: &Function) -> impl Iterator<Item = String>
     let name = &function.name;
     let any = |test: fn(&Case) -> bool| suite.cases().iter().any(test);
     let idle = nothing_checked(suite).filter(|_| !function.asserts_itself());
-    let loses_outcomes = function.asserts_itself() && any(|case| case.returns().is_some());
+    let loses_outcomes = function.asserts_itself()
+        && (any(|case| case.returns().is_some())
+            || (any(Case::has_outcome) && !function.may_change_arguments()));
     let loses_texts = function.takes_invalid_cases()
         && function.result.has_no_error_text()
         && any(|case| case.error().is_some());
@@ -148,7 +154,7 @@ impl TestWriter<'_> {
                 fn #name() { ::core::panic!("this case cannot be run: {}", #obstacle) }
             });
         }
-        let run = |inputs: String| self.runner.call(at, case, &inputs);
+        let run = |task, inputs: &str| self.runner.call(task, at, case, inputs);
         let body: TokenStream = self.tests.statements(case, run).concat().parse()?;
         let attributes = self.attributes;
         let test = (!attributes.iter().any(is_test_attribute))

@@ -1,9 +1,9 @@
-//! The function that makes a case's arguments and calls the user's.
+//! The functions that make a case's arguments, and call the user's function or its reference.
 //!
-//! It stands beside that one, so that types and expressions mean what they mean there.
+//! They stand beside that one, so that types and expressions mean what they mean there.
 
-use casewise::emit::macro_support::{Column, RustTests, Shape};
-use casewise::{Case, Suite};
+use casewise::emit::macro_support::{Column, RustTests, Shape, Task};
+use casewise::{Case, Oracle, Suite};
 use itertools::Itertools;
 use proc_macro_crate::{FoundCrate, crate_name};
 use proc_macro2::TokenStream;
@@ -34,20 +34,58 @@ impl<'a> Runner<'a> {
         Runner { name, suite, tests, has_runtime, has_serde, has_serde_json }
     }
 
-    fn own_name(&self) -> Ident {
-        format_ident!("__casewise_run_{}", self.name.unraw())
+    fn own_name(&self, task: Task) -> Ident {
+        let verb = match task {
+            Task::Verdict => "run",
+            Task::Observation => "observe",
+            Task::Reference => "consult",
+        };
+        format_ident!("__casewise_{verb}_{}", self.name.unraw())
     }
 
-    /// How a test calls it for the case at this position among those that are run.
-    pub fn call(&self, at: usize, case: &Case, inputs: &str) -> String {
-        let (runner, wait) = (self.own_name(), if self.has_runtime { ".await" } else { "" });
+    /// How a test has a task done for the case at this position among those that are run.
+    pub fn call(&self, task: Task, at: usize, case: &Case, inputs: &str) -> String {
+        let (runner, wait) = (self.own_name(task), if self.has_runtime { ".await" } else { "" });
         let (id, reason, valid) = (case.id(), case.reason(), case.is_valid());
         format!("super::super::{runner}({inputs}, ({at}, {id:?}, {reason:?}, {valid})){wait}")
     }
 
-    /// Its definition, for these cases.
+    /// The definitions that these cases need.
     pub fn tokens(&self, binding: &Binding, cases: &[&Case]) -> syn::Result<TokenStream> {
-        let (name, runner) = (self.name, self.own_name());
+        let is_recorded = |case: &&Case| self.tests.oracle(case) == Some(Oracle::Snapshot);
+        if cases.iter().any(is_recorded) && !depends_on("insta") {
+            let message = "the crate insta keeps the snapshots\nhelp: run `cargo add --dev insta`";
+            return Err(syn::Error::new(self.name.span(), message));
+        }
+        let tasks = [Task::Verdict, Task::Observation, Task::Reference].into_iter();
+        let tasks = tasks.filter(|&task| cases.iter().any(|case| self.tests.has_task(case, task)));
+        tasks.map(|task| self.definition(task, binding, cases)).collect()
+    }
+
+    /// The path of the function that a task calls.
+    fn callee(&self, task: Task) -> syn::Result<String> {
+        if task != Task::Reference {
+            return Ok(format!("self::{}", self.name));
+        }
+        let mut path = self.tests.reference().map_err(|error| {
+            let lines = error.diagnostics().iter().map(|it| it.message()).join("\n");
+            let help = r#"help: write "targets": {"rust": {"reference": "shop::legacy::fee"}}"#;
+            syn::Error::new(self.name.span(), format!("{lines}\n{help}"))
+        })?;
+        if is_compiling_library(&path[0]) {
+            path[0] = "crate".into();
+        }
+        Ok(path.join("::"))
+    }
+
+    fn definition(
+        &self,
+        task: Task,
+        binding: &Binding,
+        cases: &[&Case],
+    ) -> syn::Result<TokenStream> {
+        let (name, runner) = (self.name, self.own_name(task));
+        let (mut set_up, mut watched) = (String::new(), Vec::new());
         let (mut values, mut converted, mut arguments) = (Vec::new(), Vec::new(), Vec::new());
         for (at, (input, argument)) in binding.arguments.iter().enumerate() {
             let variable = format_ident!("__casewise_{at}");
@@ -65,20 +103,41 @@ impl<'a> Runner<'a> {
             let ty = ty.into_iter();
             values.push(quote! { let #variable #(: #ty)* = #value; });
             arguments.push(variable.to_string());
+            if types::owner(&input.ty).is_some() {
+                watched.push((variable.to_string(), &*input.name));
+                if matches!(argument, Argument::Converted(..)) {
+                    set_up += &format!("let {variable} = &mut {{ {variable} }};");
+                }
+            }
         }
-        let call = format!("self::{name}({})", arguments.join(", "));
+        let callee = self.callee(task)?;
+        let call = format!("{callee}({})", arguments.join(", "));
         let (asyncness, call) = match self.has_runtime {
             true => (quote!(async), format!("{call}.await")),
             false => (quote!(), self.tests.waited(&call)),
         };
         let report: TokenStream = self.tests.report().parse()?;
-        let outcome: TokenStream = self.tests.outcome(&converted, &call).parse()?;
+        let (outcome, result) = if task == Task::Verdict {
+            (self.tests.outcome(&converted, &set_up, &call), quote!(#name::checks::Run))
+        } else {
+            let watched = watched.iter().map(|(variable, name)| (&**variable, *name)).collect_vec();
+            (
+                self.tests.observed(
+                    &converted,
+                    (&callee, &set_up, &call),
+                    &watched,
+                    self.has_runtime,
+                ),
+                quote!(::core::result::Result<#name::checks::Outcome<#name::checks::Observation>, ::std::string::String>),
+            )
+        };
+        let outcome: TokenStream = outcome.parse()?;
         Ok(quote! {
             #[allow(dead_code, unreachable_patterns, unused, clippy::all, clippy::pedantic)]
             #asyncness fn #runner(
                 inputs: #name::checks::Inputs<'_>,
                 (position, id, reason, valid): (usize, &'static str, &'static str, bool),
-            ) -> #name::checks::Run {
+            ) -> #result {
                 let report = self::#name::checks::#report;
                 #(#values)*
                 {
@@ -123,7 +182,7 @@ impl<'a> Runner<'a> {
 
     /// A function from a value to the parameter's type.
     fn converter(&self, input: &Input, column: &Column, shape: &Shape) -> syn::Result<TokenStream> {
-        let ty = &input.ty;
+        let ty = &types::owner(&input.ty).unwrap_or_else(|| input.ty.clone());
         let has_objects = column.holds_objects(self.suite);
         let is_json = matches!(shape.core(), Shape::Json);
         let support = |item| self.support(item, input);
@@ -178,6 +237,14 @@ fn needs_serde(input: &Input, column: &Column) -> syn::Error {
         ),
     };
     syn::Error::new_spanned(&input.ty, message)
+}
+
+/// Whether the macro stands in the library of this name, which cannot name itself so.
+fn is_compiling_library(name: &str) -> bool {
+    let is_set = |variable| std::env::var_os(variable).is_some();
+    std::env::var("CARGO_CRATE_NAME").is_ok_and(|own| own == name)
+        && !is_set("CARGO_BIN_NAME")
+        && !is_set("CARGO_TARGET_TMPDIR")
 }
 
 fn depends_on(package: &str) -> bool {

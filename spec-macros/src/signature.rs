@@ -59,6 +59,10 @@ impl Function {
         matches!(self.result, Shape::Unit)
     }
 
+    pub fn may_change_arguments(&self) -> bool {
+        self.inputs.iter().any(|input| types::owner(&input.ty).is_some())
+    }
+
     /// Whether it can say that an input is rejected, or is told that one should be.
     pub fn takes_invalid_cases(&self) -> bool {
         !self.asserts_itself() || self.inputs.iter().any(|input| input.role == Role::Validity)

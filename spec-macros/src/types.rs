@@ -1,6 +1,7 @@
 //! The layers of a parameter's type, as it is written.
 
-use syn::{GenericArgument, PathArguments, Type};
+use syn::spanned::Spanned;
+use syn::{GenericArgument, PathArguments, Type, TypeSlice, parse_quote_spanned};
 
 /// Without parentheses, and the invisible ones of a `macro_rules!`.
 pub(crate) fn bare(ty: &Type) -> &Type {
@@ -17,6 +18,18 @@ pub(crate) fn referent(ty: &Type) -> &Type {
         Type::Reference(reference) => referent(&reference.elem),
         other => other,
     }
+}
+
+/// What owns the value that a `&mut` borrows, if the type is one.
+pub(crate) fn owner(ty: &Type) -> Option<Type> {
+    let Type::Reference(reference) = bare(ty) else { return None };
+    reference.mutability?;
+    Some(match bare(&reference.elem) {
+        Type::Slice(TypeSlice { elem, .. }) => {
+            parse_quote_spanned!(ty.span()=> ::std::vec::Vec<#elem>)
+        }
+        other => other.clone(),
+    })
 }
 
 /// The last word of its path.

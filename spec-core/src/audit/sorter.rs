@@ -113,7 +113,7 @@ impl<'a> Sorter<'a> {
         let cells = judge::cells(model, &inputs);
         let outcome = judge::first_match(model, &cells).filter(|&at| decides(model, given, at));
         let expected =
-            outcome.and_then(|at| judge::expect(model, &model.outcomes[at], &cells).ok());
+            outcome.and_then(|at| judge::expect(model, &model.outcomes[at], &cells).ok()?);
         let verdict = judge::judge(model, &cells);
         Results::new(model, seed.status == Status::Valid, expected, verdict.error(model))
             .add(example)

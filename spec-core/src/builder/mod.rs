@@ -11,6 +11,7 @@ pub use limit::Limit;
 
 use crate::error::{Diagnostic, Error, Note, Source};
 use crate::inline::{self, Description, Filter, Mistake, Question, Written};
+use crate::model::Oracle;
 use crate::options::{Options, Strength};
 use crate::spec::Spec;
 use crate::suite::Suite;
@@ -110,6 +111,12 @@ impl Builder {
     /// Like [`Builder::returns`], for a result that an expression works out.
     pub fn formula<'a>(self, when: impl Into<Option<&'a str>>, expression: &str) -> Self {
         self.outcome(when.into(), ("formula", expression.into()))
+    }
+
+    /// Like [`Builder::returns`], for a result that a snapshot or a reference judges. Emitted tests
+    /// do that. A loop of your own reads [`Case::oracle`](crate::Case::oracle).
+    pub fn oracle<'a>(self, when: impl Into<Option<&'a str>>, oracle: Oracle) -> Self {
+        self.outcome(when.into(), (oracle.as_str(), true.into()))
     }
 
     fn outcome(self, when: Option<&str>, result: (&str, Value)) -> Self {

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use crate::judge::Expect;
+use crate::model::Oracle;
 use crate::read::{Frame, seal};
 use crate::suite::{Case, Suite};
 use crate::value::{Value, quote};
@@ -78,6 +79,8 @@ pub(crate) fn to_value(case: &Case) -> Value {
         ("returns", case.returns().cloned()),
         ("tolerance", expect.and_then(tolerance)),
         ("partial", is_partial.then_some(Value::Bool(true))),
+        ("snapshot", (case.oracle() == Some(Oracle::Snapshot)).then_some(Value::Bool(true))),
+        ("reference", (case.oracle() == Some(Oracle::Reference)).then_some(Value::Bool(true))),
         ("error", case.error().map(Value::text)),
         ("known", case.known().map(Value::text)),
     ];

@@ -11,6 +11,7 @@ mod github;
 mod javascript;
 #[cfg(feature = "emit")]
 mod json;
+mod listing;
 pub mod macro_support;
 #[cfg(feature = "emit")]
 mod markdown;
@@ -31,6 +32,7 @@ pub use code::{is_invisible, python_string};
 pub use format::Format;
 #[cfg(feature = "emit")]
 pub(crate) use json::to_value as case_as_json;
+pub(crate) use listing::listed_cases;
 #[cfg(feature = "emit")]
 pub use pict::{pict_json, pict_text};
 pub use stamp::Stamp;
@@ -48,19 +50,16 @@ impl Suite {
     /// Makes emitted tests call `MODULE:FUNCTION`, in place of the module and function or the
     /// adapter in the spec's `targets`.
     pub fn with_target(mut self, target: &str) -> Result<Suite, Error> {
-        let (module, function) = Name::pair(target, None).ok_or_else(|| {
-            Error::plain(
-                format!("the target `{}` is not MODULE:FUNCTION", target.escape_debug()),
-                "write ./shipping.js:fee, shop.shipping:fee or shop::shipping::fee",
-            )
-        })?;
+        let (module, function) = Name::given_pair(target, "target")?;
         let model = Arc::make_mut(&mut self.model);
         model.http = None;
+        let reference = model.targets.reference.take();
         model.targets = Targets::new(|format| {
             let own = model.targets.get(format).cloned().unwrap_or_default();
             let (module, function) = (Some(module.clone()), Some(function.clone()));
             Some(Target { module, function, adapter: None, ..own })
         });
+        model.targets.reference = reference;
         Ok(self)
     }
 

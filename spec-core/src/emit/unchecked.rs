@@ -4,17 +4,25 @@ use super::code::{Destination, Emitter};
 use super::emitters::EMITTERS;
 use super::format::Format;
 use crate::error::{Diagnostic, Note};
-use crate::model::{Model, Name};
+use crate::model::{Model, Name, Oracle};
 use crate::suite::{Case, Suite};
 
-/// Warnings for tests in this format. A table has none.
+/// Warnings for tests or a table in this format.
 pub(crate) fn warnings(suite: &Suite, format: Format, to: &Destination) -> Vec<Note> {
-    let Some(emitter) = format.emitter() else { return Vec::new() };
+    let Some(emitter) = format.emitter() else { return Vec::from_iter(unstated(suite, format)) };
     let target = emitter.target(&suite.model);
     let mut notes = Vec::from_iter(doubtful_import(&suite.model, emitter, to));
     // An adapter may assert for itself, and a server's status is a check.
     if target.adapter.is_none() && !emitter.sends_requests(&suite.model) {
         notes.extend(idleness(suite));
+    }
+    if let Some((module, _)) = target.reference.as_ref().filter(|_| !suite.asks(Oracle::Reference))
+    {
+        let hint = r#"add the outcome {"reference": true}"#;
+        notes.push(Note {
+            span: module.span,
+            ..Note::unplaced("no case is compared with the reference", hint)
+        });
     }
     let has_texts = suite.cases().iter().any(|case| case.error().is_some());
     if has_texts && (target.has_no_error_text() || (emitter.is_silent)(suite, to)) {
@@ -24,6 +32,18 @@ pub(crate) fn warnings(suite: &Suite, format: Format, to: &Destination) -> Vec<N
         ));
     }
     notes.into_iter().map(Note::into_warning).collect()
+}
+
+/// JSON marks the cases whose results an oracle has, and other tables cannot.
+fn unstated(suite: &Suite, format: Format) -> Option<Note> {
+    let oracle =
+        suite.cases().iter().filter(|case| case.returns().is_none()).find_map(Case::oracle)?;
+    let message = format!("a table has no result for a case whose outcome is a {oracle}");
+    let note = Note::unplaced(
+        message,
+        "only tests check those: write them with -f vitest, jest, pytest or rust",
+    );
+    (format != Format::Json).then(|| note.into_warning())
 }
 
 fn doubtful_import(model: &Model, emitter: &Emitter, to: &Destination) -> Option<Note> {
@@ -46,7 +66,7 @@ pub fn nothing_checked(suite: &Suite) -> Option<Diagnostic> {
 }
 
 fn idleness(suite: &Suite) -> Option<Note> {
-    let is_idle = |case: &Case| case.is_valid() && case.returns().is_none();
+    let is_idle = |case: &Case| case.is_valid() && !case.has_outcome();
     suite.cases().iter().all(is_idle).then(|| {
         let message =
             "these tests check no result and no rejection, so a function that does nothing passes";

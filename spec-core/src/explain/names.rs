@@ -20,7 +20,8 @@ pub(super) struct Home {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) enum Style {
-    /// `FILE::SPEC > accepts: REASON [ID]`, as Casewise writes for Vitest and Jest.
+    /// `FILE::SPEC > accepts: REASON [ID]`, as Casewise writes for Vitest and Jest. A snapshot's
+    /// is `FILE::SPEC > as recorded > ID`.
     Described,
     /// `FILE::FUNCTION[LABEL-ID]` in pytest, or `MODULE::valid::ID` in Rust.
     Path,
@@ -38,13 +39,17 @@ impl Home {
             label: label.trim_matches(['-', ' ']).to_owned(),
             style,
         };
-        let titles = [("accepts: ", true), ("rejects: ", false)];
+        let titles = [("accepts: ", true), ("rejects: ", false), ("agrees: ", true)];
         let titles =
             titles.iter().filter_map(|(word, is_valid)| Some((before.find(word)?, is_valid)));
         if let Some((at, &is_valid)) = titles.min().filter(|_| before.ends_with(" [")) {
             // These runners list a test once, so a name that comes again is of another block.
             let repeat = name[id.end + after.len()..].trim_matches([' ', '(', ')']);
             return (home(&before[..at], repeat, Style::Described), Some(is_valid));
+        }
+        if let Some(place) = before.trim_end_matches([' ', '>']).strip_suffix("as recorded") {
+            let repeat = name[id.end..].trim_matches([' ', '(', ')']);
+            return (home(place, repeat, Style::Described), Some(true));
         }
         let (path, last) = split_last(before.strip_suffix("::").unwrap_or_default());
         if let "valid" | "invalid" = last {
@@ -58,8 +63,8 @@ impl Home {
             let rest = after.rsplit_once(']').map_or(after, |(rest, _)| rest);
             let label = format!("{parameters}{rest}").replace(reason, "");
             return match last {
-                "test_accepts" | "test_rejects" => {
-                    (home(file, &label, Style::Path), Some(last == "test_accepts"))
+                "test_accepts" | "test_agrees" | "test_as_recorded" | "test_rejects" => {
+                    (home(file, &label, Style::Path), Some(last != "test_rejects"))
                 }
                 _ => (home(function, &label, Style::Free), None),
             };
@@ -176,6 +181,9 @@ mod tests {
             ("t/valid/a.py::test_accepts[ID]", "t/valid/a.py::test_rejects[ID]", "t/valid/a.py"),
             ("a.py::test_accepts[get-pet-ID]", "a.py::test_rejects[get-pet-ID]", "a.py[get-pet]"),
             ("a.ts::Fee > accepts: x [ID]", "a.ts::Fee > rejects: accepts: y [ID]", "a.ts::Fee"),
+            ("a.ts::Fee > as recorded > ID", "a.ts::Fee > agrees: x [ID]", "a.ts::Fee"),
+            ("Fee as recorded ID", "Fee rejects: c [ID]", "Fee"),
+            ("a.py::test_as_recorded[ID]", "a.py::test_agrees[ID]", "a.py"),
             ("Fee accepts: a > b [ID]", "Fee rejects: c [ID]", "Fee"),
             ("Fee accepts: a [ID] (2)", "Fee rejects: c [ID] (2)", "Fee[2]"),
             ("shop::valid::fees::valid::ID", "shop::valid::fees::invalid::ID", "shop::valid::fees"),

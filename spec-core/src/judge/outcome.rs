@@ -64,12 +64,12 @@ pub(crate) fn first_match(model: &Model, cells: &Cells) -> Option<usize> {
     model.outcomes.iter().position(applies)
 }
 
-/// Fails with the place of a formula that has no value.
+/// None where an oracle has the result. Fails with the place of a formula that has no value.
 pub(crate) fn expect(
     model: &Model,
     outcome: &Outcome,
     cells: &Cells,
-) -> Result<Expected, (Span, Undefined)> {
+) -> Result<Option<Expected>, (Span, Undefined)> {
     let margins = Margins { model, cells, tolerance: outcome.tolerance };
     let part = |formula: &Formula, is_partial| {
         let mut value = formula.term.eval(cells).map_err(|gap| (formula.span, gap))?;
@@ -81,7 +81,7 @@ pub(crate) fn expect(
     };
     match &outcome.returns {
         Returns::Whole(formula) => {
-            part(formula, false).map(|(expect, value)| Expected { value, expect })
+            part(formula, false).map(|(expect, value)| Some(Expected { value, expect }))
         }
         Returns::Keys(formulas) => {
             let (mut keys, mut entries) = (Vec::new(), Vec::new());
@@ -90,11 +90,12 @@ pub(crate) fn expect(
                 keys.push((key.clone(), expect));
                 entries.push((key.clone(), value));
             }
-            Ok(Expected {
+            Ok(Some(Expected {
                 value: Value::Object(entries),
                 expect: Expect::Keys { keys, is_partial: true },
-            })
+            }))
         }
+        Returns::Oracle(_) => Ok(None),
     }
 }
 

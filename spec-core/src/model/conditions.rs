@@ -46,6 +46,18 @@ pub(crate) enum Returns {
     Whole(Formula),
     /// An object with at least these keys.
     Keys(Vec<(String, Formula)>),
+    /// Whatever this says when the test runs.
+    Oracle(Oracle),
+}
+
+keywords! {
+    /// What judges a result that the spec does not state.
+    pub enum Oracle("an oracle") {
+        /// The test runner's snapshot. It pins what the subject did when it was recorded.
+        Snapshot = "snapshot",
+        /// Another function, with which the subject must agree.
+        Reference = "reference",
+    }
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -74,12 +86,31 @@ impl Rule {
     }
 }
 
+impl Tolerance {
+    /// Its absolute and its relative part, of which one is zero.
+    pub fn parts(self) -> [f64; 2] {
+        let float = |size| Value::number(size).as_f64().unwrap_or_default();
+        match self {
+            Tolerance::Absolute(size) => [float(size), 0.0],
+            Tolerance::Relative(size) => [0.0, float(size)],
+        }
+    }
+}
+
 impl Outcome {
+    pub fn oracle(&self) -> Option<Oracle> {
+        match self.returns {
+            Returns::Oracle(oracle) => Some(oracle),
+            _ => None,
+        }
+    }
+
     /// Each formula, with its key unless it gives the whole result.
     pub fn formulas(&self) -> Vec<(Option<&str>, &Formula)> {
         match &self.returns {
             Returns::Whole(formula) => vec![(None, formula)],
             Returns::Keys(keys) => keys.iter().map(|(key, f)| (Some(key.as_str()), f)).collect(),
+            Returns::Oracle(_) => Vec::new(),
         }
     }
 }

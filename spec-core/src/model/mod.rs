@@ -11,6 +11,7 @@ mod ranges;
 mod target;
 
 pub(crate) use column::{ArrayForm, Column, Field, Form, Keys, Link};
+pub use conditions::Oracle;
 pub(crate) use conditions::{Condition, Formula, Known, Outcome, Returns, Rule, Tolerance};
 pub(crate) use example::{Example, Home, Included};
 pub(crate) use http::{Encoding, Http, Location, Media, Method, Part, Style, placeholders};
@@ -93,6 +94,11 @@ impl Model {
         let known = self.known.iter().map(|known| &known.when);
         let laws = self.constraints.iter().chain(rules).chain(whens);
         laws.chain(outcomes).chain(known).chain(&self.boundaries)
+    }
+
+    /// Whether any outcome leaves its results to this oracle.
+    pub fn asks(&self, oracle: Oracle) -> bool {
+        self.outcomes.iter().any(|outcome| outcome.oracle() == Some(oracle))
     }
 
     /// The condition in backticks, as the user wrote it even if it was translated.

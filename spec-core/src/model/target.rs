@@ -1,10 +1,14 @@
 //! How emitted tests reach the subject.
 
-use crate::error::Span;
+use crate::error::{Error, Span};
 
 /// A target for each format of tests that has one, under that format's name.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Targets(Vec<(&'static str, Target)>);
+pub(crate) struct Targets {
+    by_format: Vec<(&'static str, Target)>,
+    /// Stands in for the reference of every format.
+    pub reference: Option<(Name, Name)>,
+}
 
 impl Targets {
     /// The keys of a spec's `targets`.
@@ -13,15 +17,16 @@ impl Targets {
     /// Asks for the target of each format.
     pub fn new(mut target_of: impl FnMut(&'static str) -> Option<Target>) -> Targets {
         let formats = Targets::FORMATS.into_iter();
-        Targets(formats.filter_map(|format| Some((format, target_of(format)?))).collect())
+        let by_format = formats.filter_map(|format| Some((format, target_of(format)?))).collect();
+        Targets { by_format, reference: None }
     }
 
     pub fn get(&self, format: &str) -> Option<&Target> {
-        self.0.iter().find(|(own, _)| *own == format).map(|(_, target)| target)
+        self.by_format.iter().find(|(own, _)| *own == format).map(|(_, target)| target)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Target> {
-        self.0.iter().map(|(_, target)| target)
+        self.by_format.iter().map(|(_, target)| target)
     }
 }
 
@@ -37,6 +42,8 @@ pub(crate) struct Target {
     pub error: Option<Name>,
     /// The module and name of a function that stands in for all the above.
     pub adapter: Option<(Name, Name)>,
+    /// The module and name of a function that is called as the subject or its adapter is.
+    pub reference: Option<(Name, Name)>,
 }
 
 impl Target {
@@ -81,6 +88,16 @@ impl Name {
             at.map(|at| (&text[..at], &text[at + 1..])).or(text.rsplit_once("::"))?;
         let name = |text: &str| (!text.is_empty()).then(|| Name { text: text.into(), span });
         name(module).zip(name(item))
+    }
+
+    /// The same for text that is not from the spec. `role` is like "target".
+    pub fn given_pair(text: &str, role: &str) -> Result<(Name, Name), Error> {
+        Name::pair(text, None).ok_or_else(|| {
+            Error::plain(
+                format!("the {role} `{}` is not MODULE:FUNCTION", text.escape_debug()),
+                "write ./shipping.js:fee, shop.shipping:fee or shop::shipping::fee",
+            )
+        })
     }
 }
 

@@ -5,6 +5,7 @@ mod guard;
 mod place;
 #[cfg(feature = "schema")]
 mod several;
+mod snapshots;
 mod tables;
 mod temporary;
 
@@ -80,9 +81,15 @@ impl Output {
         })
     }
 
-    /// The options with the defaults of this format: a matrix is pairwise at any number of columns.
+    /// The options that this output calls for. A matrix is pairwise at any number of columns, and
+    /// tests keep the cases that have snapshots.
     pub fn options(&self, options: Options) -> Options {
-        Options { is_pairwise_by_default: self.format == Format::Github, ..options }
+        let tests = self.stored_file().filter(|_| self.format.is_code());
+        Options {
+            is_pairwise_by_default: self.format == Format::Github,
+            earlier: tests.map(snapshots::earlier_cases).unwrap_or_default().into(),
+            ..options
+        }
     }
 
     /// Writes the spec's lock too.

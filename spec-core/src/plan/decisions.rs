@@ -162,6 +162,9 @@ pub(super) fn differs_from_next(model: &Model, at: usize) -> Cond {
 
 fn results_differ(own: &Outcome, other: &Outcome) -> Cond {
     let (ours, theirs) = (own.formulas(), other.formulas());
+    if own.oracle().is_some() {
+        return Cond::TRUE;
+    }
     let mut parts = Vec::new();
     for (key, formula) in &ours {
         let same_key = theirs.iter().find(|(theirs, _)| theirs == key);

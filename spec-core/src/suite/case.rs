@@ -4,7 +4,7 @@ use heck::ToSnakeCase;
 
 use crate::expr::ColumnId;
 use crate::judge::Expected;
-use crate::model::Example;
+use crate::model::{Example, Oracle, Tolerance};
 use crate::value::Value;
 
 const READABLE_LENGTH: usize = 48;
@@ -17,6 +17,11 @@ pub struct Case {
     pub(crate) is_valid: bool,
     pub(crate) reason: String,
     pub(crate) expected: Option<Expected>,
+    pub(crate) oracle: Option<Oracle>,
+    /// For the comparison with a reference.
+    pub(crate) tolerance: Option<Tolerance>,
+    /// The spec no longer gives it, and it stays for its snapshot.
+    pub(crate) is_leftover: bool,
     pub(crate) error: Option<String>,
     pub(crate) known: Option<String>,
     /// The columns that hold an invalid value.
@@ -57,8 +62,20 @@ impl Case {
         self.expected.as_ref().map(|expected| &expected.value)
     }
 
+    /// What judges a valid case's result, where its outcome is a snapshot or a reference.
+    pub fn oracle(&self) -> Option<Oracle> {
+        self.oracle
+    }
+
+    /// Whether its test looks at the result.
+    #[doc(hidden)]
+    pub fn has_outcome(&self) -> bool {
+        self.expected.is_some() || self.oracle.is_some()
+    }
+
     /// Whether the case may return this, with the margins and the further keys that its outcome
-    /// allows. A valid case without an outcome allows anything, and an invalid one nothing.
+    /// allows. A valid case without an outcome allows anything, and an invalid one nothing. Nor
+    /// does one whose result only an [oracle](Case::oracle) knows, so ask that first.
     ///
     /// ```
     /// let spec = casewise::Spec::from_str(r#"{
@@ -74,7 +91,10 @@ impl Case {
     /// # Ok::<(), casewise::Error>(())
     /// ```
     pub fn allows(&self, result: &Value) -> bool {
-        self.is_valid && self.expected.as_ref().is_none_or(|it| it.expect.allows(result))
+        match &self.expected {
+            Some(expected) => expected.expect.allows(result),
+            None => self.is_valid && self.oracle.is_none(),
+        }
     }
 
     /// Text that the rejection of an invalid case must contain.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::label::Labeller;
+use super::recorded::Recorded;
 use super::{Case, Start, Suite};
 use crate::cover::Settings;
 use crate::coverage::Coverage;
@@ -43,7 +44,10 @@ pub(crate) fn generate(
         combinations.check_is_possible().map_err(fail)?;
     }
     let completer = Completer::new(&combinations);
-    let mut given = Given::locked(&completer, start.lock(), &mut notes);
+    let recorded = Recorded::new(model, &options.earlier);
+    // The best few cases are no suite to go on from.
+    let earlier = recorded.as_lock().filter(|_| options.max_cases.is_none());
+    let mut given = Given::locked(&completer, start.lock().or(earlier.as_ref()), &mut notes);
     given.holds_to_lock = start.lock().is_some() && !options.writes_lock;
     let table_warnings = table.map(|table| given.extend(table)).transpose()?.unwrap_or_default();
     let (cases, coverage) = plan(given, &settings, &mut notes)
@@ -72,6 +76,7 @@ pub(crate) fn generate(
     if let Some(most) = options.max_cases {
         suite.keep_best(&combinations, most).map_err(fail)?;
     }
+    recorded.restore(&mut suite, &mut notes);
     suite.warnings = [notes.finish(&model.source)?, table_warnings].concat();
     Ok(suite)
 }

@@ -8,9 +8,10 @@ use crate::error::{Note, Notes, Span};
 use crate::expr::{Cells, ColumnId};
 use crate::judge::{self, Expected, Fault, Verdict};
 use crate::lock::LockedCase;
-use crate::model::{Example, Home, Model};
+use crate::model::{Example, Home, Model, Oracle};
 use crate::partition::Values;
 use crate::plan::{Boundary, undefined_note};
+use crate::value::Value;
 
 /// The values that a valid case's reason names.
 const MOST_NAMED: usize = 3;
@@ -24,6 +25,12 @@ pub(super) struct Labeller<'a> {
     pub reported: Vec<Span>,
     /// A warning has said that a table's results are worked out anew.
     pub has_reported_stale: bool,
+}
+
+/// The readable part of a snapshot's id. That is its key, so it depends on the inputs alone.
+fn phrases_of(inputs: &Value) -> impl Iterator<Item = String> {
+    let first = inputs.entries().iter().take(MOST_NAMED);
+    first.map(|(name, value)| format!("{name} {}", words(Some(value))))
 }
 
 impl Labeller<'_> {
@@ -51,22 +58,40 @@ impl Labeller<'_> {
             return Err(Note::unplaced(message, hint));
         }
         let boundary = self.boundaries.iter().find(|boundary| boundary.explains(&cells, &verdict));
-        let id = make_id(self.phrases(&cells, &verdict, boundary), hash);
+        let outcome = judge::first_match(model, &cells).filter(|_| verdict.is_valid());
+        let outcome = outcome.map(|at| &model.outcomes[at]);
+        // A worked example says more than a snapshot could.
+        let has_example = examples.iter().any(|example| example.returns.is_some());
+        let oracle = outcome.and_then(|outcome| outcome.oracle());
+        let oracle = oracle.filter(|&oracle| oracle != Oracle::Snapshot || !has_example);
+        let id = match oracle {
+            Some(Oracle::Snapshot) => make_id(phrases_of(&inputs), hash),
+            _ => make_id(self.phrases(&cells, &verdict, boundary), hash),
+        };
         let known = model.known.iter().find(|known| known.when.cond.holds(&cells));
         // A case with a worked example is checked without an outcome.
-        let needs_outcome = examples.is_empty() || judge::first_match(model, &cells).is_some();
+        let needs_outcome = examples.is_empty() || outcome.is_some();
         let expected = (verdict.is_valid() && needs_outcome).then(|| self.expected(&id, &cells));
         let mut results =
             Results::new(model, verdict.is_valid(), expected.flatten(), verdict.error(model));
         let examples = self.apply(examples, &mut results, &cells);
         let lead = if examples.is_empty() { "" } else { Example::REASON };
+        let mut reason = format!("{lead}{}", self.reason(&cells, &verdict, boundary));
+        let mut known = known.map(|known| known.reason.clone());
+        // A snapshot records a known bug, and so already fails once that is mended.
+        if let Some(bug) = known.take_if(|_| oracle == Some(Oracle::Snapshot)) {
+            reason += &format!(" (known bug: {bug})");
+        }
         Ok(Case {
             is_valid: verdict.is_valid(),
-            reason: format!("{lead}{}", self.reason(&cells, &verdict, boundary)),
+            reason,
             expected: results.expected,
+            oracle,
+            tolerance: oracle.and(outcome).and_then(|outcome| outcome.tolerance),
+            is_leftover: false,
             error: results.error,
             examples,
-            known: known.map(|known| known.reason.clone()),
+            known,
             invalid_columns: verdict.invalid_columns().collect(),
             id,
             inputs,
@@ -191,7 +216,7 @@ impl Labeller<'_> {
         let note = match judge::first_match(model, cells)
             .map(|at| judge::expect(model, &model.outcomes[at], cells))
         {
-            Some(Ok(expected)) => return Some(expected),
+            Some(Ok(expected)) => return expected,
             Some(Err((span, undefined))) => undefined_note(span, undefined, &case()),
             None => {
                 let message =

@@ -4,6 +4,7 @@ mod best;
 mod case;
 mod generate;
 mod label;
+mod recorded;
 mod results;
 mod start;
 
@@ -18,7 +19,7 @@ pub(crate) use start::Start;
 use crate::coverage::Coverage;
 use crate::error::Diagnostic;
 use crate::lock::{Lock, LockedCase};
-use crate::model::Model;
+use crate::model::{Model, Oracle};
 use crate::options::Choices;
 use crate::partition::Values;
 
@@ -81,14 +82,35 @@ impl Suite {
         let valid = self.cases.iter().filter(|case| case.is_valid).count();
         let (all, invalid) = (self.cases.len(), self.cases.len() - valid);
         let plural = if all == 1 { "" } else { "s" };
-        let checked = self.cases.iter().filter(|case| case.expected.is_some()).count();
+        let checked = self.cases.iter().filter(|case| case.has_outcome()).count();
+        let by_oracles: String = [
+            (Oracle::Reference, "against the reference"),
+            (
+                Oracle::Snapshot,
+                "by snapshots, which pin what the code does today, not what it should do",
+            ),
+        ]
+        .into_iter()
+        .map(|(oracle, words)| (self.judged_by(oracle).count(), words))
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, words)| format!(", {count} {words}"))
+        .collect();
         format!(
             "{}: {all} case{plural} ({valid} valid, {invalid} invalid); {}; \
-             {checked} of {valid} results checked{}",
+             {checked} of {valid} results checked{by_oracles}{}",
             self.name(),
             self.coverage,
             self.remark
         )
+    }
+
+    pub(crate) fn judged_by(&self, oracle: Oracle) -> impl Iterator<Item = &Case> {
+        self.cases.iter().filter(move |case| case.oracle == Some(oracle))
+    }
+
+    /// Whether any case's result is left to this oracle.
+    pub(crate) fn asks(&self, oracle: Oracle) -> bool {
+        self.judged_by(oracle).next().is_some()
     }
 
     /// The text of a lock that keeps these cases.
@@ -104,7 +126,7 @@ impl Suite {
         let lock = Lock {
             choices: self.choices,
             columns: self.model.columns.iter().map(|column| column.path.clone()).collect(),
-            cases: self.cases.iter().map(locked).collect(),
+            cases: self.cases.iter().filter(|case| !case.is_leftover).map(locked).collect(),
         };
         lock.to_text()
     }

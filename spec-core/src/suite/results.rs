@@ -85,7 +85,7 @@ impl<'m> Results<'m> {
 fn as_literal(model: &Model, value: &Value) -> Option<Expected> {
     let (term, span) = (Term::Literal(Some(value.clone())), Span::default());
     let returns = Returns::Whole(Formula { ty: Type::of(value), term, span });
-    judge::expect(model, &Outcome { when: None, returns, tolerance: None, span }, &[]).ok()
+    judge::expect(model, &Outcome { when: None, returns, tolerance: None, span }, &[]).ok()?
 }
 
 /// Adds the keys that only the example has. An outcome that checks `total` within 0.01 and an

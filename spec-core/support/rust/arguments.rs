@@ -85,6 +85,10 @@ impl<T: FromValue<Route>, Route> FromValue<Option<Route>> for Option<T> {
 impl<T: FromValue<Route>, Route> FromValue<Vec<Route>> for Vec<T> {
     type Error = T::Error;
     fn from_value(value: Value<'_>) -> Result<Self, Refusal<T::Error>> {
+        // Only with bytes.
+        if let (Value::Text(text), "u8") = (value, type_name::<T>()) {
+            return text.bytes().map(|b| T::from_value(Value::Number(&b.to_string()))).collect();
+        }
         let Value::List(items) = value else { return Err(Refusal::of::<Self>(value)) };
         items.iter().map(|item| T::from_value(*item)).collect()
     }

@@ -7,6 +7,8 @@ mod javascript;
 #[cfg(feature = "schema")]
 mod models;
 #[cfg(feature = "_output")]
+mod oracles;
+#[cfg(feature = "_output")]
 mod plain_javascript;
 mod project;
 mod python;

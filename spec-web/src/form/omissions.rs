@@ -25,7 +25,7 @@ pub(super) fn omissions(page: &Page, all: &[Field], used: &[&Field], cases: &Cas
         let reasons: Vec<_> = cases.dropped.iter().map(|case| case.reason()).collect();
         notes.push(format!("Left out, since a form cannot send them so: {}.", reasons.join("; ")));
     }
-    if cases.entered.iter().any(|each| each.case.returns().is_some()) {
+    if cases.entered.iter().any(|each| each.case.has_outcome()) {
         notes.push("The spec's outcomes give cases, but their results are not compared.".into());
     }
     if page.format_version == 0 {

@@ -16,6 +16,10 @@ pub(crate) struct Emitter {
     pub file_name: &'static str,
     /// Whether its tests send a spec's `http` request where they have no target.
     pub can_send_requests: bool,
+    /// What records the runner's snapshots.
+    pub record_command: &'static str,
+    /// The package that keeps them, unless the runner does.
+    pub recorder: Option<&'static str>,
     /// Fills in what the name of a well-known method implies, as Zod's `safeParse` does.
     pub complete: fn(&mut Target, &str),
     /// A hint with the module that was probably meant, if the tests will not find this one.
@@ -34,6 +38,7 @@ impl Emitter {
     /// The target, with what the source and its function's name imply.
     pub fn target(&self, model: &Model) -> Target {
         let mut target = self.own_target(model).cloned().unwrap_or_default();
+        target.reference = model.targets.reference.clone().or(target.reference);
         if target.adapter.is_some() || self.sends_requests(model) {
             return target;
         }

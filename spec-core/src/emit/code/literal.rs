@@ -119,7 +119,7 @@ pub(crate) fn fits_a_float(number: Number) -> bool {
     }
 }
 
-fn is_moment(text: &str) -> bool {
+pub(crate) fn is_moment(text: &str) -> bool {
     let start: String =
         text.chars().take(10).map(|c| if c.is_ascii_digit() { '0' } else { c }).collect();
     start == "0000-00-00" || start.starts_with("00:00")

@@ -19,7 +19,7 @@ pub(super) use floats::Floats;
 pub(super) use inputs::{Inputs, SHORTEST_RUN, holds_only_strings, item_field};
 pub(super) use language::Language;
 pub(super) use layout::{indented, row};
-pub(super) use literal::{Margin, Numeral, Syntax, fits_a_float};
+pub(super) use literal::{Margin, Numeral, Syntax, fits_a_float, is_moment};
 pub(super) use names::Names;
 pub(super) use strings::{Piece, escape, pieces, plainest_quote, python_quote};
 pub use strings::{is_invisible, python_string};

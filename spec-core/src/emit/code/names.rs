@@ -4,7 +4,8 @@ use unicode_ident::is_xid_continue;
 
 use super::language::Language;
 use crate::error::{Error, Note, Notes, Span};
-use crate::model::{Model, Name};
+use crate::model::{Model, Name, Oracle, Target};
+use crate::suite::Suite;
 
 /// Collects the mistakes in one target.
 pub(crate) struct Names<'a> {
@@ -30,6 +31,28 @@ impl<'a> Names<'a> {
             self.refuse(name.span, message, format!("write it like `{example}`"));
         }
         dotted.split('.').map(|part| (language.spell)(part)).collect()
+    }
+
+    /// The module and the function of the reference, if any case needs one.
+    pub fn reference<'t>(&mut self, suite: &Suite, target: &'t Target) -> Option<&'t (Name, Name)> {
+        suite.asks(Oracle::Reference).then_some(())?;
+        if target.reference.is_none() {
+            let mut outcomes = self.model.outcomes.iter();
+            let outcome = outcomes.find(|outcome| outcome.oracle() == Some(Oracle::Reference));
+            self.refuse(
+                outcome.map(|outcome| outcome.span),
+                format!("the target for {} names no reference", self.language.title),
+                r#"add "reference": "MODULE:FUNCTION" to it, or give --reference"#.into(),
+            );
+        }
+        target.reference.as_ref()
+    }
+
+    /// For a reference that has the subject's own module and name.
+    pub fn refuse_own_reference(&mut self, reference: &Name) {
+        let message = "the reference is the subject itself, so the tests could not fail";
+        let hint = "name another function, such as a copy of the old code, or use a snapshot";
+        self.refuse(reference.span, message.into(), hint.into());
     }
 
     pub fn refuse(&mut self, span: Option<Span>, message: String, hint: String) {

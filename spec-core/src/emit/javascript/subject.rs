@@ -23,11 +23,26 @@ const GLOBAL_ERRORS: [&str; 8] = [
 /// How the tests reach the code under test.
 pub(super) struct Subject {
     pub imports: Vec<Import>,
+    pub callee: Callee,
+    pub reference: Option<Callee>,
+    pub rejection: Option<Rejection>,
+}
+
+/// An imported function.
+pub(super) struct Callee {
     /// The names from the import down to the function.
-    pub callee: Vec<String>,
+    pub path: Vec<String>,
     /// What to say where there is no such function.
     pub missing: String,
-    pub rejection: Option<Rejection>,
+}
+
+impl Callee {
+    fn import(module: &str, mut path: Vec<String>, alias: &'static str) -> (Callee, Import) {
+        let missing = format!("cannot be run: {module} has no function {}", path.join("."));
+        let import = Import::new(module, &path[0], alias);
+        path[0] = alias.into();
+        (Callee { path, missing }, import)
+    }
 }
 
 /// The class of the error that rejects an input.
@@ -42,15 +57,22 @@ impl Subject {
     pub fn new(suite: &Suite, target: &Target, extension: &str) -> Result<Subject, Error> {
         let mut names = Names::new(&suite.model, &JAVASCRIPT);
         let (module, function) = target.callee();
-        let mut callee = names.path(function, "SignUp.safeParse");
+        let path = names.path(function, "SignUp.safeParse");
         let module = module.map_or_else(
             || format!("./{}{extension}", suite.name().to_kebab_case()),
             |name| name.text.clone(),
         );
-        let missing = format!("cannot be run: {module} has no function {}", callee.join("."));
+        let reference = names.reference(suite, target).map(|(from, function)| {
+            let other = names.path(Some(function), "fee");
+            if from.text == module && other == path {
+                names.refuse_own_reference(function);
+            }
+            Callee::import(&from.text, other, "reference")
+        });
+        let (reference, second_import) = reference.unzip();
         let alias = if target.adapter.is_some() { "adapter" } else { "subject" };
-        let mut imports = vec![Import::new(&module, &callee[0], alias)];
-        callee[0] = alias.into();
+        let (callee, import) = Callee::import(&module, path, alias);
+        let mut imports = vec![import];
 
         // Every crash is an `Error` too, so naming that class says nothing.
         let class = target.error.as_ref().filter(|class| class.text != "Error" && target.throws());
@@ -66,6 +88,7 @@ impl Subject {
             Rejection::Imported(name.concat())
         });
         names.finish()?;
-        Ok(Subject { imports, callee, missing, rejection })
+        imports.extend(second_import);
+        Ok(Subject { imports, callee, reference, rejection })
     }
 }

@@ -7,12 +7,13 @@ mod subject;
 use itertools::Itertools;
 
 use super::code::calls::{cell, extra_key, hinges_on, is_valid_as_none};
-use super::code::{Emitter, Inputs, Support, Syntax, python_quote as quote, row};
+use super::code::{Emitter, Inputs, Support, Syntax, is_moment, python_quote as quote, row};
 use super::format::Format;
 use super::stamp::{spec_label, stamp};
 use crate::error::Error;
-use crate::model::{Arguments, Rejects, Target};
+use crate::model::{Arguments, Oracle, Rejects, Target};
 use crate::suite::{Case, Suite};
+use crate::value::Value;
 use literal::{PYTHON, Python};
 use subject::Subject;
 
@@ -21,6 +22,8 @@ pub(super) const EMITTER: Emitter = Emitter {
     extensions: &["py"],
     file_name: "test_*.py",
     can_send_requests: true,
+    record_command: "pytest --snapshot-update",
+    recorder: Some("the package syrupy"),
     complete: |target, method| {
         // Pydantic's methods that take a whole input.
         if matches!(method, "model_validate" | "validate_python") {
@@ -34,11 +37,13 @@ pub(super) const EMITTER: Emitter = Emitter {
     emit: |suite, _| emit(&[suite]),
 };
 
-const SUPPORT: [&str; 4] = [
+const SUPPORT: [&str; 6] = [
     include_str!("../../../support/python/calls.py"),
     include_str!("../../../support/python/rejections.py"),
     include_str!("../../../support/python/results.py"),
     include_str!("../../../support/python/requests.py"),
+    include_str!("../../../support/python/observations.py"),
+    include_str!("../../../support/python/annotations.py"),
 ];
 
 /// How tests are named in a file of several operations.
@@ -55,18 +60,35 @@ pub(super) fn emit(suites: &[&Suite]) -> Result<String, Error> {
     let suite = suites.first().ok_or_else(|| Error::plain("there is no suite to write", ""))?;
     let target = EMITTER.target(&suite.model);
     let sends_requests = EMITTER.sends_requests(&suite.model);
+    if sends_requests && suites.iter().any(|suite| suite.asks(Oracle::Reference)) {
+        let hint = "name an `adapter` for each of the two servers, or use a snapshot";
+        return Err(Error::plain("tests that send requests have no reference to call", hint));
+    }
+    let mut inputs = suite.cases().iter().map(Case::inputs);
     let file = File {
+        // A schema's subject parses its own input.
+        has_moments: !suite.model.policies.is_one_document && inputs.any(holds_a_moment),
         subject: if sends_requests { Subject::default() } else { Subject::new(suite, &target)? },
         all: suites.iter().map(|suite| Inputs::new(suite, target.arguments)).collect(),
         syntax: Python(Support::new(&PYTHON, &SUPPORT)),
         target,
         sends_requests,
     };
-    Ok(stamp("#", suites, &file.text()))
+    Ok(stamp(&EMITTER, "#", suites, &file.text()))
+}
+
+fn holds_a_moment(value: &Value) -> bool {
+    match value {
+        Value::String(text) => is_moment(text),
+        Value::Array(items) => items.iter().any(holds_a_moment),
+        _ => value.entries().iter().any(|(_, value)| holds_a_moment(value)),
+    }
 }
 
 struct File<'a> {
     target: Target,
+    /// Whether any input may have to become a date or a time.
+    has_moments: bool,
     sends_requests: bool,
     subject: Subject,
     /// One for each suite.
@@ -76,8 +98,16 @@ struct File<'a> {
 
 impl File<'_> {
     fn text(&self) -> String {
-        let tests = [self.test(true), self.test(false), Some(self.run())].into_iter().flatten();
-        let tests = tests.collect_vec();
+        let has = |test: fn(&Case) -> bool| self.cases().any(|(_, case)| test(case));
+        let tests = [
+            self.oracle_test(Oracle::Snapshot),
+            self.oracle_test(Oracle::Reference),
+            self.test(true),
+            self.test(false),
+            (self.sends_requests || has(|case| case.oracle().is_none())).then(|| self.run()),
+            has(|case| case.oracle().is_some()).then(|| self.observe()),
+        ];
+        let tests = tests.into_iter().flatten().collect_vec();
 
         let Python(support) = &self.syntax;
         self.all.iter().for_each(|inputs| inputs.note_results(support));
@@ -90,45 +120,89 @@ impl File<'_> {
             "import pytest".into(),
             self.subject.imports.join("\n"),
         ];
-        // Looked up once, so that a missing method cannot pass for a rejection.
-        head.extend(self.subject.method.iter().map(|method| format!("method = subject.{method}")));
+        head.push(self.subject.lookups.join("\n"));
         head.retain(|part| !part.is_empty());
 
         [vec![head.join("\n\n")], tests, support.definitions()].concat().join("\n\n\n") + "\n"
     }
 
-    /// The table of the valid or the invalid cases, and the function that tests each.
+    /// The test of the valid or the invalid cases that no oracle judges.
     fn test(&self, is_valid: bool) -> Option<String> {
-        let cases = self.cases().filter(|(_, case)| case.is_valid() == is_valid);
-        let rows = cases.map(|(inputs, case)| self.row(inputs, case)).join("\n");
+        let rows = self.rows(|case| case.is_valid() == is_valid && case.oracle().is_none())?;
+        let validity = self.syntax.boolean(is_valid);
+        let told = format!("{{**case, \"valid\": {validity}}}");
+        let arguments = match self.target.adapter {
+            Some(_) => format!("{told}, call"),
+            None if self.sends_requests => format!("case, must_accept={validity}"),
+            None if self.has_moments && !is_valid => told,
+            None => "case".into(),
+        };
+        let checks = if is_valid { self.checks_of_valid() } else { self.checks_of_invalid() };
+        let lines = [vec![format!("outcome = run({arguments})")], checks].concat();
         let (table, name) = if is_valid { ("VALID", "accepts") } else { ("INVALID", "rejects") };
-        (!rows.is_empty()).then_some(())?;
+        Some(self.parametrized((table, rows), name, None, &lines))
+    }
 
+    fn oracle_test(&self, oracle: Oracle) -> Option<String> {
+        let rows = self.rows(|case| case.oracle() == Some(oracle))?;
+        let table = if oracle == Oracle::Snapshot { "RECORDED" } else { "COMPARED" };
+        let observation = |function: &str| match self.target.adapter {
+            Some(_) => format!("observe({function}, case)"),
+            None if self.sends_requests => "observe(case)".into(),
+            None => {
+                format!("{}(observe, {function}, case, {table})", self.using("properly_called"))
+            }
+        };
+        let own = if self.target.adapter.is_some() { "call" } else { &self.subject.callee };
+        let mut lines = vec![format!("seen = {}", observation(own))];
+        let Some(other) = self.subject.reference.as_ref().filter(|_| oracle == Oracle::Reference)
+        else {
+            lines.push(self.using("assert_snapshot(seen, snapshot)").into());
+            return Some(self.parametrized((table, rows), "as_recorded", Some("snapshot"), &lines));
+        };
+        let rejects = match (&self.target.rejects, &self.subject.rejection) {
+            (Some(Rejects::Field(_)), _) => format!(", by=lambda call: {}call)", self.by_verdict()),
+            (_, Some(class)) => format!(", kind={class}"),
+            _ => String::new(),
+        };
+        lines.insert(0, format!("{}({own}, {other})", self.using("assert_distinct")));
+        lines.push(format!("wanted = {}", observation(other)));
+        lines.push(format!("{}(seen, wanted, case{rejects})", self.using("assert_agrees")));
+        if self.cases().any(|(_, case)| case.oracle().is_some() && case.returns().is_some()) {
+            lines.push(self.using("assert_result(seen.outcome, case)").into());
+        }
+        Some(self.parametrized((table, rows), "agrees", None, &lines))
+    }
+
+    fn rows(&self, is_wanted: impl Fn(&Case) -> bool) -> Option<String> {
+        let cases = self.cases().filter(|(_, case)| is_wanted(case));
+        let rows = cases.map(|(inputs, case)| self.row(inputs, case)).join("\n");
+        (!rows.is_empty()).then_some(rows)
+    }
+
+    /// A table, and the function that runs these lines for each of its rows.
+    fn parametrized(
+        &self,
+        (table, rows): (&str, String),
+        name: &str,
+        fixture: Option<&str>,
+        lines: &[String],
+    ) -> String {
         let (ids, spec) = match &self.all[..] {
             [only] => ("row[0]", quote(&spec_label(only.suite))),
             _ => (IDS_OF_SEVERAL, r#"case_row[3]["operation"]"#.into()),
         };
-        let validity = self.syntax.boolean(is_valid);
-        let (parameters, set_up, arguments) = match &self.subject.fixture {
-            Some(fixture) => (
-                "case_row, request",
-                format!("    call = request.getfixturevalue(\"{fixture}\")\n"),
-                format!("{{**case, \"valid\": {validity}}}, call"),
-            ),
-            None if self.sends_requests => {
-                ("case_row", String::new(), format!("case, must_accept={validity}"))
-            }
-            None => ("case_row", String::new(), "case".into()),
-        };
-        let checks = if is_valid { self.checks_of_valid() } else { self.checks_of_invalid() };
-        Some(format!(
+        let request = self.target.adapter.as_ref().map(|_| "request");
+        let set_up = request.map(|_| format!("    call = {}\n", self.subject.callee));
+        format!(
             "{table} = [\n{rows}\n]\n\n\n\
              @pytest.mark.parametrize(\"case_row\", {table}, ids=lambda row: {ids})\n\
-             def test_{name}({parameters}):\n{set_up}    with {}({spec}, *case_row) as case:\n        \
-             outcome = run({arguments})\n        {}",
+             def test_{name}({}):\n{}    with {}({spec}, *case_row) as case:\n        {}",
+            ["case_row"].into_iter().chain(request).chain(fixture).join(", "),
+            set_up.unwrap_or_default(),
             self.using("reported"),
-            checks.join("\n        "),
-        ))
+            lines.join("\n        "),
+        )
     }
 
     fn checks_of_valid(&self) -> Vec<String> {
@@ -136,7 +210,7 @@ impl File<'_> {
         if matches!(self.target.rejects, Some(Rejects::False)) {
             checks.push(self.using("assert_affirmed(outcome, case)").into());
         }
-        if self.cases().any(|(_, case)| case.returns().is_some()) {
+        if self.cases().any(|(_, case)| case.returns().is_some() && case.oracle().is_none()) {
             checks.push(self.using("assert_result(outcome, case)").into());
         }
         checks
@@ -176,13 +250,59 @@ impl File<'_> {
             let call = self.using(r#"by_adapter(lambda: call(case["inputs"], case))"#);
             return format!("def run(case, call):\n    return {call}");
         }
-        let callee = if self.subject.method.is_some() { "method" } else { "subject" };
-        let arguments = match self.target.arguments {
-            Some(Arguments::Object) => "case[\"inputs\"]",
-            Some(Arguments::Positional) => "*case[\"inputs\"].values()",
-            _ => "**case[\"inputs\"]",
+        let callee = &self.subject.callee;
+        let (set_up, inputs) = match self.has_moments {
+            true => (format!("    inputs = {}\n", self.inputs_for(callee)), "inputs"),
+            false => (String::new(), r#"case["inputs"]"#),
         };
-        let start = match &self.target.rejects {
+        let (start, arguments) = (self.by_verdict(), self.arguments(inputs));
+        format!("def run(case):\n{set_up}    return {start}lambda: {callee}({arguments}))")
+    }
+
+    /// A function that calls the subject or the reference, and notes all that it does.
+    fn observe(&self) -> String {
+        let own = r#"case["inputs"]"#.to_owned();
+        let (parameters, inputs, attempt) = if self.sends_requests {
+            ("case", own, r#"run({**case, "inputs": given}, must_accept=True)"#.into())
+        } else if self.target.adapter.is_some() {
+            let call =
+                r#"by_adapter(lambda: function(given, {**case, "inputs": given, "valid": True}))"#;
+            ("function, case", own, self.using(call).into())
+        } else {
+            let call = format!(
+                "{}(lambda: function({}))",
+                self.using("by_exception"),
+                self.arguments("given")
+            );
+            (
+                "function, case",
+                if self.has_moments { self.inputs_for("function") } else { own },
+                call,
+            )
+        };
+        let observed = self.using("observed");
+        format!(
+            "def observe({parameters}):\n    return {observed}({inputs}, lambda given: {attempt})"
+        )
+    }
+
+    /// An expression for a case's inputs, with dates where the function's annotations ask for them.
+    fn inputs_for(&self, function: &str) -> String {
+        let arguments = self.target.arguments.unwrap_or(Arguments::Keyword);
+        format!("{}({function}, case, \"{arguments}\")", self.using("as_annotated"))
+    }
+
+    fn arguments(&self, inputs: &str) -> String {
+        match self.target.arguments {
+            Some(Arguments::Object) => inputs.into(),
+            Some(Arguments::Positional) => format!("*{inputs}.values()"),
+            _ => format!("**{inputs}"),
+        }
+    }
+
+    /// The start of the call of the function that tells a rejection, up to its last argument.
+    fn by_verdict(&self) -> String {
+        match &self.target.rejects {
             None | Some(Rejects::Throws) => self.using("by_exception(").into(),
             Some(Rejects::False) => self.using("by_false(").into(),
             Some(Rejects::Null) => self.using("by_none(").into(),
@@ -190,8 +310,7 @@ impl File<'_> {
                 self.syntax.0.needs("wholes");
                 format!("{}({}, ", self.using("by_field"), quote(&field.text))
             }
-        };
-        format!("def run(case):\n    return {start}lambda: {callee}({arguments}))")
+        }
     }
 
     fn row(&self, inputs: &Inputs, case: &Case) -> String {
@@ -213,6 +332,7 @@ impl File<'_> {
                 self.sends_requests.then(|| requests::wrong_headers(case, &suite.model)).flatten(),
             ),
             ("returns", inputs.expected(case, python)),
+            ("tolerance", case.tolerance.map(|tolerance| format!("{:?}", tolerance.parts()))),
             ("error", case.error().filter(|_| !self.target.has_no_error_text()).map(quote)),
         ];
         let more = more.into_iter().filter_map(|(key, text)| Some((key, text?)));

@@ -18,12 +18,21 @@ const BUILTIN_ERRORS: &str = "ArithmeticError AssertionError AttributeError EOFE
 #[derive(Default)]
 pub(super) struct Subject {
     pub imports: Vec<String>,
-    /// The attributes that lead from the import to the function, if that is a method.
-    pub method: Option<String>,
-    /// The adapter's name as a fixture.
-    pub fixture: Option<String>,
+    /// Assignments that look each method up once, so that a missing one cannot pass for a rejection.
+    pub lookups: Vec<String>,
+    /// An expression for the function. That of an adapter asks `request` for its fixture.
+    pub callee: String,
+    pub reference: Option<String>,
     /// The class of the exception that rejects an input, as the file names it.
     pub rejection: Option<String>,
+}
+
+/// Where a function is defined.
+struct Place<'a> {
+    module: &'a str,
+    path: &'a [String],
+    /// The path as the user wrote it.
+    name: Option<&'a Name>,
 }
 
 impl Subject {
@@ -33,29 +42,24 @@ impl Subject {
         let (module, function) = target.callee();
         let module = names.path(module, "shop.shipping").join(".");
         let path = names.path(function, "SignUp.model_validate");
-        subject.method = (path.len() > 1).then(|| path[1..].join("."));
-        match &target.adapter {
-            None => subject.imports.push(format!("from {module} import {} as subject", path[0])),
-            Some((_, name)) if path.len() > 1 => {
-                let message =
-                    format!("`{}` is not the name of a fixture", name.text.escape_debug());
-                names.refuse(name.span, message, "write it like `conftest:run`".into());
+        let is_adapter = target.adapter.is_some();
+        let aliases = [if is_adapter { "adapter" } else { "subject" }, "method"];
+        let place = Place { module: &module, path: &path, name: function };
+        subject.callee = subject.import(place, is_adapter, aliases, &mut names);
+        subject.reference = names.reference(suite, target).map(|(from, function)| {
+            let from = names.path(Some(from), "shop.legacy").join(".");
+            let other = names.path(Some(function), "fee");
+            if from == module && other == path {
+                names.refuse_own_reference(function);
             }
-            // pytest loads that file itself, and importing it could find another.
-            Some(_) if module.rsplit('.').next() == Some("conftest") => {
-                subject.fixture = Some(path.concat());
-            }
-            Some(_) => {
-                subject
-                    .imports
-                    .push(format!("from {module} import {} as adapter  # noqa: F401", path[0]));
-                subject.fixture = Some("adapter".into());
-            }
-        }
+            let place = Place { module: &from, path: &other, name: Some(function) };
+            subject.import(place, is_adapter, ["reference", "reference_method"], &mut names)
+        });
 
         // Every crash is an `Exception` too, so naming that class says nothing.
         let is_telling = |class: &&Name| !matches!(&*class.text, "Exception" | "BaseException");
-        let is_used = target.throws() && suite.cases().iter().any(|case| !case.is_valid());
+        let is_used = target.throws()
+            && (subject.reference.is_some() || suite.cases().iter().any(|case| !case.is_valid()));
         subject.rejection =
             target.error.as_ref().filter(is_telling).filter(|_| is_used).map(|class| {
                 if BUILTIN_ERRORS.split(' ').contains(&&*class.text) {
@@ -69,5 +73,42 @@ impl Subject {
                 "Rejection".into()
             });
         names.finish().map(|()| subject)
+    }
+
+    /// Gives an expression for the function, which takes the second name if it is a method.
+    fn import(
+        &mut self,
+        Place { module, path, name }: Place,
+        is_fixture: bool,
+        [alias, method]: [&str; 2],
+        names: &mut Names,
+    ) -> String {
+        let import = format!("from {module} import {} as {alias}", path[0]);
+        let fixture = |name: &str| format!("request.getfixturevalue(\"{name}\")");
+        match (is_fixture, &path[1..]) {
+            (false, []) => {
+                self.imports.push(import);
+                alias.into()
+            }
+            (false, attributes) => {
+                self.imports.push(import);
+                self.lookups.push(format!("{method} = {alias}.{}", attributes.join(".")));
+                method.into()
+            }
+            // pytest loads that file itself, and importing it could find another.
+            (true, []) if module.rsplit('.').next() == Some("conftest") => fixture(&path[0]),
+            (true, []) => {
+                self.imports.push(import + "  # noqa: F401");
+                fixture(alias)
+            }
+            (true, _) => {
+                let text =
+                    name.map(|name| name.text.escape_debug().to_string()).unwrap_or_default();
+                let message = format!("`{text}` is not the name of a fixture");
+                let hint = "write it like `conftest:run`".into();
+                names.refuse(name.and_then(|name| name.span), message, hint);
+                String::new()
+            }
+        }
     }
 }

@@ -31,7 +31,7 @@ enum Verdict<'a> {
 
 pub(super) struct Call<'a> {
     suite: &'a Suite,
-    subject: &'a Subject,
+    pub subject: &'a Subject,
     /// One for each parameter.
     pub passings: Vec<Passing>,
     verdict: Verdict<'a>,
@@ -87,7 +87,7 @@ impl<'a> Call<'a> {
         }
 
         let mut lines = Vec::from_iter(notes_types.then(|| "let mut types = \"\";".to_owned()));
-        if self.subject.path.last().is_some_and(|name| name == "from_str") {
+        if self.subject.function.path.last().is_some_and(|name| name == "from_str") {
             lines.push("use std::str::FromStr as _;".into());
         }
         let call = self.waited(format!("$($name)::+({})", arguments.join(", ")), support);
@@ -117,7 +117,7 @@ impl<'a> Call<'a> {
     }
 
     /// The pieces of the lines `spec: NAME` and `inputs: { a: 1, b: 2 }`.
-    fn details(&self, variables: &[String]) -> Vec<String> {
+    pub fn details(&self, variables: &[String]) -> Vec<String> {
         let mut pieces = Vec::new();
         let mut before = format!("spec: {}\ninputs: {{", spec_label(self.suite));
         for ((column, _), variable) in self.subject.parameters.iter().zip(variables) {

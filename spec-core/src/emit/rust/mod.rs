@@ -7,6 +7,7 @@ mod call;
 mod columns;
 mod file;
 mod literal;
+mod observe;
 mod parameters;
 mod parts;
 mod passing;
@@ -19,7 +20,7 @@ mod types;
 
 pub use columns::Column;
 pub use parameters::{Parameter, Parameters};
-pub use parts::RustTests;
+pub use parts::{RustTests, Task};
 pub use shape::Shape;
 pub use sources::Sources;
 use subject::Subject;
@@ -35,6 +36,8 @@ pub(super) const EMITTER: Emitter = Emitter {
     extensions: &["rs"],
     file_name: "*.rs",
     can_send_requests: false,
+    record_command: "INSTA_UPDATE=always cargo test",
+    recorder: Some("the crate insta"),
     complete: |_, _| {},
     better_module: |_, _| None,
     is_silent,
@@ -43,7 +46,7 @@ pub(super) const EMITTER: Emitter = Emitter {
 
 fn emit(suite: &Suite, to: &Destination) -> Result<String, Error> {
     let subject = Subject::find(suite, &EMITTER.target(&suite.model), to)?;
-    Ok(stamp("//", &[suite], &file::text(suite, &subject)))
+    Ok(stamp(&EMITTER, "//", &[suite], &file::text(suite, &subject)))
 }
 
 fn is_silent(suite: &Suite, to: &Destination) -> bool {

@@ -88,7 +88,9 @@ impl<'a> Parameter<'a> {
             _ => self.valid_samples.iter().any(|&valid| is_same_type(cell, valid)),
         };
         let has_stand_in = cell.is_none() && stand_in(self.suite, id).is_some();
+        let has_text = self.valid_samples.iter().any(|it| matches!(it, Some(Value::String(_))));
         match cell {
+            Some(Value::String(_)) if has_text && self.shape.is_bytes() => None,
             _ if has_stand_in || self.shape.may_hold(cell, numbers_are_text, &is_parsed) => None,
             Some(value) => Some(format!("the type of `{name}` cannot hold {}", value.brief())),
             None => Some(format!("`{name}` is no `Option`, so it cannot be left out")),

@@ -3,7 +3,7 @@
 use super::columns::Column;
 use super::literal::Rust;
 use super::typed::Arguments;
-use super::types::Type;
+use super::types::{Borrow, Type};
 use crate::emit::code::calls::stand_in;
 use crate::emit::code::{Inputs, Support};
 use crate::suite::Case;
@@ -25,6 +25,8 @@ pub(super) enum Passing {
         uses_serde: bool,
         /// The value for a type that cannot be left out.
         stand_in: Option<String>,
+        /// What goes around the converted value `$`, which is owned, for a `&mut` parameter.
+        lending: &'static str,
     },
 }
 
@@ -52,8 +54,20 @@ impl Passing {
         };
         let (value, arguments) = made_bare(cases.iter().map(write).collect());
         let stand_in = column.id.and_then(|id| stand_in(suite, id));
+        let lending = match ty {
+            Some(Type::Reference(Borrow::Mutable, inner)) => match **inner {
+                Type::Slice(_) => "Vec::as_mut_slice(&mut $)",
+                _ => "&mut $",
+            },
+            _ => "$",
+        };
+        if ty.is_none() && column.valid_cells(suite).flatten().any(|it| it.as_str().is_some()) {
+            support.needs("bytes");
+            support.needs("lists");
+        }
         let passing = Passing::Converted {
             value,
+            lending,
             uses_serde: suite.model.policies.is_one_document || column.holds_objects(suite),
             stand_in: stand_in.map(|value| inputs.write(value, field, &syntax)),
         };
@@ -72,7 +86,7 @@ impl Passing {
                 support.using(if *is_parsed { "parsed" } else { "" });
                 variable.to_owned()
             }
-            Passing::Converted { value, uses_serde, stand_in } => {
+            Passing::Converted { value, uses_serde, stand_in, lending } => {
                 support.needs("conversions");
                 if *uses_serde {
                     support.needs("silence");
@@ -85,7 +99,7 @@ impl Passing {
                     }
                     None => format!("{convert}({value})"),
                 };
-                format!("{}!({conversion})", support.using("converted"))
+                lending.replace('$', &format!("{}!({conversion})", support.using("converted")))
             }
         }
     }

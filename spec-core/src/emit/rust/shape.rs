@@ -62,6 +62,15 @@ impl Shape {
         }
     }
 
+    /// Whether it is bytes, maybe in an `Option`. Those take a column of text.
+    pub fn is_bytes(&self) -> bool {
+        match self {
+            Shape::Option(inner) => inner.is_bytes(),
+            Shape::List(item) => matches!(**item, Shape::Integer { is_signed: false, bits: 8 }),
+            _ => false,
+        }
+    }
+
     /// Whether a result of this type rejects an input without saying why.
     pub fn has_no_error_text(&self) -> bool {
         matches!(self, Shape::Unit | Shape::Bool | Shape::Option(_))

@@ -13,13 +13,12 @@ use super::types::Type;
 use crate::emit::code::calls::is_lone_value;
 use crate::emit::code::{Destination, Names};
 use crate::error::Error;
-use crate::model::{Arguments, Target};
+use crate::model::{Arguments, Name, Target};
 use crate::suite::Suite;
 
 pub(super) struct Subject {
-    pub path: Vec<String>,
-    /// The place in the path of the name to import: a function's own, or a method's type.
-    pub imported: usize,
+    pub function: Function,
+    pub reference: Option<Function>,
     /// The field of the result that holds its error.
     pub error_field: Option<String>,
     /// What each parameter takes, and its type if the function was found.
@@ -30,16 +29,42 @@ pub(super) struct Subject {
     pub is_async: bool,
 }
 
+/// The path of a function.
+pub(super) struct Function {
+    pub path: Vec<String>,
+    /// The place in the path of the name to import: a function's own, or a method's type.
+    pub imported: usize,
+}
+
+impl Function {
+    fn new(module: Option<&Name>, function: Option<&Name>, names: &mut Names) -> Function {
+        let module = names.path(module, "shop::shipping");
+        let ends_in_a_type = module.last().is_some_and(|it| it.starts_with(char::is_uppercase));
+        let imported = module.len() - usize::from(ends_in_a_type);
+        Function { path: [module, names.path(function, "Order::new")].concat(), imported }
+    }
+
+    /// The target's subject, and its reference if any case needs one.
+    pub fn of(suite: &Suite, target: &Target, names: &mut Names) -> (Function, Option<Function>) {
+        let (module, function) = target.callee();
+        let subject = Function::new(module, function, names);
+        let reference = names.reference(suite, target).map(|(module, function)| {
+            let reference = Function::new(Some(module), Some(function), names);
+            if reference.path == subject.path {
+                names.refuse_own_reference(function);
+            }
+            reference
+        });
+        (subject, reference)
+    }
+}
+
 impl Subject {
     /// The function is sought around the file of the tests, and then around the spec's.
     pub fn find(suite: &Suite, target: &Target, to: &Destination) -> Result<Subject, Error> {
         let model = &suite.model;
         let mut names = Names::new(model, &RUST);
-        let (module, function) = target.callee();
-        let module = names.path(module, "shop::shipping");
-        let ends_in_a_type = module.last().is_some_and(|it| it.starts_with(char::is_uppercase));
-        let imported = module.len() - usize::from(ends_in_a_type);
-        let path = [module, names.path(function, "Order::new")].concat();
+        let (function, reference) = Function::of(suite, target, &mut names);
         let error_field =
             target.error_field().map(|field| names.path(Some(field), "error").join("."));
         if target.arguments == Some(Arguments::Keyword) {
@@ -62,7 +87,7 @@ impl Subject {
         let found = to.file.as_deref().into_iter().chain(spec).filter_map(Path::parent).find_map(
             |folder| {
                 let sources = Sources::among(&to.crates, folder);
-                let signature = sources.signature(&path, fits)?;
+                let signature = sources.signature(&function.path, fits)?;
                 let parameters = signature
                     .parameters
                     .into_iter()
@@ -90,8 +115,8 @@ impl Subject {
         let columns = if takes_whole { vec![Column::whole(suite)] } else { columns };
         let mut types = parameters.into_iter().flatten().map(|(_, ty)| ty);
         Ok(Subject {
-            path,
-            imported,
+            function,
+            reference,
             error_field,
             parameters: columns.into_iter().map(|column| (column, types.next())).collect(),
             extra_key: extra_keys.pop().filter(|_| !takes_whole),

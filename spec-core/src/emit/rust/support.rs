@@ -4,7 +4,7 @@ use super::literal::{RUST, quote};
 use crate::emit::code::Support;
 use crate::suite::{Case, Suite};
 
-const FILES: [&str; 10] = [
+const FILES: [&str; 11] = [
     include_str!("../../../support/rust/calls.rs"),
     include_str!("../../../support/rust/outcomes.rs"),
     include_str!("../../../support/rust/runs.rs"),
@@ -13,6 +13,7 @@ const FILES: [&str; 10] = [
     include_str!("../../../support/rust/arguments.rs"),
     include_str!("../../../support/rust/deserialize.rs"),
     include_str!("../../../support/rust/results.rs"),
+    include_str!("../../../support/rust/observations.rs"),
     include_str!("../../../support/rust/declarations.rs"),
     include_str!("../../../support/rust/sources.rs"),
 ];
@@ -39,7 +40,21 @@ pub(super) fn items(support: &Support, own: Option<String>) -> String {
 /// Whether any result will do, because there are outcomes and nothing to reject.
 pub(super) fn takes_plain_results(suite: &Suite) -> bool {
     let cases = suite.cases();
-    cases.iter().any(|case| case.returns().is_some()) && cases.iter().all(Case::is_valid)
+    cases.iter().any(Case::has_outcome) && cases.iter().all(Case::is_valid)
+}
+
+/// Whether the spec itself says anything of the case. Beside a reference, a worked example does.
+pub(super) fn is_judged_by_spec(case: &Case) -> bool {
+    case.oracle().is_none() || case.returns().is_some()
+}
+
+/// What `assert_agrees` takes for the case. With `has_single`, a parameter is an `f32`.
+pub(super) fn tolerance(case: &Case, has_single: bool) -> String {
+    match case.tolerance.map(|tolerance| tolerance.parts()) {
+        Some([absolute, relative]) => format!("Tolerance::Given({absolute:?}, {relative:?})"),
+        None if has_single => "Tolerance::RoundingOfSingles".into(),
+        None => "Tolerance::Rounding".into(),
+    }
 }
 
 /// The function that judges a case without a result, and what it takes between the outcome and the

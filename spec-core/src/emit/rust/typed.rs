@@ -33,6 +33,13 @@ impl Arguments<'_> {
                 (*borrow == Borrow::Shared || (*borrow == Borrow::Static && is_constant))
                     .then_some(literal)?
             }
+            (Type::Reference(Borrow::Shared, inner), Some(Value::String(text))) if matches!(&**inner, Type::Slice(item) if item.is_byte()) =>
+            {
+                format!("str::as_bytes({})", borrowed_text(text))
+            }
+            (Type::Slice(item) | Type::Vec(item), Some(Value::String(text))) if item.is_byte() => {
+                format!("str::as_bytes({}).to_vec()", borrowed_text(text))
+            }
             (Type::Reference(Borrow::Shared, inner), _) => format!("&{}", write(inner)?),
             (Type::Reference(Borrow::Mutable, inner), _) => format!("&mut {}", write(inner)?),
             (Type::String, Some(value)) => {

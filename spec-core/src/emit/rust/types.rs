@@ -134,6 +134,10 @@ impl Type {
         }
     }
 
+    pub fn is_byte(&self) -> bool {
+        *self == Type::Integer { is_signed: false, bits: 8 }
+    }
+
     pub fn is_declared(&self) -> bool {
         matches!(self, Type::Declared(_))
     }

@@ -4,10 +4,10 @@ use super::Reader;
 use super::expressions::Expressions;
 use crate::error::Notes;
 use crate::expr::{Term, Type, Walk};
-use crate::model::{Condition, Formula, Outcome, Returns, Tolerance};
+use crate::model::{Condition, Formula, Oracle, Outcome, Returns, Tolerance};
 use crate::read::{Data, Node};
 
-const RESULTS: [&str; 3] = ["returns", "formula", "contains"];
+const RESULTS: [&str; 5] = ["returns", "formula", "contains", "snapshot", "reference"];
 const EXAMPLE: &str =
     r#"an outcome is {"when": "express", "returns": 12} or {"formula": "weight * 1.5"}"#;
 
@@ -18,25 +18,34 @@ impl Expressions<'_> {
         let when = node.get("when").map(|when| self.condition(reader, when, ""));
         let tolerance = node.get("tolerance").and_then(|node| tolerance(reader, node));
         let returns = match RESULTS.map(|key| node.get(key)) {
-            [Some(value), None, None] => {
+            [Some(value), None, None, None, None] => {
                 if self.looks_like_a_formula(value) {
                     let hint = "to work it out, write `formula` in place of `returns`";
                     reader.notes.warn(value.span, "the subject must return this very text", hint);
                 }
                 Returns::Whole(literal(reader, value)?)
             }
-            [None, Some(formula), None] if !matches!(formula.data, Data::Object(_)) => {
+            [None, Some(formula), None, None, None] if !matches!(formula.data, Data::Object(_)) => {
                 Returns::Whole(self.formula(reader, formula, "")?)
             }
-            [None, formulas, literals] if formulas.or(literals).is_some() => {
+            [None, formulas, literals, None, None] if formulas.or(literals).is_some() => {
                 let mut keys = each_key(reader, literals, literal);
                 keys.extend(each_key(reader, formulas, |reader, node| {
                     self.formula(reader, node, "")
                 }));
                 Returns::Keys(keys)
             }
+            [None, None, None, Some(flag), None] => {
+                if let Some(tolerance) = node.get("tolerance") {
+                    let hint = "remove it, or round the result in an adapter";
+                    reader.notes.error(tolerance.span, "a snapshot is compared exactly", hint);
+                }
+                oracle(reader, flag, Oracle::Snapshot)?
+            }
+            [None, None, None, None, Some(flag)] => oracle(reader, flag, Oracle::Reference)?,
             _ => {
-                let message = "an outcome needs one of `returns`, `formula` and `contains`";
+                let message = "an outcome needs one of `returns`, `formula`, `contains`, \
+                               `snapshot` and `reference`";
                 reader.notes.error(node.span, message, EXAMPLE);
                 return None;
             }
@@ -55,6 +64,19 @@ impl Expressions<'_> {
         node.as_str()
             .is_some_and(|text| text.contains(['+', '*', '/', '(']) || text.contains(" - "))
             && self.formula(reader, node, "").is_some_and(|it| !it.term.columns().is_empty())
+    }
+}
+
+fn oracle(reader: &mut Reader, flag: &Node, oracle: Oracle) -> Option<Returns> {
+    let hint = match oracle {
+        Oracle::Snapshot => r#"write {"snapshot": true}, or remove the outcome"#,
+        Oracle::Reference => {
+            r#"write {"reference": true}, and "reference": "MODULE:FUNCTION" in the target"#
+        }
+    };
+    match flag.data {
+        Data::Bool(true) => Some(Returns::Oracle(oracle)),
+        _ => reader.refuse(flag, "`true`", hint),
     }
 }
 

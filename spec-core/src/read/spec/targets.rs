@@ -20,10 +20,12 @@ impl Reader<'_> {
     }
 
     fn target(&mut self, node: &Node, format: &str) -> Option<Target> {
-        let keys = [&CALL_KEYS[..], &["adapter", "http"]].concat();
+        let keys = [&CALL_KEYS[..], &["adapter", "reference", "http"]].concat();
         self.object(node, &keys, EXAMPLE).then_some(())?;
         if let Some(sole) = ["adapter", "http"].into_iter().find(|key| node.get(key).is_some()) {
-            let others = node.entries().iter().filter(|e| e.key != sole && keys.contains(&&*e.key));
+            let is_idle = |key| key != sole && (sole, key) != ("adapter", "reference");
+            let others =
+                node.entries().iter().filter(|e| is_idle(&e.key) && keys.contains(&&*e.key));
             for entry in others {
                 let message = format!("`{}` has no effect beside `{sole}`", entry.key);
                 self.notes.error(entry.key_span, message, "remove it: the adapter makes the call");
@@ -43,7 +45,11 @@ impl Reader<'_> {
             arguments: node.get("arguments").and_then(|node| self.keyword(node)),
             rejects: node.get("rejects").and_then(|node| self.rejects(node)),
             error: self.name_at(node, "error"),
-            adapter: node.get("adapter").and_then(|node| self.adapter(node)),
+            adapter: node
+                .get("adapter")
+                .and_then(|node| self.pair(node, "an adapter", "./adapter.js:run")),
+            reference: (node.get("reference"))
+                .and_then(|node| self.pair(node, "a reference", "shop.legacy:fee")),
         };
         if let Some(class) =
             node.get("error").filter(|_| target.adapter.is_none() && !target.throws())
@@ -78,11 +84,11 @@ impl Reader<'_> {
         Some(Name { text: self.text_at(node, key)?, span: node.get(key).map(|node| node.span) })
     }
 
-    fn adapter(&mut self, node: &Node) -> Option<(Name, Name)> {
+    fn pair(&mut self, node: &Node, what: &str, example: &str) -> Option<(Name, Name)> {
         let pair = Name::pair(self.string(node)?, Some(node.span));
         self.notes.keep(pair.ok_or_else(|| {
-            let hint = r#"write "./adapter.js:run""#;
-            Note::error(node.span, "an adapter is written MODULE:NAME", hint)
+            let hint = format!("write \"{example}\"");
+            Note::error(node.span, format!("{what} is written MODULE:NAME"), hint)
         }))
     }
 }

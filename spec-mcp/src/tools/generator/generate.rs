@@ -33,6 +33,12 @@ fn arguments() -> Value {
                 spec's `targets`: ./fee.js:fee (relative to the test file), shop.fee:fee or \
                 shop::fee::fee.",
         },
+        "reference": {
+            "type": "string",
+            "description": "A trusted function with the subject's parameters, as MODULE:FUNCTION, \
+                such as the code before a rewrite. The subject must agree with it wherever the \
+                spec has a snapshot or no outcome.",
+        },
         "extend": {
             "type": "string",
             "description": "A CSV, TSV or JSON file of cases to keep. Their `returns` and `error` are \
@@ -60,10 +66,15 @@ fn arguments() -> Value {
 fn run(call: &Call) -> Reply {
     let document = call.document()?;
     let table = call.path("extend")?.map(Table::from_path).transpose()?;
-    if call.asks_for_all(&document)? && call.text("target")?.is_none() && table.is_none() {
+    let reference = call.text("reference")?;
+    let names_function = call.text("target")?.is_some() || reference.is_some();
+    if call.asks_for_all(&document)? && !names_function && table.is_none() {
         return operations::generate(call, &document);
     }
-    let spec = call.spec(&document)?;
+    let mut spec = call.spec(&document)?;
+    if let Some(reference) = reference {
+        spec = spec.with_reference(reference)?;
+    }
     let file = call.path("output")?;
     let mut output =
         Output::new(&spec, file.as_deref(), call.word("format")?)?.extending(table.as_ref());
