@@ -96,6 +96,11 @@ impl Laws {
         self.laws.iter().filter(bears).collect()
     }
 
+    /// The first of the columns that are linked to this one.
+    pub fn leader(&self, id: ColumnId) -> ColumnId {
+        self.leaders[id.0]
+    }
+
     /// One column of each set that laws link.
     pub fn leaders(&self) -> BTreeSet<ColumnId> {
         self.laws
@@ -118,6 +123,7 @@ impl Law {
             Part::Cond(Cond::Test(_, _, Test::Present | Test::IsNull | Test::IsObject)) => {}
             Part::Cond(Cond::Test(_, id, _)) | Part::Num(Num::Column(id, _)) => read.push(*id),
             Part::Cond(Cond::Relate(_, _, ids, _)) => read.extend(ids),
+            Part::Access(access) => read.push(access.column),
             _ => {}
         });
         read

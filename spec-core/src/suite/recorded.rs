@@ -125,6 +125,7 @@ fn leftover(earlier: &EarlierCase) -> Case {
         error: None,
         known: None,
         invalid_columns: Vec::new(),
+        telling_columns: Vec::new(),
         is_extended: false,
         examples: Vec::new(),
     }
