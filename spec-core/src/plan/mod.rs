@@ -17,8 +17,10 @@ mod combinations;
 mod completer;
 mod decisions;
 mod dependence;
+mod ends;
 mod given;
 mod negatives;
+mod remainders;
 mod required;
 mod rows;
 mod rules;
@@ -27,6 +29,7 @@ mod substitutes;
 mod telling;
 #[cfg(test)]
 mod tests;
+mod unreached;
 
 use indexmap::IndexMap;
 
@@ -59,7 +62,7 @@ pub(crate) fn plan(given: Given, settings: &Settings, notes: &mut Notes) -> Resu
     let adds_extras = !given.holds_to_lock;
     let mut required = given.with_included(notes);
     required.context.begin("finding cases on the boundaries");
-    let boundaries = boundaries::require(&mut required, notes);
+    let boundaries = boundaries::require(&mut required, adds_extras, notes);
     required.context.begin("finding the invalid cases");
     negatives::require(&mut required, settings, notes)?;
     required.reach_known_bugs(notes);
