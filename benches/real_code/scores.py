@@ -41,7 +41,9 @@ def score(subject: Subject, casewise: Path) -> Score:
     build = tools.build(subject)
     default = [peer_run(subject, build, seed, tools.EXAMPLES) for seed in SEEDS]
     long = peer_run(subject, build, LONG_SEED, LONG_EXAMPLES)
-    suite = json.loads(run(casewise, "generate", subject.spec, "-f", "json"))
+    # The drivers call the original, so the name of the reference is never looked up.
+    flags = ("--reference", "original:subject", "-f", "json")
+    suite = json.loads(run(casewise, "generate", subject.spec, *flags))
     cases = [case["inputs"] for case in suite["cases"] if case["valid"]]
     own = cached_run(subject, build, digest(cases), lambda: cases)
     return Score(subject, build.diffs, own, default, long)

@@ -89,7 +89,7 @@ impl Model {
 
     /// Whether some results are compared with recorded ones, or with those of other code.
     pub fn compares_results(&self) -> bool {
-        self.outcomes.iter().any(|outcome| outcome.formulas().is_empty())
+        self.outcomes.iter().any(|outcome| outcome.oracle().is_some())
     }
 
     /// The column, then each object around it.

@@ -32,6 +32,10 @@ const NEARBY_STEPS: i128 = 16;
 /// The questions without an answer after which the nearest case so far will do.
 const MOST_DOUBTS: usize = 2;
 
+/// Where an expression has more parts than this, the many values of a definition are put into a case
+/// that is there, and the witness is not asked about each.
+const MOST_ASKED_SIZE: usize = 200;
+
 /// Where a case lies, for reasons and warnings.
 const ON: &str = "on the boundary of";
 const BELOW: &str = "just below the boundary of";
@@ -304,6 +308,7 @@ impl BoundaryFinder<'_, '_> {
             }
             Part::Cond(cond) => {
                 let mut ways = vec![cond.clone(), cond.clone().negated()];
+                let is_fits = matches!(cond, Cond::Test(_, _, Test::Fits(..)));
                 let tested = match cond {
                     Cond::Test(_, id, test) => {
                         Term::Column(*id).access(Type::Mixed).zip(Some(test))
@@ -311,7 +316,8 @@ impl BoundaryFinder<'_, '_> {
                     Cond::TestInside(_, access, test) => Some(((**access).clone(), test)),
                     _ => None,
                 };
-                if let Some((access, test)) = tested {
+                let is_large = || choice.effect.decides.size() > MOST_ASKED_SIZE;
+                if let Some((access, test)) = tested.filter(|_| !(is_fits && is_large())) {
                     let values = match test {
                         Test::OneOf(values, _) if values.len() > 1 => values.clone(),
                         Test::Fits(at, _) => all_values(&self.context.model.definitions[*at]),
@@ -326,7 +332,14 @@ impl BoundaryFinder<'_, '_> {
                 let met = ways
                     .into_iter()
                     .filter(|way| self.test(choice, way, &choice.effect.decides, None));
-                met.count() > 0
+                let has_decided = met.count() > 0;
+                if let Cond::Test(_, id, Test::Fits(at, _)) = cond
+                    && is_large()
+                {
+                    let values = all_values(&self.context.model.definitions[*at]);
+                    self.required.vary(&choice.effect.decides, &choice.statuses, *id, values);
+                }
+                has_decided
             }
             _ => true,
         }

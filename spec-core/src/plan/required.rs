@@ -8,6 +8,7 @@ use crate::error::Notes;
 use crate::expr::{ColumnId, Cond, Test, Walk};
 use crate::grid::{Context, Law, LawKind};
 use crate::model::{Pick, Pins};
+use crate::value::Value;
 
 /// Each is there for a reason of its own. A valid one fixes only the columns that its reason reads,
 /// which leaves the others free to cover combinations.
@@ -96,6 +97,33 @@ impl Required<'_> {
             status => self.completer.judged(pins).ok().filter(|seed| seed.status == status),
         });
         seed.map(|seed| self.seeds.push(seed)).is_some()
+    }
+
+    /// Tries each value in a copy of a case where `effect` holds. It keeps those where that still
+    /// holds, and which the judge gives one of the statuses.
+    pub fn vary(&mut self, effect: &Cond, statuses: &[Status], id: ColumnId, values: Vec<Value>) {
+        let Context { model, laws, .. } = self.context;
+        let linked = laws.linked(effect.columns().into_iter().chain([id]));
+        let serves = |seed: &Seed| {
+            statuses.contains(&seed.status)
+                && linked.iter().all(|id| seed.pins.contains_key(id))
+                && effect.holds(&model.cells(&seed.pins))
+        };
+        let base = self.seeds.iter().find(|seed| seed.stale.is_empty() && serves(seed));
+        let Some(base) = base.map(|seed| seed.pins.clone()) else { return };
+        for pick in values.into_iter().map(Pick::Value) {
+            let is_holder = |seed: &&mut Seed| seed.pins.get(&id) == Some(&pick) && serves(seed);
+            let mut is_met = false;
+            for seed in self.seeds.iter_mut().filter(is_holder) {
+                seed.vouch(&linked);
+                is_met |= seed.stale.is_empty();
+            }
+            if !is_met && model.column(id).field.pick(pick.cell()) == pick {
+                let pins =
+                    self.completer.settle(base.clone().into_iter().chain([(id, pick)]).collect());
+                self.seeds.extend(self.completer.judged(pins).ok().filter(serves));
+            }
+        }
     }
 
     /// What some case that goes this way, where `effect` holds, has in the columns that the way reads.

@@ -44,7 +44,8 @@ fn text_has_what_people_type() {
         |it| it.contains(|c| c > '\u{ffff}'),
         |it| it.trim().contains('\n'),
     ];
-    for limits in [json!({ "minLength": 0 }), json!({ "maxLength": 8 }), json!({ "minLength": 40 })] {
+    for limits in [json!({ "minLength": 0 }), json!({ "maxLength": 8 }), json!({ "minLength": 40 })]
+    {
         let all = texts(limits, json!({}));
         for (at, has) in features.iter().enumerate() {
             assert!(all.iter().any(|text| has(text)), "{at}: {all:?}");
@@ -99,7 +100,9 @@ fn a_wide_range_has_every_few_orders_of_magnitude() {
 
 #[test]
 fn dates_have_the_edges_of_the_calendar_and_each_weekday() {
-    for (min, max) in [("2023-01-02", "2025-12-30"), ("2023-01-02T08:00+02:00", "2025-12-30T08:00+02:00")] {
+    for (min, max) in
+        [("2023-01-02", "2025-12-30"), ("2023-01-02T08:00+02:00", "2025-12-30T08:00+02:00")]
+    {
         let all = texts(json!({ "min": min, "max": max }), json!({}));
         for day in ["2024-02-29", "-02-28", "-03-01", "-12-31", "-01-01", "-30"] {
             assert!(all.iter().any(|it| it[..10].ends_with(day)), "{day}: {all:?}");
@@ -128,7 +131,8 @@ fn lists_are_sorted_reversed_repeated_and_of_one_sign() {
         assert!(all.iter().any(|list| list.len() > 2 && has(list)), "{at}: {all:?}");
     }
 
-    let invalid = inputs_where(&generate(json!([{ "name": "x", "values": values }]), json!({})), false);
+    let invalid =
+        inputs_where(&generate(json!([{ "name": "x", "values": values }]), json!({})), false);
     let lists = invalid.iter().map(|case| numbers(case["x"].as_array().unwrap())).collect_vec();
     for (bad, end) in iproduct!([-100.0, 100.0], [<[f64]>::first, <[f64]>::last]) {
         assert!(lists.iter().any(|it| it.len() > 1 && end(it) == Some(&bad)), "{lists:?}");
@@ -137,7 +141,8 @@ fn lists_are_sorted_reversed_repeated_and_of_one_sign() {
 
 #[test]
 fn the_columns_share_the_cases_and_differ_in_them() {
-    let columns: Value = (0..30).map(|at| json!({ "name": format!("c{at}"), "type": "string" })).collect();
+    let columns: Value =
+        (0..30).map(|at| json!({ "name": format!("c{at}"), "type": "string" })).collect();
     let count = |telling| valid_count(&generate(columns.clone(), json!({ "telling": telling })));
     assert!(count("few") <= count("none") + 10 && count("many") <= 50);
 
@@ -161,7 +166,8 @@ fn each_has_its_reason() {
 
 #[test]
 fn they_keep_the_laws_and_are_fitted_around_them() {
-    let day = |name| json!({ "name": name, "values": { "min": "2023-01-01", "max": "2025-12-31" } });
+    let day =
+        |name| json!({ "name": name, "values": { "min": "2023-01-01", "max": "2025-12-31" } });
     let rest = json!({ "constraints": ["end - start == 3"], "telling": "many" });
     let cases = inputs_where(&generate(json!([day("start"), day("end")]), rest), true);
     for (start, end) in [("2024-02-29", "2024-03-03"), ("2024-02-26", "2024-02-29")] {
@@ -201,7 +207,8 @@ fn with_pairwise_negatives_a_rule_is_broken_beside_each_value() {
     ]);
     let rest = json!({ "negatives": "pairwise", "rules": ["if size > 2 then zip"] });
     let invalid = inputs_where(&generate(columns, rest), false);
-    let seen = |key: &str| invalid.iter().map(|case| case[key].to_string()).collect::<BTreeSet<_>>();
+    let seen =
+        |key: &str| invalid.iter().map(|case| case[key].to_string()).collect::<BTreeSet<_>>();
     assert_eq!((seen("format").len(), seen("size").into_iter().join(" ")), (3, "3 5 8 9".into()));
 }
 
@@ -227,13 +234,19 @@ fn a_lock_gains_them_when_it_is_written_and_keeps_them_as_the_spec_grows() {
 
     columns[3]["values"] = json!(["a", "b", "c", "d", "e", "f", "g", "h"]);
     let grown = project.lock(&spec(&columns, "many"), Options::default());
-    assert!(whole.cases().iter().all(|old| grown.cases().iter().any(|new| new.inputs() == old.inputs())));
+    assert!(
+        whole
+            .cases()
+            .iter()
+            .all(|old| grown.cases().iter().any(|new| new.inputs() == old.inputs()))
+    );
 }
 
 #[test]
 fn a_function_is_asked_about_each_only_in_its_own_case() {
     let column = |name| json!({ "name": name, "values": { "min": -5000, "max": 5000 } });
-    let spec = read(&spec_of(json!([column("a"), column("b"), column("c"), column("d")]), json!({})));
+    let spec =
+        read(&spec_of(json!([column("a"), column("b"), column("c"), column("d")]), json!({})));
     let mut asked = 0;
     let is_rising = |inputs: &casewise::Value| {
         asked += 1;
