@@ -107,10 +107,14 @@ impl<'m> Witness<'m> {
             Err(GaveUp)
         } else if conditions.iter().any(|cond| self.must_unroll(*cond)) {
             self.by_unrolling(conditions, fixed, want)
-        } else if Difficulty::of(conditions.iter().copied()).is_plain() {
-            linear(Budget::BRIEF).or_else(|_| by_bounds()).or_else(|_| linear(Budget::FULL))
         } else {
-            by_bounds().or_else(|_| linear(Budget::FULL))
+            match Difficulty::of(conditions.iter().copied()) {
+                it if it.is_logic() => by_bounds().or_else(|_| linear(Budget::BRIEF)),
+                it if it.is_plain() => {
+                    linear(Budget::BRIEF).or_else(|_| by_bounds()).or_else(|_| linear(Budget::FULL))
+                }
+                _ => by_bounds().or_else(|_| linear(Budget::FULL)),
+            }
         };
         self.doubts.set(self.doubts() + usize::from(answer.is_err()));
         answer

@@ -45,7 +45,7 @@ fn an_open_side_gets_a_further_value() {
     check(r#""values": {"min": 0}"#, "0 1 100", "-1");
     check(r#""values": {"max": 10}"#, "5 9 10 0 1 -1", "11");
     check(r#""values": {"max": 0}"#, "-100 -1 0", "1");
-    check(r#""type": "integer""#, "-1 0 7", "");
+    check(r#""type": "integer""#, "-1 0 7 1", "");
 }
 
 #[test]

@@ -63,12 +63,17 @@ pub(super) fn require(required: &mut Required, seed: u64, adds_cases: bool) -> T
     turns.iter().flatten().for_each(|wish| required.vouch_for(&wish.pins));
     let mut turns = triples.into_iter().chain(turns.into_iter().take(count)).collect_vec();
     for wishes in &mut turns {
-        wishes.retain(|wish| {
-            (adds_cases || wish.urgency == Urgency::Listed) && !required.has(&wish.pins)
-        });
+        wishes.retain(|wish| adds_cases || wish.urgency == Urgency::Listed);
     }
-    let seeds = Fitter::new(required.completer).seeds(turns);
-    required.seeds.extend(seeds.into_iter().map(|seed| Seed { is_telling: true, ..seed }));
+    // The wishes are fitted without regard to the cases that are there, so that a lock which is
+    // written twice does not grow by those that had no room the first time.
+    let mut lacking = turns.iter().flatten().map(|wish| wish.pins.clone()).collect_vec();
+    lacking.retain(|pins| !required.has(pins));
+    for seed in Fitter::new(required.completer).seeds(turns) {
+        let count = lacking.len();
+        lacking.retain(|pins| !seed.has(pins));
+        required.seeds.extend((lacking.len() < count).then_some(Seed { is_telling: true, ..seed }));
+    }
 
     if criterion.negatives != Negatives::None {
         more_invalid.sort_by_key(|&(turn, ..)| turn);
