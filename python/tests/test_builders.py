@@ -159,3 +159,17 @@ def test_a_dict_has_columns_named_like_options():
         {"where": ["here", "there"], "first-name": ["A"]}, where="where == 'here'"
     )
     assert [case.inputs for case in cases] == [{"where": "here", "first-name": "A"}]
+
+
+def test_expressions_read_the_items_of_lists_and_the_parts_of_dates():
+    member = cw.records(role=Role, age=cw.integers(0, 99))
+    cases = chosen(
+        team=cw.lists(member, min_size=1, max_size=5),
+        start=cw.dates(date(2024, 1, 1), date(2025, 12, 31)),
+        where=["weekday(start) < 6", "any(team, role == 'admin')"],
+        boundaries="sum(team, age) >= 120",
+    )
+    teams = [case.inputs["team"] for case in cases]
+    assert all(case.inputs["start"].isoweekday() < 6 for case in cases)
+    assert all(any(one["role"] is Role.ADMIN for one in team) for team in teams)
+    assert {119, 120, 121} <= {sum(one["age"] for one in team) for team in teams}

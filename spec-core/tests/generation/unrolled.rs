@@ -125,8 +125,20 @@ fn only_a_proof_says_that_no_case_reaches_an_outcome_and_it_names_the_cause() {
         assert_eq!(told(when), format!("no valid case reaches this outcome: {cause}"));
     }
     assert_eq!(told("len(xs) > 50"), "");
+    assert_eq!(told("0 in xs and 1 in xs and 2 in xs and 3 in xs and 4 in xs and 5 in xs"), "");
     // It takes more items than a test holds, but such a list is valid.
     assert!(told("count(xs, it == 0) > 50000").starts_with("no case was found"));
+}
+
+#[test]
+fn a_list_that_repeats_no_item_in_its_middle_is_found_too() {
+    let item = json!({ "type": "integer", "values": { "min": 0, "max": 1 } });
+    let columns = json!([{ "name": "x", "values": { "maxItems": 10, "items": item } }]);
+    let rest =
+        json!({ "constraints": ["count(x, it == x[0]) > 4"], "boundaries": ["sum(x) <= 4"] });
+    let lists = inputs_where(&generate(columns, rest), true);
+    let ones = |case: &Value| case["x"].as_array().unwrap().iter().filter(|it| **it == 1).count();
+    assert!(lists.iter().map(ones).contains(&4));
 }
 
 const RELATIONS: [&str; 6] = ["<", "<=", "==", "!=", ">=", ">"];

@@ -42,6 +42,22 @@ fn on_parameters(
         && sizes.len() <= 3
 }
 
+#[spec_tests(where = "all(modes, it != 'Lax')", rules = "sum(sizes) <= 9")]
+fn over_lists(
+    #[list(1..=3)]
+    #[values(Mode::Strict, Mode::Lax, Mode::Legacy)]
+    modes: Vec<Mode>,
+    #[list(..=3)]
+    #[range(1..=6)]
+    sizes: Vec<u8>,
+) -> bool {
+    assert!(!modes.contains(&Mode::Lax));
+    (1..=3).contains(&modes.len())
+        && sizes.len() <= 3
+        && sizes.iter().all(|size| (1..=6).contains(size))
+        && sizes.iter().sum::<u8>() <= 9
+}
+
 #[spec_tests("tests/specs/parity.json")]
 fn from_a_spec(
     #[variant] mode: &Mode,

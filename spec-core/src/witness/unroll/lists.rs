@@ -164,13 +164,14 @@ impl Variables<'_> {
             ((0..samples).map(|_| add()).collect(), add())
         });
         let length = Num::Column(list, Measure::Items);
+        self.is_whole &= rest.is_none() || matches!(room.middle, Middle::Any { .. });
         if most < allowed {
             self.most_cut_off = self.most_cut_off.max(allowed);
             let is_short = is_above(&length, most as i128).negated();
             self.definitions.push(self.is_made_up(list).implies(is_short));
         }
         if form.is_unique && !matches!(room.middle, Middle::Any { .. }) {
-            self.tell_apart(&length, &heads);
+            self.tell_apart(list, &heads);
         }
         let items = Items { heads, rest };
         self.set_items(list, items.clone());
@@ -187,7 +188,8 @@ impl Variables<'_> {
         (0..count).map(item).map(|item| item.cloned().map(Pick::Value)).collect()
     }
 
-    fn tell_apart(&mut self, length: &Num, heads: &[ColumnId]) {
+    fn tell_apart(&mut self, list: ColumnId, heads: &[ColumnId]) {
+        let length = Num::Column(list, Measure::Items);
         let is_long = heads.len() > MOST_PAIRED;
         self.is_whole &= !is_long;
         for [earlier, later] in (0..heads.len()).array_combinations() {
@@ -198,7 +200,7 @@ impl Variables<'_> {
                 (_, Some(_)) if later == earlier + 1 => self.related(pair, Relation::Less),
                 _ => None,
             };
-            let is_there = is_above(length, later as i128);
+            let is_there = all([self.is_made_up(list), is_above(&length, later as i128)]);
             self.definitions.extend(differs.map(|differs| is_there.implies(differs)));
         }
     }

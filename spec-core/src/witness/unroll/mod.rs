@@ -18,7 +18,7 @@ use super::answer::{Answer, Want};
 use super::budget::GaveUp;
 use super::mentions;
 use super::spaces::Spaces;
-use crate::expr::{ColumnId, Cond, Edit, Num, Part, Walk};
+use crate::expr::{ColumnId, Cond, Edit, Num, Part, Test, Walk};
 use crate::judge::allows;
 use crate::model::{Pick, Pins};
 use expand::Expander;
@@ -110,15 +110,22 @@ impl Unrolling<'_, '_> {
         Attempt::Continue(Unsettled::default())
     }
 
-    /// How many different `all`s and `any`s the question has.
+    /// How many different things the question asks of every item, or of any.
     fn count_every(&self) -> usize {
         let mut different = Vec::new();
         for condition in self.conditions {
-            condition.walk(&mut |part| match part {
-                Part::Cond(Cond::Every(fold)) if !different.contains(&&fold.body) => {
-                    different.push(&fold.body);
+            condition.walk(&mut |part| {
+                let asked = match part {
+                    Part::Cond(Cond::Every(fold)) => &fold.body,
+                    Part::Cond(
+                        cond @ (Cond::Test(.., Test::Contains(_))
+                        | Cond::TestInside(.., Test::Contains(_))),
+                    ) => cond,
+                    _ => return,
+                };
+                if !different.contains(&asked) {
+                    different.push(asked);
                 }
-                _ => {}
             });
         }
         different.len()
