@@ -10,6 +10,9 @@ from casewise._outcomes import assert_outcome
 
 __tracebackhide__ = True
 
+# The outcomes that state no result, and what a test compares with in their place.
+_ORACLES = {"snapshot": "snapshot", "reference": "reference(**case.inputs)"}
+
 
 @dataclass(frozen=True)
 class Case:
@@ -27,8 +30,8 @@ class Case:
 
     @property
     def has_outcome(self) -> bool:
-        """Whether the spec says what this case returns."""
-        return "returns" in self._outcome
+        """Whether the spec has an outcome for this case, a snapshot or a reference among them."""
+        return any(key in self._outcome for key in ("returns", *_ORACLES))
 
     def check(self, result: object) -> None:
         """Asserts that `result` is the outcome that the spec gives this case."""
@@ -37,5 +40,11 @@ class Case:
         if not self.has_outcome:
             raise AssertionError(
                 "there is nothing to check: no outcome of a spec has this case"
+            )
+        if "returns" not in self._outcome:
+            oracle = next(key for key in _ORACLES if key in self._outcome)
+            raise AssertionError(
+                f"the outcome is a {oracle}, which `check` does not have: "
+                f"write `assert result == {_ORACLES[oracle]}`"
             )
         assert_outcome(result, self._outcome)

@@ -143,6 +143,14 @@ def test_a_check_without_an_outcome_fails(spec):
             case.check(1)
 
 
+@pytest.mark.parametrize("oracle", ["snapshot", "reference"])
+def test_a_check_never_passes_for_an_oracle(spec, oracle):
+    case = chosen(spec(outcomes=[{oracle: True}]))[0]
+    assert case.has_outcome
+    with pytest.raises(AssertionError, match=f"assert result == {oracle}"):
+        case.check(1)
+
+
 @pytest.mark.parametrize("name", ["calls.py", "results.py"])
 def test_the_comparing_code_is_that_of_emitted_tests(name):
     copy = ROOT / "python/casewise/_support" / name

@@ -10,6 +10,7 @@ use indexmap::IndexMap;
 
 #[cfg(feature = "tables")]
 use crate::audit::{self, Audit};
+use crate::emit;
 use crate::error::{Diagnostic, Error, Notes};
 use crate::grid::Context;
 use crate::model::{Condition, Model, Name, Oracle, Outcome, Returns};
@@ -198,6 +199,16 @@ impl Spec {
             case.id.clone_from(ids[&case.inputs]);
         }
         Ok(suite)
+    }
+
+    /// The cases of the first of these test files that lists this spec's. A file of snapshot tests
+    /// does, since it may keep cases that generation no longer gives.
+    #[doc(hidden)]
+    pub fn listed_in(&self, files: impl IntoIterator<Item = String>) -> Option<Suite> {
+        self.model.asks(Oracle::Snapshot).then_some(())?;
+        let own = files.into_iter().filter(|file| emit::is_of_spec(file, self.name()));
+        let cases = own.map(|file| emit::listed_cases(&file)).find(|cases| !cases.is_empty())?;
+        self.suite_of(&cases.into_iter().map(|case| (case.id, case.inputs)).collect()).ok()
     }
 
     /// Finds the cases. The same spec and options give the same suite on any machine.

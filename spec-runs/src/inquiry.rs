@@ -16,8 +16,8 @@ use crate::{Outcome, Run, TestFiles};
 pub struct Inquiry {
     /// The spec that the tests were written from.
     pub spec: Spec,
-    /// Their cases, or the table that they were extended from. Without it, the cases are those of
-    /// the lock or of default generation.
+    /// Their cases, or the table that they were extended from. Without it, the cases are those that
+    /// a file of snapshot tests lists, or else those of the lock or of default generation.
     pub cases: Option<PathBuf>,
     /// Only the tests whose names contain this count.
     pub tests: Option<String>,
@@ -28,13 +28,17 @@ pub struct Inquiry {
 impl Inquiry {
     /// Explains the tests that passed or failed. Skipped ones say nothing.
     pub fn explain(&self, run: &Run, options: &Options) -> Result<Explanation, Error> {
+        let wanted = self.tests.as_deref().unwrap_or_default();
+        let tests = run.tests.iter().filter(|test| test.nodeid.contains(wanted));
         let suite = match &self.cases {
             Some(path) => self.spec.extend(&Table::from_path(path)?, options)?,
-            None => self.spec.generate(options)?,
+            None => match self.spec.listed_in(self.files.of(tests.clone().map(|it| &*it.nodeid))) {
+                Some(listed) => listed,
+                None => self.spec.generate(options)?,
+            },
         };
-        let wanted = self.tests.as_deref().unwrap_or_default();
         let mut reported = Vec::new();
-        for test in run.tests.iter().filter(|test| test.nodeid.contains(wanted)) {
+        for test in tests {
             let result = Reported {
                 name: &test.nodeid,
                 passed: (test.outcome != Outcome::Skipped)

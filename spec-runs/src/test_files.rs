@@ -1,5 +1,6 @@
 //! Finds the file of a test by its name, since an emitted file says which spec it is from.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 /// Where the files of a run's tests may be. The default finds none.
@@ -29,6 +30,16 @@ impl TestFiles {
     /// Reads nothing outside these folders.
     pub fn within(self, folders: &[PathBuf]) -> TestFiles {
         TestFiles { allowed: Some(folders.to_vec()), ..self }
+    }
+
+    /// The texts of the files that these tests stand in, read as they are asked for.
+    pub(crate) fn of<'a>(
+        &self,
+        tests: impl Iterator<Item = &'a str>,
+    ) -> impl Iterator<Item = String> {
+        let mut seen = HashSet::new();
+        let places = tests.filter_map(|name| Some(name.rsplit_once("::")?.0));
+        places.filter(move |place| seen.insert(*place)).filter_map(|place| self.read(place, ""))
     }
 
     /// The text of the file that has the tests of `place`, such as `tests/test_fee.py` or

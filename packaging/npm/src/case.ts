@@ -92,10 +92,22 @@ export function toRow(
     throw failure;
   }
 
+  /** Only the test itself has the runner's snapshot or the reference. */
+  function refuseOracle() {
+    if (read.returns !== undefined || !(read.snapshot || read.reference)) return;
+    const [oracle, matcher] = read.snapshot
+      ? ["snapshot", "toMatchSnapshot()"]
+      : ["reference", "toEqual(reference(inputs))"];
+    throw new CasewiseError(
+      `the outcome is a ${oracle}, which only the test can check\nhelp: write expect(result).${matcher}`,
+    );
+  }
+
   function check(result: unknown) {
     atCallerOf(check, () => {
       if (isThenable(result))
         throw new CasewiseError("`check` got a promise\nhelp: await it first");
+      refuseOracle();
       if (!hasOutcomes)
         throw new CasewiseError("`check` has nothing to compare with, as no case has an outcome");
     });
@@ -112,8 +124,11 @@ export function toRow(
     return attempt(call, inputs, (outcome) => {
       const cause = "thrown" in outcome ? outcome.thrown : undefined;
       if (!valid) return conclude(run, wrongRejection(outcome, kind, error), cause);
-      if (!("thrown" in outcome))
+      if (!("thrown" in outcome)) {
+        // Code that returns nothing has asserted for itself.
+        if (outcome.result !== undefined) atCallerOf(run, refuseOracle);
         return conclude(run, mismatchOf(outcome.result, read, hasDecimals));
+      }
       if (known === undefined) throw outcome.thrown;
     });
   }

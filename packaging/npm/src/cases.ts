@@ -109,7 +109,7 @@ function rowsOf(source: Source, settings: Settings, caller: Caller): Row<unknown
 
   const context = {
     rejects,
-    hasOutcomes: all.some(({ returns }) => returns !== undefined),
+    hasOutcomes: all.some((it) => it.returns !== undefined || it.snapshot || it.reference),
     hasDecimals: Object.values(suite.types).includes("decimal"),
   };
   return all.filter(({ valid }) => valid || runsInvalid).map((each) => toRow(each, context));

@@ -98,6 +98,14 @@ test("`check` passes no result for an invalid case, and no promise", () => {
   expect(() => rows[0]![2].check(Promise.resolve(1))).toThrow("await it first");
 });
 
+test.each(["snapshot", "reference"])("a %s is never passed for the test", (oracle) => {
+  const spec = { columns: [WEIGHT], outcomes: [{ [oracle]: true }] };
+  const { check, run } = rowsOf(spec, { rejects: RangeError })[0]![2];
+  expect(() => check(1)).toThrow(`the outcome is a ${oracle}`);
+  expect(() => run(() => 1)).toThrow(`the outcome is a ${oracle}`);
+  expect(() => run(() => {})).not.toThrow();
+});
+
 test("a known bug must go wrong", () => {
   const known = [{ when: "weight == 9", reason: "overflows" }];
   const [, , { check }] = rowsOf({ columns: [WEIGHT], outcomes: [{ returns: 1 }], known }).find(

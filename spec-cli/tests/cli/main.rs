@@ -11,6 +11,7 @@ mod locks;
 mod matrix;
 mod mcp;
 mod openapi;
+mod oracles;
 mod pict;
 mod project;
 mod promises;

@@ -36,6 +36,7 @@ pub(crate) use listing::listed_cases;
 #[cfg(feature = "emit")]
 pub use pict::{pict_json, pict_text};
 pub use stamp::Stamp;
+pub(crate) use stamp::is_of_spec;
 pub use unchecked::nothing_checked;
 #[cfg(feature = "_output")]
 pub(crate) use {

@@ -59,8 +59,18 @@ pub(super) fn stamp(emitter: &Emitter, comment: &str, suites: &[&Suite], code: &
 
 /// The spec's name as the head of a file and the message of a failure show it.
 pub(super) fn spec_label(suite: &Suite) -> String {
+    label_of(suite.name())
+}
+
+/// Whether the head of an emitted file names this spec.
+pub(crate) fn is_of_spec(file: &str, name: &str) -> bool {
+    let second_line = file.lines().nth(1).and_then(|line| line.split_once(" Spec: "));
+    second_line.is_some_and(|(_, label)| label == label_of(name))
+}
+
+fn label_of(name: &str) -> String {
     let is_plain = |c: char| c.is_alphanumeric() || " _-./".contains(c);
-    match suite.name() {
+    match name {
         name if name.chars().all(is_plain) && name == name.trim() => name.to_owned(),
         name => quote(name).chars().filter(|&c| !is_invisible(c)).collect(),
     }

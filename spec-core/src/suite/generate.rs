@@ -10,7 +10,7 @@ use crate::cover::Settings;
 use crate::coverage::Coverage;
 use crate::error::{Error, Note, Notes};
 use crate::grid::Context;
-use crate::lock::LockedCase;
+use crate::lock::{Lock, LockedCase};
 use crate::model::Model;
 use crate::options::{Choices, Effort, Options};
 use crate::partition::Values;
@@ -26,6 +26,31 @@ pub(crate) fn generate(
     start: &Start,
     table: Option<&TableRows>,
     options: &Options,
+) -> Result<Suite, Error> {
+    let recorded = Recorded::new(model, &options.earlier);
+    let search = |lock, holds| search(model, values, start, table, options, (lock, holds));
+    // The best few cases are no suite to go on from.
+    let earlier = recorded.as_lock().filter(|_| options.max_cases.is_none());
+    let mut suite = match (start.lock(), &earlier) {
+        // Like a lock, the file gains telling values only when it must change anyway.
+        (None, Some(earlier)) => match search(Some(earlier), true)? {
+            held if held.cases.iter().map(Case::inputs).eq(recorded.current()) => held,
+            _ => search(Some(earlier), false)?,
+        },
+        (lock, _) => search(lock, lock.is_some() && !options.writes_lock)?,
+    };
+    recorded.restore(&mut suite);
+    Ok(suite)
+}
+
+/// Starts from the lock's cases. With `holds_to_lock`, it adds only what the spec asks for.
+fn search(
+    model: &Arc<Model>,
+    values: &Arc<[Values]>,
+    start: &Start,
+    table: Option<&TableRows>,
+    options: &Options,
+    (lock, holds_to_lock): (Option<&Lock>, bool),
 ) -> Result<Suite, Error> {
     let settings = settings(start.effective, options);
     // Warnings from a run that could not finish would only mislead.
@@ -44,11 +69,8 @@ pub(crate) fn generate(
         combinations.check_is_possible().map_err(fail)?;
     }
     let completer = Completer::new(&combinations);
-    let recorded = Recorded::new(model, &options.earlier);
-    // The best few cases are no suite to go on from.
-    let earlier = recorded.as_lock().filter(|_| options.max_cases.is_none());
-    let mut given = Given::locked(&completer, start.lock().or(earlier.as_ref()), &mut notes);
-    given.holds_to_lock = start.lock().is_some() && !options.writes_lock;
+    let mut given = Given::locked(&completer, lock, &mut notes);
+    given.holds_to_lock = holds_to_lock;
     let table_warnings = table.map(|table| given.extend(table)).transpose()?.unwrap_or_default();
     let (cases, coverage) = plan(given, &settings, &mut notes)
         .and_then(|plan| finish(&combinations, plan, &mut notes))
@@ -76,7 +98,6 @@ pub(crate) fn generate(
     if let Some(most) = options.max_cases {
         suite.keep_best(&combinations, most).map_err(fail)?;
     }
-    recorded.restore(&mut suite, &mut notes);
     suite.warnings = [notes.finish(&model.source)?, table_warnings].concat();
     Ok(suite)
 }

@@ -6,12 +6,13 @@
 use std::collections::HashMap;
 
 use super::{Case, Suite};
+use crate::error::Note;
 use crate::error::wording::counted;
-use crate::error::{Note, Notes};
 use crate::judge::{self, Fault};
 use crate::lock::{Lock, LockedCase};
 use crate::model::{Model, Oracle};
 use crate::options::EarlierCase;
+use crate::value::Value;
 
 const REASON: &str = "recorded before the spec changed";
 
@@ -45,6 +46,11 @@ impl<'a> Recorded<'a> {
         self.cases.iter().filter(move |(_, standing)| stays(standing)).map(|(case, _)| *case)
     }
 
+    /// The inputs of the earlier cases that the spec gave then.
+    pub fn current(&self) -> impl Iterator<Item = &'a Value> {
+        self.cases.iter().filter(|(case, _)| !case.is_leftover).map(|(case, _)| &case.inputs)
+    }
+
     /// The earlier cases to start from. Until one is recorded, a suite starts afresh.
     pub fn as_lock(&self) -> Option<Lock> {
         self.kept().next()?;
@@ -64,7 +70,7 @@ impl<'a> Recorded<'a> {
     }
 
     /// Gives each recorded case its old id, which is its snapshot's key, and puts back the missing.
-    pub fn restore(&self, suite: &mut Suite, notes: &mut Notes) {
+    pub fn restore(&self, suite: &mut Suite) {
         let unusable = self.cases.iter().filter(|(_, it)| *it == Some(Standing::Unusable));
         if let Some((first, _)) = unusable.clone().next() {
             let cases = counted(unusable.count(), "recorded case");
@@ -72,7 +78,9 @@ impl<'a> Recorded<'a> {
                 format!("left out {cases} that the spec no longer allows, such as {}", first.id);
             let hint =
                 "to keep them, make a new column `optional`, and keep the old columns' names";
-            notes.push(Note::unplaced(message, hint).into_warning());
+            suite
+                .warnings
+                .push(Note::unplaced(message, hint).into_warning().locate(&self.model.source));
         }
         if self.kept().next().is_none() {
             return;

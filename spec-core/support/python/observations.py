@@ -126,7 +126,8 @@ def is_close(own: Any, other: Any, case: dict) -> bool:
     are_whole = first.denominator == second.denominator == 1 and size < 2**53
     if are_whole or all(isinstance(each, Decimal) for each in inexact):
         return distance == 0
-    return distance <= max(min(size / 10**9, 1e-6), size / 10**14, 0 if first and second else 1e-12)
+    floor = Fraction(0 if first and second else 1, 10**12)
+    return distance <= max(min(size, Fraction(1000)) / 10**9, size / 10**14, floor)
 
 
 def as_data(value: Any, around: tuple = ()) -> Any:

@@ -34,8 +34,12 @@ export async function observedByObject(callee: Untyped, inputs: object, call: (g
   const seen = await observed(inputs, (given) => {
     const own = { ...given };
     for (const key of Object.keys(own)) {
-      const get = () => read.add(key) && own[key];
-      Object.defineProperty(given, key, { get, set: (value) => Reflect.set(own, key, value) });
+      Object.defineProperty(given, key, {
+        get: () => read.add(key) && own[key],
+        set(value) {
+          own[key] = value;
+        },
+      });
     }
     // A result that is the object itself counts as a reading.
     return byException(() => call(given)).then((outcome) => {

@@ -138,3 +138,13 @@ fn serde_gets_what_json_could_not_carry() {
     );
     assert!(matches!(deserialize::<Mode, _>(Number("0")), Err(Refusal::Parser(_))));
 }
+
+#[test]
+fn only_maps_and_sets_are_put_in_order() {
+    let ordered = |value: &dyn Debug| crate::checks::in_fixed_order(&format!("{value:#?}"));
+    let till = Till { last_sale: Box::new("0x00007f0000000000 {"), other: [2, 1] };
+    assert_eq!(ordered(&till), format!("{till:#?}"));
+    let pairs = (0..9).map(|n| ((n, "a"), BTreeMap::from([(n, n)])));
+    let hashed: std::collections::HashMap<_, _> = pairs.clone().collect();
+    assert_eq!(ordered(&Some(hashed)), format!("{:#?}", Some(pairs.collect::<BTreeMap<_, _>>())));
+}

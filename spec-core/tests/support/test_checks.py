@@ -10,6 +10,7 @@ import statistics
 
 import pytest
 from python.calls import Mismatch, Outcome, by_exception, by_field, reported
+from python.observations import as_data, is_same_data
 from python.rejections import is_crash
 from python.results import matches
 
@@ -130,3 +131,30 @@ def test_a_failure_shows_the_inputs_as_they_were():
         "spec: Cart",
         "inputs: {'items': [1], 'last': 9}",
     ]
+
+
+@pytest.mark.parametrize(
+    ("own", "other", "agrees"),
+    [
+        (0.1 + 0.2, 0.3, True),
+        (0.1 + 0.2 - 0.3, 0, True),
+        (1e-20, 2e-20, False),
+        (1e15, 1e15 + 1, False),
+        (10**30, 10**30 + 1, False),
+        (10**400, float("inf"), False),
+        (123456789.01, 123456789.02, False),
+        (decimal.Decimal("1.10"), 1.1, True),
+        (decimal.Decimal("1.0000000001"), decimal.Decimal(1), False),
+        (float("nan"), decimal.Decimal("NaN"), True),
+        (float("inf"), float("-inf"), False),
+        (True, 1, False),
+        ("1", 1, False),
+        ([1, 2], (1, 2), True),
+        ({"a": 1}, {"a": 1, "b": None}, False),
+        ({1, 2}, frozenset({2, 1}), True),
+        (iter([1]), [1], True),
+        ("a\r\n", "a\n", False),
+    ],
+)
+def test_a_reference_is_met_within_rounding_errors(own, other, agrees):
+    assert is_same_data(as_data(own), as_data(other), {}) is agrees

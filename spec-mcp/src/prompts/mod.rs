@@ -23,11 +23,15 @@ const LESSONS: [Lesson; 3] = [
         name: "create-test-spec",
         description: "How to write a spec: the whole format, with a worked example.",
         argument: "target",
-        argument_description: "What is tested: model (validates data; the default) or module \
-            (computes a result).",
+        argument_description: "What is tested: model (validates data; the default), module \
+            (computes a result) or legacy (has no stated results).",
         question: "How do I write a Casewise spec to test my {}?",
         introduction: include_str!("format.md"),
-        examples: &[("model", include_str!("model.md")), ("module", include_str!("module.md"))],
+        examples: &[
+            ("model", include_str!("model.md")),
+            ("module", include_str!("module.md")),
+            ("legacy", include_str!("legacy.md")),
+        ],
     },
     Lesson {
         name: "boundary-value-example",

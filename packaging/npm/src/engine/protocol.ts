@@ -45,6 +45,8 @@ export interface EngineCase {
   returns?: Token;
   tolerance?: Token;
   partial?: boolean;
+  snapshot?: boolean;
+  reference?: boolean;
   error?: string;
   known?: string;
 }

@@ -19,11 +19,34 @@ fn lessons() -> String {
         text += answer["messages"][1]["content"]["text"].as_str().unwrap();
     }
     for tool in session.ask("tools/list", "{}")["tools"].as_array().unwrap() {
-        let description = tool["description"].as_str().unwrap();
-        assert!(description.len() <= 2048, "some clients cut longer descriptions off");
-        text += description;
+        text += tool["description"].as_str().unwrap();
     }
     text
+}
+
+fn descriptions(value: &Value) -> Vec<&str> {
+    match value {
+        Value::Array(items) => items.iter().flat_map(descriptions).collect(),
+        Value::Object(fields) => {
+            let own = fields.get("description").and_then(Value::as_str);
+            own.into_iter().chain(fields.values().flat_map(descriptions)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+#[test]
+fn every_description_is_short_enough_for_the_strictest_clients() {
+    let project = Project::new();
+    let mut session = Session::start(&project, "mcp --tools generator,servers,runs,web");
+    let lists = json!([session.ask("tools/list", "{}"), session.ask("prompts/list", "{}")]);
+    let all = descriptions(&lists);
+    assert!(all.len() > 50);
+    for description in &all {
+        assert!(description.len() < 1024, "{} bytes: {description}", description.len());
+    }
+    let leads = ["returns", "formula", "include", "reference", "snapshot", "adapter"];
+    assert!(all.iter().any(|description| leads.iter().all(|word| description.contains(word))));
 }
 
 #[test]
@@ -31,7 +54,7 @@ fn every_spec_fits_the_schema_and_generates_without_warnings() {
     let (lessons, validator) = (lessons(), validator());
     let blocks = lessons.split("```json").skip(1);
     let specs: Vec<_> = blocks.map(|block| block.split_once("```").unwrap().0).collect();
-    assert_eq!(specs.len(), 9);
+    assert_eq!(specs.len(), 10);
     for text in specs {
         let document: Value = serde_json::from_str(text).unwrap();
         validator.validate(&document).unwrap_or_else(|error| panic!("{error}: {text}"));

@@ -39,7 +39,7 @@ fn snapshot_table(file: &File) -> String {
     format!("const recorded = [\n{rows}\n];\n\ndescribe(\"as recorded\", () => {{\n{tests}\n}});")
 }
 
-/// The known bugs come last in one table, whose parts go to `test` and to the test that must fail.
+/// One table has all the rows, with the known bugs last. Those go to the test that must fail.
 fn reference_tables(file: &File) -> Vec<String> {
     let cases = file.suite.judged_by(Oracle::Reference);
     let (sound, known): (Vec<_>, Vec<_>) = cases.partition(|case| case.known().is_none());

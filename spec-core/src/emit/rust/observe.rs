@@ -46,23 +46,22 @@ pub(super) fn definition(call: &Call, support: &Support) -> String {
         let names: String = watched.iter().map(|(name, ..)| format!("{name},")).collect();
         body = format!("match ({values}) {{ ({names}) => {body} }}");
     }
-    lines.push(format!(
-        "{}(std::any::type_name_of_val(&$($name)::+), || {body})",
-        support.using("observed")
-    ));
+    let observed = support.using("observed");
+    lines.push(format!("{observed}(std::any::type_name_of_val(&$($name)::+), || {{"));
+    lines.extend([format!("    {body}"), "})".into()]);
     format!(
         "/// Calls a function, and notes all that it does.\n\
          macro_rules! observe {{\n    \
              ($($name:ident)::+({})) => {{ {}(\n        \
                  concat!({}),\n        \
-                 || {{ {} }},\n    \
+                 || {{\n            {}\n        }},\n    \
              ) }};\n\
          }}\n\
          pub(crate) use observe;",
         variables.iter().map(|variable| format!("{variable}:expr")).join(", "),
         support.using("attempt"),
         call.details(&variables).join(", "),
-        lines.join(" "),
+        lines.join("\n            "),
     )
 }
 

@@ -12,9 +12,7 @@ use crate::tools::{Call, Definition, Effect, Reply};
 pub(super) const TOOL: Definition = Definition {
     name: "validate-spec",
     title: "Validate a spec",
-    description: "Check a spec without getting its code. Reports every mistake and warning, each \
-        with its place and a hint, and for a sound spec the number of cases and their coverage. \
-        The description of generate-test-code explains the spec format.",
+    description: include_str!("validate.md"),
     arguments,
     required: &[],
     paths: &["path"],
