@@ -214,7 +214,7 @@ fn members_of(lines: &mut std::iter::Peekable<std::str::Lines<'_>>, depth: usize
         for member in inner {
             text += &format!("\n{member}");
         }
-        match members.last_mut().filter(|last| !last.ends_with(',')) {
+        match members.last_mut().filter(|_| line.trim_start().starts_with([')', ']', '}'])) {
             Some(unfinished) => *unfinished += &format!("\n{text}"),
             None => members.push(text),
         }
