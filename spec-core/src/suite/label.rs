@@ -30,16 +30,19 @@ pub(super) struct Labeller<'a> {
 }
 
 /// The readable part of a snapshot's id. That is its key, so it depends on the inputs alone.
-fn phrases_of(inputs: &Value) -> impl Iterator<Item = String> {
-    let first = inputs.entries().iter().take(MOST_NAMED);
-    first.map(|(name, value)| format!("{name} {}", words(Some(value))))
+fn phrases_of(inputs: &Value) -> Vec<String> {
+    let phrases = inputs.entries().iter().flat_map(|(name, value)| match value {
+        Value::Object(_) => phrases_of(value),
+        _ => vec![format!("{name} {}", words(Some(value)))],
+    });
+    phrases.take(MOST_NAMED).collect()
 }
 
 impl Labeller<'_> {
     pub fn label(
         &mut self,
         hash: &str,
-        LockedCase { inputs, is_extended, examples }: LockedCase,
+        LockedCase { inputs, is_extended, mut examples }: LockedCase,
     ) -> Result<Case, Note> {
         let model = self.model;
         let cells = judge::cells(model, &inputs);
@@ -62,9 +65,11 @@ impl Labeller<'_> {
         let boundary = self.boundaries.iter().find(|boundary| boundary.explains(&cells, &verdict));
         let outcome = judge::first_match(model, &cells).filter(|_| verdict.is_valid());
         let outcome = outcome.map(|at| &model.outcomes[at]);
+        let oracle = outcome.and_then(|outcome| outcome.oracle());
+        // What Casewise wrote into a table came from an outcome that is gone.
+        examples.retain(|example| oracle.is_none() || !example.gives_way());
         // A worked example says more than a snapshot could.
         let has_example = examples.iter().any(|example| example.returns.is_some());
-        let oracle = outcome.and_then(|outcome| outcome.oracle());
         let oracle = oracle.filter(|&oracle| oracle != Oracle::Snapshot || !has_example);
         let id = match oracle {
             Some(Oracle::Snapshot) => make_id(phrases_of(&inputs), hash),

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use casewise::output::Output;
-use casewise::{Case, Column, Format, Oracle, Spec, Suite};
+use casewise::{Case, Column, Format, Oracle, Spec, Suite, Table};
 use serde_json::{Value, json};
 
 use super::{aimed, generate, parcel, prepare, with};
@@ -176,6 +176,19 @@ fn a_worked_example_replaces_a_snapshot_and_a_known_bug_is_recorded() {
     let case = |start| suite.cases().iter().find(|case| case.id().starts_with(start)).unwrap();
     assert!(case("weight_2_").allows(&5.into()) && case("weight_2_").oracle().is_none());
     assert!(case("weight_30_").known().is_none() && case("weight_30_").reason().contains("late"));
+}
+
+#[test]
+fn a_table_keeps_a_users_results_but_not_those_of_an_old_formula() {
+    let old = with(parcel("snapshot"), "outcomes", json!([{ "formula": "weight + 1" }]));
+    let written = crate::trial::generate(&old.to_string()).emit(Format::Csv).unwrap();
+    let table = Table::from_str(&format!("{written},,2,\"[\"\"x\"\"]\",,7\n")).unwrap();
+    let mut new = parcel("snapshot");
+    new["columns"][1]["values"] = json!([["b", "c", "a"], ["x"]]);
+    let spec = Spec::from_str(&new.to_string()).unwrap();
+    let suite = spec.extend(&table, &Default::default()).unwrap();
+    let results: Vec<_> = suite.cases().iter().filter_map(Case::returns).collect();
+    assert_eq!(results, [&7.into()]);
 }
 
 #[test]
