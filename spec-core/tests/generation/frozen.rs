@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::{inputs, inputs_where, warnings};
 
-const SPECS: [&str; 7] = [
+const SPECS: [&str; 8] = [
     include_str!("fixtures/spec-1.json"),
     include_str!("fixtures/spec-1-request.json"),
     include_str!("fixtures/spec-1-extra.json"),
@@ -14,6 +14,7 @@ const SPECS: [&str; 7] = [
     include_str!("fixtures/spec-1-upload.json"),
     include_str!("fixtures/spec-1-shared.json"),
     include_str!("fixtures/spec-1-terms.json"),
+    include_str!("fixtures/spec-1-telling.json"),
 ];
 
 fn generate(spec: &str) -> Suite {
@@ -54,7 +55,8 @@ fn the_specs_open_without_a_warning_and_fit_every_format() {
 
 #[test]
 fn the_specs_keep_their_meaning() {
-    let [order, request, closed, stated, upload, shared, terms] = SPECS.map(generate);
+    let [order, request, closed, stated, upload, shared, terms, telling] = SPECS.map(generate);
+    assert!(inputs_where(&telling, true).contains(&json!({ "name": "admin" })));
     assert!(inputs_where(&terms, false).contains(&json!({ "kg": [4, 4], "on": "2024-03-01" })));
     assert!(inputs_where(&shared, true).contains(&json!({ "size": 1, "inside": [[[]]] })));
     assert!(inputs_where(&shared, false).contains(&json!({ "size": 1, "inside": [[1]] })));
