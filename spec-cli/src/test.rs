@@ -60,7 +60,7 @@ Examples:
   casewise test weather.suite.json --junit junit.xml --env WEATHER_API_KEY -- node server.mjs
   casewise test weather.suite.json --json --url http://localhost:3000/mcp
 
-Exit codes: 0 every case passed, 1 anything else.";
+Exit codes: 0 every case passed or was inconclusive, 1 anything else.";
 
 impl Test {
     pub fn run(self) -> Result<Exit, Failure> {

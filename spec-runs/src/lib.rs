@@ -2,6 +2,7 @@
 //!
 //! This is a part of the `casewise` binary. Its Rust API may change in any release.
 
+mod causes;
 mod findings;
 mod gather;
 pub mod html;
@@ -16,6 +17,7 @@ mod tally;
 mod test_files;
 mod view;
 
+pub use causes::by_cause;
 pub use findings::Findings;
 pub use inquiry::Inquiry;
 pub use report_file::{read_report, read_results};

@@ -1,7 +1,7 @@
 // Fills in and submits a form, or says what the page shows. `order.task` picks which.
 async ([orderText, foundNode]) => {
   const order = JSON.parse(orderText);
-  const state = (window[Symbol.for("casewise")] ??= { filled: [], timers: 0, asked: 0 });
+  const state = (window[Symbol.for("casewise")] ??= { filled: [], withdrawn: [], timers: 0, asked: 0 });
   const isShown = (node) => node.checkVisibility({ visibilityProperty: true });
   // Frameworks render between tasks, and timers are slower than messages.
   const nextTask = () => new Promise((resolve) => {
@@ -67,11 +67,12 @@ async ([orderText, foundNode]) => {
     return node.closest("[role=alert], [aria-live=assertive]") ? "alert" : "";
   }
 
+  const ownText = (node) => [...node.childNodes].filter((child) => child.nodeType === Node.TEXT_NODE)
+    .map((child) => child.data).join(" ").replace(/\s+/g, " ").trim();
+
   /** Each shown text with its tone, and each control that is marked as wrong. */
   function messages() {
     const skipped = "script, style, option, textarea, button, a, nav, [role=button]";
-    const ownText = (node) => [...node.childNodes].filter((child) => child.nodeType === Node.TEXT_NODE)
-      .map((child) => child.data).join(" ").replace(/\s+/g, " ").trim();
     return everything(document, "*").flatMap((node) => {
       if (node.matches("[aria-invalid=true], :is(input, select, textarea):is(.is-invalid, .invalid, .error)")) {
         return [[`${node.getAttribute("name") || node.id || "a field"} is marked as invalid`, "bad"]];
@@ -104,7 +105,7 @@ async ([orderText, foundNode]) => {
       const wanted = [value].flat();
       const lacking = wanted.filter((text) => ![...node.options].some((option) => option.value === text));
       for (const text of lacking) node.add(new Option(text, text));
-      step.isForced = lacking.some(Boolean);
+      step.isForced = lacking.some((text) => text || node.required);
       for (const option of node.options) {
         if (wanted.includes(option.value) && option.value) option.disabled = false;
         option.selected = wanted.includes(option.value);
@@ -130,7 +131,11 @@ async ([orderText, foundNode]) => {
     return !(node.maxLength >= 0 && length > node.maxLength) && !(length && length < node.minLength);
   }
 
+  const canTake = (node, step) =>
+    !node.matches(":disabled") && (step.hidden || [node, ...(node.labels ?? [])].some(isShown));
+
   async function fill() {
+    state.wasReady ??= order.steps.map((step) => [locate(step)].some((node) => node && canTake(node, step)));
     for (let at = order.start; at < order.steps.length; at++) {
       const step = order.steps[at];
       const node = (at === order.start && foundNode) || locate(step);
@@ -140,8 +145,11 @@ async ([orderText, foundNode]) => {
         state.button = node;
         continue;
       }
-      const isReady = !node.matches(":disabled") && (step.hidden || [node, ...(node.labels ?? [])].some(isShown));
-      if (!isReady && step.isEmpty) continue;
+      const isReady = canTake(node, step);
+      // An earlier value may have made the page hide this field, which then needs none.
+      const isWithdrawn = !isReady && state.wasReady[at];
+      if (isWithdrawn) state.withdrawn.push(step.column);
+      if (isWithdrawn || (!isReady && step.isEmpty)) continue;
       // Options may still be on their way, and a valid case forges none.
       const lacks = (text) => text && ![...node.options].some((option) => option.value === text);
       const isBare = node.options && !order.mayForce && [step.value].flat().some(lacks);
@@ -163,6 +171,7 @@ async ([orderText, foundNode]) => {
       before: state.before ?? messages(),
       filled: messages(),
       objection: objector && `${objector[1].column}: ${objector[0].validationMessage || "it cannot be entered"}`,
+      withdrawn: state.withdrawn,
       corrected: state.filled.filter(isCorrected).map(([node, step]) => [step.column, node.value]),
     };
   }
@@ -218,5 +227,30 @@ async ([orderText, foundNode]) => {
     };
   }
 
-  return JSON.stringify(await { fill, submit, look }[order.task]());
+  /** The errors that a control refers to, or that stand beside it and no other control. */
+  function errorsOf(node) {
+    const hasOther = (box) => [...box.querySelectorAll("input:not([type=hidden]), select, textarea")]
+      .some((other) => other !== node && (!node.name || other.name !== node.name));
+    let box = node;
+    while (box.parentElement && !box.parentElement.matches("form, body") && !hasOther(box.parentElement)) box = box.parentElement;
+    const ids = ["aria-errormessage", "aria-describedby"].flatMap((name) => node.getAttribute(name)?.split(/\s+/) ?? []);
+    const next = box.nextElementSibling;
+    const isFollower = next && !next.matches("input, select, textarea, label") && !hasOther(next);
+    const roots = [box, ...ids.map((id) => node.getRootNode().getElementById(id)), isFollower && next].filter(Boolean);
+    const nodes = new Set(roots.flatMap((root) => [root, ...root.querySelectorAll("*")]));
+    const isError = (each) => !each.closest("option, textarea") && isShown(each) && ["bad", "alert"].includes(toneOf(each));
+    return [...nodes].filter(isError).map(ownText).filter((text) => /\p{L}/u.test(text));
+  }
+
+  function complaints() {
+    const old = new Set(order.before.map(String));
+    const oldTexts = new Set(order.before.filter(([, tone]) => tone).map(([text]) => text));
+    const of = (node) => (node ? errorsOf(node).filter((text) => !oldTexts.has(text)) : []);
+    return {
+      new: messages().filter((message) => !old.has(String(message))),
+      errors: Object.fromEntries(Object.entries(order.fields).map(([column, field]) => [column, of(locate(field))])),
+    };
+  }
+
+  return JSON.stringify(await { fill, submit, look, complaints }[order.task]());
 }

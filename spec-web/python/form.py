@@ -1,31 +1,51 @@
-"""Submits one case through the form, and checks what came of it."""
+"""Submits values through the form, and reads the application's answer."""
 
 import json
+import re
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 import pytest
 from browser import TIMEOUT
 from elements import Elements
-from playwright.sync_api import ElementHandle, Error, Page
+from playwright.sync_api import ElementHandle, Error, Page, Route
+from swap import Swap, swapped
 from traffic import Traffic, content_of
-from verdict import LAST_RESORT, LIKELY, SET_SIGNS, Signs, Verdict, judge
+from verdict import LAST_RESORT, LIKELY, Signs, Verdict, judge
 
 from scripts import FORM_SCRIPT
 
 LONGEST_QUOTE = 300
 # The reasons that have the application's words already.
 QUOTING = ("the page shows", "the answer is")
+CONFLICT = re.compile(
+    r"HTTP 409|\b(already(?! have)|(is|been) taken|duplicate|must be unique)\b",
+    re.IGNORECASE,
+)
 
 
-class Case(NamedTuple):
-    valid: bool
-    reason: str
-    # By column. One that is left out is emptied.
+class Answer(NamedTuple):
+    """What came of one submission."""
+
+    # As a verdict's.
+    kind: str
+    why: str
+    is_guess: bool
     values: dict[str, Any]
-    # Text that the refusal must contain.
-    error: str | None = None
+    # All that the application said. None if the browser objected, and that counts.
+    said: str | None
+    # By column: the error that the page shows at the field.
+    errors: dict[str, str]
+    # By column: why its value did not reach the server.
+    unsent: dict[str, str]
+    was_sent: bool
+    was_swapped: bool
+
+    def is_conflict(self) -> bool:
+        """Whether the application says that a value is taken."""
+        return self.kind in ("refused", "blocked") and bool(CONFLICT.search(self.why))
 
 
 class Form(NamedTuple):
@@ -38,6 +58,12 @@ class Form(NamedTuple):
     # Whether the browser's own objection counts as a refusal.
     trust_browser: bool
 
+    def keys_of(self, column: str) -> list[str]:
+        return list(self.fields[column].get("radios", {column: column}).values())
+
+    def name_of(self, column: str) -> str:
+        return str(self.elements.table[self.keys_of(column)[0]].get("name") or column)
+
 
 def call(page: Page, task: str, node: ElementHandle | None = None, **order: Any) -> Any:
     # As text, since Playwright's own encoding of objects is slow.
@@ -45,11 +71,11 @@ def call(page: Page, task: str, node: ElementHandle | None = None, **order: Any)
     return json.loads(page.evaluate(FORM_SCRIPT, argument))
 
 
-def steps_for(form: Form, case: Case) -> list[dict[str, Any]]:
+def steps_for(form: Form, values: dict[str, Any]) -> list[dict[str, Any]]:
     """What to do to each element, in the page's order."""
     steps = []
     for column, field in form.fields.items():
-        value = case.values.get(column)
+        value = values.get(column)
         # A field that the spec may leave out may be missing from the page too.
         step = {
             "column": column,
@@ -80,13 +106,13 @@ def steps_for(form: Form, case: Case) -> list[dict[str, Any]]:
 
 
 def fill(
-    page: Page, form: Form, steps: list[dict[str, Any]], case: Case
+    page: Page, form: Form, steps: list[dict[str, Any]], is_valid: bool
 ) -> dict[str, Any]:
     """Enters all values in one call, and stops only for an element that needs waiting for."""
     start, node, deadline = 0, None, None
     while True:
         filled: dict[str, Any] = call(
-            page, "fill", steps=steps, start=start, node=node, mayForce=not case.valid
+            page, "fill", steps=steps, start=start, node=node, mayForce=not is_valid
         )
         if "stuck" not in filled:
             return filled
@@ -103,9 +129,9 @@ def fill(
         node = form.elements.find(page, steps[start]["key"]).element_handle()
 
 
-def submit(page: Page, case: Case) -> bool:
+def submit(page: Page, is_valid: bool) -> bool:
     """False if the button stays disabled."""
-    deadline = time.monotonic() + (LAST_RESORT if case.valid else LIKELY)
+    deadline = time.monotonic() + (LAST_RESORT if is_valid else LIKELY)
     while True:
         try:
             how = call(page, "submit")
@@ -123,7 +149,7 @@ def submit(page: Page, case: Case) -> bool:
 
 
 def await_verdict(
-    page: Page, form: Form, case: Case, filled: dict[str, Any], traffic: Traffic
+    page: Page, form: Form, error: str | None, filled: dict[str, Any], traffic: Traffic
 ) -> tuple[Verdict, str]:
     """The verdict once it has stood for long enough, and all that the application said."""
     fields = [each for key, each in form.elements.table.items() if key != form.submit]
@@ -145,7 +171,7 @@ def await_verdict(
             is_stale = traffic.is_leaving() and not view["isNewDocument"]
             said = "\n".join([view["text"], *traffic.dialogs, verdict.why])
             # A request that is not yet heard of, or a message that is not yet shown.
-            is_early = view["asked"] > traffic.seen or (case.error or "") not in said
+            is_early = view["asked"] > traffic.seen or (error or "") not in said
             patience = LAST_RESORT if is_early else verdict.patience
             if not is_stale and time.monotonic() - since >= patience:
                 return verdict, said
@@ -156,91 +182,108 @@ def await_verdict(
     return Verdict("crashed", f"no answer in {TIMEOUT:g} seconds"), ""
 
 
-def quote(page: Page, filled: dict[str, Any], traffic: Traffic) -> str:
-    """What the application said: its new errors, else its new text, else its answer."""
+def quote(
+    page: Page, form: Form, filled: dict[str, Any], traffic: Traffic
+) -> tuple[dict[str, str], str]:
+    """The fields' own errors, and what else is new: errors, else text, else the answer."""
     # A status settles the verdict before the answer is read and shown.
     deadline = time.monotonic() + LIKELY
     while traffic.pending and time.monotonic() < deadline:
         page.wait_for_timeout(10)
+    fields = {key: form.elements.table[form.keys_of(key)[0]] for key in form.fields}
     with suppress(Error, ValueError):
-        messages = call(page, "look", fields=[], selectors=[])["messages"]
-        new = [each for each in messages if each not in filled["before"]]
-        errors = [text for text, tone in new if tone in ("bad", "alert")]
-        texts = [*traffic.dialogs, *(errors or [text for text, _ in new])]
-        words = " ".join(" ".join(texts or traffic.plain_answers()).split())
-        return words[:LONGEST_QUOTE] + ("…" if len(words) > LONGEST_QUOTE else "")
-    return ""
+        view = call(page, "complaints", fields=fields, before=filled["before"])
+        errors = [text for text, tone in view["new"] if tone in ("bad", "alert")]
+        texts = [*traffic.dialogs, *(errors or [text for text, _ in view["new"]])]
+        own = {column: brief(each) for column, each in view["errors"].items() if each}
+        return own, brief(texts or traffic.plain_answers())
+    return {}, ""
 
 
-def check(page: Page, form: Form, case: Case) -> None:
-    """Fails unless a valid case is accepted, and an invalid one is refused."""
+def brief(texts: list[str]) -> str:
+    words = " ".join(" ".join(texts).split())
+    return words[:LONGEST_QUOTE] + ("…" if len(words) > LONGEST_QUOTE else "")
+
+
+def send(
+    page: Page,
+    form: Form,
+    values: dict[str, Any],
+    is_valid: bool,
+    error: str | None = None,
+    swaps: Sequence[Swap] = (),
+) -> Answer:
+    """Fills in the form and submits it. `swaps` change the request that this makes."""
     form.elements.verify(page)
-    steps = steps_for(form, case)
-    texts = [
-        value for value in case.values.values() if isinstance(value, str) and value
-    ]
-    traffic = Traffic(page, texts)
+    steps = steps_for(form, values)
+    texts = [value for value in values.values() if isinstance(value, str) and value]
+    wanted = [swap.wanted for swap in swaps if isinstance(swap.wanted, str)]
+    traffic = Traffic(page, texts + wanted)
+    changed: list[dict[str, Any]] = []
+
+    def reroute(route: Route) -> None:
+        is_own = route.request in traffic.sent
+        changes = swapped(route.request, list(swaps)) if is_own else None
+        changed.extend([changes] if changes else [])
+        route.continue_(**(changes or {}))
+
     traffic.start()
     try:
-        filled = fill(page, form, steps, case)
+        filled = fill(page, form, steps, is_valid)
+        if swaps:
+            page.route("**/*", reroute)
+        said: str | None = None
         if filled.get("objection") and form.trust_browser:
-            verdict, said = (
-                Verdict("refused", f"the browser objects to {filled['objection']}"),
-                None,
+            verdict = Verdict(
+                "refused", f"the browser objects to {filled['objection']}"
             )
         else:
             traffic.submitted = True
-            if submit(page, case):
-                verdict, said = await_verdict(page, form, case, filled, traffic)
+            if submit(page, is_valid):
+                verdict, said = await_verdict(page, form, error, filled, traffic)
             else:
                 verdict = Verdict("refused", "the button is disabled")
                 said = page.inner_text("body")
-        is_expected = verdict.kind == ("accepted" if case.valid else "refused")
+        why, errors = verdict.why, {}
+        is_wanted = verdict.kind == "accepted" and is_valid and not swaps
         # A page that crashed may never answer again.
-        if not is_expected and verdict.kind != "crashed":
-            words = quote(page, filled, traffic)
-            if words and not verdict.why.startswith(QUOTING):
-                why = f"{verdict.why}; the application said {words!r}"
-                verdict = verdict._replace(why=why)
+        if said is not None and verdict.kind != "crashed" and not is_wanted:
+            errors, words = quote(page, form, filled, traffic)
+            if errors and verdict.kind == "refused":
+                why = "; ".join(f"the field {k} says {v!r}" for k, v in errors.items())
+            elif words and not (why.startswith(QUOTING) and words in why):
+                why = f"{why}; the application said {words!r}"
     finally:
         traffic.stop()
-
-    values = f"\nValues: {json.dumps(case.values, ensure_ascii=False):.1000}"
-    if verdict.kind == "crashed":
-        pytest.fail(f"The application failed: {verdict.why}{values}", pytrace=False)
-    if verdict.kind == "unclear":
-        message = (
-            f"Cannot tell whether the form was accepted: {verdict.why}. {SET_SIGNS}."
-        )
-        pytest.fail(message + values, pytrace=False)
-    if case.valid and verdict.kind == "refused":
-        pytest.fail(f"A valid case was refused: {verdict.why}{values}", pytrace=False)
-    if not case.valid and verdict.kind == "accepted":
-        skip_if_never_sent(case, steps, filled, traffic)
-        message = f"Accepted, though {case.reason}: {verdict.why}"
-        if verdict.is_guess:
-            message = (
-                f"Seems accepted, though {case.reason}: {verdict.why}. "
-                f"Is that a refusal? {SET_SIGNS}."
-            )
-        pytest.fail(message + values, pytrace=False)
-    if case.error and said is not None and case.error not in said:
-        message = f"The refusal does not say {case.error!r}: {verdict.why}"
-        pytest.fail(message + values, pytrace=False)
+        if swaps:
+            page.unroute("**/*", reroute)
+    return Answer(
+        verdict.kind,
+        why,
+        verdict.is_guess,
+        values,
+        said,
+        errors,
+        never_sent(steps, filled, traffic),
+        was_sent=bool(traffic.sent),
+        was_swapped=bool(changed),
+    )
 
 
-def skip_if_never_sent(
-    case: Case, steps: list[dict[str, Any]], filled: dict[str, Any], traffic: Traffic
-) -> None:
-    """A script may put a valid value in place of the invalid one. That tests nothing."""
+def never_sent(
+    steps: list[dict[str, Any]], filled: dict[str, Any], traffic: Traffic
+) -> dict[str, str]:
+    """A script may hide a field, or put a valid value in place of an invalid one."""
+    unsent = {column: f"the page hides {column}" for column in filled["withdrawn"]}
     for column, value in filled["corrected"]:
-        if case.reason.startswith(f"{column} "):
-            pytest.skip(f"the page's script changes {column} to {value!r:.100}")
+        unsent[column] = f"the page's script changes {column} to {value!r:.100}"
+    contents = [content_of(each) for each in traffic.sent]
     for step in (each for each in steps if each.get("forged")):
-        contents = [content_of(each) for each in traffic.sent]
         if any(map(str.strip, contents)) and all(
-            step["forged"] not in c for c in contents
+            step["forged"] not in content for content in contents
         ):
-            pytest.skip(
-                f"the page's script sends only its own choices for {step['column']}"
+            column = step["column"]
+            unsent[column] = (
+                f"the page's script sends only its own choices for {column}"
             )
+    return unsent

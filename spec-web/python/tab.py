@@ -55,6 +55,7 @@ class Tab:
         self.failures_to_open: list[CannotRun] = []
         self.has_opened = False
         self.screenshots = 0
+        self.held: bytes | None = None
         self.loading: set[Request] = set()
         # Addresses that stay open, or are asked for without a pause.
         self.endless: set[str] = set()
@@ -135,13 +136,21 @@ class Tab:
             self.page.context.close()
         self.page = None
 
+    def hold_screenshot(self) -> None:
+        """Keeps the page as it is now for the report, as a control is about to replace it."""
+        if SCRATCH and self.page and self.screenshots < MOST_SCREENSHOTS:
+            with suppress(Error):
+                self.held = self.page.screenshot(timeout=TIMEOUT * 1000 / 2)
+
     def photograph(self, test: str) -> None:
         """Leaves a screenshot for the report. `test` is empty for the run's last one."""
         self.screenshots += 1
         if SCRATCH and self.page and (self.screenshots <= MOST_SCREENSHOTS or not test):
             path = Path(SCRATCH, f"{uuid.uuid4()}.png")
             with suppress(Error):
-                self.page.screenshot(path=path, timeout=TIMEOUT * 1000 / 2)
+                path.write_bytes(
+                    self.held or self.page.screenshot(timeout=TIMEOUT * 1000 / 2)
+                )
                 path.with_suffix(".test").write_text(test, encoding="utf-8")
 
 
@@ -175,5 +184,6 @@ def fixtures(
         yield tab.open()
         if request.session.testsfailed > failed_before:
             tab.photograph(request.node.name)
+        tab.held = None
 
     return tab, page

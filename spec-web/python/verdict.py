@@ -8,8 +8,9 @@ from traffic import Traffic
 
 # Seconds for which a verdict must stand, by how sure it is.
 SURE, LIKELY, LAST_RESORT = 0.0, 0.4, 2.0
-# These say nothing about the values: a login, a token, a route or a rate limit is wrong.
-NOT_ABOUT_VALUES = {401, 403, 404, 405, 407, 408, 410, 419, 429}
+# These say nothing about the values: a login, a token, a route or a rate limit is wrong,
+# or they are taken.
+NOT_ABOUT_VALUES = {401, 403, 404, 405, 407, 408, 409, 410, 419, 429}
 BAD_WORDS = re.compile(
     r"\b(errors?|invalid|incorrect|must|required|failed|wrong|rejected|refused|denied"
     r"|cannot|can't|could not|couldn't|unable|unsuccessful|out of range|at (least|most)"
@@ -41,7 +42,7 @@ SET_SIGNS = (
 
 
 class Verdict(NamedTuple):
-    kind: Literal["accepted", "refused", "crashed", "unclear"]
+    kind: Literal["accepted", "refused", "blocked", "crashed", "unclear"]
     why: str
     patience: float = SURE
     # Whether it rests only on the lack of an error.
@@ -110,10 +111,8 @@ def by_default(
     view: dict[str, Any], filled: dict[str, Any], traffic: Traffic, form_url: str
 ) -> Verdict:
     answers = traffic.answers()
-    for status in (answer.status for answer in answers if answer.status >= 400):
-        if status in NOT_ABOUT_VALUES:
-            return Verdict("unclear", f"HTTP {status} is not about the values")
-        return Verdict("refused", f"HTTP {status}")
+    if statuses := [answer.status for answer in answers if answer.status >= 400]:
+        return Verdict("refused", f"HTTP {statuses[0]}")
     data = traffic.data()
     if (says := data_says(data)) is not None:
         return Verdict(
@@ -199,6 +198,11 @@ def judge(
 ) -> Verdict:
     if why := crash(view, filled, traffic):
         return Verdict("crashed", why)
+    statuses = {each.status for each in traffic.answers()} - {
+        signs.refusal.get("status")
+    }
+    if blocking := statuses & NOT_ABOUT_VALUES - {signs.success.get("status")}:
+        return Verdict("blocked", f"HTTP {min(blocking)} is not about the values")
     success = shows(signs.success, page, view, traffic)
     refusal = shows(signs.refusal, page, view, traffic)
     if success and refusal:

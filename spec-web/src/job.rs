@@ -34,6 +34,8 @@ pub struct WriteOptions {
     pub refusal: Option<Signs>,
     /// Whether the browser's own validation counts as a refusal.
     pub trust_browser: Option<bool>,
+    /// Real values of fields, each as `NAME=VALUE`.
+    pub examples: Vec<String>,
     /// Whether the tests show the browser.
     pub show_browser: bool,
     /// Whether to replace an edited test file or support file, and forget the former's settings.

@@ -35,6 +35,10 @@ pub struct Suite {
     #[arg(long, conflicts_with = "tool")]
     all_tools: bool,
 
+    /// A real value for each parameter of that name, or as TOOL.NAME for one tool's; repeat it
+    #[arg(long, value_name = "NAME=VALUE")]
+    example: Vec<String>,
+
     /// How many parameters' values must meet in a case: 1 to 6, or all [default: 2]
     #[arg(long, value_name = "N", value_parser = word::<Strength>)]
     strength: Option<Strength>,
@@ -71,7 +75,7 @@ impl Suite {
 
         let monitor = interrupt::watch();
         let suite =
-            generate_suite(&target, &selection, options, monitor.clone()).map_err(|error| {
+            generate_suite(&target, &selection, &self.example, options, monitor.clone()).map_err(|error| {
                 let exit = if monitor.should_stop() { Exit::Interrupted } else { Exit::BadInput };
                 Failure { exit, ..error.into() }
             })?;

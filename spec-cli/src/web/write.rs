@@ -24,6 +24,10 @@ pub struct Write {
     #[arg(long)]
     form: Option<String>,
 
+    /// A real value, as the ordinary one of the field of that name; repeat it for more
+    #[arg(long, value_name = "NAME=VALUE", conflicts_with = "instruction")]
+    example: Vec<String>,
+
     /// What success looks like: text=, url=, selector= or status=. All that are given must hold
     #[arg(long, value_name = "SIGN", value_parser = flags::word::<Signs>)]
     success: Vec<Signs>,
@@ -36,7 +40,7 @@ pub struct Write {
     #[arg(long)]
     trust_browser: bool,
 
-    /// Replace the test file and casewise_web.py even if they were edited, and forget the signs
+    /// Replace the test file and casewise_web.py even if they were edited, and forget the signs and examples
     #[arg(long)]
     force: bool,
 
@@ -84,6 +88,7 @@ impl Write {
             success: Signs::all(self.success)?,
             refusal: Signs::all(self.refusal)?,
             trust_browser: self.trust_browser.then_some(true),
+            examples: self.example,
             show_browser: self.place.show_browser,
             force: self.force,
         };

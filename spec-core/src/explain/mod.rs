@@ -14,6 +14,7 @@ mod phrases;
 mod possible;
 mod results;
 mod separate;
+mod sequence;
 mod strata;
 mod weigh;
 mod wording;
@@ -26,6 +27,7 @@ use itertools::Itertools;
 #[cfg(feature = "_output")]
 pub use pairs::{PairState, Pairs, pairs};
 pub use results::{FileReader, Reported};
+use sequence::Sequence;
 use strata::Strata;
 
 use crate::error::{Diagnostic, Error};
@@ -51,6 +53,8 @@ struct Group {
     strata: Strata,
     /// The cases that both passed and failed.
     flaky: Vec<usize>,
+    /// The failures that order or repetition explains. They count for no value.
+    sequence: Option<Sequence>,
     findings: Vec<Finding>,
     unresolved: Vec<Unresolved>,
 }
@@ -80,31 +84,42 @@ impl Suite {
             passed: Some(*has_passed),
             message: "",
         });
-        explain_run(self, &reported.collect_vec(), &|_, _| None)
+        explain(self, &reported.collect_vec(), &|_, _| None, false)
     }
 }
 
 /// Like [`Suite::explain`], with the tests' messages and files to say which spec each is of.
+/// They are in the order in which they ran, which may itself explain their failures.
 pub fn explain_run(
     suite: &Suite,
     reported: &[Reported],
     read_file: FileReader,
 ) -> Result<Explanation, Error> {
+    explain(suite, reported, read_file, true)
+}
+
+fn explain(suite: &Suite, reported: &[Reported], read_file: FileReader, is_in_order: bool) -> Result<Explanation, Error> {
     let (suite, earlier) = suite.with_earlier_cases();
     let suite = Arc::new(suite);
     let (all, warnings) = results::assign(&suite, reported, read_file)?;
     // One subject is the same in both rounds, even if its new tests stand elsewhere.
     let is_one_subject = all.len() == 1 && earlier.iter().flatten().map(|it| &it.0).all_equal();
     let mut groups = Vec::new();
-    for results::Results { title, mut passed, flaky } in all {
+    for results::Results { title, mut passed, flaky, turns } in all {
         for (at, before) in earlier.iter().enumerate().filter(|(at, _)| !flaky.contains(at)) {
             let own = before.iter().find(|(other, _)| is_one_subject || *other == title);
             passed[at] = passed[at].or(own.map(|it| it.1));
         }
         groups.push(with_room(|| {
-            let strata = Strata::new(suite.clone(), passed);
-            let (findings, unresolved) = causes::find(&strata);
-            Group { title, strata, flaky, findings, unresolved }
+            let mut strata = Strata::new(suite.clone(), passed.clone());
+            let (mut findings, mut unresolved) = causes::find(&strata);
+            let sequence = Sequence::find(&strata, &turns, &findings).filter(|_| is_in_order);
+            if let Some(sequence) = &sequence {
+                sequence.failed.iter().for_each(|&at| passed[at] = None);
+                strata = Strata::new(suite.clone(), passed);
+                (findings, unresolved) = causes::find(&strata);
+            }
+            Group { title, strata, flaky, sequence, findings, unresolved }
         }));
     }
     Ok(Explanation { suite, groups, warnings })

@@ -8,6 +8,7 @@ use std::collections::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use super::names::{self, Home, Style, hash_of, likeness, words};
+use super::sequence::Turn;
 use crate::error::{Diagnostic, Error, Note};
 use crate::suite::Suite;
 
@@ -32,6 +33,8 @@ pub(super) struct Results {
     pub passed: Vec<Option<bool>>,
     /// The cases that both passed and failed.
     pub flaky: Vec<usize>,
+    /// In the order of the report.
+    pub turns: Vec<Turn>,
 }
 
 /// A test with an id in its name.
@@ -255,7 +258,9 @@ fn tally<'a>(suite: &'a Suite, group: &Group, mended: &mut Vec<&'a str>) -> Resu
     flaky.sort_unstable();
     flaky.dedup();
     flaky.iter().for_each(|&at| passed[at] = None);
-    Results { title: group.home.title(), passed, flaky }
+    let turn = |test: &Test| Some(Turn::new(test.case?, test.reported.message));
+    let turns = group.tests.iter().filter_map(turn).collect();
+    Results { title: group.home.title(), passed, flaky, turns }
 }
 
 fn unknown_ids(suite: &Suite, groups: &[&Group]) -> Error {

@@ -43,13 +43,16 @@ fn summary(groups: &[Group]) -> Vec<(&'static str, Value)> {
     let flaky = groups.iter().flat_map(|group| group.flaky.iter().map(|&at| group.id(at)));
     let findings = groups.iter().flat_map(|group| group.findings.iter().map(move |it| (group, it)));
     let findings = findings.sorted_by_key(|(_, finding)| !finding.suspect.is_best());
-    vec![
+    let sequences: Vec<_> = groups.iter().filter_map(Group::sequence_as_json).collect();
+    let mut entries = vec![
         ("passed", count(Some(true))),
         ("failed", count(Some(false))),
         ("flaky", Value::Array(flaky.collect())),
         ("ambiguous", Value::Bool(groups.iter().any(Group::is_ambiguous))),
         ("causes", Value::Array(findings.map(|(group, it)| group.cause_as_json(it)).collect())),
-    ]
+    ];
+    entries.extend((!sequences.is_empty()).then_some(("order", Value::Array(sequences))));
+    entries
 }
 
 impl Group {
@@ -70,12 +73,29 @@ impl Group {
         Value::object(entries)
     }
 
+    fn sequence_as_json(&self) -> Option<Value> {
+        let sequence = self.sequence.as_ref()?;
+        let column = |id| Value::text(&self.strata.suite.model.column(id).path);
+        Some(Value::object([
+            ("repeated", sequence.repeated.map_or(Value::Null, column)),
+            ("reason", Value::text(sequence.sentence(&self.strata))),
+            ("group", Value::text(&self.title)),
+            ("cases", Value::Array(sequence.failed.iter().map(|&at| self.id(at)).collect())),
+        ]))
+    }
+
     fn id(&self, case: usize) -> Value {
         Value::text(self.strata.suite.cases()[case].id())
     }
 
     fn count(&self, result: Option<bool>) -> usize {
-        self.strata.passed.iter().filter(|&&passed| passed == result).count()
+        let count = self.strata.passed.iter().filter(|&&passed| passed == result).count();
+        let set_aside = self.sequence.as_ref().map_or(0, |sequence| sequence.failed.len());
+        match result {
+            Some(true) => count,
+            Some(false) => count + set_aside,
+            None => count - set_aside,
+        }
     }
 
     /// Says what one column is in a finding, or in some that differ in its value.
@@ -192,6 +212,9 @@ impl fmt::Display for Group {
         }
         if let without @ 1.. = self.count(None) - self.flaky.len() {
             write!(f, ", and {without} more gave no result")?;
+        }
+        if let Some(sequence) = &self.sequence {
+            write!(f, "\n\nOrder, and no value:\n  {}", sequence.sentence(&self.strata))?;
         }
         let (sure, unsure): (Vec<_>, Vec<_>) =
             self.findings.iter().partition(|finding| finding.suspect.is_settled());

@@ -1,8 +1,9 @@
 //! Turns the core's cases for a tool's input schema into cases of a suite file.
 
 use casewise::error::wording::counted;
-use casewise::{Diagnostic, Error, Options};
-use serde_json::{Value, json};
+use casewise::live::{Controls, Fresh, Origin, Recipe};
+use casewise::{Case, Diagnostic, Error, Options, Spec, Suite};
+use serde_json::{Map, Value, json};
 
 use super::secrecy::reveals;
 use crate::connection::Secrets;
@@ -26,18 +27,29 @@ pub(super) fn listings(tools: &[String]) -> Vec<Value> {
     tools.chunks(NAMES_IN_A_LISTING).enumerate().map(listing).collect()
 }
 
+/// The spec of a tool's input, or why it has none.
+pub(super) fn spec(tool: &str, schema: &Value) -> Result<Spec, String> {
+    if !schema.is_object() || schema.get("type").is_some_and(|kind| kind != "object") {
+        return Err("its input schema does not describe an object".into());
+    }
+    tool_spec(tool, schema).and_then(Spec::live).map_err(reasons)
+}
+
 /// The cases of one tool, or why it has none.
 pub(super) fn of(
-    tool: &str,
-    schema: &Value,
+    tool: &Value,
+    spec: &Spec,
     options: &Options,
     secrets: &Secrets,
     warn: &mut impl FnMut(String),
 ) -> Result<Vec<Value>, String> {
-    if !schema.is_object() || schema.get("type").is_some_and(|kind| kind != "object") {
-        return Err("its input schema does not describe an object".into());
-    }
-    let suite = tool_spec(tool, schema).and_then(|spec| spec.generate(options)).map_err(reasons)?;
+    let suite = spec.generate(options).map_err(reasons)?;
+    let writer = CaseWriter {
+        tool: tool["name"].as_str().unwrap_or_default(),
+        is_read_only: tool["annotations"]["readOnlyHint"] == true,
+        suite: &suite,
+        controls: Controls::new(&suite),
+    };
     suite.warnings().iter().for_each(|warning| warn(warning.message().into()));
 
     let (mut cases, mut inexact, mut too_large, mut secret) = (Vec::new(), 0, 0, 0);
@@ -46,7 +58,7 @@ pub(super) fn of(
             inexact += 1;
             continue;
         };
-        match case(tool, each.id(), each.reason(), input, each.is_valid()) {
+        match writer.case(each, input) {
             case if case.to_string().len() > MAX_CASE_BYTES => too_large += 1,
             case if reveals(&case, secrets) => secret += 1,
             case => cases.push(case),
@@ -66,15 +78,55 @@ pub(super) fn of(
     if cases.is_empty() { Err("none of its cases fits in a suite".into()) } else { Ok(cases) }
 }
 
-fn case(tool: &str, id: &str, reason: &str, input: Value, is_valid: bool) -> Value {
-    let (verb, assertion) =
-        if is_valid { ("accepts", "accepted") } else { ("rejects", "rejected") };
-    json!({
-        "id": format!("{tool}/{id}"),
-        "name": format!("{tool} {verb}: {reason}"),
-        "operation": { "type": "callTool", "tool": tool, "input": input },
-        "assertions": [{ "type": assertion }],
-    })
+struct CaseWriter<'a> {
+    tool: &'a str,
+    is_read_only: bool,
+    suite: &'a Suite,
+    controls: Controls<'a>,
+}
+
+impl CaseWriter<'_> {
+    fn case(&self, case: &Case, input: Value) -> Value {
+        let (tool, verb) = (self.tool, if case.is_valid() { "accepts" } else { "rejects" });
+        let mut written = json!({
+            "id": format!("{tool}/{}", case.id()),
+            "name": format!("{tool} {verb}: {}", case.reason()),
+            "operation": { "type": "callTool", "tool": tool, "input": input },
+        });
+        self.add_masks(&mut written, case.inputs());
+        if let Some(control) = self.controls.of(case)
+            && let Some(input) = exactly(&control).filter(Value::is_object)
+        {
+            written["control"] = json!({ "input": input });
+            self.add_masks(&mut written["control"], &control);
+        }
+        written["assertions"] = match (case.is_valid(), case.may_be_refused()) {
+            (false, _) => json!([{ "type": "rejected" }]),
+            (true, false) => json!([{ "type": "accepted" }]),
+            (true, true) => json!([{ "type": "accepted", "errors": "deliberate" }]),
+        };
+        written
+    }
+
+    /// What the user gave is never changed, nor is a path: a new one would lead somewhere else.
+    fn add_masks(&self, owner: &mut Value, inputs: &casewise::Value) {
+        if self.is_read_only {
+            return;
+        }
+        let mut masks = Map::new();
+        for Fresh { path, copies, origin, recipe, .. } in Fresh::of(self.suite, inputs) {
+            let value = path.iter().try_fold(inputs, |object, key| object.get(key));
+            let is_path = value.and_then(|it| it.as_str()).is_some_and(|it| it.contains(['/', '\\']));
+            let is_free = origin == Origin::MadeUp || (origin == Origin::Documented && !is_path);
+            if let Some(Recipe::Mask(mask)) = recipe.filter(|_| is_free && copies.is_empty()) {
+                let step = |key: &String| format!("/{}", key.replace('~', "~0").replace('/', "~1"));
+                masks.insert(path.iter().map(step).collect(), mask.into());
+            }
+        }
+        if !masks.is_empty() {
+            owner["fresh"] = masks.into();
+        }
+    }
 }
 
 fn reasons(error: Error) -> String {

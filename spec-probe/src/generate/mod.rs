@@ -1,6 +1,7 @@
 //! Writes a suite from the schemas of a server's tools. No tool is called.
 
 mod cases;
+mod examples;
 mod file;
 mod secrecy;
 mod selection;
@@ -10,7 +11,7 @@ use std::sync::Arc;
 
 use casewise::error::error;
 use casewise::error::wording::{counted, printable_line};
-use casewise::{Error, Monitor, Options};
+use casewise::{Error, Monitor, Options, Spec};
 use serde_json::{Map, Value, json};
 
 pub use file::SuiteFile;
@@ -18,7 +19,7 @@ pub use selection::ToolSelection;
 
 use crate::connection::{Connection, ProcessOutput, Secrets, Target};
 use crate::runner::START_TIMEOUT;
-use crate::suite::{DEFAULT_TIMEOUT_MS, compile_schema};
+use crate::suite::{DEFAULT_TIMEOUT_MS, VERSION, compile_schema};
 
 /// A suite for the user to review.
 pub struct GeneratedSuite {
@@ -29,9 +30,12 @@ pub struct GeneratedSuite {
 }
 
 /// Lists the server's tools, disconnects, and makes the cases of those that are selected.
+///
+/// Each example is `NAME=VALUE`, or `TOOL.NAME=VALUE` for one tool.
 pub fn generate_suite(
     target: &Target,
     selection: &ToolSelection,
+    examples: &[String],
     options: Options,
     monitor: Arc<dyn Monitor>,
 ) -> Result<GeneratedSuite, Error> {
@@ -53,8 +57,16 @@ pub fn generate_suite(
     let mut draft = Draft::default();
     let selected = selection.apply(&tools, &mut draft.notes)?;
     let options = options.monitor(monitor.clone());
-    for (name, tool) in selected {
-        draft.add(name, tool, &options, target.secrets());
+    let mut specs = Vec::new();
+    for (&name, tool) in &selected {
+        match cases::spec(name, &tool["inputSchema"]) {
+            Ok(spec) => specs.push((name, spec)),
+            Err(why) => draft.notes.push(format!("warning: {name}: the tool is left out: {why}")),
+        }
+    }
+    specs.sort_by_key(|(name, _)| turn(selected[name]));
+    for (name, spec) in examples::give(examples, specs)? {
+        draft.add(name, selected[name], &spec, &options, target.secrets());
         if monitor.should_stop() {
             return Err(error("interrupted", "nothing was written"));
         }
@@ -63,6 +75,17 @@ pub fn generate_suite(
     draft.notes.extend(noise.lines().map(str::to_owned));
     draft.notes.iter_mut().for_each(|note| *note = target.secrets().redact(note));
     draft.finish(server.as_deref().filter(|name| !name.trim().is_empty()).unwrap_or("server"))
+}
+
+/// Tools that only add run first, and those that destroy last, so that the others find their data.
+fn turn(tool: &Value) -> u8 {
+    let hints = &tool["annotations"];
+    match (hints["readOnlyHint"] == true, hints["destructiveHint"].as_bool()) {
+        (false, Some(false)) => 0,
+        (true, _) => 1,
+        (false, None) => 2,
+        (false, Some(true)) => 3,
+    }
 }
 
 #[derive(Default)]
@@ -76,9 +99,9 @@ struct Draft {
 }
 
 impl Draft {
-    fn add(&mut self, name: &str, tool: &Value, options: &Options, secrets: &Secrets) {
+    fn add(&mut self, name: &str, tool: &Value, spec: &Spec, options: &Options, secrets: &Secrets) {
         let mut warn = |warning: String| self.notes.push(format!("warning: {name}: {warning}"));
-        let cases = match cases::of(name, &tool["inputSchema"], options, secrets, &mut warn) {
+        let cases = match cases::of(tool, spec, options, secrets, &mut warn) {
             Ok(cases) => cases,
             Err(reason) => return warn(format!("the tool is left out: {reason}")),
         };
@@ -117,7 +140,7 @@ impl Draft {
             "id": server,
             "name": server,
             "defaultTimeoutMs": DEFAULT_TIMEOUT_MS,
-            "casewise": { "version": 1, "restart": true, "errors": "judged", "tools": self.settings },
+            "casewise": { "version": VERSION, "restart": true, "errors": "judged", "tools": self.settings },
         });
         suite["cases"] = cases.into();
         Ok(GeneratedSuite { text: text::stamped(suite), notes })

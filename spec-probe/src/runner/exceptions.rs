@@ -108,7 +108,7 @@ pub(super) fn is_exception(text: &str, input: &Map<String, Value>) -> bool {
 }
 
 /// Takes off what SDKs and catch-all handlers put first, such as `Error: RangeError: `.
-pub(super) fn without_labels(mut text: &str) -> &str {
+fn without_labels(mut text: &str) -> &str {
     let is_label = |label: &str| {
         label.starts_with("MCP error ")
             || label.starts_with("Error executing tool ")

@@ -1,7 +1,7 @@
 //! Runs a [`Suite`] against a server, as `mcpeak test` does.
 //!
-//! A [`pass`] sends the cases, and [`check`] judges each reply. [`evidence`] then weighs the errors
-//! that valid input got, and [`report`] words the outcomes.
+//! A [`pass`] has an [`exchange`] for each case, and [`check`] judges its reply. [`evidence`] then
+//! weighs the refusals against their controls, and [`report`] words the outcomes.
 
 mod catalog;
 mod check;
@@ -9,8 +9,10 @@ mod determinism;
 mod ending;
 mod evidence;
 mod exceptions;
+mod exchange;
 mod findings;
 mod job;
+mod obstacle;
 mod outcome;
 mod pass;
 mod phrases;

@@ -1,9 +1,9 @@
-//! What became of a case. Nothing here holds a secret, and all of it is bounded in size.
+//! What became of a case. Its texts hold no secret, and all of it is bounded in size.
 
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::suite::Case;
+use crate::suite::{Case, Input};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -14,7 +14,7 @@ pub(crate) enum Status {
     Failed,
     TimedOut,
     Cancelled,
-    /// Of an assertion that had no reply to look at.
+    /// Of an assertion that had no reply to look at, and of what is inconclusive.
     Skipped,
     NotRun,
 }
@@ -51,12 +51,12 @@ pub(crate) struct Outcome {
     pub basis: Basis,
     /// The body of an unverified rejection.
     pub rejection_body: Option<String>,
-    /// The start of the reply, kept where the case failed or valid input got an error.
+    /// The start of the reply, kept where the case failed or was refused.
     pub reply: Option<String>,
-    /// The tool gave a result, and no error.
-    pub is_success: bool,
-    /// Invalid input passed with an error that valid input gets too, from a tool that never worked.
-    pub is_inconclusive: bool,
+    /// None if no control was sent.
+    pub is_control_accepted: Option<bool>,
+    /// The input as it was sent, if it had fresh values. Reports must redact it.
+    pub renewed: Option<Input>,
 }
 
 impl Outcome {
@@ -67,8 +67,8 @@ impl Outcome {
             basis: Basis::NotApplicable,
             rejection_body: None,
             reply: None,
-            is_success: false,
-            is_inconclusive: false,
+            is_control_accepted: None,
+            renewed: None,
         }
     }
 
@@ -106,6 +106,7 @@ impl Outcome {
     pub fn status(&self) -> Status {
         match self.operation.status {
             Status::Completed if self.failures().next().is_some() => Status::Failed,
+            Status::Completed if self.doubt().is_some() => Status::Skipped,
             Status::Completed => Status::Passed,
             status => status,
         }
@@ -117,9 +118,26 @@ impl Outcome {
         failed.filter_map(|step| step.diagnostic.as_deref())
     }
 
-    /// Valid input got an error, and nothing showed that to be a fault.
-    pub fn excused_error(&self) -> Option<&str> {
-        self.reply.as_deref().filter(|_| self.status() == Status::Passed)
+    /// Why an answered case shows nothing.
+    pub fn doubt(&self) -> Option<&Diagnostic> {
+        let is_answered = self.operation.status == Status::Completed;
+        let step = self.assertions.iter().find(|step| step.status == Status::Skipped)?;
+        step.diagnostic.as_deref().filter(|_| is_answered)
+    }
+
+    /// What is wrong with the case, the operation first.
+    pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.operation.diagnostic.as_deref().into_iter().chain(self.failures())
+    }
+
+    pub fn is_failed(&self) -> bool {
+        matches!(self.status(), Status::Failed | Status::TimedOut)
+    }
+
+    /// Whether the tool threw, hung or took the server down.
+    pub fn is_crash(&self) -> bool {
+        let codes = ["SERVER_EXCEPTION", "NOT_A_REJECTION", "OPERATION_FAILED", "CASE_TIMEOUT"];
+        self.diagnostics().any(|each| codes.contains(&each.code))
     }
 }
 

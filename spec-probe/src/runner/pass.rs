@@ -1,5 +1,6 @@
 //! One pass through a suite: its cases in order, on one connection unless the suite restarts.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use serde_json::Value;
@@ -8,13 +9,14 @@ use super::catalog::Catalog;
 use super::check::{self, Call};
 use super::ending::{Ending, describe_process};
 use super::evidence::Evidence;
+use super::exchange::{ControlReply, ToolMemory};
 use super::job::Job;
 use super::outcome::{Diagnostic, Outcome, Status, StepResult, StopReason};
 use super::redaction::Redactor;
 use super::reply::Reply;
 use super::restart_budget::RestartBudget;
 use crate::connection::{CallError, Connection, OpenError, ProcessOutput};
-use crate::suite::{Case, DEFAULT_TIMEOUT_MS};
+use crate::suite::{Case, DEFAULT_TIMEOUT_MS, Input};
 use crate::test_error::{ErrorCode, TestError};
 
 /// Long enough for `npx` or `uvx` to install a server.
@@ -47,7 +49,7 @@ impl Pass {
     }
 
     pub fn is_passed(&self) -> bool {
-        self.outcomes.iter().all(|outcome| outcome.status() == Status::Passed)
+        self.outcomes.iter().all(|outcome| matches!(outcome.status(), Status::Passed | Status::Skipped))
     }
 
     /// Fails the latest case that has run, for a problem of the HTTP session.
@@ -70,7 +72,7 @@ pub(super) fn run(job: &Job, observer: &mut Observer) -> Result<Pass, TestError>
         reset.run(&*settings.monitor, target.secrets())?;
     }
     let (evidence, restart_budget) = (Evidence::default(), RestartBudget::default());
-    let mut walk = Walk { job, connection: None, pass: Pass::default(), evidence, restart_budget };
+    let mut walk = Walk { job, connection: None, pass: Pass::default(), evidence, restart_budget, memories: BTreeMap::new() };
     match walk.connect() {
         Err(error) if !error.is_cancelled => {
             let process = describe_process(&error.diagnostics, settings.stderr_lines);
@@ -104,6 +106,7 @@ struct Walk<'a> {
     pass: Pass,
     evidence: Evidence<'a>,
     restart_budget: RestartBudget<'a>,
+    memories: BTreeMap<&'a str, ToolMemory>,
 }
 
 impl<'a> Walk<'a> {
@@ -173,32 +176,47 @@ impl<'a> Walk<'a> {
             let diagnostic = Diagnostic::new("CASE_SPARED", objection, hint);
             return Ok(Outcome::unanswered(case, StepResult::with(Status::NotRun, diagnostic)));
         }
-        let timeout = Duration::from_millis(suite.timeout_ms(case));
-        let response = match case.call() {
-            Some((tool, input)) => connection.call_tool(tool, input.clone().into(), timeout),
-            None => connection.list_tools(timeout).map(Value::Array),
+        let Some((tool, listed)) = case.call() else {
+            return Ok(match connection.list_tools(Duration::from_millis(suite.timeout_ms(case))) {
+                Ok(tools) => {
+                    observer(index, &tools.as_slice().into())?;
+                    check::listing(case, &tools, redactor)
+                }
+                Err(error) => self.fail(case, &error),
+            });
         };
-        if let Ok(response) = &response {
-            observer(index, response)?;
+        let mut memory = self.memories.remove(tool).unwrap_or_default();
+        let exchange = memory.exchange(case, &mut |input| self.send(case, tool, input));
+        self.memories.insert(tool, memory);
+        let mut exchange = match exchange {
+            Ok(exchange) => exchange,
+            Err(unanswered) => return Ok(*unanswered),
+        };
+        if let Reply::Result(result) = &exchange.reply {
+            observer(index, result)?;
         }
-        let ((tool, input), reply) = match (case.call(), response) {
-            (Some(call), Ok(result)) => (call, Reply::Result(result)),
-            (Some(call), Err(CallError::Rpc { code, message, .. })) => {
-                (call, Reply::Error { code, message })
-            }
-            (None, Ok(tools)) => {
-                return Ok(check::listing(
-                    case,
-                    tools.as_array().map_or(&[], Vec::as_slice),
-                    redactor,
-                ));
-            }
-            (_, Err(error)) => return Ok(self.fail(case, &error)),
+        let (additions, catalog) = (&suite.additions, &self.pass.catalog);
+        let (input, reply) = (exchange.renewed.as_ref().unwrap_or(listed), &exchange.reply);
+        let mut outcome = Call { case, tool, input, reply, additions, catalog, redactor }.outcome();
+        outcome.is_control_accepted = exchange.control.as_ref().map(ControlReply::is_accepted);
+        outcome.renewed = exchange.renewed.take();
+        self.evidence.add(index, case, exchange, redactor);
+        Ok(outcome)
+    }
+
+    /// One of the case's calls. The error is the outcome of one that gets no reply.
+    fn send(&mut self, case: &'a Case, tool: &str, input: &Input) -> Result<Reply, Box<Outcome>> {
+        let Some(connection) = &mut self.connection else {
+            return Err(Outcome::unanswered(case, StepResult::plain(Status::NotRun)).into());
+        };
+        let timeout = Duration::from_millis(self.job.suite.timeout_ms(case));
+        let reply = match connection.call_tool(tool, input.clone().into(), timeout) {
+            Ok(result) => Reply::Result(result),
+            Err(CallError::Rpc { code, message, .. }) => Reply::Error { code, message },
+            Err(error) => return Err(self.fail(case, &error).into()),
         };
         self.restart_budget.answered(case);
-        self.evidence.add(index, case, &reply);
-        let (additions, catalog) = (&suite.additions, &self.pass.catalog);
-        Ok(Call { case, tool, input, reply: &reply, additions, catalog, redactor }.outcome())
+        Ok(reply)
     }
 
     fn fail(&mut self, case: &'a Case, error: &CallError) -> Outcome {

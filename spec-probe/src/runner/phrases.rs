@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use super::exceptions::is_exception;
 use super::outcome::Diagnostic;
-use super::reply::{INVALID_PARAMS, Reply};
+use super::reply::Reply;
 
 /// JSON-RPC's own codes for a server that could not handle a request, and the code that Python's
 /// low-level server gives an exception.
@@ -70,13 +70,13 @@ pub(super) fn inner_failure(
          to standard error"
     } else if text.starts_with("MCP error -32603")
         || reply.code().is_some_and(|code| FAILURE_CODES.contains(&code))
-        || is_exception(text, input)
+        || (is_exception(text, input) && !is_from_validator(text, tool))
     {
         "handle this input, or refuse it on purpose, with a tool error in words of your own"
     } else {
         return None;
     };
-    Some(Diagnostic::new("SERVER_EXCEPTION", "the tool hit an internal error on valid input", hint))
+    Some(Diagnostic::new("SERVER_EXCEPTION", "the tool hit an internal error", hint))
 }
 
 /// A refusal that counts as a fault, with the setting that would allow it.
@@ -114,14 +114,6 @@ pub(super) fn is_about_output(text: &str) -> bool {
     without_code(text).starts_with("Output validation error:")
 }
 
-/// The TypeScript SDK turns a thrown -32602 into a tool error. For a refinement, the code is not
-/// the tool's choice.
-pub(super) fn blames_parameters(reply: &Reply, tool: &str) -> bool {
-    let text = reply.text();
-    (reply.code() == Some(INVALID_PARAMS) || text.starts_with("MCP error -32602:"))
-        && !is_refinement(&text, tool)
-}
-
 /// The SDK's validator speaks for the tool's own code, such as Zod's `refine` or a validator
 /// function of Pydantic's. No schema shows those, so this is a refusal like any other.
 fn is_refinement(text: &str, tool: &str) -> bool {
@@ -144,7 +136,7 @@ fn without_code(text: &str) -> &str {
     text.trim_start().trim_start_matches("MCP error -32602: ")
 }
 
-fn is_from_validator(text: &str, tool: &str) -> bool {
+pub(super) fn is_from_validator(text: &str, tool: &str) -> bool {
     let starts = ["Input validation error:", "failed to deserialize parameters:"];
     let text = without_code(text);
     starts.iter().any(|start| text.starts_with(start))

@@ -22,7 +22,9 @@ impl<'a> Redactor<'a> {
     }
 
     pub fn with_inputs_of(mut self, suite: &Suite) -> Redactor<'a> {
-        for (key, value) in suite.cases.iter().filter_map(|case| Some(case.call()?.1)).flatten() {
+        let inputs = suite.cases.iter().filter_map(|case| Some(case.call()?.1));
+        let controls = suite.cases.iter().filter_map(|case| Some(&case.control.as_ref()?.input));
+        for (key, value) in inputs.chain(controls).flatten() {
             self.note_input(value, is_secret_key(key));
         }
         self

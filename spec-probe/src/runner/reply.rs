@@ -7,6 +7,7 @@ use crate::connection::{CallError, parse_json};
 
 pub(crate) const INVALID_PARAMS: i64 = CallError::INVALID_PARAMS;
 
+#[derive(Clone)]
 pub(crate) enum Reply {
     /// The `result` of `tools/call`, which may be a tool error.
     Result(Value),

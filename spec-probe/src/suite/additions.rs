@@ -7,6 +7,9 @@ use serde_json::Value;
 
 use super::mistakes::{Mistakes, Place};
 
+/// Version 2 added a case's `control` and `fresh`.
+pub(crate) const VERSION: u64 = 2;
+
 #[derive(Default)]
 pub(crate) struct Additions {
     /// After a crash or a timeout, connect again and go on.
@@ -45,7 +48,7 @@ impl Additions {
 
     pub(super) fn read(value: &Value, place: &Place, mistakes: &mut Mistakes) -> Option<Additions> {
         let object = mistakes.object(Some(value), place)?;
-        mistakes.version(object.get("version"), &place.key("version"));
+        mistakes.version(object.get("version"), &place.key("version"), VERSION);
         mistakes.only_keys(object, place, &["version", "generated", "restart", "errors", "tools"]);
         if let Some(generated) = object.get("generated") {
             mistakes.text(Some(generated), &place.key("generated"));

@@ -4,6 +4,7 @@ use casewise::error::suggest;
 use serde_json::{Map, Value};
 
 use super::additions::ErrorRule;
+use super::control::{Control, Masks};
 use super::mistakes::{Mistakes, Place};
 use super::shape::Shape;
 
@@ -20,6 +21,8 @@ pub(crate) struct Case {
     pub timeout_ms: Option<u64>,
     pub operation: Operation,
     pub assertions: Vec<Assertion>,
+    pub control: Option<Control>,
+    pub fresh: Masks,
     /// The case as compact JSON, which reports repeat.
     pub source: Box<str>,
 }
@@ -69,8 +72,11 @@ impl Case {
         let id = mistakes.text(case.get("id"), &place.key("id"));
         let name = mistakes.text(case.get("name"), &place.key("name"));
         let timeout_ms = mistakes.timeout(case.get("timeoutMs"), &place.key("timeoutMs"));
-        mistakes.only_keys(case, place, &["id", "name", "timeoutMs", "operation", "assertions"]);
+        mistakes.only_keys(case, place, &["id", "name", "timeoutMs", "operation", "fresh", "control", "assertions"]);
         let operation = Operation::read(case.get("operation"), &place.key("operation"), mistakes);
+        let fresh = Masks::read(case.get("fresh"), &value["operation"]["input"], place, mistakes);
+        let control =
+            case.get("control").and_then(|it| Control::read(it, &place.key("control"), mistakes));
 
         let place = place.key("assertions");
         let list = mistakes.list(case.get("assertions"), &place)?;
@@ -84,7 +90,7 @@ impl Case {
             .filter_map(|(index, each)| Assertion::read(each, kind, &place.index(index), mistakes))
             .collect();
         let source = value.to_string().into();
-        Some(Case { id: id?, name: name?, timeout_ms, operation: operation?, assertions, source })
+        Some(Case { id: id?, name: name?, timeout_ms, operation: operation?, assertions, control, fresh, source })
     }
 }
 

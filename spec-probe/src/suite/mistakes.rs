@@ -171,10 +171,12 @@ impl<'a> Mistakes<'a> {
         timeout
     }
 
-    /// The version of a format, of which there is one so far.
-    pub fn version(&mut self, value: Option<&Value>, place: &Place) {
-        if self.typed(value, place, "1", Some).is_some_and(|version| version != 1) {
-            let hint = "this Casewise reads version 1";
+    /// The version of a format, from 1 to the latest.
+    pub fn version(&mut self, value: Option<&Value>, place: &Place, latest: u64) {
+        let is_known = |version: &Value| version.as_u64().is_some_and(|it| (1..=latest).contains(&it));
+        if self.typed(value, place, &latest.to_string(), Some).is_some_and(|it| !is_known(it)) {
+            let earlier = if latest > 1 { " and earlier" } else { "" };
+            let hint = &format!("this Casewise reads version {latest}{earlier}");
             self.add("UNSUPPORTED_SCHEMA_VERSION", place, "is an unknown version", hint);
         }
     }

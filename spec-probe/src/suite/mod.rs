@@ -5,14 +5,16 @@
 mod additions;
 mod approval;
 mod case;
+mod control;
 mod fingerprint;
 mod mistakes;
 mod read;
 pub(crate) mod shape;
 
-pub(crate) use additions::{Additions, ErrorRule, compile_schema};
+pub(crate) use additions::{Additions, ErrorRule, VERSION, compile_schema};
 pub(crate) use approval::Approval;
 pub(crate) use case::{Assertion, Case, MAX_CASE_BYTES};
+pub(crate) use control::{Input, Masks};
 pub(crate) use fingerprint::digest;
 pub(crate) use read::has_json_name;
 

@@ -62,7 +62,7 @@ impl Suite {
             }
         }
 
-        mistakes.version(head.get("schemaVersion"), &root.key("schemaVersion"));
+        mistakes.version(head.get("schemaVersion"), &root.key("schemaVersion"), 1);
         let id = mistakes.text(head.get("id"), &root.key("id"));
         let name = mistakes.text(head.get("name"), &root.key("name"));
         let default_timeout_ms =

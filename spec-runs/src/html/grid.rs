@@ -11,6 +11,10 @@ const STATES: [PairState; 5] = [
     PairState::Untested,
 ];
 
+/// How many characters of a long label are shown, from each of its ends.
+const START: usize = 9;
+const END: usize = 17;
+
 #[derive(Template)]
 #[template(path = "grid.html")]
 pub(super) struct Grid {
@@ -41,6 +45,15 @@ fn look(state: &PairState) -> CellStyle {
         PairState::Untested => ("untested", "?", "in no case that ran"),
     };
     CellStyle { class, mark, meaning }
+}
+
+/// Long labels often differ only at their ends, which give a text's length or a path's last key.
+fn short(label: &str) -> String {
+    let chars: Vec<char> = label.chars().collect();
+    if chars.len() <= START + END + 1 {
+        return label.to_owned();
+    }
+    chars[..START].iter().chain(&['…']).chain(&chars[chars.len() - END..]).collect()
 }
 
 impl Grid {

@@ -14,7 +14,7 @@ use casewise::{Error, Explanation};
 
 use grid::Grid;
 
-use crate::{Outcome, Run, TestResult};
+use crate::{Outcome, Run, TestResult, by_cause};
 
 const SIGNATURE: &str = r#"<meta name="generator" content="Casewise">"#;
 
@@ -97,8 +97,12 @@ impl<'a> Page<'a> {
         casewise::output::write_text(path, &self.render())
     }
 
-    fn tests(&self, outcome: Outcome) -> Vec<&'a TestResult> {
-        self.run.tests.iter().filter(|test| test.outcome == outcome).collect()
+    /// The cases of one test function that end in the same words stand together.
+    fn tests(&self, outcome: Outcome) -> Vec<Vec<&'a TestResult>> {
+        by_cause(&self.run.tests, outcome, |test| match test.nodeid.split_once('[') {
+            Some((function, _)) if test.error.is_some() => format!("{function}\n{}", test.headline()),
+            _ => test.nodeid.clone(),
+        })
     }
 
     /// The word for the whole run, and its colour.
@@ -144,6 +148,17 @@ fn legible(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn one_cause_is_one_finding_and_crashes_come_first() {
+        let errors = ["Refused\nlong values", "Refused\nshort", "The application failed: HTTP 500"];
+        let failed = |(at, error)| TestResult::failure(format!("t[{at}]"), error);
+        let run = Run { tests: errors.into_iter().enumerate().map(failed).collect(), ..Run::default() };
+        let html = Page::new("t", &run).render();
+        let place = |part| html.find(part).unwrap();
+        assert!(place("t[2]") < place("t[1]") && place("t[1]") < place("1 more in the same words"));
+        assert!(place("1 more in the same words") < place("t[0]") && html.contains("Failed (3)"));
+    }
 
     #[test]
     fn markup_stays_text() {

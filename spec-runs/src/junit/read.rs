@@ -154,7 +154,8 @@ impl Walk {
                 self.failure = Some((attribute("message")?.unwrap_or_default(), String::new()));
             }
             ("skipped", Some(test)) if test.outcome == Outcome::Passed => {
-                test.outcome = Outcome::Skipped
+                test.outcome = Outcome::Skipped;
+                test.add_error(attribute("message")?.unwrap_or_default().trim());
             }
             _ => {}
         }

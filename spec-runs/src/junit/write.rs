@@ -37,6 +37,8 @@ pub enum Verdict {
     Error(Details),
     /// It did not run.
     Skipped,
+    /// It ran, and showed nothing. It is written as skipped, with its reason.
+    Inconclusive(Details),
 }
 
 /// Why a case did not pass.
@@ -64,7 +66,7 @@ impl Report {
             self.cases.len(),
             count(|verdict| matches!(verdict, Verdict::Failure(_))),
             count(|verdict| matches!(verdict, Verdict::Error(_))),
-            count(|verdict| matches!(verdict, Verdict::Skipped)),
+            count(|verdict| matches!(verdict, Verdict::Skipped | Verdict::Inconclusive(_))),
         )
     }
 }
@@ -90,6 +92,7 @@ impl Display for Case {
             Verdict::Passed => return write!(f, "/>"),
             Verdict::Failure(details) => details.element("failure"),
             Verdict::Error(details) => details.element("error"),
+            Verdict::Inconclusive(details) => details.element("skipped"),
             Verdict::Skipped => "<skipped/>".to_owned(),
         };
         write!(f, ">\n      {inner}\n    </testcase>")

@@ -1,6 +1,7 @@
 //! Turns the core's cases into what is entered in the fields.
 
 use casewise::error::{error, suggest};
+use casewise::live::{Controls, Fresh, Origin, Recipe};
 use casewise::{Case, Error, Suite, Value};
 use serde_json::{Map, Value as Json, json};
 
@@ -11,8 +12,50 @@ use super::scale::Scale;
 #[derive(Clone)]
 pub(super) struct EnteredCase<'a> {
     pub case: &'a Case,
+    pub entry: Entry,
+    /// The valid entry that a refusal is compared with.
+    pub control: Option<Entry>,
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) struct Entry {
     /// By column, without the empty ones.
     pub values: Map<String, Json>,
+    /// By column: the arguments of the support code's `Fresh`.
+    pub fresh: Vec<(String, Vec<Json>)>,
+}
+
+impl Entry {
+    fn new(suite: &Suite, inputs: &Value, fields: &[&Field]) -> Entry {
+        let value = |field: &&Field| {
+            Some((field.column.clone(), typed(field, inputs.get(&field.column)?)?))
+        };
+        let values: Map<_, _> = fields.iter().filter_map(value).collect();
+        let all = Fresh::of(suite, inputs).into_iter();
+        let fresh = all.filter_map(|fresh| renewal(fresh, fields));
+        Entry { fresh: fresh.filter(|it| values.contains_key(&it.0)).collect(), values }
+    }
+}
+
+/// A password is not taken, and a new one could break the server's rules.
+fn renewal(fresh: Fresh, fields: &[&Field]) -> Option<(String, Vec<Json>)> {
+    let field = |path: &[String]| fields.iter().find(|field| path.first() == Some(&field.column));
+    let own = field(&fresh.path).filter(|own| fresh.is_unique || own.kind() != "password")?;
+    let (recipe, is_text) = match fresh.recipe? {
+        Recipe::Mask(mask) => (json!(mask), true),
+        Recipe::Between(low, high) => (json!([low, high]), false),
+    };
+    let origin = match fresh.origin {
+        _ if fresh.is_unique => "unique",
+        Origin::MadeUp if is_text => "made-up",
+        Origin::MadeUp => return None,
+        Origin::Documented | Origin::Real => "given",
+    };
+    let copies = fresh.copies.iter().filter_map(|path| field(path));
+    let copies: Vec<_> = copies.filter(|it| it.kind() == own.kind()).map(|it| &it.column).collect();
+    let mut arguments = vec![recipe, origin.into()];
+    arguments.extend((!copies.is_empty()).then(|| json!(copies)));
+    Some((own.column.clone(), arguments))
 }
 
 /// A suite, as far as it can go through the form.
@@ -51,18 +94,18 @@ fn inputs(case: &Case) -> &[(String, Value)] {
 
 impl<'a> Cases<'a> {
     pub fn new(suite: &'a Suite, fields: &[&Field]) -> Cases<'a> {
-        let enter = |case: &'a Case| {
-            let value = |field: &&Field| {
-                Some((field.column.clone(), typed(field, case.inputs().get(&field.column)?)?))
-            };
-            EnteredCase { case, values: fields.iter().filter_map(value).collect() }
+        let controls = Controls::new(suite);
+        let enter = |case: &'a Case| EnteredCase {
+            case,
+            entry: Entry::new(suite, case.inputs(), fields),
+            control: controls.of(case).map(|inputs| Entry::new(suite, &inputs, fields)),
         };
         let all: Vec<_> = suite.cases().iter().map(enter).collect();
         let valid: Vec<_> = all.iter().filter(|each| each.case.is_valid()).collect();
         let mut cases = Cases { entered: Vec::new(), dropped: Vec::new() };
         for each in &all {
             let is_lost_in = |field: &&Field| {
-                let text = each.values.get(&field.column).and_then(Json::as_str);
+                let text = each.entry.values.get(&field.column).and_then(Json::as_str);
                 text.is_some_and(|text| browser_cleans(field.kind(), text))
                     || (!each.case.is_valid() && hides_fault(field, each, &valid))
             };
@@ -110,7 +153,7 @@ fn hides_fault(field: &Field, invalid: &EnteredCase, valid: &[&EnteredCase]) -> 
         && !invalid.case.id().starts_with("breaks_");
     let goods = || valid.iter().filter_map(|each| each.case.inputs().get(column));
     let looks_valid = goods().all(|good| good != value)
-        && valid.iter().any(|each| each.values.get(column) == invalid.values.get(column));
+        && valid.iter().any(|each| each.entry.values.get(column) == invalid.entry.values.get(column));
     let is_only_its_type = match value {
         Value::Null => false,
         // Good options, one of them twice.

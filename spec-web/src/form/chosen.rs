@@ -97,18 +97,25 @@ impl Candidate<'_> {
     }
 }
 
+fn is_aside(button: &Element) -> bool {
+    let name = if button.label.is_empty() { &button.text } else { &button.label }.to_lowercase();
+    let words: Vec<_> = name.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
+    button.kind == "reset" || words.first().is_some_and(|word| ASIDE.contains(word))
+}
+
 /// The likeliest of the form's buttons: shown, of the type `submit`, and after the last field.
 fn submit(page: &Page, form: Option<usize>) -> Option<&Element> {
-    let is_aside = |button: &Element| {
-        let words = format!("{} {}", button.label, button.text).to_lowercase();
-        let first = words.split(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty());
-        button.kind == "reset" || first.is_some_and(|word| ASIDE.contains(&word))
-    };
     let last_input = page.inputs.iter().filter(|input| input.form == form && !input.hidden);
     let end = last_input.filter(|input| !is_button(input)).map(|input| input.position).max();
-    page.buttons
-        .iter()
-        .chain(page.inputs.iter().filter(|input| is_button(input)))
-        .filter(|button| button.form == form && !button.locator().is_empty() && !is_aside(button))
-        .min_by_key(|button| (button.hidden, button.kind != "submit", Some(button.position) < end))
+    let buttons = page.buttons.iter().chain(page.inputs.iter().filter(|input| is_button(input)));
+    let own = buttons.filter(|button| button.form == form && !button.locator().is_empty());
+    // "Reset password" and "Delete account" are what some forms are for.
+    let is_purpose = |button: &Element| {
+        let name = format!("{} {}", button.label, button.text).to_lowercase();
+        button.kind != "reset" && name.contains("reset") && name.contains("password")
+    };
+    let rank = |button: &&Element| (button.hidden, button.kind != "submit", Some(button.position) < end);
+    let likeliest = own.clone().filter(|it| !is_aside(it) || is_purpose(it)).min_by_key(rank);
+    let mut submitters = own.filter(|button| button.kind == "submit");
+    likeliest.or_else(|| submitters.next().filter(|_| submitters.next().is_none()))
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::cases::EnteredCase;
+use super::cases::{EnteredCase, Entry};
 use super::fields::Field;
 use super::settings::Settings;
 use crate::page::Element;
@@ -12,15 +12,19 @@ use crate::script::{ElementTable, Script, literal};
 /// What stands between a form's settings and its cases.
 const FORM: &str = "
 form = web.Form(elements, FIELDS, SUBMIT, web.Signs(SUCCESS, REFUSAL, URL), TRUST_BROWSER)
-Case = web.Case
+Case, Entry, Fresh = web.Case, web.Entry, web.Fresh
 
+";
+const CONTROLS: &str = "\
+# A refusal counts only if the case's control, a valid entry like it, is accepted right after.
+CONTROLS = [
 ";
 const TEST: &str = r#"
 
 @pytest.mark.parametrize("case", CASES)
-def test_form(request, case):
+def test_form(request, case, tab):
     # As an argument, `page` would make pytest-playwright change the test's id.
-    web.check(request.getfixturevalue("page"), form, case)
+    web.check(request.getfixturevalue("page"), form, case, tab, CASES)
 "#;
 /// A run of one character that is longer than this is written as a product.
 const LONG_RUN: usize = 80;
@@ -29,7 +33,7 @@ pub(super) struct FormTests<'a> {
     pub about: &'a str,
     pub settings: &'a Settings,
     pub fields: &'a [&'a Field<'a>],
-    /// The columns that have a `when`.
+    /// The columns whose fields a page may leave out.
     pub conditional: &'a [String],
     pub submit: Option<&'a Element>,
     pub cases: &'a [EnteredCase<'a>],
@@ -56,8 +60,10 @@ impl FormTests<'_> {
             literal::assignment("FIELDS", &fields.into()),
             literal::assignment("SUBMIT", &json!(submit)),
         ];
-        let rows: String = self.cases.iter().map(row).collect();
-        let tests = format!("{}{FORM}CASES = [\n{rows}]\n{TEST}", data.concat());
+        let mut controls = Vec::new();
+        let rows: String = self.cases.iter().map(|case| row(case, &mut controls)).collect();
+        let controls: String = controls.into_iter().map(control).collect();
+        let tests = format!("{}{FORM}{CONTROLS}{controls}]\nCASES = [\n{rows}]\n{TEST}", data.concat());
         Script { about: self.about.to_owned(), table, tests }
     }
 }
@@ -74,11 +80,36 @@ fn describe(field: &Field, table: &mut ElementTable) -> Value {
     facts
 }
 
-fn row(EnteredCase { case, values }: &EnteredCase) -> String {
-    let entry = |(column, value): (&String, &Value)| {
+fn values(entry: &Entry) -> String {
+    let item = |(column, value): (&String, &Value)| {
         format!("{}: {}", literal::string(column), compact(value))
     };
-    let entries: Vec<_> = values.iter().map(entry).collect();
+    format!("{{{}}}", entry.values.iter().map(item).collect::<Vec<_>>().join(", "))
+}
+
+fn fresh(entry: &Entry) -> String {
+    let item = |(column, arguments): &(String, Vec<Value>)| {
+        let arguments: Vec<_> = arguments.iter().map(literal::value).collect();
+        format!("{}: Fresh({})", literal::string(column), arguments.join(", "))
+    };
+    format!("{{{}}}", entry.fresh.iter().map(item).collect::<Vec<_>>().join(", "))
+}
+
+fn control(entry: &Entry) -> String {
+    format!("    Entry({}, {}),\n", values(entry), fresh(entry))
+}
+
+/// Adds the case's control to `controls`, unless it is among them.
+fn row<'a>(EnteredCase { case, entry, control }: &'a EnteredCase, controls: &mut Vec<&'a Entry>) -> String {
+    let mut more = String::new();
+    if !entry.fresh.is_empty() {
+        more += &format!(", fresh={}", fresh(entry));
+    }
+    if let Some(control) = control {
+        let place = controls.iter().position(|it| *it == control).unwrap_or(controls.len());
+        controls.extend((place == controls.len()).then_some(control));
+        more += &format!(", control=CONTROLS[{place}]");
+    }
     let error = case.error().map(|text| format!(", {}", literal::string(text)));
     let known = case.known().map(|reason| {
         let reason = literal::string(reason);
@@ -87,10 +118,10 @@ fn row(EnteredCase { case, values }: &EnteredCase) -> String {
         )
     });
     format!(
-        "    pytest.param(Case({}, {}, {{{}}}{}), id={}{}),\n",
+        "    pytest.param(Case({}, {}, {}{}{more}), id={}{}),\n",
         literal::value(&case.is_valid().into()),
         literal::string(case.reason()),
-        entries.join(", "),
+        values(entry),
         error.unwrap_or_default(),
         literal::string(case.id()),
         known.unwrap_or_default(),

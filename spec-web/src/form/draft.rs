@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::fields::Field;
+use super::pattern::without_v_flag;
 use super::scale::Scale;
 use crate::script::stamp;
 
@@ -13,24 +14,25 @@ const MOST_OPTIONS: usize = 12;
 /// A field with one of these in its name or label repeats the one before it.
 const REPEATS: [&str; 7] = ["confirm", "repeat", "again", "retype", "re-type", "re-enter", "verif"];
 
+/// Servers have rules for passwords that HTML seldom states, so a weak one is not called valid.
+const STRONG_PASSWORD: &str = "Tr1cky-Mule-Z47!";
+
 const ADVICE: &str = "\
 // Edit this to say what the HTML does not, and then write the tests again. An edited spec is kept.
 // A column is a field. An absent value leaves it empty; a field with no column is left as it is.";
 
-pub(super) fn draft(name: &str, fields: &[&Field]) -> String {
+/// `examples` are the user's real values, each after its column.
+pub(super) fn draft(name: &str, fields: &[&Field], examples: &[(&str, &str)]) -> String {
     let (mut columns, mut rules) = (Vec::new(), Vec::new());
     for (at, field) in fields.iter().enumerate() {
         let original = fields[..at].iter().rev().find(|earlier| repeats(field, earlier));
         let Some(original) = original else {
-            columns.push(column(field));
+            let example = examples.iter().find(|(name, _)| *name == field.column);
+columns.push(column(field, example.map(|(_, value)| *value)));
             continue;
         };
         let (own, other) = (quoted(&field.column), quoted(&original.column));
-        let mut column = json!({ "name": field.column, "values": { "formula": other } });
-        if !original.control.constraints.required {
-            column["when"] = format!("present({other})").into();
-        }
-        columns.push(column);
+        columns.push(json!({ "name": field.column, "values": { "formula": other } }));
         rules.push(json!(format!("{own} == {other}")));
     }
     let list = |items: &[Value]| -> String {
@@ -96,7 +98,7 @@ fn repeats(field: &Field, earlier: &Field) -> bool {
 }
 
 /// `optional` is left out where a user cannot empty the field, and HTML does not forbid it.
-fn column(field: &Field) -> Value {
+fn column(field: &Field, example: Option<&str>) -> Value {
     let limits = &field.control.constraints;
     let required = limits.required || field.radios.iter().any(|each| each.constraints.required);
     let if_emptied = |can_be: bool| (required || can_be).then_some(!required);
@@ -113,13 +115,20 @@ fn column(field: &Field) -> Value {
         }
         "select-one" => {
             let has_empty = limits.options.iter().any(|option| option.value.is_empty());
-            ("string", options(field), if_emptied(has_empty))
+            // Only an empty option that comes first is a placeholder, which `required` refuses.
+            let is_choice = has_empty && !limits.options[0].value.is_empty();
+            ("string", options(field), if is_choice { Some(true) } else { if_emptied(has_empty) })
         }
         "select-multiple" => {
             let items = json!({ "type": "string", "values": options(field) });
             ("array", json!({ "minItems": 1, "items": items }), Some(!required))
         }
         "color" => ("string", json!({ "valid": ["#3366cc", "#000000", "#ffffff"] }), None),
+        kind if limits.max_length == Some(0) && Scale::of(kind).is_none() => {
+            ("string", json!({ "valid": [""], "invalid": ["a"] }), None)
+        }
+        // A password that HTML calls optional is often needed all the same, as an example suggests.
+        "password" => ("string", password(field, example), if_emptied(example.is_none())),
         kind => match Scale::of(kind) {
             Some(scale) => {
                 let values = scale.values(field.control).unwrap_or(json!({}));
@@ -134,6 +143,10 @@ fn column(field: &Field) -> Value {
     }
     if let Some(optional) = optional {
         column["optional"] = optional.into();
+    }
+    // A made-up text that nothing asks for could be what the server refuses, in every control.
+    if optional == Some(true) && example.is_none() && matches!(field.kind(), "text" | "tel" | "url") {
+        column["rare"] = true.into();
     }
     column
 }
@@ -159,14 +172,27 @@ fn category(choices: impl Iterator<Item = (String, bool)>, can_forge: bool) -> V
     if can_forge { json!({ "valid": valid, "invalid": [NO_OPTION] }) } else { json!(valid) }
 }
 
+fn password(field: &Field, example: Option<&str>) -> Value {
+    let (limits, mut values) = (&field.control.constraints, text(field));
+    let length = STRONG_PASSWORD.len() as u64;
+    let fits = limits.min_length.is_none_or(|least| least <= length)
+        && limits.max_length.is_none_or(|most| most >= length);
+    match (&limits.pattern, limits.min_length.or(limits.max_length)) {
+        (None, None) => values = json!({ "valid": [example.unwrap_or(STRONG_PASSWORD)] }),
+        (None, _) if fits => values["examples"] = json!([STRONG_PASSWORD]),
+        _ => {}
+    }
+    values
+}
+
 /// An empty text is an absent one, to which no length, pattern or format applies.
 fn text(field: &Field) -> Value {
     let limits = &field.control.constraints;
     let mut values = json!({ "minLength": limits.min_length.unwrap_or(1).max(1) });
-    if let Some(most) = limits.max_length.filter(|&most| most > 0) {
+    if let Some(most) = limits.max_length {
         values["maxLength"] = most.into();
     }
-    if let Some(pattern) = limits.pattern.as_ref().filter(|_| field.kind() != "textarea") {
+    if let Some(pattern) = limits.pattern.as_deref().and_then(without_v_flag).filter(|_| field.kind() != "textarea") {
         values["pattern"] = format!("^(?:{pattern})$").into();
     }
     values["untested"] = json!([""]);

@@ -6,12 +6,14 @@ mod code;
 mod draft;
 mod fields;
 mod omissions;
+mod pattern;
 mod scale;
 mod settings;
 #[cfg(test)]
 mod tests;
 
 use casewise::error::error;
+use casewise::live::Examples;
 use casewise::output::write_text;
 use casewise::read::read_text;
 use casewise::{Error, Options, Spec, Value};
@@ -23,6 +25,7 @@ use chosen::ChosenForm;
 use code::FormTests;
 use omissions::omissions;
 use settings::Settings;
+pub(crate) use settings::examples_in;
 
 /// Writes the form's spec, unless the user has edited it, and then its tests.
 pub(crate) fn write(job: &Job) -> Result<Written, Error> {
@@ -33,13 +36,15 @@ pub(crate) fn write(job: &Job) -> Result<Written, Error> {
     let spec_name = format!("{slug}.spec.json");
     let spec_file = job.folder.generated(&spec_name)?;
     let usable: Vec<_> = form.fields.iter().filter(|field| field.obstacle().is_none()).collect();
-    let draft = draft::draft(&slug, &usable);
+    let draft = draft::draft(&slug, &usable, &settings.named_examples().collect::<Vec<_>>());
     let old_spec = spec_file.exists().then(|| read_text(&spec_file)).transpose()?;
     let edited = old_spec.filter(|text| !stamp::is_unedited(text));
     if edited.is_none() {
         write_text(&spec_file, &draft)?;
     }
-    let spec = job.setup.spec(&spec_file)?;
+    let (spec, examples) = (job.setup.spec(&spec_file)?, Examples::parse(&settings.examples)?);
+    Spec::check_examples(&examples, [spec.clone()])?;
+    let spec = spec.with_examples(&examples)?;
     let suite = spec.generate(&Options::default().monitor(job.setup.monitor.clone()))?;
     let fields = cases::columns(&suite, &form.fields)?;
     let cases = Cases::new(&suite, &fields);
@@ -51,7 +56,7 @@ pub(crate) fn write(job: &Job) -> Result<Written, Error> {
 
     let (total, url) = (cases.entered.len(), &job.target.url);
     let caution = format!(
-        "Running them SUBMITS THE FORM at {url} {total} times, so use a server for testing."
+        "Running them SUBMITS THE FORM at {url} {total} times or more, so use a server for testing."
     );
     let about = format!(
         "Boundary tests of a form. To change them, edit {spec_name} and write them again.\n{caution}"
@@ -73,6 +78,7 @@ pub(crate) fn write(job: &Job) -> Result<Written, Error> {
             spec_file.display()
         ),
     ];
+    notes.extend(omissions::no_limits(&fields).filter(|_| edited.is_none()));
     notes.extend(edited.and_then(|edited| draft::drift(&edited, &draft)));
     notes.extend(form.others.clone());
     notes.extend(settings.note());
@@ -81,10 +87,12 @@ pub(crate) fn write(job: &Job) -> Result<Written, Error> {
     job.save(&slug, code.script(), notes)
 }
 
-/// The names of the columns that have a `when`.
+/// The names of the columns that have a `when` or a formula, whose fields a page may leave out.
 fn conditional(spec: &Spec) -> Result<Vec<String>, Error> {
     let document = spec.to_value()?;
     let Some(Value::Array(columns)) = document.get("columns") else { return Ok(Vec::new()) };
-    let conditional = columns.iter().filter(|column| column.get("when").is_some());
+    let conditional = columns.iter().filter(|column| {
+        column.get("when").or_else(|| column.get("values")?.get("formula")).is_some()
+    });
     Ok(conditional.filter_map(|column| column.get("name")?.as_str().map(str::to_owned)).collect())
 }

@@ -34,6 +34,22 @@ pub(super) fn omissions(page: &Page, all: &[Field], used: &[&Field], cases: &Cas
     notes
 }
 
+/// A warning, if no field has a limit for boundary cases to test.
+pub(super) fn no_limits(used: &[&Field]) -> Option<String> {
+    let is_typed = |field: &Field| {
+        field.control.constraints.options.is_empty() && !matches!(field.kind(), "checkbox" | "radio")
+    };
+    let has_limit = |field: &Field| {
+        let limits = &field.control.constraints;
+        [&limits.min, &limits.max, &limits.step, &limits.pattern].iter().any(|it| it.is_some())
+            || limits.min_length.or(limits.max_length).is_some()
+            || field.kind() == "range"
+    };
+    let warning = "The form states no limits (min, max, minlength, maxlength or pattern), so no \
+                   boundary is tested. Add the server's own to the spec, and write again.";
+    (used.iter().any(|it| is_typed(it)) && !used.iter().any(|it| has_limit(it))).then(|| warning.into())
+}
+
 /// The field's `min` and `max`, where they are not in the form that HTML prescribes.
 fn unread_limits(field: &Field) -> Vec<String> {
     let (limits, scale) = (&field.control.constraints, Scale::of(field.kind()));

@@ -124,7 +124,8 @@ impl Scale {
         let epoch = Decimal::from(if self == Scale::Week { -3 } else { 0 });
         let base = min.or(self.point(&control.value)).unwrap_or(epoch);
         if control.kind == "range" {
-            (min, max) = (min.or(Some(0.into())), max.or(Some(100.into())));
+            let least = min.unwrap_or_default();
+            (min, max) = (Some(least), Some(max.unwrap_or(100.into()).max(least)));
         }
         let Some(step) = self.step(limits.step.as_deref()) else {
             return Some(range(min.map(json_number), max.map(json_number)));
@@ -148,6 +149,8 @@ impl Scale {
         multiples: Multiples,
     ) -> Option<Value> {
         let Multiples { base, step } = multiples;
+        // A range's default minimum is not the base of its steps.
+        let min = min.map(|min| multiples.ceiling(min).unwrap_or(min));
         let is_whole_minute = |point: Decimal| (point % Decimal::from(60)).is_zero();
         let with_seconds = !is_whole_minute(step) || !is_whole_minute(base);
         let value = |point| self.value(point, with_seconds);
@@ -204,6 +207,11 @@ struct Multiples {
 }
 
 impl Multiples {
+    fn ceiling(self, point: Decimal) -> Option<Decimal> {
+        let floor = self.floor(point)?;
+        if floor == point { Some(point) } else { floor.checked_add(self.step) }
+    }
+
     fn floor(self, point: Decimal) -> Option<Decimal> {
         let steps = point.checked_sub(self.base)?.checked_div(self.step)?.floor();
         self.base.checked_add(steps.checked_mul(self.step)?)

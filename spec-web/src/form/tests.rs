@@ -16,7 +16,7 @@ fn entered_with(mut control: Value, edit: impl Fn(String) -> String) -> [Vec<Str
     let page = Page::from_json(&json!({ "url": "http://a/", "inputs": [control] }).to_string());
     let page = page.unwrap();
     let form = ChosenForm::new(&page, None).unwrap();
-    let spec = edit(draft::draft("form", &form.fields.iter().collect::<Vec<_>>()));
+    let spec = edit(draft::draft("form", &form.fields.iter().collect::<Vec<_>>(), &[]));
     let suite = Spec::from_str(&spec).and_then(|spec| spec.generate(&Options::default()));
     let suite = suite.unwrap_or_else(|error| panic!("{error}"));
     let cases = Cases::new(&suite, &columns(&suite, &form.fields).unwrap());
@@ -24,7 +24,7 @@ fn entered_with(mut control: Value, edit: impl Fn(String) -> String) -> [Vec<Str
         let cases = cases.entered.iter().filter(|each| each.case.is_valid() == valid);
         let text = |value: &Value| value.as_str().map_or(value.to_string(), str::to_owned);
         let mut texts: Vec<_> =
-            cases.map(|each| each.values.get("x").map_or("-".into(), text)).collect();
+            cases.map(|each| each.entry.values.get("x").map_or("-".into(), text)).collect();
         texts.sort();
         texts.dedup();
         texts
@@ -50,6 +50,37 @@ fn a_step_starts_at_the_minimum_or_else_at_the_value() {
 #[test]
 fn a_range_has_limits_of_its_own_and_is_never_empty() {
     check(json!({ "type": "range" }), "0 100", "-1 101 50.5");
+}
+
+#[test]
+fn rare_attributes_are_read_as_the_browser_reads_them() {
+    check(json!({ "type": "range", "value": "3", "step": "2" }), "1 99", "-1 101 2");
+    let options = json!([{ "value": "a" }, { "value": "" }]);
+    check(json!({ "type": "select", "required": true, "options": options }), "- a", "not-an-option");
+    check(json!({ "type": "text", "maxLength": 0 }), "-", "a");
+    let consonants = json!({ "type": "text", "pattern": "[[a-z]--[aeiou]]{3}" });
+    let [valid, invalid] = entered_with(consonants, |spec| spec);
+    assert!(valid.contains(&"bbb".into()) && invalid.contains(&"abb".into()));
+}
+
+#[test]
+fn an_optional_password_gets_a_mismatch_and_a_reset_button_may_be_the_one_to_press() {
+    let field = |name: &str| json!({ "type": "password", "name": name, "css": format!("#{name}") });
+    let button = |text: &str| json!({ "type": "submit", "text": text, "css": "button" });
+    let page = json!({
+        "url": "http://a/", "inputs": [field("password1"), field("password2")],
+        "buttons": [button("Cancel"), button("Reset password")],
+    });
+    let page = Page::from_json(&page.to_string()).unwrap();
+    let form = ChosenForm::new(&page, None).unwrap();
+    assert_eq!(form.submit.unwrap().text, "Reset password");
+    let fields: Vec<_> = form.fields.iter().collect();
+    assert!(super::omissions::no_limits(&fields).is_some());
+    let spec = Spec::from_str(&draft::draft("form", &fields, &[])).unwrap();
+    let suite = spec.generate(&Options::default()).unwrap();
+    assert!(suite.cases().iter().any(|case| case.id().starts_with("breaks_rule_1")));
+    let given = suite.cases().iter().filter_map(|case| case.inputs().get("password1")?.as_str());
+    assert!(given.map(str::len).min() > Some(8));
 }
 
 #[test]

@@ -1,17 +1,21 @@
 //! The failures of a run, as the summary tells them.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::fmt::Write;
 use std::path::Path;
 
 use casewise::error::wording::printable_line;
+use casewise::read::read_text;
 use casewise::{Error, Explanation, Options};
-use casewise_runs::{Inquiry, Outcome, TestResult};
+use casewise_runs::{Inquiry, Outcome, TestResult, by_cause};
 
-use super::pytest::{Attempt, FailureCause, LostElement, headline};
+use super::pytest::{Attempt, FailureCause, LostElement};
+use crate::form::examples_in;
 use crate::setup::Setup;
 
 const MOST_LISTED: usize = 30;
+const MOST_SKIPS: usize = 5;
 
 /// The values that a form's failures have in common, if its spec lies beside the file.
 pub(super) fn explain(setup: &Setup, file: &Path, attempt: &Attempt) -> Option<Explanation> {
@@ -24,7 +28,7 @@ pub(super) fn explain(setup: &Setup, file: &Path, attempt: &Attempt) -> Option<E
     let inquire = || -> Result<Explanation, Error> {
         let spec = setup.spec(&file.with_file_name(format!("{slug}.spec.json")))?;
         let inquiry = Inquiry {
-            spec,
+            spec: spec.with_examples(&examples_in(&read_text(file)?)?)?,
             cases: None,
             tests: Some("test_form[".into()),
             files: Default::default(),
@@ -43,18 +47,8 @@ struct Group<'a> {
 
 /// The tests that failed. Those with the same cause are told once.
 pub(super) fn list(tests: &[TestResult]) -> String {
-    let mut groups: Vec<Group> = Vec::new();
-    for test in tests.iter().filter(|test| test.outcome == Outcome::Failed) {
-        let cause = match FailureCause::of(test) {
-            Some(FailureCause::Lost(lost)) => loss(&lost),
-            _ => cause(test),
-        };
-        match groups.iter_mut().find(|group| group.cause == cause) {
-            Some(group) => group.more += 1,
-            None => groups.push(Group { cause, first: test, more: 0 }),
-        }
-    }
-    let groups = kinds_first(groups);
+    let group = |alike: Vec<_>| Group { cause: cause(alike[0]), first: alike[0], more: alike.len() - 1 };
+    let groups = kinds_first(by_cause(tests, Outcome::Failed, key).into_iter().map(group).collect());
     let mut text = String::new();
     for Group { cause, first, more } in groups.iter().take(MOST_LISTED) {
         let name = first.nodeid.split_once("::").map_or(first.nodeid.as_str(), |(_, name)| name);
@@ -67,17 +61,17 @@ pub(super) fn list(tests: &[TestResult]) -> String {
     text
 }
 
-/// Puts a headline's repeats last. The rest take turns by their opening words, since an application
+/// Puts crashes first, and a headline's repeats last. The rest take turns by their opening words, since an application
 /// that echoes the values never repeats itself.
 fn kinds_first(groups: Vec<Group>) -> Vec<Group> {
     let (mut headlines, mut openings) = (HashMap::new(), HashMap::new());
     let mut ranked = Vec::new();
     for group in groups {
-        let line = headline(group.first);
+        let line = group.first.headline();
         let repeat = *headlines.entry(line).and_modify(|seen| *seen += 1).or_insert(0_usize);
         let opening = (repeat, line.split([':', ',']).next());
         let turn = *openings.entry(opening).and_modify(|seen| *seen += 1).or_insert(0_usize);
-        ranked.push(((repeat, turn), group));
+        ranked.push(((!group.first.is_crash(), repeat, turn), group));
     }
     ranked.sort_by_key(|(rank, _)| *rank);
     ranked.into_iter().map(|(_, group)| group).collect()
@@ -95,12 +89,32 @@ fn loss(LostElement { key, url, found, also }: &LostElement) -> String {
 /// The headline, and a form's values where they are what is wrong. A page's text is in these, so
 /// control characters are kept from the terminal.
 fn cause(test: &TestResult) -> String {
-    let second = test.error.as_deref().and_then(|error| error.lines().nth(1));
-    let values = second.filter(|line| line.starts_with("Values: "));
-    match values.filter(|_| !headline(test).starts_with("Cannot tell")) {
-        Some(values) => format!("{}\n  {}", printable_line(headline(test)), printable_line(values)),
-        None => printable_line(headline(test)),
+    if let Some(FailureCause::Lost(lost)) = FailureCause::of(test) {
+        return loss(&lost);
     }
+    let second = test.error.as_deref().and_then(|error| error.lines().nth(1));
+    let (values, headline) = (second.filter(|line| line.starts_with("Values: ")), test.headline());
+    match values.filter(|_| !headline.starts_with("Cannot tell")) {
+        Some(values) => format!("{}\n  {}", printable_line(headline), printable_line(values)),
+        None => printable_line(headline),
+    }
+}
+
+/// A crash or a field's own error is one cause whatever the values. A bare refusal may be several.
+fn key(test: &TestResult) -> String {
+    let is_specific = test.is_crash() || test.headline().contains(": the field ");
+    if is_specific { test.headline().to_owned() } else { cause(test) }
+}
+
+/// The reasons for which tests were skipped, each once.
+pub(super) fn skips(tests: &[TestResult]) -> String {
+    let mut groups = by_cause(tests, Outcome::Skipped, |test| test.headline().to_owned());
+    groups.retain(|alike| alike[0].error.is_some());
+    groups.sort_by_key(|alike| Reverse(alike.len()));
+    let line = |alike: &Vec<&TestResult>| {
+        format!("\n{} skipped\n  {}\n", alike.len(), printable_line(alike[0].headline()))
+    };
+    groups.iter().take(MOST_SKIPS).map(line).collect()
 }
 
 #[cfg(test)]

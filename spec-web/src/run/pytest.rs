@@ -49,7 +49,7 @@ impl FailureCause {
     /// None for a test that did not fail. Only the error's first line counts, since the rest may
     /// quote the page.
     pub fn of(test: &TestResult) -> Option<FailureCause> {
-        let line = headline(test);
+        let line = test.headline();
         let lost = line.split_once(LOST).filter(|(module, _)| !module.contains(' '));
         let lost = lost.and_then(|(_, json)| {
             serde_json::Deserializer::from_str(json).into_iter().next()?.ok()
@@ -60,16 +60,6 @@ impl FailureCause {
             None => FailureCause::Other,
         })
     }
-}
-
-/// The first line of the exception that ended a test.
-pub(super) fn headline(test: &TestResult) -> &str {
-    let lines: Vec<_> = test.error.as_deref().unwrap_or_default().lines().collect();
-    let first = lines.first().copied().unwrap_or_default();
-    // In a traceback, pytest marks the lines of each exception with an E.
-    let is_marked = |line: &str| line.starts_with("E   ");
-    let raised = lines.windows(2).rfind(|pair| !is_marked(pair[0]) && is_marked(pair[1]));
-    first.strip_prefix("Failed: ").or(raised.map(|pair| pair[1][1..].trim())).unwrap_or(first)
 }
 
 impl Attempt {

@@ -74,6 +74,7 @@ impl Report {
             let _ = writeln!(summary, "\nWhat the failures have in common\n{explanation}");
         }
         summary += &failures::list(&run.tests);
+        summary += &failures::skips(&run.tests);
         for (heading, text) in &healing.notes {
             let _ = writeln!(summary, "\n{heading}\n{}", text.trim_end());
         }

@@ -7,8 +7,9 @@ use casewise::emit::Stamp;
 use casewise::error::error;
 
 /// Covers all that is read back, and what a test file asks of its support file: the settings, the
-/// table, and how a lost element is reported. A file of format 1 holds its own support code.
-pub(crate) const TESTS_FORMAT: u32 = 2;
+/// table, and how a lost element is reported. A file of format 1 holds its own support code,
+/// and one of format 2 has no controls.
+pub(crate) const TESTS_FORMAT: u32 = 3;
 /// Of a drafted spec.
 pub(crate) const SPEC_FORMAT: u32 = 1;
 const BEFORE_FORMAT: &str = "Written by Casewise (web format ";

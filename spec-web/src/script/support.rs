@@ -7,14 +7,17 @@ use super::stamp::{self, TESTS_FORMAT};
 pub(crate) const FILE_NAME: &str = "casewise_web.py";
 
 /// Each uses only those before it.
-const MODULES: [(&str, &str); 8] = [
+const MODULES: [(&str, &str); 11] = [
     ("browser", include_str!("../../python/browser.py")),
     ("scripts", SCRIPTS),
     ("tab", include_str!("../../python/tab.py")),
     ("elements", include_str!("../../python/elements.py")),
     ("traffic", include_str!("../../python/traffic.py")),
     ("verdict", include_str!("../../python/verdict.py")),
+    ("swap", include_str!("../../python/swap.py")),
     ("form", include_str!("../../python/form.py")),
+    ("fresh", include_str!("../../python/fresh.py")),
+    ("controls", include_str!("../../python/controls.py")),
     ("steps", include_str!("../../python/steps.py")),
 ];
 
@@ -40,7 +43,7 @@ pub(crate) fn render() -> String {
 # isort: skip_file
 {imports}
 # The web formats of the test files that this code serves.
-FORMATS = [{TESTS_FORMAT}]
+FORMATS = [2, {TESTS_FORMAT}]
 
 
 {bodies}

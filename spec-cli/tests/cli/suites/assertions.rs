@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{
-    assert_has, call, cases, edit, is_error, refusal, replying, run, text, verdicts, with_cases,
+    call, cases, edit, is_error, refusal, replying, run, text, verdicts, with_cases,
 };
 use crate::project::Project;
 
@@ -167,7 +167,7 @@ fn an_error_for_valid_input_fails_as_the_nearest_rule_says() {
     let project = with_cases(list);
     let (refused, threw) = ("VALID_INPUT_REFUSED", "SERVER_EXCEPTION");
     let judged = report(&project);
-    assert_eq!(verdicts(&judged), ["passed", refused, threw, threw, threw, refused]);
+    assert_eq!(verdicts(&judged), ["INCONCLUSIVE", refused, threw, threw, threw, refused]);
     assert_eq!(judged["cases"][0]["excusedError"], "tool error: ENOENT: no such file");
 
     let hint = &judged["cases"][1]["assertions"][0]["diagnostic"]["hint"];
@@ -186,15 +186,10 @@ fn an_error_for_valid_input_fails_as_the_nearest_rule_says() {
 }
 
 #[test]
-fn a_rejection_in_the_words_that_valid_input_gets_is_inconclusive() {
-    let case = |words, assertion| replying(refusal(words), json!({ "type": assertion }));
-    let project =
-        with_cases([case("404", "accepted"), case("404", "rejected"), case("400", "rejected")]);
-    let passed = run(&project, "test s.json --json", "puppet").exits(0);
-    assert_has(&passed.stderr, &["no call of these tools succeeded: reply"]);
-    let report = passed.json();
-    let marks: Vec<_> = cases(&report).iter().map(|case| case["inconclusive"] == true).collect();
-    assert_eq!(marks, [false, true, false]);
-    let text = run(&project, "test s.json", "puppet").exits(0).stdout;
-    assert!(text.contains("valid ones get the same error:\n  reply: 1 case"), "{text}");
+fn without_controls_a_refusal_counts_once_the_tool_has_accepted_something() {
+    let case = |result, assertion| replying(result, json!({ "type": assertion }));
+    let refused = [case(refusal("404"), "accepted"), case(refusal("400"), "rejected")];
+    assert_eq!(verdicts(&report(&with_cases(refused.clone()))), ["NOTHING_ACCEPTED", "INCONCLUSIVE"]);
+    let project = with_cases(refused.into_iter().chain([case(text("fine"), "accepted")]));
+    assert_eq!(verdicts(&report(&project)), ["INCONCLUSIVE", "passed", "passed"]);
 }

@@ -7,7 +7,7 @@ use crate::project::Project;
 
 fn generated() -> Project {
     let project = Project::new();
-    run(&project, "server suite --all-tools -o s.json", "shop").exits(0);
+    run(&project, "server suite --all-tools --example order.id=A7 -o s.json", "shop").exits(0);
     project
 }
 
@@ -40,7 +40,7 @@ fn all_ten_are_found_and_nothing_else() {
     });
     let report = run(&project, "test s.json --json", "shop").exits(1).json();
     let mut found = [false; 10];
-    for case in cases(&report).iter().filter(|case| case["status"] != "passed") {
+    for case in cases(&report).iter().filter(|case| case["status"] != "passed" && case["status"] != "skipped") {
         let operation = &case["spec"]["operation"];
         let fault = FAULTS.iter().position(|(tool, triggers, code)| {
             operation["tool"] == *tool && verdict(case) == *code && triggers(&operation["input"])
@@ -53,11 +53,7 @@ fn all_ten_are_found_and_nothing_else() {
 #[test]
 fn the_correct_twin_passes_though_it_refuses_some_valid_input() {
     let passed = run(&generated(), "test s.json", "shop correct").exits(0);
-    assert_has(&passed.stderr, &["warning: no call of these tools succeeded: order\n"]);
-    let output = passed.stdout;
-    assert_has(&output, &["order: 6 of 6", "sales: 10 of 25", "search: 5 of 10"]);
-    // Only `order` never works, and its checks come first and have words of their own.
-    assert!(!output.contains("prove nothing"), "{output}");
+    assert_has(&passed.stdout, &["skipped as inconclusive:\n  order: ", "  sales: ", "  search: "]);
 }
 
 #[test]
@@ -67,7 +63,7 @@ fn a_suite_fails_on_a_server_that_has_lost_its_tools() {
         let expected = match case["spec"]["assertions"][0]["type"].as_str().unwrap() {
             "toolExists" => "TOOL_NOT_FOUND",
             "accepted" => "VALID_INPUT_REFUSED",
-            _ => "passed",
+            _ => "INCONCLUSIVE",
         };
         assert_eq!(verdict(case), expected);
     }

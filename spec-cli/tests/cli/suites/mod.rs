@@ -2,6 +2,7 @@
 
 mod assertions;
 mod command;
+mod controls;
 mod faults;
 mod generating;
 #[cfg(unix)]

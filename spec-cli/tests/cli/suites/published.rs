@@ -8,15 +8,16 @@ use super::{cases, edit};
 use crate::project::{Project, Run};
 use crate::servers::real::{Listening, Real, fixture};
 
-/// Writes a suite for the tools, and runs it over both transports.
+/// Writes a suite for the tools, among which `NAME=VALUE` is an example, and runs it over both transports.
 fn passes(project: &Project, tools: &str, command: Vec<String>, listening: &Listening) -> Value {
     let stdio = [vec!["--".to_owned()], command].concat();
     let http = ["--url".to_owned(), listening.url.clone()];
     let run = |arguments: &str, target: &[String]| {
         Run::from(project.command(arguments).args(target).output().unwrap())
     };
+    let flag = |word: &str| if word.contains('=') { " --example " } else { " --tool " };
     let generate =
-        tools.split(' ').fold("server suite".to_owned(), |line, tool| line + " --tool " + tool);
+        tools.split(' ').fold("server suite".to_owned(), |line, word| line + flag(word) + word);
     let suite = run(&generate, &stdio).exits(0).stdout;
     assert_eq!(run(&generate, &http).exits(0).stdout, suite);
     project.write("s.json", suite);
@@ -24,7 +25,8 @@ fn passes(project: &Project, tools: &str, command: Vec<String>, listening: &List
 
     let [report, _] = [stdio.as_slice(), &http].map(|target| {
         let run = run("test s.json --json", target);
-        let failure = cases(&run.json()).iter().find(|case| case["status"] != "passed").cloned();
+        let is_failure = |case: &&Value| case["status"] != "passed" && case["status"] != "skipped";
+        let failure = cases(&run.json()).iter().find(is_failure).cloned();
         assert_eq!(failure, None, "{}", run.stderr);
         run.exits(0).json()
     });
@@ -61,16 +63,15 @@ fn memory() {
 
 #[test]
 fn filesystem() {
-    // With a file under the made-up name, the tools refuse some valid cases and accept others.
     let project = Project::new();
-    project.write("abcdefgh", "one\ntwo\n");
-    let tools = "read_text_file read_multiple_files list_directory_with_sizes get_file_info";
+    project.write("notes", "one\ntwo\n");
+    let tools = "read_text_file read_multiple_files list_directory_with_sizes get_file_info path=notes paths=notes list_directory_with_sizes.path=.";
     assert!(worked(&real_passes(&project, Real::Filesystem, tools), "read_text_file"));
 }
 
 #[test]
 fn time() {
-    real_passes(&Project::new(), Real::Time, "get_current_time convert_time");
+    real_passes(&Project::new(), Real::Time, "get_current_time convert_time timezone=UTC source_timezone=UTC target_timezone=Asia/Tokyo time=12:30");
 }
 
 #[test]

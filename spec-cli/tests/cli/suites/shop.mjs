@@ -53,7 +53,7 @@ const TOOLS = {
   },
   order: {
     input: { id: { type: "string", minLength: 1 }, detail: choice("short", "full") },
-    run: ({ id }) => Promise.reject(rpcError(-32602, `unknown order ${id}`)),
+    run: ({ id }) => (id === "A7" ? text("paid") : Promise.reject(rpcError(-32602, `unknown order ${id}`))),
   },
   sales: {
     input: { from: integer(1, 12), to: integer(1, 12) },

@@ -1,6 +1,7 @@
 //! `casewise web` and its MCP tools, in real Chromium on the pages of pages.py.
 
 mod bounds;
+mod controls;
 mod crawl;
 mod files;
 mod forms;

@@ -27,6 +27,12 @@ BOOKING = """<h1>Book a table</h1><form method="post">
 <label>Room <select name="room"><option>bar<option>hall</select></label>
 <button>Book</button></form>"""
 
+JOIN = """<form method="post">
+<p><input name="email" type="email" required><span class="error">%s</span>
+<p><input name="age" type="number" required min="18" max="120"><span class="error">%s</span>
+<p><button>Join</button></form>"""
+MEMBERS: set[str] = set()
+
 # One required field with one choice: a valid case, an unlisted value, and an empty one.
 PICK = """<form method="post" id="f"><select name="size" required><option value="">
 <option>small</select><button>Send</button></form><p id="out"></p>"""
@@ -38,6 +44,8 @@ SCRIPTS = {
     "json": "await send()",
     "client": """if (good) { await send(); out.textContent = "Thank you"; }
         else { out.style.color = "#c00"; out.textContent = "Bitte wählen"; }""",
+    "guarded": """if (good) { await send(); out.textContent = "Thank you"; }
+        else out.textContent = "Invalid size";""",
     "late": """setTimeout(async () => { await send();
         out.setAttribute("role", "alert"); out.textContent = good ? "Saved" : "Too big"; }, 150)""",
     "dead": "",
@@ -79,6 +87,17 @@ def is_good_booking(form: dict[str, str], faulty: bool) -> bool:
     )
 
 
+def join(form: dict[str, str], checks_age: bool) -> str:
+    """An address may join only once, and the refusals are not in English."""
+    email, age = form.get("email", ""), form.get("age", "")
+    if not re.fullmatch(r"[^@ ]+@[^@ ]+", email) or email in MEMBERS:
+        return JOIN % ("Vergeben oder falsch", "")
+    if not age.isdigit() or (checks_age and not 18 <= int(age) <= 120):
+        return JOIN % ("", "Alter")
+    MEMBERS.add(email)
+    return "Welcome"
+
+
 class Handler(BaseHTTPRequestHandler):
     def reply(self, status: int, body: str = "", **headers: str) -> None:
         self.send_response(status)
@@ -98,7 +117,17 @@ class Handler(BaseHTTPRequestHandler):
             self.reply(200, text, Content_Type=f"{kind}; charset=utf-8")
         elif name in ("booking", "faulty"):
             self.reply(200, BOOKING)
-        elif name in ("again", "redirect", "mute", "crashes", "bare", *LEAVING):
+        elif name in ("join", "lax"):
+            self.reply(200, JOIN % ("", ""))
+        elif name in (
+            "closed",
+            "again",
+            "redirect",
+            "mute",
+            "crashes",
+            "bare",
+            *LEAVING,
+        ):
             flash = "<p class=flash-error>Nope</p>" if "?" in self.path else ""
             self.reply(200, flash + PICK)
         elif name in SCRIPTS:
@@ -130,6 +159,14 @@ class Handler(BaseHTTPRequestHandler):
         if name in ("booking", "faulty"):
             good = is_good_booking(form, faulty=name == "faulty")
             self.reply(200 if good else 422, "Booked" if good else BOOKING)
+        elif name in ("join", "lax"):
+            self.reply(200, join(form, checks_age=name == "join"))
+        elif name == "closed":
+            self.reply(
+                200, PICK.replace("<button", "<b class=error>Sold out</b><button")
+            )
+        elif name == "client":
+            self.reply(200 if good else 400)
         elif name == "api":
             order = json.loads(body)
             good = order["count"] in ("1", "2", "3") and order["size"] in ("s", "m")

@@ -67,7 +67,7 @@ fn a_support_file_that_is_edited_foreign_or_later_needs_force() {
 
 #[test]
 fn a_support_file_that_is_missing_or_does_not_fit_is_named() {
-    const MESSAGE: &str = "casewise_web.py is missing, or is not for web format 2: bring it";
+    const MESSAGE: &str = "casewise_web.py is missing, or is not for web format 3: bring it";
     let project = written();
     fs::remove_file(project.path(SUPPORT)).unwrap();
     let refusal = web(&project, "run").refusal();

@@ -37,6 +37,11 @@ fn arguments() -> Value {
             "description": "Which form: its number from 1, id, name or label. The default is \
                 the largest.",
         },
+        "example": {
+            "type": "array",
+            "items": { "type": "string" },
+            "description": "Real values, each as NAME=VALUE: the ordinary value of that field.",
+        },
         "success": signs("What an accepted submission looks like, if the default cannot tell."),
         "refusal": signs("What a refused submission looks like, if the default cannot tell."),
         "trust_browser": {
@@ -84,6 +89,7 @@ fn run(call: &Call) -> Reply {
         success: call.value("success")?,
         refusal: call.value("refusal")?,
         trust_browser: call.value("trust_browser")?,
+        examples: call.texts("example")?,
         show_browser: call.flag("show_browser")?,
         force: call.flag("force")?,
     };

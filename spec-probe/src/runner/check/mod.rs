@@ -78,7 +78,6 @@ impl Call<'_> {
             return outcome;
         }
         let mut outcome = completed(case, |assertion| self.check(assertion));
-        outcome.is_success = !reply.is_error();
         if case.expects_rejection() {
             let body = reply.body().ok();
             let text = body.as_ref().and_then(Value::as_str).unwrap_or_default();
@@ -90,7 +89,7 @@ impl Call<'_> {
                 outcome.rejection_body = body.map(|body| redactor.excerpt(&body));
             }
         }
-        if outcome.status() == Status::Failed || (case.asserts_accepted() && reply.is_error()) {
+        if outcome.status() == Status::Failed || ((case.asserts_accepted() || case.asserts_rejected()) && reply.is_error()) {
             outcome.reply = Some(reply.excerpt(redactor));
         }
         outcome
@@ -221,7 +220,10 @@ impl Call<'_> {
         let hint = "check the input against the schema, and answer with a tool error";
         let is_refused = self.reply.is_error() && !phrases::is_about_output(&self.reply.text());
         let (code, message) = match self.reply.code() {
-            None | Some(INVALID_PARAMS) if is_refused => return Ok(()),
+            None | Some(INVALID_PARAMS) if is_refused => {
+                let crash = phrases::inner_failure(self.reply, self.tool, self.input);
+                return crash.map_or(Ok(()), |crash| Err(crash.into()));
+            }
             None | Some(INVALID_PARAMS) => ("INVALID_INPUT_ACCEPTED", "invalid input was accepted"),
             Some(_) => ("NOT_A_REJECTION", "invalid input got a JSON-RPC error other than -32602"),
         };

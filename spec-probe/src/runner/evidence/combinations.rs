@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use super::parts::{Part, Standing};
 use super::record::{ToolHistory, Trial};
-use super::wording::Wording;
 
 /// How many values of one input are tried in pairs.
 const MOST_PARTS: usize = 64;
@@ -41,14 +40,14 @@ pub(super) struct Combinations<'a>(BTreeMap<&'a str, Cause<'a>>);
 
 impl<'a> Combinations<'a> {
     pub fn new(record: &'a ToolHistory) -> Combinations<'a> {
-        let mut groups = BTreeMap::<&str, (_, Vec<_>)>::new();
+        let mut groups = BTreeMap::<&str, Vec<_>>::new();
         for trial in record.trials.iter().filter(|trial| record.unproven(trial).next().is_none()) {
             if let Some(error) = &trial.error {
-                groups.entry(&error.pattern).or_insert((error, Vec::new())).1.push(trial);
+                groups.entry(error).or_default().push(trial);
             }
         }
-        let causes = groups.into_iter().map(|(pattern, (error, refused))| {
-            let pairs = faulty_pairs(record, &refused, error).map(Cause::Pairs);
+        let causes = groups.into_iter().map(|(pattern, refused)| {
+            let pairs = faulty_pairs(record, &refused).map(Cause::Pairs);
             let cause = pairs.or_else(|| order(record, &refused).map(Cause::Order));
             (pattern, cause.unwrap_or(Cause::Rule))
         });
@@ -56,16 +55,16 @@ impl<'a> Combinations<'a> {
     }
 
     /// Whether a rule between parameters may be why the trial was refused.
-    pub fn excuses(&self, trial: &Trial, error: &Wording) -> bool {
-        match self.0.get(&*error.pattern) {
+    pub fn excuses(&self, trial: &Trial, error: &str) -> bool {
+        match self.0.get(error) {
             Some(Cause::Rule) => true,
             Some(Cause::Order(order)) => order.is_broken_by(trial),
             Some(Cause::Pairs(_)) | None => false,
         }
     }
 
-    pub fn pair(&self, trial: &Trial, error: &Wording) -> Option<Pair<'a>> {
-        let Cause::Pairs(pairs) = self.0.get(&*error.pattern)? else { return None };
+    pub fn pair(&self, trial: &Trial, error: &str) -> Option<Pair<'a>> {
+        let Cause::Pairs(pairs) = self.0.get(error)? else { return None };
         pairs.iter().copied().find(|&pair| holds(trial, pair))
     }
 }
@@ -74,20 +73,13 @@ fn holds(trial: &Trial, [a, b]: Pair) -> bool {
     trial.holds(a) && trial.holds(b)
 }
 
-/// A rule refuses many pairs, or says that it is one.
+/// None where many pairs are refused, as by a rule.
 fn faulty_pairs<'a>(
     record: &'a ToolHistory,
     refused: &[&'a Trial],
-    error: &Wording,
 ) -> Option<Vec<Pair<'a>>> {
-    let single = common_pairs(record, refused);
-    if let Some(&pair) = single.first() {
-        let is_rule = error.speaks_of_conditions()
-            && single.iter().any(|pair| pair.iter().all(|part| mentions(error, part, record)));
-        return (!is_rule).then(|| vec![pair]);
-    }
-    if error.speaks_of_conditions() {
-        return None;
+    if let Some(&pair) = common_pairs(record, refused).first() {
+        return Some(vec![pair]);
     }
     let firsts = common_pairs(record, refused.get(..1)?);
     let covers = firsts.into_iter().take(MOST_PARTS).flat_map(|first| {
@@ -112,12 +104,6 @@ fn common_pairs<'a>(record: &ToolHistory, refused: &[&'a Trial]) -> Vec<Pair<'a>
     let pairs = shared.iter().enumerate();
     let pairs = pairs.flat_map(|(at, &a)| shared[at + 1..].iter().map(move |&b| [a, b]));
     pairs.filter(|[a, b]| !record.accepts_together(a, b)).collect()
-}
-
-/// The error has the parameter's name, or a member of its `enum`.
-fn mentions(error: &Wording, part: &Part, record: &ToolHistory) -> bool {
-    let mut members = record.accepted_at(&part.path).filter_map(Part::named_text);
-    error.has_name(part.key()) || members.any(|member| member.len() > 1 && error.has_name(member))
 }
 
 /// An order of two numbers that all of these trials break, and no accepted one.

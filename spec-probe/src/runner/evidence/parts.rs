@@ -8,8 +8,9 @@ use crate::javascript::{canonical, same};
 const MOST_SCHEMAS: usize = 64;
 /// Limits from here on are those of a machine's integers, which SDKs add unasked.
 const MACHINE_LIMIT: f64 = i32::MAX as f64;
-const IDS: [&str; 5] = ["id", "ids", "pid", "uid", "pk"];
-const POSITIONS: [&str; 5] = ["page", "offset", "index", "line", "row"];
+/// The last words of the keys of ids, and of places in data that may end before the schema's limit.
+const REFERENCES: [&str; 10] =
+    ["id", "ids", "pid", "uid", "pk", "page", "offset", "index", "line", "row"];
 
 /// One value of an input, at any depth.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,49 +30,27 @@ pub(super) enum Standing {
     Absent,
     /// It is at the limit that this keyword sets.
     Limit(&'static str),
+    /// A number between two limits.
+    Within,
     /// Any other value. It may be well-formed and still mean nothing to the server.
     Guess,
 }
 
 impl Part {
-    /// The text, if it is a string that the schema does not name.
-    pub fn free_text(&self) -> Option<&str> {
-        self.text().filter(|_| self.standing != Standing::Named)
-    }
-
-    /// The text, if it is a member of an `enum`.
-    pub fn named_text(&self) -> Option<&str> {
-        self.text().filter(|_| self.standing == Standing::Named)
-    }
-
     pub fn number(&self) -> Option<f64> {
         self.value.parse().ok()
     }
 
-    /// What a limit applies to: the number, or the length.
-    pub fn measure(&self) -> f64 {
-        measure(&serde_json::from_str(&self.value).unwrap_or_default())
-    }
-
-    /// The last key of its path.
-    pub fn key(&self) -> &str {
-        self.path.rsplit('.').next().unwrap_or_default().trim_end_matches("[]")
+    pub fn is_list(&self) -> bool {
+        self.value.starts_with('[')
     }
 
     /// Whether it stands for a thing that may not exist, as `orderId` and `issue_number` do.
-    pub fn is_id(&self) -> bool {
-        let word = last_word(self.key());
-        let is_numbered = word == "number" && self.key().len() > word.len();
-        !self.value.starts_with('[') && (is_numbered || IDS.contains(&word.as_str()))
-    }
-
-    /// Whether it is a place in data, which may end before the schema's limit.
-    pub fn is_position(&self) -> bool {
-        POSITIONS.contains(&last_word(self.key()).as_str())
-    }
-
-    fn text(&self) -> Option<&str> {
-        self.value.strip_prefix('"')?.strip_suffix('"')
+    pub fn names_a_thing(&self) -> bool {
+        let key = self.path.rsplit('.').next().unwrap_or_default().trim_end_matches("[]");
+        let word = last_word(key);
+        let is_numbered = word == "number" && key.len() > word.len();
+        !self.is_list() && (is_numbered || REFERENCES.contains(&word.as_str()))
     }
 
     /// Whether it is `other`, or the array that holds it, or one of its items.
@@ -193,8 +172,15 @@ fn standing(value: &Value, schemas: &[&Value]) -> Standing {
             schemas.iter().filter(applies).filter_map(|schema| schema[keyword].as_f64());
         limits.any(|limit| limit + step == measure && limit.abs() < MACHINE_LIMIT)
     };
-    keywords
-        .iter()
-        .find(is_reached)
-        .map_or(Standing::Guess, |(keyword, _)| Standing::Limit(keyword))
+    if let Some((keyword, _)) = keywords.iter().find(is_reached) {
+        return Standing::Limit(keyword);
+    }
+    let is_stated = |keywords: [&str; 2]| {
+        let limits = schemas.iter().flat_map(|schema| keywords.map(|it| schema[it].as_f64()));
+        limits.flatten().any(|limit| limit.abs() < MACHINE_LIMIT)
+    };
+    let is_bounded =
+        is_stated(["minimum", "exclusiveMinimum"]) && is_stated(["maximum", "exclusiveMaximum"]);
+    // A fraction may be refused for its digits, which no limit speaks of.
+    if is_bounded && (value.is_i64() || value.is_u64()) { Standing::Within } else { Standing::Guess }
 }

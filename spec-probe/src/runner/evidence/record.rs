@@ -5,29 +5,24 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Map, Value};
 
 use super::parts::{self, Part};
-use super::wording::{Refusal, Wording, words};
 
-/// A case that was answered.
+/// Anything longer is a value, perhaps cut short.
+const LONGEST_WORD: usize = 40;
+
+/// A valid input that was answered.
 pub(super) struct Entry<'a> {
-    pub case: usize,
     pub input: &'a Map<String, Value>,
-    pub refusal: Option<Refusal>,
+    /// It is for weighing only, since it may hold secrets.
+    pub error: Option<String>,
 }
 
-/// The cases of one tool. Of the invalid ones, only those that got an error.
-#[derive(Default)]
-pub(super) struct Entries<'a> {
-    pub valid: Vec<Entry<'a>>,
-    pub invalid: Vec<Entry<'a>>,
-}
-
-/// One valid input, and the error that it got, if any.
-pub(super) struct Trial<'a> {
+/// One valid input, and the pattern of the error that it got, if any.
+pub(super) struct Trial {
     pub parts: Vec<Part>,
-    pub error: Option<Wording<'a>>,
+    pub error: Option<String>,
 }
 
-impl Trial<'_> {
+impl Trial {
     pub fn holds(&self, part: &Part) -> bool {
         self.parts.binary_search(part).is_ok()
     }
@@ -37,41 +32,34 @@ impl Trial<'_> {
     }
 }
 
-pub(super) struct ToolHistory<'a> {
-    /// One for each valid case.
-    pub trials: Vec<Trial<'a>>,
-    /// The pattern of the error of each invalid case.
-    pub rejections: Vec<String>,
-    pub accepts_nothing: bool,
+pub(super) struct ToolHistory {
+    /// One for each entry.
+    pub trials: Vec<Trial>,
     /// The trials in which each part was accepted.
     accepted: BTreeMap<Part, BTreeSet<usize>>,
 }
 
-impl<'a> ToolHistory<'a> {
-    pub fn new(entries: &'a Entries, schema: &Value) -> ToolHistory<'a> {
+impl ToolHistory {
+    pub fn new(entries: &[Entry], schema: &Value) -> ToolHistory {
         let mut values = BTreeSet::new();
-        for entry in entries.valid.iter().chain(&entries.invalid) {
+        for entry in entries {
             entry.input.values().for_each(|value| collect_words(value, &mut values));
         }
-        let wording = |refusal| Wording::new(refusal, &values);
-        let trials = entries.valid.iter().map(|entry| Trial {
+        let trials = entries.iter().map(|entry| Trial {
             parts: parts::of(entry.input, schema),
-            error: entry.refusal.as_ref().map(wording),
+            error: entry.error.as_ref().map(|error| pattern(error, &values)),
         });
         let trials: Vec<_> = trials.collect();
-        let rejections = entries.invalid.iter().filter_map(|entry| entry.refusal.as_ref());
-        let rejections = rejections.map(|refusal| wording(refusal).pattern).collect();
         let mut accepted = BTreeMap::<_, BTreeSet<_>>::new();
         for (at, trial) in trials.iter().enumerate().filter(|(_, trial)| trial.error.is_none()) {
             for part in &trial.parts {
                 accepted.entry(part.clone()).or_default().insert(at);
             }
         }
-        let accepts_nothing = trials.iter().all(|trial| trial.error.is_some());
-        ToolHistory { trials, rejections, accepts_nothing, accepted }
+        ToolHistory { trials, accepted }
     }
 
-    pub fn successes(&self) -> impl Iterator<Item = &Trial<'a>> {
+    pub fn successes(&self) -> impl Iterator<Item = &Trial> {
         self.trials.iter().filter(|trial| trial.error.is_none())
     }
 
@@ -92,15 +80,21 @@ impl<'a> ToolHistory<'a> {
     pub fn unproven<'t>(&self, trial: &'t Trial) -> impl Iterator<Item = &'t Part> {
         trial.parts.iter().filter(|part| !self.accepts(part))
     }
+}
 
-    /// For each invalid case, whether it got an error of the valid cases, none of which worked.
-    pub fn idle_rejections(&self) -> impl Iterator<Item = bool> {
-        let errors = self.trials.iter().filter_map(|trial| trial.error.as_ref());
-        let patterns: BTreeSet<_> = errors.map(|error| &error.pattern).collect();
-        self.rejections
-            .iter()
-            .map(move |pattern| self.accepts_nothing && patterns.contains(pattern))
-    }
+/// The same for errors that differ only in numbers and in the values that they repeat.
+fn pattern(error: &str, values: &BTreeSet<String>) -> String {
+    let is_fixed = |word: &String| {
+        word.len() <= LONGEST_WORD && !word.contains(char::is_numeric) && !values.contains(word)
+    };
+    let fixed: Vec<_> = words(error).filter(is_fixed).collect();
+    // A bare status, such as 404, is all that tells one error from another.
+    if fixed.is_empty() { error.to_owned() } else { fixed.join(" ") }
+}
+
+/// The runs of letters and digits, in lowercase.
+fn words(text: &str) -> impl Iterator<Item = String> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).map(str::to_lowercase)
 }
 
 fn collect_words(value: &Value, found: &mut BTreeSet<String>) {

@@ -3,9 +3,8 @@
 use serde_json::{Value, json};
 
 use super::describe;
-use super::record::{Entries, Entry, ToolHistory};
+use super::record::{Entry, ToolHistory};
 use super::trials::weigh;
-use super::wording::Refusal;
 
 /// The distinct faults that are found in a tool which answers like `refuse`.
 fn faults(properties: &Value, refuse: impl Fn(&Value) -> Option<String>) -> Vec<String> {
@@ -18,13 +17,8 @@ fn faults(properties: &Value, refuse: impl Fn(&Value) -> Option<String>) -> Vec<
     let valid = suite.cases().iter().filter(|case| case.is_valid());
     let inputs: Vec<Value> =
         valid.map(|case| serde_json::from_str(&case.inputs().to_string()).unwrap()).collect();
-    let refusal = |text: String| Refusal { blames_parameters: text.contains("-32602"), text };
-    let valid = inputs.iter().enumerate().map(|(case, input)| Entry {
-        case,
-        input: input.as_object().unwrap(),
-        refusal: refuse(input).map(refusal),
-    });
-    let entries = Entries { valid: valid.collect(), invalid: Vec::new() };
+    let entry = |input| Entry { input: Value::as_object(input).unwrap(), error: refuse(input) };
+    let entries: Vec<_> = inputs.iter().map(entry).collect();
     let record = ToolHistory::new(&entries, &schema);
     let mut found: Vec<_> = weigh(&record).iter().flatten().map(describe).collect();
     found.sort();
@@ -101,9 +95,7 @@ fn ids_pages_and_names_that_do_not_exist_are_no_fault() {
     let code =
         json!({ "code": { "type": "string", "minLength": 3, "maxLength": 3, "default": "USD" } });
     assert_eq!(faults(&code, |it| no(it["code"] != "USD")), NONE);
-    let lookup = json!({ "by": { "enum": ["all", "name"] }, "name": { "type": "string" } });
-    assert_eq!(faults(&lookup, |it| (it["by"] == "name").then(|| "Not found".into())), NONE);
-    assert_eq!(faults(&lookup, |_| no(true)), NONE);
+    assert_eq!(faults(&json!({ "by": { "enum": ["all", "name"] } }), |_| no(true)), NONE);
 }
 
 #[test]
@@ -113,13 +105,6 @@ fn a_rule_between_parameters_is_no_fault() {
     let unit = json!({ "enum": ["m", "ft", "yd"] });
     let convert = json!({ "from": unit, "to": unit });
     assert_eq!(faults(&convert, |it| no(it["from"] == it["to"])), NONE);
-}
-
-#[test]
-fn invalid_params_is_a_fault_unless_made_up_text_can_be_meant() {
-    let refuse = |_: &Value| Some("MCP error -32602: no".into());
-    assert_eq!(faults(&json!({ "n": { "type": "number" } }), refuse).len(), 1);
-    assert_eq!(faults(&json!({ "zone": { "type": "string" } }), refuse), NONE);
 }
 
 #[test]
@@ -143,45 +128,11 @@ fn an_order_hides_no_limit_that_is_refused_in_the_same_words() {
 fn a_number_that_stands_for_a_thing_need_not_exist() {
     let ticket = json!({ "ticketId": range(0, 500) });
     assert_eq!(faults(&ticket, |it| say(it["ticketId"] == 0, "404")), NONE);
-    assert_eq!(faults(&ticket, |_| say(true, "MCP error -32602: bad ticket")), NONE);
-    let off_by_one = |it: &Value| say(it["ticketId"] == 0, "the id must be positive");
-    assert_eq!(faults(&ticket, off_by_one), ["`ticketId` at its minimum"]);
-
     let seat = json!({ "seat": range(0, 500) });
-    assert_eq!(faults(&seat, |it| say(it["seat"] == 0, "No seat 0")), NONE);
-    assert_eq!(faults(&seat, |it| say(number(it, "seat") > 400, "taken")), NONE);
-    let far_off = |it: &Value| say(number(it, "seat") > 400, "seat is too high");
-    assert_eq!(faults(&seat, far_off), ["`seat` at its maximum"]);
-}
-
-#[test]
-fn a_condition_that_the_tool_states_is_no_fault() {
-    let flag = json!({ "type": "boolean" });
-    let tool = json!({ "codec": { "enum": ["png", "jpeg"] }, "alpha": flag });
-    let pair = |it: &Value| it["codec"] == "jpeg" && it["alpha"] == true;
-    assert_eq!(faults(&tool, |it| say(pair(it), "alpha requires png")), NONE);
-    assert_eq!(faults(&tool, |it| say(pair(it), format!("failed on {it}"))).len(), 1);
-
-    let tool = json!({ "force": flag });
-    assert_eq!(faults(&tool, |it| say(it["force"] == false, "pass force: true")), NONE);
     assert_eq!(
-        faults(&tool, |it| say(it["force"] == false, "force is required")),
-        ["`force` false"]
+        faults(&seat, |it| no(number(it, "seat") > 400)),
+        ["`seat` at its maximum", "`seat` within its limits"]
     );
-}
-
-#[test]
-fn not_found_does_not_excuse_values_that_work_elsewhere() {
-    let tool = json!({
-        "q": { "type": "string" }, "as": { "enum": ["csv", "xml"] }, "zip": { "type": "boolean" }, "n": range(1, 9),
-    });
-    let pair = |it: &Value| say(it["as"] == "xml" && it["zip"] == true, "module not found");
-    assert_eq!(faults(&tool, pair), ["`as` \"xml\" with `zip` true"]);
-    let limit = |it: &Value| say(it["n"] == 9, "n is too big. Answer not found? Ask us.");
-    assert_eq!(faults(&tool, limit), ["`n` at its maximum"]);
-    let tool = json!({ "as": tool["as"] });
-    assert_eq!(faults(&tool, |it| say(it["as"] == "xml", "module not found")), ["`as` \"xml\""]);
-    assert_eq!(faults(&tool, |it| say(it["as"] == "xml", "No files found")), NONE);
 }
 
 #[test]

@@ -46,6 +46,10 @@ struct CaseReport<'a> {
     excused_error: Option<&'a str>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     inconclusive: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    control_accepted: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sent_input: Option<Value>,
 }
 
 impl TestRun<'_> {
@@ -76,8 +80,11 @@ impl TestRun<'_> {
 
     fn case_json<'a>(&self, case: &Case, outcome: &'a Outcome) -> CaseReport<'a> {
         let mut spec = self.redacted(serde_json::from_str(&case.source).unwrap_or_default());
-        if let Some(input) = self.input(case) {
-            spec["operation"]["input"] = input;
+        if let Some((_, input)) = case.call() {
+            spec["operation"]["input"] = self.input(input);
+        }
+        if let Some(control) = &case.control {
+            spec["control"]["input"] = self.input(&control.input);
         }
         let with_diagnostic = |mut report: Value, step: &StepResult| {
             if let Some(diagnostic) = &step.diagnostic {
@@ -102,8 +109,10 @@ impl TestRun<'_> {
             operation: with_diagnostic(operation, &outcome.operation),
             rejection_basis: outcome.basis,
             rejection_body: outcome.rejection_body.as_deref(),
-            excused_error: outcome.excused_error(),
-            inconclusive: outcome.is_inconclusive,
+            excused_error: outcome.reply.as_deref().filter(|_| case.asserts_accepted() && !outcome.is_failed()),
+            inconclusive: outcome.status() == Status::Skipped,
+            control_accepted: outcome.is_control_accepted,
+            sent_input: outcome.renewed.as_ref().map(|input| self.input(input)),
         }
     }
 

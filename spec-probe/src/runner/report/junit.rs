@@ -118,6 +118,9 @@ impl TestRun<'_> {
         };
         match (outcome.status(), &outcome.operation.diagnostic) {
             (Status::Passed, _) => Verdict::Passed,
+            (Status::Skipped, _) => {
+                Verdict::Inconclusive(details(&Vec::from_iter(outcome.doubt())))
+            }
             (Status::Cancelled | Status::NotRun, _) => Verdict::Skipped,
             (_, Some(diagnostic)) => Verdict::Error(details(&[diagnostic])),
             (_, None) => Verdict::Failure(details(&outcome.failures().collect::<Vec<_>>())),

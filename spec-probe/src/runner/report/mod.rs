@@ -17,7 +17,7 @@ use super::job::Job;
 use super::outcome::{Basis, Outcome, Status};
 use super::pass::Pass;
 use super::redaction::Redactor;
-use crate::suite::Case;
+use crate::suite::{Case, Input};
 
 /// What came of running a suite. None of its texts holds a secret.
 pub struct TestRun<'a> {
@@ -33,14 +33,20 @@ struct Summary {
     total: usize,
     passed: usize,
     failed: usize,
+    #[serde(skip_serializing_if = "is_zero")]
+    skipped: usize,
     timed_out: usize,
     cancelled: usize,
     not_run: usize,
     rejection_unverified: usize,
 }
 
+fn is_zero(count: &usize) -> bool {
+    *count == 0
+}
+
 impl TestRun<'_> {
-    /// Whether every case passed. Approval and determinism have no say in it.
+    /// Whether every case passed, or was inconclusive. Approval and determinism have no say in it.
     pub fn is_passed(&self) -> bool {
         self.pass.is_passed()
     }
@@ -56,6 +62,7 @@ impl TestRun<'_> {
             total: outcomes.len(),
             passed: count(Status::Passed),
             failed: count(Status::Failed),
+            skipped: count(Status::Skipped),
             timed_out: count(Status::TimedOut),
             cancelled: count(Status::Cancelled),
             not_run: count(Status::NotRun),
@@ -68,7 +75,7 @@ impl TestRun<'_> {
 
     fn findings(&self, case: &Case, outcome: &Outcome) -> Vec<Finding> {
         match outcome.status() {
-            Status::Passed => Vec::new(),
+            Status::Passed | Status::Skipped => Vec::new(),
             _ => findings::find(case, &self.pass.catalog),
         }
     }
@@ -84,9 +91,9 @@ impl TestRun<'_> {
         Some(self.pass.stop.as_ref()?.describe() + &remark.unwrap_or_default())
     }
 
-    /// A case's input, without its secrets. As in MCPeak, an equal value under another key stays.
-    fn input(&self, case: &Case) -> Option<Value> {
-        Some(Redactor::new(self.job.target.secrets()).value(&case.call()?.1.clone().into()))
+    /// An input, without its secrets. As in MCPeak, an equal value under another key stays.
+    fn input(&self, input: &Input) -> Value {
+        Redactor::new(self.job.target.secrets()).value(&input.clone().into())
     }
 
     fn redact(&self, text: &str) -> String {

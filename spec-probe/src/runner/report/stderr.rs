@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use super::TestRun;
 use crate::runner::ending::{Ending, describe_process, is_abnormal};
-use crate::runner::outcome::Outcome;
 
 impl TestRun<'_> {
     /// What comes before the report: how the server's processes ended, and what they printed.
@@ -31,7 +30,7 @@ impl TestRun<'_> {
 
     /// What comes after the report: what was not tested, and what came of the HTTP session.
     pub fn notes(&self) -> Vec<String> {
-        let mut notes = Vec::from_iter(self.never_succeeded());
+        let mut notes = Vec::new();
         if let Some(Err(reason)) = &self.comparison {
             notes.push(
                 self.job.redactor.text(&format!("warning: determinism was not checked: {reason}")),
@@ -39,20 +38,5 @@ impl TestRun<'_> {
         }
         notes.extend_from_slice(&self.session_notes);
         notes
-    }
-
-    /// Replies alone cannot tell a broken tool from one that rightly refuses every made-up value.
-    fn never_succeeded(&self) -> Option<String> {
-        let tools_with = |test: fn(&Outcome) -> bool| -> BTreeSet<&str> {
-            let cases = self.cases().filter(|(_, outcome)| test(outcome));
-            cases.filter_map(|(case, _)| Some(case.call()?.0)).collect()
-        };
-        let excused = tools_with(|outcome| outcome.excused_error().is_some());
-        let succeeded = tools_with(|outcome| outcome.is_success);
-        let tools: Vec<_> = excused.difference(&succeeded).copied().collect();
-        let hint = "put real values in the valid cases; until then, a broken tool passes too";
-        let names = self.line(&tools.join(", "));
-        (!tools.is_empty())
-            .then(|| format!("warning: no call of these tools succeeded: {names}\n  help: {hint}"))
     }
 }

@@ -1,4 +1,4 @@
-//! The report for people: each failure with its input and the reply, then a summary.
+//! The report for people: each cause of failure with its smallest input, then a summary.
 
 use std::collections::BTreeMap;
 
@@ -6,12 +6,12 @@ use casewise::error::wording::counted;
 
 use super::TestRun;
 use crate::runner::determinism::{Comparison, Conclusion};
-use crate::runner::outcome::{Diagnostic, Outcome, Status};
+use crate::runner::outcome::{Basis, Outcome, Status};
 use crate::runner::redaction::shorten;
 use crate::suite::Case;
 
-/// Of the cases of one tool that fail in the same words, this many are shown.
-const MOST_ALIKE: usize = 3;
+/// Of the other cases that fail for the same cause, this many are named.
+const MOST_ALIKE: usize = 5;
 const MOST_DIFFERENCES: usize = 20;
 
 impl TestRun<'_> {
@@ -20,7 +20,6 @@ impl TestRun<'_> {
         let mut lines = self.failures();
         lines.extend(self.spared());
         lines.extend(self.stop());
-        lines.extend(self.excused());
         lines.extend(self.inconclusive());
         if self.is_approved() == Some(false) {
             let fingerprint = &self.job.suite.fingerprint;
@@ -33,44 +32,42 @@ impl TestRun<'_> {
         lines.iter().map(|line| self.line(line) + "\n").collect()
     }
 
+    /// One finding for each cause, crashes first.
     fn failures(&self) -> Vec<String> {
-        let mut lines = Vec::new();
-        let mut alike = BTreeMap::<_, usize>::new();
-        for (case, outcome) in self.cases() {
-            let label = match outcome.status() {
-                Status::Failed => "FAILED",
-                Status::TimedOut => "TIMED OUT",
-                Status::Cancelled => "CANCELLED",
-                _ => continue,
-            };
-            let tool = case.call().map_or("tools/list", |(tool, _)| tool);
-            let message = diagnostics(outcome).next().map_or("", |first| &first.message);
-            // Each invalid case has a fault of its own, though the words are the same.
-            let reason = if case.expects_rejection() { case.name.as_str() } else { "" };
-            let count = alike.entry((tool, message, reason)).or_default();
-            *count += 1;
-            if *count <= MOST_ALIKE {
-                lines.push(format!("{label} {} ({})", case.name, case.id));
-                lines.extend(self.details(case, outcome).iter().map(|line| format!("  {line}")));
-                lines.push(String::new());
-            }
+        let mut places = BTreeMap::new();
+        let mut causes: Vec<Vec<(&Case, &Outcome)>> = Vec::new();
+        for (case, outcome) in self.cases().filter(|(_, outcome)| label(outcome).is_some()) {
+            let place = *places.entry(cause(case, outcome)).or_insert(causes.len());
+            causes.resize_with(causes.len().max(place + 1), Vec::new);
+            causes[place].push((case, outcome));
         }
-        for ((tool, message, _), count) in
-            alike.into_iter().filter(|(_, count)| *count > MOST_ALIKE)
-        {
-            lines
-                .push(format!("{} of {tool}: {message}", counted(count - MOST_ALIKE, "more case")));
+        causes.sort_by_key(|alike| !alike[0].1.is_crash());
+        let mut lines = Vec::new();
+        for mut alike in causes {
+            alike.sort_by_cached_key(|(case, _)| {
+                case.call().map(|(_, input)| serde_json::json!(input).to_string().len())
+            });
+            let ((case, outcome), others) = (alike[0], &alike[1..]);
+            lines.push(format!("{} {} ({})", label(outcome).unwrap_or_default(), case.name, case.id));
+            lines.extend(self.details(case, outcome).iter().map(|line| format!("  {line}")));
+            let named = others.iter().take(MOST_ALIKE);
+            lines.extend(named.map(|(other, _)| format!("  also: {}", shorten(&other.name))));
+            if let rest @ 1.. = others.len().saturating_sub(MOST_ALIKE) {
+                lines.push(format!("  and {}", counted(rest, "more case")));
+            }
+            lines.push(String::new());
         }
         lines
     }
 
     fn details(&self, case: &Case, outcome: &Outcome) -> Vec<String> {
         let mut lines = Vec::new();
-        for diagnostic in diagnostics(outcome) {
+        for diagnostic in outcome.diagnostics() {
             lines.push(format!("{} [{}]", diagnostic.message, diagnostic.code));
             lines.extend(diagnostic.violations.iter().map(|each| format!("  {}", each.message)));
         }
-        if let (Some((tool, _)), Some(input)) = (case.call(), self.input(case)) {
+        if let Some((tool, listed)) = case.call() {
+            let input = self.input(outcome.renewed.as_ref().unwrap_or(listed));
             lines.push(format!("input: {tool} {}", shorten(&input.to_string())));
         }
         lines.extend(outcome.reply.iter().map(|reply| format!("reply: {reply}")));
@@ -82,7 +79,7 @@ impl TestRun<'_> {
         if approval.is_some_and(|approval| approval.server_defects.contains(&case.id)) {
             lines.push("note: the approval lists this case as a defect of the server".into());
         }
-        lines.extend(diagnostics(outcome).next().map(|first| format!("help: {}", first.hint)));
+        lines.extend(outcome.diagnostics().next().map(|first| format!("help: {}", first.hint)));
         lines
     }
 
@@ -101,56 +98,42 @@ impl TestRun<'_> {
         })
     }
 
-    /// A tool that only ever said "no such file" has passed without doing its work.
-    fn excused(&self) -> Vec<String> {
-        let mut tools = BTreeMap::<_, (usize, Vec<&str>)>::new();
-        for (case, outcome) in self.cases() {
-            if let Some((tool, _)) = case.call().filter(|_| case.asserts_accepted()) {
-                let (valid, errors) = tools.entry(tool).or_default();
-                *valid += 1;
-                errors.extend(outcome.excused_error());
-            }
-        }
-        let mut lines = Vec::new();
-        for (tool, (valid, errors)) in tools {
-            if let Some(first) = errors.first() {
-                lines.push(format!("  {tool}: {} of {valid}, such as {first}", errors.len()));
-            }
-        }
-        if !lines.is_empty() {
-            let title = "note: valid cases that passed with an error; real values would test more:";
-            lines.insert(0, title.into());
-        }
-        lines
-    }
-
+    /// For each tool, how many cases show nothing, and the commonest reason.
     fn inconclusive(&self) -> Vec<String> {
-        let mut tools = BTreeMap::<_, Vec<&str>>::new();
-        for (case, _) in self.cases().filter(|(_, outcome)| outcome.is_inconclusive) {
-            if let Some((tool, _)) = case.call() {
-                tools.entry(tool).or_default().push(&case.name);
+        let mut tools = BTreeMap::<_, BTreeMap<&str, Vec<&Outcome>>>::new();
+        let mut hint = None;
+        for (case, outcome) in self.cases().filter(|(_, it)| it.status() == Status::Skipped) {
+            if let (Some((tool, _)), Some(doubt)) = (case.call(), outcome.doubt()) {
+                tools.entry(tool).or_default().entry(&doubt.message).or_default().push(outcome);
+                hint = Some(format!("  help: {}", doubt.hint));
             }
         }
-        let title = "note: invalid cases that prove nothing, since valid ones get the same error:";
-        let title = (!tools.is_empty()).then(|| title.to_owned());
-        let lines = tools.iter().filter_map(|(tool, names)| {
-            let (count, first) = (counted(names.len(), "case"), names.first()?);
-            Some(format!("  {tool}: {count}, such as \"{first}\""))
+        let lines = tools.iter().filter_map(|(tool, reasons)| {
+            let count = counted(reasons.values().map(Vec::len).sum(), "case");
+            let (reason, alike) = reasons.iter().max_by_key(|(_, alike)| alike.len())?;
+            let reply = alike[0].reply.as_ref().filter(|_| alike[0].is_control_accepted != Some(false));
+            let reply = reply.map(|reply| format!(" ({reply})")).unwrap_or_default();
+            let share = if reasons.len() > 1 { format!(" {} of them", alike.len()) } else { String::new() };
+            Some(format!("  {tool}: {count},{share} as {reason}{reply}"))
         });
-        title.into_iter().chain(lines).collect()
+        let title = hint.is_some().then(|| "skipped as inconclusive:".to_owned());
+        title.into_iter().chain(lines).chain(hint).collect()
     }
 
     fn totals(&self) -> String {
         let summary = self.summary();
         let others = [
             (summary.failed, "failed"),
+            (summary.skipped, "skipped"),
             (summary.timed_out, "timed out"),
             (summary.cancelled, "cancelled"),
             (summary.not_run, "not run"),
         ];
         let others = others.iter().filter(|(count, _)| *count > 0);
         let others: String = others.map(|(count, word)| format!(", {count} {word}")).collect();
-        let unverified = match summary.rejection_unverified {
+        let is_unproven =
+            |it: &&Outcome| it.basis == Basis::Unverified && it.is_control_accepted.is_none() && !it.is_failed();
+        let unverified = match self.pass.outcomes.iter().filter(is_unproven).count() {
             0 => String::new(),
             count => format!("; {} not known to come from validation", counted(count, "rejection")),
         };
@@ -159,8 +142,29 @@ impl TestRun<'_> {
     }
 }
 
-fn diagnostics(outcome: &Outcome) -> impl Iterator<Item = &Diagnostic> {
-    outcome.operation.diagnostic.as_deref().into_iter().chain(outcome.failures())
+/// None for a case that is no finding.
+fn label(outcome: &Outcome) -> Option<&'static str> {
+    match outcome.status() {
+        Status::Failed => Some("FAILED"),
+        Status::TimedOut => Some("TIMED OUT"),
+        Status::Cancelled => Some("CANCELLED"),
+        _ => None,
+    }
+}
+
+/// What the failures with one cause share: the tool, what is wrong, and an exception's own words.
+fn cause<'a>(case: &'a Case, outcome: &'a Outcome) -> (Option<&'a str>, Vec<&'a str>, String) {
+    let mut messages = Vec::new();
+    for diagnostic in outcome.diagnostics() {
+        messages.push(diagnostic.message.as_str());
+        messages.extend(diagnostic.violations.iter().map(|violation| violation.path.as_str()));
+    }
+    let is_generated = case.asserts_accepted() || case.asserts_rejected();
+    let reply = outcome.reply.as_deref().filter(|_| outcome.is_crash() || !is_generated);
+    // What an exception quotes, and its numbers, are mostly the input's.
+    let unquoted = reply.unwrap_or_default().split(['\'', '"']).step_by(2);
+    let words = unquoted.flat_map(str::chars).filter(|c| c.is_alphabetic()).collect();
+    (case.call().map(|(tool, _)| tool), messages, words)
 }
 
 fn determinism(comparison: &Comparison) -> Vec<String> {
