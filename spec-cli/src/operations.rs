@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
+use casewise::live::Examples;
 use casewise::{Batch, Diagnostic, Document, Options, Spec};
 use clap::Args;
 
@@ -14,11 +15,21 @@ pub struct Choice {
     /// One operation of an OpenAPI document or a list of tools: its id, or "POST /pets"
     #[arg(long, value_name = "ID")]
     operation: Option<String>,
+
+    /// A real value, as the ordinary one of each column of that name; repeat it for more
+    #[arg(long, value_name = "NAME=VALUE")]
+    example: Vec<String>,
 }
 
 impl Choice {
     pub fn spec(&self, document: &Document) -> Result<Spec, Failure> {
-        Ok(document.spec(self.operation.as_deref())?)
+        let (spec, examples) = (document.spec(self.operation.as_deref())?, self.examples()?);
+        Spec::check_examples(&examples, [spec.clone()])?;
+        Ok(spec.with_examples(&examples)?)
+    }
+
+    fn examples(&self) -> Result<Examples, Failure> {
+        Ok(Examples::parse(&self.example)?)
     }
 }
 
@@ -48,7 +59,11 @@ pub struct Served<T> {
 impl Selection {
     /// The document in the file, without the operations that are skipped.
     pub fn document(&self, path: &Path) -> Result<Document, Failure> {
-        Ok(input::document(path)?.skipping(&self.skip_operation)?)
+        let document = input::document(path)?.skipping(&self.skip_operation)?;
+        match self.is_all(&document) {
+            true => Ok(document.with_examples(self.choice.examples()?, None)?),
+            false => Ok(document),
+        }
     }
 
     /// Whether the document has operations, and none is named.

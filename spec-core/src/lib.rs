@@ -79,6 +79,8 @@ mod grid;
 #[doc(hidden)]
 pub mod inline;
 mod judge;
+#[doc(hidden)]
+pub mod live;
 mod lock;
 mod logic;
 mod model;

@@ -13,6 +13,7 @@ use crate::audit::{self, Audit};
 use crate::emit;
 use crate::error::{Diagnostic, Error, Notes};
 use crate::grid::Context;
+use crate::live::Examples;
 use crate::model::{Condition, Model, Name, Oracle, Outcome, Returns};
 use crate::options::Options;
 use crate::partition::{Values, partition};
@@ -180,6 +181,46 @@ impl Spec {
             ));
         }
         Ok(self)
+    }
+
+    /// For a subject that is a running system, as one with `http` is already. Invalid cases then
+    /// leave optional columns out, and integers without limits reach the edges of 32 and 64 bits.
+    #[doc(hidden)]
+    pub fn live(self) -> Result<Spec, Error> {
+        let mut model = Model::clone(&self.model);
+        model.policies.is_live = true;
+        let document = Node::clone(&self.document);
+        self.remade(model, document)
+    }
+
+    /// Makes each example the ordinary value of the columns that take it, in the spec's document
+    /// too. Call [`Spec::live`] first, and [`Spec::check_examples`] for those that none takes.
+    #[doc(hidden)]
+    pub fn with_examples(self, examples: &Examples) -> Result<Spec, Error> {
+        if examples.is_empty() {
+            return Ok(self);
+        }
+        let mut document = Node::clone(&self.document);
+        examples.write(&self.model, &mut document);
+        let (source, policies) = (self.model.source.clone(), self.model.policies.clone());
+        let reading = read::read_document(source, policies, document, Notes::default())?;
+        self.remade(reading.model, reading.document)
+    }
+
+    /// Refuses an example that no column of these specs takes, and names the nearest column.
+    #[doc(hidden)]
+    pub fn check_examples(
+        examples: &Examples,
+        specs: impl IntoIterator<Item = Spec>,
+    ) -> Result<(), Error> {
+        examples.check(specs.into_iter().map(|spec| spec.model))
+    }
+
+    fn remade(self, model: Model, document: Node) -> Result<Spec, Error> {
+        let (notes, files) = (Notes::default(), Vec::new());
+        let Spec { model, values, document, .. } =
+            Spec::new(Reading { model, document, notes, files, operation: None })?;
+        Ok(Spec { model, values, document, ..self })
     }
 
     /// With one more constraint, which its document does not have.

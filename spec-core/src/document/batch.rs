@@ -136,7 +136,9 @@ impl<'d> Batch<'d> {
         let job = Job { position, start: Instant::now(), stop: Arc::default() };
         let (id, options) = (id.to_owned(), self.options.clone().monitor(job.stop.clone()));
         let (specs, path) = (self.document.specs.clone(), self.document.path.clone());
-        let document = Document { specs, path, warnings: Vec::new(), skipped: Vec::new() };
+        let examples = self.document.examples.clone();
+        let document =
+            Document { specs, path, warnings: Vec::new(), skipped: Vec::new(), examples };
         let started = thread::Builder::new().spawn(move || {
             let task = || with_room(|| work(document.spec(Some(&id))?, &options));
             // Nobody listens once the batch has ended.

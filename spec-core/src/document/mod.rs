@@ -14,6 +14,7 @@ pub use batch::Batch;
 
 use crate::emit::{self, Format};
 use crate::error::{Diagnostic, Error, Source};
+use crate::live::Examples;
 use crate::read::{self, Catalog, Content, Fence};
 use crate::spec::Spec;
 use crate::suite::Suite;
@@ -44,6 +45,7 @@ pub struct Document {
     warnings: Vec<Diagnostic>,
     /// The ids of the operations that are left out of the whole.
     skipped: Vec<String>,
+    examples: Examples,
 }
 
 #[derive(Clone)]
@@ -87,7 +89,7 @@ impl Document {
                 (Specs::Several(catalog.into()), warnings)
             }
         };
-        Ok(Document { specs, path, warnings, skipped: Vec::new() })
+        Ok(Document { specs, path, warnings, skipped: Vec::new(), examples: Examples::default() })
     }
 
     /// Leaves the operations with these ids or routes out of [`Document::operations`].
@@ -105,6 +107,18 @@ impl Document {
             return Err(Error::plain("every operation is skipped", "keep one that takes inputs"));
         }
         Ok(self)
+    }
+
+    /// Gives each spec the examples. The named operation, or else some operation, must take each.
+    #[doc(hidden)]
+    pub fn with_examples(self, examples: Examples, operation: Option<&str>) -> Result<Self, Error> {
+        let all = self.operations();
+        if operation.is_none() && !all.is_empty() {
+            Spec::check_examples(&examples, all.iter().filter_map(|id| self.spec(Some(id)).ok()))?;
+        } else if !examples.is_empty() {
+            Spec::check_examples(&examples, [self.spec(operation)?])?;
+        }
+        Ok(Document { examples, ..self })
     }
 
     /// The id of each operation that takes inputs: its `operationId`, or else `POST /pets`, or
@@ -125,7 +139,7 @@ impl Document {
             }
             (Specs::One(spec), _) => spec.clone(),
         };
-        Ok(spec.at(self.path.clone()))
+        spec.at(self.path.clone()).with_examples(&self.examples)
     }
 
     /// What was odd about the document as a whole. Each spec has its own warnings.

@@ -37,6 +37,8 @@ pub(crate) struct Field {
     pub invalid: IndexSet<Value>,
     /// More values to test. The judge labels them, and the first valid one is the ordinary value.
     pub examples: Vec<Value>,
+    /// Values that the user knows the subject to take. They come before all others.
+    pub real: Vec<Value>,
     /// More values that get one case each, and owe no combinations.
     pub also: Vec<Value>,
     /// Values that are never proposed, valid or not.
@@ -54,6 +56,8 @@ pub(crate) struct Field {
     pub skips_invalid: bool,
     /// It is optional, and left out of the cases that do not test it.
     pub is_rare: bool,
+    /// A live system takes each of its values only once.
+    pub is_unique: bool,
     /// It stands for any key that its object does not name, so it is no function's parameter.
     pub is_extra_key: bool,
     pub error: Option<String>,
@@ -162,6 +166,11 @@ impl Field {
     /// Whether this field, or one at any depth inside it, is of that sort.
     pub fn has_part(&self, is_sought: fn(&Field) -> bool) -> bool {
         is_sought(self) || self.parts().any(|part| part.has_part(is_sought))
+    }
+
+    /// Whether a valid input may lack it, and the user has given it no real value.
+    pub fn is_dispensable(&self) -> bool {
+        self.optional == Some(true) && !self.has_part(|part| !part.real.is_empty())
     }
 
     /// The float that a string stands for, which it does only in a field of numbers.

@@ -87,6 +87,11 @@ impl Model {
         self.http.as_ref()
     }
 
+    /// Whether the subject is a running system: an API, an MCP server or a form.
+    pub fn is_live(&self) -> bool {
+        self.policies.is_live || self.http.is_some()
+    }
+
     /// Whether some results are compared with recorded ones, or with those of other code.
     pub fn compares_results(&self) -> bool {
         self.outcomes.iter().any(|outcome| outcome.oracle().is_some())

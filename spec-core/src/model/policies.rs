@@ -26,6 +26,8 @@ pub(crate) struct Policies {
     pub skips_impossible_rows: bool,
     /// The inputs together are one JSON document, which a subject may take whole.
     pub is_one_document: bool,
+    /// The subject is a running system with data of its own, though its cases are no requests.
+    pub is_live: bool,
     /// An independent verdict on a case's inputs, which every label is checked against.
     pub validator: Option<Predicate>,
     /// Its values stand for a program's own, which expressions may name in more than one way.

@@ -120,7 +120,7 @@ pub(super) fn collect(
     let mut values = Values { is_rare: field.is_rare, ..Values::default() };
     let is_opened = own == Some(Pick::Opened);
     values.valid.extend(own.map(|pick| (pick, None)));
-    for value in &field.valid {
+    for value in field.real.iter().chain(&field.valid) {
         if !(is_opened && matches!(value, Value::Object(_))) {
             values.add(field, Pick::Value(value.clone()), None);
         }

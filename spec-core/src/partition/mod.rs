@@ -60,6 +60,8 @@ pub(crate) fn partition(model: &Model, notes: &mut Notes) -> Vec<Values> {
         if model.may_not_apply(id) {
             values.valid.entry(Pick::Absent).or_default();
         }
+        // A made-up value that nothing asks for could be what a live system refuses.
+        values.is_rare |= model.is_live() && field.is_dispensable();
         if model.lineage(id).any(|id| model.column(id).field.skips_invalid) {
             values.invalid.clear();
         }

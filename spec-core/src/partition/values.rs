@@ -44,7 +44,7 @@ impl Values {
     }
 
     /// The ordinary pick, but for a rare column the value that it has where it is given.
-    fn usual(&self) -> &Pick {
+    pub fn usual(&self) -> &Pick {
         self.valid.get_index(self.ordinary).map_or(&Pick::Absent, |(pick, _)| pick)
     }
 

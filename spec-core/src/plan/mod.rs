@@ -49,7 +49,7 @@ use crate::lock::LockedCase;
 
 /// The inputs of a suite's cases, which are yet to be labelled.
 pub(crate) struct Plan {
-    /// By the hash of their inputs, the valid ones first.
+    /// By the hash of their inputs.
     pub cases: IndexMap<String, LockedCase>,
     /// The reasons that valid cases can have.
     pub boundaries: Vec<Boundary>,
@@ -69,9 +69,15 @@ pub(crate) fn plan(given: Given, settings: &Settings, notes: &mut Notes) -> Resu
     if adds_extras {
         negatives::pair_rules(&mut required, settings)?;
     }
-    let telling = telling::require(&mut required, settings.seed, adds_extras);
+    let mut telling = telling::require(&mut required, settings.seed, adds_extras);
+    let edges = telling::edge_cases(&mut required, &mut telling);
     required.context.check_is_going()?;
     required.context.begin("building the first suite");
     let rows = Rows::cover(required, settings)?;
-    Ok(Plan { cases: rows.assemble()?, boundaries, telling })
+    let mut cases = rows.assemble()?;
+    for inputs in edges.into_iter().filter(|_| adds_extras) {
+        let case = LockedCase { inputs, is_extended: false, examples: Vec::new() };
+        cases.entry(case.inputs.identity()).or_insert(case);
+    }
+    Ok(Plan { cases, boundaries, telling })
 }

@@ -71,8 +71,20 @@ impl Node {
         self.entries().iter().find(|entry| entry.key == key).map(|entry| &entry.value)
     }
 
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Node> {
+        let Data::Object(entries) = &mut self.data else { return None };
+        entries.iter_mut().find(|entry| entry.key == key).map(|entry| &mut entry.value)
+    }
+
+    /// The items of the list under this key, if there is one.
+    pub fn items_mut(&mut self, key: &str) -> &mut [Node] {
+        match self.get_mut(key).map(|list| &mut list.data) {
+            Some(Data::Array(items)) => items,
+            _ => &mut [],
+        }
+    }
+
     /// Adds the entry to an object, in place of any with that key.
-    #[cfg(feature = "schema")]
     pub fn set(&mut self, key: &str, value: Node) {
         if let Data::Object(entries) = &mut self.data {
             entries.retain(|entry| entry.key != key);

@@ -28,6 +28,7 @@ pub struct Case {
     pub(crate) invalid_columns: Vec<ColumnId>,
     /// The columns that hold a telling value.
     pub(crate) telling_columns: Vec<ColumnId>,
+    pub(crate) may_be_refused: bool,
     /// It came from a user's table.
     pub(super) is_extended: bool,
     /// The worked examples of a user's table, for the lock to keep.
@@ -97,6 +98,13 @@ impl Case {
             Some(expected) => expected.expect.allows(result),
             None => self.is_valid && self.oracle.is_none(),
         }
+    }
+
+    /// Whether a live system may refuse this valid case, so that only a crash fails. It has an
+    /// integer at an edge of 32 or 64 bits, or a telling text such as one with a line break.
+    #[doc(hidden)]
+    pub fn may_be_refused(&self) -> bool {
+        self.may_be_refused
     }
 
     /// Text that the rejection of an invalid case must contain.

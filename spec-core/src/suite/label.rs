@@ -8,10 +8,10 @@ use crate::error::{Note, Notes, Span};
 use crate::expr::{Cells, ColumnId};
 use crate::judge::{self, Expected, Fault, Verdict};
 use crate::lock::LockedCase;
-use crate::model::{Example, Home, Model, Oracle};
+use crate::model::{Example, Form, Home, Model, Oracle};
 use crate::partition::Values;
 use crate::plan::{Boundary, TellingReasons, undefined_note};
-use crate::telling::DRAWN;
+use crate::telling::{DRAWN, EDGE};
 use crate::value::Value;
 
 /// The values that a valid case's reason names.
@@ -101,6 +101,9 @@ impl Labeller<'_> {
             known,
             invalid_columns: verdict.invalid_columns().collect(),
             telling_columns: model.ids().filter(|&id| self.tells(id, &cells).is_some()).collect(),
+            may_be_refused: model.is_live()
+                && verdict.is_valid()
+                && model.ids().any(|id| self.tests_unstated_limit(id, &cells)),
             id,
             inputs,
             is_extended,
@@ -163,6 +166,14 @@ impl Labeller<'_> {
         self.telling.get(&id)?.get(cells[id.0]?).copied()
     }
 
+    /// Few systems state every limit on their integers and on the characters of their texts.
+    fn tests_unstated_limit(&self, id: ColumnId, cells: &Cells) -> bool {
+        let field = &self.model.column(id).field;
+        let is_listed = cells[id.0].is_some_and(|value| field.also.contains(value));
+        let has_text = field.has_part(|part| matches!(part.form, Form::Text(_)));
+        self.tells(id, cells).is_some_and(|why| why == EDGE || (has_text && !is_listed))
+    }
+
     fn phrases(
         &self,
         cells: &Cells,
@@ -192,13 +203,18 @@ impl Labeller<'_> {
             return verdict.faults.iter().take(MOST_NAMED).flat_map(fault_phrases).collect();
         }
         let first = boundary.into_iter().flat_map(|boundary| boundary.columns.iter().copied());
-        first.chain(self.varying()).unique().take(MOST_NAMED).map(phrase).collect()
+        let edges = model.ids().filter(|&id| self.tells(id, cells) == Some(EDGE));
+        first.chain(edges).chain(self.varying()).unique().take(MOST_NAMED).map(phrase).collect()
     }
 
     fn reason(&self, cells: &Cells, verdict: &Verdict, boundary: Option<&Boundary>) -> String {
         let model = self.model;
         if !verdict.faults.is_empty() {
             return verdict.describe(model, cells);
+        }
+        if let Some(id) = model.ids().find(|&id| self.tells(id, cells) == Some(EDGE)) {
+            let values = judge::describe_cells(model, [id].into_iter(), cells);
+            return format!("{values} {EDGE}");
         }
         if let Some(boundary) = boundary {
             let values = judge::describe_cells(model, boundary.columns.iter().copied(), cells);

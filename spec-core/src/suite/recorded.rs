@@ -130,6 +130,7 @@ fn leftover(earlier: &EarlierCase) -> Case {
         oracle: Some(Oracle::Snapshot),
         tolerance: None,
         is_leftover: true,
+        may_be_refused: false,
         error: None,
         known: None,
         invalid_columns: Vec::new(),

@@ -4,12 +4,14 @@
 
 mod calendar;
 mod chance;
+mod edges;
 mod line;
 mod lists;
 mod named;
 mod taste;
 
 pub(crate) use chance::{DRAWN, Drawer};
+pub(crate) use edges::EDGE;
 pub(crate) use taste::Proposals;
 
 use crate::expr::ColumnId;
@@ -67,9 +69,16 @@ impl<'m> Proposer<'m> {
         proposals
     }
 
+    /// Values with an integer at an edge of 32 or 64 bits, on a side that has no limit.
+    pub fn edges(&self) -> Vec<Value> {
+        let mut values = edges::propose(&self.parts, self.field);
+        values.retain(|value| self.is_new(value));
+        values
+    }
+
     /// More invalid values: slips in a pattern, and lists with their bad item at the other end.
     pub fn invalid(&self) -> Vec<Value> {
-        let ordinary = self.values.ordinary().cell();
+        let ordinary = self.values.usual().cell();
         let mut proposals = match (&self.field.form, ordinary) {
             _ if self.taste.amount == Telling::None || self.values.invalid.is_empty() => Vec::new(),
             (Form::Text(shape), Some(Value::String(text))) if self.taste.has_text => {
@@ -85,6 +94,7 @@ impl<'m> Proposer<'m> {
     /// Draws the column's values by chance, if it takes such values.
     pub fn drawer(&self, path: &str, seed: u64) -> Option<Drawer<'_>> {
         let takes_any = self.taste.amount == Telling::Many && self.taste.has_depth;
+        let takes_any = takes_any && !self.field.has_part(|part| !part.real.is_empty());
         takes_any.then(|| Drawer::new(self.field, &self.parts, self.taste.is_eager, path, seed))
     }
 

@@ -52,7 +52,7 @@ impl Namer<'_> {
                 };
                 points.into_iter().filter_map(|(at, why)| Some((line.value(at)?, why))).collect()
             }
-            (Form::Text(shape), Some(Taste { has_text: true, .. })) => {
+            (Form::Text(shape), Some(Taste { has_text: true, .. })) if field.real.is_empty() => {
                 shape.telling().into_iter().map(|(text, why)| (Value::String(text), why)).collect()
             }
             (Form::Array(form), _) => self.lists(form, depth),

@@ -22,12 +22,12 @@ pub(super) struct Taste {
 
 impl Taste {
     /// Chance finds the limits that code has and its spec does not state. So it is not used where
-    /// outcomes state the results, in requests, or beside every combination of a plain spec.
+    /// outcomes state the results, against a live system, or beside every combination of a plain spec.
     pub fn of(model: &Model, id: ColumnId, is_all_by_default: bool) -> Taste {
         let field = &model.column(id).field;
         let is_compared = model.compares_results();
         let is_stated = !(is_compared || model.outcomes.is_empty());
-        let usual = match is_stated || model.http.is_some() || is_all_by_default {
+        let usual = match is_stated || model.is_live() || is_all_by_default {
             true => Telling::Few,
             false => Telling::Many,
         };

@@ -18,6 +18,7 @@ mod guarantees;
 mod inline;
 mod limits;
 mod lists;
+mod live;
 mod lock;
 mod mistakes;
 mod numbers;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
+use casewise::live::Examples;
 use casewise::{Document, Error, Monitor, Options, Spec};
 use rmcp::model::JsonObject;
 use serde::de::DeserializeOwned;
@@ -133,15 +134,25 @@ impl Call {
             Given::Text(text) => Document::from_str(text)?,
             Given::File(path) => Document::from_path_within(&path, &self.folders)?,
         };
-        Ok(document.skipping(&self.skipped_operations()?)?)
+        let document = document.skipping(&self.skipped_operations()?)?;
+        Ok(document.with_examples(self.examples()?, self.text("operation")?)?)
+    }
+
+    /// The argument `example`. A lone one needs no list around it.
+    pub(super) fn examples(&self) -> Result<Examples, ToolError> {
+        Ok(Examples::parse(self.texts("example")?)?)
+    }
+
+    fn texts(&self, name: &str) -> Result<Vec<String>, ToolError> {
+        match self.text(name) {
+            Ok(Some(text)) if !text.starts_with('[') => Ok(vec![text.to_owned()]),
+            _ => Ok(self.value(name)?.unwrap_or_default()),
+        }
     }
 
     /// A lone id needs no list around it.
     fn skipped_operations(&self) -> Result<Vec<String>, ToolError> {
-        let skipped: Vec<String> = match self.text("skip_operation") {
-            Ok(Some(id)) if !id.starts_with('[') => vec![id.to_owned()],
-            _ => self.value("skip_operation")?.unwrap_or_default(),
-        };
+        let skipped = self.texts("skip_operation")?;
         if !skipped.is_empty() && self.text("operation")?.is_some() {
             let message = "both `operation` and `skip_operation` are given";
             return Err(ToolError::new(message, "keep one"));

@@ -11,9 +11,9 @@ use super::required::Required;
 use super::seeds::{Seed, Status};
 use crate::expr::ColumnId;
 use crate::judge::allows;
-use crate::model::{Pick, Pins};
+use crate::model::{Pick, Pins, Telling};
 use crate::options::Negatives;
-use crate::telling::{DRAWN, Drawer, Proposals, Proposer};
+use crate::telling::{DRAWN, Drawer, EDGE, Proposals, Proposer};
 use crate::value::Value;
 use fit::{Fitter, Urgency, Wish};
 
@@ -86,6 +86,29 @@ pub(super) fn require(required: &mut Required, seed: u64, adds_cases: bool) -> T
         }
     }
     reasons
+}
+
+/// Against a live system, the cases at the edges of 32 and 64 bits that no locked case has.
+///
+/// Each has one edge among ordinary values. The system may refuse it, so it must neither hide
+/// another value nor be counted on for a combination.
+pub(super) fn edge_cases(required: &mut Required, reasons: &mut TellingReasons) -> Vec<Value> {
+    let (context, completer) = (required.context, required.completer);
+    let (model, mut cases) = (context.model, Vec::new());
+    for id in model.ids().filter(|_| model.is_live() && model.telling != Some(Telling::None)) {
+        for edge in Proposer::new(model, id, &context.values[id.0], false).edges() {
+            reasons.entry(id).or_default().insert(edge.clone(), EDGE);
+            let pins = Pins::from([(id, Pick::Value(edge))]);
+            required.vouch_for(&pins);
+            if !required.has(&pins) {
+                let isolated = completer.isolate(&completer.settle(pins), &[]);
+                let seed = isolated.and_then(|isolated| completer.judged(isolated.pins).ok());
+                let seed = seed.filter(|seed| seed.status == Status::Valid);
+                cases.extend(seed.and_then(|seed| completer.ordinary_inputs(&seed)));
+            }
+        }
+    }
+    cases
 }
 
 /// The columns' first values share a case, and so do their second ones.

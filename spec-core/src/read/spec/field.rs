@@ -20,6 +20,7 @@ const KEYS: &[&str] = &[
     "valueType",
     "optional",
     "rare",
+    "unique",
     "nullable",
     "negatives",
     "extra",
@@ -86,6 +87,7 @@ impl Reader<'_> {
             optional: node.get("optional").and_then(|node| self.flag(node)),
             nullable: node.get("nullable").and_then(|node| self.flag(node)),
             skips_invalid: node.get("negatives").and_then(|n| self.word(n, &["none"])).is_some(),
+            is_unique: node.get("unique").and_then(|node| self.flag(node)) == Some(true),
             error: self.text_at(node, "error"),
             ..Field::default()
         };

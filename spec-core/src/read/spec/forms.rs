@@ -27,6 +27,7 @@ const LISTS: &[&str] = &[
     "valid",
     "invalid",
     "examples",
+    "real",
     "also",
     "untested",
     "otherTypes",

@@ -16,6 +16,7 @@ impl Reader<'_> {
         field.valid = self.value_set(valid, field, true);
         field.invalid = self.value_set(values.get("invalid"), field, false);
         field.examples = self.each(values.get("examples"), Self::value);
+        field.real = self.each(values.get("real"), Self::value);
         field.also = self.each(values.get("also"), Self::value);
         field.untested = self.each(values.get("untested"), Self::value);
         field.other_types = self.each(values.get("otherTypes"), |reader, node| {

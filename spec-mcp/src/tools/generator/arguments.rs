@@ -23,6 +23,12 @@ pub fn with_spec(own: Value) -> Value {
             "description": "One operation of an OpenAPI document or of a list of MCP tools: \
                 its id, or a route such as POST /pets. The default is all of them.",
         },
+        "example": {
+            "type": "array",
+            "items": { "type": "string" },
+            "description": "Real values, each as NAME=VALUE: the ordinary value of every column \
+                of that name.",
+        },
     }));
     properties.extend(object(own));
     properties.into()
