@@ -236,7 +236,7 @@ mod required {
     #[test]
     fn each_comparison_gets_a_seed_on_its_boundary_and_to_each_side() {
         with_given(RIDE, None, |mut required, notes| {
-            let boundaries = boundaries::require(&mut required, notes);
+            let boundaries = boundaries::require(&mut required, true, notes);
             assert_eq!(
                 seeds_with(&required, Status::Valid),
                 ["12 front", "13 front", "17 front", "18 back", "19 back", "4 back"]
