@@ -74,8 +74,8 @@ impl Suite {
         }
 
         let monitor = interrupt::watch();
-        let suite =
-            generate_suite(&target, &selection, &self.example, options, monitor.clone()).map_err(|error| {
+        let suite = generate_suite(&target, &selection, &self.example, options, monitor.clone())
+            .map_err(|error| {
                 let exit = if monitor.should_stop() { Exit::Interrupted } else { Exit::BadInput };
                 Failure { exit, ..error.into() }
             })?;

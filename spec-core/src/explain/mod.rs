@@ -98,7 +98,12 @@ pub fn explain_run(
     explain(suite, reported, read_file, true)
 }
 
-fn explain(suite: &Suite, reported: &[Reported], read_file: FileReader, is_in_order: bool) -> Result<Explanation, Error> {
+fn explain(
+    suite: &Suite,
+    reported: &[Reported],
+    read_file: FileReader,
+    is_in_order: bool,
+) -> Result<Explanation, Error> {
     let (suite, earlier) = suite.with_earlier_cases();
     let suite = Arc::new(suite);
     let (all, warnings) = results::assign(&suite, reported, read_file)?;

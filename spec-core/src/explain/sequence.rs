@@ -50,7 +50,8 @@ impl Sequence {
         // Cases are sorted by a column, so a fault in its last values looks like one of order.
         let has_plain_cause = findings.iter().any(|finding| {
             finding.conditions.len() == 1
-                && finding.failed.iter().filter(|case| failed.contains(case)).count() == failed.len()
+                && finding.failed.iter().filter(|case| failed.contains(case)).count()
+                    == failed.len()
         });
         let is_told = turns.iter().filter(|it| failed.contains(&it.case)).all(|it| it.has_sign);
         let is_likely = order.len() >= FEWEST_CASES && !has_plain_cause;

@@ -369,3 +369,39 @@ fn a_follow_up_repeats_a_failure_that_no_new_case_can_replace() {
     let explanation = settle(&spec, &spec.generate(&quick()).unwrap(), |case| has(case, &fault));
     assert_eq!(causes(&explanation)[0], fault, "{explanation}");
 }
+
+/// Explains a run in the suite's order, in which the subject remembers the cases that passed.
+fn run_in_order(fails: impl Fn(&Value, &[Value]) -> bool, message: &str) -> Value {
+    let suite = read(&json!({ "name": "Join", "telling": "none", "columns": [
+        { "name": "email", "values": { "format": "email" } },
+        { "name": "age", "values": { "min": 18, "max": 120 } },
+        { "name": "plan", "values": ["free", "pro", "team"] },
+    ] }))
+    .generate(&Options::default())
+    .unwrap();
+    let (mut kept, mut reported) = (Vec::new(), Vec::new());
+    for case in suite.cases() {
+        let has_passed = !case.is_valid() || !fails(&inputs(case), &kept);
+        kept.extend(has_passed.then(|| inputs(case)));
+        reported.push(casewise::explain::Reported {
+            name: case.id(),
+            passed: Some(has_passed),
+            message,
+        });
+    }
+    report(&casewise::explain::explain_run(&suite, &reported, &|_, _| None).unwrap())
+}
+
+#[test]
+fn no_value_is_blamed_for_what_order_or_repetition_explains() {
+    let taken = run_in_order(|it, kept| kept.iter().any(|old| old["email"] == it["email"]), "");
+    assert_eq!((&taken["causes"], &taken["order"][0]["repeated"]), (&json!([]), &json!("email")));
+    assert_eq!(taken["failed"], 13);
+    for (quota, message) in [(7, ""), (9, "Too Many Requests")] {
+        let spent = run_in_order(|_, kept| kept.len() >= quota, message);
+        assert_eq!(spent["causes"], json!([]));
+        assert_eq!(spent["order"][0]["cases"].as_array().unwrap().len(), 15 - quota);
+    }
+    let limit = run_in_order(|it, _| it["age"] == 120, "");
+    assert_eq!((&limit["causes"][0]["inputs"], limit.get("order")), (&json!({ "age": 120 }), None));
+}

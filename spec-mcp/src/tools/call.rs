@@ -143,7 +143,7 @@ impl Call {
         Ok(Examples::parse(self.texts("example")?)?)
     }
 
-    fn texts(&self, name: &str) -> Result<Vec<String>, ToolError> {
+    pub(super) fn texts(&self, name: &str) -> Result<Vec<String>, ToolError> {
         match self.text(name) {
             Ok(Some(text)) if !text.starts_with('[') => Ok(vec![text.to_owned()]),
             _ => Ok(self.value(name)?.unwrap_or_default()),

@@ -116,7 +116,8 @@ impl CaseWriter<'_> {
         let mut masks = Map::new();
         for Fresh { path, copies, origin, recipe, .. } in Fresh::of(self.suite, inputs) {
             let value = path.iter().try_fold(inputs, |object, key| object.get(key));
-            let is_path = value.and_then(|it| it.as_str()).is_some_and(|it| it.contains(['/', '\\']));
+            let is_path =
+                value.and_then(|it| it.as_str()).is_some_and(|it| it.contains(['/', '\\']));
             let is_free = origin == Origin::MadeUp || (origin == Origin::Documented && !is_path);
             if let Some(Recipe::Mask(mask)) = recipe.filter(|_| is_free && copies.is_empty()) {
                 let step = |key: &String| format!("/{}", key.replace('~', "~0").replace('/', "~1"));

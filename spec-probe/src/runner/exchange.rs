@@ -108,7 +108,8 @@ impl ToolMemory {
 
     fn may_be_for_repetition(&self, case: &Case, exchange: &Exchange) -> bool {
         let (Some((_, input)), Some(control)) = (case.call(), &case.control) else { return false };
-        if self.needs_fresh || self.futile_tries >= MOST_FUTILE_TRIES || exchange.control.is_none() {
+        if self.needs_fresh || self.futile_tries >= MOST_FUTILE_TRIES || exchange.control.is_none()
+        {
             return false;
         }
         let is_own_suspect = (case.asserts_accepted() || is_conflict(&exchange.reply))

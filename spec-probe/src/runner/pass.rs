@@ -49,7 +49,9 @@ impl Pass {
     }
 
     pub fn is_passed(&self) -> bool {
-        self.outcomes.iter().all(|outcome| matches!(outcome.status(), Status::Passed | Status::Skipped))
+        self.outcomes
+            .iter()
+            .all(|outcome| matches!(outcome.status(), Status::Passed | Status::Skipped))
     }
 
     /// Fails the latest case that has run, for a problem of the HTTP session.
@@ -72,7 +74,14 @@ pub(super) fn run(job: &Job, observer: &mut Observer) -> Result<Pass, TestError>
         reset.run(&*settings.monitor, target.secrets())?;
     }
     let (evidence, restart_budget) = (Evidence::default(), RestartBudget::default());
-    let mut walk = Walk { job, connection: None, pass: Pass::default(), evidence, restart_budget, memories: BTreeMap::new() };
+    let mut walk = Walk {
+        job,
+        connection: None,
+        pass: Pass::default(),
+        evidence,
+        restart_budget,
+        memories: BTreeMap::new(),
+    };
     match walk.connect() {
         Err(error) if !error.is_cancelled => {
             let process = describe_process(&error.diagnostics, settings.stderr_lines);
@@ -177,13 +186,15 @@ impl<'a> Walk<'a> {
             return Ok(Outcome::unanswered(case, StepResult::with(Status::NotRun, diagnostic)));
         }
         let Some((tool, listed)) = case.call() else {
-            return Ok(match connection.list_tools(Duration::from_millis(suite.timeout_ms(case))) {
-                Ok(tools) => {
-                    observer(index, &tools.as_slice().into())?;
-                    check::listing(case, &tools, redactor)
-                }
-                Err(error) => self.fail(case, &error),
-            });
+            return Ok(
+                match connection.list_tools(Duration::from_millis(suite.timeout_ms(case))) {
+                    Ok(tools) => {
+                        observer(index, &tools.as_slice().into())?;
+                        check::listing(case, &tools, redactor)
+                    }
+                    Err(error) => self.fail(case, &error),
+                },
+            );
         };
         let mut memory = self.memories.remove(tool).unwrap_or_default();
         let exchange = memory.exchange(case, &mut |input| self.send(case, tool, input));

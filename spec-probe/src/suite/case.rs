@@ -72,7 +72,11 @@ impl Case {
         let id = mistakes.text(case.get("id"), &place.key("id"));
         let name = mistakes.text(case.get("name"), &place.key("name"));
         let timeout_ms = mistakes.timeout(case.get("timeoutMs"), &place.key("timeoutMs"));
-        mistakes.only_keys(case, place, &["id", "name", "timeoutMs", "operation", "fresh", "control", "assertions"]);
+        mistakes.only_keys(
+            case,
+            place,
+            &["id", "name", "timeoutMs", "operation", "fresh", "control", "assertions"],
+        );
         let operation = Operation::read(case.get("operation"), &place.key("operation"), mistakes);
         let fresh = Masks::read(case.get("fresh"), &value["operation"]["input"], place, mistakes);
         let control =
@@ -90,7 +94,16 @@ impl Case {
             .filter_map(|(index, each)| Assertion::read(each, kind, &place.index(index), mistakes))
             .collect();
         let source = value.to_string().into();
-        Some(Case { id: id?, name: name?, timeout_ms, operation: operation?, assertions, control, fresh, source })
+        Some(Case {
+            id: id?,
+            name: name?,
+            timeout_ms,
+            operation: operation?,
+            assertions,
+            control,
+            fresh,
+            source,
+        })
     }
 }
 

@@ -173,7 +173,8 @@ impl<'a> Mistakes<'a> {
 
     /// The version of a format, from 1 to the latest.
     pub fn version(&mut self, value: Option<&Value>, place: &Place, latest: u64) {
-        let is_known = |version: &Value| version.as_u64().is_some_and(|it| (1..=latest).contains(&it));
+        let is_known =
+            |version: &Value| version.as_u64().is_some_and(|it| (1..=latest).contains(&it));
         if self.typed(value, place, &latest.to_string(), Some).is_some_and(|it| !is_known(it)) {
             let earlier = if latest > 1 { " and earlier" } else { "" };
             let hint = &format!("this Casewise reads version {latest}{earlier}");

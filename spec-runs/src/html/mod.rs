@@ -97,10 +97,16 @@ impl<'a> Page<'a> {
         casewise::output::write_text(path, &self.render())
     }
 
+    fn count(&self, outcome: &Outcome) -> usize {
+        self.run.count(*outcome)
+    }
+
     /// The cases of one test function that end in the same words stand together.
-    fn tests(&self, outcome: Outcome) -> Vec<Vec<&'a TestResult>> {
-        by_cause(&self.run.tests, outcome, |test| match test.nodeid.split_once('[') {
-            Some((function, _)) if test.error.is_some() => format!("{function}\n{}", test.headline()),
+    fn tests(&self, outcome: &Outcome) -> Vec<Vec<&'a TestResult>> {
+        by_cause(&self.run.tests, *outcome, |test| match test.nodeid.split_once('[') {
+            Some((function, _)) if test.error.is_some() => {
+                format!("{function}\n{}", test.headline())
+            }
             _ => test.nodeid.clone(),
         })
     }
@@ -153,7 +159,8 @@ mod tests {
     fn one_cause_is_one_finding_and_crashes_come_first() {
         let errors = ["Refused\nlong values", "Refused\nshort", "The application failed: HTTP 500"];
         let failed = |(at, error)| TestResult::failure(format!("t[{at}]"), error);
-        let run = Run { tests: errors.into_iter().enumerate().map(failed).collect(), ..Run::default() };
+        let run =
+            Run { tests: errors.into_iter().enumerate().map(failed).collect(), ..Run::default() };
         let html = Page::new("t", &run).render();
         let place = |part| html.find(part).unwrap();
         assert!(place("t[2]") < place("t[1]") && place("t[1]") < place("1 more in the same words"));

@@ -153,7 +153,9 @@ fn hides_fault(field: &Field, invalid: &EnteredCase, valid: &[&EnteredCase]) -> 
         && !invalid.case.id().starts_with("breaks_");
     let goods = || valid.iter().filter_map(|each| each.case.inputs().get(column));
     let looks_valid = goods().all(|good| good != value)
-        && valid.iter().any(|each| each.entry.values.get(column) == invalid.entry.values.get(column));
+        && valid
+            .iter()
+            .any(|each| each.entry.values.get(column) == invalid.entry.values.get(column));
     let is_only_its_type = match value {
         Value::Null => false,
         // Good options, one of them twice.

@@ -99,7 +99,8 @@ impl Candidate<'_> {
 
 fn is_aside(button: &Element) -> bool {
     let name = if button.label.is_empty() { &button.text } else { &button.label }.to_lowercase();
-    let words: Vec<_> = name.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
+    let words: Vec<_> =
+        name.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
     button.kind == "reset" || words.first().is_some_and(|word| ASIDE.contains(word))
 }
 
@@ -114,7 +115,8 @@ fn submit(page: &Page, form: Option<usize>) -> Option<&Element> {
         let name = format!("{} {}", button.label, button.text).to_lowercase();
         button.kind != "reset" && name.contains("reset") && name.contains("password")
     };
-    let rank = |button: &&Element| (button.hidden, button.kind != "submit", Some(button.position) < end);
+    let rank =
+        |button: &&Element| (button.hidden, button.kind != "submit", Some(button.position) < end);
     let likeliest = own.clone().filter(|it| !is_aside(it) || is_purpose(it)).min_by_key(rank);
     let mut submitters = own.filter(|button| button.kind == "submit");
     likeliest.or_else(|| submitters.next().filter(|_| submitters.next().is_none()))

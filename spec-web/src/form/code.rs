@@ -63,7 +63,8 @@ impl FormTests<'_> {
         let mut controls = Vec::new();
         let rows: String = self.cases.iter().map(|case| row(case, &mut controls)).collect();
         let controls: String = controls.into_iter().map(control).collect();
-        let tests = format!("{}{FORM}{CONTROLS}{controls}]\nCASES = [\n{rows}]\n{TEST}", data.concat());
+        let tests =
+            format!("{}{FORM}{CONTROLS}{controls}]\nCASES = [\n{rows}]\n{TEST}", data.concat());
         Script { about: self.about.to_owned(), table, tests }
     }
 }
@@ -100,7 +101,10 @@ fn control(entry: &Entry) -> String {
 }
 
 /// Adds the case's control to `controls`, unless it is among them.
-fn row<'a>(EnteredCase { case, entry, control }: &'a EnteredCase, controls: &mut Vec<&'a Entry>) -> String {
+fn row<'a>(
+    EnteredCase { case, entry, control }: &'a EnteredCase,
+    controls: &mut Vec<&'a Entry>,
+) -> String {
     let mut more = String::new();
     if !entry.fresh.is_empty() {
         more += &format!(", fresh={}", fresh(entry));

@@ -28,7 +28,7 @@ pub(super) fn draft(name: &str, fields: &[&Field], examples: &[(&str, &str)]) ->
         let original = fields[..at].iter().rev().find(|earlier| repeats(field, earlier));
         let Some(original) = original else {
             let example = examples.iter().find(|(name, _)| *name == field.column);
-columns.push(column(field, example.map(|(_, value)| *value)));
+            columns.push(column(field, example.map(|(_, value)| *value)));
             continue;
         };
         let (own, other) = (quoted(&field.column), quoted(&original.column));
@@ -145,7 +145,8 @@ fn column(field: &Field, example: Option<&str>) -> Value {
         column["optional"] = optional.into();
     }
     // A made-up text that nothing asks for could be what the server refuses, in every control.
-    if optional == Some(true) && example.is_none() && matches!(field.kind(), "text" | "tel" | "url") {
+    if optional == Some(true) && example.is_none() && matches!(field.kind(), "text" | "tel" | "url")
+    {
         column["rare"] = true.into();
     }
     column
@@ -192,7 +193,9 @@ fn text(field: &Field) -> Value {
     if let Some(most) = limits.max_length {
         values["maxLength"] = most.into();
     }
-    if let Some(pattern) = limits.pattern.as_deref().and_then(without_v_flag).filter(|_| field.kind() != "textarea") {
+    if let Some(pattern) =
+        limits.pattern.as_deref().and_then(without_v_flag).filter(|_| field.kind() != "textarea")
+    {
         values["pattern"] = format!("^(?:{pattern})$").into();
     }
     values["untested"] = json!([""]);

@@ -37,7 +37,8 @@ pub(super) fn omissions(page: &Page, all: &[Field], used: &[&Field], cases: &Cas
 /// A warning, if no field has a limit for boundary cases to test.
 pub(super) fn no_limits(used: &[&Field]) -> Option<String> {
     let is_typed = |field: &Field| {
-        field.control.constraints.options.is_empty() && !matches!(field.kind(), "checkbox" | "radio")
+        field.control.constraints.options.is_empty()
+            && !matches!(field.kind(), "checkbox" | "radio")
     };
     let has_limit = |field: &Field| {
         let limits = &field.control.constraints;
@@ -47,7 +48,8 @@ pub(super) fn no_limits(used: &[&Field]) -> Option<String> {
     };
     let warning = "The form states no limits (min, max, minlength, maxlength or pattern), so no \
                    boundary is tested. Add the server's own to the spec, and write again.";
-    (used.iter().any(|it| is_typed(it)) && !used.iter().any(|it| has_limit(it))).then(|| warning.into())
+    (used.iter().any(|it| is_typed(it)) && !used.iter().any(|it| has_limit(it)))
+        .then(|| warning.into())
 }
 
 /// The field's `min` and `max`, where they are not in the form that HTML prescribes.

@@ -56,7 +56,11 @@ fn a_range_has_limits_of_its_own_and_is_never_empty() {
 fn rare_attributes_are_read_as_the_browser_reads_them() {
     check(json!({ "type": "range", "value": "3", "step": "2" }), "1 99", "-1 101 2");
     let options = json!([{ "value": "a" }, { "value": "" }]);
-    check(json!({ "type": "select", "required": true, "options": options }), "- a", "not-an-option");
+    check(
+        json!({ "type": "select", "required": true, "options": options }),
+        "- a",
+        "not-an-option",
+    );
     check(json!({ "type": "text", "maxLength": 0 }), "-", "a");
     let consonants = json!({ "type": "text", "pattern": "[[a-z]--[aeiou]]{3}" });
     let [valid, invalid] = entered_with(consonants, |spec| spec);

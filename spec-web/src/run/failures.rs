@@ -47,8 +47,10 @@ struct Group<'a> {
 
 /// The tests that failed. Those with the same cause are told once.
 pub(super) fn list(tests: &[TestResult]) -> String {
-    let group = |alike: Vec<_>| Group { cause: cause(alike[0]), first: alike[0], more: alike.len() - 1 };
-    let groups = kinds_first(by_cause(tests, Outcome::Failed, key).into_iter().map(group).collect());
+    let group =
+        |alike: Vec<_>| Group { cause: cause(alike[0]), first: alike[0], more: alike.len() - 1 };
+    let groups =
+        kinds_first(by_cause(tests, Outcome::Failed, key).into_iter().map(group).collect());
     let mut text = String::new();
     for Group { cause, first, more } in groups.iter().take(MOST_LISTED) {
         let name = first.nodeid.split_once("::").map_or(first.nodeid.as_str(), |(_, name)| name);

@@ -2,9 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{
-    call, cases, edit, is_error, refusal, replying, run, text, verdicts, with_cases,
-};
+use super::{call, cases, edit, is_error, refusal, replying, run, text, verdicts, with_cases};
 use crate::project::Project;
 
 fn report(project: &Project) -> Value {
@@ -189,7 +187,10 @@ fn an_error_for_valid_input_fails_as_the_nearest_rule_says() {
 fn without_controls_a_refusal_counts_once_the_tool_has_accepted_something() {
     let case = |result, assertion| replying(result, json!({ "type": assertion }));
     let refused = [case(refusal("404"), "accepted"), case(refusal("400"), "rejected")];
-    assert_eq!(verdicts(&report(&with_cases(refused.clone()))), ["NOTHING_ACCEPTED", "INCONCLUSIVE"]);
+    assert_eq!(
+        verdicts(&report(&with_cases(refused.clone()))),
+        ["NOTHING_ACCEPTED", "INCONCLUSIVE"]
+    );
     let project = with_cases(refused.into_iter().chain([case(text("fine"), "accepted")]));
     assert_eq!(verdicts(&report(&project)), ["INCONCLUSIVE", "passed", "passed"]);
 }

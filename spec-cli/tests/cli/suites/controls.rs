@@ -41,7 +41,10 @@ fn a_tool_that_accepts_nothing_fails_once_and_gets_no_call_that_is_not_listed() 
     run(&project, "server suite --tool show -o s.json", "members").exits(0);
     let output = run(&project, "test s.json", "members").exits(1).stdout;
     assert_eq!(output.matches("FAILED").count(), 1, "{output}");
-    assert_has(&output, &["no call of `show` was accepted", "kein Mitglied", "--example", " 1 passed"]);
+    assert_has(
+        &output,
+        &["no call of `show` was accepted", "kein Mitglied", "--example", " 1 passed"],
+    );
     let suite = suite_of(&project);
     let inputs = cases(&suite).iter().flat_map(|it| [&it["operation"], &it["control"]]);
     let listed: Vec<_> = inputs.map(|call| json!(["show", call["input"]]).to_string()).collect();
@@ -57,7 +60,8 @@ fn a_planted_fault_is_found_among_unique_values_ids_and_deletion() {
         let failed = cases(&report).iter().filter(|case| case["status"] == "failed");
         let ages: Vec<_> = failed.map(|it| &it["spec"]["operation"]["input"]["age"]).collect();
         assert_eq!(json!(ages), json!(wrong));
-        let mut joins = cases(&report).iter().filter(|it| it["spec"]["operation"]["tool"] == "join");
+        let mut joins =
+            cases(&report).iter().filter(|it| it["spec"]["operation"]["tool"] == "join");
         assert!(joins.all(|case| verdict(case) != "INCONCLUSIVE"), "{report:#}");
     }
 }
@@ -80,7 +84,7 @@ fn an_example_may_be_for_one_tool_and_a_misspelt_one_is_an_error() {
 #[test]
 fn a_suite_of_version_2_still_works() {
     let project = Project::new();
-    project.write("s.json", std::fs::read_to_string("tests/cli/suites/fixtures/version-2.suite.json").unwrap());
+    project.write("s.json", include_str!("fixtures/version-2.suite.json"));
     let summary = &run(&project, "test s.json --json", "members").exits(0).json()["summary"];
     assert_eq!(summary["passed"], summary["total"]);
     run(&project, "server suite -o s.json", "members").exits(0);

@@ -40,7 +40,10 @@ fn all_ten_are_found_and_nothing_else() {
     });
     let report = run(&project, "test s.json --json", "shop").exits(1).json();
     let mut found = [false; 10];
-    for case in cases(&report).iter().filter(|case| case["status"] != "passed" && case["status"] != "skipped") {
+    for case in cases(&report)
+        .iter()
+        .filter(|case| case["status"] != "passed" && case["status"] != "skipped")
+    {
         let operation = &case["spec"]["operation"];
         let fault = FAULTS.iter().position(|(tool, triggers, code)| {
             operation["tool"] == *tool && verdict(case) == *code && triggers(&operation["input"])

@@ -71,12 +71,22 @@ fn filesystem() {
 
 #[test]
 fn time() {
-    real_passes(&Project::new(), Real::Time, "get_current_time convert_time timezone=UTC source_timezone=UTC target_timezone=Asia/Tokyo time=12:30");
+    real_passes(
+        &Project::new(),
+        Real::Time,
+        "get_current_time convert_time timezone=UTC source_timezone=UTC target_timezone=Asia/Tokyo time=12:30",
+    );
 }
 
 #[test]
 fn git() {
-    real_passes(&Project::new(), Real::Git, "git_status git_log git_show");
+    let project = Project::new();
+    let repository = project.path("repository");
+    let tools = format!(
+        "git_status git_diff_unstaged git_branch branch_type=local repo_path={}",
+        repository.display()
+    );
+    assert!(worked(&real_passes(&project, Real::Git, &tools), "git_status"));
 }
 
 #[test]

@@ -25,7 +25,11 @@ fn a_unique_field_hides_no_fault_and_raises_no_alarm_in_any_run() {
 fn a_form_that_accepts_nothing_fails_once_with_the_fields_own_error() {
     let (project, site) = (Project::new(), Site::start());
     project.write("page.json", pick(&site.url("closed")).to_string());
-    let summary = web(&project, "write page.json").exits(0).stderr + &web(&project, "run").exits(1).stdout;
+    let summary =
+        web(&project, "write page.json").exits(0).stderr + &web(&project, "run").exits(1).stdout;
     let finding = "Nothing was accepted: the field size says 'Sold out'. Give real values";
-    assert_has(&summary, &["0 passed, 1 failed, 2 skipped", finding, "2 skipped\n  Inconclusive: its"]);
+    assert_has(
+        &summary,
+        &["0 passed, 1 failed, 2 skipped", finding, "2 skipped\n  Inconclusive: its"],
+    );
 }

@@ -9,7 +9,8 @@ const UNCLEAR: Option<&str> = Some("Cannot tell whether the form was accepted");
 const CRASHED: Option<&str> = Some("The application failed");
 const GUESSED: Option<&str> = Some("said 'Das ging leider nicht'. Is that a refusal? Say what");
 const SKIPPED: Option<&str> = Some("SKIPPED");
-const QUOTED: Option<&str> = Some("Nothing was accepted: HTTP 422; the application said 'No small ones today'");
+const QUOTED: Option<&str> =
+    Some("Nothing was accepted: HTTP 422; the application said 'No small ones today'");
 
 /// A page, flags, and how its valid case and its two invalid ones fail, if they do.
 const STYLES: [(&str, &str, Option<&str>, Option<&str>); 16] = [
@@ -40,7 +41,10 @@ fn each_style_gets_its_verdict_and_no_test_passes_idly() {
         web(&project, &format!("write page.json -o style{at} {flags}")).exits(0);
     }
     let mut pytest = Command::new(python());
-    pytest.args("-m pytest -n 2 --dist loadfile --import-mode importlib -rA --no-fold-skipped --tb no".split(' '));
+    pytest.args(
+        "-m pytest -n 2 --dist loadfile --import-mode importlib -rA --no-fold-skipped --tb no"
+            .split(' '),
+    );
     pytest.current_dir(project.path("")).env("COLUMNS", "500").env("CASEWISE_WEB_TIMEOUT", "60");
     let output = Run::from(pytest.output().unwrap()).stdout;
 

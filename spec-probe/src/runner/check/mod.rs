@@ -89,7 +89,9 @@ impl Call<'_> {
                 outcome.rejection_body = body.map(|body| redactor.excerpt(&body));
             }
         }
-        if outcome.status() == Status::Failed || ((case.asserts_accepted() || case.asserts_rejected()) && reply.is_error()) {
+        if outcome.status() == Status::Failed
+            || ((case.asserts_accepted() || case.asserts_rejected()) && reply.is_error())
+        {
             outcome.reply = Some(reply.excerpt(redactor));
         }
         outcome

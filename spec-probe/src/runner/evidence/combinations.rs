@@ -74,10 +74,7 @@ fn holds(trial: &Trial, [a, b]: Pair) -> bool {
 }
 
 /// None where many pairs are refused, as by a rule.
-fn faulty_pairs<'a>(
-    record: &'a ToolHistory,
-    refused: &[&'a Trial],
-) -> Option<Vec<Pair<'a>>> {
+fn faulty_pairs<'a>(record: &'a ToolHistory, refused: &[&'a Trial]) -> Option<Vec<Pair<'a>>> {
     if let Some(&pair) = common_pairs(record, refused).first() {
         return Some(vec![pair]);
     }

@@ -61,7 +61,8 @@ struct Refusal {
 impl<'a> Evidence<'a> {
     pub fn add(&mut self, index: usize, case: &'a Case, exchange: Exchange, redactor: &Redactor) {
         let Some((name, input)) = case.call() else { return };
-        let (tool, Exchange { reply, control, .. }) = (self.tools.entry(name).or_default(), exchange);
+        let (tool, Exchange { reply, control, .. }) =
+            (self.tools.entry(name).or_default(), exchange);
         tool.was_tried |= case.asserts_accepted() || control.is_some();
         if !reply.is_error() {
             tool.has_succeeded = true;
@@ -72,14 +73,17 @@ impl<'a> Evidence<'a> {
             return;
         }
         let is_control_refused = control.as_ref().is_some_and(|control| !control.is_accepted());
-        if let Some(control) = case.control.as_ref().filter(|_| control.is_some() && !is_control_refused) {
+        if let Some(control) =
+            case.control.as_ref().filter(|_| control.is_some() && !is_control_refused)
+        {
             tool.has_succeeded = true;
             if tool.accepted_controls.insert(&control.input) {
                 tool.entries.push(Entry { input: &control.input, error: None });
             }
         }
         let text = reply.text();
-        let obstacle = Obstacle::in_words(&text).filter(|_| !phrases::is_from_validator(&text, name));
+        let obstacle =
+            Obstacle::in_words(&text).filter(|_| !phrases::is_from_validator(&text, name));
         let (doubt, control_crash) = match control {
             Some(ControlReply::Refused(reply)) => {
                 (Some(format!("its control is refused too ({})", reply.excerpt(redactor))), None)
@@ -96,7 +100,13 @@ impl<'a> Evidence<'a> {
             tool.entries.push(Entry { input, error });
             tool.entries.len() - 1
         });
-        tool.refusals.push(Refusal { case: index, entry, doubt, is_control_refused, control_crash });
+        tool.refusals.push(Refusal {
+            case: index,
+            entry,
+            doubt,
+            is_control_refused,
+            control_crash,
+        });
     }
 
     /// Turns each refusal that has passed so far into a failure or a skip, unless it is proven right.
@@ -160,7 +170,10 @@ impl Settlement<'_> {
             },
             _ => return None,
         };
-        Some(StepResult::with(Status::Skipped, Diagnostic::new("INCONCLUSIVE", reason, REAL_VALUES)))
+        Some(StepResult::with(
+            Status::Skipped,
+            Diagnostic::new("INCONCLUSIVE", reason, REAL_VALUES),
+        ))
     }
 
     fn is_judged(&self, assertion: &Assertion) -> bool {
@@ -171,7 +184,8 @@ impl Settlement<'_> {
     /// Whether the server still lists the tool, with a schema that allows the input. Doubt says yes.
     fn is_allowed(&self, case: &Case) -> bool {
         let schema = self.catalog.get(self.name).and_then(|tool| tool.input_validator());
-        let fits = schema.zip(case.call()).is_none_or(|(it, call)| it.is_valid(&call.1.clone().into()));
+        let fits =
+            schema.zip(case.call()).is_none_or(|(it, call)| it.is_valid(&call.1.clone().into()));
         !self.catalog.lacks(self.name) && fits
     }
 
@@ -184,8 +198,10 @@ impl Settlement<'_> {
         });
         let failed: Vec<_> = own.map(|(_, outcome)| outcome).filter(|it| it.is_failed()).collect();
         let (has_failed, has_crashed) = (!failed.is_empty(), failed.iter().any(|it| it.is_crash()));
-        let mut skipped: Vec<_> =
-            refusals.into_iter().filter(|it| outcomes[it.case].status() == Status::Skipped).collect();
+        let mut skipped: Vec<_> = refusals
+            .into_iter()
+            .filter(|it| outcomes[it.case].status() == Status::Skipped)
+            .collect();
         let crash = skipped.iter_mut().find_map(|it| Some((it.case, it.control_crash.take()?)));
         let judged = (skipped.iter().map(|refusal| refusal.case))
             .filter(|&case| cases[case].assertions.iter().any(|it| self.is_judged(it)));
@@ -204,7 +220,9 @@ impl Settlement<'_> {
             }
             _ => return,
         };
-        if let Some(step) = outcomes[case].assertions.iter_mut().find(|it| it.status == Status::Skipped) {
+        if let Some(step) =
+            outcomes[case].assertions.iter_mut().find(|it| it.status == Status::Skipped)
+        {
             *step = StepResult::with(Status::Failed, diagnostic);
         }
     }

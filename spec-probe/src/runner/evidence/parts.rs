@@ -182,5 +182,9 @@ fn standing(value: &Value, schemas: &[&Value]) -> Standing {
     let is_bounded =
         is_stated(["minimum", "exclusiveMinimum"]) && is_stated(["maximum", "exclusiveMaximum"]);
     // A fraction may be refused for its digits, which no limit speaks of.
-    if is_bounded && (value.is_i64() || value.is_u64()) { Standing::Within } else { Standing::Guess }
+    if is_bounded && (value.is_i64() || value.is_u64()) {
+        Standing::Within
+    } else {
+        Standing::Guess
+    }
 }

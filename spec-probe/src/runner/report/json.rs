@@ -109,7 +109,10 @@ impl TestRun<'_> {
             operation: with_diagnostic(operation, &outcome.operation),
             rejection_basis: outcome.basis,
             rejection_body: outcome.rejection_body.as_deref(),
-            excused_error: outcome.reply.as_deref().filter(|_| case.asserts_accepted() && !outcome.is_failed()),
+            excused_error: outcome
+                .reply
+                .as_deref()
+                .filter(|_| case.asserts_accepted() && !outcome.is_failed()),
             inconclusive: outcome.status() == Status::Skipped,
             control_accepted: outcome.is_control_accepted,
             sent_input: outcome.renewed.as_ref().map(|input| self.input(input)),

@@ -48,7 +48,12 @@ impl TestRun<'_> {
                 case.call().map(|(_, input)| serde_json::json!(input).to_string().len())
             });
             let ((case, outcome), others) = (alike[0], &alike[1..]);
-            lines.push(format!("{} {} ({})", label(outcome).unwrap_or_default(), case.name, case.id));
+            lines.push(format!(
+                "{} {} ({})",
+                label(outcome).unwrap_or_default(),
+                case.name,
+                case.id
+            ));
             lines.extend(self.details(case, outcome).iter().map(|line| format!("  {line}")));
             let named = others.iter().take(MOST_ALIKE);
             lines.extend(named.map(|(other, _)| format!("  also: {}", shorten(&other.name))));
@@ -111,9 +116,11 @@ impl TestRun<'_> {
         let lines = tools.iter().filter_map(|(tool, reasons)| {
             let count = counted(reasons.values().map(Vec::len).sum(), "case");
             let (reason, alike) = reasons.iter().max_by_key(|(_, alike)| alike.len())?;
-            let reply = alike[0].reply.as_ref().filter(|_| alike[0].is_control_accepted != Some(false));
+            let reply =
+                alike[0].reply.as_ref().filter(|_| alike[0].is_control_accepted != Some(false));
             let reply = reply.map(|reply| format!(" ({reply})")).unwrap_or_default();
-            let share = if reasons.len() > 1 { format!(" {} of them", alike.len()) } else { String::new() };
+            let share =
+                if reasons.len() > 1 { format!(" {} of them", alike.len()) } else { String::new() };
             Some(format!("  {tool}: {count},{share} as {reason}{reply}"))
         });
         let title = hint.is_some().then(|| "skipped as inconclusive:".to_owned());
@@ -131,8 +138,9 @@ impl TestRun<'_> {
         ];
         let others = others.iter().filter(|(count, _)| *count > 0);
         let others: String = others.map(|(count, word)| format!(", {count} {word}")).collect();
-        let is_unproven =
-            |it: &&Outcome| it.basis == Basis::Unverified && it.is_control_accepted.is_none() && !it.is_failed();
+        let is_unproven = |it: &&Outcome| {
+            it.basis == Basis::Unverified && it.is_control_accepted.is_none() && !it.is_failed()
+        };
         let unverified = match self.pass.outcomes.iter().filter(is_unproven).count() {
             0 => String::new(),
             count => format!("; {} not known to come from validation", counted(count, "rejection")),
