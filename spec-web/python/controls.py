@@ -39,18 +39,27 @@ class Needs:
 
     def __init__(self) -> None:
         self.columns: set[str] = set()
-        self.futile_tries = 0
+        # Counted apart for cases and for controls, so that faults do not use up the latter's.
+        self.futile_tries = {False: 0, True: 0}
 
-    def guesses(self, entry: Entry, answer: Answer) -> Iterator[set[str]]:
+    def guesses(
+        self, entry: Entry, answer: Answer, is_control: bool
+    ) -> Iterator[set[str]]:
         """The columns whose new values might be accepted, the likeliest first."""
         made_up, given = entry.columns("made-up"), entry.columns("given")
         if not answer.is_conflict():
-            is_worth_it = self.futile_tries < MOST_FUTILE_TRIES
-            if answer.kind == "refused" and made_up - self.columns and is_worth_it:
+            if answer.kind != "refused":
+                return
+            if any(len(entry.values[each]) < 3 for each in made_up & self.columns):
+                # A short value has few others like it, so a new one may be taken too.
+                yield from [made_up, made_up]
+            elif (
+                made_up - self.columns
+                and self.futile_tries[is_control] < MOST_FUTILE_TRIES
+            ):
                 yield made_up
-                self.futile_tries += 1
+                self.futile_tries[is_control] += 1
         elif named := entry.fresh.keys() & answer.errors.keys():
-            # A short value has few others like it, so a new one may be taken too.
             yield from [named, named | made_up, named | made_up]
         elif entry.fresh:
             yield from [made_up or given, made_up or given, made_up | given]
@@ -76,13 +85,13 @@ class Visit:
             return self.tab.open()
         return page
 
-    def send_valid(self, entry: Entry, error: str | None = None) -> Answer:
+    def send_valid(self, entry: Entry, is_control: bool = False) -> Answer:
         """Tries new values too, where they may help, and remembers it if they do."""
         values = entry.renewed(self.needs.columns)
-        answer = send(self.page(), self.form, values, True, error)
-        for columns in self.needs.guesses(entry, answer):
+        answer = send(self.page(), self.form, values, True)
+        for columns in self.needs.guesses(entry, answer, is_control):
             values = entry.renewed(self.needs.columns | columns)
-            answer = send(self.page(), self.form, values, True, error)
+            answer = send(self.page(), self.form, values, True)
             if answer.kind == "accepted":
                 self.needs.columns |= columns
                 break
@@ -150,7 +159,10 @@ def check_valid(visit: Visit, case: Case, witnesses: Sequence[Case]) -> None:
     doubt = answer.why if answer.kind == "blocked" or answer.is_conflict() else None
     if case.control and not doubt:
         is_same = case.control.values == case.values
-        control = answer if is_same else visit.send_valid(case.control)
+        known = set(visit.needs.columns)
+        control = answer if is_same else visit.send_valid(case.control, is_control=True)
+        if visit.needs.columns != known:
+            return check_valid(visit, case, witnesses)
         if control.kind != "accepted":
             doubt = f"its control is not accepted either: {control.why}"
     if not doubt or not case.control:
@@ -171,7 +183,7 @@ def check_invalid(visit: Visit, case: Case) -> None:
             visit.tab.hold_screenshot()
         # The browser's objection needs no control, as the server has no part in it.
         if answer.said is not None:
-            control = visit.send_valid(case.control)
+            control = visit.send_valid(case.control, is_control=True)
         if answer.is_conflict():
             visit.needs.columns |= (
                 case.entry().columns("made-up") & answer.errors.keys()
