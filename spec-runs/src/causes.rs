@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use crate::{Outcome, TestResult};
 
-/// How the tests of live systems start the report of a crash.
-const CRASHES: [&str; 2] = ["the application failed", "crashed"];
+/// How emitted tests say that their subject crashed.
+const CRASHES: [&str; 3] = ["the application failed", "make the server fail", "crashed"];
 
 impl TestResult {
     /// The first line of the exception that ended the test, or of the reason to skip it.

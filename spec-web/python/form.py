@@ -244,7 +244,8 @@ def send(
             else:
                 verdict = Verdict("refused", "the button is disabled")
                 said = page.inner_text("body")
-        why, errors = verdict.why, {}
+        why = verdict.why
+        errors: dict[str, str] = {}
         is_wanted = verdict.kind == "accepted" and is_valid and not swaps
         # A page that crashed may never answer again.
         if said is not None and verdict.kind != "crashed" and not is_wanted:
