@@ -64,7 +64,7 @@ pub fn generate_suite(
             Err(why) => draft.notes.push(format!("warning: {name}: the tool is left out: {why}")),
         }
     }
-    specs.sort_by_key(|(name, _)| turn(selected[name]));
+    specs.sort_by_key(|(name, _)| turn(name, selected[name]));
     for (name, spec) in examples::give(examples, specs)? {
         draft.add(name, selected[name], &spec, &options, target.secrets());
         if monitor.should_stop() {
@@ -77,14 +77,15 @@ pub fn generate_suite(
     draft.finish(server.as_deref().filter(|name| !name.trim().is_empty()).unwrap_or("server"))
 }
 
-/// Tools that only add run first, and those that destroy last, so that the others find their data.
-fn turn(tool: &Value) -> u8 {
+/// Tools that create or add run first, and those that destroy last, so that the others find their data.
+fn turn(name: &str, tool: &Value) -> u8 {
     let hints = &tool["annotations"];
     match (hints["readOnlyHint"] == true, hints["destructiveHint"].as_bool()) {
-        (false, Some(false)) => 0,
-        (true, _) => 1,
-        (false, None) => 2,
-        (false, Some(true)) => 3,
+        (false, Some(false) | None) if name.to_lowercase().contains("create") => 0,
+        (false, Some(false)) => 1,
+        (true, _) => 2,
+        (false, None) => 3,
+        (false, Some(true)) => 4,
     }
 }
 
