@@ -140,7 +140,8 @@ def run(arguments: list[str], folder: Path) -> tuple[float, float]:
     )
     seconds = time.perf_counter() - start
     distinct = {json.dumps(form) for form in Site.submissions}
-    if f"{CASES} passed" not in result.stdout or len(distinct) != CASES:
+    # The controls of the invalid cases reach it too.
+    if f"{CASES} passed" not in result.stdout or len(distinct) < CASES:
         sys.exit(f"{len(distinct)} cases reached the server:\n{result.stdout[-3000:]}")
     return seconds, cpu() - used
 

@@ -55,7 +55,7 @@ pub struct Write {
 }
 
 const EXAMPLES: &str = "\
-Running the tests submits the form, once for each case. Use a server for testing.
+Running the tests submits the form, once or more for each case. Use a server for testing.
 
 Examples:
   casewise web write http://localhost:3000/sign-up

@@ -11,7 +11,7 @@ pub(super) const TOOL: Definition = Definition {
     name: "run_test",
     title: "Run the tests of a web page",
     description: "Run a written test file in pytest and Chromium. THIS SUBMITS THE PAGE'S FORM, \
-        once for each case. Returns a summary and the path of the HTML report, \
+        once or more for each case. Returns a summary and the path of the HTML report, \
         test_results/report_<time>.html. If an element is lost, its locator is healed once and \
         the file is run again.",
     arguments,

@@ -14,7 +14,7 @@ pub(super) const TOOL: Definition = Definition {
         its path. Without `instruction`, no model is needed: a form's HTML constraints become a \
         spec beside the file, and its boundary cases become tests. Valid cases must be accepted; \
         invalid ones are sent past the browser's validation and must be refused. To add rules, \
-        edit the spec and call this again. RUNNING THE TESTS SUBMITS THE FORM, once for each case.",
+        edit the spec and call this again. RUNNING THE TESTS SUBMITS THE FORM, once or more for each case.",
     arguments,
     required: &["crawl_data"],
     paths: &["*"],
