@@ -52,6 +52,9 @@ use unroll::Unrolling;
 /// How many of a column's own values are tried in place of a made-up one.
 const MOST_PREFERRED: usize = 32;
 
+/// After each question without an answer, one of logic gets a smaller share of the budget, down to this.
+const MOST_THRIFT: usize = 100;
+
 pub(crate) struct Witness<'m> {
     spaces: Spaces<'m>,
     monitor: Option<&'m dyn Monitor>,
@@ -98,9 +101,9 @@ impl<'m> Witness<'m> {
         want: Want<'a, '_>,
     ) -> Answer {
         let linear = |budget| self.by_linear_forms(conditions, fixed, want, budget);
-        let by_bounds = || {
+        let by_bounds = |thrift| {
             let question = Question::new(Encoder::new(&self.spaces, fixed), conditions);
-            question.ok_or(GaveUp)?.answer(want, |encoder, point, wishes| {
+            question.ok_or(GaveUp)?.answer(want, thrift, |encoder, point, wishes| {
                 self.checked(encoder, (point, wishes), conditions, want)
             })
         };
@@ -110,11 +113,14 @@ impl<'m> Witness<'m> {
             self.by_unrolling(conditions, fixed, want)
         } else {
             match Difficulty::of(conditions.iter().copied()) {
-                it if it.is_logic() => by_bounds().or_else(|_| linear(Budget::BRIEF)),
-                it if it.is_plain() => {
-                    linear(Budget::BRIEF).or_else(|_| by_bounds()).or_else(|_| linear(Budget::FULL))
+                // Such a question is answered soon or never, and one rule raises hundreds of them.
+                it if it.is_logic() => {
+                    by_bounds(MOST_THRIFT.min(1 + self.doubts())).or_else(|_| linear(Budget::BRIEF))
                 }
-                _ => by_bounds().or_else(|_| linear(Budget::FULL)),
+                it if it.is_plain() => linear(Budget::BRIEF)
+                    .or_else(|_| by_bounds(1))
+                    .or_else(|_| linear(Budget::FULL)),
+                _ => by_bounds(1).or_else(|_| linear(Budget::FULL)),
             }
         };
         self.doubts.set(self.doubts() + usize::from(answer.is_err()));

@@ -56,10 +56,11 @@ impl<'a> Question<'a> {
         state.assume(self.goal.node, self.goal.making(true)).ok().map(|()| state)
     }
 
-    /// `realise` makes real values of a point, and checks them.
+    /// `realise` makes real values of a point, and checks them. `thrift` divides the budget.
     pub fn answer(
         &self,
         want: Want<'a, '_>,
+        thrift: usize,
         realise: impl Fn(&Encoder, &Point, &Wishes) -> Answer,
     ) -> Answer {
         let Wiring { encoder, network, options, wishes, is_whole, .. } = &self.wiring;
@@ -76,7 +77,7 @@ impl<'a> Question<'a> {
             Some(mut state) => {
                 // What the goal does not read stays as it is wanted.
                 let is_read: Vec<bool> = state.readers.iter().map(|it| !it.is_empty()).collect();
-                splitting::search(&mut state, &wanted.variables, &|candidate| {
+                splitting::search(&mut state, &wanted.variables, thrift, &|candidate| {
                     let value = |node: Node| match is_read[node] || node == self.goal.node {
                         true => candidate[node].low,
                         false => network.bounds[node].nearest(wanted.variables[node]),

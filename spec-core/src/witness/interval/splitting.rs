@@ -57,14 +57,15 @@ struct Split {
     parts: Vec<Bounds>,
 }
 
-/// `Ok(None)` says that no point is within the state's bounds.
+/// `Ok(None)` says that no point is within the state's bounds. `thrift` divides the budget.
 pub(super) fn search<T>(
     state: &mut Narrowing,
     wanted: &[i128],
+    thrift: usize,
     realise: &Realise<T>,
 ) -> Result<Option<T>, GaveUp> {
     let size: usize = state.live.iter().map(|&node| state.operations[node].cost()).sum();
-    let (start, budget) = (state.steps, BASE_STEPS + EVALUATIONS * size);
+    let (start, budget) = (state.steps, (BASE_STEPS + EVALUATIONS * size) / thrift);
     let mut search = Splitting {
         wanted: wanted.to_vec(),
         candidate: state.bounds.clone(),
