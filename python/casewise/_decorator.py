@@ -26,7 +26,16 @@ __tracebackhide__ = True
 Test = TypeVar("Test", bound=Callable[..., object])
 Condition = Union[str, Callable[..., object]]
 
-_OPTIONS = ("where", "rules", "rejects", "strength", "include", "boundaries", "seed")
+_OPTIONS = (
+    "where",
+    "rules",
+    "rejects",
+    "strength",
+    "include",
+    "boundaries",
+    "telling",
+    "seed",
+)
 
 
 class CasewiseWarning(UserWarning):
@@ -43,6 +52,7 @@ def cases(
     strength: int | Literal["all"] | None = None,
     include: Sequence[Mapping[str, object]] = (),
     boundaries: str | Sequence[str] = (),
+    telling: Literal["none", "few", "many"] | None = None,
     seed: int | None = None,
     **columns: object,
 ) -> Callable[[Test], Test]:
@@ -63,6 +73,7 @@ def cases(
         strength: How many columns' values must meet in a case: 1 to 6, or "all".
         include: Cases that must be there, such as `[{"age": 42}]`. The rest is filled in.
         boundaries: Expressions that get cases on each side, such as "age >= 65".
+        telling: How many values get one case each, such as a leap day or text with accents.
         seed: Gives other cases with the same coverage.
     """
     caller = sys._getframe(1)
@@ -73,9 +84,10 @@ def cases(
         "rules": _listed("rules", rules, "an expression", str, dict),
         "boundaries": _listed("boundaries", boundaries, "an expression", str),
         "strength": strength,
+        "telling": telling,
         "seed": seed,
     }
-    _check_settings(strength, seed, rejects)
+    _check_settings(strength, telling, seed, rejects)
     _check_spelling(columns)
     path, named = _read_source(source, columns, place)
     given = Source(
@@ -108,10 +120,14 @@ def _listed(option: str, given: Any, wanted: str, *kinds: Any) -> list[Any]:
     return items
 
 
-def _check_settings(strength: object, seed: object, rejects: object) -> None:
+def _check_settings(
+    strength: object, telling: object, seed: object, rejects: object
+) -> None:
     is_level = type(strength) is int and 1 <= strength <= 6
     if not is_level and strength not in (None, "all"):
         raise ValueError(f'strength is 1 to 6 or "all", not {strength!r}')
+    if telling not in (None, "none", "few", "many"):
+        raise ValueError(f'telling is "none", "few" or "many", not {telling!r}')
     if seed is not None and (type(seed) is not int or not 0 <= seed < 2**64):
         raise ValueError(f"seed is a whole number from 0, not {seed!r}")
     if rejects is not None:

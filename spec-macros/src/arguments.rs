@@ -23,7 +23,7 @@ pub(crate) struct Settings {
 }
 
 const EXPRESSIONS: [&str; 3] = ["where", "rules", "boundaries"];
-const CHOICES: [&str; 4] = ["strength", "negatives", "effort", "seed"];
+const CHOICES: [&str; 5] = ["strength", "negatives", "telling", "effort", "seed"];
 
 mod keyword {
     syn::custom_keyword!(operation);

@@ -55,8 +55,8 @@ use signature::Function;
 /// | Nothing | `bool`; `valid: bool`, for invalid cases too; `case: Case` |
 ///
 /// `Option<T>` takes `T`'s attribute and adds `None`. The options are `where`, `rules` and
-/// `boundaries`, each an expression or an array of them; `strength`, `negatives`, `effort` and
-/// `seed`; and `include(name = value, …)`.
+/// `boundaries`, each an expression or an array of them; `strength`, `negatives`, `telling`, `effort`
+/// and `seed`; and `include(name = value, …)`.
 ///
 /// # A spec file
 ///

@@ -8,7 +8,17 @@ import type { Source } from "./sources/source.js";
 import { toJson } from "./sources/zod-json.js";
 import { isPlainObject } from "./values/kinds.js";
 
-const NAMES = ["where", "rules", "invalid", "rejects", "strength", "include", "boundaries", "seed"];
+const NAMES = [
+  "where",
+  "rules",
+  "invalid",
+  "rejects",
+  "strength",
+  "include",
+  "boundaries",
+  "telling",
+  "seed",
+];
 
 export type ErrorClass = abstract new (...values: never[]) => unknown;
 
@@ -50,6 +60,8 @@ export interface Options<
     readonly (Included<Inputs> | { inputs: Included<Inputs>; returns: unknown })[] | undefined;
   /** Conditions that get cases on each side, such as `"price * quantity >= 100"`. */
   boundaries?: OneOrMore<string> | undefined;
+  /** How many values get one case each, such as a leap day or text with accents. */
+  telling?: "none" | "few" | "many" | undefined;
   /** Gives another suite with the same coverage. */
   seed?: number | undefined;
 }
@@ -67,7 +79,7 @@ export interface Settings {
 
 export function readOptions(options: Options, source: Source): Settings {
   checkOptions(options, NAMES, "`cases`");
-  const { invalid, rejects, strength, seed } = options;
+  const { invalid, rejects, strength, telling, seed } = options;
   checkFlag("`invalid`", invalid);
   checkCount("`seed`", seed);
   if (rejects !== undefined && !(typeof rejects === "function" && rejects.prototype)) {
@@ -77,6 +89,9 @@ export function readOptions(options: Options, source: Source): Settings {
     throw new CasewiseError("`rejects` contradicts `invalid: false`");
   if (strength !== undefined && ![1, 2, 3, 4, 5, 6, "all"].includes(strength)) {
     throw mustBe("`strength`", '1 to 6, or "all"', strength);
+  }
+  if (telling !== undefined && !["none", "few", "many"].includes(telling)) {
+    throw mustBe("`telling`", '"none", "few" or "many"', telling);
   }
 
   const runsInvalid = invalid ?? rejects !== undefined;
@@ -94,7 +109,7 @@ export function readOptions(options: Options, source: Source): Settings {
   };
   const given = Object.entries(lists).filter(([, list]) => list.length > 0);
   return {
-    spec: { ...Object.fromEntries(given), strength, seed },
+    spec: { ...Object.fromEntries(given), strength, telling, seed },
     filters: callables.map((where) => whereFilter(where, source, runsInvalid)),
     included: include,
     runsInvalid,

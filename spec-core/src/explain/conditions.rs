@@ -7,6 +7,7 @@ use fixedbitset::FixedBitSet;
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 
+use super::sorts::sorts_of;
 use crate::model::{Column, Field, Pick};
 use crate::value::{NonFinite, Number, Scale, Value};
 
@@ -14,6 +15,7 @@ use crate::value::{NonFinite, Number, Scale, Value};
 const VALUES: f64 = 1.0;
 const PRESENCE: f64 = 1.0;
 const THRESHOLDS: f64 = 1.0;
+const SORTS: f64 = 1.0;
 const CLOSED_RANGES: f64 = 0.2;
 const SETS_OF_NAMES: f64 = 0.25;
 const OTHER_SETS: f64 = 0.05;
@@ -45,6 +47,8 @@ pub(super) enum Class {
     Missing,
     /// Anything but the value with this number.
     Not(usize),
+    /// Such as "on a Sunday".
+    Sort(&'static str),
     /// A side without an end is open.
     Range { measure: Measure, low: Option<End>, high: Option<End> },
 }
@@ -115,6 +119,10 @@ impl<'a> Catalogue<'a> {
         let order = in_order(field, self.picks, &given);
         if let Some((measure, steps)) = &order {
             self.add_ranges(*measure, steps);
+        }
+        // Among a few values, each of which has its own condition, a sort says nothing more.
+        if given.len() > MOST_FOR_ALL_SETS && !field.is_category() {
+            self.add_sorts(&given);
         }
         if given.len() > 2 {
             let is_plain_category = field.is_category() && order.is_none();
@@ -201,6 +209,18 @@ impl<'a> Catalogue<'a> {
             };
             self.add(steps[from..to].concat(), Class::Range { measure, low, high }, weight);
         }
+    }
+
+    fn add_sorts(&mut self, given: &[usize]) {
+        let mut members: IndexMap<&'static str, Vec<usize>> = IndexMap::new();
+        for &value in given {
+            for sort in self.picks[value].cell().into_iter().flat_map(sorts_of) {
+                members.entry(sort).or_default().push(value);
+            }
+        }
+        self.shares += if members.is_empty() { 0.0 } else { SORTS };
+        let each = SORTS / members.len() as f64;
+        members.into_iter().for_each(|(sort, values)| self.add(values, Class::Sort(sort), each));
     }
 
     /// Each size of set has an equal part of the share.

@@ -14,6 +14,7 @@ mod phrases;
 mod possible;
 mod results;
 mod separate;
+mod sorts;
 mod strata;
 mod weigh;
 mod wording;

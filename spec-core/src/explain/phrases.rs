@@ -22,6 +22,7 @@ impl Strata {
             Class::Listed => {
                 self.equation(condition.column, &condition.values.ones().collect::<Vec<_>>())
             }
+            Class::Sort(sort) => format!("{path} {sort}"),
             Class::Given => format!("{path} given"),
             Class::Missing => format!("{path} missing (absent or null)"),
             Class::Not(value) if picks[value] == Pick::Absent => format!("{path} present"),

@@ -2,7 +2,7 @@
 
 use super::check::{Checked, Checker, Typed};
 use super::parse::{Form, Syntax};
-use super::{Cond, Relation, Term, Test, Type};
+use super::{Cond, DatePart, Num, Relation, Term, Test, Type};
 use crate::error::{Note, Span, suggest};
 use crate::value::{NonFinite, Value};
 
@@ -36,7 +36,18 @@ impl Checker<'_> {
         }
         let is_mixed = left.ty == Type::Mixed || right.ty == Type::Mixed;
         if let Some(scale) = left.ty.scale().or(right.ty.scale()).filter(|_| !is_mixed) {
+            let place = right.span;
             let sides = [self.to_point(left, scale)?, self.to_point(right, scale)?];
+            if let [Num::Calendar(part, _), Num::Constant(Some(number))] = &sides
+                && let Some((last, hint)) = counting(*part).filter(|_| relation.is_equality())
+                && !(number.is_integer() && (1..=last).contains(number.numer()))
+            {
+                return Err(self.error(
+                    place,
+                    format!("this part of a date is never {number}"),
+                    hint,
+                ));
+            }
             return Ok(Cond::Compare(self.site(span), relation, Box::new(sides)));
         }
         if left.ty != right.ty && !is_mixed {
@@ -196,6 +207,16 @@ impl Checker<'_> {
             None if subject.ty.admits(value) => Ok(()),
             None => Err(self.mismatch(literal, subject.ty.noun(), "compare like with like")),
         }
+    }
+}
+
+/// The last number that a part of a date has, and how it is counted. Other languages start at 0.
+fn counting(part: DatePart) -> Option<(i128, &'static str)> {
+    match part {
+        DatePart::Weekday => Some((7, "Monday is 1, and Sunday is 7")),
+        DatePart::Month => Some((12, "January is 1, and December is 12")),
+        DatePart::Day => Some((31, "the days of a month go from 1 to 31")),
+        DatePart::Year => None,
     }
 }
 

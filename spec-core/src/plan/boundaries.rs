@@ -43,7 +43,7 @@ const ABOVE: &str = "just above the boundary of";
 
 /// For the cases that tell one divisor from another.
 const ROUND_AGAIN: &str = "on a later boundary of";
-const PART_WAY: &str = "a fraction of the divisor past the boundary of";
+const PART_WAY: &str = "between two boundaries of";
 
 /// Each cause takes several questions to the witness.
 const MOST_EXPLAINED: usize = 8;

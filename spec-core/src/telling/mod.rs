@@ -73,7 +73,7 @@ impl<'m> Proposer<'m> {
         let mut proposals = match (&self.field.form, ordinary) {
             _ if self.taste.amount == Telling::None || self.values.invalid.is_empty() => Vec::new(),
             (Form::Text(shape), Some(Value::String(text))) if self.taste.has_text => {
-                shape.slips(text).into_iter().map(Value::String).collect()
+                shape.slips(text, self.taste.minds_case).into_iter().map(Value::String).collect()
             }
             (Form::Array(form), _) => lists::turned(form, self.values),
             _ => Vec::new(),

@@ -18,6 +18,9 @@ pub(super) struct Taste {
     pub has_text: bool,
     /// So does any list or object.
     pub has_depth: bool,
+    /// A pattern tells letter cases apart. One from a schema may not: Zod and Pydantic export theirs
+    /// without flags. Such a spec says `few` itself.
+    pub minds_case: bool,
 }
 
 impl Taste {
@@ -43,6 +46,7 @@ impl Taste {
             is_eager: is_compared || model.telling == Some(Telling::Many),
             has_text: has_depth || is_in_query,
             has_depth,
+            minds_case: model.telling != Some(Telling::Few),
         }
     }
 }

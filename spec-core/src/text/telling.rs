@@ -48,11 +48,9 @@ impl Shape {
     }
 
     /// Slips of a person who meant to type the valid string, which fail a pattern and nothing else.
-    pub fn slips(&self, valid: &str) -> Vec<String> {
+    pub fn slips(&self, valid: &str, minds_case: bool) -> Vec<String> {
         let (head, tail) = valid.split_at(valid.floor_char_boundary(valid.len() / 2));
         let slips = [
-            valid.to_uppercase(),
-            valid.to_lowercase(),
             format!("{head} {tail}"),
             valid.repeat(2),
             valid.replace(|c: char| !c.is_alphanumeric(), ""),
@@ -62,7 +60,9 @@ impl Shape {
         let is_near = |text: &String| {
             text.trim() == text && matches!(self.faults(text)[..], [TextFault::Pattern(_)])
         };
-        slips.into_iter().filter(is_near).take(MOST_NEAR_MISSES).collect()
+        let recased =
+            [valid.to_uppercase(), valid.to_lowercase()].into_iter().filter(|_| minds_case);
+        recased.chain(slips).filter(is_near).take(MOST_NEAR_MISSES).collect()
     }
 
     /// Whether the text is valid however a subject reads it. Some trim it first, some count bytes

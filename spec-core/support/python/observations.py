@@ -7,7 +7,7 @@ import itertools
 import math
 import numbers
 import re
-from collections import deque
+from collections import OrderedDict, deque
 from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
 from fractions import Fraction
@@ -100,7 +100,7 @@ def is_same_data(own: Any, other: Any, case: dict) -> bool:
     if isinstance(own, (list, tuple)) and isinstance(other, (list, tuple)):
         return len(own) == len(other) and all(is_same_data(it, other[at], case) for at, it in enumerate(own))
     if isinstance(own, dict) and isinstance(other, dict):
-        keys = {*own, *other} - {"__class__"}
+        keys = {*own, *other} - {"__class__", "__order__"} | ({"__order__"} & {*own} & {*other})
         if own.keys() != other.keys() and "__class__" in own and "__class__" in other:
             keys = {key for key in keys if key[:1] != "_"} or keys
         if not keys:
@@ -139,18 +139,21 @@ def as_data(value: Any, around: tuple = ()) -> Any:
     if isinstance(value, enum.Enum):
         return f"<{name}.{value.name or value.value}>"
     if isinstance(value, str):
-        text = re.sub(r" at 0x[0-9a-fA-F]{6,}(?=>)", "", value)
         # A snapshot's file keeps only one kind of line end.
+        text = str.__str__(value)
         return text if text.replace("\n", "").isprintable() else {"__class__": "str", "repr": ascii(text)}
     if isinstance(value, int) and value.bit_length() > 10_000:
         return f"<{value:#x}>"
     if value is None or isinstance(value, (numbers.Number, bytes)):
         return value
     if isinstance(value, BaseException):
-        return {"__class__": name, "message": inner(str(value))}
+        return {"__class__": name, **inner(state_of(value)), "message": inner(without_addresses(str(value)))}
+    if isinstance(value, re.Match):
+        return {"__class__": name, "span": value.span(), "groups": inner([value[0], *value.groups()])}
     if isinstance(value, Mapping):
         keys = [key if type(key) in (str, int) else f"<{inner(key)!r}>" for key in value]
-        return {keys[at]: inner(item) for at, item in enumerate(value.values())}
+        order = {"__order__": keys} if isinstance(value, OrderedDict) else {}
+        return {**order, **{keys[at]: inner(item) for at, item in enumerate(value.values())}}
     if isinstance(value, (set, frozenset)):
         return {"__class__": name, "members": sorted(map(inner, value), key=repr)}
     if isinstance(value, tuple):
@@ -161,8 +164,12 @@ def as_data(value: Any, around: tuple = ()) -> Any:
         return inner(value.tolist())
     state = state_of(value)
     if type(value).__repr__ is not object.__repr__ and (callable(value) or all(k[0] == "_" for k in state)):
-        return inner(f"<{value!r}>")
+        return inner(without_addresses(f"<{value!r}>"))
     return {"__class__": name, **{key: inner(item) for key, item in state.items()}}
+
+
+def without_addresses(text: str) -> str:
+    return re.sub(r" at 0x[0-9a-fA-F]{6,}(?=>)", "", text)
 
 
 def state_of(value: Any) -> dict:

@@ -170,28 +170,36 @@ export function asData(value: unknown, around: unknown[] = []): Untyped {
   }
   if (Array.isArray(value)) return Array.from(value, inner);
   const name = Object.getPrototypeOf(own)?.constructor?.name ?? "Object";
-  if (typeof own.stack === "string" && "message" in own) return { "(class)": name, message: inner(own.message) };
-  if (/^(Map|Set)$/.test(own[Symbol.toStringTag])) return { "(class)": name, "(members)": Array.from(own, inner) };
-  if (typeof own.toJSON === "function" && name !== "Object") return { "(class)": name, "(json)": inner(own.toJSON()) };
-  if (ArrayBuffer.isView(value) || (typeof own.next === "function" && Symbol.iterator in own)) {
-    const items = [];
-    for (const item of Symbol.iterator in own ? own : []) if (items.push(inner(item)) === 100_000) break;
-    return items;
-  }
   const fields = Object.entries(own).filter(([, item]) => item !== undefined);
-  if (name !== "Object") fields.push(["(class)", name], ...(fields.length ? [] : outwardState(own)));
+  const isError = typeof own.stack === "string" && "message" in own;
+  if (/ArrayBuffer$/.test(own[Symbol.toStringTag])) return Array.from(new Uint8Array(own));
+  if (own[Symbol.toStringTag] === "DataView") return Array.from(new Uint8Array(own.buffer, own.byteOffset, own.byteLength));
+  if (/^(Map|Set)$/.test(own[Symbol.toStringTag])) return { "(class)": name, "(members)": Array.from(own, inner) };
+  if (typeof own.toJSON === "function" && name !== "Object" && !isError) return { "(class)": name, "(json)": inner(own.toJSON()) };
+  const items = [];
+  for (const item of Symbol.iterator in own ? own : []) if (items.push(item) === 100_000) break;
+  if (ArrayBuffer.isView(value) || (typeof own.next === "function" && Symbol.iterator in own)) return items.map(inner);
+  if (isError) fields.push(["message", own.message]);
+  else if (name !== "Object") fields.push(...outwardState(own, fields.length === 0, around.length < 2));
+  if (Symbol.iterator in own) fields.push(["(items)", items]);
+  const isSealed = fields.length === 0 && (name === "Promise" || /[\s;{]#\w/.test(String(own.constructor)));
+  if (isSealed) throw new Error(`The result holds a ${name} that shows nothing of its state. Write an adapter that gives its content.`);
+  if (name !== "Object") fields.push(["(class)", name]);
   return Object.fromEntries(fields.map(([key, item]) => [key, inner(item)]));
 }
 
-/** What an object with only private fields shows of them: its text, and its getters' simple values. */
-export function outwardState(value: Untyped): [string, unknown][] {
-  const state = new Map(String(value).startsWith("[object ") ? [] : [["(text)", String(value)]]);
-  for (const [key, { get }] of Object.entries(Object.getOwnPropertyDescriptors(Object.getPrototypeOf(value)))) {
-    try {
-      const item = get?.call(value);
-      if (item !== undefined && (Object(item) !== item || Array.isArray(item))) state.set(key, item);
-    } catch (error) {
-      state.set(key, `<threw ${show(error)}>`);
+/** What an object shows of its private fields: its getters' values, and without other fields its text. */
+export function outwardState(value: Untyped, hasNoFields: boolean, isShallow: boolean): [string, unknown][] {
+  const state = new Map(!hasNoFields || String(value).startsWith("[object ") ? [] : [["(text)", String(value)]]);
+  for (let kind = Object.getPrototypeOf(value); kind && Object.getPrototypeOf(kind); kind = Object.getPrototypeOf(kind)) {
+    for (const [key, { get }] of Object.entries(Object.getOwnPropertyDescriptors(kind))) {
+      try {
+        // A getter may make a new object each time, so those are followed only so deep.
+        const item = get && value[key];
+        if (item !== undefined && (Object(item) !== item || isShallow || (hasNoFields && Array.isArray(item)))) state.set(key, item);
+      } catch (error) {
+        state.set(key, `<threw ${show(error)}>`);
+      }
     }
   }
   return [...state];

@@ -63,7 +63,7 @@ fn decimals_get_their_own_step() {
     assert_eq!(values("prompt-price.json", "price", false), json!([0, 1000000]));
     assert_eq!(
         values("prompt-temperature.json", "temperature", true),
-        json!([-273.15, -273.14, 2752.42, 5777.99, 5778])
+        json!([-273.15, -273.14, 2752.42, 5777.99, 5778, 0, 0.01, -0.01])
     );
     assert_eq!(values("prompt-temperature.json", "temperature", false), json!([-273.16, 5778.01]));
 }

@@ -269,6 +269,23 @@ fn classes_and_ranges_are_causes() {
 }
 
 #[test]
+fn a_weekday_or_a_sort_of_character_is_a_cause() {
+    let columns = json!([
+        { "name": "day", "values": { "min": "2020-01-01", "max": "2030-12-31" } },
+        { "name": "name", "type": "string" },
+    ]);
+    let suite = generate(columns, json!({ "telling": "many", "strength": 2 }));
+    let text = |case: &Case, key| inputs(case)[key].as_str().unwrap().to_owned();
+    let is_sunday = |case: &Case| {
+        let day = text(case, "day").parse::<jiff::civil::Date>().unwrap();
+        day.weekday() == jiff::civil::Weekday::Sunday
+    };
+    assert_eq!(settled(&run(&suite, |it| it.is_valid() && is_sunday(it))), ["day on a Sunday"]);
+    let accents = settled(&run(&suite, |it| it.is_valid() && !text(it, "name").is_ascii()));
+    assert_eq!(accents, ["name with a character beyond ASCII"]);
+}
+
+#[test]
 fn follow_ups_find_where_a_range_ends() {
     assert_eq!(settled_after(1, |it| it["days"].as_i64() > Some(3)), ["days above 3"]);
     let is_long = |it: &Value| it["driver"].as_str().unwrap().chars().count() > 8;

@@ -1,12 +1,12 @@
 //! Files as the first release wrote or read them. Every later one opens them, so none is ever
 //! edited: a new key or version gets a new file. The lock's is in `lock.rs`.
 
-use casewise::{Case, Format, Options, Spec, Suite, Table};
+use casewise::{Case, Format, Options, Oracle, Spec, Suite, Table};
 use serde_json::{Value, json};
 
 use crate::{inputs, inputs_where, warnings};
 
-const SPECS: [&str; 8] = [
+const SPECS: [&str; 9] = [
     include_str!("fixtures/spec-1.json"),
     include_str!("fixtures/spec-1-request.json"),
     include_str!("fixtures/spec-1-extra.json"),
@@ -15,6 +15,7 @@ const SPECS: [&str; 8] = [
     include_str!("fixtures/spec-1-shared.json"),
     include_str!("fixtures/spec-1-terms.json"),
     include_str!("fixtures/spec-1-telling.json"),
+    include_str!("fixtures/spec-1-oracles.json"),
 ];
 
 fn generate(spec: &str) -> Suite {
@@ -55,7 +56,10 @@ fn the_specs_open_without_a_warning_and_fit_every_format() {
 
 #[test]
 fn the_specs_keep_their_meaning() {
-    let [order, request, closed, stated, upload, shared, terms, telling] = SPECS.map(generate);
+    let [order, request, closed, stated, upload, shared, terms, telling, oracles] =
+        SPECS.map(generate);
+    let asked = oracles.cases().iter().map(Case::oracle).collect::<Vec<_>>();
+    assert_eq!(asked, [Some(Oracle::Snapshot), Some(Oracle::Reference)]);
     assert!(inputs_where(&telling, true).contains(&json!({ "name": "admin" })));
     assert!(inputs_where(&terms, false).contains(&json!({ "kg": [4, 4], "on": "2024-03-01" })));
     assert!(inputs_where(&shared, true).contains(&json!({ "size": 1, "inside": [[[]]] })));

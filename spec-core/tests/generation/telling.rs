@@ -258,3 +258,13 @@ fn a_function_is_asked_about_each_only_in_its_own_case() {
     assert!(cases.iter().any(|case| case["b"] == 1000 || case["c"] == 1000), "{cases:?}");
     assert!(asked < 3000 && warnings(&suite).is_empty(), "{asked} {:?}", warnings(&suite));
 }
+
+#[test]
+fn a_schemas_pattern_may_have_lost_its_flags_so_it_gets_no_slip_of_case() {
+    let code = json!({ "type": "string", "pattern": "^[a-z]{3}-[0-9]$" });
+    let schema = json!({ "type": "object", "properties": { "x": code }, "required": ["x"] });
+    let invalid = inputs_where(&read(&schema).generate(&Options::default()).unwrap(), false);
+    assert!(
+        invalid.contains(&json!({ "x": "abc4" })) && !invalid.contains(&json!({ "x": "ABC-4" }))
+    );
+}

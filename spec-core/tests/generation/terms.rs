@@ -242,3 +242,17 @@ fn mistakes_name_their_cause() {
     });
     assert_snapshot!(told.collect_vec().join("\n"));
 }
+
+#[test]
+fn a_weekday_or_a_month_that_is_counted_from_zero_is_an_error() {
+    for (condition, hint) in
+        [("weekday(d) in [0, 6]", "Sunday is 7"), ("month(d) == 0", "January is 1")]
+    {
+        let spec = crate::spec_of(
+            json!([{ "name": "d", "type": "date" }]),
+            json!({ "boundaries": [condition] }),
+        );
+        let error = casewise::Spec::from_str(&spec.to_string()).err().unwrap().to_string();
+        assert!(error.contains("is never 0") && error.contains(hint), "{error}");
+    }
+}

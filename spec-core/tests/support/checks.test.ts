@@ -5,6 +5,7 @@ import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
 
 import { byException, reported } from "../../support/typescript/calls.js";
+import { asData, isSameData } from "../../support/typescript/observations.js";
 import { expectThrownGlobal, withoutCrash } from "../../support/typescript/rejections.js";
 import {
   amount,
@@ -111,4 +112,33 @@ test("a diff shows only the parts that are wrong", async () => {
   const failure = await run("why", "one", {}).catch((error) => error);
   expect(failure.expected).toBe(expected);
   expect(failure.actual).toEqual({ ...expected, tags: ["b"], more: 1 });
+});
+
+class Money {
+  #cents: number;
+  currency = "EUR";
+  constructor(cents: number) {
+    this.#cents = cents;
+  }
+  get amount() {
+    return this.#cents / 100;
+  }
+  get negated() {
+    return new Money(-this.#cents);
+  }
+}
+
+test.each<[string, (n: number) => unknown]>([
+  ["a getter beside a public field", (n) => new Money(n)],
+  ["an inherited getter", (n) => new (class Fee extends Money {})(n)],
+  ["the items of any collection", (n) => new Headers({ a: String(n) })],
+  ["the bytes of a buffer", (n) => new Uint8Array([n]).buffer],
+  ["the fields of an error", (n) => ({ problem: Object.assign(new Error("no"), { code: n }) })],
+])("a record holds %s", (_what, make) => {
+  expect(isSameData(asData(make(1)), asData(make(1)), undefined)).toBe(true);
+  expect(isSameData(asData(make(1)), asData(make(2)), undefined)).toBe(false);
+});
+
+test("a result that hides its state is refused", () => {
+  expect(() => asData({ later: Promise.resolve(1) })).toThrow("shows nothing of its state");
 });

@@ -5,8 +5,11 @@ import datetime
 import decimal
 import enum
 import ipaddress
+import json
 import math
+import re
 import statistics
+from collections import OrderedDict
 
 import pytest
 from python.calls import Mismatch, Outcome, by_exception, by_field, reported
@@ -154,6 +157,11 @@ def test_a_failure_shows_the_inputs_as_they_were():
         ({1, 2}, frozenset({2, 1}), True),
         (iter([1]), [1], True),
         ("a\r\n", "a\n", False),
+        ("<A at 0x7f00aabb0001>", "<A at 0x7f00aabb0002>", False),
+        (OrderedDict(a=1, b=2), OrderedDict(b=2, a=1), False),
+        (OrderedDict(a=1, b=2), {"b": 2, "a": 1}, True),
+        (re.match("(a)+", "a" * 99), re.match("(a+)", "a" * 99), False),
+        (json.JSONDecodeError("", "ab", 0), json.JSONDecodeError("", "cd", 0), False),
     ],
 )
 def test_a_reference_is_met_within_rounding_errors(own, other, agrees):
