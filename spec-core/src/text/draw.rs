@@ -48,8 +48,12 @@ const FOREIGN_WORDS: [&str; 8] =
 const GAPS: [&str; 16] =
     ["", "  ", "-", "_", ".", ", ", ". ", "/", "\n", "\n\n", "\t", "--", "__", ": ", " & ", "! "];
 
+/// Quotes, escapes, comments and brackets, the first of them more often.
+const SYNTAX: &str = r#"""''\\  #()[]"#;
+
 impl Shape {
-    /// A valid string, unless the attempts all miss. The alternatives of a long list take turns.
+    /// A valid string, unless the attempts all miss. Prose and noise take turns, and so do the
+    /// alternatives of a long list.
     pub fn draw(&self, turn: usize, random: &mut Random) -> Option<String> {
         let pattern = self.format.map(|format| format.cautious_pattern()).or(self.patterns.first());
         let attempt = |random: &mut Random| match pattern {
@@ -57,7 +61,7 @@ impl Shape {
             Some(pattern) if self.format.is_some() || !random.one_in(3) => {
                 spell::spell(pattern.root(), &mut Chance { random, turn })
             }
-            _ if random.one_in(4) => Some(self.fitted(&noise(random))),
+            _ if turn.is_multiple_of(2) => Some(self.fitted(&noise(random))),
             _ => Some(self.fitted(&prose(random))),
         };
         (0..ATTEMPTS).filter_map(|_| attempt(random)).find(|text| self.is_surely_valid(text))
@@ -101,18 +105,26 @@ fn cased(word: &str, case: usize) -> String {
     head.to_uppercase() + tail
 }
 
-/// Characters from a small alphabet, which makes runs and mirror images, or from all of ASCII.
+/// Characters in no order: a few that make runs and mirror images, what parsers turn on, numbers
+/// among signs, or any. As a path, it stays in the working folder.
 fn noise(random: &mut Random) -> String {
-    let any = |random: &mut Random| character(PRINTABLE & !(1 << b'/' | 1 << b'~'), random);
-    let alphabet = (0..2 + random.small(MOST_NOISE)).filter_map(|_| any(random)).collect_vec();
-    (0..=random.small(MOST_NOISE)).map(|_| *random.pick(&alphabet)).collect()
+    let all = ascii_members(PRINTABLE).collect_vec();
+    let few = (0..2 + random.below(3)).filter_map(|_| character(PRINTABLE, random)).collect_vec();
+    let alphabet = match random.below(6) {
+        0 => few,
+        1 | 2 => few.into_iter().chain(SYNTAX.chars()).collect(),
+        3 => few.into_iter().chain('0'..='9').collect(),
+        _ => all,
+    };
+    let text: String = (0..=random.small(MOST_NOISE)).map(|_| *random.pick(&alphabet)).collect();
+    text.trim_start_matches(['/', '~']).replace("../", "")
 }
 
 fn changed(text: &str, random: &mut Random) -> String {
     let mut letters = text.chars().collect_vec();
     let start = random.below(letters.len() + 1);
     let part = start..letters.len().min(start + 1 + random.small(MOST_ROUNDS));
-    match random.below(8) {
+    match random.below(9) {
         0 => {}
         1 => letters.truncate(part.end),
         2 => letters = letters[start..].into(),
@@ -120,7 +132,8 @@ fn changed(text: &str, random: &mut Random) -> String {
         4 => drop(letters.drain(part)),
         5 => drop(letters.splice(start..start, letters[part].to_vec())),
         6 => letters[part].iter_mut().for_each(|c| *c = other_case(*c)),
-        _ => letters[part].iter_mut().for_each(|c| *c = of_same_sort(*c, random)),
+        7 => letters[part].iter_mut().for_each(|c| *c = of_same_sort(*c, random)),
+        _ => drop(letters.splice(start.., noise(random).chars())),
     }
     letters.into_iter().collect()
 }

@@ -11,7 +11,7 @@ const MOST_PADDED: usize = 256;
 const MOST_NEAR_MISSES: usize = 4;
 
 /// Each feature, and strings that have it, for ever tighter limits.
-const FEATURES: [(&str, &[&str]); 10] = [
+const FEATURES: [(&str, &[&str]); 11] = [
     ("has several words", &["the red fox saw the hen", "red fox ran", "a b c", "a b"]),
     ("has spaces around it", &["  red fox ", " fox ", " a "]),
     ("has doubled spaces", &["red  fox   ran", "a  b"]),
@@ -23,6 +23,7 @@ const FEATURES: [(&str, &[&str]); 10] = [
         "has punctuation",
         &["it's a-b_c, \"d\" & <e> (f/g).", "it's a-b_c.", "a-b_c", "a-b", "a_b", "a.b"],
     ),
+    ("has quotes and backslashes", &[r#"a\ b "c \"d\"" 'e f' #g"#, r#""a\"b""#, r#""a""#]),
     ("has accents and an emoji", &["Élan café über 🙂", "é🙂"]),
     ("has a line break and a tab", &["red\nfox\tran\n", "red\nfox\tran", "a\nb"]),
 ];

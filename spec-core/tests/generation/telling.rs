@@ -50,7 +50,7 @@ fn text_has_what_people_type() {
         for (at, has) in features.iter().enumerate() {
             assert!(all.iter().any(|text| has(text)), "{at}: {all:?}");
         }
-        assert!(all.len() < 17, "{all:?}");
+        assert!(all.len() < 18, "{all:?}");
     }
 }
 
@@ -144,7 +144,7 @@ fn the_columns_share_the_cases_and_differ_in_them() {
     let columns: Value =
         (0..30).map(|at| json!({ "name": format!("c{at}"), "type": "string" })).collect();
     let count = |telling| valid_count(&generate(columns.clone(), json!({ "telling": telling })));
-    assert!(count("few") <= count("none") + 10 && count("many") <= 50);
+    assert!(count("few") <= count("none") + 11 && count("many") <= 50);
 
     let cases = inputs_where(&generate(columns, json!({ "telling": "few" })), true);
     let mut spaced = cases.iter().filter(|case| case["c0"].as_str().unwrap().contains(' '));
