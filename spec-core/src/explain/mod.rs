@@ -15,6 +15,7 @@ mod possible;
 mod results;
 mod separate;
 mod sequence;
+mod sorts;
 mod strata;
 mod weigh;
 mod wording;

@@ -11,7 +11,7 @@ const MOST_PADDED: usize = 256;
 const MOST_NEAR_MISSES: usize = 4;
 
 /// Each feature, and strings that have it, for ever tighter limits.
-const FEATURES: [(&str, &[&str]); 10] = [
+const FEATURES: [(&str, &[&str]); 11] = [
     ("has several words", &["the red fox saw the hen", "red fox ran", "a b c", "a b"]),
     ("has spaces around it", &["  red fox ", " fox ", " a "]),
     ("has doubled spaces", &["red  fox   ran", "a  b"]),
@@ -23,6 +23,7 @@ const FEATURES: [(&str, &[&str]); 10] = [
         "has punctuation",
         &["it's a-b_c, \"d\" & <e> (f/g).", "it's a-b_c.", "a-b_c", "a-b", "a_b", "a.b"],
     ),
+    ("has quotes and backslashes", &[r#"a\ b "c \"d\"" 'e f' #g"#, r#""a\"b""#, r#""a""#]),
     ("has accents and an emoji", &["Élan café über 🙂", "é🙂"]),
     ("has a line break and a tab", &["red\nfox\tran\n", "red\nfox\tran", "a\nb"]),
 ];
@@ -48,11 +49,9 @@ impl Shape {
     }
 
     /// Slips of a person who meant to type the valid string, which fail a pattern and nothing else.
-    pub fn slips(&self, valid: &str) -> Vec<String> {
+    pub fn slips(&self, valid: &str, minds_case: bool) -> Vec<String> {
         let (head, tail) = valid.split_at(valid.floor_char_boundary(valid.len() / 2));
         let slips = [
-            valid.to_uppercase(),
-            valid.to_lowercase(),
             format!("{head} {tail}"),
             valid.repeat(2),
             valid.replace(|c: char| !c.is_alphanumeric(), ""),
@@ -62,7 +61,9 @@ impl Shape {
         let is_near = |text: &String| {
             text.trim() == text && matches!(self.faults(text)[..], [TextFault::Pattern(_)])
         };
-        slips.into_iter().filter(is_near).take(MOST_NEAR_MISSES).collect()
+        let recased =
+            [valid.to_uppercase(), valid.to_lowercase()].into_iter().filter(|_| minds_case);
+        recased.chain(slips).filter(is_near).take(MOST_NEAR_MISSES).collect()
     }
 
     /// Whether the text is valid however a subject reads it. Some trim it first, some count bytes

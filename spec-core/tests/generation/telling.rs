@@ -50,7 +50,7 @@ fn text_has_what_people_type() {
         for (at, has) in features.iter().enumerate() {
             assert!(all.iter().any(|text| has(text)), "{at}: {all:?}");
         }
-        assert!(all.len() < 17, "{all:?}");
+        assert!(all.len() < 18, "{all:?}");
     }
 }
 
@@ -144,7 +144,7 @@ fn the_columns_share_the_cases_and_differ_in_them() {
     let columns: Value =
         (0..30).map(|at| json!({ "name": format!("c{at}"), "type": "string" })).collect();
     let count = |telling| valid_count(&generate(columns.clone(), json!({ "telling": telling })));
-    assert!(count("few") <= count("none") + 10 && count("many") <= 50);
+    assert!(count("few") <= count("none") + 11 && count("many") <= 50);
 
     let cases = inputs_where(&generate(columns, json!({ "telling": "few" })), true);
     let mut spaced = cases.iter().filter(|case| case["c0"].as_str().unwrap().contains(' '));
@@ -257,4 +257,14 @@ fn a_function_is_asked_about_each_only_in_its_own_case() {
     assert!(cases.iter().all(|case| case["a"].as_i64() <= case["d"].as_i64()));
     assert!(cases.iter().any(|case| case["b"] == 1000 || case["c"] == 1000), "{cases:?}");
     assert!(asked < 3000 && warnings(&suite).is_empty(), "{asked} {:?}", warnings(&suite));
+}
+
+#[test]
+fn a_schemas_pattern_may_have_lost_its_flags_so_it_gets_no_slip_of_case() {
+    let code = json!({ "type": "string", "pattern": "^[a-z]{3}-[0-9]$" });
+    let schema = json!({ "type": "object", "properties": { "x": code }, "required": ["x"] });
+    let invalid = inputs_where(&read(&schema).generate(&Options::default()).unwrap(), false);
+    assert!(
+        invalid.contains(&json!({ "x": "abc4" })) && !invalid.contains(&json!({ "x": "ABC-4" }))
+    );
 }
