@@ -15,7 +15,31 @@ pub(super) enum WrongRefusal<'a> {
 /// The fault of each trial that has one.
 pub(super) fn weigh<'a>(record: &'a ToolHistory) -> Vec<Option<WrongRefusal<'a>>> {
     let combinations = Combinations::new(record);
-    record.trials.iter().map(|trial| fault(trial, record, &combinations)).collect()
+    let mut faults: Vec<_> =
+        record.trials.iter().map(|trial| fault(trial, record, &combinations)).collect();
+    // A value that is the only suspect of one refusal also accounts for the others that have it.
+    let mut culprits = Vec::new();
+    for fault in faults.iter().flatten() {
+        if let WrongRefusal::Values(suspects) = fault
+            && let [only] = suspects[..]
+        {
+            culprits.push((&only.path, only.standing, &only.value));
+        }
+    }
+    let is_culprit = |part: &&Part| {
+        culprits.iter().any(|&(path, standing, value)| {
+            (path, standing) == (&part.path, part.standing)
+                && (standing != Standing::Named || *value == part.value)
+        })
+    };
+    for fault in faults.iter_mut().flatten() {
+        if let WrongRefusal::Values(suspects) = fault
+            && suspects.iter().any(is_culprit)
+        {
+            suspects.retain(is_culprit);
+        }
+    }
+    faults
 }
 
 fn fault<'a>(
@@ -38,6 +62,9 @@ fn fault<'a>(
             guess.is_related_to(suspect) && (guess.is_list() || takes_several(guess, record))
         })
     });
+    if suspects.iter().any(|part| part.standing != Standing::Within) {
+        suspects.retain(|part| part.standing != Standing::Within);
+    }
     (!suspects.is_empty()).then_some(WrongRefusal::Values(suspects))
 }
 
