@@ -56,7 +56,7 @@ fn all_ten_are_found_and_nothing_else() {
 #[test]
 fn the_correct_twin_passes_though_it_refuses_some_valid_input() {
     let passed = run(&generated(), "test s.json", "shop correct").exits(0);
-    assert_has(&passed.stdout, &["skipped as inconclusive:\n  order: ", "  sales: ", "  search: "]);
+    assert_has(&passed.stdout, &["skipped as inconclusive:\n  sales: ", "  search: "]);
 }
 
 #[test]
@@ -65,7 +65,9 @@ fn a_suite_fails_on_a_server_that_has_lost_its_tools() {
     for case in cases(&report) {
         let expected = match case["spec"]["assertions"][0]["type"].as_str().unwrap() {
             "toolExists" => "TOOL_NOT_FOUND",
-            "accepted" => "VALID_INPUT_REFUSED",
+            "accepted" if case["spec"]["assertions"][0]["errors"].is_null() => {
+                "VALID_INPUT_REFUSED"
+            }
             _ => "INCONCLUSIVE",
         };
         assert_eq!(verdict(case), expected);

@@ -92,12 +92,14 @@ fn git() {
 #[test]
 fn casewise() {
     let project = Project::new();
+    project.write("m.pict", "a: 1, 2\nb: 1, 2\n");
+    project.write("c.csv", "a,b\n1,1\n");
     let command = vec![env!("CARGO_BIN_EXE_casewise").to_owned(), "mcp".into()];
     let mut bridge = Command::new("node");
     bridge.arg(fixture("bridge.mjs")).args(&command).current_dir(project.path(""));
     passes(
         &project,
-        "validate-spec generate-test-code audit-cases",
+        "validate-spec generate-test-code audit-cases path=m.pict cases_path=c.csv",
         command,
         &Listening::start(&mut bridge),
     );
