@@ -121,6 +121,8 @@ impl<'a> Reader<'a> {
     fn value(&mut self, path: String, value: &Value, schemas: Vec<&'a Value>) {
         let schemas = self.expand(schemas);
         match value {
+            // An empty object has no parts of its own, so it is one itself.
+            Value::Object(entries) if entries.is_empty() => self.object(&path, entries, &schemas),
             Value::Object(entries) => return self.object(&path, entries, &schemas),
             Value::Array(items) => {
                 for item in items {
