@@ -13,7 +13,9 @@ use crate::audit::{self, Audit};
 use crate::emit;
 use crate::error::{Diagnostic, Error, Notes};
 use crate::grid::Context;
+use crate::judge;
 use crate::live::Examples;
+use crate::lock::Lock;
 use crate::model::{Condition, Model, Name, Oracle, Outcome, Returns};
 use crate::options::Options;
 use crate::partition::{Values, partition};
@@ -47,6 +49,8 @@ pub struct Spec {
     pub(crate) operation: Option<String>,
     files: Vec<PathBuf>,
     wording: Option<Wording>,
+    /// The same without the examples beside its schemas, for a lock that has none of them.
+    without_examples: Option<Arc<Spec>>,
 }
 
 /// Says a diagnostic in other words, for a user who never saw the spec's document.
@@ -115,6 +119,7 @@ impl Spec {
             files,
             operation,
             wording: None,
+            without_examples: None,
         })
     }
 
@@ -223,6 +228,23 @@ impl Spec {
         Ok(Spec { model, values, document, ..self })
     }
 
+    /// A lock gains the examples only when it is written, and is not stale without them.
+    pub(crate) fn or_for_an_older_lock(self, without_examples: Spec) -> Spec {
+        Spec { without_examples: Some(without_examples.into()), ..self }
+    }
+
+    /// Whether the lock has an example that the other spec lacks.
+    fn has_example_in(&self, lock: &Lock, other: &Spec) -> bool {
+        lock.cases.iter().any(|case| {
+            let columns = self.model.columns.iter().zip(&other.model.columns);
+            let mut cells = judge::cells(&self.model, &case.inputs).into_iter().zip(columns);
+            cells.any(|(cell, (own, other))| {
+                let first = own.field.examples.first();
+                first.is_some() && first == cell && first != other.field.examples.first()
+            })
+        })
+    }
+
     /// With one more constraint, which its document does not have.
     pub(crate) fn with_constraint(&self, constraint: Condition) -> Spec {
         let mut spec = self.clone();
@@ -297,6 +319,12 @@ impl Spec {
 
     fn generate_from(&self, table: Option<&TableRows>, options: &Options) -> Result<Suite, Error> {
         let start = self.start(options)?;
+        if let (Some(other), Some(lock)) = (&self.without_examples, start.lock())
+            && !options.writes_lock
+            && !self.has_example_in(lock, other)
+        {
+            return other.generate_from(table, options);
+        }
         let made = with_room(|| suite::generate(&self.model, &self.values, &start, table, options));
         let Some(wording) = self.wording.as_deref() else { return made };
         let mut suite = made.map_err(|error| Error::of(error.diagnostics().iter().map(wording)))?;

@@ -14,6 +14,7 @@ use std::time::{Duration, Instant};
 use super::Document;
 use crate::error::Error;
 use crate::options::{Effort, Monitor, Options};
+use crate::read::Scope;
 use crate::spec::Spec;
 use crate::stack::with_room;
 
@@ -136,11 +137,11 @@ impl<'d> Batch<'d> {
         let job = Job { position, start: Instant::now(), stop: Arc::default() };
         let (id, options) = (id.to_owned(), self.options.clone().monitor(job.stop.clone()));
         let (specs, path) = (self.document.specs.clone(), self.document.path.clone());
-        let examples = self.document.examples.clone();
-        let document =
-            Document { specs, path, warnings: Vec::new(), skipped: Vec::new(), examples };
+        let (skipped, examples) = (self.document.skipped.clone(), self.document.examples.clone());
+        let document = Document { specs, path, warnings: Vec::new(), skipped, examples };
         let started = thread::Builder::new().spawn(move || {
-            let task = || with_room(|| work(document.spec(Some(&id))?, &options));
+            let scope = Scope { all_but: Some(&document.skipped), ..Scope::default() };
+            let task = || with_room(|| work(document.spec_in(Some(&id), scope)?, &options));
             // Nobody listens once the batch has ended.
             let _ = sender.send((position, panic::catch_unwind(AssertUnwindSafe(task))));
         });

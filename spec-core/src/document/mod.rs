@@ -15,7 +15,7 @@ pub use batch::Batch;
 use crate::emit::{self, Format};
 use crate::error::{Diagnostic, Error, Source};
 use crate::live::Examples;
-use crate::read::{self, Catalog, Content, Fence};
+use crate::read::{self, Catalog, Content, Fence, Scope};
 use crate::spec::Spec;
 use crate::suite::Suite;
 
@@ -132,8 +132,23 @@ impl Document {
 
     /// The spec of the operation with this id or route. `None` asks for the only spec.
     pub fn spec(&self, operation: Option<&str>) -> Result<Spec, Error> {
+        self.spec_in(operation, Scope::default())
+    }
+
+    fn spec_in(&self, operation: Option<&str>, scope: Scope) -> Result<Spec, Error> {
+        let spec = self.read(operation, scope)?;
+        if spec.model.http().is_none() || !spec.lock_path().is_some_and(|lock| lock.exists()) {
+            return Ok(spec);
+        }
+        Ok(spec
+            .or_for_an_older_lock(self.read(operation, Scope { ignores_examples: true, ..scope })?))
+    }
+
+    fn read(&self, operation: Option<&str>, scope: Scope) -> Result<Spec, Error> {
         let spec = match (&self.specs, operation) {
-            (Specs::Several(catalog), _) => Spec::new(catalog.read(catalog.find(operation)?)?)?,
+            (Specs::Several(catalog), _) => {
+                Spec::new(catalog.read(catalog.find(operation)?, scope)?)?
+            }
             (Specs::One(spec), Some(wanted)) if wanted != spec.name() => {
                 return Err(no_operation(wanted));
             }

@@ -1,5 +1,7 @@
 //! How a value is made new for each case and run, while it stays what the case is there to test.
 
+use indexmap::IndexMap;
+
 use crate::expr::ColumnId;
 use crate::judge::{self, value_faults};
 use crate::model::{Field, Form, Model};
@@ -93,6 +95,30 @@ impl Fresh {
         model.ids().filter_map(|id| Fresh::of_column(model, inputs, id, cells[id.0]?)).collect()
     }
 
+    /// The same for many inputs, each value of a column once. One whose recipe depends on the rest
+    /// of its inputs has none.
+    pub(crate) fn of_all<'v>(
+        model: &'v Model,
+        all: impl Iterator<Item = &'v Value>,
+    ) -> IndexMap<(ColumnId, &'v Value), Fresh> {
+        let mut found: IndexMap<_, Option<Fresh>> = IndexMap::new();
+        let is_read: Vec<bool> = model.ids().map(|id| is_read(model, id)).collect();
+        for inputs in all {
+            for (id, cell) in model.ids().zip(judge::cells(model, inputs)) {
+                let Some(value) = cell.filter(|value| value.is_scalar()) else { continue };
+                let own = || Fresh::of_column(model, inputs, id, value);
+                match found.get_mut(&(id, value)) {
+                    None => drop(found.insert((id, value), own())),
+                    Some(Some(known)) if is_read[id.0] && own().as_ref() != Some(known) => {
+                        known.recipe = None;
+                    }
+                    Some(_) => {}
+                }
+            }
+        }
+        found.into_iter().filter_map(|(key, fresh)| Some((key, fresh?))).collect()
+    }
+
     fn of_column(model: &Model, inputs: &Value, id: ColumnId, value: &Value) -> Option<Fresh> {
         let field = &*model.column(id).field;
         let recipe = match (&field.form, value) {
@@ -137,14 +163,12 @@ impl Fresh {
 
     /// Whether every condition and formula comes out as it did.
     fn keeps_verdict(&self, model: &Model, inputs: &Value, id: ColumnId) -> bool {
-        let is_read = model.conditions().any(|condition| condition.columns.contains(&id))
-            || model.columns.iter().any(|column| column.formula.is_some());
         let verdict = |inputs: &Value| {
             let cells = judge::cells(model, inputs);
             let truths: Vec<bool> = model.conditions().map(|it| it.cond.holds(&cells)).collect();
             (truths, judge::judge(model, &cells).faults.len())
         };
-        !is_read || {
+        !is_read(model, id) || {
             let before = verdict(inputs);
             (0..TRIALS).all(|seed| {
                 let mut changed = inputs.clone();
@@ -155,7 +179,13 @@ impl Fresh {
     }
 }
 
-fn keys(model: &Model, id: ColumnId) -> Vec<String> {
+/// Whether a condition or a formula may depend on the column.
+fn is_read(model: &Model, id: ColumnId) -> bool {
+    model.conditions().any(|condition| condition.columns.contains(&id))
+        || model.columns.iter().any(|column| column.formula.is_some())
+}
+
+pub(crate) fn keys(model: &Model, id: ColumnId) -> Vec<String> {
     let mut keys: Vec<_> =
         model.lineage(id).map(|id| model.column(id).field.name.clone()).collect();
     keys.reverse();

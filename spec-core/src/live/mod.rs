@@ -10,4 +10,5 @@ mod fresh;
 
 pub use controls::Controls;
 pub use examples::Examples;
+pub(crate) use fresh::keys;
 pub use fresh::{Fresh, Origin, Recipe};

@@ -1,6 +1,5 @@
 //! How a case becomes an HTTP request. The words are OpenAPI's.
 
-#[cfg(feature = "schema")]
 use crate::value::Value;
 
 #[derive(Debug, Clone)]
@@ -14,6 +13,8 @@ pub(crate) struct Http {
     pub encodings: Vec<(String, Encoding)>,
     /// By column, such as `body.photo`. The rest of a multipart form are plain fields.
     pub parts: Vec<(String, Part)>,
+    /// `security`, `ids`, `responses` and `schemas`, which only the emitted tests interpret.
+    pub details: Value,
 }
 
 #[cfg(any(feature = "schema", feature = "emit"))]
@@ -52,6 +53,11 @@ impl Part {
 /// The names in braces.
 pub(crate) fn placeholders(path: &str) -> impl Iterator<Item = &str> {
     path.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0))
+}
+
+/// Gateways write `{proxy+}` for the parameter `proxy`, which takes the rest of the path.
+pub(crate) fn without_greed(placeholder: &str) -> &str {
+    placeholder.trim_end_matches(['+', '*'])
 }
 
 keywords! {

@@ -14,7 +14,9 @@ pub(crate) use column::{ArrayForm, Column, Field, Form, Keys, Link};
 pub use conditions::Oracle;
 pub(crate) use conditions::{Condition, Formula, Known, Outcome, Returns, Rule, Tolerance};
 pub(crate) use example::{Example, Home, Included};
-pub(crate) use http::{Encoding, Http, Location, Media, Method, Part, Style, placeholders};
+pub(crate) use http::{
+    Encoding, Http, Location, Media, Method, Part, Style, placeholders, without_greed,
+};
 pub(crate) use kind::Kind;
 pub(crate) use pick::{Pick, Pins};
 pub(crate) use policies::{BareTables, Policies};

@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use heck::ToSnakeCase;
 use itertools::Itertools;
 
-use super::openapi::{self, Endpoint, Route};
+use super::openapi::{self, Endpoint, Neighbour, Route};
 use super::schema::{self, Dialect, Schemas};
 use super::{Data, Fence, Node, Reading, read_document};
 use crate::error::{Error, Note, Notes, Source, Span, suggest};
@@ -34,6 +34,15 @@ pub(crate) struct Operation {
     stem: String,
     span: Span,
     definition: Definition,
+}
+
+/// How one operation is read. The default is for one that is tested alone.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Scope<'a> {
+    /// It is tested with all the others but these.
+    pub all_but: Option<&'a [String]>,
+    /// The examples beside its schemas are left out, as they are in a lock that has none of them.
+    pub ignores_examples: bool,
 }
 
 enum Definition {
@@ -148,15 +157,20 @@ impl Catalog {
         })
     }
 
-    pub fn read(&self, operation: &Operation) -> Result<Reading, Error> {
+    pub fn read(&self, operation: &Operation, scope: Scope) -> Result<Reading, Error> {
         let (source, notes) = (self.source.clone(), Notes::default());
         let reading = match &operation.definition {
             Definition::Route(route) => {
                 let mut schemas = self.schemas.lock().unwrap_or_else(PoisonError::into_inner);
-                let translation = openapi::translate(&source, &operation.id, route, &mut schemas);
+                let own = Neighbour { id: &operation.id, route, is_chosen: true };
+                let all = self.neighbours(scope);
+                let mut translation = openapi::translate(&source, own, &all, &mut schemas)?;
                 // Other operations are read meanwhile.
                 drop(schemas);
-                translation?.read(source)
+                if scope.ignores_examples {
+                    translation.examples.clear();
+                }
+                translation.read(source)
             }
             Definition::Tool(tool) => schema::read(source, tool, self.fence.clone(), notes),
             Definition::Spec(spec) => {
@@ -165,6 +179,15 @@ impl Catalog {
             Definition::Unusable(note) => Err(note.clone().into_error(&source)),
         }?;
         Ok(Reading { operation: Some(operation.stem.clone()), ..reading })
+    }
+
+    fn neighbours(&self, scope: Scope) -> Vec<Neighbour<'_>> {
+        let all = self.operations.iter().filter_map(|Operation { id, definition, .. }| {
+            let Definition::Route(route) = definition else { return None };
+            let is_chosen = scope.all_but.is_some_and(|skipped| !skipped.contains(id));
+            Some(Neighbour { id, route, is_chosen })
+        });
+        all.collect()
     }
 }
 

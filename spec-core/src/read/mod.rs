@@ -26,7 +26,7 @@ mod table;
 mod yaml;
 
 #[cfg(feature = "schema")]
-pub(crate) use catalog::Catalog;
+pub(crate) use catalog::{Catalog, Scope};
 #[cfg(feature = "_output")]
 pub use decode::read_text;
 pub(crate) use decode::{decode, read_bytes, read_file};
@@ -72,7 +72,7 @@ pub(crate) fn read(source: Source) -> Result<Reading, Error> {
     match read_content(source, Fence::default())? {
         Content::One(reading) => Ok(*reading),
         #[cfg(feature = "schema")]
-        Content::Several(catalog) => catalog.read(catalog.find(None)?),
+        Content::Several(catalog) => catalog.read(catalog.find(None)?, Scope::default()),
     }
 }
 

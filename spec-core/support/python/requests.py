@@ -1,92 +1,17 @@
-"""Sends a case to an API as an HTTP request."""
+"""Writes a case's inputs as an HTTP request."""
 
 import json
-import os
-import warnings
+import re
 from base64 import b64decode
 from collections.abc import Callable, Iterator
-from contextlib import closing
 from decimal import Decimal
 from hashlib import sha256
-from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from typing import Any
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import quote, unquote
 
 import pytest
 
-from .calls import Mismatch, Outcome
-
 Operation = dict[str, Any]
-
-ANSWERS: set[tuple[str, int]] = set()
-
-
-@pytest.fixture(scope="module", autouse=True)
-def reaches_the_api() -> Iterator[None]:
-    """A wrong base URL gives 404 for everything, and each case alone would pass with that."""
-    yield
-    if {status for _, status in ANSWERS} == {404} and any("{" not in path for path, _ in ANSWERS):
-        pytest.fail("Every valid case got 404, so check CASEWISE_BASE_URL.", pytrace=False)
-
-
-def by_request(operation: Operation, case: dict, must_accept: bool) -> Outcome:
-    status, text = send(case, operation)
-    reply = f"{status} from {operation['method']} {operation['path']}: {text[:2000]}"
-    if must_accept:
-        ANSWERS.add((operation["path"], status))
-    if status >= 500:
-        raise Mismatch(f"must not make the server fail, but got {reply}")
-    if not must_accept and status in (401, 403):
-        raise Mismatch(f"was not let in, so check CASEWISE_HEADERS: got {reply}")
-    if status in (400, 422) or (status >= 400 and not must_accept):
-        return Outcome(False, error=reply)
-    if status >= 300 and must_accept:
-        # Whatever the case, the warning is the same, so pytest shows it once.
-        warnings.warn(f"valid cases of {case['operation']} got {status}, so they show little")
-    if not must_accept:
-        return Outcome(True, reply)
-    try:
-        return Outcome(True, json.loads(text))
-    except ValueError:
-        return Outcome(True, text)
-
-
-def send(case: dict, operation: Operation) -> tuple[int, str]:
-    __tracebackhide__ = True
-    base = urlsplit(os.environ.get("CASEWISE_BASE_URL", ""))
-    if base.scheme not in ("http", "https") or not base.hostname or base.username:
-        pytest.fail(
-            "Set CASEWISE_BASE_URL to the server to test, as http://HOST:PORT/PREFIX, "
-            "and CASEWISE_HEADERS to any credentials.",
-            pytrace=False,
-        )
-    target, headers, body = to_request(operation, case["inputs"])
-    for name, value in own_headers().items():
-        if name in case.get("wrong_headers", ()):
-            pytest.skip(f"CASEWISE_HEADERS sets {name}")
-        headers[name] = f"{value}; {headers[name]}" if name == "cookie" and name in headers else value
-    # This client follows no redirect and no proxy, so only that server is ever asked.
-    connect = HTTPSConnection if base.scheme == "https" else HTTPConnection
-    with closing(connect(base.netloc, timeout=30)) as connection:
-        try:
-            connection.request(operation["method"], base.path.rstrip("/") + target, body, headers)
-            response = connection.getresponse()
-            return response.status, response.read().decode(errors="replace")
-        except (OSError, HTTPException) as error:
-            raise Mismatch(f"got no answer from {base.netloc}: {error!r}") from None
-
-
-def own_headers() -> dict[str, str]:
-    try:
-        headers = json.loads(os.environ.get("CASEWISE_HEADERS") or "{}")
-    except ValueError:
-        headers = None
-    if not isinstance(headers, dict) or not all(is_printable(each) for each in headers.values()):
-        pytest.fail(
-            'CASEWISE_HEADERS must be JSON, like {"Authorization": "Bearer TOKEN"}.',
-            pytrace=False,
-        )
-    return {name.lower(): value for name, value in headers.items()}
 
 
 def to_request(operation: Operation, inputs: dict[str, Any]) -> "tuple[str, dict[str, str], bytes | None]":
@@ -94,13 +19,18 @@ def to_request(operation: Operation, inputs: dict[str, Any]) -> "tuple[str, dict
         for name, value in (inputs.get(part) or {}).items():
             yield name, encode_field(operation, part, name, value, escape)
 
-    path = quote(operation["path"].partition("#")[0], safe="/{}%:@!$&'()*+,;=?")
-    for name, pieces in encoded("path", percent):
-        if "".join(pieces) in ("", ".", "..") or "%2F" in "".join(pieces):
-            pytest.skip(f"this value of {name} would change the route")
-        path = path.replace(f"{{{percent(name)}}}", "".join(pieces))
-    if "{" in path:
-        pytest.skip("a request without this value would take another route")
+    texts = {name: "".join(pieces) for name, pieces in encoded("path", percent)}
+    path = ""
+    for at, piece in enumerate(re.split(r"\{([^}]*)\}", operation["path"].partition("#")[0])):
+        text = texts.get(piece, texts.get(piece.rstrip("+*")))
+        if at % 2 == 0:
+            path += quote(piece, safe="/%:@!$&'()*+,;=?")
+        elif text is None:
+            pytest.skip("a request without this value would take another route")
+        elif text in ("", ".", "..") or "%2F" in text:
+            pytest.skip(f"this value of {piece} would change the route")
+        else:
+            path += text
     query = "&".join(piece for _, pieces in encoded("query", percent) for piece in pieces)
     headers = {name.lower(): "".join(pieces) for name, pieces in encoded("header", str)}
     if cookies := [piece for _, pieces in encoded("cookie", str) for piece in pieces]:

@@ -15,6 +15,7 @@ use crate::model::{Arguments, Oracle, Rejects, Target};
 use crate::suite::{Case, Suite};
 use crate::value::Value;
 use literal::{PYTHON, Python};
+use requests::Requests;
 use subject::Subject;
 
 pub(super) const EMITTER: Emitter = Emitter {
@@ -37,11 +38,17 @@ pub(super) const EMITTER: Emitter = Emitter {
     emit: |suite, _| emit(&[suite]),
 };
 
-const SUPPORT: [&str; 6] = [
+const SUPPORT: [&str; 12] = [
     include_str!("../../../support/python/calls.py"),
     include_str!("../../../support/python/rejections.py"),
     include_str!("../../../support/python/results.py"),
     include_str!("../../../support/python/requests.py"),
+    include_str!("../../../support/python/client.py"),
+    include_str!("../../../support/python/fresh.py"),
+    include_str!("../../../support/python/ids.py"),
+    include_str!("../../../support/python/responses.py"),
+    include_str!("../../../support/python/findings.py"),
+    include_str!("../../../support/python/verdicts.py"),
     include_str!("../../../support/python/observations.py"),
     include_str!("../../../support/python/annotations.py"),
 ];
@@ -70,6 +77,11 @@ pub(super) fn emit(suites: &[&Suite]) -> Result<String, Error> {
         has_moments: !suite.model.policies.is_one_document && inputs.any(holds_a_moment),
         subject: if sends_requests { Subject::default() } else { Subject::new(suite, &target)? },
         all: suites.iter().map(|suite| Inputs::new(suite, target.arguments)).collect(),
+        requests: suites
+            .iter()
+            .filter(|_| sends_requests)
+            .filter_map(|it| Requests::new(it))
+            .collect(),
         syntax: Python(Support::new(&PYTHON, &SUPPORT)),
         target,
         sends_requests,
@@ -93,6 +105,8 @@ struct File<'a> {
     subject: Subject,
     /// One for each suite.
     all: Vec<Inputs<'a>>,
+    /// One for each suite, if they are sent.
+    requests: Vec<Requests<'a>>,
     syntax: Python,
 }
 
@@ -200,7 +214,7 @@ impl File<'_> {
              def test_{name}({}):\n{}    with {}({spec}, *case_row) as case:\n        {}",
             ["case_row"].into_iter().chain(request).chain(fixture).join(", "),
             set_up.unwrap_or_default(),
-            self.using("reported"),
+            self.using(if self.sends_requests { "reported_briefly" } else { "reported" }),
             lines.join("\n        "),
         )
     }
@@ -238,13 +252,7 @@ impl File<'_> {
 
     fn run(&self) -> String {
         if self.sends_requests {
-            self.using("reaches_the_api");
-            let operations = self.all.iter().map(|inputs| inputs.suite);
-            operations.clone().filter_map(requests::need).for_each(|it| self.syntax.0.needs(it));
-            let call =
-                self.using(r#"by_request(OPERATIONS[case["operation"]], case, must_accept)"#);
-            let table = requests::operations(operations);
-            return format!("{table}\n\n\ndef run(case, must_accept):\n    return {call}");
+            return self.run_requests();
         }
         if self.target.adapter.is_some() {
             let call = self.using(r#"by_adapter(lambda: call(case["inputs"], case))"#);
@@ -257,6 +265,24 @@ impl File<'_> {
         };
         let (start, arguments) = (self.by_verdict(), self.arguments(inputs));
         format!("def run(case):\n{set_up}    return {start}lambda: {callee}({arguments}))")
+    }
+
+    /// The tables of requests, the function that sends a case, and a test of each whole operation.
+    fn run_requests(&self) -> String {
+        self.using("lists_findings");
+        let suites = self.all.iter().map(|inputs| inputs.suite);
+        suites.filter_map(requests::need).for_each(|it| self.syntax.0.needs(it));
+        let tables = requests::tables(&self.requests, &self.syntax);
+        let has_valid = self.cases().any(|(_, case)| case.is_valid() && case.oracle().is_none());
+        format!(
+            "{tables}\n\n\n\
+             @pytest.mark.parametrize(\"operation\", OPERATIONS)\n\
+             def test_gets_through(operation):\n    {}(Api(OPERATIONS, SCHEMAS), operation, {})\n\n\n\
+             def run(case, must_accept):\n    return {}",
+            self.using("assert_gets_through"),
+            if has_valid { "VALID" } else { "[]" },
+            self.using("by_request(Api(OPERATIONS, SCHEMAS), case, must_accept)"),
+        )
     }
 
     /// A function that calls the subject or the reference, and notes all that it does.
@@ -326,16 +352,14 @@ impl File<'_> {
             inputs.object(case, python)
         };
         let more = [
-            ("operation", self.sends_requests.then(|| quote(suite.name()))),
-            (
-                "wrong_headers",
-                self.sends_requests.then(|| requests::wrong_headers(case, &suite.model)).flatten(),
-            ),
             ("returns", inputs.expected(case, python)),
             ("tolerance", case.tolerance.map(|tolerance| format!("{:?}", tolerance.parts()))),
             ("error", case.error().filter(|_| !self.target.has_no_error_text()).map(quote)),
         ];
         let more = more.into_iter().filter_map(|(key, text)| Some((key, text?)));
+        let at = self.all.iter().position(|other| std::ptr::eq(other.suite, suite));
+        let sent = at.and_then(|at| self.requests.get(at)).map(|it| it.entries(case, python));
+        let more = sent.into_iter().flatten().chain(more);
         let more = more.chain(self.signature_entry(suite, case)).collect_vec();
         let data =
             if more.is_empty() { values } else { format!("{values}, {}", python.object(more)) };

@@ -1,19 +1,161 @@
 //! What a pytest file says of the requests that it sends.
 
+use indexmap::IndexMap;
 use itertools::Itertools;
 
-use crate::emit::code::python_quote as quote;
+use super::literal::Python;
+use crate::emit::code::{Numeral, Syntax, python_quote as quote};
+use crate::expr::ColumnId;
 use crate::judge::{cells, judge};
+use crate::live::{Controls, Fresh, Origin, Recipe, keys};
 use crate::model::{Encoding, Http, Location, Media, Model, Style};
 use crate::suite::{Case, Suite};
 use crate::value::Value;
 
-/// The table that says how each operation is called.
-pub(super) fn operations<'a>(suites: impl Iterator<Item = &'a Suite>) -> String {
-    let rows = suites.filter_map(|suite| {
-        Some(format!("    {}: {},\n", quote(suite.name()), describe(suite.model.http()?)))
+/// A text is looked up among the fresh ones by so many of its first characters.
+const KEY_LENGTH: usize = 48;
+
+/// One suite's requests, with their controls.
+pub(super) struct Requests<'a> {
+    suite: &'a Suite,
+    http: &'a Http,
+    smallest: Option<Value>,
+    /// Of the invalid cases, by id.
+    controls: IndexMap<&'a str, Value>,
+}
+
+impl<'a> Requests<'a> {
+    pub fn new(suite: &'a Suite) -> Option<Self> {
+        let (http, finder) = (suite.model.http()?, Controls::new(suite));
+        let invalid = suite.cases().iter().filter(|case| !case.is_valid());
+        let controls = invalid.filter_map(|case| Some((case.id(), finder.of(case)?))).collect();
+        Some(Requests { suite, http, smallest: finder.smallest().cloned(), controls })
+    }
+
+    /// What a case's row says beside its inputs.
+    pub fn entries(&self, case: &Case, python: &Python) -> Vec<(&'static str, String)> {
+        let wrong = case.invalid_columns.iter().map(|&id| tuple(&keys(&self.suite.model, id)));
+        let wrong = wrong.collect_vec();
+        let entries = [
+            ("operation", Some(quote(self.suite.name()))),
+            ("control", self.controls.get(case.id()).map(|control| literal(control, python))),
+            ("wrong", (!wrong.is_empty()).then(|| python.array(wrong))),
+            ("may_be_refused", case.may_be_refused().then(|| python.boolean(true))),
+            ("has_outcome", case.has_outcome().then(|| python.boolean(true))),
+        ];
+        entries.into_iter().filter_map(|(key, text)| Some((key, text?))).collect()
+    }
+
+    /// Its row in the table of operations.
+    fn row(&self, python: &Python) -> String {
+        let (model, details) = (&self.suite.model, &self.http.details);
+        let entries = [
+            ("security", details.get("security").map(|it| literal(it, python))),
+            ("responses", details.get("responses").map(|it| literal(it, python))),
+            ("ids", details.get("ids").map(|ids| self.ids(ids, python))),
+            ("control", self.smallest.as_ref().map(|it| literal(it, python))),
+            ("has_rules", model.conditions().next().map(|_| python.boolean(true))),
+            ("fresh", self.fresh(python)),
+        ];
+        let entries = entries.into_iter().filter_map(|(key, text)| Some((key, text?)));
+        let lines = entries.map(|(key, text)| format!(",\n        \"{key}\": {text}"));
+        format!(
+            "    {}: {{{}{}}},\n",
+            quote(self.suite.name()),
+            describe(self.http),
+            lines.format("")
+        )
+    }
+
+    /// A column of listed values, such as a kind of report, names no thing.
+    fn ids(&self, ids: &Value, python: &Python) -> String {
+        let model = &self.suite.model;
+        let rows = model.ids().filter_map(|id| {
+            let (field, sources) = (&model.column(id).field, ids.get(&model.column(id).path)?);
+            let known = [("real", &field.real), ("documented", &field.examples)];
+            let known = known.into_iter().filter(|(_, values)| !values.is_empty());
+            let known = known.map(|(key, values)| (key.to_owned(), Value::Array(values.clone())));
+            let entries = Value::Object(sources.entries().iter().cloned().chain(known).collect());
+            let row = format!("{}: {}", tuple(&keys(model, id)), literal(&entries, python));
+            (!field.is_category()).then_some(row)
+        });
+        format!("{{{}}}", rows.format(", "))
+    }
+
+    /// For each value that can be made new: how great the need must be, its recipe, and its copies.
+    fn fresh(&self, python: &Python) -> Option<String> {
+        let model = &*self.suite.model;
+        let is_read = ["GET", "HEAD", "OPTIONS", "TRACE", "QUERY"].contains(&&*self.http.method);
+        if is_read && model.columns.iter().all(|column| !column.field.is_unique) {
+            return None;
+        }
+        let cases = self.suite.cases().iter().map(Case::inputs);
+        let all =
+            Fresh::of_all(model, self.smallest.iter().chain(cases).chain(self.controls.values()));
+        let mut columns: IndexMap<ColumnId, IndexMap<String, String>> = IndexMap::new();
+        for ((id, value), fresh) in &all {
+            let (need, recipe) = match (&fresh.recipe, fresh.origin) {
+                (None, _) => continue,
+                (Some(recipe), _) if fresh.is_unique => (0, recipe),
+                (_, Origin::Real) => continue,
+                _ if is_read => continue,
+                (Some(recipe @ Recipe::Mask(_)), Origin::MadeUp) => (1, recipe),
+                (Some(recipe), _) => (2, recipe),
+            };
+            let recipe = match recipe {
+                Recipe::Mask(mask) => quote(mask),
+                Recipe::Between(low, high) => format!("({low}, {high})"),
+            };
+            let copies = fresh.copies.iter().map(|path| format!(", {}", tuple(path))).join("");
+            let key = match value.as_str() {
+                Some(text) => python.string(&text.chars().take(KEY_LENGTH).collect::<String>()),
+                None => literal(value, python),
+            };
+            columns.entry(*id).or_default().insert(key, format!("({need}, {recipe}{copies})"));
+        }
+        let rows = columns.iter().map(|(&id, values)| {
+            let values = values.iter().map(|(key, how)| format!("{key}: {how}"));
+            format!("\n            {}: {{{}}}", tuple(&keys(model, id)), values.format(", "))
+        });
+        (!columns.is_empty()).then(|| format!("{{{}}}", rows.format(",")))
+    }
+}
+
+/// The tables that say how each operation is called, and what its responses refer to.
+pub(super) fn tables(all: &[Requests], python: &Python) -> String {
+    let mut schemas: IndexMap<&str, Option<&Value>> = IndexMap::new();
+    let named = all.iter().filter_map(|requests| requests.http.details.get("schemas"));
+    for (name, schema) in named.flat_map(Value::entries) {
+        // Specs from two documents may mean different things by one name, which is then unchecked.
+        schemas.entry(name).or_insert(Some(schema)).take_if(|known| *known != schema);
+    }
+    let schemas = schemas.into_iter().filter_map(|(name, schema)| {
+        Some(format!("    {}: {},\n", quote(name), literal(schema?, python)))
     });
-    format!("OPERATIONS: dict = {{\n{}}}", rows.collect::<String>())
+    let rows = all.iter().map(|requests| requests.row(python));
+    format!(
+        "OPERATIONS: dict = {{\n{}}}\n\nSCHEMAS: dict = {{\n{}}}",
+        rows.format(""),
+        schemas.format("")
+    )
+}
+
+fn literal(value: &Value, python: &Python) -> String {
+    match value {
+        Value::Null => python.null(),
+        Value::Bool(truth) => python.boolean(*truth),
+        Value::Number(number) => python.number(*number, Numeral::Plain),
+        Value::String(text) => python.string(text),
+        Value::Array(items) => python.array(items.iter().map(|it| literal(it, python)).collect()),
+        Value::Object(entries) => {
+            python.object(entries.iter().map(|(key, it)| (&**key, literal(it, python))).collect())
+        }
+    }
+}
+
+fn tuple(keys: &[String]) -> String {
+    let end = if keys.len() == 1 { "," } else { "" };
+    format!("({}{end})", keys.iter().map(|key| quote(key)).format(", "))
 }
 
 /// What the support code must be able to write, beyond JSON and forms.
@@ -35,7 +177,7 @@ fn describe(http: &Http) -> String {
         format!("{}: (\"{style}{suffix}\", {explodes})", quote(column))
     });
     format!(
-        "{{\n        \"method\": \"{}\", \"path\": {}, \"content_type\": {},\n        \"encodings\": {{{}}}{}}}",
+        "\n        \"method\": \"{}\", \"path\": {}, \"content_type\": {},\n        \"encodings\": {{{}}}{}",
         http.method,
         quote(&http.path),
         quote(http.content_type.as_deref().unwrap_or("application/json")),
@@ -91,17 +233,4 @@ fn prune(value: &mut Value) -> bool {
         _ => return true,
     }
     !matches!(value, Value::Array(items) if items.is_empty()) && *value != Value::Object(Vec::new())
-}
-
-/// The headers that make the case invalid, which the environment's headers could put right.
-pub(super) fn wrong_headers(case: &Case, model: &Model) -> Option<String> {
-    model.http()?;
-    let columns = case.invalid_columns.iter().map(|&id| model.column(id));
-    let names = columns
-        .filter(|own| {
-            own.parent.is_some_and(|id| model.column(id).path == Location::Header.as_str())
-        })
-        .map(|header| quote(&header.field.name.to_lowercase()))
-        .join(", ");
-    (!names.is_empty()).then(|| format!("[{names}]"))
 }

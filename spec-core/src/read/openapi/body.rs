@@ -2,12 +2,14 @@
 
 use itertools::Itertools;
 
+use super::examples;
 use super::facets::{Facets, of_type, writable};
 use super::files::{self, File};
 use crate::error::{Note, Notes, Span};
 use crate::model::{Encoding, Location, Media, Part, Style};
 use crate::read::schema::Schemas;
 use crate::read::{Node, Reader};
+use crate::value::Value;
 
 pub(super) struct Body {
     pub content_type: String,
@@ -19,6 +21,7 @@ pub(super) struct Body {
     /// For the fields of a multipart form that are files, or name their media type.
     pub parts: Vec<(String, Part)>,
     pub files: Vec<File>,
+    pub example: Option<Value>,
 }
 
 /// One of the media types of a body, in which it can be sent.
@@ -110,6 +113,7 @@ impl Offer {
             encodings: Vec::new(),
             parts: Vec::new(),
             files: Vec::new(),
+            example: examples::beside(&self.node, schemas),
         };
         if self.media == Media::Multipart {
             self.add_parts(&mut body, schemas);

@@ -18,17 +18,8 @@ pub(super) fn column<'a>(document: &'a mut Node, names: &[&str]) -> Option<&'a m
 /// The columns of a spec, or of one of its objects.
 pub(super) fn fields(parent: &mut Node) -> &mut [Node] {
     let holder =
-        if parent.get("values").is_some() { entry(parent, "values") } else { Some(parent) };
-    holder.and_then(|holder| entry(holder, "columns")).map(items_mut).unwrap_or_default()
-}
-
-pub(super) fn entry<'a>(object: &'a mut Node, key: &str) -> Option<&'a mut Node> {
-    let Data::Object(entries) = &mut object.data else { return None };
-    entries.iter_mut().find(|entry| entry.key == key).map(|entry| &mut entry.value)
-}
-
-pub(super) fn items_mut(list: &mut Node) -> &mut [Node] {
-    if let Data::Array(items) = &mut list.data { items } else { &mut [] }
+        if parent.get("values").is_some() { parent.get_mut("values") } else { Some(parent) };
+    holder.map(|holder| holder.items_mut("columns")).unwrap_or_default()
 }
 
 pub(super) fn remove(object: &mut Node, key: &str) {

@@ -2,7 +2,7 @@
 //!
 //! In a spec, a file is a string: its text, or a `data:` URL with its bytes in Base64.
 
-use super::columns::{BODY, column, entry, items_mut, list};
+use super::columns::{BODY, column, list};
 use crate::error::{Notes, Span};
 use crate::read::Node;
 use crate::value::Value;
@@ -105,9 +105,9 @@ fn fill(column: &mut Node, samples: &[String]) -> bool {
         list(column, "otherTypes", [Value::text("string")]);
         return !has_examples;
     }
-    let Some(values) = entry(column, "values") else { return false };
-    let mut is_used = entry(values, "items").is_some_and(|items| fill(items, samples));
-    for alternative in entry(values, "anyOf").map(items_mut).unwrap_or_default() {
+    let Some(values) = column.get_mut("values") else { return false };
+    let mut is_used = values.get_mut("items").is_some_and(|items| fill(items, samples));
+    for alternative in values.items_mut("anyOf") {
         is_used |= fill(alternative, samples);
     }
     is_used

@@ -1,11 +1,13 @@
 //! Reads an operation's parameters.
 
+use super::examples;
 use super::facets::{of_type, writable};
 use super::routes::Route;
 use crate::error::{Notes, Span};
-use crate::model::{Encoding, Location, Media, Style, placeholders};
+use crate::model::{Encoding, Location, Media, Style, placeholders, without_greed};
 use crate::read::schema::Schemas;
 use crate::read::{Node, Reader};
+use crate::value::Value;
 
 /// OpenAPI says to ignore the first three as parameters. The rest belong to the connection.
 const RESERVED_HEADERS: [&str; 7] = [
@@ -24,6 +26,7 @@ pub(super) struct Parameter {
     pub schema: Node,
     pub is_required: bool,
     pub encoding: Encoding,
+    pub example: Option<Value>,
     span: Span,
 }
 
@@ -97,12 +100,18 @@ fn parameter(node: &Node, schemas: &mut Schemas, reader: &mut Reader) -> Option<
         of_type("string", span)
     });
     let is_required = is_required || location == Location::Path;
-    Some(Parameter { name, location, schema, is_required, encoding, span })
+    let example = examples::beside(node, schemas).or_else(|| examples::beside(&holder, schemas));
+    Some(Parameter { name, location, schema, is_required, encoding, example, span })
 }
 
 /// Makes the path's parameters the same as its placeholders.
 fn fit_to_path(route: &Route, parameters: &mut Vec<Parameter>, notes: &mut Notes) {
-    let names: Vec<&str> = placeholders(&route.path).collect();
+    let names: Vec<&str> = placeholders(&route.path)
+        .map(|name| match parameters.iter().any(|parameter| parameter.name == name) {
+            true => name,
+            false => without_greed(name),
+        })
+        .collect();
     parameters.retain(|Parameter { name, location, span, .. }| {
         let is_stray = *location == Location::Path && !names.contains(&name.as_str());
         if is_stray {
@@ -124,6 +133,7 @@ fn fit_to_path(route: &Route, parameters: &mut Vec<Parameter>, notes: &mut Notes
                 schema,
                 is_required: true,
                 encoding,
+                example: None,
                 span,
             });
         }

@@ -67,7 +67,15 @@ impl<'r> Request<'r> {
         object_schema(span, parts)
     }
 
-    /// What a spec's `http` says. Encodings that are the default are left out.
+    /// The examples beside its schemas, by column.
+    pub fn examples(&self) -> Vec<(String, Value)> {
+        let single =
+            self.parameters.iter().map(|p| (format!("{}.{}", p.location, p.name), &p.example));
+        let body = self.body.iter().map(|body| (BODY.to_owned(), &body.example));
+        single.chain(body).filter_map(|(path, example)| Some((path, example.clone()?))).collect()
+    }
+
+    /// What a spec's `http` says of the request. Encodings that are the default are left out.
     pub fn http(&self) -> Value {
         let unusual = self.parameters.iter().filter(|p| p.encoding != p.location.encoding());
         let mut encodings: Vec<(String, Encoding)> =

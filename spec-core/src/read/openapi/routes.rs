@@ -26,6 +26,21 @@ pub(in crate::read) struct Route {
     pub body: Option<Node>,
     /// In Swagger 2, and only there, the media types of the body.
     pub consumes: Option<Vec<String>>,
+    /// Its own requirements, or else the document's.
+    pub security: Option<Node>,
+    pub responses: Option<Node>,
+    pub links: Vec<Link>,
+    /// The path without the names in its braces or a last slash, such as `/pets/{}`.
+    pub shape: String,
+}
+
+/// A response's word that one of its values is a parameter of another operation.
+pub(in crate::read) struct Link {
+    /// An `operationId`, or a route such as `GET /pets/{id}`.
+    pub target: String,
+    pub parameter: String,
+    /// Such as `$response.body#/id`.
+    pub expression: String,
 }
 
 impl Route {
@@ -100,6 +115,10 @@ pub(in crate::read) fn operations(
                 body: given("requestBody").cloned(),
                 consumes: is_swagger(root)
                     .then(|| media_types(given("consumes").or(root.get("consumes")))),
+                security: given("security").or(root.get("security")).cloned(),
+                responses: given("responses").cloned(),
+                links: given("responses").map_or_else(Vec::new, |all| links(all, schemas)),
+                shape: shape(&path.key),
             };
             let id = given("operationId").and_then(Node::as_str).filter(|id| !id.trim().is_empty());
             let id = id.map_or_else(|| route.to_string(), str::to_owned);
@@ -107,6 +126,44 @@ pub(in crate::read) fn operations(
         }
     }
     operations
+}
+
+pub(super) fn shape(path: &str) -> String {
+    let parts = path.split('{').map(|part| part.split_once('}').map_or(part, |(_, after)| after));
+    parts.collect::<Vec<_>>().join("{}").trim_end_matches('/').to_owned()
+}
+
+/// The links of the successful responses. One that names a `server` or another document is not
+/// about this API.
+fn links(responses: &Node, schemas: &mut Schemas) -> Vec<Link> {
+    let mut links = Vec::new();
+    for response in responses.entries().iter().filter(|entry| entry.key.starts_with('2')) {
+        let Ok(response) = schemas.follow(&response.value) else { continue };
+        let named = response.get("links").or(response.get("x-links"));
+        for link in named.map_or(&[][..], Node::entries) {
+            let Ok(link) = schemas.follow(&link.value) else { continue };
+            let Some(target) = target(&link).filter(|_| link.get("server").is_none()) else {
+                continue;
+            };
+            for Entry { key, value, .. } in link.get("parameters").map_or(&[][..], Node::entries) {
+                links.extend(value.as_str().filter(|it| it.starts_with('$')).map(|expression| {
+                    let (target, parameter) = (target.clone(), key.clone());
+                    Link { target, parameter, expression: expression.to_owned() }
+                }));
+            }
+        }
+    }
+    links
+}
+
+fn target(link: &Node) -> Option<String> {
+    if let Some(id) = link.get("operationId") {
+        return id.as_str().map(str::to_owned);
+    }
+    let pointer = link.get("operationRef")?.as_str()?.strip_prefix("#/paths/")?;
+    let (path, method) = pointer.split_once('/')?;
+    let path = path.replace("~1", "/").replace("~0", "~").replace("%7B", "{").replace("%7D", "}");
+    Some(format!("{} {path}", method.to_ascii_uppercase()))
 }
 
 /// The operations among a path's entries, each after its method.

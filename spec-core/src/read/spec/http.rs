@@ -2,10 +2,14 @@
 
 use super::Reader;
 use crate::error::{Span, nearest, suggest};
-use crate::model::{Column, Encoding, Http, Location, Media, Method, Part, Style, placeholders};
+use crate::model::{
+    Column, Encoding, Http, Location, Media, Method, Part, Style, placeholders, without_greed,
+};
 use crate::read::Node;
+use crate::value::Value;
 
 const EXAMPLE: &str = r#"write {"method": "POST", "path": "/pets/{id}"}"#;
+const DETAILS: [&str; 4] = ["security", "ids", "responses", "schemas"];
 const PARTS: [&str; 5] = ["path", "query", "header", "cookie", "body"];
 
 impl Reader<'_> {
@@ -20,6 +24,7 @@ impl Reader<'_> {
 
     fn http(&mut self, node: &Node, columns: &[Column]) -> Option<Http> {
         let keys = ["method", "path", "contentType", "encodings", "parts"];
+        let keys = [&keys[..], &DETAILS].concat();
         self.object(node, &keys, EXAMPLE).then_some(())?;
         for stray in columns.iter().filter(|c| c.parent.is_none() && !PARTS.contains(&&*c.path)) {
             let message = format!("`{}` is no part of a request", stray.path);
@@ -33,13 +38,40 @@ impl Reader<'_> {
         let encodings = node.get("encodings").map(|node| self.encodings(node, columns));
         let media = content_type.as_deref().and_then(Media::of);
         let parts = node.get("parts").map(|node| self.parts(node, media, columns));
+        let details = self.details(node, columns);
         Some(Http {
+            details,
             method: method?,
             path: path?,
             content_type,
             encodings: encodings.unwrap_or_default(),
             parts: parts.unwrap_or_default(),
         })
+    }
+
+    fn details(&mut self, http: &Node, columns: &[Column]) -> Value {
+        self.each(http.get("security"), |reader, alternative| {
+            let hint = r#"write [{"key": "query.api_key"}, {"token": "Bearer"}]"#;
+            for scheme in reader.entries(alternative, hint) {
+                reader.string(&scheme.value);
+            }
+            Some(())
+        });
+        let hint = r#"write {"path.id": {"createdBy": {"operation": "createPet"}}}"#;
+        for entry in http.get("ids").map(|node| self.entries(node, hint)).unwrap_or_default() {
+            self.warn_if_unknown(&entry.key, entry.key_span, columns);
+            self.object(&entry.value, &["createdBy", "listedBy", "readBy"], hint);
+            for source in entry.value.entries().iter().map(|source| &source.value) {
+                if self.object(source, &["operation", "at", "method", "path", "security"], hint) {
+                    self.required(source, "operation", hint);
+                }
+            }
+        }
+        for schemas in ["responses", "schemas"].into_iter().filter_map(|key| http.get(key)) {
+            self.entries(schemas, r#"write {"200": {"type": "array"}}"#);
+        }
+        let given = DETAILS.into_iter().filter_map(|key| Some((key, self.value(http.get(key)?)?)));
+        Value::object(given)
     }
 
     /// The `style` and `explode` of an object, with OpenAPI's defaults.
@@ -77,7 +109,9 @@ impl Reader<'_> {
             self.notes.error(node.span, format!("`{}` is not a path", path.escape_debug()), hint);
         }
         for name in placeholders(path) {
-            if !parameters(columns).any(|found| found == ("path", name)) {
+            if !parameters(columns)
+                .any(|found| found == ("path", name) || found == ("path", without_greed(name)))
+            {
                 let message = format!("the column `path` has no field `{name}`");
                 self.notes.error(node.span, message, "give each name in braces a field");
             }
