@@ -7,7 +7,7 @@ from typing import Any
 import pytest
 
 from .calls import Mismatch, reported
-from .client import HttpAnswer, as_curl, without_secrets
+from .client import HttpAnswer, as_curl
 
 
 class Findings:
@@ -22,23 +22,26 @@ class Findings:
     )
 
     def __init__(self) -> None:
-        # By kind and cause: the lines that show it, and how many tests it has failed.
-        self.causes: dict[tuple[str, str], tuple[str, int]] = {}
+        # By kind and cause: the answer to the smallest request, and the places that have shown it.
+        self.causes: dict[tuple[str, str], tuple[HttpAnswer, list[str]]] = {}
         # Whether each valid case was accepted, by its operation and id.
         self.valid: dict[tuple[str, str], bool] = {}
 
-    def add(self, kind: str, cause: str, answer: HttpAnswer) -> str:
+    def add(self, kind: str, cause: str, place: str, answer: HttpAnswer) -> str:
         """Gives the lines that name the finding and show it."""
-        own = without_secrets(f"{kind}: {cause}") + f"\n  {as_curl(answer)}"
-        lines, count = self.causes.get((kind, cause), (f"{own}\n  {str(answer)[:200]}", 0))
-        self.causes[kind, cause] = lines, count + 1
-        return own
+        smallest, places = self.causes.get((kind, cause), (answer, []))
+        smallest = min(smallest, answer, key=lambda each: len(str(each.inputs)))
+        self.causes[kind, cause] = smallest, [*dict.fromkeys([*places, place])]
+        return f"{kind}: {cause}, in {place}\n  {as_curl(answer)}"
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         if self.causes:
             terminalreporter.section("findings")
-        for (_, _), (lines, count) in sorted(self.causes.items(), key=lambda it: self.KINDS.index(it[0][0])):
-            terminalreporter.line(lines.replace("\n", f" ({count} tests)\n", 1) if count > 1 else lines)
+        for kind, cause in sorted(self.causes, key=lambda key: self.KINDS.index(key[0])):
+            answer, places = self.causes[kind, cause]
+            more = f" and {len(places) - 3} more" if len(places) > 3 else ""
+            terminalreporter.line(f"{kind}: {cause}, in {', '.join(places[:3])}{more}")
+            terminalreporter.line(f"  {as_curl(answer)}\n  {str(answer)[:160]}")
         if self.valid:
             terminalreporter.line(
                 f"{sum(self.valid.values())} of {len(self.valid)} valid requests were accepted"
@@ -54,8 +57,8 @@ def lists_findings(request: pytest.FixtureRequest) -> None:
         request.config.pluginmanager.register(FINDINGS)
 
 
-def finding(kind: str, cause: str, problem: str, answer: HttpAnswer) -> Mismatch:
-    return Mismatch(f"{problem}\n{FINDINGS.add(kind, cause, answer)}")
+def finding(kind: str, cause: str, place: str, problem: str, answer: HttpAnswer) -> Mismatch:
+    return Mismatch(f"{problem}\n{FINDINGS.add(kind, cause, place, answer)}")
 
 
 @contextlib.contextmanager

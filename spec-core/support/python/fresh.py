@@ -39,6 +39,15 @@ def with_fresh_values(operation: Operation, inputs: dict[str, Any], need: int, s
     return inputs
 
 
+def without_empty_texts(operation: Operation, inputs: dict[str, Any]) -> dict[str, Any]:
+    """Only one thing can have an empty name. Once one has, the next gets the column's first text."""
+    inputs = deepcopy(inputs)
+    for keys, recipes in operation.get("fresh", {}).items():
+        if value_at(inputs, keys) == "":
+            put_at(inputs, keys, next(iter(recipes)))
+    return inputs
+
+
 def value_at(value: Any, keys: Any) -> Any:
     """What the keys lead to, or `...` if there is nothing."""
     for key in keys:

@@ -163,7 +163,7 @@ def created_id(api: Api, slot: IdSlot) -> Any:
     creator = needed_operation(api, slot, "createdBy", "creates")
     name, answers = slot.sources["createdBy"]["operation"], []
     # With a name that is taken, some servers answer with the thing that has it.
-    for need in (2, 1):
+    for need in (2, 1, 1):
         inputs = source_inputs(api, creator, slot, need)
         if creator["method"] == "PUT":
             own = slot._replace(keys=path_keys(creator)[-1])

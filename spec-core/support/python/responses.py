@@ -67,7 +67,7 @@ def schema_faults(api: Api, schema: Any, value: Any, place: str, seen: Any = ())
 def own_faults(schema: dict[str, Any], value: Any) -> Iterator[str]:
     named = schema.get("type", [])
     names = [name for name in (named if isinstance(named, list) else [named]) if name in JSON_TYPES]
-    kind = int if isinstance(value, float) and value.is_integer() else type(value)
+    kind: type = int if isinstance(value, float) and value.is_integer() else type(value)
     if names and not any(kind in JSON_TYPES[name] for name in names):
         yield f"is not of the type {' or '.join(names)}"
     if value not in schema.get("enum", [value]) or value != schema.get("const", value):
@@ -75,12 +75,21 @@ def own_faults(schema: dict[str, Any], value: Any) -> Iterator[str]:
     if isinstance(value, list) and schema.get("uniqueItems"):
         texts = {json.dumps(item, sort_keys=True) for item in value}
         yield from ["has an item twice"] * (len(texts) < len(value))
-    ends = {str: ("minLength", "maxLength"), list: ("minItems", "maxItems")}.get(kind, ("minimum", "maximum"))
-    size = len(value) if kind in (str, list) else value if kind in (int, float) else None
-    for key, strict, sign in (
-        zip(ends, ("exclusiveMinimum", "exclusiveMaximum"), (1, -1)) if size is not None else ()
-    ):
-        limit, beyond = schema.get(key), schema.get(strict) if kind in (int, float) else None
+    if kind in (str, list):
+        keys = ("minLength", "maxLength") if kind is str else ("minItems", "maxItems")
+        yield from limit_faults(schema, len(value), keys, ("", ""))
+    elif kind in (int, float):
+        yield from limit_faults(
+            schema, value, ("minimum", "maximum"), ("exclusiveMinimum", "exclusiveMaximum")
+        )
+
+
+def limit_faults(
+    schema: Any, size: float, keys: tuple[str, str], strict_keys: tuple[str, str]
+) -> Iterator[str]:
+    """In OpenAPI 3.0 a strict key is a flag for the other, and later a limit of its own."""
+    for key, strict, sign in zip(keys, strict_keys, (1, -1)):
+        limit, beyond = schema.get(key), schema.get(strict)
         if type(limit) in (int, float) and (sign * size < sign * limit or (beyond is True and size == limit)):
             yield f"breaks the {key} {limit}"
         if type(beyond) in (int, float) and sign * size <= sign * beyond:

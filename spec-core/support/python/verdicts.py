@@ -11,7 +11,7 @@ import pytest
 from .calls import Outcome
 from .client import Api, HttpAnswer, base_url, is_reading, send_request, user_parameters, without_secrets
 from .findings import FINDINGS, finding
-from .fresh import put_at, value_at, with_fresh_values
+from .fresh import put_at, value_at, with_fresh_values, without_empty_texts
 from .ids import Inconclusive, path_keys, with_real_ids
 from .responses import response_fault
 
@@ -32,7 +32,8 @@ def assert_gets_through(api: Api, name: str, rows: list) -> None:
     """Fails an operation of which nothing is accepted. Its cases alone would all be skipped."""
     __tracebackhide__ = True
     base_url()
-    operation, answers, reasons = api.operations[name], [], []
+    operation, reasons = api.operations[name], []
+    answers: list[HttpAnswer] = []
     rows = [row if len(row) == 4 else row.values[0] for row in rows]
     cases = [row[2] for row in rows if row[3]["operation"] == name]
     for inputs in [operation["control"], *cases] if "control" in operation else []:
@@ -49,14 +50,14 @@ def assert_gets_through(api: Api, name: str, rows: list) -> None:
             break
     if not answers:
         pytest.skip(f"inconclusive: {reasons[0] if reasons else 'it has no valid case'}")
-    lines = FINDINGS.add("Nothing accepted", name, answers[0])
+    lines = FINDINGS.add("Nothing accepted", f"status {answers[0].status}", name, answers[0])
     problem = f"No request of {name} was accepted, so its tests show nothing: got {answers[0]}"
     pytest.fail(f"{problem}\n{advice_for(answers[0])}\n{lines}", pytrace=False)
 
 
 def advice_for(answer: HttpAnswer) -> str:
     if answer.status in (401, 403):
-        schemes = next(iter(answer.operation.get("security", ())), {})
+        schemes: dict = next(iter(answer.operation.get("security", ())), {})
         wanted = ", ".join(
             f'"{name}": "{"USER:PASSWORD" if it == "Basic" else "SECRET"}"' for name, it in schemes.items()
         )
@@ -77,7 +78,7 @@ class RequestTrial:
     def __init__(self, api: Api, name: str, case: dict) -> None:
         self.api, self.name, self.case = api, name, case
         self.operation = api.operations[name]
-        self.control = case.get("control", self.operation.get("control"))
+        self.control: Any = case.get("control", self.operation.get("control"))
         # The columns whose ids are what the case tests, and so stay as they are.
         self.kept = case.get("wrong", [])
 
@@ -89,9 +90,9 @@ class RequestTrial:
         if answer.is_accepted:
             FINDINGS.valid[tally] = self.operation["was_accepted"] = True
             if fault := response_fault(self.api, answer):
-                cause = f"{self.name}, where {' '.join(fault)}"
-                problem = f"must get what the document describes, but {' '.join(fault)} in {answer}"
-                raise finding("Wrong response", cause, without_secrets(problem), answer)
+                cause = without_secrets(" ".join(fault))
+                problem = f"must get what the document describes, but {cause} in {answer}"
+                raise finding("Wrong response", cause, self.name, problem, answer)
             return Outcome(True, answer.content)
         if not answer.is_refusal:
             raise Inconclusive(f"got {answer}")
@@ -108,9 +109,8 @@ class RequestTrial:
         culprits, smallest = self.shrunk(answer, inputs)
         if self.is_taken(smallest, culprits):
             raise Inconclusive(f"the value is taken, and no other is like it: got {smallest}")
-        is_common = bool(culprits) and all(keys[0] == "header" for keys in culprits)
-        cause = self.cause("any operation" if is_common else self.name, culprits)
-        raise finding("Valid request refused", cause, f"must be accepted, but got {answer}", smallest)
+        problem = f"must be accepted, but got {answer}"
+        raise finding("Valid request refused", column_names(culprits), self.name, problem, smallest)
 
     def of_invalid_case(self) -> Outcome:
         inputs, given = self.case["inputs"], user_parameters(self.operation)
@@ -125,10 +125,8 @@ class RequestTrial:
             answer = self.answer_to(inputs, need, seed)
             self.assert_no_crash_in(answer, inputs)
             if answer.is_accepted:
-                cause = f"{self.name}, where {self.case['reason']}"
-                raise finding(
-                    "Invalid request accepted", cause, f"must be rejected, but got {answer}", answer
-                )
+                problem = f"must be rejected, but got {answer}"
+                raise finding("Invalid request accepted", self.case["reason"], self.name, problem, answer)
             reason = f"got {answer}"
             if answer.is_refusal:
                 # The control comes second, so that it cannot take a value which the case needs.
@@ -161,6 +159,9 @@ class RequestTrial:
                 self.operation["need"] = need
             if not (answer.is_refusal or answer.status == 409):
                 return answer if answer.is_accepted or answer.is_crash else answers[0]
+        if answers[-1].status == 409 and not self.case.get("has_outcome"):
+            named = without_empty_texts(self.operation, inputs)
+            return answers[-1] if named == inputs else self.answer_to(named, 1, token_hex())
         return answers[-1]
 
     def answer_to(self, inputs: dict, need: int, seed: str) -> HttpAnswer:
@@ -171,7 +172,16 @@ class RequestTrial:
         # A PUT that can look nothing up asks the server to leave an existing thing alone.
         sources = self.operation.get("ids", {}).get(next(reversed(path_keys(self.operation)), None), {})
         is_blind = sources.get("createdBy", {}).get("operation") == self.name and "readBy" not in sources
-        return send_request(self.operation, inputs, {"if-none-match": "*"} if is_blind else {})
+        more = {"if-none-match": "*"} if is_blind else {}
+        answer = send_request(self.operation, inputs, more)
+        # A made-up condition such as If-Match does not hold, which says nothing of the rest.
+        headers = inputs.get("header") or {}
+        rest = {
+            key: it for key, it in headers.items() if key[:3].lower() != "if-" or ("header", key) in self.kept
+        }
+        if answer.status == 412 and rest != headers:
+            return send_request(self.operation, {**inputs, "header": rest}, more)
+        return answer
 
     def answer_beside(self, answer: HttpAnswer, need: int, seed: str) -> HttpAnswer:
         """The answer to the control, with the very ids and new values that the case had."""
@@ -209,8 +219,11 @@ class RequestTrial:
     def assert_no_crash_in(self, answer: HttpAnswer, inputs: dict) -> None:
         if answer.is_crash:
             culprits, smallest = self.shrunk(answer, inputs)
-            cause = self.cause(self.name if answer.status else "the connection", culprits)
-            raise finding("Crash", cause, f"must not make the server fail, but got {answer}", smallest)
+            cause, place = column_names(culprits) if answer.status else "no answer", self.name
+            values = [value_at(smallest.inputs, keys) for keys in culprits]
+            if re.search(r"\b92233720368547758\d\d\b", str(values)) and len(values) == 1:
+                cause, place = "an integer at the edge of 64 bits", f"{self.name} ({cause})"
+            raise finding("Crash", cause, place, f"must not make the server fail, but got {answer}", smallest)
 
     def shrunk(self, answer: HttpAnswer, inputs: dict) -> tuple[list, HttpAnswer]:
         """Takes the control's values one at a time while the answer stays. Gives those that it cannot."""
@@ -218,22 +231,28 @@ class RequestTrial:
         # Under rules, a mix of two valid requests may be rightly refused.
         if not answer.status or (answer.is_refusal and self.operation.get("has_rules")):
             return list(differences_of(inputs, control)) if answer.status else [], answer
+        known = self.operation.setdefault("shrunk", [])
+        for values, smallest in known:
+            if all(value_at(inputs, keys) == it for keys, it in values.items()) and is_echo(smallest, answer):
+                return list(values), smallest
         culprits, waiting = [], list(differences_of(inputs, control))
         for _ in range(self.MOST_SHRINKS):
             if not waiting:
                 break
             keys, smaller = waiting.pop(), deepcopy(inputs)
             put_at(smaller, keys, deepcopy(value_at(control, keys)))
-            other = self.attempt(lambda smaller=smaller: self.best_answer(smaller))  # type: ignore[misc]
-            if other and other.status == answer.status:
+            other = self.attempt(self.best_answer, smaller)
+            if other and is_echo(other, answer):
                 inputs, answer = smaller, other
             else:
                 culprits.append(keys)
-        return sorted(culprits + waiting, key=str), answer
+        culprits = sorted(culprits + waiting, key=str)
+        known.append(({keys: value_at(inputs, keys) for keys in culprits}, answer))
+        return culprits, answer
 
-    def attempt(self, send: Callable[[], HttpAnswer]) -> "HttpAnswer | None":
+    def attempt(self, send: Callable[..., HttpAnswer], *arguments: Any) -> "HttpAnswer | None":
         try:
-            return send()
+            return send(*arguments)
         except (Inconclusive, pytest.skip.Exception):
             return None
 
@@ -243,19 +262,29 @@ class RequestTrial:
         if is_reading(self.operation) or not all(isinstance(text, str) for text in texts):
             return False
         seed = token_hex()
-        first, second = (self.attempt(lambda: self.answer_to(self.control, 2, seed)) for _ in range(2))
-        if not (first and second and first.is_accepted and second.status == answer.status):
-            return False
-        own, other = (set(re.findall(r"[^\W\d]+", each.text)) for each in (answer, second))
-        return own ^ other <= set(re.findall(r"[^\W\d]+", f"{answer.inputs} {second.inputs}"))
+        first, second = (self.attempt(self.answer_to, self.control, 2, seed) for _ in range(2))
+        return bool(
+            first and second and first.is_accepted and is_echo(second, answer) and is_echo(answer, second)
+        )
 
-    def cause(self, operation: str, culprits: list) -> str:
-        names = " and ".join(".".join(str(key) for key in keys if isinstance(key, str)) for keys in culprits)
-        return f"{operation}, for {names}" if names else operation
+
+def is_echo(answer: HttpAnswer, other: HttpAnswer) -> bool:
+    """Whether it has the other's status, and for a refusal no words but the other's and its own inputs'."""
+    own, known = (
+        set(re.findall(r"\b[^\W\d]+\b", it)) for it in (answer.text, f"{other.text} {answer.inputs}")
+    )
+    return answer.status == other.status and (answer.is_crash or own <= known)
+
+
+def column_names(culprits: list) -> str:
+    names = (".".join(key for key in keys if isinstance(key, str)) for keys in culprits)
+    return " and ".join(dict.fromkeys(names)) or "the smallest valid request"
 
 
 def differences_of(own: Any, other: Any, keys: tuple = ()) -> Iterator[tuple]:
     """The keys that lead to each difference, as deep as both have objects, or lists of one size."""
+    if isinstance(own, dict) and own and other is ... and len(keys) == 1:
+        other = {}
     if isinstance(own, dict) and isinstance(other, dict):
         for key in {**other, **own}:
             yield from differences_of(own.get(key, ...), other.get(key, ...), (*keys, key))

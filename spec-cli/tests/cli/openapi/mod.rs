@@ -1,5 +1,6 @@
 //! OpenAPI documents and lists of MCP tools.
 
+mod live;
 mod operations;
 mod reading;
 mod requests;

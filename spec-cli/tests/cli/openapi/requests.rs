@@ -20,12 +20,13 @@ const FAULTS: [(&str, &str); 10] = [
     ("crash_on_a_pair", "got 500 from POST /orders"),
 ];
 
-fn python(project: &Project, arguments: &[&str]) -> Command {
+pub(super) fn python(project: &Project, arguments: &[&str]) -> Command {
     let python = repository().join(".venv/bin/python");
     assert!(python.exists(), "Python's packages are not installed: run scripts/test");
     let mut command = Command::new(python);
     command.arg("-B").args(arguments).current_dir(project.path(""));
     command.env_remove("CASEWISE_BASE_URL").env_remove("CASEWISE_HEADERS");
+    command.env_remove("CASEWISE_CREDENTIALS");
     command
 }
 
@@ -34,10 +35,10 @@ fn pytest(project: &Project, file: &str, variables: &[(&str, &str)]) -> Run {
     python(project, &arguments).envs(variables.iter().copied()).output().unwrap().into()
 }
 
-struct Shop {
-    project: Project,
+pub(super) struct Shop {
+    pub project: Project,
     server: Child,
-    port: String,
+    pub port: String,
 }
 
 impl Shop {
@@ -47,15 +48,21 @@ impl Shop {
 
     /// Starts the server, and writes tests from the correct app's document.
     fn of(script: &str) -> Shop {
+        let shop = Shop::start(script);
+        shop.project.run("generate openapi.json -o test_shop.py").exits(0);
+        shop
+    }
+
+    pub fn start(script: &str) -> Shop {
         let project = Project::new();
+        project.write("club.py", include_str!("club.py"));
+        project.write("careless.py", include_str!("careless.py"));
         project.write("shop.py", include_str!("shop.py"));
         project.write("uploads.py", include_str!("uploads.py"));
         let mut command = python(&project, &[script, "openapi.json"]);
         let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let port = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let shop = Shop { project, server, port };
-        shop.project.run("generate openapi.json -o test_shop.py").exits(0);
-        shop
+        Shop { project, server, port }
     }
 
     fn test(&self, app: &str, headers: &str) -> Run {
@@ -116,7 +123,7 @@ fn a_swagger_document_tests_the_same_server() {
 fn headers_come_from_the_environment() {
     let shop = Shop::open();
     let report = shop.test("guarded", "").exits(1).stdout;
-    assert!(report.contains("check CASEWISE_HEADERS: got 401"), "{report}");
+    assert!(report.contains("Nothing accepted: status 401") && report.contains("401"), "{report}");
     let run = shop.test("guarded", r#"{"Authorization": "Bearer a", "X-Request-Key": "12345678"}"#);
     assert!(run.code == Some(0) && run.stdout.contains("skipped"), "{}", run.stdout);
     assert!(shop.test("guarded", "Bearer a").exits(1).stdout.contains("must be JSON"));
@@ -125,7 +132,7 @@ fn headers_come_from_the_environment() {
 #[test]
 fn a_wrong_base_url_does_not_pass() {
     let report = Shop::open().test("correct/v1", "").exits(1).stdout;
-    assert!(report.contains("Every valid case got 404"), "{report}");
+    assert!(report.contains("Nothing accepted") && report.contains("404"), "{report}");
 }
 
 #[test]

@@ -97,12 +97,11 @@ def shop(fault=None, guards=()):
     ):
         return {"id": order_id}
 
-    @app.put("/customers/{handle}/address", operation_id="setAddress")
+    @app.put("/address", operation_id="setAddress")
     async def set_address(
-        handle: Annotated[str, Path(max_length=12)], new: Address | None = None
+        handle: Annotated[str, Query(max_length=12)], new: Address | None = None
     ):
-        if handle != "ada":
-            raise HTTPException(404)
+        return {}
 
     @app.post("/reviews", operation_id="addReview")
     async def add_review(

@@ -1,0 +1,184 @@
+//! Verdicts beside controls, ids, credentials and fresh values, against servers on loopback.
+
+use std::io::{Read, Write};
+use std::net::TcpStream;
+
+use serde_json::{Value, json};
+
+use super::requests::{Shop, python};
+use crate::project::{Project, Run, assert_has};
+
+const KEY: &str = r#"{"key": "open-sesame"}"#;
+
+impl Shop {
+    fn generate(&self, flags: &str) {
+        self.project.run(&format!("generate openapi.json -o test_shop.py {flags}")).exits(0);
+    }
+
+    fn test_all(&self, app: &str, credentials: &str, flags: &[&str]) -> Run {
+        let arguments = [&["-m", "pytest", "-q", "-rfs", "test_shop.py"], flags].concat();
+        let mut command = python(&self.project, &arguments);
+        command.env("CASEWISE_BASE_URL", format!("http://127.0.0.1:{}/{app}", self.port));
+        command.env("CASEWISE_CREDENTIALS", credentials).output().unwrap().into()
+    }
+
+    fn has_its_founder(&self) -> bool {
+        let mut stream = TcpStream::connect(format!("127.0.0.1:{}", self.port)).unwrap();
+        stream.write_all(b"GET /correct/founder HTTP/1.0\r\n\r\n").unwrap();
+        let mut reply = String::new();
+        stream.read_to_string(&mut reply).unwrap();
+        reply.ends_with("true")
+    }
+}
+
+fn club() -> Shop {
+    let club = Shop::start("club.py");
+    club.generate("--example x-version=1.0");
+    club
+}
+
+/// The careless server, with tests from a document of these paths.
+fn careless(paths: Value) -> Shop {
+    let shop = Shop::start("careless.py");
+    shop.project.write("openapi.json", json!({ "openapi": "3.1.0", "paths": paths }).to_string());
+    shop.generate("");
+    shop
+}
+
+fn body_with(count: Value) -> Value {
+    let schema =
+        json!({ "type": "object", "required": ["count"], "properties": { "count": count } });
+    json!({ "required": true, "content": { "application/json": { "schema": schema } } })
+}
+
+fn few() -> Value {
+    json!({ "type": "integer", "minimum": 1, "maximum": 4 })
+}
+
+fn in_path(name: &str) -> Value {
+    json!([{ "name": name, "in": "path", "schema": { "type": "integer", "minimum": 1, "maximum": 50 } }])
+}
+
+/// The first line of each finding.
+fn findings(run: &Run) -> Vec<&str> {
+    let section = run.stdout.split("= findings =").nth(1).unwrap_or_default().lines().skip(1);
+    let lines = section.take_while(|line| !line.starts_with('='));
+    lines.filter(|line| line.starts_with(char::is_uppercase)).collect()
+}
+
+#[test]
+fn a_correct_club_passes_again_and_in_parallel_and_keeps_what_it_had() {
+    let club = club();
+    for flags in [&[][..], &["-n2"]] {
+        let run = club.test_all("correct", KEY, flags).exits(0);
+        assert!(!run.stdout.contains("skipped"), "{}", run.stdout);
+    }
+    assert!(club.has_its_founder());
+}
+
+#[test]
+fn each_fault_of_the_club_is_one_finding_without_the_key() {
+    let club = club();
+    for (fault, sign) in [
+        ("age_unchecked", "Invalid request accepted: body.age 17 "),
+        ("seats_unchecked", "Invalid request accepted: body.seats 5 "),
+        ("overflow", "Crash: an integer at the edge of 64 bits, in join (body.points)"),
+        ("id_as_text", "Wrong response: response.id is not of the type integer"),
+    ] {
+        let run = club.test_all(fault, KEY, &[]).exits(1);
+        assert!(matches!(findings(&run)[..], [only] if only.starts_with(sign)), "{}", run.stdout);
+        assert_has(&run.stdout, &["  curl ", "api_key=SECRET"]);
+        assert!(!run.stdout.contains("open-sesame"));
+    }
+}
+
+#[test]
+fn a_club_that_lets_nobody_in_is_not_green() {
+    let club = club();
+    let run = club.test_all("correct", r#"{"key": "wrong-guess"}"#, &[]).exits(1);
+    assert_has(&run.stdout, &[r#"CASEWISE_CREDENTIALS to {"key": "SECRET"}"#, "4 failed, "]);
+    assert!(!run.stdout.contains("wrong-guess") && !run.stdout.contains(" passed"));
+    assert_has(&club.test_all("throttled", KEY, &[]).exits(1).stdout, &["rate limit"]);
+}
+
+#[test]
+fn a_listed_or_given_id_serves_only_reads() {
+    let club = club();
+    for flags in ["", "--example member_id=7"] {
+        club.generate(&format!("--skip-operation join {flags}"));
+        let run = club.test_all("correct", KEY, &[]).exits(0);
+        assert_has(&run.stdout, &["with the operation join too", " passed, "]);
+        assert!(club.has_its_founder());
+    }
+}
+
+#[test]
+fn a_status_that_is_not_about_the_values_passes_nothing() {
+    let shop = careless(json!({ "/seats": { "post": { "requestBody": body_with(few()) } } }));
+    for status in ["404", "405", "415", "429"] {
+        let run = shop.test_all(status, "", &[]).exits(1);
+        assert_has(&run.stdout, &["1 failed, ", "inconclusive: ", &format!("got {status} from")]);
+        assert!(!run.stdout.contains(" passed"), "{}", run.stdout);
+    }
+}
+
+#[test]
+fn an_optional_header_does_not_hide_an_unchecked_body() {
+    let header = json!([{ "name": "x-version", "in": "header", "schema": { "type": "string" } }]);
+    let post = json!({ "parameters": header, "requestBody": body_with(few()) });
+    let run = careless(json!({ "/seats": { "post": post } })).test_all("201", "", &[]).exits(1);
+    assert_has(&findings(&run).join("\n"), &["body.count 0 ", "body.count 5 ", "header.x-version"]);
+}
+
+#[test]
+fn a_put_that_alone_creates_is_tested_and_nothing_else_is_deleted() {
+    let put = json!({ "requestBody": body_with(few()) });
+    let shop = careless(json!({
+        "/racks/{id}": { "parameters": in_path("id"), "put": put, "delete": {} },
+        "/racks": { "delete": { "parameters": [{ "name": "all", "in": "query", "schema": { "type": "boolean" } }] } },
+    }));
+    let run = shop.test_all("200", "", &[]).exits(1);
+    assert_has(&findings(&run).join("\n"), &["body.count 0 ", "body.count 5 "]);
+    assert!(!shop.project.read("requests.log").contains("DELETE"));
+}
+
+#[test]
+fn a_link_gives_the_id_and_odd_placeholders_are_filled() {
+    let link = json!({ "operationId": "drop", "parameters": { "n": "$response.body#/ticket/no" } });
+    let post = json!({ "responses": { "201": { "links": { "drop": link } } } });
+    let shop = careless(json!({
+        "/issue": { "post": post },
+        "/tickets/{n}": { "delete": { "operationId": "drop", "parameters": in_path("n") } },
+        "/files/{file:id}": { "get": { "parameters": in_path("file:id") } },
+        "/any/{proxy+}": { "get": { "parameters": in_path("proxy") } },
+    }));
+    shop.test_all("201", "", &["-k", "not rejects"]).exits(0);
+    let log = shop.project.read("requests.log");
+    assert_has(&log, &["DELETE tickets/31\n", "GET files/50\n", "GET any/50\n"]);
+    assert!(log.lines().all(|line| !line.starts_with("DELETE") || line.ends_with("/31")));
+}
+
+#[test]
+fn an_example_beside_a_schema_is_ordinary_and_leaves_a_lock_current() {
+    let document = |has_examples: bool| {
+        let mut code = json!({ "name": "code", "in": "query", "required": true, "schema": { "type": "string" } });
+        let mut body = body_with(few());
+        if has_examples {
+            code["examples"] = json!({ "first": { "value": "U-77" } });
+            body["content"]["application/json"]["example"] = json!({ "count": 3 });
+        }
+        let post = json!({ "parameters": [code], "requestBody": body });
+        json!({ "openapi": "3.0.3", "paths": { "/users": { "post": post } } }).to_string()
+    };
+    let project = Project::new();
+    let inputs = project.pipe(document(true), "generate - -f json").exits(0).inputs();
+    assert!(inputs.contains(&json!({ "query": { "code": "U-77" }, "body": { "count": 5 } })));
+    assert!(inputs.contains(&json!({ "query": {}, "body": { "count": 3 } })));
+
+    project.write("api.json", document(false));
+    project.run("generate api.json -o cases.json --lock").exits(0);
+    project.write("api.json", document(true));
+    project.run("generate api.json -o cases.json --check").exits(0);
+    let refusal = project.run("generate api.json -f json --example cod=x").refusal();
+    assert_has(&refusal, &["did you mean `code`?"]);
+}
