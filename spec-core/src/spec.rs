@@ -49,7 +49,7 @@ pub struct Spec {
     pub(crate) operation: Option<String>,
     files: Vec<PathBuf>,
     wording: Option<Wording>,
-    /// The same without the examples beside its schemas, for a lock that has none of them.
+    /// The same without the examples beside its schemas, for a lock that lacks them.
     without_examples: Option<Arc<Spec>>,
 }
 
@@ -233,15 +233,16 @@ impl Spec {
         Spec { without_examples: Some(without_examples.into()), ..self }
     }
 
-    /// Whether the lock has an example that the other spec lacks.
-    fn has_example_in(&self, lock: &Lock, other: &Spec) -> bool {
-        lock.cases.iter().any(|case| {
-            let columns = self.model.columns.iter().zip(&other.model.columns);
-            let mut cells = judge::cells(&self.model, &case.inputs).into_iter().zip(columns);
-            cells.any(|(cell, (own, other))| {
-                let first = own.field.examples.first();
-                first.is_some() && first == cell && first != other.field.examples.first()
-            })
+    /// Whether the lock has each tested example that the other spec lacks.
+    fn has_examples_in(&self, lock: &Lock, other: &Spec) -> bool {
+        let rows =
+            Vec::from_iter(lock.cases.iter().map(|it| judge::cells(&self.model, &it.inputs)));
+        let mut columns = self.model.columns.iter().zip(&other.model.columns).enumerate();
+        columns.all(|(at, (own, other))| {
+            let first = own.field.examples.first().filter(|it| !own.field.untested.contains(it));
+            first.is_none()
+                || first == other.field.examples.first()
+                || rows.iter().any(|cells| cells[at] == first)
         })
     }
 
@@ -321,7 +322,7 @@ impl Spec {
         let start = self.start(options)?;
         if let (Some(other), Some(lock)) = (&self.without_examples, start.lock())
             && !options.writes_lock
-            && !self.has_example_in(lock, other)
+            && !self.has_examples_in(lock, other)
         {
             return other.generate_from(table, options);
         }

@@ -41,7 +41,7 @@ pub(crate) struct Operation {
 pub(crate) struct Scope<'a> {
     /// It is tested with all the others but these.
     pub all_but: Option<&'a [String]>,
-    /// The examples beside its schemas are left out, as they are in a lock that has none of them.
+    /// The examples beside its schemas are left out, as they are in a lock from before them.
     pub ignores_examples: bool,
 }
 

@@ -32,7 +32,7 @@ class HttpAnswer(NamedTuple):
     text: str
 
     @property
-    def is_crash(self) -> bool:
+    def has_crashed(self) -> bool:
         return (self.status == 0 or self.status >= 500) and not self.is_throttled
 
     @property

@@ -1,6 +1,6 @@
 """Makes values new, for a server that takes each only once."""
 
-from copy import deepcopy
+import copy
 from random import Random
 from typing import Any
 
@@ -18,7 +18,7 @@ MASK_LETTERS = {
 
 def with_fresh_values(operation: Operation, inputs: dict[str, Any], need: int, seed: str) -> dict[str, Any]:
     """At need 0 the unique columns are new, at 1 made-up texts too, and at 2 examples and numbers."""
-    inputs = deepcopy(inputs)
+    inputs = copy.deepcopy(inputs)
     for keys, recipes in operation.get("fresh", {}).items():
         value = value_at(inputs, keys)
         if isinstance(value, bool) or not isinstance(value, (str, int)):
@@ -41,7 +41,7 @@ def with_fresh_values(operation: Operation, inputs: dict[str, Any], need: int, s
 
 def without_empty_texts(operation: Operation, inputs: dict[str, Any]) -> dict[str, Any]:
     """Only one thing can have an empty name. Once one has, the next gets the column's first text."""
-    inputs = deepcopy(inputs)
+    inputs = copy.deepcopy(inputs)
     for keys, recipes in operation.get("fresh", {}).items():
         if value_at(inputs, keys) == "":
             put_at(inputs, keys, next(iter(recipes)))

@@ -1,7 +1,7 @@
 """Gives requests the ids of things that exist. A test changes or deletes only what it has created."""
 
+import copy
 import re
-from copy import deepcopy
 from secrets import token_hex
 from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
@@ -34,7 +34,7 @@ SHARED_THINGS: dict[str, Any] = {}
 
 def with_real_ids(api: Api, operation: Operation, inputs: dict[str, Any], kept: Any = ()) -> dict[str, Any]:
     """The inputs with ids that exist, but for those in the columns that are to be kept."""
-    inputs, ids = deepcopy(inputs), operation.get("ids")
+    inputs, ids = copy.deepcopy(inputs), operation.get("ids")
     if ids is None:
         return inputs
     in_path = path_keys(operation)

@@ -1,8 +1,8 @@
 """Judges what an API answers to a case, beside what it answers to the case's control."""
 
+import copy
 import re
 from collections.abc import Callable, Iterator
-from copy import deepcopy
 from secrets import token_hex
 from typing import Any
 
@@ -85,6 +85,10 @@ class RequestTrial:
     def of_valid_case(self) -> Outcome:
         inputs, tally = self.case["inputs"], (self.name, self.case["id"])
         FINDINGS.valid[tally] = False
+        # An id at an edge of 32 or 64 bits is all that its case tests.
+        ids = {keys: value_at(inputs, keys) for keys in self.operation.get("ids", {})}
+        if self.case.get("may_be_refused") and not is_reading(self.operation):
+            self.kept = [keys for keys, it in ids.items() if type(it) is int and abs(it) >= 2**31 - 1]
         answer = self.answer_to_own_id() or self.best_answer(inputs)
         self.assert_no_crash_in(answer, inputs)
         if answer.is_accepted:
@@ -158,7 +162,7 @@ class RequestTrial:
             if answer.is_accepted and need == 1:
                 self.operation["need"] = need
             if not (answer.is_refusal or answer.status == 409):
-                return answer if answer.is_accepted or answer.is_crash else answers[0]
+                return answer if answer.is_accepted or answer.has_crashed else answers[0]
         if answers[-1].status == 409 and not self.case.get("has_outcome"):
             named = without_empty_texts(self.operation, inputs)
             return answers[-1] if named == inputs else self.answer_to(named, 1, token_hex())
@@ -207,7 +211,7 @@ class RequestTrial:
         answer = self.answer_to(inputs, 0, token_hex())
         has_text = any(isinstance(value_at(inputs, keys), str) for keys in own)
         if (
-            answer.is_crash
+            answer.has_crashed
             or answer.is_accepted
             or self.case.get("has_outcome")
             or (answer.is_refusal and not has_text)
@@ -217,7 +221,7 @@ class RequestTrial:
         return None
 
     def assert_no_crash_in(self, answer: HttpAnswer, inputs: dict) -> None:
-        if answer.is_crash:
+        if answer.has_crashed:
             culprits, smallest = self.shrunk(answer, inputs)
             cause, place = column_names(culprits) if answer.status else "no answer", self.name
             values = [value_at(smallest.inputs, keys) for keys in culprits]
@@ -239,8 +243,8 @@ class RequestTrial:
         for _ in range(self.MOST_SHRINKS):
             if not waiting:
                 break
-            keys, smaller = waiting.pop(), deepcopy(inputs)
-            put_at(smaller, keys, deepcopy(value_at(control, keys)))
+            keys, smaller = waiting.pop(), copy.deepcopy(inputs)
+            put_at(smaller, keys, copy.deepcopy(value_at(control, keys)))
             other = self.attempt(self.best_answer, smaller)
             if other and is_echo(other, answer):
                 inputs, answer = smaller, other
@@ -273,7 +277,7 @@ def is_echo(answer: HttpAnswer, other: HttpAnswer) -> bool:
     own, known = (
         set(re.findall(r"\b[^\W\d]+\b", it)) for it in (answer.text, f"{other.text} {answer.inputs}")
     )
-    return answer.status == other.status and (answer.is_crash or own <= known)
+    return answer.status == other.status and (answer.has_crashed or own <= known)
 
 
 def column_names(culprits: list) -> str:

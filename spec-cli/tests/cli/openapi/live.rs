@@ -71,7 +71,8 @@ fn a_correct_club_passes_again_and_in_parallel_and_keeps_what_it_had() {
     let club = club();
     for flags in [&[][..], &["-n2"]] {
         let run = club.test_all("correct", KEY, flags).exits(0);
-        assert!(!run.stdout.contains("skipped"), "{}", run.stdout);
+        let mut skips = run.stdout.lines().filter(|line| line.starts_with("SKIPPED"));
+        assert!(skips.all(|line| line.ends_with("the test did not create")), "{}", run.stdout);
     }
     assert!(club.has_its_founder());
 }

@@ -135,7 +135,9 @@ fn a_skipped_operation_is_not_even_read() {
     project.write("pets.yaml", PETS.replace("requestBodies/Pet", "requestBodies/Cat"));
     for command in ["generate pets.yaml -f csv", "convert pets.yaml", "lock pets.yaml"] {
         let run = project.run(&format!("{command} --skip-operation createPet")).exits(0);
-        assert!(!(run.stdout + &run.stderr).contains("createPet"), "{command}");
+        // The others still say where their ids would come from.
+        let output = (run.stdout + &run.stderr).replace(r#""operation": "createPet""#, "");
+        assert!(!output.contains("createPet"), "{command}");
     }
     assert_eq!(project.names(), ["age.json", "pets.yaml", "pets.yaml.get_pets_name.lock"]);
 

@@ -67,13 +67,20 @@ impl Support {
     /// The imports of the standard library and of other packages, once each.
     pub fn imports(&self) -> Vec<String> {
         let needed = self.needed_names();
+        // A module's name may also be a word in a string, as "enum" is in a schema.
+        let code = self.definitions().concat();
+        let is_used = |name: &&str| {
+            self.mentioned.borrow().contains(name)
+                || !code.contains(&format!("\"{name}\""))
+                || code.contains(&format!("{name}."))
+        };
         let mut lines = BTreeSet::new();
         let mut by_module = BTreeMap::<_, BTreeSet<_>>::new();
         for part in self.parts.iter().filter(|part| part.is_import) {
             let names = part.names().into_iter().filter(|name| needed.contains(name));
             match part.lines[0].split_once(" import ") {
                 Some((module, _)) => by_module.entry(module).or_default().extend(names),
-                None => lines.extend(names.map(|_| part.lines[0].to_owned())),
+                None => lines.extend(names.filter(is_used).map(|_| part.lines[0].to_owned())),
             }
         }
         by_module.retain(|_, names| !names.is_empty());
