@@ -32,7 +32,7 @@ class HttpAnswer(NamedTuple):
     text: str
 
     @property
-    def has_crashed(self) -> bool:
+    def is_server_error(self) -> bool:
         return (self.status == 0 or self.status >= 500) and not self.is_throttled
 
     @property

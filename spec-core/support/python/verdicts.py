@@ -162,7 +162,7 @@ class RequestTrial:
             if answer.is_accepted and need == 1:
                 self.operation["need"] = need
             if not (answer.is_refusal or answer.status == 409):
-                return answer if answer.is_accepted or answer.has_crashed else answers[0]
+                return answer if answer.is_accepted or answer.is_server_error else answers[0]
         if answers[-1].status == 409 and not self.case.get("has_outcome"):
             named = without_empty_texts(self.operation, inputs)
             return answers[-1] if named == inputs else self.answer_to(named, 1, token_hex())
@@ -211,7 +211,7 @@ class RequestTrial:
         answer = self.answer_to(inputs, 0, token_hex())
         has_text = any(isinstance(value_at(inputs, keys), str) for keys in own)
         if (
-            answer.has_crashed
+            answer.is_server_error
             or answer.is_accepted
             or self.case.get("has_outcome")
             or (answer.is_refusal and not has_text)
@@ -221,7 +221,7 @@ class RequestTrial:
         return None
 
     def assert_no_crash_in(self, answer: HttpAnswer, inputs: dict) -> None:
-        if answer.has_crashed:
+        if answer.is_server_error:
             culprits, smallest = self.shrunk(answer, inputs)
             cause, place = column_names(culprits) if answer.status else "no answer", self.name
             values = [value_at(smallest.inputs, keys) for keys in culprits]
@@ -277,7 +277,7 @@ def is_echo(answer: HttpAnswer, other: HttpAnswer) -> bool:
     own, known = (
         set(re.findall(r"\b[^\W\d]+\b", it)) for it in (answer.text, f"{other.text} {answer.inputs}")
     )
-    return answer.status == other.status and (answer.has_crashed or own <= known)
+    return answer.status == other.status and (answer.is_server_error or own <= known)
 
 
 def column_names(culprits: list) -> str:
