@@ -165,7 +165,7 @@ class RequestTrial:
                 return answer if answer.is_accepted or answer.is_server_error else answers[0]
         if answers[-1].status == 409 and not self.case.get("has_outcome"):
             named = without_empty_texts(self.operation, inputs)
-            return answers[-1] if named == inputs else self.answer_to(named, 1, token_hex())
+            return answers[-1] if named == inputs else self.answer_to(named, 2, token_hex())
         return answers[-1]
 
     def answer_to(self, inputs: dict, need: int, seed: str) -> HttpAnswer:
