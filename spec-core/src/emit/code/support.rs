@@ -70,7 +70,7 @@ impl Support {
         // A module's name may also be a word in a string, as "enum" is in a schema.
         let code = self.definitions().concat();
         let is_used = |name: &&str| {
-            self.mentioned.borrow().contains(name)
+            self.mentioned.borrow().contains(*name)
                 || !code.contains(&format!("\"{name}\""))
                 || code.contains(&format!("{name}."))
         };
