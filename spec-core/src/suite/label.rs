@@ -213,7 +213,7 @@ impl Labeller<'_> {
             return verdict.describe(model, cells);
         }
         if let Some(id) = model.ids().find(|&id| self.tells(id, cells) == Some(EDGE)) {
-            let values = judge::describe_cells(model, [id].into_iter(), cells);
+            let values = judge::describe_cells(model, [id], cells);
             return format!("{values} {EDGE}");
         }
         if let Some(boundary) = boundary {
