@@ -13,7 +13,7 @@ use crate::{flags, input, report};
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Audit {
-    /// A spec, PICT model, JSON Schema or OpenAPI document; - is standard input
+    /// A spec, PICT model, JSON Schema, OpenAPI document or FILE:FUNCTION; - is standard input
     spec: PathBuf,
 
     /// A table in CSV, TSV, JSON or Markdown; - is standard input
@@ -39,7 +39,7 @@ Examples:
 impl Audit {
     pub fn run(self) -> Result<Exit, Failure> {
         input::refuse_two_standard(&self.spec, &self.cases)?;
-        let spec = self.choice.spec(&input::document(&self.spec)?)?;
+        let spec = self.choice.spec(&input::document(&self.spec, Default::default())?)?;
         let table = input::table(&self.cases)?;
         let mut options = Options::default();
         if let Some(strength) = self.strength {

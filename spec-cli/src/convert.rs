@@ -6,6 +6,7 @@ use casewise::{Document, Options, Spec};
 use clap::Args;
 
 use crate::exit::{Exit, Failure};
+use crate::input::Purpose;
 use crate::operations::Selection;
 use crate::report;
 
@@ -13,8 +14,12 @@ use crate::report;
 #[derive(Args)]
 #[command(after_help = "Example:\n  casewise convert browsers.pict > browsers.json")]
 pub struct Convert {
-    /// A spec, PICT model, JSON Schema or OpenAPI document; - is standard input
+    /// A spec, PICT model, JSON Schema, OpenAPI document or FILE:FUNCTION; - is standard input
     source: PathBuf,
+
+    /// Convert a function even if it reaches files, processes or the network
+    #[arg(long)]
+    force: bool,
 
     #[command(flatten)]
     selection: Selection,
@@ -22,7 +27,8 @@ pub struct Convert {
 
 impl Convert {
     pub fn run(self) -> Result<Exit, Failure> {
-        let document = self.selection.document(&self.source)?;
+        let purpose = Purpose { output: None, refuses_danger: !self.force };
+        let document = self.selection.document(&self.source, purpose)?;
         if self.selection.is_all(&document) {
             return self.run_all(&document);
         }

@@ -10,6 +10,7 @@ use clap::Args;
 
 use crate::exit::{Exit, Failure};
 use crate::flags::{self, Search};
+use crate::input::Purpose;
 use crate::operations::Selection;
 use crate::{input, progress, report};
 
@@ -17,7 +18,7 @@ use crate::{input, progress, report};
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Generate {
-    /// A spec, PICT model, JSON Schema or OpenAPI document; - is standard input
+    /// A spec, PICT model, JSON Schema, OpenAPI document or FILE:FUNCTION; - is standard input
     spec: PathBuf,
 
     /// vitest, jest, pytest, rust, json, csv, tsv, markdown or github [default: by -o, or vitest]
@@ -48,7 +49,8 @@ pub struct Generate {
     #[arg(long)]
     check: bool,
 
-    /// Replace a file that is read-only, that Casewise did not write, or that was edited since
+    /// Replace a file that is read-only, that Casewise did not write, or that was edited since; and
+    /// test a function that reaches files, processes or the network
     #[arg(long)]
     force: bool,
 
@@ -64,6 +66,7 @@ Examples:
   casewise generate fee.json -f markdown                                 Look at the cases
   casewise generate fee.json -o fee.test.ts --target ./fee.js:fee        Vitest
   casewise generate fee.json -o tests/test_fee.py --target shop.fee:fee  pytest
+  casewise generate shop.py:fee -o test_fee.py                           Pin what a function does
   casewise generate fee.json -o fee.test.ts --lock                       Keep the cases stable
   casewise generate fee.json -o fee.test.ts --check                      In CI: is it up to date?
   casewise generate fee.json -f csv --extend old.csv                     Complete a table
@@ -75,7 +78,8 @@ impl Generate {
         if let Some(cases) = &self.extend {
             input::refuse_two_standard(&self.spec, cases)?;
         }
-        let document = self.selection.document(&self.spec)?;
+        let purpose = Purpose { output: self.path(), refuses_danger: !(self.force || self.check) };
+        let document = self.selection.document(&self.spec, purpose)?;
         // A table and a target each belong to one operation, which `spec` then asks for.
         if self.selection.is_all(&document) && self.extend.is_none() && self.target.is_none() {
             return self.run_all(&document);

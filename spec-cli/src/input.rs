@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 use std::path::Path;
 
-use casewise::{Document, Table};
+use casewise::{Document, Error, Table};
 
 use crate::exit::Failure;
 
@@ -22,11 +22,37 @@ pub fn refuse_two_standard(spec: &Path, cases: &Path) -> Result<(), Failure> {
     Ok(())
 }
 
-pub fn document(path: &Path) -> Result<Document, Failure> {
+/// What a command will do with a function, where its source is one.
+#[derive(Clone, Copy, Default)]
+#[cfg_attr(not(feature = "code"), expect(dead_code, reason = "no source is a function"))]
+pub struct Purpose<'a> {
+    /// The file that its tests go to.
+    pub output: Option<&'a Path>,
+    /// What comes out leads to calls of it, and `--force` was not given.
+    pub refuses_danger: bool,
+}
+
+pub fn document(path: &Path, purpose: Purpose) -> Result<Document, Failure> {
     if is_standard(path) {
         return Ok(Document::from_bytes(&standard_input()?)?);
     }
-    Ok(Document::from_path(path)?)
+    Ok(function(path, purpose).unwrap_or_else(|| Document::from_path(path))?)
+}
+
+#[cfg(feature = "code")]
+fn function(path: &Path, purpose: Purpose) -> Option<Result<Document, Error>> {
+    use casewise_code::{Address, Danger};
+    let danger = if purpose.refuses_danger { Danger::Refuse("add --force") } else { Danger::Warn };
+    let tests = purpose.output.and_then(Path::parent).unwrap_or(Path::new(""));
+    Address::parse(path)?.read(tests, danger)
+}
+
+#[cfg(not(feature = "code"))]
+fn function(path: &Path, _: Purpose) -> Option<Result<Document, Error>> {
+    let (file, _) = path.to_str()?.rsplit_once(':').filter(|_| !path.exists())?;
+    let message = "this build cannot read a function as a source";
+    let error = casewise::error::error(message, "install Casewise with the feature `code`");
+    Path::new(file).is_file().then_some(Err(error))
 }
 
 pub fn table(path: &Path) -> Result<Table, Failure> {

@@ -33,7 +33,7 @@ Examples:
 
 impl Lock {
     pub fn run(self) -> Result<Exit, Failure> {
-        let document = self.selection.document(&self.spec)?;
+        let document = self.selection.document(&self.spec, Default::default())?;
         let options = self.search.options().for_lock();
         if self.selection.is_all(&document) {
             let served =

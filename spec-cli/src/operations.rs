@@ -7,6 +7,7 @@ use casewise::{Batch, Diagnostic, Document, Options, Spec};
 use clap::Args;
 
 use crate::exit::{Exit, Failure};
+use crate::input::Purpose;
 use crate::{flags, input, progress, report};
 
 #[derive(Args)]
@@ -47,8 +48,8 @@ pub struct Served<T> {
 
 impl Selection {
     /// The document in the file, without the operations that are skipped.
-    pub fn document(&self, path: &Path) -> Result<Document, Failure> {
-        Ok(input::document(path)?.skipping(&self.skip_operation)?)
+    pub fn document(&self, path: &Path, purpose: Purpose) -> Result<Document, Failure> {
+        Ok(input::document(path, purpose)?.skipping(&self.skip_operation)?)
     }
 
     /// Whether the document has operations, and none is named.

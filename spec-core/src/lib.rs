@@ -88,13 +88,15 @@ mod options;
 pub mod output;
 mod partition;
 mod plan;
-mod random;
+#[doc(hidden)]
+pub mod random;
 #[doc(hidden)]
 pub mod read;
 #[cfg(test)]
 mod seeded;
 mod spec;
-mod stack;
+#[doc(hidden)]
+pub mod stack;
 mod suite;
 mod telling;
 mod text;

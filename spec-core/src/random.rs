@@ -3,8 +3,9 @@
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 
+/// A sequence of choices.
 #[derive(Debug, Clone)]
-pub(crate) struct Random(Pcg32);
+pub struct Random(Pcg32);
 
 impl Random {
     /// Each `stream` of a seed is a sequence of its own.

@@ -6,7 +6,7 @@ use std::thread;
 const BYTES: usize = 64 << 20;
 
 /// Does the work on a thread with a large stack, or on this one where no thread is to be had.
-pub(crate) fn with_room<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+pub fn with_room<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     let mut work = Some(work);
     let done = thread::scope(|scope| {
         let builder = thread::Builder::new().stack_size(BYTES);

@@ -49,7 +49,7 @@ impl Evidence {
     pub fn inquiry(self, spec: &Path) -> Result<Inquiry, Failure> {
         let files =
             TestFiles::near(self.results.as_deref().into_iter().chain([Path::new("."), spec]));
-        let spec = self.choice.spec(&input::document(spec)?)?;
+        let spec = self.choice.spec(&input::document(spec, Default::default())?)?;
         Ok(Inquiry { spec, cases: self.cases, tests: self.tests, files })
     }
 }

@@ -1,9 +1,11 @@
 //! Audits a table of cases that a user brings.
 
 mod covering;
+mod pinning;
 mod report;
 mod sorter;
 
+use pinning::Unpinned;
 pub use report::Audit;
 use report::Combination;
 use sorter::Sorter;
@@ -12,7 +14,7 @@ use crate::error::{Error, Note, Notes};
 use crate::grid::Context;
 use crate::model::Pins;
 use crate::options::{Choices, Negatives};
-use crate::plan::{Combinations, Completer};
+use crate::plan::{Combinations, Completer, goals};
 use crate::read::Table;
 
 /// The missed combinations that a report keeps.
@@ -29,7 +31,7 @@ pub(crate) fn audit(
     let combinations = Combinations::find(context, choices, &mut notes).map_err(fail)?;
     combinations.check_is_possible().map_err(fail)?;
     let completer = Completer::new(&combinations);
-    let mut sorter = Sorter::new(&completer, table.source());
+    let mut sorter = Sorter::new(&completer, table.source(), goals(&completer, &mut notes));
     let mut sorted = Ok(());
     let leftovers = table.read(model, |row| {
         if sorted.is_ok() {
@@ -37,7 +39,7 @@ pub(crate) fn audit(
         }
     })?;
     sorted.map_err(fail)?;
-    let Sorter { rows, valid, invalid, broken, untested, .. } = sorter;
+    let Sorter { rows, valid, invalid, broken, untested, unmet, .. } = sorter;
     let valid = valid.into_rows();
     let (coverage, count) = combinations.recount(&valid, MOST_KEPT, &mut notes).map_err(fail)?;
 
@@ -58,6 +60,8 @@ pub(crate) fn audit(
         invalid,
         broken,
         untested: untested.map(describe).collect(),
+        unpinned: unmet.iter().map(|goal| Unpinned::new(model, goal)).collect(),
+        is_of_code: model.policies.is_from_code,
         warnings: warnings.concat(),
     })
 }

@@ -2,8 +2,10 @@
 
 use std::fmt;
 
+use super::pinning::Unpinned;
 use crate::coverage::Coverage;
 use crate::error::Diagnostic;
+use crate::error::wording::counted;
 use crate::judge::describe_cells;
 use crate::model::{Model, Pins};
 use crate::value::Value;
@@ -12,6 +14,8 @@ const FORMAT_VERSION: u32 = 1;
 
 /// The lines of each list that are shown as text.
 const MOST_SHOWN: usize = 20;
+
+const UNPINNED: &str = "Sides of comparisons that no row pins";
 
 /// The rows of each sort that a report keeps, and the bytes of their reasons.
 const MOST_LISTED: usize = 10_000;
@@ -32,6 +36,9 @@ pub struct Audit {
     pub(super) broken: Findings,
     /// Invalid values that are the only fault of no row.
     pub(super) untested: Vec<Combination>,
+    pub(super) unpinned: Vec<Unpinned>,
+    /// The spec was read from a function, so the table owes its comparisons and no combinations.
+    pub(super) is_of_code: bool,
     pub(super) warnings: Vec<Diagnostic>,
 }
 
@@ -84,7 +91,7 @@ impl Audit {
     /// listed neither as valid nor as invalid.
     /// A table that tests any invalid value must test them all.
     pub fn passes(&self) -> bool {
-        self.coverage.missed == 0
+        (if self.is_of_code { self.unpinned.is_empty() } else { self.coverage.missed == 0 })
             && self.broken.count == 0
             && (self.invalid.count == 0 || self.untested.is_empty())
     }
@@ -125,6 +132,7 @@ impl Audit {
             ("invalidRowCount", Value::number(self.invalid.count)),
             ("invalidRows", findings(&self.invalid)),
             ("untestedInvalidValues", combinations(&self.untested)),
+            ("unpinned", Value::Array(self.unpinned.iter().map(|it| it.value.clone()).collect())),
         ]);
         report.pretty()
     }
@@ -135,20 +143,25 @@ impl fmt::Display for Audit {
         let (invalid, broken) = (self.invalid.count, self.broken.count);
         let valid = self.rows - invalid - broken;
         let plural = if self.rows == 1 { "" } else { "s" };
+        let (counts, missed) = match (self.is_of_code, self.unpinned.len()) {
+            (false, _) => (self.coverage.counts(), self.coverage.missed),
+            (true, 0) => ("each comparison that could be followed is pinned".to_owned(), 0),
+            (true, count) => (format!("{} without a row", counted(count, "side")), 0),
+        };
         write!(
             f,
-            "{}: {} row{plural} ({valid} valid, {invalid} invalid, {broken} breaking the spec); {}",
-            self.name,
-            self.rows,
-            self.coverage.counts()
+            "{}: {} row{plural} ({valid} valid, {invalid} invalid, {broken} breaking the spec); {counts}",
+            self.name, self.rows,
         )?;
         let rows = |all: &Findings| {
             all.listed.iter().map(|row| format!("line {}: {}", row.line, row.reason)).collect()
         };
         let texts = |all: &[Combination]| all.iter().map(|each| each.text.clone()).collect();
-        let sections: [(&str, u64, Vec<String>); 4] = [
+        let unpinned: Vec<String> = self.unpinned.iter().map(|it| it.text.clone()).collect();
+        let sections: [(&str, u64, Vec<String>); 5] = [
             ("Rows that break the spec", broken as u64, rows(&self.broken)),
-            ("Missed combinations", self.coverage.missed, texts(&self.missing)),
+            (UNPINNED, unpinned.len() as u64, unpinned),
+            ("Missed combinations", missed, texts(&self.missing)),
             ("Invalid rows, which cover no combination", invalid as u64, rows(&self.invalid)),
             (
                 "Invalid values that no row tests alone",
@@ -158,8 +171,10 @@ impl fmt::Display for Audit {
         ];
         for (title, count, lines) in sections.into_iter().filter(|section| section.1 > 0) {
             write!(f, "\n\n{title} ({count}):")?;
-            lines.iter().take(MOST_SHOWN).try_for_each(|line| write!(f, "\n  {line}"))?;
-            let shown = lines.len().min(MOST_SHOWN) as u64;
+            // A function's comparisons are what its audit is for.
+            let most = if self.is_of_code && title == UNPINNED { lines.len() } else { MOST_SHOWN };
+            lines.iter().take(most).try_for_each(|line| write!(f, "\n  {line}"))?;
+            let shown = lines.len().min(most) as u64;
             if count > shown {
                 write!(f, "\n  … and {} more", count - shown)?;
             }

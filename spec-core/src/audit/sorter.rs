@@ -3,12 +3,13 @@
 use std::collections::{HashMap, HashSet};
 
 use super::covering::CoveringRows;
+use super::pinning::meets;
 use super::report::Findings;
 use crate::error::{Note, Source};
 use crate::expr::{ColumnId, Walk};
 use crate::judge;
 use crate::model::{Model, Pick, Pins};
-use crate::plan::{Completer, FaultSummary, Seed, Status};
+use crate::plan::{Completer, FaultSummary, Goal, Seed, Status};
 use crate::read::TableRow;
 use crate::suite::Results;
 
@@ -34,14 +35,17 @@ pub(super) struct Sorter<'a> {
     pub broken: Findings,
     /// The invalid values that have not been the only fault of any row.
     pub untested: HashSet<(ColumnId, Pick)>,
+    /// What no valid row has met, of all that pins the spec's `boundaries`.
+    pub unmet: Vec<Goal>,
 }
 
 impl<'a> Sorter<'a> {
-    pub fn new(completer: &'a Completer<'a>, table: &'a Source) -> Self {
+    pub fn new(completer: &'a Completer<'a>, table: &'a Source, unmet: Vec<Goal>) -> Self {
         let context = completer.context;
         Sorter {
             completer,
             table,
+            unmet,
             remembered: HashMap::new(),
             rows: 0,
             valid: CoveringRows::new(
@@ -91,6 +95,7 @@ impl<'a> Sorter<'a> {
             if let Some(why) = mislabel.map(str::to_owned).or(contradiction) {
                 return Ok(Sort::Broken(why));
             }
+            self.unmet.retain(|goal| !meets(completer.context.model, &given, goal));
             self.valid.add(completer.row_given(&given, &seed))?;
             return Ok(Sort::Valid);
         }

@@ -14,7 +14,7 @@ pub use batch::Batch;
 
 use crate::emit::{self, Format};
 use crate::error::{Diagnostic, Error, Source};
-use crate::read::{self, Catalog, Content, Fence};
+use crate::read::{self, Catalog, Content, Fence, Translation};
 use crate::spec::Spec;
 use crate::suite::Suite;
 
@@ -74,6 +74,14 @@ impl Document {
     /// Reads UTF-8, or UTF-16 with a byte-order mark.
     pub fn from_bytes(bytes: &[u8]) -> Result<Document, Error> {
         Document::new(read::decode(bytes, None)?, None, Fence::default())
+    }
+
+    /// The spec that was made from a function.
+    #[doc(hidden)]
+    pub fn from_translation(translation: Translation) -> Result<Document, Error> {
+        let path = Some(translation.path.clone());
+        let specs = Specs::One(Spec::new(translation.read()?)?);
+        Ok(Document { specs, path, warnings: Vec::new(), skipped: Vec::new() })
     }
 
     fn new(source: Source, path: Option<PathBuf>, fence: Fence) -> Result<Document, Error> {

@@ -49,6 +49,12 @@ impl Format {
         alike.find(|other| other.has_subject(model)).map_or(self, |other| other.format)
     }
 
+    /// Vitest, or for a function that of its own language.
+    pub(crate) fn usual_for(model: &Model) -> Format {
+        let own = EMITTERS.iter().find(|it| model.policies.is_from_code && it.has_subject(model));
+        own.map_or(Format::Vitest, |emitter| emitter.format)
+    }
+
     /// The name of an operation's file in a folder of them.
     pub(crate) fn file_name(self, stem: &str) -> String {
         match self.emitter() {

@@ -10,6 +10,7 @@ use std::ops::Range;
 use std::path::Path;
 
 pub use diagnostic::{Diagnostic, Error};
+pub use note::Remark;
 pub(crate) use note::{Note, Notes};
 pub(crate) use source::{Source, Span};
 pub(crate) use suggest::nearest;
@@ -22,6 +23,12 @@ pub fn error(message: impl Into<String>, hint: impl Into<String>) -> Error {
 
 /// A mistake in these bytes of a file's text, shown with its line.
 pub fn error_at(file: &Path, text: &str, bytes: Range<usize>, message: &str, hint: &str) -> Error {
-    let source = Source { name: Some(file.display().to_string()), text: text.into() };
-    Note::error(bytes.into(), message, hint).into_error(&source)
+    errors_at(file, text, [Remark::new(bytes, message, hint)])
+}
+
+/// The same for several mistakes.
+pub fn errors_at(file: &Path, text: &str, mistakes: impl IntoIterator<Item = Remark>) -> Error {
+    let mut notes = Notes::default();
+    notes.extend(mistakes.into_iter().map(Remark::into_note));
+    notes.into_error(&Source { name: Some(file.display().to_string()), text: text.into() })
 }

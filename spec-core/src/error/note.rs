@@ -1,5 +1,7 @@
 //! Mistakes and warnings as they are collected, and their layout in the source.
 
+use std::ops::Range;
+
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use itertools::Itertools;
 
@@ -91,6 +93,21 @@ impl Note {
             span: self.span,
             rendered,
         }
+    }
+}
+
+/// A mistake or a warning about some bytes of a text, as Casewise's other crates make them.
+#[derive(Debug, Clone)]
+pub struct Remark(Note);
+
+impl Remark {
+    /// Whoever takes it says whether it is a mistake.
+    pub fn new(bytes: Range<usize>, message: impl Into<String>, hint: impl Into<String>) -> Remark {
+        Remark(Note::error(bytes.into(), message, hint))
+    }
+
+    pub(crate) fn into_note(self) -> Note {
+        self.0
     }
 }
 

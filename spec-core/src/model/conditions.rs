@@ -17,6 +17,14 @@ pub(crate) struct Condition {
     pub span: Span,
 }
 
+/// One of the spec's `boundaries`.
+#[derive(Debug, Clone)]
+pub(crate) struct Stated {
+    pub test: Condition,
+    /// It holds in the cases around `test`, and gets none of its own.
+    pub when: Cond,
+}
+
 #[derive(Debug, Clone)]
 pub(crate) struct Rule {
     pub require: Condition,

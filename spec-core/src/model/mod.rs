@@ -11,7 +11,7 @@ mod ranges;
 mod target;
 
 pub(crate) use column::{ArrayForm, Column, Field, Form, Keys, Link};
-pub(crate) use conditions::{Condition, Formula, Known, Outcome, Returns, Rule, Tolerance};
+pub(crate) use conditions::{Condition, Formula, Known, Outcome, Returns, Rule, Stated, Tolerance};
 pub(crate) use example::{Example, Home, Included};
 pub(crate) use http::{Encoding, Http, Location, Media, Method, Part, Style, placeholders};
 pub(crate) use kind::Kind;
@@ -41,7 +41,7 @@ pub(crate) struct Model {
     pub constraints: Vec<Condition>,
     pub rules: Vec<Rule>,
     /// Conditions that get cases on each side, and mean nothing more.
-    pub boundaries: Vec<Condition>,
+    pub boundaries: Vec<Stated>,
     pub outcomes: Vec<Outcome>,
     pub known: Vec<Known>,
     pub include: Vec<Included>,
@@ -108,7 +108,7 @@ impl Model {
         let outcomes = self.outcomes.iter().filter_map(|outcome| outcome.when.as_ref());
         let known = self.known.iter().map(|known| &known.when);
         let laws = self.constraints.iter().chain(rules).chain(whens);
-        laws.chain(outcomes).chain(known).chain(&self.boundaries)
+        laws.chain(outcomes).chain(known).chain(self.boundaries.iter().map(|stated| &stated.test))
     }
 
     /// The condition in backticks, as the user wrote it even if it was translated.

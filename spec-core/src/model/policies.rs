@@ -22,6 +22,9 @@ pub(crate) struct Policies {
     pub has_implied_rules: bool,
     /// Its conditions were translated from another language, and messages quote the original.
     pub quotes_source: bool,
+    /// It was read from the subject's code. Nobody wrote its values or its boundaries, so a table
+    /// owes those boundaries and no combinations, and its targets name the format of its tests.
+    pub is_from_code: bool,
     /// A given row that cannot occur is left out with a warning, as PICT does and scripts expect.
     pub skips_impossible_rows: bool,
     /// The inputs together are one JSON document, which a subject may take whole.

@@ -67,7 +67,7 @@ impl Output {
             (None, Some(file)) if file.name.extension().is_some() => {
                 format_of(&file.name)?.or_targeted(&spec.model)
             }
-            (None, _) => Format::Vitest,
+            (None, _) => Format::usual_for(&spec.model),
         };
         Ok(Output {
             spec: spec.clone(),

@@ -1,9 +1,10 @@
 //! Comparisons are boundaries too: cases on each one and a step to each side, where it decides.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use num_traits::{CheckedAdd, CheckedMul, Signed, Zero as _};
 
+use super::completer::Completer;
 use super::decisions::{Decision, Effect, differs_from_next, is_first_match};
 use super::ends::AtEnd;
 use super::remainders::Remainder;
@@ -87,17 +88,7 @@ pub(super) fn require(
     notes: &mut Notes,
 ) -> Vec<Boundary> {
     let context = required.context;
-    let (boundaries, missed, decided, idle, explained) = Default::default();
-    let mut finder = BoundaryFinder {
-        context,
-        required,
-        adds_telling_values,
-        boundaries,
-        missed,
-        decided,
-        idle,
-        explained,
-    };
+    let mut finder = BoundaryFinder::new(required, adds_telling_values);
     // It is common for one part of a schema to settle another, and its author wrote no such rule.
     let mut unheard = Notes::default();
     finder.test_decisions(if context.model.policies.has_implied_rules {
@@ -107,10 +98,32 @@ pub(super) fn require(
     });
     finder.idle.retain(|_| !context.model.policies.has_implied_rules);
     finder.test_stated(notes);
+    finder.idle.retain(|_| !context.model.policies.is_from_code);
     // A named term is worth its place if it decides in any of its uses.
     let idle = finder.idle.into_iter().filter(|(site, _)| !finder.decided.contains(site));
     notes.extend(idle.map(|(_, note)| note));
     finder.boundaries
+}
+
+/// What cases must meet in order to pin the spec's `boundaries`.
+pub(crate) fn goals(completer: &Completer, notes: &mut Notes) -> Vec<Goal> {
+    let mut required = Required { context: completer.context, completer, seeds: Vec::new() };
+    let mut finder = BoundaryFinder::new(&mut required, false);
+    finder.goals = Some(Vec::new());
+    finder.test_stated(notes);
+    finder.goals.unwrap_or_default()
+}
+
+/// One way for a comparison in `boundaries` to decide.
+pub(crate) struct Goal {
+    pub cond: Cond,
+    pub columns: BTreeSet<ColumnId>,
+    /// Its position in `boundaries`.
+    pub boundary: usize,
+    pub comparison: String,
+    /// Such as [`ON`] it. A test that has no sides, such as `matches`, has none.
+    pub place: Option<String>,
+    pub example: Pins,
 }
 
 struct BoundaryFinder<'r, 'c> {
@@ -126,9 +139,28 @@ struct BoundaryFinder<'r, 'c> {
     idle: Vec<(u32, Note)>,
     /// How many outcomes have been told why nothing reaches them.
     explained: usize,
+    /// The position of the one of `boundaries` that is being tested, and what has been met for those.
+    stated: Option<usize>,
+    goals: Option<Vec<Goal>>,
 }
 
-impl BoundaryFinder<'_, '_> {
+impl<'r, 'c> BoundaryFinder<'r, 'c> {
+    fn new(required: &'r mut Required<'c>, adds_telling_values: bool) -> Self {
+        let (boundaries, missed, decided, idle, explained, stated, goals) = Default::default();
+        BoundaryFinder {
+            context: required.context,
+            required,
+            adds_telling_values,
+            boundaries,
+            missed,
+            decided,
+            idle,
+            explained,
+            stated,
+            goals,
+        }
+    }
+
     fn test_decisions(&mut self, notes: &mut Notes) {
         let model = self.context.model;
         for id in model.ids() {
@@ -154,16 +186,18 @@ impl BoundaryFinder<'_, '_> {
     fn test_stated(&mut self, notes: &mut Notes) {
         let model = self.context.model;
         for (at, stated) in model.boundaries.iter().enumerate() {
-            let holds = stated.cond.clone().surely();
+            let (holds, span) = (stated.test.cond.clone().surely(), stated.test.span);
             let mut is_reached = true;
             for (side, verb) in [(holds.clone(), "meets"), (holds.negated(), "fails")] {
+                let side = Cond::All(vec![side, stated.when.clone()]);
                 if self.required.find(&Need::ordinary(side, Status::Valid)).is_none() {
-                    let message =
-                        format!("no valid case was found that {verb} {}", model.quote(stated));
-                    notes.warn(stated.span, message, "check it against the columns' limits");
+                    let test = model.quote(&stated.test);
+                    let message = format!("no valid case was found that {verb} {test}");
+                    notes.warn(span, message, "check it against the columns' limits");
                     is_reached = false;
                 }
             }
+            self.stated = Some(at);
             self.test_decision(Decision::Boundary(at), is_reached.then_some(&mut *notes));
         }
     }
@@ -528,6 +562,18 @@ impl BoundaryFinder<'_, '_> {
         }
         if let Some(reason) = reason.filter(|_| is_met) {
             self.add_reason(choice, way, effect, reason);
+        }
+        if let (Some(goals), Some(boundary), true) = (&mut self.goals, self.stated, is_met) {
+            let example = self.required.values_for(&goal, &Cond::TRUE).unwrap_or_default();
+            let (comparison, place) = (choice.site.text.to_string(), reason.map(str::to_owned));
+            goals.push(Goal {
+                columns: goal.columns(),
+                cond: goal,
+                boundary,
+                comparison,
+                place,
+                example,
+            });
         }
         is_met
     }

@@ -78,7 +78,7 @@ impl Decision {
             Decision::Constraint(at) => Some(&model.constraints[at].cond),
             Decision::Rule(at) => Some(&model.rules[at].require.cond),
             Decision::Presence(id) => model.column(id).when.as_ref().map(|when| &when.cond),
-            Decision::Boundary(at) => Some(&model.boundaries[at].cond),
+            Decision::Boundary(at) => Some(&model.boundaries[at].test.cond),
             Decision::Match(at) => model.outcomes[at].when.as_ref().map(|when| &when.cond),
             Decision::Result(_) => None,
         }
@@ -99,7 +99,10 @@ impl Decision {
             Decision::Constraint(_) | Decision::Rule(_) => {
                 Effect { decides: flips(Cond::unbroken).surely(), is_reached: None }
             }
-            Decision::Boundary(_) => Effect { decides: flips(Cond::surely), is_reached: None },
+            Decision::Boundary(at) => {
+                let when = model.boundaries[at].when.clone();
+                Effect { decides: Cond::All(vec![flips(Cond::surely), when]), is_reached: None }
+            }
             Decision::Presence(id) => {
                 let inside = model
                     .column(id)

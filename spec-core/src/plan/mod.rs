@@ -34,7 +34,7 @@ mod unreached;
 use indexmap::IndexMap;
 
 pub(crate) use assemble::{Assembler, picks_of, undefined_note};
-pub(crate) use boundaries::Boundary;
+pub(crate) use boundaries::{Boundary, Goal, goals};
 pub(crate) use combinations::Combinations;
 pub(crate) use completer::{Completer, FaultSummary};
 pub(crate) use given::Given;

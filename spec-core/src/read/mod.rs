@@ -23,6 +23,8 @@ mod surrogates;
 #[cfg(feature = "tables")]
 mod table;
 #[cfg(feature = "schema")]
+mod translation;
+#[cfg(feature = "schema")]
 mod yaml;
 
 #[cfg(feature = "schema")]
@@ -53,6 +55,8 @@ pub(crate) use table::{
 };
 #[cfg(feature = "_output")]
 pub(crate) use table::{Checksum, hash_in, without_checksum};
+#[cfg(feature = "schema")]
+pub use translation::Translation;
 
 use std::str::FromStr;
 

@@ -129,11 +129,47 @@ impl Call {
     }
 
     pub(super) fn document(&self) -> Result<Document, ToolError> {
+        self.document_for(None, false)
+    }
+
+    /// The same for tests that go to `output`. With `refuses_danger`, a function that reaches files,
+    /// processes or the network is an error.
+    pub(super) fn document_for(
+        &self,
+        output: Option<&Path>,
+        refuses_danger: bool,
+    ) -> Result<Document, ToolError> {
         let document = match self.either("specification", "path")? {
             Given::Text(text) => Document::from_str(text)?,
-            Given::File(path) => Document::from_path_within(&path, &self.folders)?,
+            Given::File(path) => self
+                .function(&path, output, refuses_danger)
+                .unwrap_or_else(|| Document::from_path_within(&path, &self.folders))?,
         };
         Ok(document.skipping(&self.skipped_operations()?)?)
+    }
+
+    /// The spec of the function, if the path is `FILE:FUNCTION`.
+    #[cfg(feature = "code")]
+    fn function(
+        &self,
+        path: &Path,
+        output: Option<&Path>,
+        refuses_danger: bool,
+    ) -> Option<Result<Document, Error>> {
+        use casewise_code::{Address, Danger};
+        let address = Address::parse(path)?;
+        // The path as a whole is inside the folders, but the file in it may be a link.
+        if let Err(outside) = casewise::output::confine(&address.file, &self.folders) {
+            return Some(Err(outside));
+        }
+        let way = "set `force` if the user agrees";
+        let danger = if refuses_danger { Danger::Refuse(way) } else { Danger::Warn };
+        address.read(output.and_then(Path::parent).unwrap_or(self.folders.first()?), danger)
+    }
+
+    #[cfg(not(feature = "code"))]
+    fn function(&self, _: &Path, _: Option<&Path>, _: bool) -> Option<Result<Document, Error>> {
+        None
     }
 
     /// A lone id needs no list around it.

@@ -2,8 +2,8 @@
 
 use super::Reader;
 use crate::error::{Note, Source, Span};
-use crate::expr::{Checker, Named, NamedTerm, Scope, Syntax, Walk, parse};
-use crate::model::{Condition, Formula, Known, Rule};
+use crate::expr::{Checker, Cond, Named, NamedTerm, Scope, Syntax, Walk, parse};
+use crate::model::{Condition, Formula, Known, Rule, Stated};
 use crate::read::{Data, Node};
 
 pub(super) struct Expressions<'a> {
@@ -43,6 +43,21 @@ impl Expressions<'_> {
                 error,
             })
         })
+    }
+
+    pub fn boundary(&self, reader: &mut Reader, node: &Node) -> Option<Stated> {
+        if !matches!(node.data, Data::Object(_)) {
+            return Some(Stated { test: self.condition(reader, node, "")?, when: Cond::TRUE });
+        }
+        let hint = r#"a boundary is an expression, or {"test": "weight > 10", "when": "express"}"#;
+        reader.object(node, &["test", "when"], hint);
+        let test =
+            reader.required(node, "test", hint).and_then(|it| self.condition(reader, it, ""));
+        let when = match node.get("when") {
+            Some(when) => self.condition(reader, when, "")?.cond.surely(),
+            None => Cond::TRUE,
+        };
+        Some(Stated { test: test?, when })
     }
 
     pub fn known(&self, reader: &mut Reader, node: &Node) -> Option<Known> {

@@ -77,8 +77,7 @@ pub(super) fn read(source: Source, policies: Policies, root: &Node, notes: &mut 
         constraints: reader
             .each(root.get("constraints"), |r, node| expressions.condition(r, node, "")),
         rules: reader.each(root.get("rules"), |r, node| expressions.rule(r, node)),
-        boundaries: reader
-            .each(root.get("boundaries"), |r, node| expressions.condition(r, node, "")),
+        boundaries: reader.each(root.get("boundaries"), |r, node| expressions.boundary(r, node)),
         outcomes: reader.each(root.get("outcomes"), |r, node| expressions.outcome(r, node)),
         known: reader.each(root.get("known"), |r, node| expressions.known(r, node)),
         include: reader.include(root.get("include"), &columns, &scope),

@@ -16,7 +16,9 @@ pub fn with_spec(own: Value) -> Value {
         "path": {
             "type": "string",
             "description": "A file that holds the spec or a PICT model: absolute, or \
-                relative to the project's folder. Give this or `specification`.",
+                relative to the project's folder. Or a function in Python, TypeScript, JavaScript \
+                or Rust, as shop.py:fee or cart.ts:Cart.total: its spec is read from its code, and \
+                its tests pin what it does today. Give this or `specification`.",
         },
         "operation": {
             "type": "string",

@@ -43,6 +43,11 @@ fn arguments() -> Value {
             "description": "Also write the cases to PATH.lock, so that they outlast edits of the \
                 spec. Set it whenever the spec has a lock.",
         },
+        "force": {
+            "type": "boolean",
+            "description": "Write tests for a function even though it reaches files, processes or \
+                the network. They call it with made-up values, so ask the user first.",
+        },
         "max_cases": {
             "type": "integer",
             "minimum": 1,
@@ -58,7 +63,7 @@ fn arguments() -> Value {
 }
 
 fn run(call: &Call) -> Reply {
-    let document = call.document()?;
+    let document = call.document_for(call.path("output")?.as_deref(), !call.flag("force")?)?;
     let table = call.path("extend")?.map(Table::from_path).transpose()?;
     if call.asks_for_all(&document)? && call.text("target")?.is_none() && table.is_none() {
         return operations::generate(call, &document);

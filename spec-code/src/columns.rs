@@ -1,0 +1,159 @@
+//! Shapes, written as the columns of a spec.
+
+use casewise::Value;
+use itertools::Itertools;
+
+use crate::flow::Findings;
+use crate::shape::{Form, Member, Number, Shape};
+
+/// The definition that keeps every value valid, where a column's limits only say what to test.
+pub const ANYTHING: &str = "Anything";
+
+/// The most items and characters for a function that calls itself.
+const MOST_ITEMS: usize = 6;
+const MOST_CHARACTERS: usize = 10;
+
+/// The most of the code's own strings that get a case as a whole text.
+const MOST_OWN: usize = 6;
+
+pub type Entries = Vec<(&'static str, Value)>;
+
+pub struct Writer<'a> {
+    pub findings: &'a Findings,
+    pub is_recursive: bool,
+}
+
+impl Writer<'_> {
+    pub fn column(&self, member: &Member) -> Value {
+        self.member(member, Some(&member.name))
+    }
+
+    /// `column` is its name, where it is a parameter.
+    fn member(&self, member: &Member, column: Option<&str>) -> Value {
+        let mut entries = vec![("name", member.name.as_str().into())];
+        entries.extend(self.field(&member.shape, column, member.default.as_ref()));
+        entries.extend(member.is_optional.then(|| ("optional", true.into())));
+        object(entries)
+    }
+
+    fn inner(&self, shape: &Shape) -> Value {
+        object(self.field(shape, None, None))
+    }
+
+    fn field(&self, shape: &Shape, column: Option<&str>, default: Option<&Value>) -> Entries {
+        let all = |shapes: &[Shape]| Value::Array(shapes.iter().map(|it| self.inner(it)).collect());
+        let limit = |key, most: usize| {
+            if self.is_recursive { vec![(key, most.into()), anything()] } else { Vec::new() }
+        };
+        let (kind, mut values): (Option<&str>, Entries) = match &shape.form {
+            Form::Listed(values)
+                if values.len() == 2 && values.iter().all(|it| it.as_bool().is_some()) =>
+            {
+                (Some("boolean"), Vec::new())
+            }
+            Form::Listed(values) => (None, vec![("valid", values.clone().into())]),
+            Form::Words(words) => (None, vec![("valid", words.clone().into()), anything()]),
+            Form::Number(number) => (Some(number.kind), self.range(shape, *number, column)),
+            Form::Text { is_char: true, .. } => {
+                (Some("string"), sized("minLength", "maxLength", 1))
+            }
+            Form::Text { pieces, .. } => {
+                let whole = pieces.iter().filter(|piece| piece.len() > 1).take(MOST_OWN);
+                let also = listed("also", whole.map(|it| it.as_str().into()).collect());
+                (
+                    Some("string"),
+                    limit("maxLength", MOST_CHARACTERS).into_iter().chain(also).collect(),
+                )
+            }
+            Form::Moment(kind) => (Some(kind), Vec::new()),
+            Form::List(item, size) => {
+                let sizes = match (size, shape.tuple_size().filter(|_| column.is_none())) {
+                    (Some(size), _) => sized("minItems", "maxItems", *size),
+                    (_, Some(size)) => {
+                        [sized("minItems", "maxItems", size), vec![anything()]].concat()
+                    }
+                    _ => limit("maxItems", MOST_ITEMS),
+                };
+                (None, [vec![("items", self.inner(item))], sizes].concat())
+            }
+            Form::Tuple(parts) => (
+                None,
+                [vec![("prefixItems", all(parts))], sized("minItems", "maxItems", parts.len())]
+                    .concat(),
+            ),
+            Form::Map(item) => {
+                let map = object(vec![("values", object(vec![("otherKeys", self.inner(item))]))]);
+                (None, vec![("anyOf", [map].into())])
+            }
+            Form::Record(members) if members.is_empty() => {
+                (None, vec![("valid", [object(Vec::new())].into())])
+            }
+            Form::Record(members) => (
+                None,
+                vec![(
+                    "columns",
+                    members.iter().map(|it| self.member(it, None)).collect_vec().into(),
+                )],
+            ),
+            Form::AnyOf(alternatives) => (None, vec![("anyOf", all(alternatives))]),
+        };
+        if matches!(shape.form, Form::Number(_) | Form::Text { .. }) {
+            values.extend(listed(
+                "examples",
+                default.into_iter().filter(|it| **it != Value::Null).cloned().collect(),
+            ));
+        }
+        let mut entries = Vec::from_iter(kind.map(|kind| ("type", kind.into())));
+        entries.extend(shape.class.as_deref().map(|class| ("class", class.into())));
+        entries.extend((!values.is_empty()).then(|| ("values", object(values))));
+        entries.extend(shape.is_nullable.then(|| ("nullable", true.into())));
+        entries
+    }
+
+    fn range(&self, shape: &Shape, number: Number, column: Option<&str>) -> Entries {
+        let (mut min, max) = shape.limits();
+        // A count below zero is tested only where the code turns it away before it loops.
+        if let (Some(_), Some(column)) = (shape.facts.drive, column) {
+            let mut lowest = min.unwrap_or(0).max(0);
+            while lowest >= 0
+                && number.min.is_none_or(|min| min < lowest)
+                && self.findings.ends_early(column, lowest - 1)
+            {
+                lowest -= 1;
+            }
+            min = Some(lowest);
+        }
+        let mut entries = Entries::new();
+        entries.extend(min.map(|min| ("min", min.into())));
+        entries.extend(max.map(|max| ("max", max.into())));
+        entries.extend((!number.is_whole()).then(|| ("step", 0.01.into())));
+        let is_within = |it: &f64| {
+            min.is_none_or(|min| min as f64 <= *it) && max.is_none_or(|max| *it <= max as f64)
+        };
+        let own = shape
+            .facts
+            .compared
+            .iter()
+            .filter(|it| shape.holds(it) && it.as_f64().as_ref().is_some_and(is_within));
+        entries.extend(listed("also", own.filter(|_| column.is_some()).cloned().collect()));
+        entries.extend(shape.facts.drive.map(|_| anything()));
+        entries
+    }
+}
+
+fn anything() -> (&'static str, Value) {
+    ("alsoValid", ANYTHING.into())
+}
+
+fn sized(min: &'static str, max: &'static str, size: usize) -> Entries {
+    vec![(min, size.into()), (max, size.into())]
+}
+
+/// The entry, unless the list is empty.
+pub fn listed(key: &'static str, values: Vec<Value>) -> Option<(&'static str, Value)> {
+    (!values.is_empty()).then(|| (key, values.into()))
+}
+
+pub fn object(entries: Entries) -> Value {
+    entries.into_iter().collect()
+}

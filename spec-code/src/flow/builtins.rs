@@ -1,0 +1,196 @@
+//! The functions and methods of the languages that the spec's language can say too.
+
+use casewise::Value;
+use itertools::Itertools;
+
+use super::cond::Cond;
+use super::known::{Known, arithmetic, compare, contains, is_null, matches, matches_at};
+use super::term::{Rank, Sort, Term, escape};
+use crate::module::{Language, keeps_value};
+use crate::tree::{Operator, is_among};
+
+/// Each test of characters, and those that pass it.
+const CLASSES: [(&str, &str); 6] = [
+    ("isdigit isdecimal isnumeric is_ascii_digit is_numeric", "[0-9]"),
+    ("isalpha is_alphabetic is_ascii_alphabetic", "[A-Za-z]"),
+    ("isalnum is_alphanumeric is_ascii_alphanumeric", "[A-Za-z0-9]"),
+    ("isupper is_uppercase is_ascii_uppercase", "[A-Z]"),
+    ("islower is_lowercase is_ascii_lowercase", "[a-z]"),
+    ("isspace is_whitespace is_ascii_whitespace", "[ \\t]"),
+];
+
+/// Each change to a text, and what the text must lack to stay as it is.
+const TIDYINGS: [(&str, &str); 3] = [
+    ("casefold lower toLowerCase to_ascii_lowercase to_lowercase", "[A-ZÀ-Þ]"),
+    ("toUpperCase to_ascii_uppercase to_uppercase upper", "[a-zß-ÿ]"),
+    ("lstrip rstrip strip trim trimEnd trimStart trim_end trim_start", "^\\s|\\s$"),
+];
+
+/// A call's value, and the conditions at which that value bends, as `min(a, b)` does at `a < b`.
+pub fn call<'m>(name: &str, operands: &[Known<'m>], language: Language) -> (Known<'m>, Vec<Cond>) {
+    let less = |a: &Known, b: &Known| compare(Operator::Less, a, b);
+    let bends = match (name, operands) {
+        ("min" | "max", [a, b]) => vec![less(a, b)],
+        ("clamp", [x, low, high]) => vec![less(x, low), compare(Operator::Greater, x, high)],
+        ("abs" | "fabs", [x]) => vec![less(x, &Known::constant(0))],
+        ("saturating_sub" | "checked_sub" | "abs_diff", [a, b]) => vec![less(a, b)],
+        _ => Vec::new(),
+    };
+    let truth = || test(name, operands, language).map(Known::Truth);
+    let number = || of_numbers(name, operands, language).map(|term| Some(term).into());
+    (truth().or_else(number).or_else(|| other(name, operands, language)).unwrap_or_default(), bends)
+}
+
+fn test(name: &str, operands: &[Known], language: Language) -> Option<Cond> {
+    let class = CLASSES.iter().find(|(names, _)| is_among(name, names)).map(|(_, class)| *class);
+    Some(match (name, operands) {
+        (_, [Known::Character(text, at)]) => matches_at(text, *at, class?),
+        ("isupper" | "islower", [_]) => return None,
+        (_, [text]) if class.is_some() => matches(text.text()?, &format!("^{}+$", class?)),
+        ("bool" | "Boolean", [value]) => value.truth(language),
+        ("is_empty", [value]) => compare(Operator::Equal, &value.length(), &Known::constant(0)),
+        ("is_none", [value]) => is_null(value.term()?),
+        ("is_some", [value]) => is_null(value.term()?).negated(),
+        ("contains" | "contains_key" | "has" | "includes", [whole, part]) => contains(whole, part),
+        ("startswith" | "startsWith" | "starts_with", [text, start]) => {
+            affix(text.text()?, start, "^", "")?
+        }
+        ("endswith" | "endsWith" | "ends_with", [text, end]) => affix(text.text()?, end, "", "$")?,
+        ("test" | "exec" | "is_match" | "search" | "match" | "fullmatch", [first, second]) => {
+            let is_second = matches!(second, Known::Pattern(_));
+            let (pattern, text) = if is_second { (second, first) } else { (first, second) };
+            let pattern = match pattern {
+                Known::Pattern(pattern) => pattern,
+                other => other.term()?.as_str()?,
+            };
+            matches(text.text()?, &anchored(name, pattern, language))
+        }
+        ("all" | "any", [items @ Known::Items(_)]) => {
+            let items = items.items()?;
+            let holds = items.item.truth(language);
+            let each = match name {
+                "all" => Cond::any([items.keep.clone().negated(), holds]),
+                _ => Cond::all([items.keep.clone(), holds]),
+            };
+            Known::Term(items.over(name, &each)?).truth(language)
+        }
+        _ => return None,
+    })
+}
+
+/// Python takes a tuple of affixes too.
+fn affix(text: &Term, affixes: &Known, before: &str, after: &str) -> Option<Cond> {
+    let affixes = match affixes.value()? {
+        Value::Array(all) => all,
+        one => vec![one],
+    };
+    let test =
+        |affix: &Value| Some(matches(text, &format!("{before}{}{after}", escape(affix.as_str()?))));
+    affixes.iter().map(test).collect::<Option<Vec<_>>>().map(Cond::any)
+}
+
+/// The pattern in ECMAScript's notation, with the anchors that the function implies.
+fn anchored(function: &str, pattern: &str, language: Language) -> String {
+    if language.is_script() {
+        return pattern.into();
+    }
+    let pattern =
+        pattern.replace("(?P<", "(?<").replace(r"\A", "^").replace(r"\Z", "$").replace(r"\z", "$");
+    let whole = if pattern.contains('|') { format!("(?:{pattern})") } else { pattern.clone() };
+    let start = if whole.starts_with('^') { "" } else { "^" };
+    match function {
+        "match" => format!("{start}{whole}"),
+        "fullmatch" if whole.ends_with('$') && !whole.ends_with(r"\$") => format!("{start}{whole}"),
+        "fullmatch" => format!("{start}{whole}$"),
+        _ => pattern,
+    }
+}
+
+fn of_numbers<'m>(name: &str, operands: &[Known<'m>], language: Language) -> Option<Term<'m>> {
+    let all: Vec<&Term> = operands.iter().map(Known::number).collect::<Option<_>>()?;
+    let sort = all.iter().try_fold(Sort::Whole, |sort, term| sort.or(term.sort))?;
+    let is_constant = all.iter().all(|term| term.value.is_some());
+    Some(match (name, &all[..]) {
+        ("int" | "as_integer" | "trunc" | "floor" | "ceil" | "round", [x])
+            if x.sort == Sort::Whole =>
+        {
+            (*x).clone()
+        }
+        ("float" | "Number" | "Decimal", [x]) => Term {
+            sort: if language == Language::Rust { Sort::Fraction } else { x.sort },
+            ..(*x).clone()
+        },
+        _ if is_constant => return None,
+        ("min" | "max", [_, _, ..]) | ("abs", [_]) => Term::call(name, sort, &all),
+        ("clamp", [x, low, high]) => {
+            Term::call("min", sort, &[&Term::call("max", sort, &[x, low]), high])
+        }
+        ("floor" | "ceil", [_]) => Term::call(name, Sort::Whole, &all),
+        ("int" | "as_integer" | "trunc", [x]) => {
+            Term::call("floor", Sort::Whole, &all).needing(format!("{} >= 0", x.within(Rank::Sum)))
+        }
+        ("round", [x, places @ ..]) => {
+            let name = if language == Language::Python { "round_even" } else { "round" };
+            let places = places.first().map_or(Some(0), |places| places.as_i64())?;
+            let term = Term::call(name, Sort::Fraction, &[x, &Term::constant(places.into())]);
+            if language.is_script() {
+                term.needing(format!("{} >= 0", x.within(Rank::Sum)))
+            } else {
+                term
+            }
+        }
+        ("pow" | "powi", [a, b]) => arithmetic(Operator::Power, a, b, language)?,
+        _ => return None,
+    })
+}
+
+fn other<'m>(name: &str, operands: &[Known<'m>], language: Language) -> Option<Known<'m>> {
+    let tidying = TIDYINGS.iter().find(|(names, _)| is_among(name, names));
+    Some(match (name, operands) {
+        ("len", [value]) | ("count", [value @ Known::Items(_)]) => value.length(),
+        ("sum", [items]) => items.items()?.sum().into(),
+        ("first", [list]) => list.at(0),
+        ("last", [list]) => list.at(-1),
+        ("at" | "charAt", [list, at]) => list.at(at.term()?.as_i64()?),
+        ("unwrap_or", [value, default]) => {
+            default.clone().or_else(&is_null(value.term()?), value.clone())
+        }
+        ("compile" | "RegExp" | "new", [pattern]) => {
+            Known::Pattern(pattern.term()?.as_str()?.into())
+        }
+        ("set" | "Set", [constant]) => Known::constant(constant.value()?),
+        ("Decimal", [digits]) => Known::constant(digits.term()?.as_str()?.parse::<Value>().ok()?),
+        ("date", [_, _, _]) => {
+            let parts: Vec<i64> =
+                operands.iter().map(|it| it.term()?.as_i64()).collect::<Option<_>>()?;
+            let text = format!("'{}'", parts.iter().map(|part| format!("{part:02}")).join("-"));
+            Known::Term(Term::new(text, Rank::Atom, Sort::Date, &[]))
+        }
+        ("year" | "month" | "day" | "isoweekday" | "weekday", [Known::Term(date)])
+            if date.sort == Sort::Date =>
+        {
+            let part = Term::call(name.trim_start_matches("iso"), Sort::Whole, &[date]);
+            let before = Term::constant(i64::from(name == "weekday").into());
+            arithmetic(Operator::Subtract, &part, &before, language).into()
+        }
+        (_, [text]) if tidying.is_some() => {
+            let text = text.text().filter(|text| text.value.is_none())?;
+            Known::Term(text.clone().needing(matches(text, tidying?.1).negated().text(false)))
+        }
+        ("to_string" | "str" | "chars", [text]) => Known::Term(text.text()?.clone()),
+        (_, [value, ..]) if keeps_value(name) && (operands.len() == 1 || name == "expect") => {
+            value.clone()
+        }
+        _ => return None,
+    })
+}
+
+/// Whether the method changes what it is called on.
+pub fn is_mutating(name: &str) -> bool {
+    is_among(
+        name,
+        "add append appendleft clear dedup discard drain extend fill heapify heappop heappush insert \
+        pop pop_back pop_front popleft push push_back push_front push_str remove retain reverse set \
+        shift sort sort_by sort_by_key sort_unstable splice swap truncate unshift update",
+    )
+}

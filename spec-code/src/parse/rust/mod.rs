@@ -1,0 +1,195 @@
+//! What a Rust file defines.
+
+mod code;
+mod types;
+
+use casewise::Value;
+
+use super::syntax::Syntax;
+use crate::module::{Function, Module, Parameter, Type, qualified};
+use crate::tree::{Kind, Node, SELF};
+use code::lower;
+use types::{bare_name, read_type};
+
+pub fn read(root: Syntax, module: &mut Module) {
+    for import in root.find_all(&["use_declaration"]) {
+        import.field("argument").into_iter().for_each(|tree| read_import(tree, None, module));
+    }
+    read_items(root, None, module);
+    // Tests cannot write a private field, so such a struct is made by its `new`, or its `default`.
+    for item in root.find_all(&["struct_item"]) {
+        let name = item.field_text("name");
+        let fields = item.field("body").map_or_else(Vec::new, Syntax::children);
+        if fields.iter().all(|it| it.kind() != "field_declaration" || is_public(*it)) {
+            continue;
+        }
+        let (maker, fields) = match module.constructor(name) {
+            Some(new) => ("new", new.parameters.clone()),
+            None if derives_default(item)
+                || module.functions.contains_key(&format!("{name}.default")) =>
+            {
+                ("default", Vec::new())
+            }
+            None => {
+                module.types.shift_remove(name);
+                continue;
+            }
+        };
+        module.types.insert(name.into(), Type::Record(fields).made_by(&format!("{name}::{maker}")));
+    }
+}
+
+fn derives_default(item: Syntax) -> bool {
+    item.leads()
+        .iter()
+        .any(|lead| lead.kind() == "attribute_item" && lead.text().contains("Default"))
+}
+
+fn is_public(item: Syntax) -> bool {
+    item.child("visibility_modifier").is_some_and(|it| it.text() == "pub")
+}
+
+fn read_import(tree: Syntax, prefix: Option<&str>, module: &mut Module) {
+    let full = |path: &str| {
+        let path = qualified(prefix, &path.trim_start_matches("::").replace("::", "."));
+        path.trim_end_matches(".self").trim_end_matches(".*").to_owned()
+    };
+    match tree.kind() {
+        "use_list" => tree.children().into_iter().for_each(|it| read_import(it, prefix, module)),
+        "scoped_use_list" => {
+            let prefix = full(tree.field_text("path"));
+            tree.field("list").into_iter().for_each(|it| read_import(it, Some(&prefix), module));
+        }
+        "use_wildcard" => module.globs.push(full(tree.text())),
+        "use_as_clause" => {
+            module.imports.insert(tree.field_text("alias").into(), full(tree.field_text("path")));
+        }
+        _ => {
+            let path = full(tree.text());
+            module.imports.insert(path.rsplit('.').next().unwrap_or_default().into(), path);
+        }
+    }
+}
+
+fn read_items(body: Syntax, owner: Option<&str>, module: &mut Module) {
+    for item in body.children() {
+        let name = item.field_text("name");
+        if is_public(item) {
+            module.exports.insert(qualified(owner, name), name.into());
+        }
+        match (item.kind(), item.field("body")) {
+            ("function_item", _) => module.add_function(function(item, owner)),
+            ("const_item" | "static_item", _) => {
+                module.constants.insert(qualified(owner, name), item.part("value", lower));
+            }
+            ("type_item", _) => {
+                module
+                    .types
+                    .insert(name.into(), item.field("type").map_or(Type::Unknown, read_type));
+            }
+            ("enum_item", Some(body)) => read_enum(name, body, module),
+            ("struct_item", body) => {
+                module.types.insert(name.into(), structure(body).made_by(name));
+            }
+            ("impl_item", Some(body)) => {
+                read_items(body, item.field("type").map(bare_name), module)
+            }
+            ("mod_item", Some(body)) => read_items(body, Some(&qualified(owner, name)), module),
+            _ => {}
+        }
+    }
+}
+
+/// The fields of a struct or a variant.
+fn structure(body: Option<Syntax>) -> Type {
+    let field = |it: Syntax| {
+        Some(Parameter::new(
+            it.field("name")?.text(),
+            read_type(it.field("type")?),
+            None,
+            it.span(),
+        ))
+    };
+    match body {
+        Some(body) if body.kind() == "ordered_field_declaration_list" => {
+            Type::Tuple(body.fields("type").into_iter().map(read_type).collect())
+        }
+        _ => Type::Record(body.into_iter().flat_map(Syntax::children).filter_map(field).collect()),
+    }
+}
+
+/// A variant with data is an object with one key, as serde writes it.
+fn read_enum(name: &str, body: Syntax, module: &mut Module) {
+    let (mut plain, mut alternatives) = (Vec::new(), Vec::new());
+    for variant in body.children().into_iter().filter(|it| it.kind() == "enum_variant") {
+        let own = variant.field_text("name");
+        if variant.field("body").is_some() {
+            let data = structure(variant.field("body")).made_by(&format!("{name}::{own}"));
+            alternatives.push(Type::Record(vec![Parameter::new(own, data, None, variant.span())]));
+            continue;
+        }
+        let full = qualified(Some(name), own);
+        module.constants.insert(full, variant.literal(own));
+        module.constants.entry(own.into()).or_insert_with(|| variant.literal(own));
+        plain.push(Value::from(own));
+    }
+    if !plain.is_empty() {
+        alternatives.insert(0, Type::Listed(plain).made_by(name));
+    }
+    module.types.insert(name.into(), Type::Union(alternatives));
+}
+
+fn function(item: Syntax, owner: Option<&str>) -> Function {
+    let listed = item.field("parameters").map_or_else(Vec::new, Syntax::children);
+    let (mut parameters, mut body) = (Vec::new(), Vec::new());
+    for parameter in &listed {
+        let (Some(pattern), Some(ty)) = (parameter.field("pattern"), parameter.field("type"))
+        else {
+            continue;
+        };
+        let mut name = pattern.text().trim_start_matches("r#").to_owned();
+        if pattern.kind() != "identifier" {
+            name = format!("input{}", parameters.len() + 1);
+            body.push(
+                pattern.node(Kind::Let, [lower(pattern), Node::named(&name, pattern.span())]),
+            );
+        }
+        let ty = match bare_name(ty) {
+            "Self" => Type::Named(owner.unwrap_or_default().into()),
+            _ => read_type(ty),
+        };
+        parameters.push(Parameter::new(&name, ty, None, pattern.span()));
+    }
+    body.push(item.part("body", lower));
+    let name = item.field_text("name");
+    let mut body = item.node(Kind::Block, body);
+    if name == "new" {
+        assign_fields(&mut body, owner);
+    }
+    Function {
+        name: name.into(),
+        owner: owner.map(str::to_owned),
+        takes_self: listed.iter().any(|it| it.kind() == "self_parameter"),
+        parameters,
+        body,
+        doc: item.comments(),
+        span: item.field("name").unwrap_or(item).span(),
+    }
+}
+
+/// Makes `Self { limit }` into `self.limit = limit`, as other languages' constructors have it.
+fn assign_fields(node: &mut Node, owner: Option<&str>) {
+    node.parts.iter_mut().for_each(|part| assign_fields(part, owner));
+    let callee = node.parts.first().and_then(Node::name).filter(|_| node.kind == Kind::Call);
+    if callee.is_none() || (callee != owner && callee != Some("Self")) {
+        return;
+    }
+    node.kind = Kind::Block;
+    for part in &mut node.parts {
+        if let Kind::Named(name) = std::mem::replace(&mut part.kind, Kind::Other) {
+            let own = Node::named(SELF, part.span.clone());
+            part.parts.insert(0, Node::new(Kind::Field(name), [own], part.span.clone()));
+            part.kind = Kind::Assign;
+        }
+    }
+}

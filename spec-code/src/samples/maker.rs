@@ -1,0 +1,226 @@
+//! Makes the values of one call.
+
+use casewise::Value;
+use casewise::random::Random;
+use itertools::Itertools;
+
+use super::theme::{Theme, Vocabulary, shuffle};
+use super::words::Alphabet;
+use super::{lists, numbers, words};
+use crate::shape::{Form, Member, Shape};
+
+pub struct Maker<'a> {
+    pub random: Random,
+    theme: Theme,
+    vocabulary: &'a Vocabulary,
+    /// The arguments so far, which later ones may be like.
+    earlier: Vec<Value>,
+    has_sequences: bool,
+    /// Some list holds positions, so a number beside it may say how many there are.
+    has_positions: bool,
+}
+
+impl<'a> Maker<'a> {
+    pub fn new(turn: usize, vocabulary: &'a Vocabulary, columns: &[Member]) -> Self {
+        let (theme, random) = Theme::of(turn, vocabulary.is_recursive);
+        let any = |is_sought| columns.iter().any(|column| column.shape.has(is_sought));
+        Maker {
+            random,
+            theme,
+            vocabulary,
+            earlier: Vec::new(),
+            has_sequences: any(|shape| matches!(shape.form, Form::List(..) | Form::Text { .. })),
+            has_positions: any(
+                |shape| matches!(&shape.form, Form::List(item, _) if item.facts.is_index),
+            ),
+        }
+    }
+
+    pub fn record(&mut self, members: &[Member]) -> Value {
+        self.fields(members, 0)
+    }
+
+    fn fields(&mut self, members: &[Member], depth: usize) -> Value {
+        let mut entries = Vec::new();
+        for member in members {
+            // An argument that a call does not give is left open, and not out.
+            if depth > 0 && member.is_optional && self.random.one_in(3) {
+                continue;
+            }
+            let value = self.value(&member.shape, depth);
+            self.earlier.extend((depth == 0).then(|| value.clone()));
+            entries.push((&*member.name, value));
+        }
+        entries.into_iter().collect()
+    }
+
+    /// `depth` counts the lists around it.
+    pub fn value(&mut self, shape: &Shape, depth: usize) -> Value {
+        match &shape.form {
+            Form::Listed(values) if values.is_empty() => Value::Null,
+            _ if shape.is_nullable && self.random.one_in(6) => Value::Null,
+            Form::Listed(values) => self.random.pick(values).clone(),
+            Form::Words(words) => self.word(words, depth),
+            Form::Number(_) => self.number(shape, depth),
+            Form::Text { .. } => self.text(shape, depth).into(),
+            Form::Moment(kind) => self.moment(kind).into(),
+            Form::List(item, size) => self.list(shape, item, *size, depth),
+            Form::Tuple(parts) => {
+                Value::Array(parts.iter().map(|it| self.value(it, depth + 1)).collect())
+            }
+            Form::Map(item) => {
+                let keys = (0..self.theme.width).map(|_| self.key()).unique().collect_vec();
+                keys.into_iter().map(|key| (key, self.value(item, depth + 1))).collect()
+            }
+            Form::Record(members) => self.fields(members, depth),
+            Form::AnyOf(alternatives) => {
+                let chosen = self.random.pick(alternatives);
+                self.value(chosen, depth)
+            }
+        }
+    }
+
+    /// The last word is none that the code names. It is rare, unless the code names only one.
+    fn word(&mut self, words: &[Value], depth: usize) -> Value {
+        let is_named = words.len() > 2 && !self.random.one_in(if depth == 0 { 8 } else { 16 });
+        self.random.pick(&words[..words.len() - usize::from(is_named)]).clone()
+    }
+
+    fn key(&mut self) -> String {
+        let own = &self.vocabulary.strings;
+        if own.is_empty() || self.random.one_in(2) {
+            return (*self.random.pick(&["a", "b", "c", "A", "B", "key"])).into();
+        }
+        self.random.pick(own).clone()
+    }
+
+    fn moment(&mut self, kind: &str) -> String {
+        let mut below = |bound| self.random.below(bound);
+        let date = format!("{}-{:02}-{:02}", 2023 + below(3), 1 + below(12), 1 + below(28));
+        let time = format!("{:02}:{:02}:00", below(24), 15 * below(4));
+        match kind {
+            "date" => date,
+            "time" => time,
+            _ => format!("{date}T{time}"),
+        }
+    }
+
+    fn number(&mut self, shape: &Shape, depth: usize) -> Value {
+        let size = self.theme.size;
+        let lists = self
+            .earlier
+            .iter()
+            .filter_map(|it| if let Value::Array(items) = it { Some(items) } else { None });
+        let near = lists.flatten().chain(&self.earlier).filter_map(Value::as_f64).collect_vec();
+        let number = match self.random.below(8) {
+            0..7 if depth == 0 && self.has_positions && shape.facts.is_count => size as f64,
+            0..7 if shape.facts.is_index
+                && self.has_sequences
+                && (depth == 0 || self.has_positions) =>
+            {
+                self.random.below(size) as f64
+            }
+            0..4 if depth == 0 && self.has_sequences => 1.0 + self.random.below(size) as f64,
+            4 if depth == 0 && !near.is_empty() => *self.random.pick(&near),
+            5 if depth == 0 && near.len() > 1 => self.random.pick(&near) + self.random.pick(&near),
+            _ => return numbers::draw(shape, self.theme, self.vocabulary, &mut self.random),
+        };
+        numbers::fitted(shape, number)
+    }
+
+    pub fn alphabet<'s>(&self, shape: &'s Shape) -> Alphabet<'s>
+    where
+        'a: 's,
+    {
+        let Form::Text { pieces, has_digits, .. } = &shape.form else {
+            return Alphabet { pieces: Vec::new(), is_sought: false, has_digits: false };
+        };
+        let own = if pieces.is_empty() { &self.vocabulary.strings } else { pieces };
+        Alphabet {
+            pieces: own.iter().map(String::as_str).collect(),
+            is_sought: !pieces.is_empty(),
+            has_digits: *has_digits,
+        }
+    }
+
+    fn text(&mut self, shape: &Shape, depth: usize) -> String {
+        let earlier = self
+            .earlier
+            .iter()
+            .filter_map(Value::as_str)
+            .next_back()
+            .map(|it| it.chars().collect_vec());
+        let length = match depth {
+            0 if self.vocabulary.is_recursive => self.theme.size,
+            0 => self.theme.size + self.theme.width / 2,
+            _ if shape.facts.is_indexed => self.theme.width,
+            _ => 1 + self.random.below(self.theme.width + 1),
+        };
+        let mut text = match earlier.filter(|_| self.random.one_in(2)) {
+            Some(earlier) => lists::like(&earlier, &mut self.random),
+            None => words::draw(&self.alphabet(shape), length, self.theme, &mut self.random)
+                .chars()
+                .collect(),
+        };
+        if depth == 0 && self.random.one_in(8) {
+            lists::mirror(&mut text, &mut self.random);
+        }
+        // The rows of a grid are of one length.
+        if shape.facts.is_indexed && depth > 0 {
+            text = text.into_iter().chain("abcabcab".chars()).take(length).collect();
+        }
+        if matches!(shape.form, Form::Text { is_char: true, .. }) {
+            text = vec![text.first().copied().unwrap_or('a')];
+        }
+        text.into_iter().collect()
+    }
+
+    fn list(&mut self, shape: &Shape, item: &Shape, size: Option<usize>, depth: usize) -> Value {
+        let alike =
+            self.earlier.iter().rfind(|it| matches!(it, Value::Array(_)) && shape.holds(it));
+        if let (Some(Value::Array(items)), 0, None) = (alike, depth, size)
+            && self.random.one_in(4)
+        {
+            return Value::Array(lists::like(items, &mut self.random));
+        }
+        let is_plain = matches!(item.form, Form::Number(_));
+        let length = size.unwrap_or(match depth {
+            0 if alike.is_some() && self.random.one_in(4) => 1 + self.random.below(self.theme.size),
+            0 => self.theme.size.max(shape.facts.arity.unwrap_or(0)),
+            _ => shape.tuple_size().unwrap_or(self.theme.width),
+        });
+        let mut items = (0..length).map(|_| self.value(item, depth + 1)).collect_vec();
+        match &item.form {
+            Form::List(end, None)
+                if item.tuple_size() > Some(1)
+                    && end.facts.is_index
+                    && matches!(end.form, Form::Number(_))
+                    && !self.random.one_in(3) =>
+            {
+                let edges = lists::edges(self.theme.size, &mut self.random).into_iter();
+                let row = |edge: [usize; 2]| {
+                    let rest =
+                        (2..item.tuple_size().unwrap_or(0)).map(|_| 1 + self.random.below(5));
+                    Value::Array(
+                        edge.into_iter()
+                            .chain(rest)
+                            .map(|it| numbers::fitted(end, it as f64))
+                            .collect(),
+                    )
+                };
+                return Value::Array(edges.map(row).collect());
+            }
+            _ if depth == 0 && is_plain && item.facts.is_index && self.random.one_in(3) => {
+                items = (0..length).map(|at| numbers::fitted(item, at as f64)).collect();
+                shuffle(&mut items, &mut self.random);
+            }
+            // A pair is often a range.
+            _ if depth > 0 && is_plain && length == 2 && !self.random.one_in(4) => {
+                items.sort_by_key(|it| it.as_i64());
+            }
+            _ if depth == 0 => lists::arrange(&mut items, &mut self.random),
+            _ => {}
+        }
+        Value::Array(items)
+    }
+}

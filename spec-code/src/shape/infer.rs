@@ -1,0 +1,60 @@
+//! The type of what declares none. Only its outermost layer is settled here.
+
+use casewise::Value;
+use itertools::Itertools;
+
+use crate::module::{Language, Parameter, Type};
+use crate::uses::{Step, Uses, inside};
+
+/// By the values that it is seen to have.
+pub fn from_examples(examples: &[&Value], has_members: bool) -> Option<Type> {
+    let type_of = |value: &&Value| match value {
+        Value::Bool(_) => Some(Type::Bool),
+        Value::Number(_) => Some(Type::Number),
+        Value::String(_) => Some(Type::Text),
+        Value::Array(_) => Some(Type::list(Type::Unknown)),
+        Value::Object(_) if !has_members => Some(Type::Map(Type::Unknown.into())),
+        _ => None,
+    };
+    let mut types = Vec::new();
+    for ty in examples.iter().filter_map(type_of) {
+        if !types.contains(&ty) {
+            types.push(ty);
+        }
+    }
+    (!types.is_empty()).then_some(Type::Union(types))
+}
+
+/// By what the code does with it.
+pub fn from_uses(uses: &Uses, place: &[Step], language: Language) -> Option<Type> {
+    let (facts, item) = (uses.of(place), uses.of(&inside(place, Step::Item)));
+    let members = uses.members(place);
+    let is_character = |value: &Value| value.as_str().is_some_and(|it| it.chars().count() == 1);
+    let has_characters = (item.is_text || item.is_parsed)
+        && !item.is_sequence
+        && item.compared.iter().all(is_character);
+    Some(if !members.is_empty() {
+        let field = |name: &&str| Parameter::new(name, Type::Unknown, None, 0..0);
+        let record = Type::Record(members.iter().map(field).collect_vec());
+        let is_object = facts.has_attributes && language == Language::Python;
+        if is_object { record.made_by("types:SimpleNamespace") } else { record }
+    } else if facts.is_text {
+        Type::Text
+    } else if facts.is_map {
+        Type::Map(Type::Unknown.into())
+    } else if facts.is_sequence && !facts.is_list && has_characters {
+        Type::Text
+    } else if facts.is_list || facts.is_sequence || facts.arity.is_some() {
+        Type::list(Type::Unknown)
+    } else if facts.is_number || facts.has_fraction || facts.is_index || facts.drive.is_some() {
+        Type::Number
+    } else if facts.is_parsed {
+        Type::Text
+    } else if facts.is_inspected {
+        Type::Number
+    } else if facts.is_tested || !facts.compared.is_empty() {
+        Type::Bool
+    } else {
+        return None;
+    })
+}

@@ -1,0 +1,142 @@
+//! How tests import and call the function.
+
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use casewise::Value;
+use itertools::Itertools;
+
+use crate::columns::object;
+use crate::module::{Function, Language, Module, qualified};
+
+/// The spec's `targets`, for tests in the folder `tests`.
+pub fn targets(module: &Module, function: &Function, file: &Path, tests: &Path) -> Value {
+    let (file, tests) = (absolute(file), absolute(tests));
+    let owner = function.owner.as_deref();
+    let (formats, path, name) = match module.language {
+        Language::Python => {
+            (vec!["pytest"], python_module(&file, &tests), qualified(owner, &function.name))
+        }
+        Language::Rust => {
+            let path = qualified(owner, &function.name).replace('.', "::");
+            let (inner, name) = match path.rsplit_once("::") {
+                Some((inner, name))
+                    if !owner.is_some_and(|it| it.starts_with(char::is_uppercase)) =>
+                {
+                    (format!("::{inner}"), name)
+                }
+                _ => (String::new(), &*path),
+            };
+            (vec!["rust"], rust_module(&file) + &inner, name.to_owned())
+        }
+        _ => {
+            let item = owner.unwrap_or(&function.name);
+            let public = module.exports.get(item).map_or(item, String::as_str);
+            let name = if owner.is_some() {
+                qualified(Some(public), &function.name)
+            } else {
+                public.into()
+            };
+            (script_runners(&file), script_module(&file, &tests), name)
+        }
+    };
+    let mut entries = vec![("module", path.into()), ("function", name.into())];
+    if module.language.is_script() || function.parameters.iter().any(|it| it.is_positional_only) {
+        entries.push(("arguments", "positional".into()));
+    }
+    entries.extend(function.takes_self.then(|| ("method", true.into())));
+    formats.into_iter().map(|format| (format, object(entries.clone()))).collect()
+}
+
+/// Whether a test in another file can import it.
+pub fn is_public(module: &Module, function: &Function) -> bool {
+    let owner = function.owner.as_deref();
+    match module.language {
+        Language::Python => true,
+        Language::Rust => module.exports.contains_key(&qualified(owner, &function.name)),
+        _ => module.exports.contains_key(owner.unwrap_or(&function.name)),
+    }
+}
+
+/// Without `.` and `..`. Links stay, as they do in an import.
+fn absolute(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for component in std::path::absolute(Path::new(".").join(path)).unwrap_or_default().components()
+    {
+        match component {
+            Component::ParentDir => drop(plain.pop()),
+            other => plain.push(other),
+        }
+    }
+    plain
+}
+
+/// The names on the way from a folder down to a file, without its extension.
+fn names_below(folder: &Path, file: &Path) -> Vec<String> {
+    let path = file.strip_prefix(folder).unwrap_or(file).with_extension("");
+    path.iter().map(|name| name.to_string_lossy().into_owned()).collect()
+}
+
+/// From the folder above its packages. Outside a package, from the folder that it shares with the
+/// tests, where `src` is no part of a name.
+fn python_module(file: &Path, tests: &Path) -> String {
+    let mut folders = file.ancestors().skip(1);
+    let top = folders.clone().find(|folder| !folder.join("__init__.py").is_file());
+    let is_root = |folder: &&Path| tests.starts_with(folder) || folder.ends_with("src");
+    let shared = folders.find(is_root).filter(|_| top == file.parent());
+    let is_name = |name: &String| name.chars().all(|c| c.is_alphanumeric() || c == '_');
+    let shared = shared.filter(|folder| {
+        folder.parent().is_some() && names_below(folder, file).iter().all(is_name)
+    });
+    let mut names = names_below(shared.or(top).unwrap_or(file), file);
+    names.pop_if(|last| last == "__init__");
+    names.join(".")
+}
+
+/// The crate's name, and the modules that the file's place in `src` stands for.
+fn rust_module(file: &Path) -> String {
+    let manifest = |folder: &Path| {
+        Some((folder.join("src"), fs::read_to_string(folder.join("Cargo.toml")).ok()?))
+    };
+    let found =
+        file.ancestors().skip(1).find_map(manifest).filter(|(source, _)| file.starts_with(source));
+    let Some((source, manifest)) = found else {
+        return names_below(file.parent().unwrap_or(file), file).concat().replace('-', "_");
+    };
+    let name = name_in("[lib]", &manifest).or_else(|| name_in("[package]", &manifest));
+    let mut names = names_below(&source, file);
+    names.pop_if(|last| ["lib", "main", "mod"].contains(&&**last));
+    [name.unwrap_or("crate").replace('-', "_")].into_iter().chain(names).join("::")
+}
+
+/// The `name` in a table of a Cargo manifest.
+fn name_in<'m>(table: &str, manifest: &'m str) -> Option<&'m str> {
+    let lines = manifest.lines().map(str::trim).skip_while(|line| !line.starts_with(table)).skip(1);
+    let mut entries =
+        lines.take_while(|line| !line.starts_with('[')).filter_map(|line| line.split_once('='));
+    entries.find(|(key, _)| key.trim() == "name")?.1.split(['"', '\'']).nth(1)
+}
+
+/// Its path from the tests. TypeScript's own extensions are left out, which both runners allow.
+fn script_module(file: &Path, tests: &Path) -> String {
+    let shared = tests.ancestors().find(|folder| file.starts_with(folder)).unwrap_or(tests);
+    let way_up = "../".repeat(tests.components().count() - shared.components().count());
+    let extension = match file.extension().and_then(|it| it.to_str()).unwrap_or_default() {
+        "ts" | "tsx" if script_runners(file) == ["jest"] => "",
+        "mts" | "mjs" => ".mjs",
+        "cts" | "cjs" => ".cjs",
+        "jsx" => ".jsx",
+        _ => ".js",
+    };
+    let start = if way_up.is_empty() { "./" } else { &way_up };
+    format!("{start}{}{extension}", names_below(shared, file).join("/"))
+}
+
+/// Jest alone where the package has it and not Vitest, and otherwise both.
+fn script_runners(file: &Path) -> Vec<&'static str> {
+    let package =
+        file.ancestors().find_map(|folder| fs::read_to_string(folder.join("package.json")).ok());
+    let has =
+        |runner: &str| package.as_ref().is_some_and(|text| text.contains(&format!("\"{runner}\"")));
+    if has("jest") && !has("vitest") { vec!["jest"] } else { vec!["vitest", "jest"] }
+}

@@ -1,0 +1,171 @@
+//! From a function to its spec document.
+
+use std::path::Path;
+
+use casewise::error::Remark;
+use casewise::error::wording::{counted, first_words};
+use casewise::{Spec, Value};
+use itertools::Itertools;
+
+use crate::columns::{ANYTHING, Entries, Writer, listed, object};
+use crate::flow::{Boundary, Findings};
+use crate::module::{Function, Module, qualified};
+use crate::samples::Vocabulary;
+use crate::shape::{Form, Member};
+use crate::tree::{SELF, Span};
+use crate::{examples, flow, samples, shape, target, uses};
+
+/// The conditions that one warning lists.
+const MOST_LISTED: usize = 30;
+
+pub struct Translated {
+    pub document: Value,
+    /// The place in the source of each column and boundary: its list's key, and its position.
+    pub places: Vec<(&'static str, usize, Span)>,
+    pub warnings: Vec<Remark>,
+}
+
+/// `text` is that of `file`, and `tests` is the folder that the tests go to.
+pub fn translate(
+    module: &Module,
+    function: &Function,
+    text: &str,
+    file: &Path,
+    tests: &Path,
+) -> Result<Translated, Vec<Remark>> {
+    let name = qualified(function.owner.as_deref(), &function.name);
+    let mut warnings = Vec::new();
+    let (uses, examples) = (uses::find(module, function), examples::find(module, function));
+    let mut columns = shape::parameters(module, function, &uses, &examples, &mut warnings)?;
+    columns.retain(|it| {
+        !(it.name == SELF
+            && matches!(&it.shape.form, Form::Record(all) if all.is_empty())
+            && module.language != crate::module::Language::Rust)
+    });
+    if columns.is_empty() {
+        let message = format!("`{name}` has no parameter to give values to");
+        return Err(vec![Remark::new(
+            function.span.clone(),
+            message,
+            "one test by hand covers it",
+        )]);
+    }
+    if !target::is_public(module, function) {
+        let hint = if module.language.is_script() { "export it" } else { "make it `pub`" };
+        warnings.push(Remark::new(
+            function.span.clone(),
+            format!("tests cannot import `{name}`"),
+            hint,
+        ));
+    }
+
+    let findings = flow::follow(module, function, &columns);
+    let writer = Writer { findings: &findings, is_recursive: uses.is_recursive };
+    let mut entries: Entries = vec![
+        ("name", name.into()),
+        ("columns", columns.iter().map(|column| writer.column(column)).collect_vec().into()),
+    ];
+    if entries[1].1.to_string().contains(&format!("\"alsoValid\": \"{ANYTHING}\"")) {
+        entries
+            .push(("definitions", object(vec![(ANYTHING, object(vec![("type", "any".into())]))])));
+    }
+    let (boundaries, refused) = readable(&entries, &findings);
+    let unfollowed = findings.unfollowed.iter().chain(refused.iter().map(|it| &it.span));
+    let unfollowed = unfollowed.sorted_by_key(|span| span.start).dedup().collect_vec();
+    warnings.extend(unfollowed_warning(&unfollowed, text));
+
+    let documented = samples::documented(function, &columns, &examples);
+    let vocabulary = Vocabulary::new(&uses, examples::quoted(&function.doc));
+    let made_up = samples::made_up(&columns, &vocabulary, &documented, unfollowed.len());
+    entries.extend(boundary_entries(&boundaries, &findings));
+    entries.extend(listed("include", [documented, made_up].concat()));
+    entries.extend(combining(&columns));
+    entries.push(("outcomes", [object(vec![("snapshot", true.into())])].into()));
+    entries.push(("targets", target::targets(module, function, file, tests)));
+
+    let of_columns = columns.iter().enumerate().map(|(at, it)| ("columns", at, it.span.clone()));
+    let of_boundaries =
+        boundaries.iter().enumerate().map(|(at, it)| ("boundaries", at, it.span.clone()));
+    Ok(Translated {
+        document: object(entries),
+        places: of_columns.chain(of_boundaries).collect(),
+        warnings,
+    })
+}
+
+/// The boundaries that a spec can have, and the rest. Code may compare an enum with a string that
+/// is none of its members, or have a pattern in a notation of its own.
+fn readable(head: &Entries, findings: &Findings) -> (Vec<Boundary>, Vec<Boundary>) {
+    let is_read = |boundaries: &[Boundary]| {
+        let document = object([head.clone(), boundary_entries(boundaries, findings)].concat());
+        Spec::from_str(&document.to_string()).is_ok()
+    };
+    if is_read(&findings.boundaries) {
+        return (findings.boundaries.clone(), Vec::new());
+    }
+    findings.boundaries.iter().cloned().partition(|it| is_read(std::slice::from_ref(it)))
+}
+
+fn boundary_entries(boundaries: &[Boundary], findings: &Findings) -> Entries {
+    let boundary = |Boundary { test, when, .. }: &Boundary| match when {
+        Some(when) => object(vec![("test", test.as_str().into()), ("when", when.as_str().into())]),
+        None => test.as_str().into(),
+    };
+    let lets = findings.lets_of(boundaries);
+    let lets = (!lets.is_empty()).then(|| ("let", lets.into_iter().collect()));
+    lets.into_iter()
+        .chain(listed("boundaries", boundaries.iter().map(boundary).collect()))
+        .collect()
+}
+
+/// Only the columns that list their values are paired. The numbers and texts of the others are
+/// made up, and the boundaries already combine those that the code does.
+fn combining(columns: &[Member]) -> Entries {
+    let mut entries = vec![
+        ("strength", 1.into()),
+        ("negatives", "none".into()),
+        ("telling", std::env::var("CW_TELLING").unwrap_or("few".into()).into()),
+    ];
+    let mut paired = Vec::new();
+    add_listed(columns, "", &mut paired);
+    if paired.len() > 1 {
+        entries.push((
+            "groups",
+            [object(vec![("columns", paired.into()), ("strength", 2.into())])].into(),
+        ));
+    }
+    entries
+}
+
+fn add_listed(members: &[Member], prefix: &str, paths: &mut Vec<String>) {
+    for member in members {
+        let path = format!("{prefix}{}", member.name);
+        match &member.shape.form {
+            Form::Listed(values) | Form::Words(values) if values.len() > 1 => paths.push(path),
+            Form::Record(fields) => add_listed(fields, &format!("{path}."), paths),
+            _ => {}
+        }
+    }
+}
+
+fn unfollowed_warning(spans: &[&Span], text: &str) -> Option<Remark> {
+    let line = |span: &&Span| {
+        let number = text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1;
+        format!(
+            "\nline {number}: {}",
+            first_words(text.get((*span).clone()).unwrap_or_default(), 80)
+        )
+    };
+    let mut lines: String = spans.iter().take(MOST_LISTED).map(line).dedup().collect();
+    if spans.len() > MOST_LISTED {
+        lines += &format!("\n… and {} more", spans.len() - MOST_LISTED);
+    }
+    let message = format!(
+        "{} could not be followed back to the parameters",
+        counted(spans.len(), "condition")
+    );
+    let hint = format!(
+        "only made-up calls may reach these; a call in the doc comment becomes a case too{lines}"
+    );
+    Some(Remark::new((*spans.first()?).clone(), message, hint))
+}

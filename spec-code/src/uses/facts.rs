@@ -1,0 +1,107 @@
+//! What the code does with each part of its inputs.
+
+use casewise::Value;
+use indexmap::{IndexMap, IndexSet};
+
+use crate::tree::Span;
+
+/// A part of the inputs: a parameter, and then the way into it.
+pub type Place = Vec<Step>;
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Step {
+    /// A parameter, or a field.
+    Member(String),
+    /// An item of a list, a value of a map, or a character or a word of a text.
+    Item,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Facts {
+    pub is_number: bool,
+    /// It is rounded, or meets a number with a fraction.
+    pub has_fraction: bool,
+    pub is_text: bool,
+    /// It is read as a number, if it is text.
+    pub is_parsed: bool,
+    pub is_list: bool,
+    pub is_map: bool,
+    /// It has a length or items: a list or a text.
+    pub is_sequence: bool,
+    /// It stands alone as a condition.
+    pub is_tested: bool,
+    pub is_nullable: bool,
+    /// Its fields are read with a dot, and not as keys.
+    pub has_attributes: bool,
+    /// More is asked of it than whether it equals something.
+    pub is_inspected: bool,
+    /// Where it is called, or has a method called that no plain value has.
+    pub strange_use: Option<Span>,
+    /// The constants that it is compared with.
+    pub compared: IndexSet<Value>,
+    /// How many items are taken out of it by their positions.
+    pub arity: Option<usize>,
+    /// It is a position in a sequence.
+    pub is_index: bool,
+    /// It is a number of rounds, or the size of something that is made.
+    pub is_count: bool,
+    /// Its items are read at positions that vary.
+    pub is_indexed: bool,
+    pub drive: Option<Drive>,
+}
+
+/// How a number bears on the time that a call takes.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Drive {
+    /// How many loops are nested where it counts, or [`Drive::EXPONENTIAL`].
+    pub depth: usize,
+    /// Below this, a loop may never end.
+    pub floor: Option<i64>,
+}
+
+impl Drive {
+    pub const EXPONENTIAL: usize = usize::MAX;
+
+    /// The greatest value that is tested where the code names none, and where it does.
+    pub fn ceilings(self) -> (i64, i64) {
+        match self.depth {
+            0 | 1 => (200, 10_000),
+            2 => (100, 1_000),
+            3 => (30, 100),
+            _ => (8, 20),
+        }
+    }
+}
+
+impl Facts {
+    pub fn add_drive(&mut self, depth: usize, floor: Option<i64>) {
+        let drive = self.drive.get_or_insert_default();
+        *drive = Drive { depth: drive.depth.max(depth), floor: drive.floor.max(floor) };
+    }
+}
+
+/// All that was found, in a function and in those of its file that it calls.
+#[derive(Debug, Default)]
+pub struct Uses {
+    pub places: IndexMap<Place, Facts>,
+    /// The strings and numbers in the code, without those of its messages.
+    pub constants: IndexSet<Value>,
+    pub is_recursive: bool,
+}
+
+impl Uses {
+    pub fn of(&self, place: &[Step]) -> Facts {
+        self.places.get(place).cloned().unwrap_or_default()
+    }
+
+    /// The names of the fields that are read at the place.
+    pub fn members(&self, place: &[Step]) -> IndexSet<&str> {
+        let steps = self.places.keys().filter_map(|other| other.strip_prefix(place)?.first());
+        let name = |step| if let &Step::Member(ref name) = step { Some(&**name) } else { None };
+        steps.filter_map(name).collect()
+    }
+}
+
+pub fn inside(place: &[Step], step: Step) -> Place {
+    place.iter().cloned().chain([step]).collect()
+}

@@ -1,0 +1,86 @@
+//! What a `while` loop needs in order to end.
+
+use crate::tree::{Kind, Node, Operator};
+
+#[derive(Default)]
+pub struct Ending<'n> {
+    /// The larger these are, the longer it runs.
+    pub limits: Vec<&'n Node>,
+    /// It may never end unless each of these starts at that number or above.
+    pub floors: Vec<(&'n Node, i64)>,
+}
+
+/// `n = n / base`, taken apart.
+struct Update<'n> {
+    variable: &'n str,
+    operator: Operator,
+    by: &'n Node,
+}
+
+pub fn ending(cycle: &Node) -> Ending<'_> {
+    let updates: Vec<Update> = cycle.parts[1].descendants().filter_map(update).collect();
+    let mut ending = Ending::default();
+    for test in exits(cycle).into_iter().flat_map(tests) {
+        let is_order = matches!(test.kind, Kind::Binary(operator) if operator.is_order());
+        for name in operands(test) {
+            for update in updates.iter().filter(|update| name.name() == Some(update.variable)) {
+                ending.limits.extend(operands(test));
+                let scales = !matches!(update.operator, Operator::Add | Operator::Subtract);
+                ending
+                    .floors
+                    .extend(operands(update.by).into_iter().map(|by| (by, 1 + i64::from(scales))));
+                // `n != 0` is missed by a negative `n`, and `n *= 2` never leaves 0.
+                if !is_order || update.operator == Operator::Multiply {
+                    ending.floors.push((name, 1));
+                }
+            }
+        }
+    }
+    ending
+}
+
+fn update(node: &Node) -> Option<Update<'_>> {
+    let [target, value] = &node.parts[..] else { return None };
+    let variable = target.name().filter(|_| node.kind == Kind::Assign)?;
+    // It may stand inside a call, as in `n = Math.floor(n / 2)`.
+    value.descendants().find_map(|part| {
+        let Kind::Binary(operator) = part.kind else { return None };
+        let at = part.parts.iter().position(|side| side.name() == Some(variable))?;
+        let is_arithmetic = !(operator.is_comparison() || operator.is_logic());
+        is_arithmetic.then(|| Update { variable, operator, by: &part.parts[1 - at] })
+    })
+}
+
+/// The loop's condition. If that is a mere `true`, those of the choices that may leave it.
+fn exits(cycle: &Node) -> Vec<&Node> {
+    if !matches!(cycle.parts[0].kind, Kind::Literal(_)) {
+        return vec![&cycle.parts[0]];
+    }
+    let leaves =
+        |body: &Node| body.descendants().any(|it| matches!(it.kind, Kind::Jump | Kind::Return));
+    let choices = cycle.parts[1].descendants().filter(|node| node.kind == Kind::Choice);
+    let arms = choices.flat_map(|choice| choice.parts.chunks_exact(2));
+    arms.filter(|arm| leaves(&arm[1])).map(|arm| &arm[0]).collect()
+}
+
+/// The conditions that `and`, `or` and `not` join.
+fn tests(condition: &Node) -> Vec<&Node> {
+    match condition.kind {
+        Kind::Not | Kind::Binary(Operator::And | Operator::Or) => {
+            condition.parts.iter().flat_map(tests).collect()
+        }
+        _ => vec![condition],
+    }
+}
+
+/// The variables in some arithmetic. What a call or an index reads is none of them.
+fn operands(node: &Node) -> Vec<&Node> {
+    match (&node.kind, node.as_call()) {
+        (Kind::Name(_) | Kind::Field(_), _) => vec![node],
+        (Kind::Binary(_) | Kind::Negate, _) => node.parts.iter().flat_map(operands).collect(),
+        (_, Some(("abs" | "as_integer" | "float" | "floor" | "int" | "min" | "sqrt", inner))) => {
+            inner.into_iter().flat_map(operands).collect()
+        }
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,588 @@
+//! The walk through a function's statements and expressions.
+
+use casewise::Value;
+use indexmap::{IndexMap, IndexSet};
+
+use super::calls::{self, Call};
+use super::facts::{Drive, Facts, Uses};
+use super::loops;
+use super::origins::Origins;
+use crate::module::{Function, Language, Module};
+use crate::tree::{Kind, Node, Operator, SELF};
+
+/// Calls are followed each time that they are made, which may multiply. This many nodes end it.
+const MOST_STEPS: usize = 100_000;
+const DEEPEST_CALL: usize = 12;
+
+/// A function that is being followed.
+struct Frame {
+    /// Where its body starts, which tells it from any other.
+    id: usize,
+    returned: Origins,
+    /// What its conditions read. If it calls itself, they are what ends that.
+    decisive: Origins,
+    is_recursive: bool,
+}
+
+pub struct Walker<'m> {
+    module: &'m Module,
+    function: &'m Function,
+    uses: Uses,
+    variables: IndexMap<String, Origins>,
+    closures: IndexMap<String, &'m Node>,
+    frames: Vec<Frame>,
+    /// The loops that are open, each with what its number of rounds comes from.
+    loops: Vec<Origins>,
+    /// Literals here are messages, and no input is like them.
+    is_in_message: bool,
+    seen_constants: IndexSet<usize>,
+    steps: usize,
+}
+
+impl<'m> Walker<'m> {
+    pub fn new(module: &'m Module, function: &'m Function) -> Self {
+        Walker {
+            module,
+            function,
+            uses: Uses::default(),
+            variables: IndexMap::new(),
+            closures: IndexMap::new(),
+            frames: Vec::new(),
+            loops: Vec::new(),
+            is_in_message: false,
+            seen_constants: IndexSet::new(),
+            steps: 0,
+        }
+    }
+
+    pub fn finish(self) -> Uses {
+        self.uses
+    }
+
+    pub fn set(&mut self, variable: String, origins: Origins) {
+        self.variables.insert(variable, origins);
+    }
+
+    /// Follows a call of one of the file's functions. It shares only `self` with its caller.
+    pub fn enter(&mut self, function: &'m Function, arguments: Vec<Origins>) -> Origins {
+        let is_own = |name: &String| name.split('.').next() == Some(SELF);
+        let outer: Vec<_> = self.variables.extract_if(.., |name, _| !is_own(name)).collect();
+        let caller = std::mem::replace(&mut self.function, function);
+        for (parameter, origins) in function.parameters.iter().zip(&arguments) {
+            self.set(parameter.name.clone(), origins.clone());
+        }
+        let returned = self.run(&function.body, &arguments);
+        self.function = caller;
+        self.variables.retain(|name, _| is_own(name));
+        self.variables.extend(outer);
+        returned
+    }
+
+    fn apply(&mut self, lambda: &'m Node, arguments: &[Origins]) -> Origins {
+        let names = lambda.parts[0].variables();
+        let outer: Vec<_> = names.iter().map(|name| self.variables.swap_remove(name)).collect();
+        for (target, origins) in lambda.parts[0].parts.iter().zip(arguments) {
+            self.bind(target, origins.clone());
+        }
+        let returned = self.run(&lambda.parts[1], arguments);
+        for (name, origins) in names.into_iter().zip(outer) {
+            self.set(name, origins.unwrap_or_default());
+        }
+        returned
+    }
+
+    fn run(&mut self, body: &'m Node, arguments: &[Origins]) -> Origins {
+        let id = body.span.start;
+        if let Some(at) = self.frames.iter().position(|frame| frame.id == id) {
+            self.frames[at..].iter_mut().for_each(|frame| frame.is_recursive = true);
+            self.uses.is_recursive = true;
+            // As in `f(n - 1)`, which ends only if `n` starts above its last value.
+            for argument in arguments.iter().filter(|it| it.exact().next().is_none()) {
+                self.drive(argument, Drive::EXPONENTIAL, Some(1));
+            }
+            return Origins::default();
+        }
+        if self.frames.len() > DEEPEST_CALL {
+            return Origins::default();
+        }
+        let (returned, decisive) = Default::default();
+        self.frames.push(Frame { id, returned, decisive, is_recursive: false });
+        let last = self.visit(body);
+        let Some(frame) = self.frames.pop() else { return last };
+        if frame.is_recursive {
+            for place in frame.decisive.numeric().filter(|place| place.len() == 1) {
+                self.uses
+                    .places
+                    .entry(place.clone())
+                    .or_default()
+                    .add_drive(Drive::EXPONENTIAL, None);
+            }
+        }
+        [frame.returned, last].into_iter().collect()
+    }
+
+    fn note(&mut self, origins: &Origins, change: impl Fn(&mut Facts)) {
+        origins
+            .exact()
+            .for_each(|place| change(self.uses.places.entry(place.clone()).or_default()));
+    }
+
+    fn note_numeric(&mut self, origins: &Origins, change: impl Fn(&mut Facts)) {
+        origins.numeric().for_each(|it| change(self.uses.places.entry(it.clone()).or_default()));
+    }
+
+    fn drive(&mut self, origins: &Origins, depth: usize, floor: Option<i64>) {
+        self.note_numeric(origins, |facts| facts.add_drive(depth, floor));
+    }
+
+    /// Notes that the value is a number of rounds, or the size of something that is made.
+    fn count(&mut self, origins: &Origins) {
+        self.note_numeric(origins, |facts| facts.is_count = true);
+        self.loops.push(origins.clone());
+        let all: Origins = self.loops.iter().cloned().collect();
+        self.drive(&all, self.loops.len(), None);
+        self.loops.pop();
+    }
+
+    fn value(&self, node: &Node) -> Option<Value> {
+        let is_variable = node.name().is_some_and(|name| self.variables.contains_key(name));
+        let named = self.module.constant(node, self.function.owner.as_deref());
+        self.module.value(named.unwrap_or(node)).filter(|_| !is_variable)
+    }
+
+    fn bind(&mut self, target: &'m Node, origins: Origins) {
+        match (&target.kind, target.variable()) {
+            (Kind::List, _) => {
+                let is_positional = |part: &Node| !matches!(part.kind, Kind::Named(_));
+                if target.parts.iter().all(is_positional) {
+                    self.note(&origins, |facts| facts.arity = Some(target.parts.len()));
+                }
+                for part in &target.parts {
+                    match &part.kind {
+                        Kind::Named(name) => self.bind(&part.parts[0], origins.member(name)),
+                        _ => self.bind(part, origins.item()),
+                    }
+                }
+            }
+            (_, Some(name)) if target.path().as_ref() == Some(&name) => self.set(name, origins),
+            _ => {
+                self.visit(target);
+                self.store(target, origins);
+            }
+        }
+    }
+
+    /// Notes that the value is now at `target`, which is inside a variable.
+    fn store(&mut self, target: &Node, origins: Origins) {
+        match (&target.kind, target.variable()) {
+            (Kind::Index, _) => self.store(&target.parts[0], origins.held()),
+            (_, Some(name)) if target.path().as_ref() == Some(&name) => {
+                self.variables.entry(name).or_default().add(origins);
+            }
+            _ => {}
+        }
+    }
+
+    /// Visits what may or may not run, so each variable may also keep what it had.
+    fn maybe<T>(&mut self, visit: impl FnOnce(&mut Self) -> T) -> T {
+        let before = self.variables.clone();
+        let result = visit(self);
+        for (name, origins) in before {
+            self.variables.entry(name).or_default().add(origins);
+        }
+        result
+    }
+
+    fn repeat<T>(&mut self, rounds: Origins, visit: impl FnOnce(&mut Self) -> T) -> T {
+        self.count(&rounds);
+        self.loops.push(rounds);
+        let result = self.maybe(visit);
+        self.loops.pop();
+        result
+    }
+
+    fn visit_all(&mut self, nodes: &'m [Node]) -> Vec<Origins> {
+        nodes.iter().map(|node| self.visit(node)).collect()
+    }
+
+    fn test(&mut self, condition: &'m Node) -> Origins {
+        let origins = self.visit(condition);
+        self.note(&origins, |facts| facts.is_tested = true);
+        origins
+    }
+
+    fn visit(&mut self, node: &'m Node) -> Origins {
+        self.steps += 1;
+        if self.steps > MOST_STEPS {
+            return Origins::default();
+        }
+        let parts = &node.parts;
+        match &node.kind {
+            Kind::Literal(value) if !self.is_in_message => {
+                drop(self.uses.constants.insert(value.clone()))
+            }
+            Kind::Name(_) | Kind::Field(_) => return self.read(node),
+            Kind::Index => return self.index(node),
+            Kind::Slice => {
+                let all = self.visit_all(parts);
+                self.note(&all[0], |facts| facts.is_sequence = true);
+                all[1..].iter().for_each(|bound| self.note(bound, |facts| facts.is_number = true));
+                return all[0].clone();
+            }
+            Kind::Call => return self.call(node),
+            Kind::Named(_) => return self.visit(&parts[0]),
+            Kind::Not => drop(self.test(&parts[0])),
+            Kind::Negate => {
+                let origins = self.visit(&parts[0]);
+                self.note(&origins, |facts| facts.is_number = true);
+                return origins.computed();
+            }
+            Kind::Binary(operator) => return self.binary(*operator, &parts[0], &parts[1]),
+            Kind::List | Kind::Map => {
+                return self.visit_all(parts).iter().map(Origins::held).collect();
+            }
+            Kind::Choice => return parts.chunks(2).map(|arm| self.arm(arm)).collect(),
+            Kind::Block => return self.visit_all(parts).pop().unwrap_or_default(),
+            Kind::Assign | Kind::Let => {
+                if let (Some(name), Kind::Lambda) = (parts[0].name(), &parts[1].kind) {
+                    self.closures.insert(name.into(), &parts[1]);
+                }
+                let origins = self.visit(&parts[1]);
+                self.bind(&parts[0], origins);
+            }
+            Kind::For => self.for_loop(&parts[0], &parts[1], &parts[2]),
+            Kind::While => self.while_loop(node),
+            Kind::Lambda => drop(self.maybe(|walker| walker.apply(node, &[]))),
+            Kind::Return => {
+                let origins = self.visit_all(parts).pop().unwrap_or_default();
+                self.frames
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|frame| frame.returned.add(origins.clone()));
+            }
+            Kind::Throw => self.message(parts),
+            _ => drop(self.visit_all(parts)),
+        }
+        Origins::default()
+    }
+
+    fn message(&mut self, parts: &'m [Node]) {
+        let outer = std::mem::replace(&mut self.is_in_message, true);
+        self.visit_all(parts);
+        self.is_in_message = outer;
+    }
+
+    fn arm(&mut self, arm: &'m [Node]) -> Origins {
+        let [condition @ .., body] = arm else { return Origins::default() };
+        condition.iter().for_each(|condition| drop(self.test(condition)));
+        self.maybe(|walker| walker.visit(body))
+    }
+
+    fn read(&mut self, node: &'m Node) -> Origins {
+        if let Some(origins) = node.path().and_then(|path| self.variables.get(&path)) {
+            return origins.clone();
+        }
+        if let Some(constant) = self.module.constant(node, self.function.owner.as_deref()) {
+            if self.seen_constants.insert(constant.span.start) {
+                self.visit(constant);
+            }
+            return Origins::default();
+        }
+        let Kind::Field(name) = &node.kind else { return Origins::default() };
+        let owner = self.visit(&node.parts[0]);
+        self.note(&owner, |facts| facts.has_attributes = true);
+        self.note(&owner.member(name), |_| {});
+        owner.member(name)
+    }
+
+    fn index(&mut self, node: &'m Node) -> Origins {
+        let (whole, key) = (self.visit(&node.parts[0]), self.visit(&node.parts[1]));
+        let written = self.value(&node.parts[1]);
+        if let Some(Value::String(name)) = &written {
+            self.note(&whole.member(name), |_| {});
+            return whole.member(name);
+        }
+        let varies = written.is_none();
+        let arity = written.and_then(|it| usize::try_from(it.as_i64()?).ok()?.checked_add(1));
+        self.note(&whole, |facts| {
+            facts.is_sequence = true;
+            facts.is_indexed |= varies;
+            facts.arity = facts.arity.max(arity.filter(|&it| it <= 8));
+        });
+        match self.value(&node.parts[0]) {
+            Some(table @ Value::Object(_)) => self.among(&key, &table),
+            _ => self.note_numeric(&key, |facts| facts.is_index = true),
+        }
+        whole.item()
+    }
+
+    fn compare(&mut self, origins: &Origins, value: &Value) {
+        match value {
+            Value::Null => self.note(origins, |facts| facts.is_nullable = true),
+            Value::Array(_) => self.note(origins, |facts| facts.is_list = true),
+            Value::Object(_) => self.note(origins, |facts| facts.is_map = true),
+            _ => self.note(origins, |facts| drop(facts.compared.insert(value.clone()))),
+        }
+        self.meet(origins, value);
+    }
+
+    /// Notes that the value is sought among the items, keys or characters of a constant.
+    fn among(&mut self, origins: &Origins, collection: &Value) {
+        let members: Vec<Value> = match collection {
+            Value::Array(items) => items.clone(),
+            Value::Object(entries) => entries.iter().map(|(key, _)| key.as_str().into()).collect(),
+            Value::String(text) => text.chars().map(|c| c.to_string().into()).collect(),
+            _ => Vec::new(),
+        };
+        members.iter().for_each(|member| self.compare(origins, member));
+    }
+
+    /// Notes what a constant on the other side of an operator says of the value's type.
+    fn meet(&mut self, origins: &Origins, other: &Value) {
+        match other {
+            Value::String(_) => self.note(origins, |facts| facts.is_text = true),
+            Value::Number(number) if number.as_i128().is_none() => {
+                self.note_numeric(origins, |facts| facts.has_fraction = true);
+            }
+            Value::Number(_) => self.note(origins, |facts| facts.is_number = true),
+            _ => {}
+        }
+    }
+
+    fn binary(&mut self, operator: Operator, left: &'m Node, right: &'m Node) -> Origins {
+        if operator.is_logic() {
+            return [self.test(left), self.test(right)].into_iter().collect();
+        }
+        let sides = [self.visit(left), self.visit(right)];
+        let values = [self.value(left), self.value(right)];
+        let both: Origins = sides.iter().cloned().collect();
+        let facing =
+            || sides.iter().zip(values.iter().rev()).filter_map(|(a, b)| Some((a, b.as_ref()?)));
+        if operator.is_comparison() {
+            facing().for_each(|(origins, value)| self.compare(origins, value));
+            self.note(&both, |facts| facts.is_inspected |= operator.is_order());
+            self.frames.last_mut().into_iter().for_each(|frame| frame.decisive.add(both.clone()));
+            // As in `typeof x === "string"`.
+            if let (Some(("typeof", inner)), Some(Value::String(name))) =
+                (left.as_call(), &values[1])
+            {
+                let origins = self.visit(inner[0]);
+                self.note(&origins, |facts| calls::note_type(name, facts));
+            }
+            return Origins::default();
+        }
+        let is_sequence = |at: usize| {
+            [left, right][at].kind == Kind::List || matches!(values[at], Some(Value::String(_)))
+        };
+        match operator {
+            Operator::In => {
+                self.membership(&sides[0], &sides[1], &values[0], &values[1]);
+                return Origins::default();
+            }
+            Operator::OrElse => {
+                self.note(&sides[0], |facts| facts.is_nullable = true);
+                values[1].iter().for_each(|value| self.meet(&sides[0], value));
+                return both;
+            }
+            Operator::Multiply if is_sequence(0) || is_sequence(1) => {
+                let times = &sides[usize::from(is_sequence(0))];
+                self.note(times, |facts| facts.is_number = true);
+                self.count(times);
+                return Origins::default();
+            }
+            Operator::Add | Operator::Remainder if is_sequence(0) || is_sequence(1) => {
+                return [&sides[0], &sides[1]]
+                    .into_iter()
+                    .filter(|it| it.exact().next().is_none())
+                    .cloned()
+                    .collect();
+            }
+            Operator::Power | Operator::ShiftLeft => {
+                self.drive(&sides[1], Drive::EXPONENTIAL, None)
+            }
+            _ => {}
+        }
+        if operator != Operator::Power {
+            facing().for_each(|(origins, value)| self.meet(origins, value));
+        }
+        self.note(&both, |facts| facts.is_number |= operator != Operator::Add);
+        both.computed()
+    }
+
+    fn membership(
+        &mut self,
+        part: &Origins,
+        whole: &Origins,
+        sought: &Option<Value>,
+        within: &Option<Value>,
+    ) {
+        self.note(whole, |facts| facts.is_sequence = true);
+        sought.iter().for_each(|value| self.compare(&whole.item(), value));
+        within.iter().for_each(|collection| self.among(part, collection));
+    }
+
+    fn for_loop(&mut self, target: &'m Node, over: &'m Node, body: &'m Node) {
+        let rounds = self.bind_items(target, over);
+        self.repeat(rounds, |walker| walker.visit(body));
+    }
+
+    /// Sets the target to an item of `over`, and gives what the number of items comes from.
+    fn bind_items(&mut self, target: &'m Node, over: &'m Node) -> Origins {
+        let is_pair = target.kind == Kind::List;
+        match over.as_call() {
+            Some(("enumerate" | "items" | "entries" | "char_indices", operands))
+                if is_pair && target.parts.len() == 2 && !operands.is_empty() =>
+            {
+                self.visit(over);
+                self.bind(&target.parts[0], Origins::default());
+                self.bind_items(&target.parts[1], operands[0])
+            }
+            Some(("zip", operands)) if is_pair && target.parts.len() == operands.len() => target
+                .parts
+                .iter()
+                .zip(operands)
+                .map(|(part, each)| self.bind_items(part, each))
+                .collect(),
+            _ => {
+                let whole = self.visit(over);
+                self.note(&whole, |facts| facts.is_sequence = true);
+                self.bind(target, whole.item());
+                if whole.exact().next().is_none() { whole.computed() } else { Origins::default() }
+            }
+        }
+    }
+
+    fn while_loop(&mut self, cycle: &'m Node) {
+        let ending = loops::ending(cycle);
+        // Counting up to a length ends whatever the values are, so only the operands matter.
+        let rounds: Origins =
+            ending.limits.iter().map(|limit| self.visit(limit).computed()).collect();
+        for (node, floor) in ending.floors {
+            let origins = self.visit(node);
+            self.drive(&origins, 1, Some(floor));
+        }
+        self.repeat(rounds, |walker| {
+            walker.test(&cycle.parts[0]);
+            walker.visit(&cycle.parts[1]);
+        });
+    }
+
+    fn call(&mut self, node: &'m Node) -> Origins {
+        let Some((callee, arguments)) = node.parts.split_first() else { return Origins::default() };
+        if let Some(&lambda) = callee.name().and_then(|name| self.closures.get(name)) {
+            let arguments = self.visit_all(arguments);
+            return self.apply(lambda, &arguments);
+        }
+        if let Some(function) = self.module.function(callee, self.function) {
+            let ordered = function.arguments(arguments).into_iter();
+            let arguments =
+                ordered.map(|it| it.map(|it| self.visit(it)).unwrap_or_default()).collect();
+            return self.enter(function, arguments);
+        }
+        let called = callee.name().and_then(|name| self.variables.get(name)).cloned();
+        self.note(&called.unwrap_or_default(), |facts| facts.strange_use = Some(node.span.clone()));
+        let Some((name, operands)) = node.as_call() else {
+            self.visit_all(&node.parts);
+            return Origins::default();
+        };
+        let call = calls::meaning(name);
+        if call == Call::Message {
+            self.message(arguments);
+            return Origins::default();
+        }
+        let (lambdas, plain): (Vec<&Node>, Vec<&Node>) =
+            operands.iter().partition(|it| it.kind == Kind::Lambda);
+        let origins: Vec<Origins> = plain.iter().map(|operand| self.visit(operand)).collect();
+        let first = origins.first().cloned().unwrap_or_default();
+        let is_method = plain.len() + lambdas.len() > arguments.len();
+        if is_method {
+            let is_python = self.module.language == Language::Python;
+            self.note(&first, |facts| calls::note_method(name, call, is_python, &node.span, facts));
+        }
+        let mut mapped = Origins::default();
+        for lambda in lambdas {
+            self.note(&first, |facts| facts.is_sequence = true);
+            let arguments = match call {
+                Call::Fold => vec![Origins::default(), first.item()],
+                Call::Reorder => vec![first.item(), first.item()],
+                _ => vec![first.item()],
+            };
+            let rounds =
+                if first.exact().next().is_none() { first.computed() } else { Origins::default() };
+            mapped = self.repeat(rounds, |walker| walker.apply(lambda, &arguments)).held();
+        }
+        if call == Call::Map { mapped } else { self.builtin(call, &plain, &origins) }
+    }
+
+    fn builtin(&mut self, call: Call, operands: &[&'m Node], origins: &[Origins]) -> Origins {
+        let Some((first, rest)) = origins.split_first() else { return Origins::default() };
+        let all: Origins = origins.iter().cloned().collect();
+        let values: Vec<Option<Value>> =
+            operands.iter().map(|operand| self.value(operand)).collect();
+        match call {
+            Call::Same | Call::Tidy => return first.clone(),
+            Call::Reorder => {
+                self.note(first, |facts| facts.is_sequence = true);
+                return first.clone();
+            }
+            Call::Length | Call::Fold => self.note(first, |facts| facts.is_sequence = true),
+            Call::Split => {
+                values[1..].iter().flatten().for_each(|value| self.compare(&first.item(), value));
+                self.note(&first.item(), |facts| facts.is_text = true);
+                return first.item().held();
+            }
+            Call::Search => {
+                let second = rest.first().cloned().unwrap_or_default();
+                self.membership(&second, first, values.get(1).unwrap_or(&None), &values[0]);
+            }
+            Call::Take => {
+                let table = values[0].as_ref().filter(|it| matches!(it, Value::Object(_)));
+                table.zip(rest.first()).into_iter().for_each(|(table, key)| self.among(key, table));
+                return match values.get(1) {
+                    Some(Some(Value::String(name))) => {
+                        self.note(&first.member(name), |_| {});
+                        first.member(name)
+                    }
+                    _ => first.item(),
+                };
+            }
+            Call::Put => rest.iter().for_each(|item| self.store(operands[0], item.held())),
+            Call::Extreme if rest.is_empty() => {
+                self.note(first, |facts| facts.is_list = true);
+                return first.item();
+            }
+            Call::Extreme => return all,
+            Call::Range => {
+                self.note(&all, |facts| facts.is_number = true);
+                self.count(&all);
+                return all.computed();
+            }
+            Call::Size => self.count(origins.last().unwrap_or(first)),
+            Call::Explosive => {
+                self.drive(origins.last().unwrap_or(first), Drive::EXPONENTIAL, None);
+                self.uses.is_recursive |= origins.len() == 1;
+                return all.computed();
+            }
+            Call::Number | Call::Round => {
+                self.note(first, |facts| facts.is_number = true);
+                self.note(first, |facts| facts.has_fraction |= call == Call::Round);
+                return first.computed();
+            }
+            Call::Parse => {
+                self.note(first, |facts| facts.is_parsed = true);
+                return first.computed();
+            }
+            Call::Code => self.note(first, |facts| facts.is_text = true),
+            Call::Match => {
+                self.note(&all, |facts| (facts.is_text, facts.is_inspected) = (true, true))
+            }
+            Call::TypeTest => {
+                let types =
+                    operands[1..].iter().flat_map(|it| it.descendants().filter_map(Node::name));
+                types.for_each(|name| self.note(first, |facts| calls::note_type(name, facts)));
+            }
+            Call::Map | Call::Message | Call::Other => {}
+        }
+        Origins::default()
+    }
+}
