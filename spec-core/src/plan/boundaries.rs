@@ -81,14 +81,14 @@ struct Choice<'a> {
 
 /// Requires cases for every outcome and rule, and around every comparison in an expression.
 ///
-/// Without `adds_telling_values`, the cases that tell divisors apart are kept but not added.
+/// Without `adds_extras`, the cases that tell divisors apart are kept but not added.
 pub(super) fn require(
     required: &mut Required,
-    adds_telling_values: bool,
+    adds_extras: bool,
     notes: &mut Notes,
 ) -> Vec<Boundary> {
     let context = required.context;
-    let mut finder = BoundaryFinder::new(required, adds_telling_values);
+    let mut finder = BoundaryFinder::new(required, adds_extras);
     // It is common for one part of a schema to settle another, and its author wrote no such rule.
     let mut unheard = Notes::default();
     finder.test_decisions(if context.model.policies.has_implied_rules {
@@ -129,7 +129,7 @@ pub(crate) struct Goal {
 struct BoundaryFinder<'r, 'c> {
     context: &'c Context<'c>,
     required: &'r mut Required<'c>,
-    adds_telling_values: bool,
+    adds_extras: bool,
     boundaries: Vec<Boundary>,
     /// Where the last choice has neither a case nor a proof, such as [`ON`] it, with the
     /// nearest case that was found.
@@ -145,12 +145,12 @@ struct BoundaryFinder<'r, 'c> {
 }
 
 impl<'r, 'c> BoundaryFinder<'r, 'c> {
-    fn new(required: &'r mut Required<'c>, adds_telling_values: bool) -> Self {
+    fn new(required: &'r mut Required<'c>, adds_extras: bool) -> Self {
         let (boundaries, missed, decided, idle, explained, stated, goals) = Default::default();
         BoundaryFinder {
             context: required.context,
             required,
-            adds_telling_values,
+            adds_extras,
             boundaries,
             missed,
             decided,
@@ -384,7 +384,7 @@ impl<'r, 'c> BoundaryFinder<'r, 'c> {
     fn test_divisor(&mut self, choice: &Choice, remainder: &Remainder) {
         let multiples = remainder.against_multiples();
         let is_met = self.test_telling(choice, Cond::All(multiples.clone()), ROUND_AGAIN);
-        if !is_met || !self.adds_telling_values {
+        if !is_met || !self.adds_extras {
             for way in multiples {
                 self.test_telling(choice, way, ROUND_AGAIN);
             }
@@ -399,7 +399,7 @@ impl<'r, 'c> BoundaryFinder<'r, 'c> {
     fn test_telling(&mut self, choice: &Choice, way: Cond, reason: &str) -> bool {
         let effect = &choice.effect.decides;
         let need = |&status| Need::varied(Cond::All(vec![way.clone(), effect.clone()]), status);
-        if self.adds_telling_values {
+        if self.adds_extras {
             return self.test(choice, &way, effect, Some(reason));
         }
         let met = choice.statuses.iter().map(need).filter(|need| self.required.is_met(need));
