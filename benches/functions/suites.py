@@ -70,7 +70,7 @@ def generate(casewise: Path, file: Path, source: str, function: str) -> Suite:
         print(f"{file.name}: {done.stderr.splitlines()[0]}", file=sys.stderr)
         return Suite([], [], seconds)
     cases = [case["inputs"] for case in json.loads(done.stdout)["cases"]]
-    return Suite(cases, list(max(cases, key=len)), seconds)
+    return Suite(cases, [it for it in max(cases, key=len) if it != "self"], seconds)
 
 
 class Hung(BaseException):

@@ -120,6 +120,8 @@ pub enum Type {
     Class(String, Box<Type>),
     /// One that the file may define.
     Named(String),
+    /// Tests cannot make one, for this reason.
+    Closed(String),
 }
 
 impl Type {
@@ -173,7 +175,10 @@ impl Module {
     pub fn constructor(&self, class: &str) -> Option<&Function> {
         let name = match self.language {
             Language::Python => "__init__",
-            Language::Rust => "new",
+            Language::Rust => match self.types.get(class)? {
+                Type::Class(maker, _) => maker.split_once("::")?.1.trim_end_matches('?'),
+                _ => return None,
+            },
             _ => "constructor",
         };
         self.functions.get(&qualified(Some(class), name))

@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use crate::columns::{ANYTHING, Entries, Writer, listed, object};
 use crate::flow::{Boundary, Findings};
-use crate::module::{Function, Module, qualified};
+use crate::module::{Function, Language, Module, qualified};
 use crate::samples::Vocabulary;
 use crate::shape::{Form, Member};
 use crate::tree::{SELF, Span};
@@ -37,11 +37,7 @@ pub fn translate(
     let mut warnings = Vec::new();
     let (uses, examples) = (uses::find(module, function), examples::find(module, function));
     let mut columns = shape::parameters(module, function, &uses, &examples, &mut warnings)?;
-    columns.retain(|it| {
-        !(it.name == SELF
-            && matches!(&it.shape.form, Form::Record(all) if all.is_empty())
-            && module.language != crate::module::Language::Rust)
-    });
+    columns.retain(|column| column.name != SELF || has_state(module, function, column));
     if columns.is_empty() {
         let message = format!("`{name}` has no parameter to give values to");
         return Err(vec![Remark::new(
@@ -91,6 +87,15 @@ pub fn translate(
         places: of_columns.chain(of_boundaries).collect(),
         warnings,
     })
+}
+
+/// Whether an instance holds anything. If not, the tests make one for themselves, except in Rust.
+fn has_state(module: &Module, function: &Function, own: &Member) -> bool {
+    let class = function.owner.as_deref().unwrap_or_default();
+    module.language == Language::Rust
+        || module.constructor(class).is_some()
+        || module.constants.keys().any(|name| name.split('.').next() == Some(class))
+        || !own.shape.parts().is_empty()
 }
 
 /// The boundaries that a spec can have, and the rest. Code may compare an enum with a string that

@@ -107,6 +107,7 @@ impl Resolver<'_> {
         let form = match ty {
             Type::Unknown => return self.inferred(place, seen),
             Type::Named(name) => return self.named(name, place, seen),
+            Type::Closed(why) => return Err(why.clone()),
             Type::Union(all) => return self.union(all, place, seen),
             Type::Class(class, inner) => {
                 return Ok(Shape { class: Some(class.clone()), ..self.shape(inner, place, seen)? });

@@ -31,6 +31,8 @@ pub(crate) struct Field {
     /// The written `type`. Without one, a field of numbers has [`Kind::Number`].
     pub kind: Option<Kind>,
     pub is_kind_inferred: bool,
+    /// What emitted tests make the argument with, from the plain value.
+    pub class: Option<String>,
     pub form: Form,
     /// Listed values, which win over the form.
     pub valid: IndexSet<Value>,

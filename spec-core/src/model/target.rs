@@ -37,6 +37,8 @@ pub(crate) struct Target {
     pub module: Option<Name>,
     pub function: Option<Name>,
     pub arguments: Option<Arguments>,
+    /// The function is called on an instance of its class.
+    pub is_method: bool,
     pub rejects: Option<Rejects>,
     /// The class of the exception that rejects an input.
     pub error: Option<Name>,

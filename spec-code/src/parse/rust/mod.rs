@@ -16,26 +16,30 @@ pub fn read(root: Syntax, module: &mut Module) {
         import.field("argument").into_iter().for_each(|tree| read_import(tree, None, module));
     }
     read_items(root, None, module);
-    // Tests cannot write a private field, so such a struct is made by its `new`, or its `default`.
     for item in root.find_all(&["struct_item"]) {
-        let name = item.field_text("name");
         let fields = item.field("body").map_or_else(Vec::new, Syntax::children);
-        if fields.iter().all(|it| it.kind() != "field_declaration" || is_public(*it)) {
-            continue;
+        if fields.iter().any(|it| it.kind() == "field_declaration" && !is_public(*it)) {
+            module.types.insert(item.field_text("name").into(), closed_struct(item, root, module));
         }
-        let (maker, fields) = match module.constructor(name) {
-            Some(new) => ("new", new.parameters.clone()),
-            None if derives_default(item)
-                || module.functions.contains_key(&format!("{name}.default")) =>
-            {
-                ("default", Vec::new())
-            }
-            None => {
-                module.types.shift_remove(name);
-                continue;
-            }
-        };
-        module.types.insert(name.into(), Type::Record(fields).made_by(&format!("{name}::{maker}")));
+    }
+}
+
+/// Tests cannot write a private field, so such a struct is made by its `new`, or its `default`.
+fn closed_struct(item: Syntax, root: Syntax, module: &Module) -> Type {
+    let name = item.field_text("name");
+    let own = |function: &str| module.functions.get(&qualified(Some(name), function));
+    match own("new") {
+        Some(new) => {
+            let is_new = |it: &Syntax| it.field("name").is_some_and(|name| name.span() == new.span);
+            let definition = root.find_all(&["function_item"]).into_iter().find(is_new);
+            let result = definition.and_then(|it| it.field("return_type")).map(bare_name);
+            let unwrap = if matches!(result, Some("Option" | "Result")) { "?" } else { "" };
+            Type::Record(new.parameters.clone()).made_by(&format!("{name}::new{unwrap}"))
+        }
+        None if derives_default(item) || own("default").is_some() => {
+            Type::Record(Vec::new()).made_by(&format!("{name}::default"))
+        }
+        None => Type::Closed(format!("`{name}` has private fields, and no `new` or `Default`")),
     }
 }
 

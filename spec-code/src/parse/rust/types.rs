@@ -45,7 +45,7 @@ fn named(name: &str, arguments: &[Syntax]) -> Type {
         "f32" | "f64" => Type::Float,
         "Decimal" => Type::Decimal,
         "str" | "String" => Type::Text,
-        "char" => Type::Char,
+        "char" => Type::Char.made_by("char"),
         "NaiveDate" => Type::Moment("date"),
         "Option" => Type::Union(vec![argument(0), Type::null()]),
         "Vec" => Type::list(argument(0)),

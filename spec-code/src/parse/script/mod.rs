@@ -33,6 +33,14 @@ pub fn read(root: Syntax, module: &mut Module) {
                 .insert(name.into(), item.field("alias").map_or(name, Syntax::text).into());
         }
     }
+    // Tests know a class by the name that it is exported under.
+    for (name, public) in &module.exports {
+        if let Some(Type::Class(class, _)) =
+            module.types.get_mut(name).filter(|it| matches!(it, Type::Class(own, _) if own == name))
+        {
+            class.clone_from(public);
+        }
+    }
 }
 
 /// An `import`, or a variable that holds what `require` gives.

@@ -1,6 +1,7 @@
 //! What the emitters of source code share.
 
 pub(super) mod calls;
+pub(super) mod classes;
 mod destination;
 mod emitter;
 mod floats;

@@ -41,7 +41,8 @@ impl File<'_> {
     pub fn text(&self, (tables, checks): (Vec<String>, Vec<String>)) -> String {
         let JavaScript(support) = &self.syntax;
         self.inputs.note_results(support);
-        let mut parts = tables;
+        let mut parts = self.wrappers();
+        parts.extend(tables);
         parts.extend(self.tables());
         parts.extend(self.accepts());
         parts.extend(self.rejects());
@@ -62,6 +63,25 @@ impl File<'_> {
             quote(self.suite.name()),
             indented(&parts.join("\n\n"), "  "),
         )
+    }
+
+    /// The functions that make the arguments of the subject and the reference, and call them.
+    fn wrappers(&self) -> Vec<String> {
+        let wrapper = |callee: &Callee| {
+            let (whole, path) = callee.wraps.as_ref()?;
+            let path = self.syntax.array(path.iter().map(|name| quote(name)).collect());
+            let plans = self.inputs.write(self.subject.plans.as_ref()?, None, &self.syntax);
+            let (name, wrap) = (&callee.path[0], self.using("withClasses"));
+            Some(format!(
+                "const {name} = {wrap}({whole}, {path}, {plans}, {});",
+                self.target.is_method
+            ))
+        };
+        [&self.subject.callee]
+            .into_iter()
+            .chain(&self.subject.reference)
+            .filter_map(wrapper)
+            .collect()
     }
 
     /// One for each way in which the runner treats a test, and each validity.
@@ -174,7 +194,7 @@ impl File<'_> {
     }
 
     /// It stands in each test, since some reporters leave out a file that fails before its first.
-    pub fn presence(&self, Callee { path, missing }: &Callee) -> String {
+    pub fn presence(&self, Callee { path, missing, .. }: &Callee) -> String {
         let (explained, missing, path) = (self.using("explained"), quote(missing), path.join("?."));
         format!("{explained}({missing}, () => expect(typeof {path}).toBe(\"function\"));")
     }

@@ -39,11 +39,12 @@ pub(super) const VITEST: Emitter = Emitter {
 pub(super) const JEST: Emitter =
     Emitter { format: Format::Jest, record_command: "npx jest -u", emit: emit_jest, ..VITEST };
 
-const SUPPORT: [&str; 4] = [
+const SUPPORT: [&str; 5] = [
     include_str!("../../../support/typescript/calls.ts"),
     include_str!("../../../support/typescript/rejections.ts"),
     include_str!("../../../support/typescript/results.ts"),
     include_str!("../../../support/typescript/observations.ts"),
+    include_str!("../../../support/typescript/classes.ts"),
 ];
 
 fn emit_vitest(suite: &Suite, to: &Destination) -> Result<String, Error> {

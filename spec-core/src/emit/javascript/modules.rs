@@ -11,6 +11,9 @@ use crate::value::Value;
 /// What a module's name may stand for, besides itself.
 const EXTENSIONS: [&str; 6] = ["ts", "tsx", "mts", "js", "jsx", "mjs"];
 
+/// In place of an export, for all of a module.
+pub(super) const WHOLE: &str = "*";
+
 /// An export of a module, and what the tests call it.
 pub(super) struct Import {
     module: String,
@@ -31,9 +34,18 @@ impl Import {
 
 /// A line for each module, by `require` or by `import`.
 pub(super) fn write_imports(imports: &[Import], is_common_js: bool) -> String {
-    let by_module = imports.iter().chunk_by(|import| &import.module);
-    let mut lines = by_module.into_iter().map(|(module, imports)| {
+    let by_module = imports
+        .iter()
+        .chunk_by(|import| (&import.module, (import.export == WHOLE).then_some(import.alias)));
+    let mut lines = by_module.into_iter().map(|((module, whole), imports)| {
         let module = quote(module);
+        match whole {
+            Some(alias) if is_common_js => {
+                return format!("const {alias} = require({module}); // prettier-ignore");
+            }
+            Some(alias) => return format!("import * as {alias} from {module}; // prettier-ignore"),
+            None => {}
+        }
         if !is_common_js {
             let bindings = imports.map(|import| import.binding(" as ")).join(", ");
             return format!("import {{ {bindings} }} from {module}; // prettier-ignore");

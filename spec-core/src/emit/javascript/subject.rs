@@ -3,11 +3,13 @@
 use heck::ToKebabCase;
 
 use super::literal::JAVASCRIPT;
-use super::modules::Import;
+use super::modules::{Import, WHOLE};
 use crate::emit::code::Names;
+use crate::emit::code::classes::plans;
 use crate::error::Error;
 use crate::model::{Name, Target};
 use crate::suite::Suite;
+use crate::value::Value;
 
 const GLOBAL_ERRORS: [&str; 8] = [
     "AggregateError",
@@ -26,6 +28,8 @@ pub(super) struct Subject {
     pub callee: Callee,
     pub reference: Option<Callee>,
     pub rejection: Option<Rejection>,
+    /// How to make each argument, where any has a class.
+    pub plans: Option<Value>,
 }
 
 /// An imported function.
@@ -34,14 +38,27 @@ pub(super) struct Callee {
     pub path: Vec<String>,
     /// What to say where there is no such function.
     pub missing: String,
+    /// Where a function of the file's own makes the arguments first: the import of the whole
+    /// module, and the names from there down to the real function.
+    pub wraps: Option<(&'static str, Vec<String>)>,
 }
 
 impl Callee {
-    fn import(module: &str, mut path: Vec<String>, alias: &'static str) -> (Callee, Import) {
+    fn import(
+        module: &str,
+        mut path: Vec<String>,
+        alias: &'static str,
+        is_wrapped: bool,
+    ) -> (Callee, Import) {
         let missing = format!("cannot be run: {module} has no function {}", path.join("."));
+        if is_wrapped {
+            let whole = if alias == "reference" { "referenceModule" } else { "subjectModule" };
+            let callee = Callee { path: vec![alias.into()], missing, wraps: Some((whole, path)) };
+            return (callee, Import::new(module, WHOLE, whole));
+        }
         let import = Import::new(module, &path[0], alias);
         path[0] = alias.into();
-        (Callee { path, missing }, import)
+        (Callee { path, missing, wraps: None }, import)
     }
 }
 
@@ -62,16 +79,17 @@ impl Subject {
             || format!("./{}{extension}", suite.name().to_kebab_case()),
             |name| name.text.clone(),
         );
+        let plans = plans(&suite.model, target);
         let reference = names.reference(suite, target).map(|(from, function)| {
             let other = names.path(Some(function), "fee");
             if from.text == module && other == path {
                 names.refuse_own_reference(function);
             }
-            Callee::import(&from.text, other, "reference")
+            Callee::import(&from.text, other, "reference", plans.is_some())
         });
         let (reference, second_import) = reference.unzip();
         let alias = if target.adapter.is_some() { "adapter" } else { "subject" };
-        let (callee, import) = Callee::import(&module, path, alias);
+        let (callee, import) = Callee::import(&module, path, alias, plans.is_some());
         let mut imports = vec![import];
 
         // Every crash is an `Error` too, so naming that class says nothing.
@@ -89,6 +107,6 @@ impl Subject {
         });
         names.finish()?;
         imports.extend(second_import);
-        Ok(Subject { imports, callee, reference, rejection })
+        Ok(Subject { imports, callee, reference, rejection, plans })
     }
 }

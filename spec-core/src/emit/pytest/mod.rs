@@ -37,13 +37,14 @@ pub(super) const EMITTER: Emitter = Emitter {
     emit: |suite, _| emit(&[suite]),
 };
 
-const SUPPORT: [&str; 6] = [
+const SUPPORT: [&str; 7] = [
     include_str!("../../../support/python/calls.py"),
     include_str!("../../../support/python/rejections.py"),
     include_str!("../../../support/python/results.py"),
     include_str!("../../../support/python/requests.py"),
     include_str!("../../../support/python/observations.py"),
     include_str!("../../../support/python/annotations.py"),
+    include_str!("../../../support/python/classes.py"),
 ];
 
 /// How tests are named in a file of several operations.
@@ -109,6 +110,19 @@ impl File<'_> {
         ];
         let tests = tests.into_iter().flatten().collect_vec();
 
+        let wrappers = self.subject.wrapped.iter().map(|(alias, module, path)| {
+            let plans =
+                self.subject.plans.iter().map(|it| self.all[0].write(it, None, &self.syntax));
+            let (names, is_method) =
+                ([module, path].map(|it| quote(it)), self.syntax.boolean(self.target.is_method));
+            format!(
+                "{alias} = {}({}, {is_method})",
+                self.using("with_classes"),
+                names.into_iter().chain(plans).format(", ")
+            )
+        });
+        let wrappers = wrappers.collect_vec().join("\n");
+
         let Python(support) = &self.syntax;
         self.all.iter().for_each(|inputs| inputs.note_results(support));
         let standard = support.imports().into_iter().filter(|line| line != "import pytest");
@@ -123,7 +137,10 @@ impl File<'_> {
         head.push(self.subject.lookups.join("\n"));
         head.retain(|part| !part.is_empty());
 
-        [vec![head.join("\n\n")], tests, support.definitions()].concat().join("\n\n\n") + "\n"
+        // They call the support code, which must be defined by then.
+        let wrappers = Vec::from_iter((!wrappers.is_empty()).then_some(wrappers));
+        [vec![head.join("\n\n")], tests, support.definitions(), wrappers].concat().join("\n\n\n")
+            + "\n"
     }
 
     /// The test of the valid or the invalid cases that no oracle judges.

@@ -4,9 +4,11 @@ use itertools::Itertools;
 
 use super::literal::PYTHON;
 use crate::emit::code::Names;
+use crate::emit::code::classes::plans;
 use crate::error::Error;
 use crate::model::{Name, Target};
 use crate::suite::Suite;
+use crate::value::Value;
 
 const BUILTIN_ERRORS: &str = "ArithmeticError AssertionError AttributeError EOFError \
     ExceptionGroup FileExistsError FileNotFoundError ImportError IndexError KeyError LookupError \
@@ -20,6 +22,10 @@ pub(super) struct Subject {
     pub imports: Vec<String>,
     /// Assignments that look each method up once, so that a missing one cannot pass for a rejection.
     pub lookups: Vec<String>,
+    /// Where arguments have classes, the name of each function that makes them before a call, with
+    /// the module and the path of what it calls.
+    pub wrapped: Vec<(&'static str, String, String)>,
+    pub plans: Option<Value>,
     /// An expression for the function. That of an adapter asks `request` for its fixture.
     pub callee: String,
     pub reference: Option<String>,
@@ -37,7 +43,7 @@ struct Place<'a> {
 
 impl Subject {
     pub fn new(suite: &Suite, target: &Target) -> Result<Subject, Error> {
-        let mut subject = Subject::default();
+        let mut subject = Subject { plans: plans(&suite.model, target), ..Subject::default() };
         let mut names = Names::new(&suite.model, &PYTHON);
         let (module, function) = target.callee();
         let module = names.path(module, "shop.shipping").join(".");
@@ -80,12 +86,16 @@ impl Subject {
         &mut self,
         Place { module, path, name }: Place,
         is_fixture: bool,
-        [alias, method]: [&str; 2],
+        [alias, method]: [&'static str; 2],
         names: &mut Names,
     ) -> String {
         let import = format!("from {module} import {} as {alias}", path[0]);
         let fixture = |name: &str| format!("request.getfixturevalue(\"{name}\")");
         match (is_fixture, &path[1..]) {
+            _ if self.plans.is_some() => {
+                self.wrapped.push((alias, module.into(), path.join(".")));
+                alias.into()
+            }
             (false, []) => {
                 self.imports.push(import);
                 alias.into()

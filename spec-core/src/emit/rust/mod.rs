@@ -4,6 +4,7 @@
 //! to the compiler. Both carry the same support code.
 
 mod call;
+mod classes;
 mod columns;
 mod file;
 mod literal;

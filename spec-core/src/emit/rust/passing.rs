@@ -1,10 +1,12 @@
 //! How the values of a column reach a parameter.
 
+use super::classes::Builder;
 use super::columns::Column;
 use super::literal::Rust;
 use super::typed::Arguments;
 use super::types::{Borrow, Type};
 use crate::emit::code::calls::stand_in;
+use crate::emit::code::classes::has_class;
 use crate::emit::code::{Inputs, Support};
 use crate::suite::Case;
 
@@ -38,15 +40,22 @@ impl Passing {
         cases: &[&Case],
         inputs: &Inputs,
         support: &Support,
+        builder: &Builder,
     ) -> (Passing, Vec<String>) {
+        let (suite, syntax) = (inputs.suite, Rust(support));
+        let field = column.id.map(|id| &*suite.model.column(id).field);
+        let built = |case: &&Case| builder.argument(ty, column.cell(&suite.model, case), field?);
+        if field.is_some_and(has_class)
+            && let Some(arguments) = cases.iter().map(built).collect()
+        {
+            return (Passing::Typed { is_parsed: false }, arguments);
+        }
         if let Some(ty) = ty
             && let Some(arguments) =
                 cases.iter().map(|case| typed(column, ty, case, inputs)).collect()
         {
             return (Passing::Typed { is_parsed: ty.core().is_declared() }, arguments);
         }
-        let (suite, syntax) = (inputs.suite, Rust(support));
-        let field = column.id.map(|id| &*suite.model.column(id).field);
         let write = |case: &&Case| match column.cell(&suite.model, case) {
             _ if column.id.is_none() => inputs.object(case, &syntax),
             Some(cell) => inputs.write(cell, field, &syntax),

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 
 use crate::emit::code::{Crates, Files};
 
@@ -331,7 +331,14 @@ fn read_signature(item: &[TokenTree], name: &str) -> Option<Signature> {
     for end in ends {
         let parameter = &list[start.min(end)..end];
         start = end + 1;
-        if !parameter.is_empty() {
+        if let [borrow @ .., last] = parameter
+            && last.to_string() == "self"
+        {
+            // `mut self` is owned, and `&mut self` is of the type `&mut Self`.
+            let borrow = borrow.iter().filter(|_| is_punct(&parameter[0], '&')).cloned();
+            let own = TokenTree::Ident(Ident::new("Self", Span::call_site()));
+            parameters.push(("self".into(), borrow.chain([own]).collect()));
+        } else if !parameter.is_empty() {
             let colon = parameter.iter().position(|token| is_punct(token, ':'))?;
             let name = parameter[..colon].last().filter(|it| it.to_string() != "self")?;
             parameters.push((name.to_string(), parameter[colon + 1..].iter().cloned().collect()));

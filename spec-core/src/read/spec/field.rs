@@ -16,6 +16,7 @@ use crate::value::{Scale, Value};
 const KEYS: &[&str] = &[
     "name",
     "type",
+    "class",
     "values",
     "valueType",
     "optional",
@@ -83,6 +84,7 @@ impl Reader<'_> {
         let mut field = Field {
             span: node.span,
             kind: node.get("type").and_then(|node| self.kind(node, value_type)),
+            class: node.get("class").and_then(|node| self.class(node)),
             optional: node.get("optional").and_then(|node| self.flag(node)),
             nullable: node.get("nullable").and_then(|node| self.flag(node)),
             skips_invalid: node.get("negatives").and_then(|n| self.word(n, &["none"])).is_some(),
@@ -119,6 +121,19 @@ impl Reader<'_> {
             Some(_) => Note { message: note.message + ", so it is ignored", ..note }.into_warning(),
             None => note,
         });
+    }
+
+    /// It becomes code, so it can be nothing but a name.
+    fn class(&mut self, node: &Node) -> Option<String> {
+        let class = self.string(node)?;
+        let is_name = |name: &str| {
+            !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "_$".contains(c))
+        };
+        if !class.trim_end_matches('?').replace("::", ":").split([':', '.']).all(is_name) {
+            let hint = "write it like `Order`, `datetime:date` or `Cart::new`";
+            self.notes.error(node.span, "this is not the name of a class", hint);
+        }
+        Some(class.into())
     }
 
     fn kind(&mut self, node: &Node, value_type: Option<ValueType>) -> Option<Kind> {

@@ -5,7 +5,7 @@ use crate::error::Note;
 use crate::model::{Name, Rejects, Target, Targets};
 use crate::read::{Data, Node};
 
-const CALL_KEYS: [&str; 5] = ["module", "function", "arguments", "rejects", "error"];
+const CALL_KEYS: [&str; 6] = ["module", "function", "method", "arguments", "rejects", "error"];
 const EXAMPLE: &str = r#"write {"module": "shop.shipping", "function": "fee"}"#;
 
 impl Reader<'_> {
@@ -43,6 +43,7 @@ impl Reader<'_> {
             module: self.name_at(node, "module"),
             function: self.name_at(node, "function"),
             arguments: node.get("arguments").and_then(|node| self.keyword(node)),
+            is_method: node.get("method").and_then(|node| self.flag(node)) == Some(true),
             rejects: node.get("rejects").and_then(|node| self.rejects(node)),
             error: self.name_at(node, "error"),
             adapter: node

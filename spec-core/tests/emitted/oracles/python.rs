@@ -19,7 +19,16 @@ def parcel(weight, tags):
 "#;
 
 fn pytest(project: &Project, arguments: &[&str]) -> Run {
-    let options = ["--rootdir=.", "--tb=line", "-p", "no:cacheprovider", "-p", "no:playwright", "-rfs", "-vv"];
+    let options = [
+        "--rootdir=.",
+        "--tb=line",
+        "-p",
+        "no:cacheprovider",
+        "-p",
+        "no:playwright",
+        "-rfs",
+        "-vv",
+    ];
     project.run(tool("pytest"), &[&options[..], arguments].concat())
 }
 
