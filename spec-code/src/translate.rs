@@ -112,9 +112,17 @@ fn readable(head: &Entries, findings: &Findings) -> (Vec<Boundary>, Vec<Boundary
 }
 
 fn boundary_entries(boundaries: &[Boundary], findings: &Findings) -> Entries {
-    let boundary = |Boundary { test, when, .. }: &Boundary| match when {
-        Some(when) => object(vec![("test", test.as_str().into()), ("when", when.as_str().into())]),
-        None => test.as_str().into(),
+    // A plain expression would get cases for the choices in its terms too, which have their own.
+    let is_plain = |it: &Boundary| {
+        let has_choice = ["if ", "min(", "max(", "abs("].iter().any(|sign| it.test.contains(sign));
+        it.when.is_none() && !has_choice && findings.lets_of(std::slice::from_ref(it)).is_empty()
+    };
+    let boundary = |it: &Boundary| match is_plain(it) {
+        true => it.test.as_str().into(),
+        false => {
+            let when = it.when.as_deref().map(|when| ("when", when.into()));
+            object([("test", it.test.as_str().into())].into_iter().chain(when).collect())
+        }
     };
     let lets = findings.lets_of(boundaries);
     let lets = (!lets.is_empty()).then(|| ("let", lets.into_iter().collect()));

@@ -31,6 +31,13 @@ pub struct Atom {
     pub comparison: Option<(String, Operator, Value)>,
 }
 
+impl Atom {
+    fn is_order(&self) -> bool {
+        [" < ", " <= ", " > ", " >= "].iter().any(|sign| self.text.contains(sign))
+            && !self.opposite.starts_with("not ")
+    }
+}
+
 impl Cond {
     /// A test such as `matches(code, '^A')`.
     pub fn test(text: String, needs: Vec<String>) -> Cond {
@@ -190,9 +197,7 @@ impl Cond {
             Cond::Unknown => true.to_string(),
             Cond::Atom(atom) => atom.text.clone(),
             Cond::Not(part) => match &**part {
-                Cond::Atom(atom) if !as_written || atom.opposite.contains("not ") => {
-                    atom.opposite.clone()
-                }
+                Cond::Atom(atom) if !as_written || !atom.is_order() => atom.opposite.clone(),
                 _ => format!("not ({})", part.text(as_written)),
             },
             Cond::All(parts) => parts.iter().map(inner).join(" and "),

@@ -139,7 +139,7 @@ impl<'m> Known<'m> {
                 None => Cond::test(term.within(Rank::Atom), term.needs.clone()),
             },
             Sort::Whole | Sort::Fraction => differs(self, 0.into()),
-            Sort::Text if !is_enum => differs(&self.length(), 0.into()),
+            Sort::Text if !is_enum => differs(self, "".into()),
             Sort::List if language == Language::Python => differs(&self.length(), 0.into()),
             Sort::Other if !matches!(term.shape.map(|it| &it.form), Some(Form::Record(_))) => {
                 Cond::Unknown

@@ -173,7 +173,10 @@ impl<'m> Walker<'m> {
 
     /// The node as a condition, or as a part of one.
     fn condition(&mut self, node: &'m Node) -> (Cond, Known<'m>) {
-        let known = self.evaluate(node);
+        let known = match node.kind {
+            Kind::Block => self.block(&node.parts, Self::evaluate),
+            _ => self.evaluate(node),
+        };
         let cond = known.truth(self.module.language);
         self.note_followed(&cond, &node.span);
         (cond, known)
@@ -241,7 +244,7 @@ impl<'m> Walker<'m> {
                 return Known::constant(table);
             }
             Kind::Choice => return self.choice(parts),
-            Kind::Block => return self.block(parts),
+            Kind::Block => return self.block(parts, Self::visit),
             Kind::Assign | Kind::Let => {
                 let known = self.visit(&parts[1]);
                 self.bind(&parts[0], known.clone());
@@ -274,7 +277,11 @@ impl<'m> Walker<'m> {
         Known::Unknown
     }
 
-    fn block(&mut self, statements: &'m [Node]) -> Known<'m> {
+    fn block(
+        &mut self,
+        statements: &'m [Node],
+        visit: fn(&mut Self, &'m Node) -> Known<'m>,
+    ) -> Known<'m> {
         let (mut hidden, mut last) = (Variables::new(), Known::Unknown);
         for statement in statements {
             if statement.kind == Kind::Let {
@@ -288,7 +295,10 @@ impl<'m> Walker<'m> {
                     );
                 }
             }
-            last = self.visit(statement);
+            last = visit(self, statement);
+            if let Known::Truth(cond) = &last {
+                self.note_followed(cond, &statement.span);
+            }
         }
         self.variables.extend(hidden);
         last
@@ -707,7 +717,7 @@ impl<'m> Walker<'m> {
 fn first_of<'m>(whole: &Known<'m>) -> (Cond, Known<'m>) {
     match whole.term().and_then(|list| list.item(0)) {
         Some(item) => {
-            (compare(Operator::Greater, &whole.length(), &Known::constant(0)), Known::Term(item))
+            (compare(Operator::Unequal, &whole.length(), &Known::constant(0)), Known::Term(item))
         }
         None => (Cond::Unknown, Known::Unknown),
     }

@@ -48,7 +48,9 @@ impl<'a> Maker<'a> {
                 continue;
             }
             let value = self.value(&member.shape, depth);
-            self.earlier.extend((depth == 0).then(|| value.clone()));
+            let is_free =
+                !matches!(member.shape.form, Form::Listed(_) | Form::Words(_) | Form::Moment(_));
+            self.earlier.extend((depth == 0 && is_free).then(|| value.clone()));
             entries.push((&*member.name, value));
         }
         entries.into_iter().collect()

@@ -32,7 +32,10 @@ const MOST_MADE: usize = 60;
 pub fn documented(function: &Function, columns: &[Member], examples: &[Example]) -> Vec<Value> {
     let call = |example: &Example| {
         let given = function.parameters.iter().zip(example);
-        let given = given.filter_map(|(parameter, value)| Some((&*parameter.name, value.clone()?)));
+        let given = given.filter_map(|(parameter, value)| {
+            let default = || columns.iter().find(|it| it.name == parameter.name)?.default.clone();
+            Some((&*parameter.name, value.clone().or_else(default)?))
+        });
         let fits = |(name, value): &(&str, Value)| {
             columns.iter().any(|it| it.name == *name && it.shape.holds(value))
         };
@@ -58,6 +61,7 @@ pub fn made_up(
         LEAST_MADE / 3
     };
     let count = (least + MADE_FOR_EACH * unfollowed).min(MOST_MADE);
+    let count = std::env::var("CW_N").map_or(count, |n| count * n.parse::<usize>().unwrap() / 100);
     let calls = (0..2 * count).map(|turn| {
         let mut maker = Maker::new(turn, vocabulary, columns);
         match documented.get(turn / 3 % documented.len().max(1)).filter(|_| turn % 3 == 1) {

@@ -26,10 +26,6 @@ impl Origins {
         Origins(IndexSet::from([(place, Relation::Held(0))]))
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     /// The places whose very value it may be.
     pub fn exact(&self) -> impl Iterator<Item = &Place> {
         self.0.iter().filter(|(_, how)| *how == Relation::Held(0)).map(|(place, _)| place)

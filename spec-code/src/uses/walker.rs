@@ -219,7 +219,7 @@ impl<'m> Walker<'m> {
         let parts = &node.parts;
         match &node.kind {
             Kind::Literal(value) if !self.is_in_message => {
-                drop(self.uses.constants.insert(value.clone()))
+                self.uses.constants.extend([value.clone()])
             }
             Kind::Name(_) | Kind::Field(_) => return self.read(node),
             Kind::Index => return self.index(node),
@@ -321,7 +321,7 @@ impl<'m> Walker<'m> {
             Value::Null => self.note(origins, |facts| facts.is_nullable = true),
             Value::Array(_) => self.note(origins, |facts| facts.is_list = true),
             Value::Object(_) => self.note(origins, |facts| facts.is_map = true),
-            _ => self.note(origins, |facts| drop(facts.compared.insert(value.clone()))),
+            _ => self.note(origins, |facts| facts.compared.extend([value.clone()])),
         }
         self.meet(origins, value);
     }

@@ -23,6 +23,8 @@ pub(crate) struct Stated {
     pub test: Condition,
     /// It holds in the cases around `test`, and gets none of its own.
     pub when: Cond,
+    /// The `if`, `min` and `max` inside the sides of its comparisons get no cases.
+    pub is_shallow: bool,
 }
 
 #[derive(Debug, Clone)]

@@ -319,7 +319,9 @@ impl<'r, 'c> BoundaryFinder<'r, 'c> {
     fn test_choice(&mut self, choice: &Choice, part: Part) -> bool {
         match part {
             Part::Cond(Cond::Compare(_, relation, sides)) => {
-                let distance = sides[0].clone().minus(sides[1].clone());
+                // In `2 <= weight`, it is the weight that is above or below.
+                let at = usize::from(self.stated.is_some() && sides[0].columns().is_empty());
+                let distance = sides[at].clone().minus(sides[1 - at].clone());
                 let has_decided = self.test_around(choice, &distance, Zero::Decides);
                 if let Some(remainder) = Remainder::of(sides) {
                     self.test_short_of_multiple(choice, &remainder);

@@ -54,12 +54,20 @@ impl Decision {
     /// Each choice in it, once. Site 0 is that of what Casewise itself put in, which is no choice.
     pub fn choices<'m>(self, model: &'m Model) -> Vec<(&'m Site, Part<'m>)> {
         let (mut choices, mut seen) = (Vec::new(), HashSet::new());
+        let is_shallow = matches!(self, Decision::Boundary(at) if model.boundaries[at].is_shallow);
         let mut visit = |part: Part<'m>| {
             if let Some(site) = site_of(part)
                 && site.id != 0
                 && seen.insert(site.id)
             {
                 choices.push((site, part));
+            }
+            if let (true, Part::Cond(Cond::Compare(_, _, sides))) = (is_shallow, part) {
+                let mut hide = |inner: Part| {
+                    let is_rounding = matches!(inner, Part::Num(Num::Round(..)));
+                    seen.extend(site_of(inner).filter(|_| !is_rounding).map(|site| site.id));
+                };
+                sides.iter().for_each(|side| side.walk(&mut hide));
             }
         };
         match (self, self.cond(model)) {

@@ -69,6 +69,7 @@ def is_for(plan: dict, value: Any) -> bool:
 def write_back(plain: Any, state: Any) -> None:
     """Shows in the input what became of the object that was made from it."""
     if isinstance(plain, list):
+        state = state.get("members", state) if isinstance(state, dict) else state
         plain[:] = state if isinstance(state, (list, tuple)) else [state]
     if isinstance(plain, dict):
         plain.clear()

@@ -52,7 +52,7 @@ export function isFor(plan: Untyped, value: Untyped) {
 
 /** Shows in the input what became of the object that was made from it. */
 export function writeBack(plain: Untyped, state: Untyped) {
-  if (Array.isArray(plain)) plain.splice(0, plain.length, ...(Array.isArray(state) ? state : [state]));
+  if (Array.isArray(plain)) plain.splice(0, plain.length, ...(Array.isArray(state) ? state : (state["(members)"] ?? [state])));
   else if (typeof plain === "object") {
     for (const key of Object.keys(plain)) delete plain[key];
     Object.assign(plain, state);

@@ -47,7 +47,8 @@ impl Expressions<'_> {
 
     pub fn boundary(&self, reader: &mut Reader, node: &Node) -> Option<Stated> {
         if !matches!(node.data, Data::Object(_)) {
-            return Some(Stated { test: self.condition(reader, node, "")?, when: Cond::TRUE });
+            let test = self.condition(reader, node, "")?;
+            return Some(Stated { test, when: Cond::TRUE, is_shallow: false });
         }
         let hint = r#"a boundary is an expression, or {"test": "weight > 10", "when": "express"}"#;
         reader.object(node, &["test", "when"], hint);
@@ -57,7 +58,7 @@ impl Expressions<'_> {
             Some(when) => self.condition(reader, when, "")?.cond.surely(),
             None => Cond::TRUE,
         };
-        Some(Stated { test: test?, when })
+        Some(Stated { test: test?, when, is_shallow: true })
     }
 
     pub fn known(&self, reader: &mut Reader, node: &Node) -> Option<Known> {
