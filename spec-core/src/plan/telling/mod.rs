@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::negatives;
 use super::required::Required;
-use super::seeds::Status;
+use super::seeds::{Seed, Status};
 use crate::expr::ColumnId;
 use crate::judge::allows;
 use crate::model::{Pick, Pins};
@@ -30,8 +30,10 @@ pub(super) fn require(required: &mut Required, seed: u64, adds_cases: bool) -> T
     let (context, criterion) = (required.context, required.completer.combinations.criterion);
     let model = context.model;
     let strength = if criterion.is_all_by_default { 2 } else { criterion.strength };
-    let proposers =
-        model.ids().map(|id| Proposer::new(model, id, &context.values[id.0])).collect_vec();
+    let proposers = model
+        .ids()
+        .map(|id| Proposer::new(model, id, &context.values[id.0], criterion.is_all_by_default))
+        .collect_vec();
     let mut turns = Turns::default();
     let (mut listed_invalid, mut more_invalid) = (Vec::new(), Vec::new());
     for (id, proposer) in model.ids().zip(&proposers) {
@@ -54,18 +56,24 @@ pub(super) fn require(required: &mut Required, seed: u64, adds_cases: bool) -> T
     let drawers = model.ids().zip(&proposers).filter_map(|(id, proposer)| {
         Some((id, proposer, proposer.drawer(&model.column(id).path, seed)?))
     });
-    turns.fill(&drawers.collect_vec());
+    let combined = context.values.iter().map(|it| it.valid.len()).k_largest(2).product();
+    let count = turns.fill(&drawers.collect_vec(), combined);
 
     let Turns { turns, triples, reasons } = turns;
     turns.iter().flatten().for_each(|wish| required.vouch_for(&wish.pins));
-    let mut turns = triples.into_iter().chain(turns).collect_vec();
+    let mut turns = triples.into_iter().chain(turns.into_iter().take(count)).collect_vec();
     for wishes in &mut turns {
-        wishes.retain(|wish| {
-            (adds_cases || wish.urgency == Urgency::Listed) && !required.has(&wish.pins)
-        });
+        wishes.retain(|wish| adds_cases || wish.urgency == Urgency::Listed);
     }
-    let seeds = Fitter::new(required.completer).seeds(turns);
-    required.seeds.extend(seeds);
+    // The wishes are fitted without regard to the cases that are there, so that a lock which is
+    // written twice does not grow by those that had no room the first time.
+    let mut lacking = turns.iter().flatten().map(|wish| wish.pins.clone()).collect_vec();
+    lacking.retain(|pins| !required.has(pins));
+    for seed in Fitter::new(required.completer).seeds(turns) {
+        let count = lacking.len();
+        lacking.retain(|pins| !seed.has(pins));
+        required.seeds.extend((lacking.len() < count).then_some(Seed { is_telling: true, ..seed }));
+    }
 
     if criterion.negatives != Negatives::None {
         more_invalid.sort_by_key(|&(turn, ..)| turn);
@@ -110,14 +118,18 @@ impl Turns {
         self.turns[turn].push(Wish { pins: Pins::from([(id, Pick::Value(value))]), urgency });
     }
 
-    /// Draws a value for each column in each turn that it has none for, and in as many more turns
-    /// as any of them asks for.
-    fn fill(&mut self, drawers: &[(ColumnId, &Proposer, Drawer)]) {
+    /// Draws a value for each column in each turn that it has none for, and in more turns. Gives how
+    /// many turns should get a case, beside the `combined` cases that the pairs take.
+    ///
+    /// The later turns are only vouched for, so that locked cases stay when other columns grow.
+    fn fill(&mut self, drawers: &[(ColumnId, &Proposer, Drawer)], combined: usize) -> usize {
         let taken = drawers.iter().map(|(id, ..)| self.reasons.get(id).map_or(0, Proposals::len));
-        let taken = taken.collect_vec();
-        let asked = drawers.iter().zip(&taken).filter(|((.., it), _)| it.count() > 0);
-        let count = asked.map(|((.., drawer), taken)| taken + drawer.count()).max();
-        for turn in 0..count.map_or(0, |count| count.max(self.turns.len())) {
+        let (taken, named) = (taken.collect_vec(), self.turns.len());
+        let turns = |combined| {
+            let each = drawers.iter().zip(&taken);
+            each.map(|((.., drawer), &taken)| drawer.turns(taken, combined)).max().unwrap_or(0)
+        };
+        for turn in 0..Some(turns(0)).filter(|&it| it > 0).map_or(0, |it| it.max(named)) {
             let wishes = self.turns.get(turn).into_iter().flatten();
             let values = wishes.flat_map(|wish| wish.pins.values()).filter_map(Pick::cell);
             let mut earlier = values.filter(|value| value.is_scalar()).cloned().collect();
@@ -130,6 +142,7 @@ impl Turns {
                 }
             }
         }
+        turns(combined).max(named)
     }
 }
 
