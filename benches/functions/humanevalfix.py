@@ -34,7 +34,7 @@ class Task:
 
     @property
     def name(self) -> str:
-        return str(self.record["entry_point"])
+        return name_in(self.record)
 
 
 # How each of these calls ends in one variant of a task.
@@ -43,6 +43,13 @@ Runner = Callable[[Task, str, list[list[Any]]], list[Ending]]
 
 def number_of(record: dict[str, Any]) -> int:
     return int(record["task_id"].split("/")[1])
+
+
+def name_in(record: dict[str, Any]) -> str:
+    """A few records' `entry_point` is not what their code calls the function."""
+    return str(re.findall(r"\b(?:def|const|fn) +(\w+)", record["declaration"])[-1]
+        if record["entry_point"] not in re.findall(r"\w+(?= *[(=<])", record["declaration"])
+        else record["entry_point"])
 
 
 def precondition(record: dict[str, Any]) -> Callable[..., Any]:
@@ -59,9 +66,8 @@ def with_floats(value: Any) -> Any:
 
 def is_allowed(check: Callable[..., Any], arguments: list[Any], language: str) -> bool:
     """Outside Python, a whole number may stand for a float."""
-    readings = [
-        [it] if language == "python" else [it, with_floats(it)] for it in arguments
-    ]
+    known = arguments[: check.__code__.co_argcount]
+    readings = [[it] if language == "python" else [it, with_floats(it)] for it in known]
     endings = (suites.call(check, list(it)) for it in itertools.product(*readings))
     return any(kind == "returned" for kind, _ in endings)
 
@@ -155,7 +161,7 @@ def main() -> None:
             number = number_of(record)
             if suites.is_in_half(number, options.half):
                 path = WORK / "sources" / f"task_{number}.{EXTENSIONS[language]}"
-                source, name = record["prompt"] + record[VARIANTS[1]], record["entry_point"]
+                source, name = record["prompt"] + record[VARIANTS[1]], name_in(record)
                 suite = suites.generate(options.casewise, path, source, name)
                 tasks.append(Task(number, record, suite))
         runners: dict[str, Runner] = {"python": run_python, "js": run_js}

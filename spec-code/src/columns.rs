@@ -13,6 +13,8 @@ pub const ANYTHING: &str = "Anything";
 const MOST_ITEMS: usize = 6;
 const MOST_CHARACTERS: usize = 10;
 
+const USUAL_FRACTION: f64 = 7.5;
+
 /// The most of the code's own strings that get a case as a whole text.
 const MOST_OWN: usize = 6;
 
@@ -98,6 +100,10 @@ impl Writer<'_> {
             Form::AnyOf(alternatives) => (None, vec![("anyOf", all(alternatives))]),
         };
         if matches!(shape.form, Form::Number(_) | Form::Text { .. }) {
+            // The ordinary value would be a few steps, which is too small to show in a result.
+            let usual = Value::from(USUAL_FRACTION);
+            let default = default
+                .or(Some(&usual).filter(|it| shape.holds(it) && shape.limits() == (None, None)));
             values.extend(listed(
                 "examples",
                 default.into_iter().filter(|it| **it != Value::Null).cloned().collect(),

@@ -44,11 +44,15 @@ pub fn call<'m>(name: &str, operands: &[Known<'m>], language: Language) -> (Know
 fn test(name: &str, operands: &[Known], language: Language) -> Option<Cond> {
     let class = CLASSES.iter().find(|(names, _)| is_among(name, names)).map(|(_, class)| *class);
     Some(match (name, operands) {
-        (_, [Known::Character(text, at)]) => matches_at(text, *at, class?),
+        (_, [Known::Character(text, at)]) if class.is_some() => matches_at(text, *at, class?),
         ("isupper" | "islower", [_]) => return None,
         (_, [text]) if class.is_some() => matches(text.text()?, &format!("^{}+$", class?)),
         ("bool" | "Boolean", [value]) => value.truth(language),
         ("is_empty", [value]) => compare(Operator::Equal, &value.length(), &Known::constant(0)),
+        ("is_integer" | "isInteger", [Known::Term(x)]) if x.sort == Sort::Fraction => {
+            let floor = Known::Term(Term::call("floor", Sort::Whole, &[x]));
+            compare(Operator::Equal, &floor, &operands[0])
+        }
         ("is_none", [value]) => is_null(value.term()?),
         ("is_some", [value]) => is_null(value.term()?).negated(),
         ("contains" | "contains_key" | "has" | "includes", [whole, part]) => contains(whole, part),
@@ -139,6 +143,7 @@ fn of_numbers<'m>(name: &str, operands: &[Known<'m>], language: Language) -> Opt
                 term
             }
         }
+        ("fract", [x]) => arithmetic(Operator::Remainder, x, &Term::constant(1.into()), language)?,
         ("pow" | "powi", [a, b]) => arithmetic(Operator::Power, a, b, language)?,
         _ => return None,
     })

@@ -28,13 +28,14 @@ pub fn mirror<T: Clone>(items: &mut [T], random: &mut Random) {
     }
 }
 
-/// Something like the items: themselves, a run of them, or them in another order.
+/// Something like the items: themselves, a run of them, in another order, or with one twice.
 pub fn like<T: Clone>(items: &[T], random: &mut Random) -> Vec<T> {
     let mut items = items.to_vec();
-    match random.below(5) {
+    match random.below(6) {
         _ if items.is_empty() => {}
         0 => {}
         1 => shuffle(&mut items, random),
+        3 => items.push(random.pick(&items).clone()),
         2 => {
             let by = random.below(items.len());
             items.rotate_left(by);

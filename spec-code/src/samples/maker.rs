@@ -16,7 +16,9 @@ pub struct Maker<'a> {
     /// The arguments so far, which later ones may be like.
     earlier: Vec<Value>,
     has_sequences: bool,
-    /// Some list holds positions, so a number beside it may say how many there are.
+    /// It has several numbers, of which one may say how many positions there are.
+    has_count: bool,
+    /// Some number is a position, so another may say how many there are.
     has_positions: bool,
 }
 
@@ -30,9 +32,8 @@ impl<'a> Maker<'a> {
             vocabulary,
             earlier: Vec::new(),
             has_sequences: any(|shape| matches!(shape.form, Form::List(..) | Form::Text { .. })),
-            has_positions: any(
-                |shape| matches!(&shape.form, Form::List(item, _) if item.facts.is_index),
-            ),
+            has_count: columns.len() > 2 && any(|shape| shape.facts.is_count),
+            has_positions: any(|shape| shape.facts.is_index),
         }
     }
 
@@ -115,11 +116,14 @@ impl<'a> Maker<'a> {
             .filter_map(|it| if let Value::Array(items) = it { Some(items) } else { None });
         let near = lists.flatten().chain(&self.earlier).filter_map(Value::as_f64).collect_vec();
         let number = match self.random.below(8) {
-            0..7 if depth == 0 && self.has_positions && shape.facts.is_count => size as f64,
-            0..7 if shape.facts.is_index
-                && self.has_sequences
-                && (depth == 0 || self.has_positions) =>
+            0..7 if depth == 0
+                && self.has_positions
+                && shape.facts.is_count
+                && (self.has_sequences || !shape.facts.is_index || self.earlier.is_empty()) =>
             {
+                size as f64
+            }
+            0..7 if shape.facts.is_index && (self.has_sequences || self.has_count) => {
                 self.random.below(size) as f64
             }
             0..4 if depth == 0 && self.has_sequences => 1.0 + self.random.below(size) as f64,
@@ -130,18 +134,21 @@ impl<'a> Maker<'a> {
         numbers::fitted(shape, number)
     }
 
-    pub fn alphabet<'s>(&self, shape: &'s Shape) -> Alphabet<'s>
+    fn alphabet<'s>(&self, shape: &'s Shape) -> Alphabet<'s>
     where
         'a: 's,
     {
-        let Form::Text { pieces, has_digits, .. } = &shape.form else {
-            return Alphabet { pieces: Vec::new(), is_sought: false, has_digits: false };
+        let (pieces, has_digits) = match &shape.form {
+            Form::Text { pieces, has_digits, .. } => (&pieces[..], *has_digits),
+            _ => (&[][..], false),
         };
-        let own = if pieces.is_empty() { &self.vocabulary.strings } else { pieces };
+        let own = if pieces.is_empty() { &self.vocabulary.strings[..] } else { pieces };
         Alphabet {
             pieces: own.iter().map(String::as_str).collect(),
             is_sought: !pieces.is_empty(),
-            has_digits: *has_digits,
+            has_digits,
+            slices: &shape.facts.slices,
+            numbers: &self.vocabulary.numbers,
         }
     }
 
@@ -155,10 +162,13 @@ impl<'a> Maker<'a> {
         let length = match depth {
             0 if self.vocabulary.is_recursive => self.theme.size,
             0 => self.theme.size + self.theme.width / 2,
+            _ if let Some(size) = shape.tuple_size() => size,
             _ if shape.facts.is_indexed => self.theme.width,
             _ => 1 + self.random.below(self.theme.width + 1),
         };
-        let mut text = match earlier.filter(|_| self.random.one_in(2)) {
+        let mut text = match earlier.filter(|_| {
+            !matches!(shape.form, Form::Text { has_digits: true, .. }) && self.random.one_in(2)
+        }) {
             Some(earlier) => lists::like(&earlier, &mut self.random),
             None => words::draw(&self.alphabet(shape), length, self.theme, &mut self.random)
                 .chars()
@@ -168,7 +178,7 @@ impl<'a> Maker<'a> {
             lists::mirror(&mut text, &mut self.random);
         }
         // The rows of a grid are of one length.
-        if shape.facts.is_indexed && depth > 0 {
+        if (shape.facts.is_indexed || shape.tuple_size().is_some()) && depth > 0 {
             text = text.into_iter().chain("abcabcab".chars()).take(length).collect();
         }
         if matches!(shape.form, Form::Text { is_char: true, .. }) {

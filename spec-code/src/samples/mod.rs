@@ -24,7 +24,7 @@ const MOST_EXAMPLES: usize = 12;
 
 /// How many calls are made up for any function of texts or lists, for each condition that could
 /// not be followed, and at most.
-const LEAST_MADE: usize = 9;
+const LEAST_MADE: usize = 8;
 const MADE_FOR_EACH: usize = 2;
 const MOST_MADE: usize = 60;
 
@@ -52,15 +52,17 @@ pub fn made_up(
     unfollowed: usize,
 ) -> Vec<Value> {
     let is_open = |shape: &Shape| {
-        shape.facts.drive.is_some()
+        shape.facts.is_count
             || matches!(shape.form, Form::Text { .. } | Form::List(..) | Form::Map(_))
     };
     let least = if columns.iter().any(|column| column.shape.has(is_open)) {
         LEAST_MADE
     } else {
-        LEAST_MADE / 3
+        LEAST_MADE / 2
     };
-    let count = (least + MADE_FOR_EACH * unfollowed).min(MOST_MADE);
+    let count = (least + MADE_FOR_EACH * unfollowed)
+        .saturating_sub(documented.len().min(least / 2))
+        .min(MOST_MADE);
     let count = std::env::var("CW_N").map_or(count, |n| count * n.parse::<usize>().unwrap() / 100);
     let calls = (0..2 * count).map(|turn| {
         let mut maker = Maker::new(turn, vocabulary, columns);

@@ -22,6 +22,7 @@ pub fn draw(shape: &Shape, theme: Theme, vocabulary: &Vocabulary, random: &mut R
         }
         Spread::Small => between(1, 9),
         Spread::Tiny => between(0, 2),
+        Spread::Near => between(-3, 3),
         Spread::Signed => between(-9, 9),
         Spread::Own => between(1, 30),
         Spread::Wide => {
@@ -30,8 +31,8 @@ pub fn draw(shape: &Shape, theme: Theme, vocabulary: &Vocabulary, random: &mut R
         }
         Spread::WideSigned => between(-120, 120),
     };
-    let fraction = *random.pick(&[0.0, 0.0, 0.5, 0.25, 0.1, 0.75]);
-    fitted(shape, if theme.spread == Spread::Tiny { whole } else { whole + fraction })
+    let fraction = *random.pick(&[0.0, 0.5, 0.25, 0.1, 0.75]);
+    fitted(shape, if theme.has_fractions { whole + fraction } else { whole })
 }
 
 /// The number, or another that is within the shape's limits.

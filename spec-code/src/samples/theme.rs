@@ -40,6 +40,8 @@ pub enum Spread {
     Small,
     /// 0 to 2, so that many are equal.
     Tiny,
+    /// -3 to 3, so that many add up to others.
+    Near,
     /// -9 to 9.
     Signed,
     /// Of two or three digits.
@@ -72,6 +74,7 @@ pub struct Theme {
     pub width: usize,
     pub spread: Spread,
     pub style: Style,
+    pub has_fractions: bool,
 }
 
 impl Theme {
@@ -79,7 +82,7 @@ impl Theme {
     pub fn of(turn: usize, is_recursive: bool) -> (Theme, Random) {
         use {Spread::*, Style::*};
         let sizes = [4, 3, 6, 5, 2, 7, 4, 8, 3, 6, 5];
-        let spreads = [Small, Signed, Tiny, Wide, Spread::Own, Small, WideSigned, Tiny, Small];
+        let spreads = [Small, Near, Wide, Tiny, Spread::Own, WideSigned, Small, Tiny, Signed];
         let styles = [
             Style::Own,
             Words,
@@ -94,9 +97,13 @@ impl Theme {
         ];
         let mut random = Random::new(SEED, turn as u64);
         let size = sizes[turn % sizes.len()].min(if is_recursive { 5 } else { usize::MAX });
-        let width = if random.one_in(2) { size } else { 2 + random.below(3) };
+        let width = if random.one_in(2) && !(is_recursive && size > 3) {
+            size
+        } else {
+            2 + random.below(3)
+        };
         let (spread, style) = (spreads[turn % spreads.len()], styles[turn % styles.len()]);
-        (Theme { size, width, spread, style }, random)
+        (Theme { size, width, spread, style, has_fractions: turn.is_multiple_of(2) }, random)
     }
 }
 

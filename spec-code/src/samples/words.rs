@@ -1,5 +1,7 @@
 //! Made-up texts.
 
+use std::ops::Range;
+
 use casewise::random::Random;
 use itertools::Itertools;
 
@@ -15,6 +17,9 @@ pub struct Alphabet<'a> {
     /// The code looks for the pieces in this very text.
     pub is_sought: bool,
     pub has_digits: bool,
+    /// Where the code cuts fields out of it, and the numbers that it may compare those with.
+    pub slices: &'a [Range<usize>],
+    pub numbers: &'a [f64],
 }
 
 /// A text of about `length` pieces.
@@ -52,6 +57,18 @@ fn word(alphabet: &Alphabet, random: &mut Random) -> String {
 
 /// Of the code's own pieces. Brackets mostly match, and numbers mostly have a sign between them.
 fn own(alphabet: &Alphabet, length: usize, is_mixed: bool, random: &mut Random) -> String {
+    if alphabet.has_digits && alphabet.slices.len() > 1 {
+        return fields(alphabet, random);
+    }
+    // Words are mostly sought whole, or between spaces.
+    if !alphabet.pieces.is_empty()
+        && alphabet.pieces.iter().all(|it| it.len() > 2)
+        && !is_mixed
+        && !random.one_in(4)
+    {
+        let count = if random.one_in(2) { 1 } else { length.div_ceil(2) };
+        return (0..count).map(|_| random.pick(&alphabet.pieces)).join(" ");
+    }
     let has = |piece: &&str| alphabet.pieces.contains(piece);
     let brackets =
         BRACKETS.into_iter().filter(|(open, close)| has(open) || has(close)).collect_vec();
@@ -67,7 +84,9 @@ fn own(alphabet: &Alphabet, length: usize, is_mixed: bool, random: &mut Random) 
     {
         let grammar =
             Grammar { brackets, signs, operands, has_digits: alphabet.has_digits, is_mixed };
-        return grammar.sequence(length.div_ceil(2).max(2), random);
+        // A lone sign mostly parts two numbers, as in a time or a fraction.
+        let is_pair = grammar.brackets.is_empty() && grammar.signs.len() == 1 && !random.one_in(3);
+        return grammar.sequence(if is_pair { 2 } else { length.div_ceil(2).max(2) }, random);
     }
     // With one piece alone, the code could not tell it from anything.
     if is_mixed || (pieces.len() < 2 && !alphabet.has_digits) {
@@ -77,6 +96,26 @@ fn own(alphabet: &Alphabet, length: usize, is_mixed: bool, random: &mut Random) 
         pieces.extend(["0", "1", "1", "2", "3", "5", "7", "9"]);
     }
     (0..length).map(|_| *random.pick(&pieces)).collect()
+}
+
+/// A number in each of the slices, and a sign in each gap.
+fn fields(alphabet: &Alphabet, random: &mut Random) -> String {
+    let sign =
+        alphabet.pieces.iter().find(|it| !it.contains(char::is_alphanumeric)).unwrap_or(&"-");
+    let mut text = String::new();
+    for slice in alphabet.slices.iter().sorted_by_key(|slice| slice.start) {
+        let (Some(gap), width) = (slice.start.checked_sub(text.chars().count()), slice.len())
+        else {
+            continue;
+        };
+        let number = match alphabet.numbers {
+            own if own.is_empty() || random.one_in(2) => 1 + random.below(12),
+            own => (random.pick(own).abs() as usize + random.below(3)).saturating_sub(1),
+        };
+        text += &sign.repeat(gap);
+        text += &format!("{number:0width$}")[..width];
+    }
+    text
 }
 
 fn other_pieces(pieces: &[&str], is_mixed: bool) -> Vec<&'static str> {
@@ -121,7 +160,7 @@ impl Grammar<'_> {
 
     fn operand(&self, random: &mut Random) -> String {
         if self.has_digits && (self.operands.is_empty() || !random.one_in(4)) {
-            return random.small(32).to_string();
+            return (usize::from(!random.one_in(8)) + random.small(24)).to_string();
         }
         let operands: &[&str] =
             if self.operands.is_empty() { &["a", "b", "ab"] } else { &self.operands };

@@ -4,7 +4,11 @@ use casewise::Value;
 use itertools::Itertools;
 
 use crate::module::{Language, Parameter, Type};
+use crate::tree::is_among;
 use crate::uses::{Step, Uses, inside};
+
+/// Where the uses fit a list as well as a text, one of these names decides.
+const NAMES_OF_TEXT: &str = "s str string text txt word sentence line message name";
 
 /// By the values that it is seen to have.
 pub fn from_examples(examples: &[&Value], has_members: bool) -> Option<Type> {
@@ -33,6 +37,7 @@ pub fn from_uses(uses: &Uses, place: &[Step], language: Language) -> Option<Type
     let has_characters = (item.is_text || item.is_parsed)
         && !item.is_sequence
         && item.compared.iter().all(is_character);
+    let is_named_so = matches!(place.last(), Some(Step::Member(name)) if is_among(name.trim_end_matches(char::is_numeric), NAMES_OF_TEXT));
     Some(if !members.is_empty() {
         let field = |name: &&str| Parameter::new(name, Type::Unknown, None, 0..0);
         let record = Type::Record(members.iter().map(field).collect_vec());
@@ -42,13 +47,16 @@ pub fn from_uses(uses: &Uses, place: &[Step], language: Language) -> Option<Type
         Type::Text
     } else if facts.is_map {
         Type::Map(Type::Unknown.into())
-    } else if facts.is_sequence && !facts.is_list && has_characters {
+    } else if facts.is_sequence
+        && !facts.is_list
+        && (has_characters || facts.is_parsed || (is_named_so && !item.is_number))
+    {
         Type::Text
     } else if facts.is_list || facts.is_sequence || facts.arity.is_some() {
         Type::list(Type::Unknown)
-    } else if facts.is_number || facts.has_fraction || facts.is_index || facts.drive.is_some() {
+    } else if facts.is_number || facts.has_fraction || facts.is_index || facts.is_count {
         Type::Number
-    } else if facts.is_parsed {
+    } else if facts.is_parsed || is_named_so {
         Type::Text
     } else if facts.is_inspected {
         Type::Number

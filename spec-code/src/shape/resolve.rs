@@ -120,7 +120,7 @@ impl Resolver<'_> {
             Type::Number => {
                 let is_fraction =
                     |value: &&Value| value.as_f64().is_some() && value.as_i64().is_none();
-                let is_counted = facts.is_index || facts.drive.is_some();
+                let is_counted = facts.is_index || facts.is_count;
                 let has_fraction =
                     seen.iter().any(is_fraction) || (facts.has_fraction && !is_counted);
                 number(if has_fraction { "number" } else { "integer" })

@@ -12,6 +12,7 @@ pub enum Call {
     Tidy,
     /// Gives some of a sequence's items, perhaps in another order.
     Reorder,
+    Slice,
     Length,
     Map,
     Fold,
@@ -41,7 +42,7 @@ pub enum Call {
     Other,
 }
 
-const MEANINGS: [(Call, &str); 21] = [
+const MEANINGS: [(Call, &str); 22] = [
     (Call::Same, "as_bytes bytes chars to_string unwrap_or values"),
     (
         Call::Tidy,
@@ -50,9 +51,10 @@ const MEANINGS: [(Call, &str); 21] = [
     ),
     (
         Call::Reorder,
-        "... Counter Set concat filter rev reverse reversed set skip slice sort sort_by sorted \
-        substr substring take toSorted",
+        "... Counter Set concat filter rev reverse reversed set skip sort sort_by sorted \
+        substr take toSorted",
     ),
+    (Call::Slice, "slice substring"),
     (Call::Length, "enumerate indices is_empty len zip"),
     (Call::Map, "filter_map flatMap flat_map map"),
     (Call::Fold, "fold reduce"),

@@ -1,5 +1,7 @@
 //! What the code does with each part of its inputs.
 
+use std::ops::Range;
+
 use casewise::Value;
 use indexmap::{IndexMap, IndexSet};
 
@@ -41,6 +43,8 @@ pub struct Facts {
     pub compared: IndexSet<Value>,
     /// How many items are taken out of it by their positions.
     pub arity: Option<usize>,
+    /// The runs that are cut out of it at fixed positions.
+    pub slices: Vec<Range<usize>>,
     /// It is a position in a sequence.
     pub is_index: bool,
     /// It is a number of rounds, or the size of something that is made.
@@ -74,6 +78,12 @@ impl Drive {
 }
 
 impl Facts {
+    pub fn add_slice(&mut self, slice: Option<Range<usize>>) {
+        self.is_sequence = true;
+        self.slices
+            .extend(slice.filter(|it| !it.is_empty() && it.end <= 40 && !self.slices.contains(it)));
+    }
+
     pub fn add_drive(&mut self, depth: usize, floor: Option<i64>) {
         let drive = self.drive.get_or_insert_default();
         *drive = Drive { depth: drive.depth.max(depth), floor: drive.floor.max(floor) };
@@ -86,6 +96,7 @@ pub struct Uses {
     pub places: IndexMap<Place, Facts>,
     /// The strings and numbers in the code, without those of its messages.
     pub constants: IndexSet<Value>,
+    /// The time of a call may grow very fast with the size of its lists and texts.
     pub is_recursive: bool,
 }
 

@@ -1,5 +1,6 @@
 //! What a `while` loop needs in order to end.
 
+use super::calls::{Call, meaning};
 use crate::tree::{Kind, Node, Operator};
 
 #[derive(Default)]
@@ -8,6 +9,8 @@ pub struct Ending<'n> {
     pub limits: Vec<&'n Node>,
     /// It may never end unless each of these starts at that number or above.
     pub floors: Vec<(&'n Node, i64)>,
+    /// Nothing counts it down: it has no condition, or works on a queue that it adds to.
+    pub is_open: bool,
 }
 
 /// `n = n / base`, taken apart.
@@ -26,9 +29,8 @@ pub fn ending(cycle: &Node) -> Ending<'_> {
             for update in updates.iter().filter(|update| name.name() == Some(update.variable)) {
                 ending.limits.extend(operands(test));
                 let scales = !matches!(update.operator, Operator::Add | Operator::Subtract);
-                ending
-                    .floors
-                    .extend(operands(update.by).into_iter().map(|by| (by, 1 + i64::from(scales))));
+                let others = operands(update.by).into_iter().filter(|by| by.name() != name.name());
+                ending.floors.extend(others.map(|by| (by, 1 + i64::from(scales))));
                 // `n != 0` is missed by a negative `n`, and `n *= 2` never leaves 0.
                 if !is_order || update.operator == Operator::Multiply {
                     ending.floors.push((name, 1));
@@ -36,6 +38,15 @@ pub fn ending(cycle: &Node) -> Ending<'_> {
             }
         }
     }
+    let is_refilled = |name: &str| {
+        let mut calls = cycle.parts[1].descendants().filter_map(Node::as_call);
+        calls.any(|(call, operands)| {
+            meaning(call) == Call::Put && operands.first().and_then(|it| it.name()) == Some(name)
+        })
+    };
+    let is_endless = matches!(cycle.parts[0].kind, Kind::Literal(_));
+    ending.is_open = ending.limits.is_empty()
+        && (is_endless || cycle.parts[0].descendants().filter_map(Node::name).any(is_refilled));
     ending
 }
 

@@ -2,6 +2,7 @@
 
 use casewise::Value;
 use indexmap::{IndexMap, IndexSet};
+use itertools::Itertools;
 
 use super::calls::{self, Call};
 use super::facts::{Drive, Facts, Uses};
@@ -30,11 +31,15 @@ pub struct Walker<'m> {
     uses: Uses,
     variables: IndexMap<String, Origins>,
     closures: IndexMap<String, &'m Node>,
+    /// The variables that hold a constant, and those that run over the items of one.
+    tables: IndexMap<String, Value>,
+    entries: IndexMap<String, Value>,
     frames: Vec<Frame>,
     /// The loops that are open, each with what its number of rounds comes from.
     loops: Vec<Origins>,
     /// Literals here are messages, and no input is like them.
     is_in_message: bool,
+    has_open_loop: bool,
     seen_constants: IndexSet<usize>,
     steps: usize,
 }
@@ -47,15 +52,23 @@ impl<'m> Walker<'m> {
             uses: Uses::default(),
             variables: IndexMap::new(),
             closures: IndexMap::new(),
+            tables: IndexMap::new(),
+            entries: IndexMap::new(),
             frames: Vec::new(),
             loops: Vec::new(),
             is_in_message: false,
+            has_open_loop: false,
             seen_constants: IndexSet::new(),
             steps: 0,
         }
     }
 
-    pub fn finish(self) -> Uses {
+    pub fn finish(mut self) -> Uses {
+        // A search that nothing counts down most likely takes positive sizes, and no negative costs.
+        for (place, facts) in self.uses.places.iter_mut().filter(|_| self.has_open_loop) {
+            let is_count = place.len() == 1 && !facts.is_index;
+            facts.add_drive(1, Some(is_count.into()));
+        }
         self.uses
     }
 
@@ -145,9 +158,20 @@ impl<'m> Walker<'m> {
     }
 
     fn value(&self, node: &Node) -> Option<Value> {
+        if let Some(table) = node.name().and_then(|name| self.tables.get(name)) {
+            return Some(table.clone());
+        }
         let is_variable = node.name().is_some_and(|name| self.variables.contains_key(name));
         let named = self.module.constant(node, self.function.owner.as_deref());
         self.module.value(named.unwrap_or(node)).filter(|_| !is_variable)
+    }
+
+    /// The constant that the node is some item of.
+    fn table_around(&self, node: &Node) -> Option<Value> {
+        match &node.kind {
+            Kind::Index => self.value(&node.parts[0]).filter(|it| !matches!(it, Value::Object(_))),
+            _ => self.entries.get(node.name()?).cloned(),
+        }
     }
 
     fn bind(&mut self, target: &'m Node, origins: Origins) {
@@ -225,7 +249,9 @@ impl<'m> Walker<'m> {
             Kind::Index => return self.index(node),
             Kind::Slice => {
                 let all = self.visit_all(parts);
-                self.note(&all[0], |facts| facts.is_sequence = true);
+                let bound = |at: usize| usize::try_from(self.value(parts.get(at)?)?.as_i64()?).ok();
+                let part = bound(1).zip(bound(2)).map(|(start, end)| start..end);
+                self.note(&all[0], |facts| facts.add_slice(part.clone()));
                 all[1..].iter().for_each(|bound| self.note(bound, |facts| facts.is_number = true));
                 return all[0].clone();
             }
@@ -248,6 +274,17 @@ impl<'m> Walker<'m> {
                     self.closures.insert(name.into(), &parts[1]);
                 }
                 let origins = self.visit(&parts[1]);
+                // A number or an empty list is where something starts, and does not stay.
+                let table = self.value(&parts[1]).filter(|it| match it {
+                    Value::Array(items) => !items.is_empty(),
+                    Value::String(text) => !text.is_empty(),
+                    Value::Object(entries) => !entries.is_empty(),
+                    _ => false,
+                });
+                match (parts[0].name(), table) {
+                    (Some(name), Some(table)) => self.tables.extend([(name.to_owned(), table)]),
+                    (name, _) => self.tables.retain(|own, _| Some(&**own) != name),
+                }
                 self.bind(&parts[0], origins);
             }
             Kind::For => self.for_loop(&parts[0], &parts[1], &parts[2]),
@@ -360,6 +397,9 @@ impl<'m> Walker<'m> {
             || sides.iter().zip(values.iter().rev()).filter_map(|(a, b)| Some((a, b.as_ref()?)));
         if operator.is_comparison() {
             facing().for_each(|(origins, value)| self.compare(origins, value));
+            for (origins, other) in sides.iter().zip([right, left]) {
+                self.table_around(other).into_iter().for_each(|table| self.among(origins, &table));
+            }
             self.note(&both, |facts| facts.is_inspected |= operator.is_order());
             self.frames.last_mut().into_iter().for_each(|frame| frame.decisive.add(both.clone()));
             // As in `typeof x === "string"`.
@@ -398,7 +438,9 @@ impl<'m> Walker<'m> {
                     .collect();
             }
             Operator::Power | Operator::ShiftLeft => {
-                self.drive(&sides[1], Drive::EXPONENTIAL, None)
+                self.drive(&sides[1], Drive::EXPONENTIAL, None);
+                // As in `1 << len(items)`, which counts subsets.
+                self.uses.is_recursive |= operator == Operator::ShiftLeft && values[1].is_none();
             }
             _ => {}
         }
@@ -444,6 +486,7 @@ impl<'m> Walker<'m> {
                 .map(|(part, each)| self.bind_items(part, each))
                 .collect(),
             _ => {
+                self.entries.extend(target.name().map(str::to_owned).zip(self.value(over)));
                 let whole = self.visit(over);
                 self.note(&whole, |facts| facts.is_sequence = true);
                 self.bind(target, whole.item());
@@ -454,6 +497,7 @@ impl<'m> Walker<'m> {
 
     fn while_loop(&mut self, cycle: &'m Node) {
         let ending = loops::ending(cycle);
+        self.has_open_loop |= ending.is_open;
         // Counting up to a length ends whatever the values are, so only the operands matter.
         let rounds: Origins =
             ending.limits.iter().map(|limit| self.visit(limit).computed()).collect();
@@ -473,7 +517,9 @@ impl<'m> Walker<'m> {
             let arguments = self.visit_all(arguments);
             return self.apply(lambda, &arguments);
         }
-        if let Some(function) = self.module.function(callee, self.function) {
+        if let Some(function) =
+            self.module.function(callee, self.function).or_else(|| self.method(callee))
+        {
             let ordered = function.arguments(arguments).into_iter();
             let arguments =
                 ordered.map(|it| it.map(|it| self.visit(it)).unwrap_or_default()).collect();
@@ -514,6 +560,20 @@ impl<'m> Walker<'m> {
         if call == Call::Map { mapped } else { self.builtin(call, &plain, &origins) }
     }
 
+    /// A constructor of the file's, or its only method of this name.
+    fn method(&self, callee: &Node) -> Option<&'m Function> {
+        let Kind::Field(name) = &callee.kind else {
+            return self.module.constructor(callee.name()?);
+        };
+        let is_other =
+            |it: &&Function| it.takes_self && it.name == *name && it.owner != self.function.owner;
+        let is_input = callee.parts[0]
+            .name()
+            .and_then(|it| self.variables.get(it))
+            .is_some_and(|it| it.numeric().next().is_some());
+        self.module.functions.values().filter(is_other).exactly_one().ok().filter(|_| !is_input)
+    }
+
     fn builtin(&mut self, call: Call, operands: &[&'m Node], origins: &[Origins]) -> Origins {
         let Some((first, rest)) = origins.split_first() else { return Origins::default() };
         let all: Origins = origins.iter().cloned().collect();
@@ -521,6 +581,13 @@ impl<'m> Walker<'m> {
             operands.iter().map(|operand| self.value(operand)).collect();
         match call {
             Call::Same | Call::Tidy => return first.clone(),
+            Call::Slice => {
+                let bound = |at: usize| usize::try_from(values.get(at)?.as_ref()?.as_i64()?).ok();
+                self.note(first, |facts| {
+                    facts.add_slice(bound(1).zip(bound(2)).map(|(start, end)| start..end))
+                });
+                return first.clone();
+            }
             Call::Reorder => {
                 self.note(first, |facts| facts.is_sequence = true);
                 return first.clone();
