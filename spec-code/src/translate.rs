@@ -134,11 +134,8 @@ fn boundary_entries(boundaries: &[Boundary], findings: &Findings) -> Entries {
 /// Only the columns that list their values are paired. The numbers and texts of the others are
 /// made up, and the boundaries already combine those that the code does.
 fn combining(columns: &[Member]) -> Entries {
-    let mut entries = vec![
-        ("strength", 1.into()),
-        ("negatives", "none".into()),
-        ("telling", std::env::var("CW_TELLING").unwrap_or("few".into()).into()),
-    ];
+    let mut entries =
+        vec![("strength", 1.into()), ("negatives", "none".into()), ("telling", "few".into())];
     let mut paired = Vec::new();
     add_listed(columns, "", &mut paired);
     if paired.len() > 1 {

@@ -63,7 +63,6 @@ pub fn made_up(
     let count = (least + MADE_FOR_EACH * unfollowed)
         .saturating_sub(documented.len().min(least / 2))
         .min(MOST_MADE);
-    let count = std::env::var("CW_N").map_or(count, |n| count * n.parse::<usize>().unwrap() / 100);
     let calls = (0..2 * count).map(|turn| {
         let mut maker = Maker::new(turn, vocabulary, columns);
         match documented.get(turn / 3 % documented.len().max(1)).filter(|_| turn % 3 == 1) {

@@ -8,7 +8,7 @@ use crate::tree::is_among;
 use crate::uses::{Step, Uses, inside};
 
 /// Where the uses fit a list as well as a text, one of these names decides.
-const NAMES_OF_TEXT: &str = "s str string text txt word sentence line message name";
+const NAMES_OF_TEXT: &str = "s str string text txt word sentence line message name title label email prefix suffix pattern url path filename";
 
 /// By the values that it is seen to have.
 pub fn from_examples(examples: &[&Value], has_members: bool) -> Option<Type> {

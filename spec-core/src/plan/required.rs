@@ -5,9 +5,13 @@ use std::collections::BTreeSet;
 use super::completer::Completer;
 use super::seeds::{Seed, Status};
 use crate::error::Notes;
-use crate::expr::{ColumnId, Cond, Test, Walk};
+use crate::expr::{ColumnId, Cond, Measure, Num, Relation, Test, Walk};
 use crate::grid::{Context, Law, LawKind};
-use crate::model::{Pick, Pins};
+use crate::model::{Form, Pick, Pins};
+
+/// How far from zero a number is sought first, and next, once it was found beyond both.
+const NEAR: i128 = 100;
+const FAR: i128 = 1_000_000;
 use crate::value::Value;
 
 /// Each is there for a reason of its own. A valid one fixes only the columns that its reason reads,
@@ -153,10 +157,30 @@ impl Required<'_> {
                 values.valid.get_index(scatter(self.seeds.len(), id.0) % values.valid.len());
             varied.filter(|_| need.is_varied).map_or(values.ordinary(), |(pick, _)| pick)
         };
-        let answer = context.witness.find_near(&conds, &Pins::new(), &want);
+        let answer = context.witness.find_near(&conds, &Pins::new(), &|id| want(id));
         let again = |_| need.found.as_ref().map_or(Ok(None), |it| context.witness.find(&conds, it));
-        answer.or_else(again).ok().flatten()
+        let pins = answer.or_else(again).ok().flatten()?;
+        // The witness may go far along an open side, to a number that fits no 32-bit parameter.
+        let is_far = |(&id, pick): (&ColumnId, &Pick)| {
+            let Form::Ranges(ranges) = &context.model.column(id).field.form else { return None };
+            let is_open = ranges.intervals.iter().any(|it| it.low.is_none() || it.high.is_none());
+            (is_open && pick.cell()?.as_f64()?.abs() > FAR as f64).then_some(id)
+        };
+        let far: Vec<ColumnId> = pins.iter().filter_map(is_far).collect();
+        let nearer = |reach: i128| {
+            let within = Cond::All(far.iter().flat_map(|&id| is_within(id, reach)).collect());
+            let conds: Vec<&Cond> = conds.iter().copied().chain([&within]).collect();
+            context.witness.find_near(&conds, &Pins::new(), &|id| want(id)).ok()?
+        };
+        let reaches = [NEAR, FAR].into_iter().filter(|_| !far.is_empty());
+        reaches.filter_map(nearer).next().or(Some(pins))
     }
+}
+
+fn is_within(id: ColumnId, reach: i128) -> [Cond; 2] {
+    [(Relation::AtLeast, -reach), (Relation::AtMost, reach)].map(|(relation, limit)| {
+        Cond::compare(Num::Column(id, Measure::NUMBER), relation, Num::constant(limit))
+    })
 }
 
 /// A number without a pattern, the same on every machine.
