@@ -29,6 +29,8 @@ mod seeded;
 mod shared_data;
 mod solver;
 mod telling;
+mod terms;
+mod unrolled;
 mod values;
 
 use casewise::{Case, Options, Spec, Suite};
