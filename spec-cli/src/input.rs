@@ -44,7 +44,7 @@ fn function(path: &Path, purpose: Purpose) -> Option<Result<Document, Error>> {
     use casewise_code::{Address, Danger};
     let danger = if purpose.refuses_danger { Danger::Refuse("add --force") } else { Danger::Warn };
     let tests = purpose.output.and_then(Path::parent).unwrap_or(Path::new(""));
-    Address::parse(path)?.read(tests, danger)
+    Some(Address::parse(path)?.read(tests, danger))
 }
 
 #[cfg(not(feature = "code"))]

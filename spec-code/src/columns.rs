@@ -4,15 +4,18 @@ use casewise::Value;
 use itertools::Itertools;
 
 use crate::flow::Findings;
+use crate::module::tidy;
 use crate::shape::{Form, Member, Number, Shape};
 
 /// The definition that keeps every value valid, where a column's limits only say what to test.
 pub const ANYTHING: &str = "Anything";
 
-/// The most items and characters for a function that calls itself.
-const MOST_ITEMS: usize = 6;
+/// The most items and characters for a function that calls itself. One more is tested too.
+const MOST_ITEMS: usize = 5;
 const MOST_CHARACTERS: usize = 10;
 
+/// For a number that need not be whole: its step, and its ordinary value.
+const STEP: f64 = 0.01;
 const USUAL_FRACTION: f64 = 7.5;
 
 /// The most of the code's own strings that get a case as a whole text.
@@ -132,7 +135,7 @@ impl Writer<'_> {
         let mut entries = Entries::new();
         entries.extend(min.map(|min| ("min", min.into())));
         entries.extend(max.map(|max| ("max", max.into())));
-        entries.extend((!number.is_whole()).then(|| ("step", 0.01.into())));
+        entries.extend((!number.is_whole()).then(|| ("step", STEP.into())));
         let is_within = |it: &f64| {
             min.is_none_or(|min| min as f64 <= *it) && max.is_none_or(|max| *it <= max as f64)
         };
@@ -142,7 +145,14 @@ impl Writer<'_> {
             .iter()
             .filter(|it| shape.holds(it) && it.as_f64().as_ref().is_some_and(is_within));
         entries.extend(listed("also", own.filter(|_| column.is_some()).cloned().collect()));
-        entries.extend(shape.facts.drive.map(|_| anything()));
+        if shape.facts.drive.is_some() {
+            // The step beyond a limit would be tested, now that it is valid.
+            let step = if number.is_whole() { 1.0 } else { STEP };
+            let below = min.map(|min| tidy(min as f64 - step));
+            let above = max.filter(|_| max == number.max).map(|max| (max + 1).into());
+            entries.extend(listed("untested", below.into_iter().chain(above).collect()));
+            entries.push(anything());
+        }
         entries
     }
 }

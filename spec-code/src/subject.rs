@@ -56,29 +56,13 @@ impl Address {
     }
 
     /// Reads the function as a spec, for tests that go to the folder `tests`.
-    ///
-    /// `None` if no function is named and the file has none. It may be a spec, whatever its name.
-    pub fn read(&self, tests: &Path, danger: Danger) -> Option<Result<Document, Error>> {
-        let has_functions = || {
-            let module = parse::module(self.language, &self.text().ok()?).ok()?;
-            Some(!module.functions.is_empty())
-        };
-        let is_code = !self.function.is_empty() || with_room(has_functions) == Some(true);
-        is_code.then(|| self.document(tests, danger))
-    }
-
-    fn text(&self) -> Result<String, Error> {
+    pub fn read(&self, tests: &Path, danger: Danger) -> Result<Document, Error> {
         let text = read_text(&self.file)?;
         if text.len() > MOST_MEBIBYTES << 20 {
             let message =
                 format!("{} is larger than the limit of {MOST_MEBIBYTES} MiB", self.file.display());
             return Err(error(message, "move the function to a smaller file"));
         }
-        Ok(text)
-    }
-
-    fn document(&self, tests: &Path, danger: Danger) -> Result<Document, Error> {
-        let text = self.text()?;
         let (span, Translated { document, places, warnings }) =
             with_room(|| self.translate(&text, tests, danger))?;
         let (path, name) = (self.file.clone(), self.function.clone());
@@ -147,15 +131,15 @@ impl Address {
         let names = || module.functions.keys().map(String::as_str);
         let method = names().filter(|name| name.rsplit('.').next() == Some(wanted)).collect_vec();
         let hint = match (&method[..], names().next()) {
-            (_, None) => "it has no function at its top level, and no method".to_owned(),
+            (_, None) => "a source may be FILE:FUNCTION, but it has no function at its top level, and no method".to_owned(),
             ([only], _) => format!("did you mean `{only}`?"),
             (_, Some(first)) if wanted.is_empty() => {
-                format!("write it like `{file}:{first}`; {}", suggest("", names()))
+                format!("name one of its functions, as in `{file}:{first}`")
             }
             _ => suggest(wanted, names()),
         };
         if wanted.is_empty() {
-            return error(format!("{file} is source code, and no function in it is named"), hint);
+            return error(format!("{file} is source code, not a spec"), hint);
         }
         // Where the name stands for something else, that is the place to look at.
         let message = format!("there is no function `{}` in {file}", wanted.escape_debug());

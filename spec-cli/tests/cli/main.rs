@@ -2,6 +2,7 @@
 
 mod audit;
 mod files;
+mod functions;
 mod generate;
 #[cfg(unix)]
 mod interrupt;

@@ -95,6 +95,14 @@ impl<'m> Term<'m> {
                 .flatten()
                 .unwrap_or(Sort::Other),
             Form::Words(_) | Form::Text { .. } => Sort::Text,
+            // A Rust enum of which some variants have data.
+            Form::AnyOf(all)
+                if all
+                    .iter()
+                    .any(|it| it.class.is_some() && matches!(it.form, Form::Listed(_))) =>
+            {
+                Sort::Text
+            }
             Form::Number(number) if number.is_whole() => Sort::Whole,
             Form::Number(_) => Sort::Fraction,
             Form::Moment("date" | "datetime") => Sort::Date,

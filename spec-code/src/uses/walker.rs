@@ -64,6 +64,12 @@ impl<'m> Walker<'m> {
     }
 
     pub fn finish(mut self) -> Uses {
+        // Cast to an unsigned type, a negative count would be a huge one.
+        for (place, facts) in self.uses.places.iter_mut().filter(|(_, facts)| facts.is_count) {
+            if place.len() == 1 && self.module.language == Language::Rust {
+                facts.add_drive(1, Some(0));
+            }
+        }
         // A search that nothing counts down most likely takes positive sizes, and no negative costs.
         for (place, facts) in self.uses.places.iter_mut().filter(|_| self.has_open_loop) {
             let is_count = place.len() == 1 && !facts.is_index;

@@ -164,7 +164,7 @@ impl Call {
         }
         let way = "set `force` if the user agrees";
         let danger = if refuses_danger { Danger::Refuse(way) } else { Danger::Warn };
-        address.read(output.and_then(Path::parent).unwrap_or(self.folders.first()?), danger)
+        Some(address.read(output.and_then(Path::parent).unwrap_or(self.folders.first()?), danger))
     }
 
     #[cfg(not(feature = "code"))]

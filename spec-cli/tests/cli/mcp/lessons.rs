@@ -72,7 +72,9 @@ fn every_spec_fits_the_schema_and_generates_without_warnings() {
 #[test]
 fn every_key_is_taught() {
     /// Keys without effect, and those that only converted models need.
-    const UNTAUGHT: [&str; 11] = [
+    const UNTAUGHT: [&str; 13] = [
+        "class",
+        "test",
         "$schema",
         "description",
         "valueType",

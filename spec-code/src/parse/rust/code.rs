@@ -228,7 +228,8 @@ fn invocation(code: Syntax) -> Node {
     let start = tokens.span().start + 1;
     if let ("matches", Some(comma)) = (name, tokens.child(",")) {
         let (subject, pattern) = inside.split_at(comma.span().start - start);
-        let arms = format!("{subject}{{{}=>true}}", pattern[1..].trim_end().trim_end_matches(','));
+        let arms =
+            format!("{subject}{{{} => true}}", pattern[1..].trim_end().trim_end_matches(','));
         let condition = |mut block: Node| block.parts.pop()?.parts.into_iter().next();
         let found = reparse("match ", &arms, start).and_then(condition);
         return found.unwrap_or_else(|| code.node(Kind::Other, []));
