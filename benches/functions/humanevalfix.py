@@ -47,9 +47,12 @@ def number_of(record: dict[str, Any]) -> int:
 
 def name_in(record: dict[str, Any]) -> str:
     """A few records' `entry_point` is not what their code calls the function."""
-    return str(re.findall(r"\b(?:def|const|fn) +(\w+)", record["declaration"])[-1]
-        if record["entry_point"] not in re.findall(r"\w+(?= *[(=<])", record["declaration"])
-        else record["entry_point"])
+    return str(
+        re.findall(r"\b(?:def|const|fn) +(\w+)", record["declaration"])[-1]
+        if record["entry_point"]
+        not in re.findall(r"\w+(?= *[(=<])", record["declaration"])
+        else record["entry_point"]
+    )
 
 
 def precondition(record: dict[str, Any]) -> Callable[..., Any]:
@@ -145,7 +148,9 @@ def is_found(task: Task, calls: list[list[Any]], run: Runner) -> bool:
 
 def main() -> None:
     parser = suites.parser(__doc__)
-    parser.add_argument("octopack", type=Path, help="a clone of bigcode-project/octopack")
+    parser.add_argument(
+        "octopack", type=Path, help="a clone of bigcode-project/octopack"
+    )
     parser.add_argument("contracts", type=Path, help="HumanEvalPlus.jsonl.gz")
     parser.add_argument("--language", choices=list(EXTENSIONS), action="append")
     options = parser.parse_args()
@@ -169,7 +174,9 @@ def main() -> None:
         missed = []
         for task in tasks:
             check = precondition(contracts[task.number])
-            calls = [it for it in task.suite.arguments() if is_allowed(check, it, language)]
+            calls = [
+                it for it in task.suite.arguments() if is_allowed(check, it, language)
+            ]
             if not is_found(task, calls, run):
                 missed.append(task.number)
         found = len(tasks) - len(missed)

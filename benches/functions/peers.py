@@ -27,7 +27,9 @@ def hypothesis_inputs(file: Path, name: str, _seconds: int) -> Calls:
     """Its default of 100 examples, from the annotations."""
     method = getattr(suites.load(file.read_text())["Solution"](), name)
     hints = typing.get_type_hints(method)
-    each = (strategies.from_type(hints[it]) for it in inspect.signature(method).parameters)
+    each = (
+        strategies.from_type(hints[it]) for it in inspect.signature(method).parameters
+    )
     calls: Calls = []
 
     @hypothesis.seed(SEED)
@@ -58,7 +60,9 @@ def run(command: list[str], folder: Path, seconds: int) -> str:
 
 def crosshair_inputs(file: Path, name: str, seconds: int) -> Calls:
     command = ["crosshair", "cover", f"{file.stem}.Solution.{name}"]
-    printed = run([*command, f"--per_condition_timeout={seconds}"], file.parent, seconds)
+    printed = run(
+        [*command, f"--per_condition_timeout={seconds}"], file.parent, seconds
+    )
     calls = []
     for line in printed.splitlines():
         with contextlib.suppress(SyntaxError, ValueError, IndexError):

@@ -55,7 +55,10 @@ def mutate(node: ast.AST) -> bool:
     """Swaps an operator, or changes a number or a boolean, if the node has one."""
     if isinstance(node, ast.Compare) and type(node.ops[0]) in SWAPS:
         node.ops[0] = SWAPS[type(node.ops[0])]()
-    elif isinstance(node, (ast.BinOp, ast.BoolOp, ast.AugAssign)) and type(node.op) in SWAPS:
+    elif (
+        isinstance(node, (ast.BinOp, ast.BoolOp, ast.AugAssign))
+        and type(node.op) in SWAPS
+    ):
         node.op = SWAPS[type(node.op)]()
     elif isinstance(node, ast.Constant) and isinstance(node.value, int):
         node.value = not node.value if isinstance(node.value, bool) else node.value + 1
@@ -66,7 +69,9 @@ def mutate(node: ast.AST) -> bool:
 
 def mutants(source: str) -> Iterator[str]:
     tree = ast.parse(source)
-    places = [at for at, node in enumerate(ast.walk(copy.deepcopy(tree))) if mutate(node)]
+    places = [
+        at for at, node in enumerate(ast.walk(copy.deepcopy(tree))) if mutate(node)
+    ]
     for at in random.Random(SEED).sample(places, min(len(places), MOST_MUTANTS)):
         changed = copy.deepcopy(tree)
         mutate(list(ast.walk(changed))[at])
@@ -100,7 +105,9 @@ def score(file: Path, name: str, calls: list[list[Any]], kills: bool) -> Score:
         for it in changed
     )
     total, reached = (sum(it[at] for it in exits) for at in (0, 1))
-    return Score(len(calls), len(calls) - len(ended), total, reached, len(changed), killed)
+    return Score(
+        len(calls), len(calls) - len(ended), total, reached, len(changed), killed
+    )
 
 
 def report(tool: str, scores: list[Score]) -> None:
@@ -120,11 +127,19 @@ def report(tool: str, scores: list[Score]) -> None:
 
 def main() -> None:
     parser = suites.parser(__doc__)
-    parser.add_argument("testeval", type=Path, help="a clone of LLM4SoftwareTesting/TestEval")
-    parser.add_argument("--peers", type=int, default=0, help="functions to run the peers on")
-    parser.add_argument("--seconds", type=int, default=20, help="each peer's time for one")
+    parser.add_argument(
+        "testeval", type=Path, help="a clone of LLM4SoftwareTesting/TestEval"
+    )
+    parser.add_argument(
+        "--peers", type=int, default=0, help="functions to run the peers on"
+    )
+    parser.add_argument(
+        "--seconds", type=int, default=20, help="each peer's time for one"
+    )
     parser.add_argument("--no-mutants", action="store_true")
-    parser.add_argument("--each", action="store_true", help="print each function's score")
+    parser.add_argument(
+        "--each", action="store_true", help="print each function's score"
+    )
     options = parser.parse_args()
     records = suites.read_lines(options.testeval / "data" / "leetcode-py.jsonl")
     tasks = {}
@@ -150,7 +165,9 @@ def main() -> None:
         scores = []
         for file in sample:
             name = tasks[file]["func_name"]
-            scores.append(score(file, name, inputs_of(file, name, options.seconds), True))
+            scores.append(
+                score(file, name, inputs_of(file, name, options.seconds), True)
+            )
         report(tool, scores)
 
 

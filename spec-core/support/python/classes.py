@@ -41,10 +41,14 @@ def with_classes(module: str, path: str, plans: dict, is_method: bool) -> Callab
 def built(value: Any, plan: dict, home: Any) -> Any:
     plan = next((each for each in plan.get("anyOf", [plan]) if is_for(each, value)), {})
     if isinstance(value, list) and plan:
-        value = [built(item, plan["items"][min(at, len(plan["items"]) - 1)], home) for at, item in enumerate(value)]
+        value = [
+            built(item, plan["items"][min(at, len(plan["items"]) - 1)], home) for at, item in enumerate(value)
+        ]
     if isinstance(value, dict) and plan:
         fields = plan.get("fields", {})
-        value = {key: built(item, fields.get(key, plan.get("others", {})), home) for key, item in value.items()}
+        value = {
+            key: built(item, fields.get(key, plan.get("others", {})), home) for key, item in value.items()
+        }
     if "class" not in plan:
         return value
     module, _, name = plan["class"].rpartition(":")
