@@ -83,7 +83,7 @@ impl Findings {
 
     /// The named terms that these boundaries need.
     pub fn lets_of(&self, boundaries: &[Boundary]) -> Vec<(&str, &str)> {
-        let words = |text| str::split(text, |c: char| !(c.is_alphanumeric() || "_$#".contains(c)));
+        let words = |text| str::split(text, |c: char| !(c.is_alphanumeric() || "_$#.".contains(c)));
         let texts = boundaries.iter().flat_map(|it| it.when.iter().chain([&it.test]));
         let mut wanted: HashSet<&str> = texts.flat_map(|text| words(text)).collect();
         for (name, text) in self.lets.iter().rev() {

@@ -76,12 +76,7 @@ struct Resolver<'m> {
 type Resolved<T> = Result<T, String>;
 
 impl Resolver<'_> {
-    fn member<'v>(
-        &mut self,
-        field: &Parameter,
-        owner: &[Step],
-        seen: Vec<&'v Value>,
-    ) -> Resolved<Member> {
+    fn member(&mut self, field: &Parameter, owner: &[Step], seen: Vec<&Value>) -> Resolved<Member> {
         let default = field.default.as_ref().and_then(|node| self.module.value(node));
         let seen = seen.into_iter().chain(&default).collect_vec();
         let place = inside(owner, Step::Member(field.name.clone()));

@@ -18,6 +18,12 @@ pub enum Step {
     Item,
 }
 
+impl Step {
+    fn name(&self) -> Option<&str> {
+        if let Step::Member(name) = self { Some(name) } else { None }
+    }
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct Facts {
     pub is_number: bool,
@@ -108,8 +114,7 @@ impl Uses {
     /// The names of the fields that are read at the place.
     pub fn members(&self, place: &[Step]) -> IndexSet<&str> {
         let steps = self.places.keys().filter_map(|other| other.strip_prefix(place)?.first());
-        let name = |step| if let &Step::Member(ref name) = step { Some(&**name) } else { None };
-        steps.filter_map(name).collect()
+        steps.filter_map(Step::name).collect()
     }
 }
 

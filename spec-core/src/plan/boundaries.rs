@@ -579,7 +579,10 @@ impl<'r, 'c> BoundaryFinder<'r, 'c> {
             self.add_reason(choice, way, effect, reason);
         }
         if let (Some(goals), Some(boundary), true) = (&mut self.goals, self.stated, is_met) {
-            let example = self.required.values_for(&goal, &Cond::TRUE).unwrap_or_default();
+            let example = self
+                .required
+                .find(&Need::ordinary(goal.clone(), Status::Valid))
+                .unwrap_or_default();
             let (comparison, place) = (choice.site.text.to_string(), reason.map(str::to_owned));
             goals.push(Goal {
                 columns: goal.columns(),

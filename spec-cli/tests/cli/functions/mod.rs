@@ -61,6 +61,7 @@ fn an_audit_names_what_is_not_pinned_and_extending_adds_it() {
         !report.contains("boundary of `weight <= 2`") && !report.contains("combinations"),
         "{report}"
     );
+    assert!(!report.contains("as  "), "each side has an example: {report}");
     let unpinned = &project.run("audit shop.py:fee cases.csv --json").json()["unpinned"];
     assert_eq!(unpinned[0]["line"], 7);
     project.run("generate shop.py:fee --extend cases.csv -o all.csv").exits(0);
