@@ -185,6 +185,11 @@ impl Node {
         Node::new(Kind::Not, [self], span)
     }
 
+    /// Tells it from any other node. Its span does not, since lowering makes several of one place.
+    pub fn id(&self) -> usize {
+        std::ptr::from_ref(self).addr()
+    }
+
     pub fn name(&self) -> Option<&str> {
         match &self.kind {
             Kind::Name(name) => Some(name),

@@ -24,7 +24,7 @@ type Variables<'m> = IndexMap<String, Known<'m>>;
 
 /// A call that is being followed.
 struct Frame<'m> {
-    /// Where its body starts, which tells it from any other.
+    /// That of its body.
     id: usize,
     /// The length of the path when it was made.
     base: usize,
@@ -123,7 +123,7 @@ impl<'m> Walker<'m> {
     }
 
     fn run(&mut self, body: &'m Node) -> Known<'m> {
-        let (id, base) = (body.span.start, self.path.len());
+        let (id, base) = (body.id(), self.path.len());
         if self.frames.len() > DEEPEST_CALL || self.frames.iter().any(|frame| frame.id == id) {
             self.note_risk();
             return Known::Unknown;
@@ -367,9 +367,7 @@ impl<'m> Walker<'m> {
                 Known::Term(self.findings.named(path, Term::constant(number)))
             }
             Some(value) => Known::constant(value),
-            None if self.frames.iter().any(|frame| frame.id == definition.span.start) => {
-                Known::Unknown
-            }
+            None if self.frames.iter().any(|frame| frame.id == definition.id()) => Known::Unknown,
             None => {
                 let outer = std::mem::take(&mut self.variables);
                 let known = self.run(definition);

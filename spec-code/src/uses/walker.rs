@@ -17,7 +17,7 @@ const DEEPEST_CALL: usize = 12;
 
 /// A function that is being followed.
 struct Frame {
-    /// Where its body starts, which tells it from any other.
+    /// That of its body.
     id: usize,
     returned: Origins,
     /// What its conditions read. If it calls itself, they are what ends that.
@@ -111,7 +111,7 @@ impl<'m> Walker<'m> {
     }
 
     fn run(&mut self, body: &'m Node, arguments: &[Origins]) -> Origins {
-        let id = body.span.start;
+        let id = body.id();
         if let Some(at) = self.frames.iter().position(|frame| frame.id == id) {
             self.frames[at..].iter_mut().for_each(|frame| frame.is_recursive = true);
             self.uses.is_recursive = true;

@@ -107,7 +107,7 @@ fn what_drives_a_loop_or_a_recursion_stays_where_it_ends() {
         (
             "return [(a, b, c) for a in range(n) for b in range(n) for c in range(n)]",
             "n",
-            0.0,
+            -201.0,
             31.0,
         ),
     ] {

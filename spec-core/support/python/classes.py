@@ -1,6 +1,5 @@
 """Makes a subject's arguments from plain inputs, where the spec's columns name their classes."""
 
-import builtins
 import enum
 import functools
 import importlib
@@ -52,7 +51,8 @@ def built(value: Any, plan: dict, home: Any) -> Any:
     if "class" not in plan:
         return value
     module, _, name = plan["class"].rpartition(":")
-    place = importlib.import_module(module) if module else home if hasattr(home, name) else builtins
+    is_own = not module and hasattr(home, name)
+    place = home if is_own else importlib.import_module(module or "builtins")
     kind = getattr(place, name)
     if isinstance(value, dict):
         return kind(**value)
