@@ -76,7 +76,7 @@ test("the server names itself and its tools", async (t) => {
     Object.keys(inputSchema.properties).sort().join(" "),
   ]);
   assert.deepEqual(shapes, [
-    [GENERATE, false, "extend format lock max_cases operation output path reference skip_operation specification target"],
+    [GENERATE, false, "extend force format lock max_cases operation output path reference skip_operation specification target"],
     ["validate-spec", true, "format operation path skip_operation specification"],
     ["audit-cases", true, "cases cases_path operation path specification strength"],
   ]);
