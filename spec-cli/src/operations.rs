@@ -8,6 +8,7 @@ use casewise::{Batch, Diagnostic, Document, Options, Spec};
 use clap::Args;
 
 use crate::exit::{Exit, Failure};
+use crate::input::Purpose;
 use crate::{flags, input, progress, report};
 
 #[derive(Args)]
@@ -58,8 +59,8 @@ pub struct Served<T> {
 
 impl Selection {
     /// The document in the file, without the operations that are skipped.
-    pub fn document(&self, path: &Path) -> Result<Document, Failure> {
-        let document = input::document(path)?.skipping(&self.skip_operation)?;
+    pub fn document(&self, path: &Path, purpose: Purpose) -> Result<Document, Failure> {
+        let document = input::document(path, purpose)?.skipping(&self.skip_operation)?;
         match self.is_all(&document) {
             true => Ok(document.with_examples(self.choice.examples()?, None)?),
             false => Ok(document),

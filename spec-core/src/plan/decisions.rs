@@ -54,12 +54,20 @@ impl Decision {
     /// Each choice in it, once. Site 0 is that of what Casewise itself put in, which is no choice.
     pub fn choices<'m>(self, model: &'m Model) -> Vec<(&'m Site, Part<'m>)> {
         let (mut choices, mut seen) = (Vec::new(), HashSet::new());
+        let is_shallow = matches!(self, Decision::Boundary(at) if model.boundaries[at].is_shallow);
         let mut visit = |part: Part<'m>| {
             if let Some(site) = site_of(part)
                 && site.id != 0
                 && seen.insert(site.id)
             {
                 choices.push((site, part));
+            }
+            if let (true, Part::Cond(Cond::Compare(_, _, sides))) = (is_shallow, part) {
+                let mut hide = |inner: Part| {
+                    let is_rounding = matches!(inner, Part::Num(Num::Round(..)));
+                    seen.extend(site_of(inner).filter(|_| !is_rounding).map(|site| site.id));
+                };
+                sides.iter().for_each(|side| side.walk(&mut hide));
             }
         };
         match (self, self.cond(model)) {
@@ -78,7 +86,7 @@ impl Decision {
             Decision::Constraint(at) => Some(&model.constraints[at].cond),
             Decision::Rule(at) => Some(&model.rules[at].require.cond),
             Decision::Presence(id) => model.column(id).when.as_ref().map(|when| &when.cond),
-            Decision::Boundary(at) => Some(&model.boundaries[at].cond),
+            Decision::Boundary(at) => Some(&model.boundaries[at].test.cond),
             Decision::Match(at) => model.outcomes[at].when.as_ref().map(|when| &when.cond),
             Decision::Result(_) => None,
         }
@@ -99,7 +107,10 @@ impl Decision {
             Decision::Constraint(_) | Decision::Rule(_) => {
                 Effect { decides: flips(Cond::unbroken).surely(), is_reached: None }
             }
-            Decision::Boundary(_) => Effect { decides: flips(Cond::surely), is_reached: None },
+            Decision::Boundary(at) => {
+                let when = model.boundaries[at].when.clone();
+                Effect { decides: Cond::All(vec![flips(Cond::surely), when]), is_reached: None }
+            }
             Decision::Presence(id) => {
                 let inside = model
                     .column(id)

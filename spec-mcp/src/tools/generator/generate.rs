@@ -49,6 +49,11 @@ fn arguments() -> Value {
             "description": "Also write the cases to PATH.lock, so that they outlast edits of the \
                 spec. Set it whenever the spec has a lock.",
         },
+        "force": {
+            "type": "boolean",
+            "description": "Write tests for a function even though it reaches files, processes or \
+                the network. They call it with made-up values, so ask the user first.",
+        },
         "max_cases": {
             "type": "integer",
             "minimum": 1,
@@ -64,7 +69,7 @@ fn arguments() -> Value {
 }
 
 fn run(call: &Call) -> Reply {
-    let document = call.document()?;
+    let document = call.document_for(call.path("output")?.as_deref(), !call.flag("force")?)?;
     let table = call.path("extend")?.map(Table::from_path).transpose()?;
     let reference = call.text("reference")?;
     let names_function = call.text("target")?.is_some() || reference.is_some();
