@@ -83,7 +83,8 @@ impl Document {
     pub fn from_translation(translation: Translation) -> Result<Document, Error> {
         let path = Some(translation.path.clone());
         let specs = Specs::One(Spec::new(translation.read()?)?);
-        Ok(Document { specs, path, warnings: Vec::new(), skipped: Vec::new() })
+        let (warnings, skipped, examples) = Default::default();
+        Ok(Document { specs, path, warnings, skipped, examples })
     }
 
     fn new(source: Source, path: Option<PathBuf>, fence: Fence) -> Result<Document, Error> {

@@ -172,7 +172,7 @@ export function asData(value: unknown, around: unknown[] = []): Untyped {
   const name = Object.getPrototypeOf(own)?.constructor?.name ?? "Object";
   const fields = Object.entries(own).filter(([, item]) => item !== undefined);
   const isError = typeof own.stack === "string" && "message" in own;
-  if (/ArrayBuffer$/.test(own[Symbol.toStringTag])) return Array.from(new Uint8Array(own));
+  if (String(own[Symbol.toStringTag]).endsWith("ArrayBuffer")) return Array.from(new Uint8Array(own));
   if (own[Symbol.toStringTag] === "DataView") return Array.from(new Uint8Array(own.buffer, own.byteOffset, own.byteLength));
   if (/^(Map|Set)$/.test(own[Symbol.toStringTag])) return { "(class)": name, "(members)": Array.from(own, inner) };
   if (typeof own.toJSON === "function" && name !== "Object" && !isError) return { "(class)": name, "(json)": inner(own.toJSON()) };
