@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::{inputs, inputs_where, warnings};
 
-const SPECS: [&str; 10] = [
+const SPECS: [&str; 11] = [
     include_str!("fixtures/spec-1.json"),
     include_str!("fixtures/spec-1-request.json"),
     include_str!("fixtures/spec-1-extra.json"),
@@ -17,6 +17,7 @@ const SPECS: [&str; 10] = [
     include_str!("fixtures/spec-1-telling.json"),
     include_str!("fixtures/spec-1-oracles.json"),
     include_str!("fixtures/spec-1-live.json"),
+    include_str!("fixtures/spec-1-function.json"),
 ];
 
 fn generate(spec: &str) -> Suite {
@@ -57,8 +58,9 @@ fn the_specs_open_without_a_warning_and_fit_every_format() {
 
 #[test]
 fn the_specs_keep_their_meaning() {
-    let [order, request, closed, stated, upload, shared, terms, telling, oracles, live] =
+    let [order, request, closed, stated, upload, shared, terms, telling, oracles, live, function] =
         SPECS.map(generate);
+    assert!(inputs_where(&function, true).contains(&json!({ "zone": "EU", "kg": 7 })));
     assert!(inputs_where(&live, false).iter().any(|inputs| inputs["path"]["id"] == 42));
     let asked = oracles.cases().iter().map(Case::oracle).collect::<Vec<_>>();
     assert_eq!(asked, [Some(Oracle::Snapshot), Some(Oracle::Reference)]);
