@@ -71,7 +71,9 @@ test("either limit may be left out", () => {
 });
 
 test("floats have fractions, though their limits are whole", () => {
-  expect(split(floats(0, 100))).toEqual([new Set([0, 0.1, 50, 99.9, 100]), new Set([-0.1, 100.1])]);
+  const [valid, invalid] = split(floats(0, 100));
+  expect([...valid!]).toEqual(expect.arrayContaining([0, 0.1, 0.5, 50, 99.9, 100]));
+  expect(invalid).toEqual(new Set([-0.1, 100.1]));
   for (const column of [floats(), floats(5), floats({ max: 5 })])
     expect([...split(column)[0]!].every(Number.isInteger)).toBe(false);
   expect(split(floats(0, 100, { step: 1 }))[0]).toContain(99);

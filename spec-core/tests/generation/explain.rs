@@ -281,8 +281,8 @@ fn a_weekday_or_a_sort_of_character_is_a_cause() {
         day.weekday() == jiff::civil::Weekday::Sunday
     };
     assert_eq!(settled(&run(&suite, |it| it.is_valid() && is_sunday(it))), ["day on a Sunday"]);
-    let accents = settled(&run(&suite, |it| it.is_valid() && !text(it, "name").is_ascii()));
-    assert_eq!(accents, ["name with a character beyond ASCII"]);
+    let spaces = settled(&run(&suite, |it| it.is_valid() && text(it, "name").contains(' ')));
+    assert_eq!(spaces, ["name with a space"]);
 }
 
 #[test]

@@ -287,6 +287,13 @@ proptest! {
         days in prop_oneof![3_usize..70, 300_usize..1_600],
         comparisons in prop::array::uniform2(Comparison::any(OF_DATES, &[None])),
     ) {
+        // To ask for a month 0 or a weekday 8 is an error.
+        let is_refused = |it: &Comparison| {
+            let last = if it.term.0 == "weekday(x)" { 7 } else { 12 };
+            let is_part = ["month(x)", "day(x)", "weekday(x)"].contains(&it.term.0);
+            is_part && ["==", "!="].contains(&it.relation) && !(1..=last).contains(&it.limit)
+        };
+        prop_assume!(!comparisons.iter().any(is_refused));
         let all = &calendar()[start..start + days];
         check(json!({ "min": all[0].0, "max": all[days - 1].0 }), all, comparisons);
     }

@@ -199,7 +199,7 @@ function datesOf(def: Definition, withInvalid: boolean): Token[] {
   const limits = limitsOf(def, ["min", "exclusiveMin", "max", "exclusiveMax"], write);
   const values = Object.keys(limits).length > 0 ? limits : undefined;
   const { cases } = generate({
-    spec: { name: "date", columns: [{ name: "date", type: "datetime", values }] },
+    spec: { name: "date", telling: "none", columns: [{ name: "date", type: "datetime", values }] },
   });
   return cases.filter(({ valid }) => valid || withInvalid).map(({ inputs }) => inputs["date"]!);
 }

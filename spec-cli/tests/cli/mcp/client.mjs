@@ -76,9 +76,9 @@ test("the server names itself and its tools", async (t) => {
     Object.keys(inputSchema.properties).sort().join(" "),
   ]);
   assert.deepEqual(shapes, [
-    [GENERATE, false, "extend force format lock max_cases operation output path reference skip_operation specification target"],
-    ["validate-spec", true, "format operation path skip_operation specification"],
-    ["audit-cases", true, "cases cases_path operation path specification strength"],
+    [GENERATE, false, "example extend force format lock max_cases operation output path reference skip_operation specification target"],
+    ["validate-spec", true, "example format operation path skip_operation specification"],
+    ["audit-cases", true, "cases cases_path example operation path specification strength"],
   ]);
   await assert.rejects(client.callTool({ name: "generate" }), /generate-test-code/);
 });

@@ -15,7 +15,7 @@ def parcel(weight, tags):
     if weight < 1 or weight > 30:
         raise ValueError("bad weight")
     tags.sort()
-    return {"fee": weight * 0.1 + 0.1, "label": Label(tags), "note": f"{object()}\r\n", "rate": float("nan")}
+    return {"fee": weight * 0.1 + 0.1, "label": Label(tags), "note": "sent\r\n", "seal": lambda: 0, "rate": float("nan")}
 "#;
 
 fn pytest(project: &Project, arguments: &[&str]) -> Run {
