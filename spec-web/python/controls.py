@@ -14,6 +14,8 @@ from verdict import SET_SIGNS
 
 # After this many tries in which new values did not help, only a conflict brings another.
 MOST_FUTILE_TRIES = 2
+# A value with few others like it is made new this often.
+MOST_SCARCE_TRIES = 14
 # So many valid cases are tried before a form is said to accept nothing.
 MOST_WITNESSES = 8
 REAL_VALUES = "Give real values with `casewise web write --example NAME=VALUE`"
@@ -50,9 +52,8 @@ class Needs:
         if not answer.is_conflict():
             if answer.kind != "refused":
                 return
-            if any(len(entry.values[each]) < 3 for each in made_up & self.columns):
-                # A short value has few others like it, so a new one may be taken too.
-                yield from [made_up, made_up]
+            if entry.is_scarce(made_up & self.columns):
+                yield from [made_up] * MOST_SCARCE_TRIES
             elif (
                 made_up - self.columns
                 and self.futile_tries[is_control] < MOST_FUTILE_TRIES
@@ -165,6 +166,8 @@ def check_valid(visit: Visit, case: Case, witnesses: Sequence[Case]) -> None:
             return check_valid(visit, case, witnesses)
         if control.kind != "accepted":
             doubt = f"its control is not accepted either: {control.why}"
+        elif case.entry().is_scarce(visit.needs.columns):
+            doubt = f"each of the few values like this one may be taken: {answer.why}"
     if not doubt or not case.control:
         fail(f"A valid case was refused: {answer.why}", answer)
     # One test answers for a form that accepts nothing, whichever worker runs it.

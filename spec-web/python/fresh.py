@@ -14,6 +14,8 @@ ALPHABETS = {
     "x": "abcdef",
     "X": "ABCDEF",
 }
+MOST_DRAWS = 500
+USED: set[str] = set()
 # A test plugin may seed the shared generator alike in every run.
 CHANCE = random.SystemRandom()
 
@@ -28,7 +30,20 @@ class Fresh(NamedTuple):
     # The columns that repeat it.
     copies: Collection[str] = ()
 
+    def is_scarce(self) -> bool:
+        """Whether there are so few such values that a new one may be taken too."""
+        if isinstance(self.recipe, str):
+            return sum(letter in ALPHABETS for letter in self.recipe) < 3
+        return self.recipe[1] - self.recipe[0] < 1000
+
     def new(self, old: str) -> str:
+        """One that this run has not used, as long as there are any."""
+        draws = (self.draw(old) for _ in range(MOST_DRAWS))
+        value = next((each for each in draws if each not in USED), self.draw(old))
+        USED.add(value)
+        return value
+
+    def draw(self, old: str) -> str:
         if not isinstance(self.recipe, str):
             return str(CHANCE.randint(*self.recipe))
         mask = self.recipe.ljust(len(old))
@@ -46,6 +61,9 @@ class Entry(NamedTuple):
 
     def columns(self, origin: str) -> set[str]:
         return {key for key, fresh in self.fresh.items() if fresh.origin == origin}
+
+    def is_scarce(self, columns: set[str]) -> bool:
+        return any(self.fresh[key].is_scarce() for key in columns & self.fresh.keys())
 
     def renewed(self, columns: Collection[str]) -> dict[str, Any]:
         values = dict(self.values)

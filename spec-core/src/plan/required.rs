@@ -8,11 +8,11 @@ use crate::error::Notes;
 use crate::expr::{ColumnId, Cond, Measure, Num, Relation, Test, Walk};
 use crate::grid::{Context, Law, LawKind};
 use crate::model::{Form, Pick, Pins};
+use crate::value::Value;
 
 /// How far from zero a number is sought first, and next, once it was found beyond both.
 const NEAR: i128 = 100;
 const FAR: i128 = 1_000_000;
-use crate::value::Value;
 
 /// Each is there for a reason of its own. A valid one fixes only the columns that its reason reads,
 /// which leaves the others free to cover combinations.

@@ -394,7 +394,8 @@ mod tests {
         assert_eq!(types("shop::Order::new").unwrap(), "n:Count;by:Map<u8,F>=Option<Order>");
         assert_eq!(types("shop::Cart::new").unwrap(), "n:i64;by:&str=");
         assert_eq!(types("shop::old::fee").unwrap(), "km:u8=bool");
-        assert_eq!((types("shop::fee"), types("shop::Cart::total")), (None, None));
+        assert_eq!(types("shop::Cart::total").unwrap(), "self:&Self;n:u8=");
+        assert_eq!(types("shop::fee"), None);
     }
 
     #[test]

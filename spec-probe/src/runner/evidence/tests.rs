@@ -56,16 +56,16 @@ fn a_refused_limit_is_found_beside_text_that_is_rightly_refused() {
 fn limits_of_lengths_sizes_items_and_open_ranges_are_found() {
     let tool = json!({
         "name": { "type": "string", "minLength": 2, "maxLength": 20 },
-        "ids": { "type": "array", "items": range(1, 9), "minItems": 1, "maxItems": 6 },
+        "marks": { "type": "array", "items": range(1, 9), "minItems": 1, "maxItems": 6 },
         "count": { "type": "integer", "exclusiveMinimum": 0, "exclusiveMaximum": 50 },
     });
-    let ids = |it: &Value| it["ids"].as_array().unwrap().clone();
+    let marks = |it: &Value| it["marks"].as_array().unwrap().clone();
     let length = |it: &Value| it["name"].as_str().unwrap().len();
     assert_eq!(faults(&tool, |it| no(length(it) == 20)), ["`name` at its maxLength"]);
-    assert_eq!(faults(&tool, |it| no(ids(it).len() == 6)), ["`ids` at its maxItems"]);
+    assert_eq!(faults(&tool, |it| no(marks(it).len() == 6)), ["`marks` at its maxItems"]);
     assert_eq!(
-        faults(&tool, |it| say(ids(it).contains(&9.into()), "too high")),
-        ["`ids[]` at its minimum or `ids[]` at its maximum"]
+        faults(&tool, |it| say(marks(it).contains(&9.into()), "too high")),
+        ["`marks[]` at its minimum or `marks[]` at its maximum"]
     );
     assert_eq!(faults(&tool, |it| no(it["count"] == 49)), ["`count` at its exclusiveMaximum"]);
 }
