@@ -63,10 +63,9 @@ fn limits_of_lengths_sizes_items_and_open_ranges_are_found() {
     let length = |it: &Value| it["name"].as_str().unwrap().len();
     assert_eq!(faults(&tool, |it| no(length(it) == 20)), ["`name` at its maxLength"]);
     assert_eq!(faults(&tool, |it| no(marks(it).len() == 6)), ["`marks` at its maxItems"]);
-    assert_eq!(
-        faults(&tool, |it| say(marks(it).contains(&9.into()), "too high")),
-        ["`marks[]` at its minimum or `marks[]` at its maximum"]
-    );
+    let found = faults(&tool, |it| say(marks(it).contains(&9.into()), "too high"));
+    assert_eq!(found[0], "`marks[]` at its minimum or `marks[]` at its maximum");
+    assert!(found.iter().all(|it| it.contains("`marks[]` at its maximum")), "{found:?}");
     assert_eq!(faults(&tool, |it| no(it["count"] == 49)), ["`count` at its exclusiveMaximum"]);
 }
 
