@@ -124,7 +124,7 @@ impl Generate {
         let served = self.selection.serve(
             document,
             self.options(),
-            |spec, options| Ok(spec.generate(options).map(|suite| (spec, suite))?),
+            |spec, options| Ok(spec.generate(options).map(|suite| (spec.for_output(), suite))?),
             |(_, suite)| suite.warnings(),
         )?;
         let suites = served.results.iter().map(|(_, suite)| suite);

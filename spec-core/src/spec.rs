@@ -165,6 +165,13 @@ impl Spec {
         self.document.to_value().map_err(|note| note.into_error(&self.model.source))
     }
 
+    /// The spec without its written form, which takes most of its memory. What is left serves to
+    /// write a suite, while those of a document's other operations are made.
+    #[doc(hidden)]
+    pub fn for_output(self) -> Spec {
+        Spec { document: Node::object(self.document.span, []).into(), ..self }
+    }
+
     /// Makes emitted tests compare the subject with `MODULE:FUNCTION`, in place of the reference in
     /// the spec's `targets`. That takes the place of each snapshot, and judges the valid cases that
     /// have no outcome.

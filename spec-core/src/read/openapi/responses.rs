@@ -30,7 +30,7 @@ const PLAIN: [&str; 15] = [
 
 /// In some documents each schema leads to all others. References are followed nearest first, until
 /// so many schemas have been copied for one operation.
-const MOST_SCHEMAS: usize = 1_000;
+const MOST_SCHEMAS: usize = 400;
 
 /// The entries `responses` and `schemas` of a spec's `http`.
 pub(super) fn read(

@@ -50,7 +50,7 @@ fn serve(
         let spec = confined(spec, &folders)?;
         let suite = spec.generate(options)?;
         format.map(|format| suite.emit(format)).transpose()?;
-        Ok((spec, suite))
+        Ok((spec.for_output(), suite))
     };
     let results = match Batch::new(document, options).run(generate, |_| {}) {
         Ok(results) if !call.monitor.should_stop() => results,
