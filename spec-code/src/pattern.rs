@@ -5,6 +5,10 @@ use crate::module::Language;
 /// What a pattern starts with if it ignores case, whatever flag said so in the code.
 pub const IGNORE_CASE: &str = "(?i)";
 
+/// The letters that a change of case turns into each other.
+pub const UPPER_CASE: &str = "[A-ZÀ-Þ]";
+pub const LOWER_CASE: &str = "[a-zß-ÿ]";
+
 /// A pattern in ECMAScript's notation. A spec has no flags, so that of case stands beside it.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Pattern {
@@ -28,8 +32,8 @@ impl Pattern {
         while let Some(character) = characters.next().filter(|_| self.ignores_case) {
             match character {
                 '\\' => drop(characters.next()),
-                _ if character.is_lowercase() => letters.push("[A-ZÀ-Þ]"),
-                _ if character.is_uppercase() => letters.push("[a-zß-ÿ]"),
+                _ if character.is_lowercase() => letters.push(UPPER_CASE),
+                _ if character.is_uppercase() => letters.push(LOWER_CASE),
                 _ => {}
             }
         }

@@ -42,15 +42,14 @@ impl Place {
     pub fn public_path(&self, item: &str) -> Result<Vec<String>, String> {
         let mut path = Ok(vec![item.to_owned()]);
         for (depth, child) in self.modules.iter().enumerate().rev() {
-            let parent = self.read(depth).filter(|it| is_private(it, child));
-            path = match (parent, path) {
-                (None, Ok(below)) => Ok([vec![child.clone()], below].concat()),
-                (Some(parent), Ok(below)) => {
+            path = match (self.read(depth), path) {
+                (Some(parent), Ok(below)) if is_private(&parent, child) => {
                     reexported(&parent, child, &below).ok_or_else(|| child.clone())
                 }
-                (_, Err(hidden)) => {
+                (_, Ok(below)) => Ok([vec![child.clone()], below].concat()),
+                (parent, Err(hidden)) => {
                     let below = self.plain_path(item).split_off(depth + 2);
-                    self.read(depth).and_then(|it| reexported(&it, child, &below)).ok_or(hidden)
+                    parent.and_then(|it| reexported(&it, child, &below)).ok_or(hidden)
                 }
             };
         }

@@ -251,6 +251,11 @@ impl Node {
 /// What `self` and `this` are lowered to, and the name of a method's first column.
 pub const SELF: &str = "self";
 
+/// Whether the variable is `self`, or one of its fields.
+pub fn is_of_self(variable: &str) -> bool {
+    variable.split('.').next() == Some(SELF)
+}
+
 /// Whether the word is in a list with spaces between its words.
 pub fn is_among(word: &str, list: &str) -> bool {
     list.split_ascii_whitespace().any(|listed| listed == word)

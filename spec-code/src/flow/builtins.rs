@@ -7,7 +7,7 @@ use super::cond::{Atom, Cond};
 use super::known::{Known, arithmetic, compare, contains, is_null, matches, matches_at};
 use super::term::{Rank, Sort, Term, escape};
 use crate::module::{Language, keeps_value};
-use crate::pattern::Pattern;
+use crate::pattern::{LOWER_CASE, Pattern, UPPER_CASE};
 use crate::tree::{Operator, is_among};
 use crate::uses::special_floats;
 
@@ -23,8 +23,8 @@ const CLASSES: [(&str, &str); 6] = [
 
 /// Each change to a text, and what the text must lack to stay as it is.
 const TIDYINGS: [(&str, &str); 3] = [
-    ("casefold lower toLowerCase to_ascii_lowercase to_lowercase", "[A-ZÀ-Þ]"),
-    ("toUpperCase to_ascii_uppercase to_uppercase upper", "[a-zß-ÿ]"),
+    ("casefold lower toLowerCase to_ascii_lowercase to_lowercase", UPPER_CASE),
+    ("toUpperCase to_ascii_uppercase to_uppercase upper", LOWER_CASE),
     ("lstrip rstrip strip trim trimEnd trimStart trim_end trim_start", "^\\s|\\s$"),
 ];
 

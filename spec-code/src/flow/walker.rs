@@ -12,7 +12,7 @@ use super::reads;
 use super::term::{Rank, Sort, Term};
 use crate::module::{Function, Language, Module};
 use crate::shape::Form;
-use crate::tree::{Kind, Node, Operator, SELF, Span, is_among};
+use crate::tree::{Kind, Node, Operator, SELF, Span, is_among, is_of_self};
 
 /// Calls are followed each time that they are made, which may multiply. This many nodes end it.
 const MOST_STEPS: usize = 50_000;
@@ -99,15 +99,14 @@ impl<'m> Walker<'m> {
         if !self.entered.iter().any(|other| other.span == function.span) {
             self.entered.push(function);
         }
-        let is_own = |name: &String| name.split('.').next() == Some(SELF);
-        let outer: Vec<_> = self.variables.extract_if(.., |name, _| !is_own(name)).collect();
+        let outer: Vec<_> = self.variables.extract_if(.., |name, _| !is_of_self(name)).collect();
         let caller = std::mem::replace(&mut self.function, function);
         for (parameter, known) in function.parameters.iter().zip(arguments) {
             self.set(&parameter.name, known);
         }
         let result = self.run(&function.body);
         self.function = caller;
-        self.variables.retain(|name, _| is_own(name));
+        self.variables.retain(|name, _| is_of_self(name));
         self.variables.extend(outer);
         result
     }

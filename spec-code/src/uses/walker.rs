@@ -10,7 +10,7 @@ use super::loops;
 use super::origins::Origins;
 use crate::module::{Function, Language, Module, Type};
 use crate::pattern::Pattern;
-use crate::tree::{Kind, Node, Operator, SELF, is_among};
+use crate::tree::{Kind, Node, Operator, is_among, is_of_self};
 
 /// Calls are followed each time that they are made, which may multiply. This many nodes end it.
 const MOST_STEPS: usize = 100_000;
@@ -85,15 +85,14 @@ impl<'m> Walker<'m> {
 
     /// Follows a call of one of the file's functions. It shares only `self` with its caller.
     pub fn enter(&mut self, function: &'m Function, arguments: Vec<Origins>) -> Origins {
-        let is_own = |name: &String| name.split('.').next() == Some(SELF);
-        let outer: Vec<_> = self.variables.extract_if(.., |name, _| !is_own(name)).collect();
+        let outer: Vec<_> = self.variables.extract_if(.., |name, _| !is_of_self(name)).collect();
         let caller = std::mem::replace(&mut self.function, function);
         for (parameter, origins) in function.parameters.iter().zip(&arguments) {
             self.set(parameter.name.clone(), origins.clone());
         }
         let returned = self.run(&function.body, &arguments);
         self.function = caller;
-        self.variables.retain(|name, _| is_own(name));
+        self.variables.retain(|name, _| is_of_self(name));
         self.variables.extend(outer);
         returned
     }

@@ -177,7 +177,7 @@ impl<'a> RowSearch<'a> {
         best
     }
 
-    /// The loss in the cells that differ from `target` and their last frozen_until, if they may change.
+    /// If the cells that differ from `target` may change: their loss, and when the last was freed.
     fn price(&self, row: usize, target: &[Change], reach: usize) -> Option<(i64, u64)> {
         let (mut loss, mut frozen_until, mut count) = (0, 0, 0);
         for &(column, value) in target {

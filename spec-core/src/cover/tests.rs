@@ -197,10 +197,13 @@ fn no_lower_bound_exceeds_the_true_minimum() {
         // A first array is often too large, which must not raise the bound.
         for effort in [Effort::Fast, Effort::Normal] {
             let array = cover(&problem, &settings(effort)).unwrap();
-            let known = shown_bound(&problem, &problem.solver(), &array.rows);
+            let solver = &problem.solver();
+            let known = shown_bound(&problem, solver, &array.rows);
             let is_exact = problem.columns.iter().all(|column| column.owed == column.size);
             let proved = match is_exact {
-                true => proved_bound(&problem, &array.rows, (known, Effort::Normal), &|| false),
+                true => {
+                    proved_bound(&problem, solver, &array.rows, (known, Effort::Normal), &|| false)
+                }
                 false => known,
             };
             let bound = proved.max(array.lower_bound);

@@ -8,6 +8,7 @@ use crate::cover::{
     Cell, CoverError, FOREIGN, Group, Problem, Row, Settings, cover, proved_bound, shown_bound,
 };
 use crate::coverage::{Coverage, Recount, recount};
+use crate::logic::Solver;
 use crate::options::{Effort, Monitor, Strength};
 
 impl Context<'_> {
@@ -50,6 +51,7 @@ impl Context<'_> {
     pub fn tighten(
         &self,
         problem: &Problem,
+        solver: &Solver,
         rows: &[Row],
         effort: Effort,
         coverage: &mut Coverage,
@@ -59,7 +61,7 @@ impl Context<'_> {
         if is_exact && coverage.missed == 0 && effort != Effort::Fast {
             let is_called_off = || self.monitor.is_some_and(Monitor::should_stop);
             coverage.lower_bound =
-                proved_bound(problem, rows, (coverage.lower_bound, effort), &is_called_off);
+                proved_bound(problem, solver, rows, (coverage.lower_bound, effort), &is_called_off);
         }
     }
 
@@ -68,6 +70,7 @@ impl Context<'_> {
         &self,
         grid: &Grid,
         problem: &Problem,
+        solver: &mut Solver,
         strength: usize,
         rows: &[Row],
         keep: usize,
@@ -87,8 +90,7 @@ impl Context<'_> {
             };
             &inner
         };
-        let mut solver = counted.solver();
-        let mut count = recount(&mut solver, &counted.groups, rows, keep)?;
+        let mut count = recount(solver, &counted.groups, rows, keep)?;
         let tables: Vec<Subtable> =
             submodels.iter().map(|group| Subtable::of(group, rows)).collect();
         if !tables.is_empty() && tables.iter().all(|table| !table.rows.is_empty()) {
@@ -107,7 +109,7 @@ impl Context<'_> {
         }
         let Recount { covered, missed, impossible, .. } = count;
         let strength = problem.groups.first().map_or(0, |group| group.strength);
-        let lower_bound = shown_bound(counted, &solver, rows);
+        let lower_bound = shown_bound(counted, solver, rows);
         Ok((Coverage { strength, covered, missed, impossible, not_reached: 0, lower_bound }, count))
     }
 }

@@ -27,7 +27,8 @@ impl Context<'_> {
             return;
         }
         let hopeful = self.hopeful_problem(grid, problem);
-        let counted = hopeful.and_then(|it| self.recount(grid, &it, strength, rows, 0).ok());
+        let counted = hopeful
+            .and_then(|it| self.recount(grid, &it, &mut it.solver(), strength, rows, 0).ok());
         // Without that count, nothing is known to be impossible.
         let hoped = counted.map(|(_, hoped)| hoped).unwrap_or_else(|| Recount {
             missed: count.missed.saturating_add(count.impossible),

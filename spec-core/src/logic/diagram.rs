@@ -24,17 +24,17 @@ pub(super) struct Diagram {
 
 /// Remembers the dead ends of one search, so that no node is tried twice.
 #[derive(Default)]
-pub(super) struct Trail {
-    last_visits: Vec<u64>,
+pub(super) struct Visits {
+    latest: Vec<u64>,
     search: u64,
     pub steps: u64,
 }
 
-impl Trail {
+impl Visits {
     /// Takes two marks: `search` for a dead end, and the next for a node that leads on.
     fn begin(&mut self, nodes: usize) {
-        if self.last_visits.len() < nodes {
-            self.last_visits.resize(nodes, 0);
+        if self.latest.len() < nodes {
+            self.latest.resize(nodes, 0);
         }
         self.search += 2;
     }
@@ -45,7 +45,7 @@ struct Survey<'a> {
     diagram: &'a Diagram,
     domains: &'a [Domain],
     pattern: &'a [Index],
-    trail: &'a mut Trail,
+    visits: &'a mut Visits,
     /// For each level, the values that a path takes there.
     taken: Vec<Vec<bool>>,
     /// For each level, the furthest level to which a path jumps on reaching it.
@@ -57,7 +57,7 @@ struct PathSearch<'a> {
     domains: &'a [Domain],
     pattern: &'a [Index],
     row: &'a mut [Index],
-    last_visits: &'a mut [u64],
+    latest: &'a mut [u64],
     search: u64,
     steps: u64,
 }
@@ -104,20 +104,20 @@ impl Diagram {
         domains: &[Domain],
         pattern: &[Index],
         row: &mut [Index],
-        trail: &mut Trail,
+        visits: &mut Visits,
     ) -> bool {
-        trail.begin(self.levels.len());
+        visits.begin(self.levels.len());
         let mut search = PathSearch {
             words: &self.words,
             domains,
             pattern,
             row,
-            last_visits: &mut trail.last_visits,
-            search: trail.search,
+            latest: &mut visits.latest,
+            search: visits.search,
             steps: 0,
         };
         let found = search.descend(self.root);
-        trail.steps += search.steps;
+        visits.steps += search.steps;
         found
     }
 
@@ -127,13 +127,13 @@ impl Diagram {
         columns: &[usize],
         domains: &[Domain],
         pattern: &[Index],
-        trail: &mut Trail,
+        visits: &mut Visits,
     ) -> Vec<(usize, Index)> {
-        trail.begin(self.levels.len());
+        visits.begin(self.levels.len());
         let taken =
             columns.iter().map(|&column| vec![false; domains[column].size.into()]).collect();
         let jumps = vec![0; columns.len() + 1];
-        let mut survey = Survey { diagram: self, domains, pattern, trail, taken, jumps };
+        let mut survey = Survey { diagram: self, domains, pattern, visits, taken, jumps };
         survey.follow(self.root, 0);
         let mut refusals = Vec::new();
         let mut jumped_to = 0;
@@ -144,7 +144,7 @@ impl Diagram {
                 refusals.extend(refused.map(|(value, _)| (column, value)));
             }
         }
-        trail.steps += 8 * columns.len() as u64 + refusals.len() as u64;
+        visits.steps += 8 * columns.len() as u64 + refusals.len() as u64;
         refusals
     }
 
@@ -200,11 +200,11 @@ impl Survey<'_> {
             _ => {
                 let ordinal = self.diagram.words[node as usize + 1] as usize;
                 let level = self.diagram.levels[ordinal];
-                if self.trail.last_visits[ordinal] < self.trail.search {
+                if self.visits.latest[ordinal] < self.visits.search {
                     let live = self.explore(node as usize, level);
-                    self.trail.last_visits[ordinal] = self.trail.search + u64::from(live);
+                    self.visits.latest[ordinal] = self.visits.search + u64::from(live);
                 }
-                (self.trail.last_visits[ordinal] > self.trail.search, level)
+                (self.visits.latest[ordinal] > self.visits.search, level)
             }
         };
         if live && level > self.jumps[from_level] {
@@ -219,7 +219,7 @@ impl Survey<'_> {
             OPEN => 0..self.domains[column].size as usize,
             value => value as usize..value as usize + 1,
         };
-        self.trail.steps += 2 * values.len() as u64;
+        self.visits.steps += 2 * values.len() as u64;
         let mut live = false;
         for value in values {
             if self.follow(self.diagram.words[node + HEADER + value], level + 1) {
@@ -236,10 +236,10 @@ impl PathSearch<'_> {
         while node > YES {
             let at = node as usize;
             let ordinal = self.words[at + 1] as usize;
-            if self.last_visits[ordinal] == self.search {
+            if self.latest[ordinal] == self.search {
                 return false;
             }
-            self.last_visits[ordinal] = self.search;
+            self.latest[ordinal] = self.search;
             self.steps += 1;
             let column = self.words[at] as usize;
             match self.pattern[column] {

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::compile::compile;
-use super::diagram::{Diagram, Trail};
+use super::diagram::{Diagram, Visits};
 use super::parts::{self, Part};
 use super::{ANY_OWED, Circuit, Domain, Formula, Gate, Index, Literal, OPEN, OutOfBudget};
 
@@ -29,7 +29,7 @@ pub(crate) struct Solver<'a> {
     compiled: Arc<Compiled>,
     /// One for each part without a diagram, made when first needed.
     formulas: Vec<Option<Box<Formula>>>,
-    trail: Trail,
+    visits: Visits,
     scratch: Vec<Index>,
 }
 
@@ -67,7 +67,7 @@ impl<'a> Solver<'a> {
         }
         let mut solver =
             Self::over(circuit, Arc::new(Compiled { domains, parts, part_of, first_bits }));
-        solver.trail.steps = steps;
+        solver.visits.steps = steps;
         solver
     }
 
@@ -80,7 +80,7 @@ impl<'a> Solver<'a> {
     fn over(circuit: &'a Circuit, compiled: Arc<Compiled>) -> Self {
         let formulas = compiled.parts.iter().map(|_| None).collect();
         let scratch = vec![0; compiled.domains.len()];
-        Solver { circuit, compiled, formulas, trail: Trail::default(), scratch }
+        Solver { circuit, compiled, formulas, visits: Visits::default(), scratch }
     }
 
     /// All the constraints as one formula.
@@ -124,7 +124,7 @@ impl<'a> Solver<'a> {
     pub(super) fn refusals(&mut self, part: usize, pattern: &[Index]) -> Vec<(usize, Index)> {
         let Compiled { domains, parts, .. } = &*self.compiled;
         if let (Part { columns, .. }, Some(diagram)) = &parts[part] {
-            return diagram.refusals(columns, domains, pattern, &mut self.trail);
+            return diagram.refusals(columns, domains, pattern, &mut self.visits);
         }
         self.with_formula(part, pattern, |formula, columns, assumed| {
             formula.propagator.back_to(0);
@@ -141,24 +141,24 @@ impl<'a> Solver<'a> {
 
     /// The work done since this was last asked.
     pub fn take_steps(&mut self) -> u64 {
-        std::mem::take(&mut self.trail.steps)
+        std::mem::take(&mut self.visits.steps)
     }
 
     /// Whether a row with a value in each of the part's columns satisfies it.
     pub fn holds(&mut self, part: usize, row: &[Index]) -> bool {
         let (Part { columns, constraints, .. }, diagram) = &self.compiled.parts[part];
         if let Some(diagram) = diagram {
-            self.trail.steps += columns.len() as u64;
+            self.visits.steps += columns.len() as u64;
             return diagram.holds(row);
         }
-        self.trail.steps += GATE_STEPS * constraints.len() as u64;
+        self.visits.steps += GATE_STEPS * constraints.len() as u64;
         constraints.iter().all(|&gate| self.circuit.holds(gate, row))
     }
 
     /// Whether it is plain that the part holds, whatever the row's open cells get.
     pub(super) fn surely_holds(&mut self, part: usize, row: &[Index]) -> bool {
         self.compiled.parts[part].0.constraints.iter().all(|&gate| {
-            self.trail.steps += GATE_STEPS;
+            self.visits.steps += GATE_STEPS;
             self.circuit.is_surely(gate, true, row)
         })
     }
@@ -178,7 +178,7 @@ impl<'a> Solver<'a> {
         let Compiled { domains, parts, .. } = &*self.compiled;
         match &parts[part].1 {
             Some(diagram) => {
-                Ok(diagram.find_path(domains, pattern, &mut self.scratch, &mut self.trail))
+                Ok(diagram.find_path(domains, pattern, &mut self.scratch, &mut self.visits))
             }
             None => self.with_formula(part, pattern, |formula, _, assumed| {
                 formula.solve(assumed, 0, |_, _| None)
@@ -199,7 +199,7 @@ impl<'a> Solver<'a> {
         let Some(diagram) = diagram else {
             return self.complete_by_formula(part, pattern, row);
         };
-        if !diagram.find_path(domains, pattern, row, &mut self.trail) {
+        if !diagram.find_path(domains, pattern, row, &mut self.visits) {
             return Ok(false);
         }
         for &column in columns {
@@ -258,7 +258,7 @@ impl<'a> Solver<'a> {
             }
         }
         let answer = ask(formula, columns, &assumed);
-        self.trail.steps += formula.take_steps() + columns.len() as u64;
+        self.visits.steps += formula.take_steps() + columns.len() as u64;
         answer
     }
 }

@@ -64,7 +64,8 @@ impl<'c> Combinations<'c> {
         notes: &mut Notes,
     ) -> Result<(Coverage, Recount), Note> {
         let Combinations { context, criterion, grid, problem } = self;
-        let counted = context.recount(grid, problem, criterion.strength, rows, keep);
+        let solver = &mut problem.solver();
+        let counted = context.recount(grid, problem, solver, criterion.strength, rows, keep);
         let (mut coverage, mut count) = counted.map_err(|error| self.refusal(error))?;
         context.set_unreached_apart(
             grid,
@@ -73,7 +74,7 @@ impl<'c> Combinations<'c> {
             rows,
             (&mut coverage, &mut count),
         );
-        context.tighten(problem, rows, criterion.effort, &mut coverage);
+        context.tighten(problem, solver, rows, criterion.effort, &mut coverage);
         context.warn_of_dead(grid, problem, &count.dead, notes);
         Ok((coverage, count))
     }

@@ -122,10 +122,14 @@ impl<'c> Completer<'c> {
 
     /// Whether some case can have the invalid value as its only fault.
     pub fn can_test_alone(&self, id: ColumnId, pick: &Pick) -> bool {
-        let isolated = self.isolate(&self.settle(Pins::from([(id, pick.clone())])), &[id]);
-        isolated
-            .and_then(|isolated| self.judged(isolated.pins).ok())
-            .is_some_and(|seed| seed.status == Status::Value(id))
+        self.among_ordinary(id, pick, Status::Value(id)).is_some()
+    }
+
+    /// A whole case with this status, in which only the pick is out of the ordinary.
+    pub(super) fn among_ordinary(&self, id: ColumnId, pick: &Pick, status: Status) -> Option<Seed> {
+        let faulty = Vec::from_iter((status != Status::Valid).then_some(id));
+        let isolated = self.isolate(&self.settle(Pins::from([(id, pick.clone())])), &faulty)?;
+        self.judged(isolated.pins).ok().filter(|seed| seed.status == status)
     }
 
     /// Adds what the pins imply: an object around each field, and no fields without an object.

@@ -86,8 +86,9 @@ pub(super) fn require(
     Ok(())
 }
 
-/// Keeps the locked cases whose only fault is the value, or else, if it `adds`, requires one.
-pub(super) fn require_alone(required: &mut Required, id: ColumnId, pick: &Pick, adds: bool) {
+/// For an invalid telling value, which gets one case and no pairs. Keeps the locked cases whose only
+/// fault it is, or else, if it `adds`, requires one.
+pub(super) fn require_telling(required: &mut Required, id: ColumnId, pick: &Pick, adds: bool) {
     let (context, completer) = (required.context, required.completer);
     let is_holder = |seed: &Seed| seed.status == Status::Value(id) && seed.pins[&id] == *pick;
     let mut holders = required.seeds.iter().positions(is_holder).collect();
@@ -95,9 +96,7 @@ pub(super) fn require_alone(required: &mut Required, id: ColumnId, pick: &Pick, 
     let is_tested =
         !context.model.lineage(id).any(|id| context.model.column(id).field.skips_invalid);
     if holders.is_empty() && adds && is_tested {
-        let isolated =
-            completer.isolate(&completer.settle(Pins::from([(id, pick.clone())])), &[id]);
-        let seed = isolated.and_then(|isolated| completer.judged(isolated.pins).ok());
+        let seed = completer.among_ordinary(id, pick, Status::Value(id));
         required.seeds.extend(seed.filter(is_holder));
     }
 }

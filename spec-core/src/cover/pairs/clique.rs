@@ -59,7 +59,7 @@ pub(super) fn largest_clique<'c>(
     (known, effort): (usize, Effort),
     budget: &mut Budget,
 ) -> Vec<&'c Candidate> {
-    let mut search = Search {
+    let mut search = Seating {
         seats: Seats::new(universe, candidates.len()),
         candidates,
         empty: (0..candidates.len()).collect(),
@@ -134,7 +134,7 @@ impl<'a> Seats<'a> {
     }
 }
 
-struct Search<'a, 'c> {
+struct Seating<'a, 'c> {
     seats: Seats<'a>,
     candidates: &'c [Vec<Candidate>],
     empty: Vec<usize>,
@@ -145,7 +145,7 @@ struct Search<'a, 'c> {
     moves: u64,
 }
 
-impl Search<'_, '_> {
+impl Seating<'_, '_> {
     /// Takes a place in `empty`, and returns the steps that it took.
     fn try_to_fill(&mut self, at: usize) -> u64 {
         let seat = self.empty[at];

@@ -10,7 +10,7 @@ use super::is_tangled;
 use super::universe::Universe;
 use crate::cover::budget::Budget;
 use crate::cover::{Problem, Row, plan};
-use crate::logic::{Copies, Formula};
+use crate::logic::{Copies, Formula, Solver};
 use crate::options::Effort;
 
 /// With more rows than this beyond the clique, the solver is lost among their permutations.
@@ -24,6 +24,7 @@ const PAIRS_PER_ROUND: usize = 200;
 /// than the problem knows. Only then do the rows show what excludes what.
 pub(crate) fn proved_bound(
     problem: &Problem,
+    solver: &Solver,
     rows: &[Row],
     (known, effort): (usize, Effort),
     is_called_off: &dyn Fn() -> bool,
@@ -31,12 +32,11 @@ pub(crate) fn proved_bound(
     if known >= rows.len() || problem.constraints.is_empty() {
         return known;
     }
-    let solver = problem.solver();
     let (listed, plan) = plan::divide(problem, solver.domains());
-    let is_worth_it = listed.is_empty() && is_tangled(&solver);
+    let is_worth_it = listed.is_empty() && is_tangled(solver);
     let Some(columns) = plan.pairwise_columns().filter(|_| is_worth_it) else { return known };
     let formula = solver.formula();
-    let universe = Universe::new(&formula, &solver, columns, rows);
+    let universe = Universe::new(&formula, solver, columns, rows);
     let budget = &mut Budget::new(u64::MAX, None, is_called_off);
     fewest_rows(&universe, &formula, &universe.items.held_by(rows), (known, effort), budget)
 }

@@ -89,7 +89,7 @@ pub(super) fn require(
         for (id, pick, adds) in
             listed_invalid.into_iter().map(|(id, it)| (id, it, true)).chain(more)
         {
-            negatives::require_alone(required, id, &pick, adds);
+            negatives::require_telling(required, id, &pick, adds);
         }
     }
     let edges = edge_cases(required, &proposers, &mut reasons);
@@ -116,9 +116,7 @@ fn edge_cases(
             let pins = Pins::from([(id, Pick::Value(edge))]);
             required.vouch_for(&pins);
             if !required.has(&pins) {
-                let isolated = completer.isolate(&completer.settle(pins), &[]);
-                let seed = isolated.and_then(|isolated| completer.judged(isolated.pins).ok());
-                let seed = seed.filter(|seed| seed.status == Status::Valid);
+                let seed = completer.among_ordinary(id, &pins[&id], Status::Valid);
                 cases.extend(seed.and_then(|seed| completer.ordinary_inputs(&seed)));
             }
         }
