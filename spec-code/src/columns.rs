@@ -5,6 +5,7 @@ use itertools::Itertools;
 
 use crate::flow::Findings;
 use crate::module::tidy;
+use crate::samples::large_numbers;
 use crate::shape::{Form, Member, Number, Shape};
 use crate::uses::SPECIAL_FLOATS;
 
@@ -27,6 +28,8 @@ pub struct Writer<'a> {
     pub findings: &'a Findings,
     /// One more is tested too.
     pub most_items: Option<usize>,
+    /// What any number of the language can hold.
+    pub greatest: i64,
 }
 
 impl Writer<'_> {
@@ -156,6 +159,7 @@ impl Writer<'_> {
             _ => Vec::new(),
         });
         let also = own.filter(|_| column.is_some()).cloned().chain(others);
+        let also = also.chain(large_numbers(shape, self.greatest));
         entries.extend(listed("also", also.unique().collect()));
         if shape.has_special_floats() {
             entries.push(("valid", SPECIAL_FLOATS.map(Value::from).into()));

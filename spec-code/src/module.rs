@@ -25,6 +25,11 @@ impl Language {
         })
     }
 
+    /// Any number holds this exactly, apart from Rust's 8 and 16 bits, which have limits of their own.
+    pub fn greatest_number(self) -> i64 {
+        if self == Language::Rust { i32::MAX.into() } else { 1_000_000_000_000_000 }
+    }
+
     pub fn is_script(self) -> bool {
         matches!(self, Language::TypeScript | Language::JavaScript)
     }

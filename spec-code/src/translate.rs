@@ -61,7 +61,8 @@ pub fn translate(
     let findings = flow::follow(module, function, &columns);
     let unnamed = columns.iter_mut().filter(|column| !findings.names(&column.name));
     unnamed.for_each(Member::keep_to_default);
-    let writer = Writer { findings: &findings, most_items: uses.most_items };
+    let greatest = module.language.greatest_number();
+    let writer = Writer { findings: &findings, most_items: uses.most_items, greatest };
     let mut entries: Entries = vec![
         ("name", name.into()),
         ("columns", columns.iter().map(|column| writer.column(column)).collect_vec().into()),
@@ -72,7 +73,9 @@ pub fn translate(
     }
     let (boundaries, refused) = readable(&entries, &findings);
     let unfollowed = findings.unfollowed.iter().chain(refused.iter().map(|it| &it.span));
-    let unfollowed = unfollowed.sorted_by_key(|span| span.start).dedup().collect_vec();
+    // The function's own come before those of the functions that it calls.
+    let order = |span: &&Span| (!function.body.span.contains(&span.start), span.start);
+    let unfollowed = unfollowed.sorted_by_key(order).dedup().collect_vec();
     warnings.extend(unfollowed_warning(&unfollowed, text));
 
     let documented = samples::documented(function, &columns, &examples);

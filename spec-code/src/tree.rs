@@ -127,6 +127,10 @@ impl Operator {
         self.is_order() || matches!(self, Operator::Equal | Operator::Unequal)
     }
 
+    pub fn divides(self) -> bool {
+        matches!(self, Operator::Divide | Operator::FloorDivide | Operator::ShiftRight)
+    }
+
     pub fn is_logic(self) -> bool {
         matches!(self, Operator::And | Operator::Or)
     }

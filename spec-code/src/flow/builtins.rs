@@ -220,9 +220,14 @@ fn other<'m>(name: &str, operands: &[Known<'m>], language: Language) -> Option<K
             let before = Term::constant(i64::from(name == "weekday").into());
             arithmetic(Operator::Subtract, &part, &before, language).into()
         }
-        (_, [text]) if tidying.is_some() => {
-            let text = text.text().filter(|text| text.value.is_none())?;
-            Known::Term(text.clone().needing(matches(text, tidying?.1).negated().text(false)))
+        (_, [text]) if tidying.is_some() => unless_found(text, tidying?.1)?,
+        ("replace" | "replaceAll", [text, Known::Term(piece), _]) => {
+            unless_found(text, &escape(piece.as_str()?))?
+        }
+        ("replace" | "replaceAll", [text, Known::Pattern(written), _])
+        | ("sub", [Known::Pattern(written), _, text]) => {
+            let pattern = Pattern::new(written, name, language);
+            unless_found(text, &Some(pattern).filter(|it| !it.ignores_case)?.text)?
         }
         ("typeof", [value]) => Known::constant(type_name(value.term()?)?),
         ("assign", [record]) => record.clone(),
@@ -232,6 +237,12 @@ fn other<'m>(name: &str, operands: &[Known<'m>], language: Language) -> Option<K
         }
         _ => return None,
     })
+}
+
+/// The result of a change that leaves a text as it is, unless the pattern is found in it.
+fn unless_found<'m>(text: &Known<'m>, pattern: &str) -> Option<Known<'m>> {
+    let text = text.text().filter(|text| text.value.is_none())?;
+    Some(Known::Term(text.clone().needing(matches(text, pattern).negated().text(false))))
 }
 
 /// Whether the method changes what it is called on.

@@ -8,6 +8,7 @@ mod lists;
 mod maker;
 mod matches;
 mod numbers;
+mod scales;
 mod theme;
 mod words;
 
@@ -18,6 +19,7 @@ use crate::examples::Example;
 use crate::module::Function;
 use crate::shape::{Form, Member, Shape};
 use maker::Maker;
+pub use scales::large_numbers;
 pub use theme::Vocabulary;
 
 /// The most calls that are taken from the doc comment.

@@ -44,7 +44,8 @@ pub fn parameters(
                 is_cut = module.language != Language::Python;
             }
             Err(why) => {
-                let hint = "test a small function that takes plain values and calls this one, or \
+                let hint = "show a call with plain values in the doc comment, test a small \
+                            function that takes such values and calls this one, or \
                     write a spec with an adapter";
                 errors.push(Remark::new(
                     span,
@@ -154,7 +155,7 @@ impl Resolver<'_> {
         let has_members = !self.uses.members(place).is_empty();
         let ty = match infer::from_examples(seen, has_members) {
             None if facts.strange_use.is_some() => {
-                return Err("the code calls it, or a method that no plain value has".into());
+                return Err("the code uses it as a function, or as an object with methods".into());
             }
             ty => ty.or_else(|| self.enum_of(&facts)),
         };
@@ -176,6 +177,11 @@ impl Resolver<'_> {
 
     fn named(&mut self, name: &str, place: &[Step], seen: &[&Value]) -> Resolved<Shape> {
         let Some(ty) = self.module.types.get(name) else {
+            // An example shows what an imported alias stands for. Rust would need the type itself.
+            let shown = infer::from_examples(seen, false);
+            if let Some(ty) = shown.filter(|_| self.module.language != Language::Rust) {
+                return self.shape(&ty, place, seen);
+            }
             let name = casewise::error::wording::first_words(name, 60);
             return Err(format!("`{name}` is no plain value, and no enum or record of this file"));
         };

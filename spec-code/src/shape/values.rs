@@ -94,10 +94,11 @@ impl Shape {
     pub fn limits(&self) -> (Option<i64>, Option<i64>) {
         let Form::Number(number) = &self.form else { return (None, None) };
         let Some(drive) = self.facts.drive else { return (number.min, number.max) };
-        let (usual, utmost) = drive.ceilings();
+        let min = number.min.max(drive.floor);
+        let Some((usual, utmost)) = drive.ceilings() else { return (min, number.max) };
         let named = self.facts.compared.iter().filter_map(Value::as_f64).map(|it| it as i64);
         let ceiling = named.filter(|&it| it <= utmost).fold(usual, |most, it| most.max(it + 1));
-        (number.min.max(drive.floor), Some(number.max.map_or(ceiling, |max| max.min(ceiling))))
+        (min, Some(number.max.map_or(ceiling, |max| max.min(ceiling))))
     }
 
     /// The size of a list that the code takes apart as it would a tuple.

@@ -32,6 +32,8 @@ pub enum Call {
     /// Takes time that grows very fast with its last operand.
     Explosive,
     Number,
+    /// Divides its first operand by its second.
+    Divide,
     /// Gives a small number, however large its operand is.
     Logarithm,
     Round,
@@ -46,7 +48,7 @@ pub enum Call {
     Other,
 }
 
-const MEANINGS: [(Call, &str); 24] = [
+const MEANINGS: [(Call, &str); 25] = [
     (Call::Same, "as_bytes bytes chars to_string unwrap_or values"),
     (
         Call::Tidy,
@@ -75,8 +77,9 @@ const MEANINGS: [(Call, &str); 24] = [
     (Call::Range, "range range_inclusive"),
     (Call::Size, "Array center ljust padEnd padStart repeat resize rjust with_capacity zfill"),
     (Call::Explosive, "combinations factorial permutations pow sleep"),
-    (Call::Number, "abs as_integer bin divmod gcd hex isqrt sqrt"),
-    (Call::Logarithm, "log log10 log2"),
+    (Call::Number, "abs as_integer bin gcd hex isqrt sqrt unsigned_abs"),
+    (Call::Divide, "div_ceil div_euclid divmod rem_euclid"),
+    (Call::Logarithm, "ilog ilog10 ilog2 ln log log10 log2"),
     (Call::Round, "ceil floor round toFixed trunc"),
     (
         Call::Parse,

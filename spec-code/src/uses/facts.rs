@@ -70,27 +70,40 @@ pub struct Facts {
     /// Its items are read at positions that vary.
     pub is_indexed: bool,
     pub drive: Option<Drive>,
+    pub scale: Scale,
+}
+
+/// How the code cuts a number down.
+#[derive(Debug, Clone, Default)]
+pub struct Scale {
+    /// The constants that it is divided by, each under its place in the source.
+    pub units: IndexMap<usize, i64>,
+    /// It may be divided any number of times, as in a loop or by a logarithm.
+    pub is_open: bool,
 }
 
 /// How a number bears on the time that a call takes.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Drive {
-    /// How many loops are nested where it counts, or [`Drive::EXPONENTIAL`].
+    /// How many loops are nested where it counts, or one of the two constants.
     pub depth: usize,
     /// Below this, a loop may never end.
     pub floor: Option<i64>,
 }
 
 impl Drive {
+    /// Each round divides it, so even a large one ends soon.
+    pub const LOGARITHMIC: usize = 0;
     pub const EXPONENTIAL: usize = usize::MAX;
 
     /// The greatest value that is tested where the code names none, and where it does.
-    pub fn ceilings(self) -> (i64, i64) {
+    pub fn ceilings(self) -> Option<(i64, i64)> {
         match self.depth {
-            0 | 1 => (200, 10_000),
-            2 => (100, 1_000),
-            3 => (30, 100),
-            _ => (8, 20),
+            Drive::LOGARITHMIC => None,
+            1 => Some((200, 10_000)),
+            2 => Some((100, 1_000)),
+            3 => Some((30, 100)),
+            _ => Some((8, 20)),
         }
     }
 }
@@ -100,6 +113,12 @@ impl Facts {
         self.is_sequence = true;
         self.slices
             .extend(slice.filter(|it| !it.is_empty() && it.end <= 40 && !self.slices.contains(it)));
+    }
+
+    /// Notes that the code divides it at this place, by a constant or by something unknown.
+    pub fn add_unit(&mut self, place: usize, unit: Option<i64>, is_repeated: bool) {
+        self.scale.is_open |= is_repeated || unit.is_none();
+        self.scale.units.extend(unit.map(|unit| (place, unit)));
     }
 
     pub fn add_drive(&mut self, depth: usize, floor: Option<i64>) {

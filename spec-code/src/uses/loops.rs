@@ -7,6 +7,8 @@ use crate::tree::{Kind, Node, Operator, is_among};
 pub struct Ending<'n> {
     /// The larger these are, the longer it runs.
     pub limits: Vec<&'n Node>,
+    /// Those that each round divides, so that their size hardly matters.
+    pub shrinking: Vec<&'n Node>,
     /// It may never end unless each of these starts at that number or above.
     pub floors: Vec<(&'n Node, i64)>,
     /// Nothing counts it down: it has no condition, or works on a queue that it adds to.
@@ -29,8 +31,13 @@ pub fn ending(cycle: &Node) -> Ending<'_> {
     for test in exits(cycle).into_iter().flat_map(tests) {
         let is_order = matches!(test.kind, Kind::Binary(operator) if operator.is_order());
         for name in operands(test) {
-            for update in updates.iter().filter(|update| name.name() == Some(update.variable)) {
-                ending.limits.extend(operands(test));
+            let own = updates.iter().filter(|update| name.name() == Some(update.variable));
+            let shrinks = own.clone().all(|update| update.operator.divides());
+            for update in own {
+                match shrinks {
+                    true => ending.shrinking.push(name),
+                    false => ending.limits.extend(operands(test)),
+                }
                 let scales = !matches!(update.operator, Operator::Add | Operator::Subtract);
                 steps.push(scales || is_sure_step(update.by, is_order));
                 let others = operands(update.by).into_iter().filter(|by| by.name() != name.name());
@@ -49,7 +56,7 @@ pub fn ending(cycle: &Node) -> Ending<'_> {
         })
     };
     let is_endless = matches!(cycle.parts[0].kind, Kind::Literal(_));
-    ending.is_open = ending.limits.is_empty()
+    ending.is_open = steps.is_empty()
         && (is_endless || cycle.parts[0].descendants().filter_map(Node::name).any(is_refilled));
     let mut calls = cycle.parts[1].descendants().filter_map(Node::as_call);
     let uses_up = calls.any(|(call, _)| is_among(call, "heappop next pop pop_front popleft shift"));

@@ -50,6 +50,13 @@ impl Origins {
         })
     }
 
+    /// Those of what a pattern takes out of it: an item, or a number of a pair such as `divmod`'s.
+    pub fn part(&self) -> Origins {
+        let computed =
+            self.each(|place, how| (how == Relation::Computed).then(|| (place.clone(), how)));
+        [self.item(), computed].into_iter().collect()
+    }
+
     pub fn member(&self, name: &str) -> Origins {
         self.each(|place, how| {
             (how == Relation::Held(0)).then(|| (inside(place, Step::Member(name.into())), how))

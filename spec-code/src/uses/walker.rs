@@ -190,7 +190,7 @@ impl<'m> Walker<'m> {
                 for part in &target.parts {
                     match &part.kind {
                         Kind::Named(name) => self.bind(&part.parts[0], origins.member(name)),
-                        _ => self.bind(part, origins.item()),
+                        _ => self.bind(part, origins.part()),
                     }
                 }
             }
@@ -493,11 +493,28 @@ impl<'m> Walker<'m> {
             }
             _ => {}
         }
+        if operator.divides() || operator == Operator::Remainder {
+            self.divide(operator, &sides, right);
+        }
         if operator != Operator::Power {
             facing().for_each(|(origins, value)| self.meet(origins, value));
         }
         self.note(&both, |facts| facts.is_number |= operator != Operator::Add);
         both.computed()
+    }
+
+    /// Notes the unit that a number is cut into. Another input is none, as in `total / count`.
+    fn divide(&mut self, operator: Operator, [number, divisor]: &[Origins; 2], by: &Node) {
+        let is_repeated = operator.divides() && !self.loops.is_empty();
+        let unit = match self.value(by).as_ref().and_then(Value::as_f64) {
+            Some(bits) if operator == Operator::ShiftRight => Some(bits.exp2() as i64),
+            Some(unit) => Some(unit.abs() as i64),
+            None if divisor.numeric().next().is_some() || by.kind == Kind::Call => return,
+            None => None,
+        };
+        if unit.is_none_or(|it| it > 1) {
+            self.note_numeric(number, |facts| facts.add_unit(by.span.start, unit, is_repeated));
+        }
     }
 
     fn membership(
@@ -555,9 +572,14 @@ impl<'m> Walker<'m> {
         // Counting up to a length ends whatever the values are, so only the operands matter.
         let rounds: Origins =
             ending.limits.iter().map(|limit| self.visit(limit).computed()).collect();
+        for node in &ending.shrinking {
+            let origins = self.visit(node);
+            self.drive(&origins, Drive::LOGARITHMIC, None);
+        }
         for (node, floor) in ending.floors {
             let origins = self.visit(node);
-            self.drive(&origins, 1, Some(floor));
+            let depth = if ending.shrinking.contains(&node) { Drive::LOGARITHMIC } else { 1 };
+            self.drive(&origins, depth, Some(floor));
         }
         self.repeat(rounds, |walker| {
             walker.test(&cycle.parts[0]);
@@ -722,7 +744,17 @@ impl<'m> Walker<'m> {
                 self.note(first, |facts| facts.has_fraction |= call == Call::Round);
                 return first.computed();
             }
-            Call::Logarithm => self.note(first, |facts| facts.is_number = true),
+            Call::Divide => {
+                self.note(first, |facts| facts.is_number = true);
+                if let ([_, divisor], [_, by]) = (origins, operands) {
+                    self.divide(Operator::FloorDivide, &[first.clone(), divisor.clone()], by);
+                }
+                return first.computed();
+            }
+            Call::Logarithm => {
+                self.note(first, |facts| facts.is_number = true);
+                self.note_numeric(first, |facts| facts.scale.is_open = true);
+            }
             Call::Parse => {
                 self.note(first, |facts| facts.is_parsed = true);
                 return first.computed();

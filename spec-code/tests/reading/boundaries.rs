@@ -271,3 +271,12 @@ fn a_logarithm_does_not_keep_its_number_small() {
         "def f(n: int):\n    if n < 4096: return n\n    return n / 1024 ** int(math.log(n, 1024))";
     assert_among(&numbers(&cases(&read("a.py:f", source)), "n", |_| true), &[4095.0, 4096.0]);
 }
+
+#[test]
+fn a_condition_is_followed_past_a_replacement() {
+    let source =
+        r#"export function f(s) { s = s.replace(/\s+/g, ""); return s.endsWith("||") ? 1 : 0; }"#;
+    let spec = read("a.js:f", source);
+    assert_eq!(warnings(&spec), "");
+    assert!(cases(&spec).iter().any(|it| it["s"].as_str().unwrap().ends_with("||")));
+}

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::{cases, document, read, warnings};
+use crate::{assert_among, cases, document, numbers, read, warnings};
 
 /// Each column's `type`, or else the first key of its `values`.
 fn kinds(address: &str, source: &str) -> Vec<String> {
@@ -151,4 +151,44 @@ fn text_that_is_handed_on_is_more_than_the_one_word_that_the_code_names() {
     let source = "pub fn f(s: &str) -> u8 { if s == \"0\" { 0 } else { P { rest: s }.run() } }
         impl P { fn run(self) -> u8 { 1 } }";
     assert_eq!(kinds("a.rs:f", source), ["string"]);
+}
+
+#[test]
+fn a_number_that_is_divided_into_units_reaches_each_of_them() {
+    for (address, source, edges, large) in [
+        ("a.js:f", "export const f = (n) => n / 3_600_000 % 24;", [3_599_999.0, 3_600_000.0], 5e7),
+        (
+            "a.py:f",
+            "def f(n: int):\n    m, s = divmod(n, 60)\n    return divmod(m, 60)",
+            [59.0, 60.0],
+            3600.0,
+        ),
+        ("a.py:f", "def f(n: int):\n    while n: n //= 10", [99.0, 100.0], 1e12),
+        ("a.ts:f", "export const f = (n: number) => Math.log10(n);", [1023.0, 1024.0], 1e12),
+        ("a.rs:f", "pub fn f(n: u32) -> u32 { n >> 16 }", [65_535.0, 65_536.0], 1e5),
+    ] {
+        let found = numbers(&cases(&read(address, source)), "n", |_| true);
+        assert_among(&found, &edges);
+        assert!(found.iter().any(|&it| it > large), "{source}: {found:?}");
+    }
+}
+
+#[test]
+fn a_divided_number_stays_within_its_type_and_small_where_it_drives_a_loop() {
+    for (address, source, most) in [
+        ("a.rs:f", "pub fn f(mut n: i32) { while n > 0 { n /= 10; } }", f64::from(i32::MAX)),
+        ("a.rs:f", "pub fn f(n: u8) -> u32 { n.ilog2() }", 255.0),
+        ("a.py:f", "def f(n: int):\n    return [i for i in range(n // 5000)]", 201.0),
+        ("a.py:f", "def f(n: int):\n    while n > 1:\n        n //= 2\n        n -= 1", 201.0),
+        ("a.py:f", "def f(n: int, count: int):\n    return n / count", 1000.0),
+    ] {
+        let found = numbers(&cases(&read(address, source)), "n", |_| true);
+        assert!(found.iter().all(|&it| it <= most), "{source}: {found:?}");
+    }
+}
+
+#[test]
+fn an_example_shows_what_a_type_from_another_file_is() {
+    let source = "from .types import Pair\ndef f(p: Pair):\n    '>>> f((3, 4))'\n    return p";
+    assert!(cases(&read("a.py:f", source)).contains(&json!({ "p": [3, 4] })));
 }

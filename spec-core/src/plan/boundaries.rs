@@ -329,8 +329,11 @@ impl<'r, 'c> BoundaryFinder<'r, 'c> {
                 let has_decided = self.test_around(choice, &distance, Zero::Decides);
                 if let Some(remainder) = Remainder::of(sides) {
                     self.test_short_of_multiple(choice, &remainder);
+                    if has_decided {
+                        self.test_larger_divisors(choice, &remainder);
+                    }
                     if has_decided && relation.is_equality() {
-                        self.test_divisor(choice, &remainder);
+                        self.test_smaller_divisors(choice, &remainder);
                     }
                 }
                 has_decided
@@ -395,8 +398,8 @@ impl<'r, 'c> BoundaryFinder<'r, 'c> {
         }
     }
 
-    /// The remainders 0, 1 and 3 do not tell `% 4` from `% 2`, nor does 0 tell it from `% 40`.
-    fn test_divisor(&mut self, choice: &Choice, remainder: &Remainder) {
+    /// The numbers 10 to 12 do not tell `n % 100 >= 11` from the same with `% 1000`, but 111 does.
+    fn test_larger_divisors(&mut self, choice: &Choice, remainder: &Remainder) {
         let multiples = remainder.against_multiples();
         let is_met = self.test_telling(choice, Cond::All(multiples.clone()), ROUND_AGAIN);
         if !is_met || !self.adds_extras {
@@ -404,6 +407,10 @@ impl<'r, 'c> BoundaryFinder<'r, 'c> {
                 self.test_telling(choice, way, ROUND_AGAIN);
             }
         }
+    }
+
+    /// The remainders 0, 1 and 3 do not tell `n % 4 == 0` from `n % 2 == 0`, but 2 does.
+    fn test_smaller_divisors(&mut self, choice: &Choice, remainder: &Remainder) {
         let step = self.context.witness.step_of(remainder.rest);
         for way in step.map(|step| remainder.against_parts(step)).unwrap_or_default() {
             self.test_telling(choice, way, PART_WAY);

@@ -311,6 +311,18 @@ fn a_remainder_is_told_from_that_by_any_other_divisor() {
 }
 
 #[test]
+fn a_remainder_that_is_ordered_is_told_from_that_by_a_larger_divisor() {
+    let n = json!({ "name": "n", "type": "integer", "values": { "min": 0, "max": 5000 } });
+    let more = json!({ "boundaries": ["n % 100 >= 11 and n % 100 <= 13"], "telling": "none" });
+    let suite = read(&spec_of(json!([n]), more)).generate(&Options::default()).unwrap();
+    let numbers: Vec<_> = suite.cases().iter().map(|case| whole(&inputs(case), "n")).collect();
+    let is_teen = |divisor: i64, n: i64| (11..=13).contains(&(n % divisor));
+    for divisor in [200, 1000] {
+        assert!(numbers.iter().any(|&n| is_teen(100, n) != is_teen(divisor, n)), "{numbers:?}");
+    }
+}
+
+#[test]
 fn a_lock_gains_the_cases_for_divisors_only_when_it_is_written() {
     let project = Project::new();
     let whole = project.lock(&leap_day(), Options::default());
