@@ -31,6 +31,7 @@ pub struct Options {
     pub(crate) time_limit: Option<Duration>,
     pub(crate) threads: Option<usize>,
     pub(crate) step_limit: Option<u64>,
+    /// The lock is about to be checked or written, so a stale one needs no warning.
     pub(crate) is_for_lock: bool,
     pub(crate) writes_lock: bool,
     pub(crate) is_pairwise_by_default: bool,

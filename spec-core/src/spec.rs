@@ -232,13 +232,14 @@ impl Spec {
         Ok(Spec { model, values, document, ..self })
     }
 
-    /// A lock gains the examples only when it is written, and is not stale without them.
-    pub(crate) fn or_for_an_older_lock(self, without_examples: Reread) -> Spec {
+    /// Says how to read the spec again without the examples beside its schemas. A lock whose cases
+    /// lack those is not stale: it gains them the next time that it is written.
+    pub(crate) fn with_reread(self, without_examples: Reread) -> Spec {
         Spec { without_examples: Some(without_examples), ..self }
     }
 
     /// The spec without the examples beside its schemas, if the lock lacks a tested one of those.
-    fn as_of(&self, lock: &Lock) -> Result<Option<Spec>, Error> {
+    fn for_lock_without_examples(&self, lock: &Lock) -> Result<Option<Spec>, Error> {
         let Some(reread) = &self.without_examples else { return Ok(None) };
         let rows =
             Vec::from_iter(lock.cases.iter().map(|it| judge::cells(&self.model, &it.inputs)));
@@ -334,7 +335,7 @@ impl Spec {
     fn generate_from(&self, table: Option<&TableRows>, options: &Options) -> Result<Suite, Error> {
         let start = self.start(options)?;
         if let Some(lock) = start.lock().filter(|_| !options.writes_lock)
-            && let Some(other) = self.as_of(lock)?
+            && let Some(other) = self.for_lock_without_examples(lock)?
         {
             return other.generate_from(table, options);
         }

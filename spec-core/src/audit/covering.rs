@@ -9,9 +9,9 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use crate::cover::{Problem, Row};
 use crate::error::Note;
 
-/// The memory of the kept rows from which on only those with a new combination are added, and at
-/// which the audit gives up.
+/// Once the kept rows take this many bytes, a row is added only if it has a new combination.
 const THINNED_FROM: usize = 16 << 20;
+/// Past this many bytes, the audit gives up.
 const MAX_BYTES: usize = 400 << 20;
 
 /// What a row takes beside its values: its header, its place in the set, and those in the recount.
@@ -27,9 +27,10 @@ pub(super) struct CoveringRows<'p> {
     row_bytes: usize,
     /// The rows of sub-models count as values, so with those each different row matters.
     keeps_all: bool,
-    /// Combinations in the kept rows. Each is a number whose digits are its cells.
+    /// The combinations in the kept rows, each as one number. The values of all columns are
+    /// numbered from 1, and those of a combination are that number's digits.
     seen: FxHashSet<u128>,
-    /// The digit of each column's first value, and then the base. No cell has the digit 0.
+    /// The digit of each column's first value, and last the base, which is above every digit.
     digits: Vec<u128>,
 }
 
@@ -74,13 +75,13 @@ impl<'p> CoveringRows<'p> {
             let owed = group.columns.iter().filter(|&&at| row[at] < problem.columns[at].owed);
             let cells: Vec<u128> = owed.map(|&at| self.digits[at] + u128::from(row[at])).collect();
             is_new |=
-                has_too_many(cells.len(), group.strength) || self.note(0, &cells, group.strength);
+                has_too_many(cells.len(), group.strength) || self.record(0, &cells, group.strength);
         }
         is_new
     }
 
-    /// Notes each combination that adds `left` of the cells to `start`, and tells if any is new.
-    fn note(&mut self, start: u128, cells: &[u128], left: usize) -> bool {
+    /// Records each combination that adds `left` of the cells to `start`, and tells if any is new.
+    fn record(&mut self, start: u128, cells: &[u128], left: usize) -> bool {
         if left == 0 {
             let has_room = self.seen.len() < MOST_SEEN;
             return if has_room { self.seen.insert(start) } else { !self.seen.contains(&start) };
@@ -89,7 +90,7 @@ impl<'p> CoveringRows<'p> {
         let mut is_new = false;
         for at in 0..(cells.len() + 1).saturating_sub(left) {
             let longer = start.checked_mul(base).and_then(|start| start.checked_add(cells[at]));
-            is_new |= longer.is_none_or(|longer| self.note(longer, &cells[at + 1..], left - 1));
+            is_new |= longer.is_none_or(|longer| self.record(longer, &cells[at + 1..], left - 1));
         }
         is_new
     }

@@ -33,7 +33,7 @@ pub(crate) fn audit(
     let completer = Completer::new(&combinations);
     let mut sorter = Sorter::new(&completer, table.source(), goals(&completer, &mut notes));
     let mut sorted = Ok(());
-    let leftovers = table.read(model, |row| {
+    let extras = table.read(model, |row| {
         if sorted.is_ok() {
             sorted = sorter.add(&row);
         }
@@ -51,7 +51,7 @@ pub(crate) fn audit(
     });
     let untested = untested.map(|(id, pick)| Pins::from([(id, pick.clone())]));
     let describe = |pins: Pins| Combination::new(model, &pins);
-    let warnings = [notes.finish(&model.source)?, leftovers.notes.finish(table.source())?];
+    let warnings = [notes.finish(&model.source)?, extras.notes.finish(table.source())?];
     Ok(Audit {
         name: model.name.clone(),
         rows,

@@ -142,7 +142,7 @@ impl fmt::Display for Audit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (invalid, broken) = (self.invalid.count, self.broken.count);
         let valid = self.rows - invalid - broken;
-        let plural = if self.rows == 1 { "" } else { "s" };
+
         let (counts, missed) = match (self.is_of_code, self.unpinned.len()) {
             (false, _) => (self.coverage.counts(), self.coverage.missed),
             (true, 0) => ("each comparison that could be followed is pinned".to_owned(), 0),
@@ -150,8 +150,9 @@ impl fmt::Display for Audit {
         };
         write!(
             f,
-            "{}: {} row{plural} ({valid} valid, {invalid} invalid, {broken} breaking the spec); {counts}",
-            self.name, self.rows,
+            "{}: {} ({valid} valid, {invalid} invalid, {broken} breaking the spec); {counts}",
+            self.name,
+            counted(self.rows, "row"),
         )?;
         let rows = |all: &Findings| {
             all.listed.iter().map(|row| format!("line {}: {}", row.line, row.reason)).collect()

@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 use super::Document;
 use crate::error::Error;
 use crate::options::{Effort, Monitor, Options};
-use crate::read::Scope;
+use crate::read::ReadOptions;
 use crate::spec::Spec;
 use crate::stack::{interruptible, with_room};
 
@@ -138,8 +138,8 @@ impl<'d> Batch<'d> {
         let (id, options) = (id.to_owned(), self.options.clone().monitor(job.stop.clone()));
         let document = self.document.shared();
         let started = thread::Builder::new().spawn(move || {
-            let scope = Scope { all_but: Some(&document.skipped), ..Scope::default() };
-            let task = || with_room(|| work(document.spec_in(Some(&id), scope)?, &options));
+            let how = ReadOptions { all_but: Some(&document.skipped), ..ReadOptions::default() };
+            let task = || with_room(|| work(document.spec_in(Some(&id), how)?, &options));
             let task = || interruptible(options.stop_signal(), task);
             // Nobody listens once the batch has ended.
             let _ = sender.send((position, panic::catch_unwind(AssertUnwindSafe(task))));

@@ -15,7 +15,7 @@ pub use batch::Batch;
 use crate::emit::Format;
 use crate::error::{Diagnostic, Error, Source};
 use crate::live::Examples;
-use crate::read::{self, Catalog, Content, Fence, Scope, Translation};
+use crate::read::{self, Catalog, Content, Fence, ReadOptions, Translation};
 use crate::spec::Spec;
 
 /// Any source, with a spec for each operation that it has. Needs the feature `schema`.
@@ -140,19 +140,19 @@ impl Document {
 
     /// The spec of the operation with this id or route. `None` asks for the only spec.
     pub fn spec(&self, operation: Option<&str>) -> Result<Spec, Error> {
-        self.spec_in(operation, Scope::default())
+        self.spec_in(operation, ReadOptions::default())
     }
 
-    fn spec_in(&self, operation: Option<&str>, scope: Scope) -> Result<Spec, Error> {
-        let spec = self.read(operation, scope)?;
+    fn spec_in(&self, operation: Option<&str>, how: ReadOptions) -> Result<Spec, Error> {
+        let spec = self.read(operation, how)?;
         if spec.model.http().is_none() || !spec.lock_path().is_some_and(|lock| lock.exists()) {
             return Ok(spec);
         }
         let (document, operation) = (self.shared(), operation.map(str::to_owned));
-        let all_but = scope.all_but.map(<[String]>::to_vec);
-        Ok(spec.or_for_an_older_lock(Arc::new(move || {
-            let scope = Scope { all_but: all_but.as_deref(), ignores_examples: true };
-            document.read(operation.as_deref(), scope)
+        let all_but = how.all_but.map(<[String]>::to_vec);
+        Ok(spec.with_reread(Arc::new(move || {
+            let how = ReadOptions { all_but: all_but.as_deref(), ignores_examples: true };
+            document.read(operation.as_deref(), how)
         })))
     }
 
@@ -163,10 +163,10 @@ impl Document {
         Document { specs, path, warnings: Vec::new(), skipped, examples }
     }
 
-    fn read(&self, operation: Option<&str>, scope: Scope) -> Result<Spec, Error> {
+    fn read(&self, operation: Option<&str>, how: ReadOptions) -> Result<Spec, Error> {
         let spec = match (&self.specs, operation) {
             (Specs::Several(catalog), _) => {
-                Spec::new(catalog.read(catalog.find(operation)?, scope)?)?
+                Spec::new(catalog.read(catalog.find(operation)?, how)?)?
             }
             (Specs::One(spec), Some(wanted)) if wanted != spec.name() => {
                 return Err(no_operation(wanted));

@@ -11,7 +11,6 @@ pub mod wording;
 use std::ops::Range;
 use std::path::Path;
 
-pub(crate) use alike::MOST_ALIKE;
 pub use diagnostic::{Diagnostic, Error};
 pub(crate) use note::Note;
 pub use note::Remark;

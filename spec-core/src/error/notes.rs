@@ -35,6 +35,27 @@ impl Notes {
         self.push(Note::error(span, message, hint).into_warning());
     }
 
+    /// Whether there are at most `limit` items, whose places are given. If not, it notes an error
+    /// at the first extra one. `tell` words their count, as in "there are 7 columns".
+    pub fn check_count(
+        &mut self,
+        mut places: impl ExactSizeIterator<Item = Span>,
+        limit: usize,
+        tell: fn(usize) -> String,
+        hint: &str,
+    ) -> bool {
+        let count = places.len();
+        if let Some(first_extra) = places.nth(limit) {
+            self.error(first_extra, format!("{}, and the limit is {limit}", tell(count)), hint);
+        }
+        count <= limit
+    }
+
+    /// Whether this many warnings with one hint would be shown as one.
+    pub fn would_merge(count: usize) -> bool {
+        count > alike::MOST_ALIKE
+    }
+
     /// Keeps the note of a failure, and goes on.
     pub fn keep<T>(&mut self, result: Result<T, Note>) -> Option<T> {
         result.map_err(|note| self.push(note)).ok()
@@ -66,7 +87,7 @@ impl Notes {
 
     fn locate(self, source: &Source) -> Vec<Diagnostic> {
         let only_counted = self.error_count + self.warning_count - self.notes.len();
-        let mut notes = alike::fold(self.notes.into_iter().unique().collect(), source);
+        let mut notes = alike::merge(self.notes.into_iter().unique().collect(), source);
         notes.sort_by_key(|note| !note.is_error);
         let rest = notes.split_off(notes.len().min(MOST_SHOWN));
         notes.sort_by_key(|note| (note.span.is_none(), note.span));

@@ -287,7 +287,8 @@ fn threshold(count: usize, parts: &[Cond], room: &mut usize) -> Option<Cond> {
     ways.collect::<Option<_>>().map(Cond::Any)
 }
 
-/// The same as a sum. It is unknown where the unknown parts could bring the count about.
+/// Says that `count` of the parts hold, as a sum of ones. It is unknown where too few surely hold,
+/// but enough would with the unknown ones.
 fn counted(count: usize, parts: &[Cond]) -> Cond {
     let reaches = |read: fn(Cond) -> Cond| {
         let one =

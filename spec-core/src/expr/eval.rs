@@ -281,8 +281,8 @@ impl Num {
         let result = self.eval(cells)?;
         if scale != Scale::Number {
             let point = result.to_number().and_then(|number| number.decimal());
-            let gap = if result.is_finite() { Undefined::Overflow } else { Undefined::Unknown };
-            return point.and_then(|point| scale.value(point)).ok_or(gap);
+            let why = if result.is_finite() { Undefined::Overflow } else { Undefined::Unknown };
+            return point.and_then(|point| scale.value(point)).ok_or(why);
         }
         let value = result.to_value().ok_or(Undefined::Overflow)?;
         let is_rounded = result.is_whole() && Real::of(&value).as_ref() != Some(&result);

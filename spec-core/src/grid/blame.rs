@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Context, Grid, Law};
 use crate::cover::Problem;
-use crate::error::{MOST_ALIKE, Note, Notes, Span};
+use crate::error::{Note, Notes, Span};
 use crate::expr::ColumnId;
 use crate::logic::{Answer, Circuit, Gate, Index, Sat};
 use crate::model::{Kind, Pick, Pins};
@@ -126,7 +126,7 @@ impl Context<'_> {
         };
         let dead = dead.iter().filter(is_asked_for).collect_vec();
         // Of many warnings only the first is shown.
-        let are_many = dead.iter().map(|value| value.0).dedup().count() > MOST_ALIKE;
+        let are_many = Notes::would_merge(dead.iter().map(|value| value.0).dedup().count());
         let most = if are_many { 1 } else { MOST_EXPLAINED };
         let explained = dead.into_iter().enumerate().map(|(number, &value)| {
             let id = ColumnId(value.0);

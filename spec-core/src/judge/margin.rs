@@ -226,7 +226,8 @@ impl Trace {
         history.has_fraction |=
             !value.is_whole() || (history.reads_float && own > LAST_WHOLE_FLOAT);
         let mut error = error.plus(&own.times(&ONE_ROUNDING));
-        // The smallest floats lie 5e-324 apart, whatever their size. With the slack this is half.
+        // The smallest floats lie 5e-324 apart, so rounding can lose half of that, whatever their
+        // size. This error comes to that half once it is multiplied by `SLACK`.
         if !own.is_zero() && own.to_exact().is_none() && own < Real::power_of_ten(-300) {
             error = error.plus(&Real::power_of_ten(-326).times(&Real::whole(32)));
         }

@@ -72,7 +72,7 @@ pub(crate) fn expect(
 ) -> Result<Option<Expected>, (Span, Undefined)> {
     let margins = Margins { model, cells, tolerance: outcome.tolerance };
     let part = |formula: &Formula, is_partial| {
-        let mut value = formula.term.eval(cells).map_err(|gap| (formula.span, gap))?;
+        let mut value = formula.term.eval(cells).map_err(|why| (formula.span, why))?;
         // Formulas know no sign of zero. Only a written result asks for one.
         if !matches!(formula.term, Term::Literal(_)) {
             value = value.with_plain_zeros();

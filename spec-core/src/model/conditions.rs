@@ -19,7 +19,7 @@ pub(crate) struct Condition {
 
 /// One of the spec's `boundaries`.
 #[derive(Debug, Clone)]
-pub(crate) struct Stated {
+pub(crate) struct Boundary {
     pub test: Condition,
     /// It holds in the cases around `test`, and gets none of its own.
     pub when: Cond,

@@ -12,7 +12,9 @@ mod target;
 
 pub(crate) use column::{ArrayForm, Column, Field, Form, Keys, Link};
 pub use conditions::Oracle;
-pub(crate) use conditions::{Condition, Formula, Known, Outcome, Returns, Rule, Stated, Tolerance};
+pub(crate) use conditions::{
+    Boundary, Condition, Formula, Known, Outcome, Returns, Rule, Tolerance,
+};
 pub(crate) use example::{Example, Home, Included};
 pub(crate) use http::{
     Encoding, Http, Location, Media, Method, Part, Style, placeholders, without_greed,
@@ -45,7 +47,7 @@ pub(crate) struct Model {
     pub constraints: Vec<Condition>,
     pub rules: Vec<Rule>,
     /// Conditions that get cases on each side, and mean nothing more.
-    pub boundaries: Vec<Stated>,
+    pub boundaries: Vec<Boundary>,
     pub outcomes: Vec<Outcome>,
     pub known: Vec<Known>,
     pub include: Vec<Included>,
@@ -105,6 +107,15 @@ impl Model {
         std::iter::successors(Some(id), |&id| self.column(id).parent)
     }
 
+    /// The name of each object around the column, from the outermost, and then its own.
+    #[cfg(any(feature = "schema", feature = "tables"))]
+    pub fn names(&self, id: ColumnId) -> Vec<&str> {
+        let mut names: Vec<&str> =
+            self.lineage(id).map(|id| &*self.column(id).field.name).collect();
+        names.reverse();
+        names
+    }
+
     /// Whether neither the column nor an object around it says `"combine": false`.
     pub fn combines(&self, id: ColumnId) -> bool {
         !self.lineage(id).any(|id| self.column(id).field.skips_combinations)
@@ -122,7 +133,9 @@ impl Model {
         let outcomes = self.outcomes.iter().filter_map(|outcome| outcome.when.as_ref());
         let known = self.known.iter().map(|known| &known.when);
         let laws = self.constraints.iter().chain(rules).chain(whens);
-        laws.chain(outcomes).chain(known).chain(self.boundaries.iter().map(|stated| &stated.test))
+        laws.chain(outcomes)
+            .chain(known)
+            .chain(self.boundaries.iter().map(|boundary| &boundary.test))
     }
 
     /// Whether any outcome leaves its results to this oracle.

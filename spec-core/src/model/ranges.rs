@@ -90,6 +90,13 @@ impl Interval {
 }
 
 impl Ranges {
+    /// Whether the point is a multiple in binary floating point, where it has to be a multiple.
+    /// Validators divide floats, and so refuse 0.3 as a multiple of 0.1.
+    pub fn is_multiple_in_floats(&self, point: Decimal) -> bool {
+        let float = |number| Number::new(number).to_f64();
+        self.multiple.is_none_or(|multiple| (float(point) / float(multiple)).fract() == 0.0)
+    }
+
     pub fn contains(&self, point: impl Point) -> bool {
         self.intervals.iter().any(|interval| interval.contains(point))
     }

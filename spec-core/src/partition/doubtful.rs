@@ -7,7 +7,8 @@ use crate::expr::ColumnId;
 use crate::model::{Field, Form, Model, Pick, Telling};
 use crate::value::Value;
 
-/// Takes them out of the combinations, unless the spec names them or says something of their column.
+/// Takes the column's doubtful values out of the combinations, and gives each a case of its own. It
+/// keeps those that the spec lists, and all of a column that a condition reads.
 pub(super) fn set_apart(model: &Model, id: ColumnId, values: &mut Values) {
     let field = &model.column(id).field;
     let is_plain = model.http().is_some()

@@ -5,8 +5,8 @@ use crate::value::Value;
 /// How many values, at any depth, the parts of one pack have together.
 const MOST_VALUES: usize = 24;
 
-/// Runs of at most `most` parts. Only a part that stands alone makes its run larger than a person
-/// can take in.
+/// Cuts the parts into runs of at most `most`, in order. A run also ends before it would hold more
+/// than [`MOST_VALUES`], so a part that is larger than that gets a run to itself.
 pub(crate) fn packs<T>(
     parts: impl IntoIterator<Item = T>,
     most: usize,
@@ -14,7 +14,7 @@ pub(crate) fn packs<T>(
 ) -> Vec<Vec<T>> {
     let (mut packs, mut load) = (Vec::<Vec<T>>::new(), 0);
     for part in parts {
-        let own = value_of(&part).map_or(0, count);
+        let own = value_of(&part).map_or(0, |value| 1 + value.count_nested());
         load += own;
         match packs.last_mut().filter(|pack| pack.len() < most && load <= MOST_VALUES) {
             Some(pack) => pack.push(part),
@@ -25,11 +25,4 @@ pub(crate) fn packs<T>(
         }
     }
     packs
-}
-
-fn count(value: &Value) -> usize {
-    1 + match value {
-        Value::Array(items) => items.iter().map(count).sum(),
-        _ => value.entries().iter().map(|(_, part)| count(part)).sum::<usize>(),
-    }
 }

@@ -4,7 +4,7 @@ use rust_decimal::Decimal;
 
 use super::values::Proposal;
 use crate::model::{Bound, Interval, Ranges};
-use crate::value::{DAY, Number, Scale, Value};
+use crate::value::{DAY, Scale, Value};
 
 /// How many steps from its one bound the ordinary value of an open range lies.
 const FAR: i64 = 100;
@@ -43,7 +43,8 @@ fn propose_multiples(ranges: &Ranges, multiple: Decimal) -> Vec<Proposal> {
         else {
             continue;
         };
-        proposal.value = Value::number(agreeable(ranges, point, multiple).unwrap_or(point));
+        proposal.value =
+            Value::number(nearest_float_multiple(ranges, point, multiple).unwrap_or(point));
         if proposal.is_ordinary {
             misses.extend(between_multiples(ranges, point, multiple));
         }
@@ -76,13 +77,11 @@ fn between_multiples(ranges: &Ranges, point: Decimal, multiple: Decimal) -> Vec<
     offsets.into_iter().filter_map(near).collect()
 }
 
-/// The nearest multiple that is one in binary floating point too. Validators divide floats, and
-/// so refuse 0.3 as a multiple of 0.1.
-fn agreeable(ranges: &Ranges, point: Decimal, multiple: Decimal) -> Option<Decimal> {
-    let float = |number| Number::new(number).to_f64();
+/// The nearest multiple that is one in binary floating point too.
+fn nearest_float_multiple(ranges: &Ranges, point: Decimal, multiple: Decimal) -> Option<Decimal> {
     let offsets = (0..MOST_NUDGES).filter_map(|steps| multiple.checked_mul(steps.into()));
     let mut near = offsets.flat_map(|by| [by, -by]).filter_map(|by| point.checked_add(by));
-    near.find(|&at| ranges.contains(at) && (float(at) / float(multiple)).fract() == 0.0)
+    near.find(|&at| ranges.contains(at) && ranges.is_multiple_in_floats(at))
 }
 
 fn propose_steps(ranges: &Ranges) -> Vec<Proposal> {

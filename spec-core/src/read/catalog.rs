@@ -38,10 +38,10 @@ pub(crate) struct Operation {
 
 /// How one operation is read. The default is for one that is tested alone.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Scope<'a> {
-    /// It is tested with all the others but these.
+pub(crate) struct ReadOptions<'a> {
+    /// With a list, it is tested together with the document's other operations, except for these.
     pub all_but: Option<&'a [String]>,
-    /// The examples beside its schemas are left out, as they are in a lock from before them.
+    /// Leaves out the examples beside its schemas, to match a lock whose cases lack them.
     pub ignores_examples: bool,
 }
 
@@ -157,17 +157,17 @@ impl Catalog {
         })
     }
 
-    pub fn read(&self, operation: &Operation, scope: Scope) -> Result<Reading, Error> {
+    pub fn read(&self, operation: &Operation, how: ReadOptions) -> Result<Reading, Error> {
         let (source, notes) = (self.source.clone(), Notes::default());
         let reading = match &operation.definition {
             Definition::Route(route) => {
                 let mut schemas = self.schemas.lock().unwrap_or_else(PoisonError::into_inner);
                 let own = Neighbour { id: &operation.id, route, is_chosen: true };
-                let all = self.neighbours(scope);
+                let all = self.neighbours(how);
                 let mut translation = openapi::translate(&source, own, &all, &mut schemas)?;
                 // Other operations are read meanwhile.
                 drop(schemas);
-                if scope.ignores_examples {
+                if how.ignores_examples {
                     translation.examples.clear();
                 }
                 translation.read(source)
@@ -181,10 +181,10 @@ impl Catalog {
         Ok(Reading { operation: Some(operation.stem.clone()), ..reading })
     }
 
-    fn neighbours(&self, scope: Scope) -> Vec<Neighbour<'_>> {
+    fn neighbours(&self, how: ReadOptions) -> Vec<Neighbour<'_>> {
         let all = self.operations.iter().filter_map(|Operation { id, definition, .. }| {
             let Definition::Route(route) = definition else { return None };
-            let is_chosen = scope.all_but.is_some_and(|skipped| !skipped.contains(id));
+            let is_chosen = how.all_but.is_some_and(|skipped| !skipped.contains(id));
             Some(Neighbour { id, route, is_chosen })
         });
         all.collect()

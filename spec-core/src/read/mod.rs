@@ -28,7 +28,7 @@ mod translation;
 mod yaml;
 
 #[cfg(feature = "schema")]
-pub(crate) use catalog::{Catalog, Scope};
+pub(crate) use catalog::{Catalog, ReadOptions};
 #[cfg(feature = "_output")]
 pub use decode::read_text;
 pub(crate) use decode::{decode, read_bytes, read_file};
@@ -76,7 +76,7 @@ pub(crate) fn read(source: Source) -> Result<Reading, Error> {
     match read_content(source, Fence::default())? {
         Content::One(reading) => Ok(*reading),
         #[cfg(feature = "schema")]
-        Content::Several(catalog) => catalog.read(catalog.find(None)?, Scope::default()),
+        Content::Several(catalog) => catalog.read(catalog.find(None)?, ReadOptions::default()),
     }
 }
 

@@ -67,6 +67,14 @@ impl Node {
         }
     }
 
+    /// A list's items. Anything else has none.
+    pub fn items(&self) -> &[Node] {
+        match &self.data {
+            Data::Array(items) => items,
+            _ => &[],
+        }
+    }
+
     pub fn get(&self, key: &str) -> Option<&Node> {
         self.entries().iter().find(|entry| entry.key == key).map(|entry| &entry.value)
     }
@@ -90,6 +98,11 @@ impl Node {
             entries.retain(|entry| entry.key != key);
             entries.push(Entry { key: key.into(), key_span: value.span, value });
         }
+    }
+
+    #[cfg(feature = "schema")]
+    pub fn is_true(&self) -> bool {
+        matches!(self.data, Data::Bool(true))
     }
 
     pub fn as_str(&self) -> Option<&str> {

@@ -83,6 +83,10 @@ impl Reader<'_> {
         self.name(object.get(key)?).map(str::to_owned)
     }
 
+    pub fn flag_at(&mut self, object: &Node, key: &str) -> Option<bool> {
+        self.flag(object.get(key)?)
+    }
+
     pub fn flag(&mut self, node: &Node) -> Option<bool> {
         match node.data {
             Data::Bool(truth) => Some(truth),

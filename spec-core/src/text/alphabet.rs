@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::regex::{CharSet, PRINTABLE, ascii_members, partition_ascii};
 
-const DIGITS: u128 = 0x3ff << b'0';
-const UPPERCASE: u128 = 0x3ff_ffff << b'A';
-const LOWERCASE: u128 = 0x3ff_ffff << b'a';
+pub(super) const DIGITS: u128 = 0x3ff << b'0';
+pub(super) const UPPERCASE: u128 = 0x3ff_ffff << b'A';
+pub(super) const LOWERCASE: u128 = 0x3ff_ffff << b'a';
 
 /// Every printable ASCII character. Those that need escaping or trimming somewhere come last.
 const PREFERENCE: &str = "abcdefghijklmnopqrstuvwxyz1234567890ABCDEFGHIJKLMNOPQRSTUVWXYZ\

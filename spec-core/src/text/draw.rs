@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::Shape;
-use super::alphabet::plainest;
+use super::alphabet::{DIGITS, LOWERCASE, UPPERCASE, plainest};
 use super::regex::{CharSet, Node, PRINTABLE, ascii_members};
 use super::spell::{self, Chooser};
 use crate::random::Random;
@@ -143,22 +143,18 @@ fn other_case(c: char) -> char {
 }
 
 fn of_same_sort(c: char, random: &mut Random) -> char {
-    let sort =
-        sorts().into_iter().find(|sort| c.is_ascii_alphanumeric() && sort >> c as u8 & 1 == 1);
+    let sort = SORTS.into_iter().find(|sort| c.is_ascii_alphanumeric() && sort >> c as u8 & 1 == 1);
     sort.and_then(|sort| character(sort, random)).unwrap_or(c)
 }
 
 /// Small letters, capitals, digits, the space and signs. 0 and 1 stand apart too, since numbers in
 /// text are special there.
-fn sorts() -> [u128; 6] {
-    let (small, capitals, digits) = (0x3ff_ffff << b'a', 0x3ff_ffff << b'A', 0x3ff << b'0');
-    let signs = PRINTABLE & !(small | capitals | digits | 1 << b' ');
-    [small, capitals, digits, 0b11 << b'0', 1 << b' ', signs]
-}
+const SORTS: [u128; 6] = [LOWERCASE, UPPERCASE, DIGITS, 0b11 << b'0', 1 << b' ', SIGNS];
+const SIGNS: u128 = PRINTABLE & !(LOWERCASE | UPPERCASE | DIGITS | 1 << b' ');
 
 /// A printable member of the mask. Each sort is as likely as its place in ordinary text.
 fn character(mask: u128, random: &mut Random) -> Option<char> {
-    let sorts = sorts().map(|sort| sort & mask);
+    let sorts = SORTS.map(|sort| sort & mask);
     let weights = sorts.iter().zip([6, 3, 3, 1, 1, 3]);
     let weights = weights.map(|(&sort, weight)| if sort == 0 { 0 } else { weight }).collect_vec();
     let sort = sorts[random.weighted(&weights)];

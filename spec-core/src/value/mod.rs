@@ -86,7 +86,15 @@ impl Value {
         Value::Number(Number::new(number.into()))
     }
 
-    /// The same with 0 for each -0.0.
+    /// How many values are inside an array or an object, at any depth.
+    pub(crate) fn count_nested(&self) -> usize {
+        match self {
+            Value::Array(items) => items.iter().map(|item| 1 + item.count_nested()).sum(),
+            _ => self.entries().iter().map(|(_, field)| 1 + field.count_nested()).sum(),
+        }
+    }
+
+    /// The same value, with 0 for each -0.0.
     pub(crate) fn with_plain_zeros(&self) -> Value {
         match self {
             _ if self.is_negative_zero() => Value::Number(Number::ZERO),

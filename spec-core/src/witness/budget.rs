@@ -5,6 +5,7 @@ use crate::stack::checkpoint;
 /// The steps between two checkpoints.
 const STRIDE: usize = 4_096;
 
+/// The parts of a goal from which it gets less than the whole budget, and from which it gets none.
 const SMALL_GOAL: usize = 2_000;
 const LARGEST_GOAL: usize = 200_000;
 

@@ -3,7 +3,6 @@
 use super::encoder::{Encoder, Repeated};
 use super::extremes::Comparison;
 use super::goal::{Goal, Slot};
-use super::space::has_unlisted_values;
 use super::twins;
 use crate::expr::{ColumnId, Cond, Relation, Test, Type};
 use crate::model::Pick;
@@ -48,16 +47,10 @@ impl<'a> Encoder<'a> {
                     Test::Sorts(..) | Test::Fits(..) => Goal::Beyond,
                 };
                 // Alternatives have more values than their options, and none can be made up.
-                let has_more = matches!(made_up, Goal::Beyond)
-                    && !self.fixed.contains_key(id)
-                    && has_unlisted_values(&self.spaces.model.column(*id).field);
+                let has_more = matches!(made_up, Goal::Beyond) && self.lacks_values(slot);
                 let answers = self.views[slot].space.answers(test);
                 let listed = self.options(slot, |at, _| suits(answers[at]), made_up);
-                if has_more && self.views[slot].space.stretches.is_empty() {
-                    Goal::any([listed, Goal::Beyond])
-                } else {
-                    listed
-                }
+                if has_more { Goal::any([listed, Goal::Beyond]) } else { listed }
             }
             Cond::Relate(_, relation, ids, ty) => self.relate(
                 if truth { *relation } else { relation.negated() },
@@ -121,7 +114,7 @@ impl<'a> Encoder<'a> {
                 (None, false) => Goal::Beyond,
                 _ => self.options(right, suits, Goal::Beyond),
             };
-            Goal::all([Goal::choice(left, (0..space.len()).map(|option| option == at)), rest])
+            Goal::all([self.takes_nth(left, at), rest])
         };
         Goal::any(space.picks().enumerate().map(for_option))
     }

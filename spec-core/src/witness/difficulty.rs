@@ -56,8 +56,5 @@ impl Difficulty {
 }
 
 fn varies(number: &Num) -> bool {
-    let mut reads_column = false;
-    number
-        .walk(&mut |part| reads_column |= matches!(part, Part::Num(Num::Column(..) | Num::If(..))));
-    reads_column
+    number.has_part(|part| matches!(part, Part::Num(Num::Column(..) | Num::If(..))))
 }

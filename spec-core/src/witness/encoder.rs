@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::goal::{Goal, Slot};
 use super::linear::{Bounds, Linear, Var};
 use super::search::Point;
-use super::space::{Common, Space};
+use super::space::{Common, Space, has_unlisted_values};
 use super::spaces::Spaces;
 use crate::expr::{ColumnId, Cond, Measure};
 use crate::model::{Pick, Pins};
@@ -83,6 +83,20 @@ impl<'a> Encoder<'a> {
         slot
     }
 
+    /// Whether the column has more values than its options, of which none can be made up.
+    pub fn lacks_values(&self, slot: Slot) -> bool {
+        self.views.get_index(slot).is_some_and(|(id, view)| {
+            view.space.stretches.is_empty()
+                && !self.fixed.contains_key(id)
+                && has_unlisted_values(&self.spaces.model.column(*id).field)
+        })
+    }
+
+    /// The goal that the column takes the option at this position.
+    pub fn takes_nth(&self, slot: Slot, at: usize) -> Goal<'a> {
+        Goal::choice(slot, (0..self.views[slot].space.len()).map(|option| option == at))
+    }
+
     pub fn fresh(&mut self, owner: Option<Slot>) -> Var {
         self.owners.push(owner);
         self.owners.len() - 1
@@ -127,18 +141,16 @@ impl<'a> Encoder<'a> {
         self.views[slot].var = Some(var);
         let space = &self.views[slot].space;
         let reach = |pick: Option<&Pick>| match pick {
-            Some(pick) => Vec::from_iter(
-                pick.cell()
-                    .and_then(|value| space.units_of(value))
-                    .map(|at| Bounds { low: at, high: at }),
-            ),
+            Some(pick) => {
+                Vec::from_iter(pick.cell().and_then(|value| space.units_of(value)).map(Bounds::at))
+            }
             None => space.stretches.clone(),
         };
         let reaches: Vec<Vec<Bounds>> = space.picks().map(reach).collect();
         let hull = reaches.iter().flatten().copied().reduce(Bounds::hull);
         let tied = reaches.iter().enumerate().map(|(at, reach)| {
             let within = Goal::any(reach.iter().map(|&bounds| Goal::between(var, bounds)));
-            let chosen = Goal::choice(slot, (0..space.len()).map(|option| option == at));
+            let chosen = self.takes_nth(slot, at);
             if reach.is_empty() { chosen } else { Goal::all([chosen, within]) }
         });
         let tie = Goal::all([Goal::between(var, hull.unwrap_or(Bounds::OPEN)), Goal::any(tied)]);

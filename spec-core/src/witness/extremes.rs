@@ -113,7 +113,7 @@ impl<'a> Encoder<'a> {
         for (at, pick) in wanted.take(MOST_CASES) {
             let mut assumed = assumed.clone();
             assumed.insert(id, pick.clone());
-            cases.push((Goal::choice(slot, (0..space.len()).map(|option| option == at)), assumed));
+            cases.push((self.takes_nth(slot, at), assumed));
         }
         cases
     }
@@ -194,13 +194,11 @@ fn gather<'a>(number: &'a Num, side: usize, is_negated: bool, summands: &mut Vec
 }
 
 fn reads_extreme(number: &Num, assumed: &Pins) -> bool {
-    let mut is_found = false;
-    number.walk(&mut |part| match part {
-        Part::Num(Num::Wide(_)) => is_found = true,
-        Part::Num(Num::Column(id, _)) => is_found |= assumed.get(id).is_some_and(is_extreme),
-        _ => {}
-    });
-    is_found
+    number.has_part(|part| match part {
+        Part::Num(Num::Wide(_)) => true,
+        Part::Num(Num::Column(id, _)) => assumed.get(id).is_some_and(is_extreme),
+        _ => false,
+    })
 }
 
 /// The goal for `form + known[0]` on the left, and `known[1]` on the right.

@@ -37,6 +37,10 @@ impl Bounds {
         Bounds { low: value, high: value }
     }
 
+    pub fn contains(self, value: i128) -> bool {
+        (self.low..=self.high).contains(&value)
+    }
+
     /// What lies in both.
     pub fn within(self, other: Bounds) -> Bounds {
         Bounds { low: self.low.max(other.low), high: self.high.min(other.high) }

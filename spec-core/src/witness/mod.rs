@@ -52,8 +52,9 @@ use unroll::Unrolling;
 /// How many of a column's own values are tried in place of a made-up one.
 const MOST_PREFERRED: usize = 32;
 
-/// After each question without an answer, one of logic gets a smaller share of the budget, down to this.
-const MOST_THRIFT: usize = 100;
+/// Once the witness has given up n times, a question that is mostly logic gets the budget divided
+/// by n + 1, but by no more than this.
+const MOST_DIVISOR: usize = 100;
 
 pub(crate) struct Witness<'m> {
     spaces: Spaces<'m>,
@@ -99,9 +100,9 @@ impl<'m> Witness<'m> {
         want: Want<'a, '_>,
     ) -> Answer {
         let linear = |budget| self.by_linear_forms(conditions, fixed, want, budget);
-        let by_bounds = |thrift| {
+        let by_bounds = |divisor| {
             let question = Question::new(Encoder::new(&self.spaces, fixed), conditions);
-            question.ok_or(GaveUp)?.answer(want, thrift, |encoder, point, wishes| {
+            question.ok_or(GaveUp)?.answer(want, divisor, |encoder, point, wishes| {
                 self.checked(encoder, (point, wishes), conditions, want)
             })
         };
@@ -111,9 +112,8 @@ impl<'m> Witness<'m> {
         } else {
             match Difficulty::of(conditions.iter().copied()) {
                 // Such a question is answered soon or never, and one rule raises hundreds of them.
-                it if it.is_logic() => {
-                    by_bounds(MOST_THRIFT.min(1 + self.doubts())).or_else(|_| linear(Budget::BRIEF))
-                }
+                it if it.is_logic() => by_bounds(MOST_DIVISOR.min(1 + self.doubts()))
+                    .or_else(|_| linear(Budget::BRIEF)),
                 it if it.is_plain() => linear(Budget::BRIEF)
                     .or_else(|_| by_bounds(1))
                     .or_else(|_| linear(Budget::FULL)),
@@ -264,13 +264,11 @@ impl<'m> Witness<'m> {
 
     /// Whether the number can read one that is wide, infinite or NaN.
     pub fn reads_extremes(&self, number: &Num) -> bool {
-        let mut is_found = false;
-        number.walk(&mut |part| match part {
-            Part::Num(Num::Wide(_)) => is_found = true,
-            Part::Num(Num::Column(id, _)) => is_found |= self.spaces.of(*id).has_extremes,
-            _ => {}
-        });
-        is_found
+        number.has_part(|part| match part {
+            Part::Num(Num::Wide(_)) => true,
+            Part::Num(Num::Column(id, _)) => self.spaces.of(*id).has_extremes,
+            _ => false,
+        })
     }
 
     /// The least that the number can change when its columns move by whole steps.

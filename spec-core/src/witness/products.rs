@@ -53,8 +53,7 @@ impl<'a> Encoder<'a> {
             let Some(slot) = self.owners[var] else { return u128::MAX };
             let space = &self.views[slot].space;
             let listed = space.options.iter().filter_map(|pick| space.units_of(pick.cell()?));
-            let outside =
-                listed.filter(|&at| space.stretches.iter().all(|it| it.nearest(at) != at));
+            let outside = listed.filter(|&at| space.stretches.iter().all(|it| !it.contains(at)));
             let widths =
                 space.stretches.iter().map(|it| it.high.abs_diff(it.low).saturating_add(1));
             let points = widths.fold(outside.unique().count() as u128, u128::saturating_add);
@@ -114,7 +113,7 @@ impl<'a> Encoder<'a> {
                 if is_narrow { (stretch.low, 1) } else { (stretch.nearest(0) / one * one, one) };
             let points = (0..MAX_TRIED as i128)
                 .map(move |at| start.saturating_add(at.saturating_mul(stride)));
-            points.filter(move |&at| stretch.nearest(at) == at)
+            points.filter(move |&at| stretch.contains(at))
         });
         listed.chain(inside).unique().take(MAX_TRIED).collect()
     }

@@ -303,3 +303,38 @@ fn a_read_only_property_is_not_required_from_another_part() {
     let cases = crate::unions::bodies(json!({ "allOf": [stamped, named] }), json!({}));
     assert!(cases.contains(&(json!({ "name": "a" }), true)) && cases.contains(&(json!({}), false)));
 }
+
+#[test]
+fn a_request_body_may_be_named_like_a_keyword() {
+    let schema = object(json!({ "type": "string", "format": "int64" }));
+    let body = json!({ "required": true, "content": { "application/json": { "schema": schema } } });
+    let operation = json!({ "requestBody": { "$ref": "#/components/requestBodies/default" } });
+    let document = json!({
+        "openapi": "3.0.3",
+        "paths": { "/": { "post": operation } },
+        "components": { "requestBodies": { "default": body } },
+    });
+    let cases = cases(&generate(&document).unwrap());
+    assert!(cases.contains(&(json!({ "body": { "x": "9223372036854775807" } }), true)));
+    assert!(cases.contains(&(json!({ "body": { "x": "9223372036854775808" } }), false)));
+}
+
+#[test]
+fn a_property_that_is_read_only_in_one_use_of_a_schema_is_required_in_another() {
+    let pet = json!({
+        "type": "object",
+        "properties": { "id": { "enum": ["x"] }, "name": { "enum": ["a"] } },
+        "required": ["id", "name"],
+    });
+    let known = json!({ "$ref": "#/components/schemas/Pet" });
+    let new = json!({ "allOf": [known, { "properties": { "id": { "readOnly": true } } }] });
+    let body = json!({
+        "type": "object",
+        "properties": { "new": new, "known": known },
+        "required": ["new", "known"],
+    });
+    let cases = crate::unions::bodies(body, json!({ "Pet": pet }));
+    let with = |known: Value| json!({ "new": { "name": "a" }, "known": known });
+    assert!(cases.contains(&(with(json!({ "id": "x", "name": "a" })), true)));
+    assert!(cases.contains(&(with(json!({ "name": "a" })), false)));
+}

@@ -1,13 +1,8 @@
 //! Rewrites what only OpenAPI's schemas say into keywords that the reader of schemas knows.
 
-use super::facets::{items, names_type};
+use super::facets::names_type;
+use crate::read::schema::{INSTANCES, MAPS};
 use crate::read::{Data, Node};
-
-/// Keywords that hold instances, in which `type` and `format` are keys like any other.
-const INSTANCES: [&str; 5] = ["const", "enum", "default", "example", "examples"];
-
-/// Keywords whose own keys are the user's names, which may be spelt like keywords.
-const MAPS: [&str; 5] = ["properties", "definitions", "$defs", "schemas", "parameters"];
 
 /// The formats of whole numbers, each with its least and its greatest.
 const WHOLE_FORMATS: [(&str, i128, i128); 4] = [
@@ -74,7 +69,7 @@ fn spell_numbers(schema: &mut Node) {
         return;
     }
     let (span, name) = (format.span, format.as_str().unwrap_or_default());
-    let mut examples = schema.get("examples").map_or(&[][..], items).to_vec();
+    let mut examples = schema.get("examples").map_or(&[][..], Node::items).to_vec();
     if let Some(&(_, least, greatest)) = WHOLE_FORMATS.iter().find(|(own, ..)| *own == name) {
         let text = |number: i128| Node::text(&number.to_string(), span);
         examples.extend([7, greatest].map(text));

@@ -38,7 +38,7 @@ struct Offer {
 pub(super) fn read(node: &Node, schemas: &mut Schemas, notes: &mut Notes) -> Option<Body> {
     let node = notes.keep(schemas.follow(node))?;
     let mut reader = Reader { notes };
-    let is_required = is_required(&node, &mut reader);
+    let is_required = reader.flag_at(&node, "required") == Some(true);
     let content = reader.required(&node, "content", "give each media type its schema")?;
     let offers = offers(content, schemas, reader.notes);
     let Some(offer) = offers.into_iter().min_by_key(|offer| offer.media) else {
@@ -52,7 +52,7 @@ pub(super) fn read(node: &Node, schemas: &mut Schemas, notes: &mut Notes) -> Opt
 /// Reads a parameter that is the whole query, which is then written as a form is.
 pub(super) fn read_query(node: &Node, schemas: &mut Schemas, notes: &mut Notes) -> Option<Body> {
     let mut reader = Reader { notes };
-    let is_required = is_required(node, &mut reader);
+    let is_required = reader.flag_at(node, "required") == Some(true);
     let content = reader.required(node, "content", "give its media type a schema")?;
     let offers = offers(content, schemas, reader.notes);
     let Some(offer) = offers.into_iter().find(|offer| offer.media == Media::Form) else {
@@ -67,10 +67,6 @@ pub(super) fn read_query(node: &Node, schemas: &mut Schemas, notes: &mut Notes) 
         }
     }
     Some(query)
-}
-
-fn is_required(node: &Node, reader: &mut Reader) -> bool {
-    node.get("required").and_then(|flag| reader.flag(flag)) == Some(true)
 }
 
 fn unsupported(what: &str, content: &Node, is_required: bool, hint: &str) -> Note {

@@ -1,6 +1,5 @@
 //! Finds and edits the columns of a spec document.
 
-use super::facets::items;
 use crate::read::{Data, Node};
 use crate::value::Value;
 
@@ -30,14 +29,20 @@ pub(super) fn remove(object: &mut Node, key: &str) {
 
 /// What the column lists under this key of its `values`.
 pub(super) fn listed<'a>(column: &'a Node, key: &str) -> &'a [Node] {
-    column.get("values").and_then(|values| values.get(key)).map_or(&[], items)
+    column.get("values").and_then(|values| values.get(key)).map_or(&[], Node::items)
 }
 
 /// Adds to what the column lists under this key of its `values`.
 pub(super) fn list(column: &mut Node, key: &str, more: impl IntoIterator<Item = Value>) {
+    let more = more.into_iter().map(|value| Node::of(&value, column.span));
+    let all = listed(column, key).iter().cloned().chain(more).collect();
+    set_listed(column, key, all);
+}
+
+/// Replaces what the column lists under this key of its `values`.
+pub(super) fn set_listed(column: &mut Node, key: &str, items: Vec<Node>) {
     let span = column.span;
     let mut values = column.get("values").cloned().unwrap_or_else(|| Node::object(span, []));
-    let more = more.into_iter().map(|value| Node::of(&value, span));
-    values.set(key, Node::list(span, listed(column, key).iter().cloned().chain(more)));
+    values.set(key, Node::list(span, items));
     column.set("values", values);
 }

@@ -1,6 +1,6 @@
 //! The examples that stand beside a schema, in a parameter or a media type.
 
-use super::columns::{column, listed};
+use super::columns::{column, listed, set_listed};
 use crate::expr::ColumnId;
 use crate::judge::allows;
 use crate::model::{Form, Model};
@@ -44,17 +44,12 @@ fn list_one(document: &mut Node, model: &Model, id: ColumnId, example: &Value) -
     let as_text = example.as_number().map(|number| Value::text(number.to_string()));
     let mut readings = [example.clone()].into_iter().chain(as_text);
     let example = readings.find(|it| *it != Value::Null && allows(&own.field, it));
-    let mut names: Vec<&str> = model.lineage(id).map(|id| &*model.column(id).field.name).collect();
-    names.reverse();
+    let names = model.names(id);
     let (Some(example), Some(node)) = (example, column(document, &names)) else { return false };
     if !own.field.valid.is_empty() || own.field.examples.first() == Some(&example) {
         return false;
     }
-    let span = node.span;
-    let mut values = node.get("values").cloned().unwrap_or_else(|| Node::object(span, []));
-    let all =
-        [Node::of(&example, span)].into_iter().chain(listed(node, "examples").iter().cloned());
-    values.set("examples", Node::list(span, all));
-    node.set("values", values);
+    let all = [&[Node::of(&example, node.span)], listed(node, "examples")].concat();
+    set_listed(node, "examples", all);
     true
 }

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 
 use crate::error::Span;
+use crate::read::Node;
 use crate::read::schema::Schemas;
-use crate::read::{Data, Node};
 use crate::value::Value;
 
 /// The schemas that may apply to one value: those given, and what they name by `$ref`, `allOf`,
@@ -21,7 +21,7 @@ impl Facets {
         let mut at = 0;
         while let Some(node) = found.get(at) {
             let lists = ["allOf", "anyOf", "oneOf"].into_iter().filter_map(|key| node.get(key));
-            let mut more: Vec<Node> = lists.flat_map(items).cloned().collect();
+            let mut more: Vec<Node> = lists.flat_map(Node::items).cloned().collect();
             if let Some(reference) = node.get("$ref").and_then(Node::as_str)
                 && followed.insert(reference.to_owned())
             {
@@ -56,7 +56,7 @@ impl Facets {
     }
 
     pub fn is_read_only(&self) -> bool {
-        self.all("readOnly").any(|flag| matches!(flag.data, Data::Bool(true)))
+        self.all("readOnly").any(Node::is_true)
     }
 
     /// With the schemas of an array's items.
@@ -76,14 +76,9 @@ impl Facets {
     }
 }
 
-/// A list's items. Anything else has none.
-pub(super) fn items(list: &Node) -> &[Node] {
-    if let Data::Array(items) = &list.data { items } else { &[] }
-}
-
 /// Whether the value of `type` is this name, or a list with it.
 pub(super) fn names_type(types: &Node, name: &str) -> bool {
-    [types].into_iter().chain(items(types)).any(|each| each.as_str() == Some(name))
+    [types].into_iter().chain(types.items()).any(|each| each.as_str() == Some(name))
 }
 
 pub(super) fn of_type(name: &str, span: Span) -> Node {

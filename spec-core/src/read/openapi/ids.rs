@@ -22,14 +22,14 @@ pub(super) struct Finder<'a> {
 }
 
 /// An operation that gives an id, with the expression of its link if it has one.
-type Source<'a> = (Neighbour<'a>, Option<&'a str>);
+type Provider<'a> = (Neighbour<'a>, Option<&'a str>);
 
 /// The operations that create, list and read one kind of thing.
 #[derive(Default)]
-struct Sources<'a> {
-    creator: Option<Source<'a>>,
-    lister: Option<Source<'a>>,
-    reader: Option<Source<'a>>,
+struct Providers<'a> {
+    creator: Option<Provider<'a>>,
+    lister: Option<Provider<'a>>,
+    reader: Option<Provider<'a>>,
 }
 
 impl<'a> Finder<'a> {
@@ -39,10 +39,10 @@ impl<'a> Finder<'a> {
         for part in ["path", "query", BODY] {
             let own = column(document, &[part]).map(fields).unwrap_or_default();
             for name in own.iter().filter_map(|field| field.get("name")?.as_str()) {
-                let mut sources =
+                let mut providers =
                     if part == "path" { self.in_path(name) } else { self.named(name) };
-                self.follow_links(&mut sources, part, name);
-                let entries = sources.entries(schemas);
+                self.follow_links(&mut providers, part, name);
+                let entries = providers.entries(schemas);
                 if part == "path" || !entries.is_empty() {
                     ids.push((format!("{part}.{name}"), Value::object(entries)));
                 }
@@ -52,9 +52,9 @@ impl<'a> Finder<'a> {
     }
 
     /// For `/pets/{id}` and for `/pets/by-name/{name}`, those of `/pets`.
-    fn in_path(&self, name: &str) -> Sources<'a> {
+    fn in_path(&self, name: &str) -> Providers<'a> {
         let Some((before, _)) = self.own.route.path.split_once(&format!("/{{{name}}}")) else {
-            return Sources::default();
+            return Providers::default();
         };
         let (collection, name) = (shape(before), plain(name));
         let item = format!("{collection}/{{}}");
@@ -63,7 +63,7 @@ impl<'a> Finder<'a> {
             !last.is_empty() && (last == name || last.strip_prefix("by") == Some(&*name))
         });
         let around = |method| self.at(method, &collection).or_else(|| self.at(method, outer?.0));
-        Sources {
+        Providers {
             creator: around("POST").or_else(|| self.at("PUT", &item)),
             lister: around("GET"),
             reader: self.at("GET", &item),
@@ -71,7 +71,7 @@ impl<'a> Finder<'a> {
     }
 
     /// For a field `petId`, those of `/pets`. A field `id` names what a change is meant for.
-    fn named(&self, name: &str) -> Sources<'a> {
+    fn named(&self, name: &str) -> Providers<'a> {
         let (name, own) = (plain(name), self.own.route);
         let collection = match name.strip_suffix("id") {
             Some("") if own.method != "POST" => Some(&*own.shape),
@@ -83,13 +83,13 @@ impl<'a> Finder<'a> {
                 fitting.next().filter(|it| own.method != "POST" || *it != own.shape)
             }
         };
-        let Some(collection) = collection else { return Sources::default() };
+        let Some(collection) = collection else { return Providers::default() };
         let lister = self.at("GET", collection).filter(|(other, _)| other.id != self.own.id);
-        Sources { creator: self.at("POST", collection), lister, reader: None }
+        Providers { creator: self.at("POST", collection), lister, reader: None }
     }
 
     /// What the document says wins over what its paths suggest.
-    fn follow_links(&self, sources: &mut Sources<'a>, part: &str, name: &str) {
+    fn follow_links(&self, providers: &mut Providers<'a>, part: &str, name: &str) {
         for other in self.all.iter().filter(|other| other.id != self.own.id) {
             for link in &other.route.links {
                 let is_own =
@@ -97,13 +97,13 @@ impl<'a> Finder<'a> {
                 let is_named = link.parameter == format!("{part}.{name}")
                     || (link.parameter == name && part != BODY);
                 if is_own && is_named {
-                    let source = Some((*other, Some(&*link.expression)));
-                    let has_creator = sources.creator.is_some_and(|it| it.0.id == other.id);
+                    let provider = Some((*other, Some(&*link.expression)));
+                    let has_creator = providers.creator.is_some_and(|it| it.0.id == other.id);
                     let says_created =
                         other.route.responses.iter().any(|it| it.get("201").is_some());
                     match &*other.route.method {
-                        "POST" if has_creator || says_created => sources.creator = source,
-                        "GET" | "POST" => sources.lister = source,
+                        "POST" if has_creator || says_created => providers.creator = provider,
+                        "GET" | "POST" => providers.lister = provider,
                         _ => {}
                     }
                 }
@@ -111,14 +111,14 @@ impl<'a> Finder<'a> {
         }
     }
 
-    fn at(&self, method: &str, shape: &str) -> Option<Source<'a>> {
+    fn at(&self, method: &str, shape: &str) -> Option<Provider<'a>> {
         let is_there =
             |other: &&Neighbour| other.route.method == method && other.route.shape == shape;
         self.all.iter().find(is_there).map(|other| (*other, None))
     }
 }
 
-impl Sources<'_> {
+impl Providers<'_> {
     fn entries(self, schemas: &mut Schemas) -> Vec<(&'static str, Value)> {
         let named =
             [("createdBy", self.creator), ("listedBy", self.lister), ("readBy", self.reader)];
@@ -127,7 +127,7 @@ impl Sources<'_> {
 }
 
 /// An operation without inputs has no spec, so its request is written here if it may be sent.
-fn describe((other, expression): Source, schemas: &mut Schemas) -> Value {
+fn describe((other, expression): Provider, schemas: &mut Schemas) -> Value {
     let mut entries = vec![("operation", Value::text(other.id))];
     entries.extend(expression.map(|expression| ("at", Value::text(expression))));
     if other.is_chosen && !other.route.has_inputs() {

@@ -32,7 +32,7 @@ use ids::Finder;
 use request::Request;
 
 /// An operation as a spec document. The rest of its reading needs nothing that operations share.
-pub(super) struct Translation {
+pub(super) struct OperationDocument {
     document: Node,
     policies: Policies,
     notes: Notes,
@@ -46,7 +46,7 @@ pub(super) fn translate(
     own: Neighbour,
     all: &[Neighbour],
     schemas: &mut Schemas,
-) -> Result<Translation, Error> {
+) -> Result<OperationDocument, Error> {
     let (name, route, mut notes) = (own.id, own.route, Notes::default());
     let request = Request::read(route, schemas, &mut notes);
     if notes.has_errors() {
@@ -70,7 +70,7 @@ pub(super) fn translate(
         wire::settle_missing_body(&mut document, body);
         files::give_contents(&mut document, &body.files, &mut notes);
     }
-    Ok(Translation {
+    Ok(OperationDocument {
         document,
         policies: schema::policies(validator),
         notes,
@@ -97,9 +97,9 @@ fn details(
     details
 }
 
-impl Translation {
+impl OperationDocument {
     pub fn read(self, source: Source) -> Result<Reading, Error> {
-        let Translation { mut document, policies, mut notes, files, examples } = self;
+        let OperationDocument { mut document, policies, mut notes, files, examples } = self;
         let mut reading =
             read_document(source.clone(), policies.clone(), document.clone(), notes.clone())?;
         if examples::list(&mut document, &reading.model, &examples) {

@@ -85,7 +85,7 @@ fn parameter(node: &Node, schemas: &mut Schemas, reader: &mut Reader) -> Option<
         reader.notes.warn(span, message, "if the server needs it, put it in CASEWISE_HEADERS");
         return None;
     }
-    let is_required = node.get("required").and_then(|flag| reader.flag(flag)) == Some(true);
+    let is_required = reader.flag_at(node, "required") == Some(true);
     let (holder, encoding) = match node.get("content").and_then(|all| all.entries().first()) {
         Some(media) => {
             let is_json = Media::of(&media.key) == Some(Media::Json);

@@ -2,7 +2,6 @@
 
 use indexmap::IndexSet;
 
-use super::facets::items;
 use super::routes::Route;
 use crate::model::Media;
 use crate::read::schema::Schemas;
@@ -93,7 +92,7 @@ impl Copier {
                     Some(Value::Object(each.collect()))
                 }
                 "allOf" | "anyOf" | "oneOf" | "prefixItems" => {
-                    Some(Value::Array(items(node).iter().map(|it| self.copy(it)).collect()))
+                    Some(Value::Array(node.items().iter().map(|it| self.copy(it)).collect()))
                 }
                 "additionalProperties" if schema.get("patternProperties").is_some() => None,
                 "items" | "additionalProperties" => Some(self.copy(node)),

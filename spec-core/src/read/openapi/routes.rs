@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use super::facets::items;
 use crate::error::{Note, Notes, Span};
 use crate::model::Method;
 use crate::read::node::Entry;
@@ -181,5 +180,5 @@ fn methods<'a>(entries: &[&'a Entry]) -> Vec<(String, &'a Entry)> {
 }
 
 fn media_types(list: Option<&Node>) -> Vec<String> {
-    list.into_iter().flat_map(items).filter_map(Node::as_str).map(str::to_owned).collect()
+    list.into_iter().flat_map(Node::items).filter_map(Node::as_str).map(str::to_owned).collect()
 }

@@ -1,6 +1,5 @@
 //! Reads where an operation's credentials go.
 
-use super::facets::items;
 use super::routes::Route;
 use crate::read::Node;
 use crate::read::schema::Schemas;
@@ -12,7 +11,7 @@ pub(super) fn read(route: &Route, schemas: &mut Schemas) -> Option<Value> {
     let declared = root.get("components").and_then(|it| it.get("securitySchemes"));
     let declared = declared.or(root.get("securityDefinitions"))?;
     let mut alternatives = Vec::new();
-    for requirement in items(route.security.as_ref()?) {
+    for requirement in route.security.as_ref()?.items() {
         let places = requirement.entries().iter().map(|entry| {
             let scheme = schemas.follow(declared.get(&entry.key)?).ok()?;
             Some((entry.key.clone(), Value::text(place(&scheme)?)))

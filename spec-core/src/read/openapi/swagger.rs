@@ -107,7 +107,7 @@ fn is_file(field: &Node) -> bool {
 }
 
 fn is_required(parameter: &Node) -> bool {
-    parameter.get("required").is_some_and(|flag| matches!(flag.data, Data::Bool(true)))
+    parameter.get("required").is_some_and(Node::is_true)
 }
 
 fn request_body(span: Span, content: Node, is_required: bool) -> Node {

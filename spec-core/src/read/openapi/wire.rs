@@ -55,8 +55,7 @@ pub(super) fn exclude_unsendable(document: &mut Node, model: &Model, notes: &mut
     let by_column = LazyCell::new(|| partition(model, &mut Notes::default()));
     let (mut has_excluded, mut cut_short) = (false, Vec::new());
     for id in model.ids() {
-        let mut names = model.lineage(id).map(|id| &*model.column(id).field.name).collect_vec();
-        names.reverse();
+        let names = model.names(id);
         if names[0] == BODY && http.media() == Media::Json {
             continue;
         }

@@ -38,12 +38,12 @@ pub(super) struct Parameters<'a> {
 impl<'a> Parameters<'a> {
     pub fn read(lines: &[Piece<'a>], syntax: PictSyntax, notes: &mut Notes) -> Parameters<'a> {
         let mut parameters = Parameters { syntax, all: IndexMap::new() };
-        if let Some(first_extra) = lines.get(MAX_COLUMNS) {
-            let count = lines.len();
-            let message = format!("there are {count} parameters, and the limit is {MAX_COLUMNS}");
-            let hint = "split the model, or leave out parameters that do not interact";
-            notes.error(first_extra.span(), message, hint);
-        }
+        notes.check_count(
+            lines.iter().map(|line| line.span()),
+            MAX_COLUMNS,
+            |count| format!("there are {count} parameters"),
+            "split the model, or leave out parameters that do not interact",
+        );
         for &line in lines.iter().take(MAX_COLUMNS) {
             let added = parameters.add(line, notes);
             notes.keep(added);

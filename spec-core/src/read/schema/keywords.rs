@@ -159,7 +159,7 @@ impl<'s> Keywords<'s> {
     fn keyword(&mut self, entry: &Entry, parent: &Node, schema: &mut Schema, reader: &mut Reader) {
         let (key, node) = (entry.key.as_str(), &entry.value);
         let is_openapi = self.schemas.dialect != Dialect::JsonSchema;
-        let is_true = matches!(node.data, Data::Bool(true));
+        let is_true = node.is_true();
         match key {
             "$ref" => add_target(self.schemas.refer(&self.origin, node), schema, reader),
             "$dynamicRef" | "$recursiveRef" => {
@@ -411,8 +411,7 @@ fn bound(entry: &Entry, parent: &Node, schema: &mut Schema, reader: &mut Reader)
         _ => {}
     }
     let flag = parent.get(if is_low { "exclusiveMinimum" } else { "exclusiveMaximum" });
-    let is_exclusive = entry.key.starts_with("exclusive")
-        || flag.is_some_and(|flag| matches!(flag.data, Data::Bool(true)));
+    let is_exclusive = entry.key.starts_with("exclusive") || flag.is_some_and(Node::is_true);
     let bound = reader.decimal(node).map(|at| Bound { at, is_exclusive });
     narrow(schema, is_low, bound);
 }

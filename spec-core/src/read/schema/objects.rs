@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::branches::{Branch, Choices};
 use super::draft::Draft;
 use super::keys::{Key, Role};
-use super::rules::{Subject, write_one_of};
+use super::rules::{Property, write_one_of};
 use super::translator::{Leaf, Place, Purpose, Size, Translator};
 use super::tree::{Choice, Id, Schema, Types};
 use super::unions::{Union, Usage};
@@ -135,21 +135,21 @@ impl<'t> Translator<'t> {
         let keys = self.combined_keys(base, &uncertain, place);
         self.combined += keys.len();
 
-        let (mut fields, mut subjects, mut usages) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut fields, mut properties, mut usages) = (Vec::new(), Vec::new(), Vec::new());
         for key in keys {
             let usage = union.as_ref().map(|union| union.usage(tree, &outside, &key.name));
-            let (field, subject) = self.field(object, &chosen, key, usage.as_ref(), place)?;
+            let (field, property) = self.field(object, &chosen, key, usage.as_ref(), place)?;
             fields.push(field);
-            subjects.push(subject);
+            properties.push(property);
             usages.extend(usage);
         }
         let prefix = place.path.clone().unwrap_or_default();
-        self.add_size_rules(base, &prefix, &subjects)?;
+        self.add_size_rules(base, &prefix, &properties)?;
         for (owner, choice) in choices {
-            self.add_rule(tree[*owner].span, choice, &prefix, &subjects);
+            self.add_rule(tree[*owner].span, choice, &prefix, &properties);
         }
         if let Some(union) = union {
-            self.add_variant_rules(union, &prefix, &subjects, &usages);
+            self.add_variant_rules(union, &prefix, &properties, &usages);
         }
         Some(fields)
     }
@@ -162,7 +162,7 @@ impl<'t> Translator<'t> {
         Key { name, role }: Key,
         usage: Option<&Usage>,
         place: &Place,
-    ) -> Option<(Node, Subject)> {
+    ) -> Option<(Node, Property)> {
         let (tree, span) = (self.tree, self.span(&base.facts));
         let is_required = base.requires(tree, &name) || usage.is_some_and(|it| it.is_required);
         let prefix = place.path.clone().unwrap_or_default();
@@ -207,7 +207,7 @@ impl<'t> Translator<'t> {
         }
         let dotted = path.join(".");
         let when = union.as_ref().zip(usage).and_then(|(union, usage)| when(union, usage));
-        let subject = Subject::new(path, ids, &draft, is_required && when.is_none(), inside);
+        let property = Property::new(path, ids, &draft, is_required && when.is_none(), inside);
         let mut draft = if is_group {
             draft.named(&name, None)
         } else {
@@ -219,7 +219,7 @@ impl<'t> Translator<'t> {
         if draft.get("columns").is_none() {
             self.leaves.push(Leaf { path: dotted, draft: draft.clone(), bulk: self.bulk - bulk });
         }
-        Some((draft.into_node(), subject))
+        Some((draft.into_node(), property))
     }
 
     /// Gives each variant that has the column at this path a case for each of its invalid values.

@@ -13,24 +13,8 @@ use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_enco
 
 use super::pointer;
 use super::tree::Dialect;
-use super::vocabulary::Edition;
+use super::vocabulary::{Edition, INSTANCES, MAPS};
 use crate::read::{Data, Node};
-
-/// Keywords that hold instances, in which `$id` and `$ref` are keys like any other.
-const INSTANCES: [&str; 5] = ["const", "enum", "default", "example", "examples"];
-
-/// Keywords whose own keys are the user's names, which may be spelt like keywords.
-const MAPS: [&str; 9] = [
-    "properties",
-    "patternProperties",
-    "dependentSchemas",
-    "dependencies",
-    "$defs",
-    "definitions",
-    "schemas",
-    "parameters",
-    "requestBodies",
-];
 
 const REFERENCES: [&str; 3] = ["$ref", "$dynamicRef", "$recursiveRef"];
 
@@ -232,8 +216,7 @@ pub(super) fn split(reference: &str) -> (&str, String) {
 
 /// The name of the schema's `$dynamicAnchor`. A `$recursiveAnchor` is one with an empty name.
 pub(super) fn dynamic_anchor(node: &Node) -> Option<&str> {
-    let is_recursive =
-        node.get("$recursiveAnchor").is_some_and(|it| matches!(it.data, Data::Bool(true)));
+    let is_recursive = node.get("$recursiveAnchor").is_some_and(Node::is_true);
     text(node, "$dynamicAnchor").or(is_recursive.then_some(""))
 }
 

@@ -18,7 +18,7 @@ use crate::value::Value;
 
 /// A field, as rules see it.
 #[derive(Clone)]
-pub(super) struct Subject {
+pub(super) struct Property {
     name: String,
     written: String,
     /// The schemas that its valid values meet.
@@ -31,18 +31,18 @@ pub(super) struct Subject {
     place: Place,
 }
 
-impl Subject {
+impl Property {
     pub fn new(
         mut path: Vec<String>,
         ids: Vec<Id>,
         draft: &Draft,
         is_required: bool,
         place: Place,
-    ) -> Subject {
+    ) -> Property {
         let listed = draft.listed().filter(|values| values.iter().all(Value::is_scalar));
         let is_nullable = draft.get_value("nullable") == Some(Value::Bool(true));
         let is_plain = !is_nullable && draft.get("otherTypes").is_none();
-        Subject {
+        Property {
             written: write_path(&path),
             name: path.pop().unwrap_or_default(),
             ids,
@@ -63,40 +63,46 @@ impl Subject {
 }
 
 impl Translator<'_> {
-    /// `path` leads to the object, and `subjects` are its fields.
-    pub fn add_rule(&mut self, span: Span, choice: &Choice, path: &[String], subjects: &[Subject]) {
+    /// `path` leads to the object, and `properties` are its fields.
+    pub fn add_rule(
+        &mut self,
+        span: Span,
+        choice: &Choice,
+        path: &[String],
+        properties: &[Property],
+    ) {
         let keyword = match choice {
             Choice::AnyOf(_) => "anyOf",
             Choice::OneOf(_) => "oneOf",
             Choice::Not(_) => "not",
             Choice::If { keyword, .. } => keyword,
         };
-        let rule = self.choice(choice, subjects);
+        let rule = self.choice(choice, properties);
         self.push_rule(span, keyword, path, rule);
     }
 
     /// Writes what the variants say beyond their fields' own columns, which is mostly nothing.
-    /// `usages` has one for each of the `subjects`.
+    /// `usages` has one for each of the `properties`.
     pub fn add_variant_rules(
         &mut self,
         union: &Union,
         path: &[String],
-        subjects: &[Subject],
+        properties: &[Property],
         usages: &[Usage],
     ) {
         let tag = write_path(&[path, std::slice::from_ref(&union.tag)].concat());
         for (at, variant) in union.variants.iter().enumerate() {
-            let used = subjects.iter().zip(usages).filter(|(_, usage)| usage.users.contains(&at));
-            let own = used.map(|(subject, usage)| Subject {
-                is_required: subject.is_required || usage.is_required,
-                is_agreed: usage.agreed.is_some() || subject.name == union.tag,
-                ..subject.clone()
+            let used = properties.iter().zip(usages).filter(|(_, usage)| usage.users.contains(&at));
+            let own = used.map(|(property, usage)| Property {
+                is_required: property.is_required || usage.is_required,
+                is_agreed: usage.agreed.is_some() || property.name == union.tag,
+                ..property.clone()
             });
             let own = own.collect_vec();
             let rule = self.object(variant.id, &own);
             let is_picked = Logic::Atom(write_one_of(&tag, &variant.tags));
-            for subject in own.iter().filter(|subject| !subject.is_agreed) {
-                self.keep_to_known_strings(&is_picked, subject, &variant.own);
+            for property in own.iter().filter(|property| !property.is_agreed) {
+                self.keep_to_known_strings(&is_picked, property, &variant.own);
             }
             self.push_rule(union.span, "variant", path, is_picked.implies(rule));
         }
@@ -104,21 +110,21 @@ impl Translator<'_> {
 
     /// A field that variants disagree on has the strings of them all. Where one gives it a format
     /// that only some validators check, those of the others have no sure label, so they stay away.
-    fn keep_to_known_strings(&mut self, is_picked: &Logic, subject: &Subject, variant: &Branch) {
-        let ids = variant.property(self.tree, &subject.name);
+    fn keep_to_known_strings(&mut self, is_picked: &Logic, property: &Property, variant: &Branch) {
+        let ids = variant.property(self.tree, &property.name);
         let is_unchecked = |&id: &Id| self.tree.any_beside(id, &Schema::has_unchecked_text);
         if !self.is_plain(&ids) || !ids.iter().any(is_unchecked) {
             return;
         }
-        let draft = self.whole(&ids, &subject.place);
+        let draft = self.whole(&ids, &property.place);
         let Some(known) =
             draft.listed().filter(|it| !it.is_empty() && draft.get("alsoValid").is_some())
         else {
             return;
         };
-        let fits = ids.iter().map(|&id| self.fits(subject, id)).collect_vec();
-        let is_valid = Logic::all([is_picked.clone(), subject.presence()].into_iter().chain(fits));
-        let constraint = is_valid.implies(Logic::Atom(write_one_of(&subject.written, &known)));
+        let fits = ids.iter().map(|&id| self.fits(property, id)).collect_vec();
+        let is_valid = Logic::all([is_picked.clone(), property.presence()].into_iter().chain(fits));
+        let constraint = is_valid.implies(Logic::Atom(write_one_of(&property.written, &known)));
         self.constraints.push(Node::text(&constraint.write(), self.span(&ids)));
     }
 
@@ -127,10 +133,10 @@ impl Translator<'_> {
         &mut self,
         base: &Branch,
         path: &[String],
-        subjects: &[Subject],
+        properties: &[Property],
     ) -> Option<()> {
         let (min, max) = base.sizes(self.tree);
-        let rules = size_rules(min, max, subjects);
+        let rules = size_rules(min, max, properties);
         if max.is_some_and(|max| min > max) || rules.contains(&Logic::Constant(false)) {
             return None;
         }
@@ -152,9 +158,9 @@ impl Translator<'_> {
         }
     }
 
-    fn choice(&mut self, choice: &Choice, subjects: &[Subject]) -> Logic {
+    fn choice(&mut self, choice: &Choice, properties: &[Property]) -> Logic {
         let mut parts: Vec<Logic> =
-            choice.parts().into_iter().map(|part| self.object(part, subjects)).collect();
+            choice.parts().into_iter().map(|part| self.object(part, properties)).collect();
         match choice {
             Choice::AnyOf(_) => Logic::any(parts),
             Choice::Not(_) => Logic::all(parts).not(),
@@ -176,31 +182,32 @@ impl Translator<'_> {
     }
 
     /// Says that the object meets the schema.
-    fn object(&mut self, id: Id, subjects: &[Subject]) -> Logic {
+    fn object(&mut self, id: Id, properties: &[Property]) -> Logic {
         let (tree, schema) = (self.tree, &self.tree[id]);
         let mut parts = vec![Logic::Constant(tree.types(id).meets(Types::of(Kind::Object)))];
-        for subject in subjects {
-            let each = schema.property(&subject.name).into_iter().map(|id| self.fits(subject, id));
-            let is_well_named = Logic::Constant(tree.allows_name(schema, &subject.name));
+        for property in properties {
+            let each =
+                schema.property(&property.name).into_iter().map(|id| self.fits(property, id));
+            let is_well_named = Logic::Constant(tree.allows_name(schema, &property.name));
             let fits = Logic::all(each.chain([is_well_named]));
-            if schema.required.contains(&subject.name) {
-                parts.extend([subject.presence(), fits]);
+            if schema.required.contains(&property.name) {
+                parts.extend([property.presence(), fits]);
             } else {
-                parts.push(subject.presence().implies(fits));
+                parts.push(property.presence().implies(fits));
             }
         }
-        parts.extend(size_rules(schema.min_properties, schema.max_properties, subjects));
-        parts.extend(schema.all_of.iter().map(|&part| self.object(part, subjects)).collect_vec());
+        parts.extend(size_rules(schema.min_properties, schema.max_properties, properties));
+        parts.extend(schema.all_of.iter().map(|&part| self.object(part, properties)).collect_vec());
         parts.extend(
-            schema.choices.iter().map(|choice| self.choice(choice, subjects)).collect_vec(),
+            schema.choices.iter().map(|choice| self.choice(choice, properties)).collect_vec(),
         );
         Logic::all(parts)
     }
 
     /// Says that the field, if it is there, meets the schema.
-    fn fits(&mut self, subject: &Subject, id: Id) -> Logic {
+    fn fits(&mut self, property: &Property, id: Id) -> Logic {
         let tree = self.tree;
-        if subject.is_agreed {
+        if property.is_agreed {
             return Logic::Constant(true);
         }
         let limits = |schema: &Schema| {
@@ -212,27 +219,27 @@ impl Translator<'_> {
         if tree.types(id) == Types::NONE || !tree.any_beside(id, &limits) {
             return Logic::Constant(tree.types(id) != Types::NONE);
         }
-        if let Some(listed) = &subject.listed {
+        if let Some(listed) = &property.listed {
             let accepted =
                 listed.iter().filter(|value| tree.accepts(id, value)).cloned().collect_vec();
             if accepted.is_empty() || accepted.len() == listed.len() {
                 return Logic::Constant(!accepted.is_empty());
             }
-            return Logic::Atom(write_one_of(&subject.written, &accepted));
+            return Logic::Atom(write_one_of(&property.written, &accepted));
         }
-        let name = self.define(subject, id);
-        Logic::Atom(format!("fits({}, '{name}')", subject.written))
+        let name = self.define(property, id);
+        Logic::Atom(format!("fits({}, '{name}')", property.written))
     }
 
     /// The name of a definition of the field's values that meet the schema.
-    fn define(&mut self, subject: &Subject, id: Id) -> String {
+    fn define(&mut self, property: &Property, id: Id) -> String {
         let definition =
-            self.column(&[&[id], &subject.ids[..]].concat(), &subject.place).into_node();
+            self.column(&[&[id], &property.ids[..]].concat(), &property.place).into_node();
         let written = definition.to_value().ok();
         if let Some(name) = self.shared.for_rules.get(&written) {
             return name.clone();
         }
-        let name = self.name_definition(Some(id), &subject.name);
+        let name = self.name_definition(Some(id), &property.name);
         self.definitions.insert(name.clone(), definition);
         self.shared.for_rules.insert(written, name.clone());
         name
@@ -248,10 +255,11 @@ pub(super) fn write_one_of(column: &str, values: &[Value]) -> String {
 }
 
 /// Says that there are enough fields, and that there are not too many.
-fn size_rules(min: usize, max: Option<usize>, subjects: &[Subject]) -> [Logic; 2] {
-    let possible =
-        subjects.iter().filter(|subject| subject.listed.as_ref().is_none_or(|all| !all.is_empty()));
-    let at_least = |count| Logic::at_least(count, possible.clone().map(Subject::presence));
+fn size_rules(min: usize, max: Option<usize>, properties: &[Property]) -> [Logic; 2] {
+    let possible = properties
+        .iter()
+        .filter(|property| property.listed.as_ref().is_none_or(|all| !all.is_empty()));
+    let at_least = |count| Logic::at_least(count, possible.clone().map(Property::presence));
     [at_least(min), max.map_or(Logic::Constant(true), |max| at_least(max.saturating_add(1)).not())]
 }
 

@@ -58,7 +58,7 @@ pub(super) struct Translator<'t> {
     /// The first optional part that was too deep.
     pub cut_at: Option<Span>,
     /// The values with too many alternatives.
-    pub tangled: Vec<Span>,
+    pub too_branched: Vec<Span>,
     pub shared: Shared,
     spent: usize,
 }
@@ -76,7 +76,7 @@ pub(super) struct Shared {
     pub least_depths: HashMap<Likeness, usize>,
     /// The parts that have been written in full.
     pub tested: HashSet<Vec<Likeness>>,
-    /// The very schemas that have had a column, each with whether that was optional.
+    /// The schemas that have had a column, by id and not by likeness, and whether it was optional.
     pub met: HashSet<(Vec<Id>, bool)>,
     /// A few valid values of each part.
     pub samples: HashMap<Vec<Likeness>, Vec<Value>>,
@@ -148,7 +148,7 @@ impl<'t> Translator<'t> {
             bulk: 0,
             cuts: 0,
             cut_at: None,
-            tangled: Vec::new(),
+            too_branched: Vec::new(),
             shared: Shared { least_depths, ..Shared::default() },
             spent: 0,
         }
@@ -170,7 +170,7 @@ impl<'t> Translator<'t> {
         let found = if self.is_spent() { Some(Vec::new()) } else { branches(self.tree, ids) };
         self.spent += 1 + found.as_ref().map_or(BUDGET / 100, Vec::len);
         if found.is_none() {
-            self.tangled.push(self.span(ids));
+            self.too_branched.push(self.span(ids));
         }
         found.unwrap_or_default()
     }

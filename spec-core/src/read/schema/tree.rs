@@ -176,6 +176,16 @@ impl Choice {
             }
         }
     }
+
+    pub fn parts_mut(&mut self) -> Vec<&mut Id> {
+        match self {
+            Choice::AnyOf(parts) | Choice::OneOf(parts) => parts.iter_mut().collect(),
+            Choice::Not(part) => vec![part],
+            Choice::If { condition, then, otherwise, .. } => {
+                [condition].into_iter().chain(then).chain(otherwise).collect()
+            }
+        }
+    }
 }
 
 impl Schema {

@@ -4,6 +4,23 @@ use crate::error::{Note, Span, nearest, suggest};
 use crate::read::node::Entry;
 use crate::read::{Data, Node};
 
+/// Keywords that hold instances, in which `type` and `$ref` are keys like any other.
+pub(in crate::read) const INSTANCES: [&str; 5] =
+    ["const", "enum", "default", "example", "examples"];
+
+/// Keywords whose own keys are the user's names, which may be spelt like keywords.
+pub(in crate::read) const MAPS: [&str; 9] = [
+    "properties",
+    "patternProperties",
+    "dependentSchemas",
+    "dependencies",
+    "$defs",
+    "definitions",
+    "schemas",
+    "parameters",
+    "requestBodies",
+];
+
 const UNSUPPORTED: [&str; 4] = ["unevaluatedItems", "minContains", "maxContains", "extends"];
 
 /// A key that is nearly one of these is more likely a slip than an annotation.

@@ -42,15 +42,12 @@ pub(super) fn flatten(
     for draft in drafts {
         layout.add(draft, None, reader);
     }
-    if let Some(first_extra) = layout.columns.get(MAX_COLUMNS) {
-        let message =
-            format!("there are {} columns, and the limit is {MAX_COLUMNS}", layout.columns.len());
-        reader.notes.error(
-            first_extra.field.span,
-            message,
-            "split the spec, or leave out columns that do not interact",
-        );
-    }
+    reader.notes.check_count(
+        layout.columns.iter().map(|column| column.field.span),
+        MAX_COLUMNS,
+        |count| format!("there are {count} columns"),
+        "split the spec, or leave out columns that do not interact",
+    );
     layout.derive(lets, source, reader);
     let Layout { mut columns, scope, whens, .. } = layout;
     for (id, node) in whens {

@@ -3,7 +3,7 @@
 use super::Reader;
 use crate::error::{Note, Source, Span};
 use crate::expr::{Checker, Cond, Named, NamedTerm, Scope, Syntax, Walk, parse};
-use crate::model::{Condition, Formula, Known, Rule, Stated};
+use crate::model::{Boundary, Condition, Formula, Known, Rule};
 use crate::read::{Data, Node};
 
 pub(super) struct Expressions<'a> {
@@ -45,10 +45,10 @@ impl Expressions<'_> {
         })
     }
 
-    pub fn boundary(&self, reader: &mut Reader, node: &Node) -> Option<Stated> {
+    pub fn boundary(&self, reader: &mut Reader, node: &Node) -> Option<Boundary> {
         if !matches!(node.data, Data::Object(_)) {
             let test = self.condition(reader, node, "")?;
-            return Some(Stated { test, when: Cond::TRUE, is_shallow: false });
+            return Some(Boundary { test, when: Cond::TRUE, is_shallow: false });
         }
         let hint = r#"a boundary is an expression, or {"test": "weight > 10", "when": "express"}"#;
         reader.object(node, &["test", "when"], hint);
@@ -58,7 +58,7 @@ impl Expressions<'_> {
             Some(when) => self.condition(reader, when, "")?.cond.surely(),
             None => Cond::TRUE,
         };
-        Some(Stated { test: test?, when, is_shallow: true })
+        Some(Boundary { test: test?, when, is_shallow: true })
     }
 
     pub fn known(&self, reader: &mut Reader, node: &Node) -> Option<Known> {

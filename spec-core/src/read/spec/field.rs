@@ -87,11 +87,11 @@ impl Reader<'_> {
             span: node.span,
             kind: node.get("type").and_then(|node| self.kind(node, value_type)),
             class: node.get("class").and_then(|node| self.class(node)),
-            optional: node.get("optional").and_then(|node| self.flag(node)),
-            nullable: node.get("nullable").and_then(|node| self.flag(node)),
+            optional: self.flag_at(node, "optional"),
+            nullable: self.flag_at(node, "nullable"),
             skips_invalid: node.get("negatives").and_then(|n| self.word(n, &["none"])).is_some(),
-            skips_combinations: node.get("combine").and_then(|node| self.flag(node)) == Some(false),
-            is_unique: node.get("unique").and_then(|node| self.flag(node)) == Some(true),
+            skips_combinations: self.flag_at(node, "combine") == Some(false),
+            is_unique: self.flag_at(node, "unique") == Some(true),
             error: self.text_at(node, "error"),
             ..Field::default()
         };
@@ -107,10 +107,8 @@ impl Reader<'_> {
         if node.get("values").is_some() || self.notes.error_count() == errors_before {
             self.values(node, value_type, &mut field, &mut draft);
         }
-        field.is_extra_key = match node.get("extra") {
-            Some(flag) => self.flag(flag) == Some(true),
-            None => is_forbidden_key(node, &field),
-        };
+        field.is_extra_key =
+            self.flag_at(node, "extra").unwrap_or_else(|| is_forbidden_key(node, &field));
         if field.kind.is_none() && holds_numbers(&field) {
             (field.kind, field.is_kind_inferred) = (Some(Kind::Number), true);
         }

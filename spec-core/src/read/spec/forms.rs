@@ -219,7 +219,7 @@ impl Reader<'_> {
 
     fn array(&mut self, values: &Node) -> Option<ArrayForm> {
         let (min_items, max_items) = self.limits(values, "minItems", "maxItems");
-        let is_unique = values.get("uniqueItems").and_then(|node| self.flag(node)) == Some(true);
+        let is_unique = self.flag_at(values, "uniqueItems") == Some(true);
         let prefix = self.each(values.get("prefixItems"), Self::inner_field);
         let items = match values.get("items") {
             Some(node) => self.inner_field(node)?,

@@ -79,7 +79,7 @@ impl Reader<'_> {
         let words: Vec<&str> = location.styles().iter().map(|style| style.as_str()).collect();
         let style = node.get("style").and_then(|node| self.word(node, &words)?.parse().ok());
         let style = style.unwrap_or(location.encoding().style);
-        let explodes = node.get("explode").and_then(|flag| self.flag(flag));
+        let explodes = self.flag_at(node, "explode");
         Encoding {
             style,
             explodes: explodes.unwrap_or(matches!(style, Style::Form | Style::Cookie)),

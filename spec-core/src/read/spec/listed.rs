@@ -39,15 +39,12 @@ impl Reader<'_> {
     fn value_set(&mut self, list: Option<&Node>, field: &Field, is_valid: bool) -> IndexSet<Value> {
         let mut set = IndexSet::new();
         let items = list.and_then(|list| self.list(list)).unwrap_or_default();
-        if let Some(first_extra) = items.get(MAX_VALUES) {
-            let message =
-                format!("this list has {} values, and the limit is {MAX_VALUES}", items.len());
-            self.notes.error(
-                first_extra.span,
-                message,
-                "list one value of each class, or give a range",
-            );
-        }
+        self.notes.check_count(
+            items.iter().map(|item| item.span),
+            MAX_VALUES,
+            |count| format!("this list has {count} values"),
+            "list one value of each class, or give a range",
+        );
         let has_point =
             |node: &Node| matches!(&node.data, Data::Number(text) if text.contains('.'));
         let is_of_floats = match field.kind {

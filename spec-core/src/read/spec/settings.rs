@@ -6,7 +6,6 @@ use crate::expr::{ColumnId, Scope};
 use crate::model::{Column, Group, MAX_CONSTRAINTS};
 use crate::options::Choices;
 use crate::read::Node;
-use crate::read::node::Data;
 
 impl Reader<'_> {
     pub fn choices(&mut self, object: &Node) -> Choices {
@@ -19,16 +18,12 @@ impl Reader<'_> {
     }
 
     pub(super) fn has_few_constraints(&mut self, list: &Node) -> bool {
-        let Data::Array(all) = &list.data else { return true };
-        let Some(first_extra) = all.get(MAX_CONSTRAINTS) else { return true };
-        let message =
-            format!("there are {} constraints, and the limit is {MAX_CONSTRAINTS}", all.len());
-        self.notes.error(
-            first_extra.span,
-            message,
+        self.notes.check_count(
+            list.items().iter().map(|constraint| constraint.span),
+            MAX_CONSTRAINTS,
+            |count| format!("there are {count} constraints"),
             "split the spec, or leave out constraints that others imply",
-        );
-        false
+        )
     }
 
     pub(super) fn group(

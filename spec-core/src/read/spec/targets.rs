@@ -43,7 +43,7 @@ impl Reader<'_> {
             module: self.name_at(node, "module"),
             function: self.name_at(node, "function"),
             arguments: node.get("arguments").and_then(|node| self.keyword(node)),
-            is_method: node.get("method").and_then(|node| self.flag(node)) == Some(true),
+            is_method: self.flag_at(node, "method") == Some(true),
             rejects: node.get("rejects").and_then(|node| self.rejects(node)),
             error: self.name_at(node, "error"),
             adapter: node

@@ -26,6 +26,12 @@ pub(super) fn declare<'a>(
 ) -> Vec<(Named, &'a Node)> {
     let hint = r#"write {"total": "price * quantity"}"#;
     let entries = object.map_or(&[][..], |object| reader.entries(object, hint));
+    reader.notes.check_count(
+        entries.iter().map(|entry| entry.key_span),
+        MAX_TERMS,
+        |count| format!("there are {count} terms"),
+        "write some into their uses, or split the spec",
+    );
     let mut declared = Vec::new();
     for (count, entry) in entries.iter().enumerate() {
         let (name, span) = (&entry.key, entry.key_span);
@@ -39,10 +45,6 @@ pub(super) fn declare<'a>(
             reader.notes.error(span, "this term has no name", hint);
         } else if count < MAX_TERMS {
             declared.push((Named::Let(at), &entry.value));
-        } else if count == MAX_TERMS {
-            let message =
-                format!("there are {} terms, and the limit is {MAX_TERMS}", entries.len());
-            reader.notes.error(span, message, "write some into their uses, or split the spec");
         }
     }
     declared

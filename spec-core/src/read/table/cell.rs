@@ -8,9 +8,10 @@ use std::borrow::Cow;
 use itertools::Itertools;
 
 use super::ambiguity::Ambiguity;
-use super::dates::{self, DayOrder};
+use super::conventions::Conventions;
+use super::dates;
 use super::formula::{defuse, is_inert};
-use super::numbers::{self, DecimalMark};
+use super::numbers;
 use crate::error::Notes;
 use crate::expr::{ColumnId, Precision, Type};
 use crate::model::{BareTables, Field, Form, Model};
@@ -30,16 +31,6 @@ pub(super) enum Content {
     Absent,
     Present,
     Value(Value),
-}
-
-/// What other cells show of how the table writes numbers and dates.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Conventions {
-    pub decimal_mark: Option<DecimalMark>,
-    pub day_order: Option<DayOrder>,
-    /// The decimal mark for `returns`, whose JSON has a point in any table.
-    pub result_mark: Option<DecimalMark>,
-    pub has_numeric_results: bool,
 }
 
 pub(crate) struct Codec<'a> {

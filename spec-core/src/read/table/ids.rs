@@ -6,8 +6,9 @@
 
 use itertools::Itertools;
 
-use super::cell::{ABSENT, Codec, Content, Conventions, EXACT, PRESENT, literal};
+use super::cell::{ABSENT, Codec, Content, EXACT, PRESENT, literal};
 use super::checksum::is_hash;
+use super::conventions::Conventions;
 use super::header::{Heading, Headings};
 use super::record::Cell;
 use crate::model::Model;
@@ -43,8 +44,7 @@ impl<'a> IdCheck<'a> {
         for (position, cell) in inputs {
             columns.push(match headings.of_cell(&cell.text, false) {
                 Heading::Column(id) if model.column(id).path == name_in(cell) => {
-                    let names = model.lineage(id).map(|id| model.column(id).field.name.clone());
-                    let path = names.collect_vec().into_iter().rev().collect();
+                    let path = model.names(id).into_iter().map(str::to_owned).collect();
                     InputColumn { position, path, codec: Some(Codec::new(model, id)) }
                 }
                 _ => {

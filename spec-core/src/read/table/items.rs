@@ -24,23 +24,23 @@ pub(super) fn each_case(
     visit: &mut dyn FnMut(&Node, &mut Notes),
 ) -> Option<Span> {
     let scanner = Scanner::new(text, &ScannerOptions::default());
-    let mut walk = Walk { text, scanner, aside: None };
-    let result = walk.root(is_suite, &mut |span| {
+    let mut cases = CaseScanner { text, scanner, aside: None };
+    let result = cases.root(is_suite, &mut |span| {
         if let Some(case) = parse(text, span, notes) {
             visit(&case, notes);
         }
     });
     notes.keep(result);
-    walk.aside
+    cases.aside
 }
 
-struct Walk<'t> {
+struct CaseScanner<'t> {
     text: &'t str,
     scanner: Scanner<'t>,
     aside: Option<Span>,
 }
 
-impl<'t> Walk<'t> {
+impl<'t> CaseScanner<'t> {
     fn root(&mut self, is_suite: bool, visit: &mut dyn FnMut(Span)) -> Result<(), Note> {
         match self.token()? {
             Token::OpenBracket => self.list(visit)?,

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::cell::{Content, Conventions};
+use super::cell::Content;
+use super::conventions::{Conventions, Shown};
 use super::header::{Heading, Headings, Remark};
 use super::ids::hash_in;
 use super::items::{FORMS, each_case};
-use super::pins::{Given, Pinner, RawRow, Shown};
+use super::pins::{Given, Pinner, RawRow};
 use crate::error::{Notes, Span};
 use crate::expr::ColumnId;
 use crate::model::{Model, Pick};

@@ -3,6 +3,7 @@
 mod ambiguity;
 mod cell;
 mod checksum;
+mod conventions;
 mod dates;
 mod decode;
 mod delimited;
@@ -42,7 +43,7 @@ use crate::value::Value;
 use decode::{MAX_TABLE_BYTES, decode_table};
 
 /// What a table holds beside its rows.
-pub(crate) struct Leftovers {
+pub(crate) struct Extras {
     /// The warnings from reading.
     pub notes: Notes,
     /// The first text that is part of no case, such as a title or a comment.
@@ -85,7 +86,7 @@ impl Table {
         &self,
         model: &Model,
         mut visit: impl FnMut(TableRow),
-    ) -> Result<Leftovers, Error> {
+    ) -> Result<Extras, Error> {
         let text = &*self.source.text;
         let is_intact = Checksum::of(text).is_some_and(|checksum| checksum.is_intact);
         let (mut line, mut counted) = (1, 0);
@@ -109,21 +110,21 @@ impl Table {
         if notes.has_errors() {
             return Err(notes.into_error(&self.source));
         }
-        Ok(Leftovers { notes, aside })
+        Ok(Extras { notes, aside })
     }
 
     /// The rows that a suite is to keep. A whole row that stands there again is the same case.
     pub(crate) fn rows(&self, model: &Model) -> Result<TableRows, Error> {
         let (mut rows, mut seen, mut kept) = (Vec::new(), HashSet::new(), limits::Kept::default());
         let mut refusal = None;
-        let Leftovers { notes, .. } = self.read(model, |row| {
+        let Extras { notes, .. } = self.read(model, |row| {
             let written = self.source.slice(row.span);
             let is_settled = |id| row.pins.contains_key(&id) || model.column(id).formula.is_some();
             if refusal.is_some() || (model.ids().all(is_settled) && !seen.insert(written)) {
                 return;
             }
             let values = row.pins.values().filter_map(|pick| pick.cell());
-            let nested: usize = values.chain(&row.remarks.returns).map(nested_values).sum();
+            let nested: usize = values.chain(&row.remarks.returns).map(Value::count_nested).sum();
             refusal = kept.add(written, model.columns.len() + nested, row.span).err();
             rows.push(row);
         })?;
@@ -142,14 +143,6 @@ impl Table {
         } else {
             tabular::has_only_own_rows(text, model)
         }
-    }
-}
-
-/// How many values are inside an array or an object, at any depth.
-fn nested_values(value: &Value) -> usize {
-    match value {
-        Value::Array(items) => items.iter().map(|item| 1 + nested_values(item)).sum(),
-        _ => value.entries().iter().map(|(_, field)| 1 + nested_values(field)).sum(),
     }
 }
 

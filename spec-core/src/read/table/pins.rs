@@ -2,9 +2,8 @@
 
 use itertools::Itertools;
 
-use super::cell::{Codec, Content, Conventions, literal, plain};
-use super::dates::{self, DayOrder};
-use super::numbers::{self, DecimalMark};
+use super::cell::{Codec, Content, literal, plain};
+use super::conventions::{Conventions, Shown};
 use crate::error::{Note, Notes, Span, suggest};
 use crate::expr::ColumnId;
 use crate::model::{Form, Model, Pick, Pins};
@@ -21,50 +20,6 @@ pub(super) enum Given {
     /// A cell, which its column gives a meaning.
     Text(String),
     Typed(Content),
-}
-
-/// The ways of writing numbers and dates that a table's cells have shown so far.
-#[derive(Default)]
-pub(super) struct Shown {
-    marks: Vec<DecimalMark>,
-    orders: Vec<DayOrder>,
-    result_marks: Vec<DecimalMark>,
-    has_numeric_results: bool,
-}
-
-impl Shown {
-    pub fn note_result(&mut self, text: &str) {
-        self.has_numeric_results |= numbers::is_quantity(text);
-        if text.contains('.') {
-            // It may be JSON, which says nothing of how the inputs are written.
-            let new = numbers::shown_mark(text).filter(|mark| !self.result_marks.contains(mark));
-            self.result_marks.extend(new);
-        } else {
-            self.note_number(text);
-        }
-    }
-
-    fn note_number(&mut self, text: &str) {
-        let mark = text.contains(['.', ',']).then(|| numbers::shown_mark(text.trim())).flatten();
-        let new = mark.filter(|mark| !self.marks.contains(mark));
-        self.marks.extend(new);
-    }
-
-    fn note_date(&mut self, text: &str) {
-        let new = dates::shown_order(text).filter(|order| !self.orders.contains(order));
-        self.orders.extend(new);
-    }
-
-    /// A habit counts where some cell shows it and none shows another.
-    pub fn conventions(self) -> Conventions {
-        let all_marks = self.marks.iter().chain(&self.result_marks);
-        Conventions {
-            result_mark: all_marks.copied().all_equal_value().ok(),
-            has_numeric_results: self.has_numeric_results,
-            decimal_mark: self.marks.into_iter().exactly_one().ok(),
-            day_order: self.orders.into_iter().exactly_one().ok(),
-        }
-    }
 }
 
 pub(super) struct Pinner<'a> {

@@ -1,7 +1,8 @@
 //! Reads the cells that stand beside a row's inputs.
 
-use super::cell::{Conventions, EXACT, literal};
+use super::cell::{EXACT, literal};
 use super::checksum::without_checksum;
+use super::conventions::Conventions;
 use super::header::Remark;
 use super::numbers;
 use crate::error::{Note, Span};

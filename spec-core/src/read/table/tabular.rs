@@ -7,10 +7,10 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::cell::Conventions;
+use super::conventions::{Conventions, Shown};
 use super::header::{Heading, Headings, Remark};
 use super::ids::IdCheck;
-use super::pins::{Given, Pinner, RawRow, Shown};
+use super::pins::{Given, Pinner, RawRow};
 use super::record::{Cell, Record};
 use super::{delimited, markdown};
 use crate::error::{Note, Notes, Span};

@@ -43,9 +43,10 @@ impl<'a> Question<'a> {
         Question::wire(Wiring::new(encoder), conditions)
     }
 
-    /// One that has every valid value, if there is such. It is of use only for its [`Refuter`].
+    /// A question for its [`Refuter`] alone. A proof must take in every valid value, so where
+    /// columns have values that they do not list, one more option stands for all of those.
     pub fn for_proofs(encoder: impl Fn() -> Encoder<'a>, conditions: &[&'a Cond]) -> Option<Self> {
-        Question::new(encoder(), conditions).filter(|it| it.wiring.is_whole).or_else(|| {
+        Question::new(encoder(), conditions).filter(|it| it.wiring.is_complete).or_else(|| {
             let mut wiring = Wiring::new(encoder());
             wiring.has_others = true;
             Question::wire(wiring, conditions)
@@ -68,14 +69,14 @@ impl<'a> Question<'a> {
         state.assume(self.goal.node, self.goal.making(true)).ok().map(|()| state)
     }
 
-    /// `realise` makes real values of a point, and checks them. `thrift` divides the budget.
+    /// `realise` makes real values of a point, and checks them. The budget is divided by `divisor`.
     pub fn answer(
         &self,
         want: Want<'a, '_>,
-        thrift: usize,
+        divisor: usize,
         realise: impl Fn(&Encoder, &Point, &Wishes) -> Answer,
     ) -> Answer {
-        let Wiring { encoder, network, options, wishes, is_whole, .. } = &self.wiring;
+        let Wiring { encoder, network, options, wishes, is_complete, .. } = &self.wiring;
         let mut wanted = encoder.wanted_among(network.bounds.len(), want);
         for (&node, &option) in options.iter().zip(&wanted.options) {
             wanted.variables[node] = option as i128;
@@ -89,7 +90,7 @@ impl<'a> Question<'a> {
             Some(mut state) => {
                 // What the goal does not read stays as it is wanted.
                 let is_read: Vec<bool> = state.readers.iter().map(|it| !it.is_empty()).collect();
-                splitting::search(&mut state, &wanted.variables, thrift, &|candidate| {
+                splitting::search(&mut state, &wanted.variables, divisor, &|candidate| {
                     let value = |node: Node| match is_read[node] || node == self.goal.node {
                         true => candidate[node].low,
                         false => network.bounds[node].nearest(wanted.variables[node]),
@@ -105,13 +106,13 @@ impl<'a> Question<'a> {
             }
             None => None,
         };
-        if found.is_none() && !is_whole { Err(GaveUp) } else { Ok(found) }
+        if found.is_none() && !is_complete { Err(GaveUp) } else { Ok(found) }
     }
 
     pub fn refuter(&self) -> Option<Refuter<'_>> {
         Some(Refuter {
             wiring: &self.wiring,
-            state: self.narrowed().filter(|_| self.wiring.is_whole)?,
+            state: self.narrowed().filter(|_| self.wiring.is_complete)?,
         })
     }
 }
@@ -129,7 +130,7 @@ impl Refuter<'_> {
         let Some((slot, _, view)) = self.wiring.encoder.views.get_full(&id) else { return false };
         let made_up = || {
             let units = view.space.units_of(pick.cell()?)?;
-            view.space.stretches.iter().any(|it| it.nearest(units) == units).then_some(())?;
+            view.space.stretches.iter().any(|it| it.contains(units)).then_some(())?;
             Some((view.var?, units))
         };
         let listed = view.space.options.get_index_of(pick);

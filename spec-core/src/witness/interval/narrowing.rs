@@ -192,7 +192,7 @@ impl<'n> Narrowing<'n> {
     /// Narrows one factor of a product by the other.
     fn factor(&mut self, node: Node, other: Node, product: Bounds) -> Narrowed {
         let by = self.bounds[other];
-        if product.nearest(0) == 0 && by.nearest(0) == 0 {
+        if product.contains(0) && by.contains(0) {
             return Ok(());
         }
         // The other is not zero, or the product would be.

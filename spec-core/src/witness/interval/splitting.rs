@@ -58,15 +58,15 @@ struct Split {
     parts: Vec<Bounds>,
 }
 
-/// `Ok(None)` says that no point is within the state's bounds. `thrift` divides the budget.
+/// `Ok(None)` says that no point is within the state's bounds. The budget is divided by `divisor`.
 pub(super) fn search<T>(
     state: &mut Narrowing,
     wanted: &[i128],
-    thrift: usize,
+    divisor: usize,
     realise: &Realise<T>,
 ) -> Result<Option<T>, GaveUp> {
     let size: usize = state.live.iter().map(|&node| state.operations[node].cost()).sum();
-    let (start, budget) = (state.steps, (BASE_STEPS + EVALUATIONS * size) / thrift);
+    let (start, budget) = (state.steps, (BASE_STEPS + EVALUATIONS * size) / divisor);
     let mut search = Splitting {
         wanted: wanted.to_vec(),
         candidate: state.bounds.clone(),
@@ -96,8 +96,9 @@ pub(super) fn search<T>(
 }
 
 impl<T> Splitting<'_, '_, T> {
-    /// First all at their least, then all at their most, then each anywhere: at an end, a few steps
-    /// from one, or where it was asked to be.
+    /// Picks the point that the next run starts from. After the first run every node is at its
+    /// least, and after the second at its most. Then each is by chance near an end, as `asked`, or
+    /// anywhere.
     fn draw_wanted(&mut self, run: usize, asked: &[i128]) {
         for at in 0..self.state.live.len() {
             let node = self.state.live[at];

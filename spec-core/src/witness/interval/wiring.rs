@@ -12,16 +12,16 @@ use crate::value::Exact;
 use crate::witness::encoder::Encoder;
 use crate::witness::goal::Slot;
 use crate::witness::linear::{Bounds, Linear};
-use crate::witness::space::{Common, has_unlisted_values};
+use crate::witness::space::Common;
 
 /// How many steps an open side of a range is searched for.
 const REACH: i128 = 1 << 32;
 
 /// Whether a condition is true, and whether it is false. Where it is unknown, it is neither.
-type Verdict = [Literal; 2];
+type Truth = [Literal; 2];
 
 /// A number, and whether it has a value.
-type Number = (Fraction, Literal);
+type Quantity = (Fraction, Literal);
 
 /// Each method gives `None` for what a network cannot say.
 pub(super) struct Wiring<'a> {
@@ -35,11 +35,11 @@ pub(super) struct Wiring<'a> {
     /// What must hold: the conditions, and what ties each measure to its column's option.
     pub required: Vec<Literal>,
     /// It has every valid value, so that a search which finds none is a proof.
-    pub is_whole: bool,
+    pub is_complete: bool,
     /// What each shared term has come to, by its address.
-    shared: (FxHashMap<usize, Verdict>, FxHashMap<usize, Number>),
-    /// The same for tests, since the last condition narrowed the columns.
-    tests: FxHashMap<(ColumnId, Common), Verdict>,
+    shared: (FxHashMap<usize, Truth>, FxHashMap<usize, Quantity>),
+    /// The same for tests. Each condition that is required may narrow the columns, and clears this.
+    tests: FxHashMap<(ColumnId, Common), Truth>,
     /// A column of alternatives has one more option, for all the values that it does not list. No
     /// case can be made of that, so such a network serves only for proofs.
     pub has_others: bool,
@@ -54,7 +54,7 @@ impl<'a> Wiring<'a> {
             options,
             wishes,
             required,
-            is_whole: true,
+            is_complete: true,
             shared,
             tests,
             has_others: false,
@@ -70,17 +70,8 @@ impl<'a> Wiring<'a> {
         slot
     }
 
-    /// Whether the column has more values than its options, of which none can be made up.
-    fn lacks_values(&self, slot: Slot) -> bool {
-        self.encoder.views.get_index(slot).is_some_and(|(id, view)| {
-            view.space.stretches.is_empty()
-                && !self.encoder.fixed.contains_key(id)
-                && has_unlisted_values(&self.encoder.spaces.model.column(*id).field)
-        })
-    }
-
     fn has_other(&self, slot: Slot) -> bool {
-        self.has_others && self.lacks_values(slot)
+        self.has_others && self.encoder.lacks_values(slot)
     }
 
     fn count(&self, slot: Slot) -> usize {
@@ -114,7 +105,7 @@ impl<'a> Wiring<'a> {
         Some(())
     }
 
-    fn cond(&mut self, cond: &'a Cond) -> Option<Verdict> {
+    fn cond(&mut self, cond: &'a Cond) -> Option<Truth> {
         let constant = |holds: bool| if holds { Literal::TRUE } else { Literal::FALSE };
         Some(match cond {
             Cond::Constant(result) => [true, false].map(|truth| constant(*result == Some(truth))),
@@ -159,7 +150,7 @@ impl<'a> Wiring<'a> {
         })
     }
 
-    fn test(&mut self, id: ColumnId, test: &'a Test) -> Verdict {
+    fn test(&mut self, id: ColumnId, test: &'a Test) -> Truth {
         let slot = self.slot(id);
         let space = &self.encoder.views[slot].space;
         let answers = space.answers(test);
@@ -170,7 +161,7 @@ impl<'a> Wiring<'a> {
             // Every value that is tested for is an option of its own.
             Test::IsNull | Test::IsObject | Test::OneOf(..) => Literal::FALSE,
             _ if !has_stretches => {
-                self.is_whole &= !self.lacks_values(slot);
+                self.is_complete &= !self.encoder.lacks_values(slot);
                 Literal::FALSE
             }
             _ => self.wish(slot, test),
@@ -209,7 +200,7 @@ impl<'a> Wiring<'a> {
         Literal { node, is_positive: true }
     }
 
-    fn relate(&mut self, relation: Relation, ids: [ColumnId; 2], ty: Type) -> Option<Verdict> {
+    fn relate(&mut self, relation: Relation, ids: [ColumnId; 2], ty: Type) -> Option<Truth> {
         let [left, right] = ids.map(|id| self.slot(id));
         let views = &self.encoder.views;
         (!self.has_other(left) && !self.has_other(right)).then_some(())?;
@@ -234,7 +225,7 @@ impl<'a> Wiring<'a> {
         Some((self.network.over_one(a, b)?, self.network.all([has_a, has_b])))
     }
 
-    pub fn num(&mut self, num: &'a Num) -> Option<Number> {
+    pub fn num(&mut self, num: &'a Num) -> Option<Quantity> {
         Some(match num {
             Num::Constant(number) => {
                 let is_known = if number.is_some() { Literal::TRUE } else { Literal::FALSE };
@@ -286,7 +277,7 @@ impl<'a> Wiring<'a> {
         })
     }
 
-    fn binary(&mut self, operator: Operator, sides: &'a [Num; 2]) -> Option<Number> {
+    fn binary(&mut self, operator: Operator, sides: &'a [Num; 2]) -> Option<Quantity> {
         let ((a, has_a), (b, has_b)) = (self.num(&sides[0])?, self.num(&sides[1])?);
         let network = &mut self.network;
         let times = |network: &mut Network, a: &Fraction, b: &Fraction| {
@@ -307,14 +298,14 @@ impl<'a> Wiring<'a> {
         Some((result, network.all([has_a, has_b, exists])))
     }
 
-    fn measure(&mut self, id: ColumnId, measure: Measure) -> Option<Number> {
+    fn measure(&mut self, id: ColumnId, measure: Measure) -> Option<Quantity> {
         let slot = self.slot(id);
         (!self.has_other(slot)).then_some(())?;
         let point = |pick: &Pick| measure.of(pick.cell()?);
         let is_known = self.takes(slot, |pick| pick.is_none_or(|pick| point(pick).is_some()));
         let view = &self.encoder.views[slot];
         // An infinity is taken for unknown here, which it is not.
-        self.is_whole &= !view.space.has_extremes;
+        self.is_complete &= !view.space.has_extremes;
         let (unit, var) = (view.space.unit, view.var);
         let form = match (view.space.len(), view.space.options.first()) {
             (1, Some(only)) => Linear::constant(point(only).unwrap_or_default()),
@@ -337,7 +328,7 @@ impl<'a> Wiring<'a> {
                 high: if stretch.high == i128::MAX { start + reach } else { stretch.high },
             }
         };
-        self.is_whole &= space.stretches.iter().all(|stretch| closed(stretch) == *stretch);
+        self.is_complete &= space.stretches.iter().all(|stretch| closed(stretch) == *stretch);
         let reaches = space.picks().map(|pick| match pick {
             Some(pick) => {
                 pick.cell().and_then(|it| space.units_of(it)).map(Bounds::at).into_iter().collect()

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::calendar::{Calendar, day_of};
 use super::lists::{Entry, Listing, Middle, Room, Run};
-use super::variables::{Cases, Holder, Inside, LONGEST_LIST, Variables, all, flat_map};
+use super::variables::{Branches, Holder, Inside, LONGEST_LIST, Variables, all, flat_map};
 use crate::expr::{
     Access, ColumnId, Cond, Copies, Edit, Editor, Fold, Measure, Num, Part, Relation, Site, Step,
     Term, Test, Type, Walk,
@@ -26,7 +26,9 @@ pub(super) struct Expander<'a> {
     fixed: Vec<Option<&'a Value>>,
     /// The item that each fold around this part has come to, by the fold's name.
     items: Vec<(u32, Holder)>,
-    /// For a list with any middle: the sum of a body over it, and the item at an index.
+    /// Under [`Middle::Any`], what stands for the sum of a body over a list's middle, and for the
+    /// item at an index there. Each comes after its list and that body or index, so that it is made
+    /// once.
     sums: Vec<(ColumnId, Num, Num)>,
     indexed: Vec<(ColumnId, Num, ColumnId)>,
     calendar: Calendar,
@@ -92,32 +94,32 @@ impl<'a> Expander<'a> {
             && expression.columns().iter().all(|it| !self.columns.contains_key(it))
     }
 
-    fn column(&self, id: ColumnId) -> Cases {
+    fn column(&self, id: ColumnId) -> Branches {
         let known = || Some(Holder::Known(Rc::new(self.fixed[id.0]?.clone())));
         let holder = self.columns.get(&id).copied().map(Holder::Variable).or_else(known);
         holder.map_or_else(Vec::new, |holder| self.variables.chosen(holder))
     }
 
     /// What the access leads to.
-    fn follow(&mut self, access: &Access) -> Cases {
+    fn follow(&mut self, access: &Access) -> Branches {
         let item = access.steps.iter().enumerate().rev().find_map(|(at, step)| {
             let (_, item) = self.items.iter().rev().find(|(name, _)| *step == Step::Each(*name))?;
             Some((self.variables.chosen(item.clone()), at + 1))
         });
-        let (mut cases, done) = item.unwrap_or_else(|| (self.column(access.column), 0));
+        let (mut branches, done) = item.unwrap_or_else(|| (self.column(access.column), 0));
         for step in &access.steps[done..] {
             let step = match step {
                 Step::At(index) => Step::At(index.edited(self)),
                 other => other.clone(),
             };
-            cases = flat_map(cases, |holder| self.variables.opened(holder));
-            cases = flat_map(cases, |holder| self.enter(holder, &step));
-            cases = flat_map(cases, |holder| self.variables.chosen(holder));
+            branches = flat_map(branches, |holder| self.variables.opened(holder));
+            branches = flat_map(branches, |holder| self.enter(holder, &step));
+            branches = flat_map(branches, |holder| self.variables.chosen(holder));
         }
-        cases
+        branches
     }
 
-    fn enter(&mut self, holder: Holder, step: &Step) -> Cases {
+    fn enter(&mut self, holder: Holder, step: &Step) -> Branches {
         let field = match (&holder, step) {
             (Holder::Known(value), Step::Key(key)) => {
                 value.get(key).cloned().map(Rc::new).map(Holder::Known)
@@ -131,16 +133,16 @@ impl<'a> Expander<'a> {
         Vec::from_iter(field.map(|field| (Cond::TRUE, field)))
     }
 
-    fn item_at(&mut self, list: &Holder, index: &Num) -> Cases {
+    fn item_at(&mut self, list: &Holder, index: &Num) -> Branches {
         let Some(Listing { entries, middle }) = self.variables.listing(list, self.room) else {
             return Vec::new();
         };
         let is_it = |entry: Entry| (all([entry.has_index(index), entry.is_there]), entry.item);
-        let mut cases: Cases = entries.into_iter().map(is_it).collect();
+        let mut branches: Branches = entries.into_iter().map(is_it).collect();
         if let Some(run) = middle.filter(|run| run.has_index(index) != Cond::FALSE) {
-            cases.push((run.has_index(index), Holder::Variable(self.item_in(&run, index))));
+            branches.push((run.has_index(index), Holder::Variable(self.item_in(&run, index))));
         }
-        cases
+        branches
     }
 
     fn item_in(&mut self, run: &Run, index: &Num) -> ColumnId {
@@ -157,8 +159,9 @@ impl<'a> Expander<'a> {
         item
     }
 
-    fn test(&mut self, cases: Cases, test: &Test) -> Cond {
-        let answers = cases.into_iter().map(|(when, holder)| (when, self.test_one(holder, test)));
+    fn test(&mut self, branches: Branches, test: &Test) -> Cond {
+        let answers =
+            branches.into_iter().map(|(when, holder)| (when, self.test_one(holder, test)));
         select(answers.collect(), test.eval(None))
     }
 
@@ -172,9 +175,9 @@ impl<'a> Expander<'a> {
             (_, Inside::Nothing) => {}
             (Test::Contains(item), Inside::Items(_)) => return self.contains(id, item),
             (Test::OneOf(values, _), _) => {
-                variables.is_whole &= values.iter().all(|value| variables.can_tell(id, value));
+                variables.is_complete &= values.iter().all(|value| variables.can_tell(id, value));
             }
-            (Test::Fits(..), _) => variables.is_whole = false,
+            (Test::Fits(..), _) => variables.is_complete = false,
             _ => {}
         }
         Cond::test(id, test.clone())
@@ -187,13 +190,13 @@ impl<'a> Expander<'a> {
         };
         let lists = self.listings(vec![(Cond::TRUE, Holder::Variable(list))]);
         let lacks = self.every(lists, None, &mut |it, item| {
-            let cases = it.variables.chosen(item);
-            it.test(cases, &test).surely().negated()
+            let branches = it.variables.chosen(item);
+            it.test(branches, &test).surely().negated()
         });
         lacks.negated()
     }
 
-    fn relate(&mut self, relation: Relation, [left, right]: [Cases; 2], ty: Type) -> Cond {
+    fn relate(&mut self, relation: Relation, [left, right]: [Branches; 2], ty: Type) -> Cond {
         let pairs = flat_map(left, |a| {
             right.iter().map(|(when, b)| (when.clone(), [a.clone(), b.clone()])).collect()
         });
@@ -208,7 +211,7 @@ impl<'a> Expander<'a> {
             }
             [Holder::Variable(a), Holder::Variable(b)] => {
                 let is_plain = |id| matches!(self.variables[id].inside, Inside::Nothing);
-                self.variables.is_whole &= is_plain(a) && is_plain(b);
+                self.variables.is_complete &= is_plain(a) && is_plain(b);
                 Cond::Relate(Site::default(), relation, [a, b], ty)
             }
             [known @ Holder::Known(_), other] => {
@@ -230,14 +233,14 @@ impl<'a> Expander<'a> {
         }
     }
 
-    fn measure(&mut self, cases: Cases, measure: Measure) -> Num {
+    fn measure(&mut self, branches: Branches, measure: Measure) -> Num {
         let measured = |(when, holder)| match holder {
             Holder::Known(value) => {
                 (when, Term::Literal(Some(Rc::unwrap_or_clone(value))).measured(measure))
             }
             Holder::Variable(id) => (when, self.measure_variable(id, measure)),
         };
-        choose(cases.into_iter().map(measured).collect())
+        choose(branches.into_iter().map(measured).collect())
     }
 
     /// A variable has one measure, which is that of its own type.
@@ -249,8 +252,8 @@ impl<'a> Expander<'a> {
         }
     }
 
-    fn listings(&mut self, cases: Cases) -> Cases<Listing> {
-        let opened = flat_map(cases, |holder| self.variables.opened(holder));
+    fn listings(&mut self, branches: Branches) -> Branches<Listing> {
+        let opened = flat_map(branches, |holder| self.variables.opened(holder));
         let listing = |(when, holder)| Some((when, self.variables.listing(&holder, self.room)?));
         opened.into_iter().filter_map(listing).collect()
     }
@@ -270,7 +273,7 @@ impl<'a> Expander<'a> {
     /// `skipped` is the index of an item that is left out.
     fn every(
         &mut self,
-        lists: Cases<Listing>,
+        lists: Branches<Listing>,
         skipped: Option<Num>,
         holds: &mut dyn FnMut(&mut Self, Holder) -> Cond,
     ) -> Cond {
@@ -298,7 +301,7 @@ impl<'a> Expander<'a> {
             [(outer, _)] => fold.list.steps.contains(&Step::Each(*outer)),
             _ => false,
         };
-        self.variables.is_whole &= is_asked_once || lists.iter().all(|it| it.1.middle.is_none());
+        self.variables.is_complete &= is_asked_once || lists.iter().all(|it| it.1.middle.is_none());
         self.every(lists, fold.skips.map(|end| end.index()), &mut |it, item| it.body(fold, item))
     }
 
@@ -306,7 +309,7 @@ impl<'a> Expander<'a> {
         let (lists, mut totals) = (self.follow(&fold.list), Vec::new());
         for (when, Listing { entries, middle }) in self.listings(lists) {
             let items = counted(entries, fold.skips.map(|end| end.index()).as_ref());
-            let mut terms: Cases<Num> =
+            let mut terms: Branches<Num> =
                 items.into_iter().map(|(counts, item)| (counts, self.body(fold, item))).collect();
             if let Some(run) = middle {
                 let each = self.body(fold, Holder::Variable(run.samples[0]));
@@ -363,8 +366,8 @@ impl Editor for Expander<'_> {
             Cond::Every(fold) => self.every_of(fold),
             Cond::Test(_, id, test) => self.test(self.column(*id), test),
             Cond::TestInside(_, access, test) => {
-                let cases = self.follow(access);
-                self.test(cases, test)
+                let branches = self.follow(access);
+                self.test(branches, test)
             }
             Cond::Relate(_, relation, ids, ty) => {
                 self.relate(*relation, ids.map(|id| self.column(id)), *ty)
@@ -388,8 +391,8 @@ impl Editor for Expander<'_> {
             Num::Total(fold) => self.total(fold),
             Num::Column(id, measure) => self.measure(self.column(*id), *measure),
             Num::Inside(access, measure) => {
-                let cases = self.follow(access);
-                self.measure(cases, *measure)
+                let branches = self.follow(access);
+                self.measure(branches, *measure)
             }
             Num::Calendar(part, days) => {
                 let days = Num::edited(days, self);
@@ -401,7 +404,7 @@ impl Editor for Expander<'_> {
 }
 
 /// Each item, with the condition that it is there and not skipped.
-fn counted(entries: Vec<Entry>, skipped: Option<&Num>) -> Cases {
+fn counted(entries: Vec<Entry>, skipped: Option<&Num>) -> Branches {
     let counts = |entry: Entry| {
         let is_kept = match skipped.map_or(Cond::FALSE, |index| entry.has_index(index)) {
             Cond::Constant(is_skipped) => Cond::Constant(is_skipped.map(|it| !it)),
@@ -412,8 +415,8 @@ fn counted(entries: Vec<Entry>, skipped: Option<&Num>) -> Cases {
     entries.into_iter().map(counts).filter(|(counts, _)| *counts != Cond::FALSE).collect()
 }
 
-/// The answer of the case that applies, or `otherwise`.
-fn select(mut answers: Cases<Cond>, otherwise: Option<bool>) -> Cond {
+/// The answer of the branch that applies, or `otherwise`.
+fn select(mut answers: Branches<Cond>, otherwise: Option<bool>) -> Cond {
     if let [(Cond::Constant(Some(true)), _)] = answers[..] {
         return answers.remove(0).1;
     }
@@ -422,8 +425,8 @@ fn select(mut answers: Cases<Cond>, otherwise: Option<bool>) -> Cond {
     Cond::Any(answers.into_iter().map(|(when, it)| all([when, it])).chain([none]).collect())
 }
 
-/// The number of the first case that applies. With none it is unknown.
-fn choose(numbers: Cases<Num>) -> Num {
+/// The number of the first branch that applies. With none it is unknown.
+fn choose(numbers: Branches<Num>) -> Num {
     numbers.into_iter().rfold(Num::Constant(None), |otherwise, (when, number)| match when {
         Cond::Constant(Some(true)) => number,
         _ => Num::choose(when.surely(), number, otherwise),

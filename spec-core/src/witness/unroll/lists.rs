@@ -164,7 +164,7 @@ impl Variables<'_> {
             ((0..samples).map(|_| add()).collect(), add())
         });
         let length = Num::Column(list, Measure::Items);
-        self.is_whole &= rest.is_none() || matches!(room.middle, Middle::Any { .. });
+        self.is_complete &= rest.is_none() || matches!(room.middle, Middle::Any { .. });
         if most < allowed {
             self.most_cut_off = self.most_cut_off.max(allowed);
             let is_short = is_above(&length, most as i128).negated();
@@ -178,7 +178,9 @@ impl Variables<'_> {
         items
     }
 
-    /// Those of the wanted list, and after them `None` for ordinary ones, or others that differ.
+    /// What each item would like to be: first the items of the wanted list. Past those it is
+    /// `None`, for the ordinary value, or in a list without duplicates a value that is not yet in
+    /// it.
     fn wanted_items(&self, list: ColumnId, form: &ArrayForm, count: usize) -> Vec<Option<Pick>> {
         let own = if let Some(Value::Array(items)) = &self[list].base { &items[..] } else { &[] };
         let needs_others = form.is_unique && own.len() < count;
@@ -191,7 +193,7 @@ impl Variables<'_> {
     fn tell_apart(&mut self, list: ColumnId, heads: &[ColumnId]) {
         let length = Num::Column(list, Measure::Items);
         let is_long = heads.len() > MOST_PAIRED;
-        self.is_whole &= !is_long;
+        self.is_complete &= !is_long;
         for [earlier, later] in (0..heads.len()).array_combinations() {
             let pair = [heads[earlier], heads[later]];
             let differs = match (earlier, self[pair[0]].column.ty.scale()) {
@@ -224,7 +226,7 @@ impl Variables<'_> {
         if ways.len() == 1 {
             return None;
         }
-        self.is_whole &= ways.len() > fields.len();
+        self.is_complete &= ways.len() > fields.len();
         Some(Cond::Any(ways))
     }
 

@@ -89,8 +89,8 @@ impl Unrolling<'_, '_> {
             let Unsettled { needed, .. } = self.attempt(room, self.fixed)?;
             if allowed > MEDIUM {
                 alike(if needed > 0 { 2 * needed + MEDIUM } else { MOST_REPEATED })?;
-                let is_whole = allowed <= MOST_SEARCHED_WHOLE;
-                apart(if is_whole { allowed } else { (needed + SHORT).clamp(MEDIUM, LONG) })?;
+                let is_complete = allowed <= MOST_SEARCHED_WHOLE;
+                apart(if is_complete { allowed } else { (needed + SHORT).clamp(MEDIUM, LONG) })?;
             }
         }
         self.with_wanted_lists()
@@ -146,7 +146,7 @@ impl Unrolling<'_, '_> {
         let mut unsettled =
             Unsettled { allowed: variables.most_cut_off, needed: 0, is_hard: answer.is_err() };
         match answer {
-            Ok(None) if variables.is_whole && unsettled.allowed == 0 => {
+            Ok(None) if variables.is_complete && unsettled.allowed == 0 => {
                 return Attempt::Break(None);
             }
             Ok(Some(point)) if matches!(room.middle, Middle::Any { .. }) => {

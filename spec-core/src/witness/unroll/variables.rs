@@ -1,7 +1,7 @@
 //! The columns of a plain question: one for each column, item and field that the real one reads.
 //!
 //! A list stands there as one of the same length with blank items, and an object or a choice among
-//! alternatives as a token. What is inside them gets variables of its own when it is first read.
+//! alternatives as a marker. What is inside them gets variables of its own when it is first read.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -30,8 +30,9 @@ pub(super) struct Variables<'a> {
     all: Vec<Variable>,
     /// What ties the variables together.
     pub definitions: Vec<Cond>,
-    /// They can be every valid value of a list that has room, so that finding none is a proof.
-    pub is_whole: bool,
+    /// No valid value is beyond the variables, apart from lists that are longer than their room.
+    /// Only then is a search that finds nothing a proof.
+    pub is_complete: bool,
     /// The most items that a list with too little room may really have.
     pub most_cut_off: usize,
 }
@@ -76,7 +77,7 @@ pub(super) enum Holder {
 
 /// What is there under each of some conditions, which exclude each other and are never unknown.
 /// Under none of them it is absent.
-pub(super) type Cases<T = Holder> = Vec<(Cond, T)>;
+pub(super) type Branches<T = Holder> = Vec<(Cond, T)>;
 
 impl std::ops::Index<ColumnId> for Variables<'_> {
     type Output = Variable;
@@ -89,7 +90,7 @@ impl std::ops::Index<ColumnId> for Variables<'_> {
 impl<'a> Variables<'a> {
     pub fn new(spaces: &'a Spaces<'a>) -> Self {
         let (all, definitions) = Default::default();
-        Variables { spaces, all, definitions, is_whole: true, most_cut_off: 0 }
+        Variables { spaces, all, definitions, is_complete: true, most_cut_off: 0 }
     }
 
     /// For one of the model's columns. It `is_opened` if the question looks inside it.
@@ -157,19 +158,19 @@ impl<'a> Variables<'a> {
             Form::Array(form) => {
                 seen.form = Form::Array(blank_list(form));
                 let length = base.as_ref().and_then(Value::length).unwrap_or(form.min_items);
-                (Type::Array, Value::Array(vec![token(0); length]), Inside::Items(None))
+                (Type::Array, Value::Array(vec![marker(0); length]), Inside::Items(None))
             }
             Form::AnyOf(alternatives) => {
-                listed.extend((0..alternatives.len()).map(|at| Pick::Value(token(at))));
+                listed.extend((0..alternatives.len()).map(|at| Pick::Value(marker(at))));
                 let fits = |it: &Arc<Field>| base.clone().filter(|base| allows(it, base));
                 let add = |it| self.add_part(it, origin.clone(), fits(it).map(Pick::Value));
                 let added = Inside::Alternatives(alternatives.iter().map(add).collect());
                 let chosen = alternatives.iter().position(|it| fits(it).is_some());
-                (Type::Mixed, token(chosen.unwrap_or(0)), added)
+                (Type::Mixed, marker(chosen.unwrap_or(0)), added)
             }
             _ => {
-                listed.push(Pick::Value(token(0)));
-                (Type::Mixed, token(0), Inside::Fields(Vec::new()))
+                listed.push(Pick::Value(marker(0)));
+                (Type::Mixed, marker(0), Inside::Fields(Vec::new()))
             }
         };
         let wanted = if is_listed { wanted } else { Pick::Value(made_up) };
@@ -246,39 +247,39 @@ impl<'a> Variables<'a> {
     }
 
     /// Takes a choice among alternatives apart. Anything else stays as it is.
-    pub fn chosen(&self, holder: Holder) -> Cases {
+    pub fn chosen(&self, holder: Holder) -> Branches {
         let Holder::Variable(id) = holder else { return vec![(Cond::TRUE, holder)] };
         let Inside::Alternatives(alternatives) = &self[id].inside else {
             return vec![(Cond::TRUE, holder)];
         };
         let each = alternatives.iter().enumerate();
-        let each = each.map(|(at, &own)| (self.has(id, &token(at)), Holder::Variable(own)));
-        let mut cases = flat_map(each.collect(), |own| self.chosen(own));
-        cases.extend(self.listed(id));
-        cases
+        let each = each.map(|(at, &own)| (self.has(id, &marker(at)), Holder::Variable(own)));
+        let mut branches = flat_map(each.collect(), |own| self.chosen(own));
+        branches.extend(self.listed(id));
+        branches
     }
 
     /// Takes apart what is to be looked into. A variable in the result is made up.
-    pub fn opened(&mut self, holder: Holder) -> Cases {
+    pub fn opened(&mut self, holder: Holder) -> Branches {
         flat_map(self.chosen(holder), |holder| {
             let Holder::Variable(id) = holder else { return vec![(Cond::TRUE, holder)] };
-            let mut cases = self.listed(id);
-            cases.retain(|(_, it)| matches!(it, Holder::Known(value) if !value.is_scalar()));
+            let mut branches = self.listed(id);
+            branches.retain(|(_, it)| matches!(it, Holder::Known(value) if !value.is_scalar()));
             match self[id].inside {
                 Inside::Nothing => {
                     let field = &self[id].field;
-                    self.is_whole &= !(has_unlisted_values(field) && field.ty() == Type::Mixed);
+                    self.is_complete &= !(has_unlisted_values(field) && field.ty() == Type::Mixed);
                 }
-                _ => cases.push((self.is_made_up(id), holder)),
+                _ => branches.push((self.is_made_up(id), holder)),
             }
-            cases
+            branches
         })
     }
 
     /// Of a list or an object.
     pub fn is_made_up(&self, id: ColumnId) -> Cond {
         if let Inside::Fields(_) = self[id].inside {
-            return self.has(id, &token(0));
+            return self.has(id, &marker(0));
         }
         let is_not = |pick: &Pick| match pick.cell() {
             Some(value) => is_value(id, value).negated(),
@@ -287,15 +288,15 @@ impl<'a> Variables<'a> {
         all(self[id].values.valid.keys().map(is_not))
     }
 
-    /// The values that the variable has as options, the tokens aside.
-    pub fn listed(&self, id: ColumnId) -> Cases {
+    /// The values that the variable has as options, the markers aside.
+    pub fn listed(&self, id: ColumnId) -> Branches {
         let values = self[id].values.valid.keys().filter_map(Pick::cell);
-        let values = values.filter(|value| value.get(TOKEN).is_none());
+        let values = values.filter(|value| value.get(MARKER).is_none());
         values.map(|it| (is_value(id, it), Holder::Known(Rc::new(it.clone())))).collect()
     }
 
-    fn has(&self, id: ColumnId, token: &Value) -> Cond {
-        if self[id].values.valid.len() == 1 { Cond::TRUE } else { is_value(id, token) }
+    fn has(&self, id: ColumnId, marker: &Value) -> Cond {
+        if self[id].values.valid.len() == 1 { Cond::TRUE } else { is_value(id, marker) }
     }
 
     /// Whether a test for this value is false for whatever is made up.
@@ -335,8 +336,8 @@ impl<'a> Variables<'a> {
     pub fn assemble(&self, id: ColumnId, point: &Pins) -> Option<Pick> {
         let Variable { field, values, base, inside, wanted, .. } = &self[id];
         let pick = point.get(&id).unwrap_or(wanted);
-        let token = pick.cell().and_then(|it| usize::try_from(it.get(TOKEN)?.as_i64()?).ok());
-        Some(Pick::Value(match (inside, &field.form, token) {
+        let marker = pick.cell().and_then(|it| usize::try_from(it.get(MARKER)?.as_i64()?).ok());
+        Some(Pick::Value(match (inside, &field.form, marker) {
             (Inside::Alternatives(all), _, Some(at)) => return self.assemble(all[at], point),
             (Inside::Fields(read), Form::Object(fields), Some(_)) => {
                 let mut entries = base.as_ref()?.entries().to_vec();
@@ -377,15 +378,15 @@ impl<'a> Variables<'a> {
     }
 }
 
-/// The only key of a token. A spec's own names are never blank.
-const TOKEN: &str = " ";
+/// The only key of a marker. A spec's own names are never blank.
+const MARKER: &str = " ";
 
-fn token(number: usize) -> Value {
-    Value::object([(TOKEN, Value::number(number))])
+fn marker(number: usize) -> Value {
+    Value::object([(MARKER, Value::number(number))])
 }
 
 fn blank_list(form: &ArrayForm) -> ArrayForm {
-    let items = Arc::new(Field { valid: [token(0)].into(), ..Field::default() });
+    let items = Arc::new(Field { valid: [marker(0)].into(), ..Field::default() });
     let max_items = Some(form.max_items.map_or(LONGEST_LIST, |max| max.min(LONGEST_LIST)));
     ArrayForm { min_items: form.min_items, max_items, is_unique: false, prefix: Vec::new(), items }
 }
@@ -423,12 +424,15 @@ pub(super) fn all(parts: impl IntoIterator<Item = Cond>) -> Cond {
     }
 }
 
-/// Takes each case apart in turn.
-pub(super) fn flat_map<T, U>(cases: Cases<T>, mut split: impl FnMut(T) -> Cases<U>) -> Cases<U> {
-    let mut all_cases = Vec::new();
-    for (outer, whole) in cases {
+/// Takes each branch apart in turn.
+pub(super) fn flat_map<T, U>(
+    branches: Branches<T>,
+    mut split: impl FnMut(T) -> Branches<U>,
+) -> Branches<U> {
+    let mut all_branches = Vec::new();
+    for (outer, whole) in branches {
         let parts = split(whole).into_iter().map(|(own, it)| (all([outer.clone(), own]), it));
-        all_cases.extend(parts.filter(|(when, _)| *when != Cond::FALSE));
+        all_branches.extend(parts.filter(|(when, _)| *when != Cond::FALSE));
     }
-    all_cases
+    all_branches
 }

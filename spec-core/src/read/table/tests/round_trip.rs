@@ -9,7 +9,8 @@ use crate::emit::Format;
 use crate::expr::ColumnId;
 use crate::model::{Model, Pick, Pins};
 use crate::options::{Effort, Options, Strength};
-use crate::read::table::cell::{Codec, Content, Conventions, literal};
+use crate::read::table::cell::{Codec, Content, literal};
+use crate::read::table::conventions::Conventions;
 use crate::spec::Spec;
 use crate::value::{Value, quote};
 
