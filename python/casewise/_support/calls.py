@@ -1,11 +1,10 @@
 """Calls a subject, and says whether it accepted its inputs."""
 
 import asyncio
-import contextlib
 import dataclasses
 import inspect
 import itertools
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 
@@ -21,18 +20,25 @@ class Mismatch(AssertionError):
     """What the subject did wrong, and then any error that it gave."""
 
 
-@contextlib.contextmanager
-def reported(spec: str, name: str, reason: str, inputs: dict, more: Any = ()) -> Iterator[dict]:
+class Reported:
     """Gives a row as a case, and names the spec and all the inputs in any failure."""
-    __tracebackhide__ = True
-    # Written out now, because the subject may change its arguments.
-    shown = ", ".join(f"{key!r}: {value!r:.5000}" for key, value in inputs.items())
-    try:
-        yield dict(more, id=name, reason=reason, inputs=inputs)
-    except (Exception, SystemExit) as error:  # noqa: BLE001
+
+    def __init__(self, spec: str, name: str, reason: str, inputs: dict, more: Any = ()) -> None:
+        self.case = dict(more, id=name, reason=reason, inputs=inputs)
+        # Written out now, because the subject may change its arguments.
+        shown = ", ".join(f"{key!r}: {value!r:.5000}" for key, value in inputs.items())
+        self.title, self.details = f"{reason} [{name}]", f"spec: {spec}\ninputs: {{{shown}}}"
+
+    def __enter__(self) -> dict:
+        return self.case
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        __tracebackhide__ = True
+        if not isinstance(error, (Exception, SystemExit)):
+            return
         problem, *errors = error.args if isinstance(error, Mismatch) else (f"crashed with {error!r}", error)
         cause = next((each for each in errors if isinstance(each, BaseException)), None)
-        raise AssertionError(f"{reason} [{name}] {problem}\nspec: {spec}\ninputs: {{{shown}}}") from cause
+        raise AssertionError(f"{self.title} {problem}\n{self.details}") from cause
 
 
 def by_exception(call: Callable[[], Any]) -> Outcome:

@@ -1,6 +1,5 @@
 """Gathers the failures that have one cause, and lists them at the end of the run."""
 
-import contextlib
 import json
 import warnings
 from collections.abc import Iterator
@@ -9,7 +8,7 @@ from typing import Any, NamedTuple
 
 import pytest
 
-from .calls import Mismatch, reported
+from .calls import Mismatch, Reported
 from .client import HttpAnswer, as_curl, without_secrets
 
 
@@ -118,12 +117,12 @@ def finding(cause: Cause, place: str, problem: str, answer: HttpAnswer) -> Misma
     return Mismatch(f"{problem}\n{FINDINGS.add(cause, place, answer)}")
 
 
-@contextlib.contextmanager
-def reported_briefly(*row: Any) -> Iterator[dict]:
+class ReportedBriefly(Reported):
     """Fails without a traceback, for which pytest would parse this whole file each time."""
-    __tracebackhide__ = True
-    try:
-        with reported(*row) as case:
-            yield case
-    except AssertionError as error:
-        raise pytest.fail.Exception(str(error), pytrace=False) from None
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        __tracebackhide__ = True
+        try:
+            super().__exit__(kind, error, traceback)
+        except AssertionError as failure:
+            raise pytest.fail.Exception(str(failure), pytrace=False) from None

@@ -12,7 +12,8 @@ import statistics
 from collections import OrderedDict
 
 import pytest
-from python.calls import Mismatch, Outcome, by_exception, by_field, reported
+from python.calls import Mismatch, Outcome, Reported, by_exception, by_field
+from python.findings import ReportedBriefly
 from python.observations import as_data, is_same_data
 from python.rejections import is_crash
 from python.results import matches
@@ -126,7 +127,7 @@ def test_extreme_results_are_compared_exactly():
 
 def test_a_failure_shows_the_inputs_as_they_were():
     row = ("one", "why", {"items": [1], "last": 9})
-    with pytest.raises(AssertionError) as failure, reported("Cart", *row) as case:
+    with pytest.raises(AssertionError) as failure, Reported("Cart", *row) as case:
         case["inputs"]["items"].clear()
         raise KeyError("sum")
     assert str(failure.value).splitlines() == [
@@ -134,6 +135,22 @@ def test_a_failure_shows_the_inputs_as_they_were():
         "spec: Cart",
         "inputs: {'items': [1], 'last': 9}",
     ]
+
+
+@pytest.mark.parametrize("reporter", [Reported, ReportedBriefly])
+def test_a_failure_points_at_the_test_and_at_no_library(reporter):
+    failures = (AssertionError, pytest.fail.Exception)
+    with pytest.raises(failures) as failure, reporter("Cart", "one", "why", {}):
+        raise Mismatch("must return 5")
+    shown = failure.traceback.filter(failure)
+    assert [str(entry.path) for entry in shown] == [__file__]
+    assert str(failure.value).startswith("why [one] must return 5")
+
+
+@pytest.mark.parametrize("reporter", [Reported, ReportedBriefly])
+def test_a_skip_is_no_failure(reporter):
+    with pytest.raises(pytest.skip.Exception), reporter("Cart", "one", "why", {}):
+        pytest.skip("inconclusive")
 
 
 @pytest.mark.parametrize(

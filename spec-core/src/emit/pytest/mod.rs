@@ -265,7 +265,7 @@ impl File {
              def test_{name}({}):\n{}    with {}({spec}, *case_row) as case:\n        {}",
             ["case_row"].into_iter().chain(request).chain(fixture).join(", "),
             set_up.unwrap_or_default(),
-            self.using(if self.sends_requests { "reported_briefly" } else { "reported" }),
+            self.using(if self.sends_requests { "ReportedBriefly" } else { "Reported" }),
             lines.join("\n        "),
         )
     }
