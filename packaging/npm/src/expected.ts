@@ -10,12 +10,11 @@ import {
   special,
 } from "../../../spec-core/support/typescript/results.js";
 import { plainValue } from "./columns/column.js";
-import { type Token, digitsOf, isObject } from "./engine/json.js";
+import { type Token, digitsOf, isNonFinite, isObject } from "./engine/json.js";
 import type { EngineCase } from "./engine/protocol.js";
 import { mapFields } from "./values/kinds.js";
 import { show } from "./values/show.js";
 
-const NON_FINITE = /^(NaN|-?Infinity)$/;
 const MOMENT = /^(\d{4}-\d\d-\d\d|\d\d:\d\d)/;
 
 /** What is wrong with a result, if anything. With `hasDecimals`, a number may come as a string. */
@@ -46,7 +45,7 @@ export function mismatchOf(
 }
 
 function expectedText(text: string): unknown {
-  if (NON_FINITE.test(text)) return special(text);
+  if (isNonFinite(text)) return special(text);
   return MOMENT.test(text) ? moment(text) : text;
 }
 

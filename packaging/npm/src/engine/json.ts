@@ -27,6 +27,15 @@ export function digitsOf(token: unknown): string | undefined {
   return typeof token === "object" && token !== null ? Reflect.get(token, DIGITS) : undefined;
 }
 
+export function isWhole(token: Token): boolean {
+  return /^-?\d+$/.test(digitsOf(token) ?? "");
+}
+
+/** Whether it is the text that stands for NaN or an infinity. */
+export function isNonFinite(token: Token): boolean {
+  return token === "NaN" || token === "Infinity" || token === "-Infinity";
+}
+
 export function isObject(token: unknown): token is Tokens {
   return typeof token === "object" && token !== null && !Array.isArray(token) && !(DIGITS in token);
 }

@@ -5,15 +5,21 @@ import { dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 import { toBigInt } from "../columns/numbers.js";
-import { type Token, digitsOf, isObject, parseDecimal, writeDecimal } from "../engine/json.js";
+import {
+  type Token,
+  digitsOf,
+  isNonFinite,
+  isObject,
+  isWhole,
+  parseDecimal,
+  writeDecimal,
+} from "../engine/json.js";
 import { type Suite, generate } from "../engine/protocol.js";
 import { toFloat } from "../values/floats.js";
 import { mapFields } from "../values/kinds.js";
 import { show } from "../values/show.js";
 import { tokenOf } from "../values/tokens.js";
 import type { Source } from "./source.js";
-
-const NON_FINITE = /^(NaN|-?Infinity)$/;
 
 /** A relative path starts at the test file, as in an `import`, or else at the working folder. */
 export function fileSource(location: string, testFile: string): Source {
@@ -60,7 +66,7 @@ function decoderOf({ cases, types }: Suite): Decoder {
     const digits = digitsOf(token);
     const type = types[path];
     if (digits === undefined) {
-      const isFloat = (type === "number" || type === "integer") && NON_FINITE.test(String(token));
+      const isFloat = (type === "number" || type === "integer") && isNonFinite(token);
       return isFloat ? Number(token) : token;
     }
     if (type === "decimal") return writeDecimal(parseDecimal(digits)!);
@@ -75,8 +81,4 @@ function mapLeaves(token: Token, path: string, change: Decoder): unknown {
   if (Array.isArray(token)) return token.map((item) => mapLeaves(item, `${path}[]`, change));
   if (!isObject(token)) return change(token, path);
   return mapFields(token, (field, name) => mapLeaves(field, `${path}.${name}`, change));
-}
-
-function isWhole(token: Token): boolean {
-  return /^-?\d+$/.test(digitsOf(token) ?? "");
 }

@@ -6,7 +6,7 @@ import { types } from "node:util";
 import { callerOf } from "../caller.js";
 import { plainValue } from "../columns/column.js";
 import { toBigInt } from "../columns/numbers.js";
-import { type Token, digitsOf, exact, isObject } from "../engine/json.js";
+import { type Token, exact, isObject, isWhole } from "../engine/json.js";
 import { generate } from "../engine/protocol.js";
 import { CasewiseError } from "../mistakes.js";
 import { isPlainObject, mapFields } from "../values/kinds.js";
@@ -143,7 +143,7 @@ export function fromJson(schema: Schema | null | undefined, token: Token): unkno
   if (isObject(token))
     return mapFields(token, (field, name) => fromJson(fieldOf(def, name), field));
   const isBig = def.type === "bigint" || def.values?.some((value) => typeof value === "bigint");
-  if (isBig && /^-?\d+$/.test(digitsOf(token) ?? "")) return toBigInt(token);
+  if (isBig && isWhole(token)) return toBigInt(token);
   const isDate = def.type === "date" && typeof token === "string" && INSTANT.test(token);
   return isDate ? new Date(token) : plainValue(token);
 }
