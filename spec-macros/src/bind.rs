@@ -1,12 +1,12 @@
 //! Matches the function's parameters with the spec's columns.
 
 use casewise::emit::macro_support::{
-    Column, Parameter, Parameters, RustTests, Shape, Sources, is_one_document,
+    ColumnRef, Parameter, Parameters, Shape, Sources, is_one_document,
 };
 use casewise::{Case, Suite};
 use itertools::Itertools;
 use quote::ToTokens;
-use syn::{Error, ItemFn};
+use syn::Error;
 
 use crate::chosen::Chosen;
 use crate::report::refuse;
@@ -15,8 +15,8 @@ use crate::written::Writer;
 
 /// A suite's columns, and one that stands for them all.
 pub(crate) struct Columns {
-    all: Vec<Column>,
-    whole: Column,
+    all: Vec<ColumnRef>,
+    whole: ColumnRef,
 }
 
 pub(crate) struct Binding<'a> {
@@ -32,13 +32,13 @@ pub(crate) enum Argument<'a> {
     Validity,
     Case,
     /// From the column's plain data, by a conversion that the compiler picks.
-    Converted(&'a Column, Shape),
-    Written(&'a Column, Writer<'a>),
+    Converted(&'a ColumnRef, Shape),
+    Written(&'a ColumnRef, Writer<'a>),
 }
 
 impl Columns {
     pub fn of(suite: &Suite) -> Columns {
-        Columns { all: Column::all(suite), whole: Column::whole(suite) }
+        Columns { all: ColumnRef::all(suite), whole: ColumnRef::whole(suite) }
     }
 }
 
@@ -134,22 +134,23 @@ impl<'a> Argument<'a> {
     fn new(
         input: &Input,
         shape: Shape,
-        column: &'a Column,
+        column: &'a ColumnRef,
         chosen: &'a Chosen,
         sources: &Sources,
     ) -> syn::Result<Self> {
         let suite = &chosen.suite;
-        let other = input.marks.0.iter().find(|mark| !mark.path().is_ident("variant"));
-        if let Some(mark) = other.filter(|_| chosen.has_spec_file()) {
+        let other =
+            input.attributes.0.iter().find(|attribute| !attribute.path().is_ident("variant"));
+        if let Some(attribute) = other.filter(|_| chosen.has_spec_file()) {
             let message = "the spec gives this parameter's values\nhelp: remove this, or the path";
-            return Err(Error::new_spanned(mark, message));
+            return Err(Error::new_spanned(attribute, message));
         }
         let cases = suite.cases().iter();
         let values = cases.filter_map(|it| Some((column.value_in(suite, it)?, it.is_valid())));
         let has_text = values.clone().any(|(it, is_valid)| is_valid && it.as_str().is_some());
         let writer = match chosen.expressions.get(&input.name) {
             Some(expressions) => Writer::Listed(expressions),
-            None if input.marks.get("variant").is_some() => {
+            None if input.attributes.get("variant").is_some() => {
                 Writer::variants(&input.ty, values, sources)
             }
             None if has_text && shape.is_bytes() => Writer::Bytes,
@@ -158,7 +159,7 @@ impl<'a> Argument<'a> {
         Ok(Argument::Written(column, writer))
     }
 
-    fn column(&self) -> Option<&'a Column> {
+    fn column(&self) -> Option<&'a ColumnRef> {
         match self {
             Argument::Converted(column, _) | Argument::Written(column, _) => Some(column),
             Argument::Validity | Argument::Case => None,
@@ -166,40 +167,12 @@ impl<'a> Argument<'a> {
     }
 }
 
-/// Refuses a function whose tests could not fail, or not tell a rejection.
-pub(crate) fn check_result(
-    item: &ItemFn,
-    function: &Function,
-    chosen: &Chosen,
-    tests: &RustTests,
-) -> syn::Result<()> {
-    let help = "help: return a `Result`, an `Option` or a `bool`, or return nothing and assert";
-    let is_plain = matches!(
-        function.result,
-        Shape::Integer { .. } | Shape::Float { .. } | Shape::Text | Shape::List(_)
-    );
-    let is_told = |it: &&Input| it.name == "valid" && it.marks.0.is_empty();
-    let told = function.inputs.iter().find(is_told).filter(|_| !chosen.has_spec_file());
-    if function.asserts_itself() && item.block.stmts.is_empty() {
-        Err(Error::new(function.name.span(), format!("these tests could never fail\n{help}")))
-    } else if is_plain && !tests.takes_plain_results() {
-        let message = format!("this type cannot say that an input is rejected\n{help}");
-        Err(Error::new_spanned(&item.sig.output, message))
-    } else if let Some(input) = told.filter(|_| !function.asserts_itself()) {
-        let message = "only a function that returns nothing is told whether a case is valid\n\
-                       help: remove the return type, or take only valid cases with `negatives = \"none\"`";
-        Err(Error::new(input.span, message))
-    } else {
-        Ok(())
-    }
-}
-
-fn find_column<'a>(name: &str, columns: &'a [Column]) -> Result<&'a Column, String> {
+fn find_column<'a>(name: &str, columns: &'a [ColumnRef]) -> Result<&'a ColumnRef, String> {
     if let Some(column) = columns.iter().find(|column| column.path == [name]) {
         return Ok(column);
     }
     let letters = |name: &str| name.replace(|c: char| !c.is_alphanumeric(), "").to_lowercase();
-    let list = |columns: Vec<&Column>| {
+    let list = |columns: Vec<&ColumnRef>| {
         columns.iter().map(|column| format!("`{}`", column.path.join("."))).join(", ")
     };
     let alike = columns.iter().filter(|column| letters(&column.path.concat()) == letters(name));
@@ -217,10 +190,10 @@ fn find_column<'a>(name: &str, columns: &'a [Column]) -> Result<&'a Column, Stri
 }
 
 /// The outermost columns of which no parameter takes any part.
-fn unbound<'a>(columns: &'a [Column], bound: &[&Column]) -> Vec<&'a Column> {
+fn unbound<'a>(columns: &'a [ColumnRef], bound: &[&ColumnRef]) -> Vec<&'a ColumnRef> {
     let is_opened = |path: &[String]| bound.iter().any(|each| each.path.starts_with(path));
     let is_taken = |path: &[String]| bound.iter().any(|each| path.starts_with(&each.path));
-    let is_unbound = |column: &&Column| {
+    let is_unbound = |column: &&ColumnRef| {
         let parent = &column.path[..column.path.len() - 1];
         !is_taken(&column.path)
             && !is_opened(&column.path)

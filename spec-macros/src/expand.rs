@@ -1,6 +1,6 @@
 //! Writes the tests. Their checks are those of `casewise generate -f rust`.
 
-use casewise::emit::macro_support::RustTests;
+use casewise::emit::macro_support::{RustTests, Shape};
 use casewise::emit::nothing_checked;
 use casewise::value::short_hash;
 use casewise::{Case, Suite};
@@ -8,11 +8,11 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::{Attribute, Error, ItemFn};
 
-use crate::bind::{Binding, check_result};
+use crate::bind::Binding;
 use crate::chosen::Chosen;
 use crate::report::Warnings;
 use crate::runner::Runner;
-use crate::signature::Function;
+use crate::signature::{Function, Input};
 
 /// Past this the compiler takes longer than the tests.
 const MOST_CASES: usize = 5_000;
@@ -111,6 +111,34 @@ pub(crate) fn refuse_too_many(function: &Function, chosen: &Chosen) -> syn::Resu
     let message =
         format!("there are {count} cases, and the macro takes {MOST_CASES}\nhelp: {hint}");
     Err(Error::new(function.name.span(), message))
+}
+
+/// Refuses a function whose tests could not fail, or not tell a rejection.
+fn check_result(
+    item: &ItemFn,
+    function: &Function,
+    chosen: &Chosen,
+    tests: &RustTests,
+) -> syn::Result<()> {
+    let help = "help: return a `Result`, an `Option` or a `bool`, or return nothing and assert";
+    let is_plain = matches!(
+        function.result,
+        Shape::Integer { .. } | Shape::Float { .. } | Shape::Text | Shape::List(_)
+    );
+    let is_told = |it: &&Input| it.name == "valid" && it.attributes.0.is_empty();
+    let told = function.inputs.iter().find(is_told).filter(|_| !chosen.has_spec_file());
+    if function.asserts_itself() && item.block.stmts.is_empty() {
+        Err(Error::new(function.name.span(), format!("these tests could never fail\n{help}")))
+    } else if is_plain && !tests.takes_plain_results() {
+        let message = format!("this type cannot say that an input is rejected\n{help}");
+        Err(Error::new_spanned(&item.sig.output, message))
+    } else if let Some(input) = told.filter(|_| !function.asserts_itself()) {
+        let message = "only a function that returns nothing is told whether a case is valid\n\
+                       help: remove the return type, or take only valid cases with `negatives = \"none\"`";
+        Err(Error::new(input.span, message))
+    } else {
+        Ok(())
+    }
 }
 
 /// What the spec expects that the function has no room for.

@@ -1,13 +1,13 @@
 //! The [`spec_tests`] attribute: one Rust test for each case that Casewise chooses.
 
 mod arguments;
+mod attributes;
 mod bind;
 mod case;
 mod chosen;
 mod expand;
 mod inline;
 mod load;
-mod marks;
 mod report;
 mod runner;
 mod signature;
@@ -20,7 +20,7 @@ use quote::quote;
 use syn::{Attribute, ItemFn, parse_macro_input};
 
 use arguments::Arguments;
-use marks::Marks;
+use attributes::Attributes;
 use report::Warnings;
 use signature::Function;
 
@@ -100,13 +100,14 @@ pub fn spec_tests(
     item: proc_macro::TokenStream,
 ) -> proc_macro::TokenStream {
     let mut item = parse_macro_input!(item as ItemFn);
-    let attributes = expand::take_test_attributes(&mut item);
-    let marks = Marks::take_all(&mut item.sig);
-    let is_case = |&at: &usize| marks[at].0.is_empty() && signature::is_case(&item.sig.inputs[at]);
-    let cases = (0..marks.len()).filter(is_case).collect();
+    let test_attributes = expand::take_test_attributes(&mut item);
+    let attributes = Attributes::take_all(&mut item.sig);
+    let is_case =
+        |&at: &usize| attributes[at].0.is_empty() && signature::is_case(&item.sig.inputs[at]);
+    let cases = (0..attributes.len()).filter(is_case).collect();
     let mut beside = Beside { tracking: TokenStream::new(), warnings: Warnings::default(), cases };
     let tests = syn::parse(arguments)
-        .and_then(|arguments| beside.tests(&arguments, &item, marks, &attributes))
+        .and_then(|arguments| beside.tests(&arguments, &item, attributes, &test_attributes))
         .unwrap_or_else(syn::Error::into_compile_error);
     let case = case::define(&mut item.sig, &beside.cases);
     let (tracking, warnings) = (beside.tracking, beside.warnings.tokens(&item.attrs));
@@ -136,11 +137,11 @@ impl Beside {
         &mut self,
         arguments: &Arguments,
         item: &ItemFn,
-        marks: Vec<Marks>,
-        attributes: &[Attribute],
+        attributes: Vec<Attributes>,
+        test_attributes: &[Attribute],
     ) -> syn::Result<TokenStream> {
         let sources = Sources::around(&load::crate_folder());
-        let function = Function::read(item, marks, &sources)?;
+        let function = Function::read(item, attributes, &sources)?;
         let chosen = match arguments {
             Arguments::File { path, operation } => {
                 load::load(path, operation.as_ref(), &mut self.tracking, &mut self.warnings)?
@@ -154,6 +155,6 @@ impl Beside {
         let binding = bind::Binding::new(&function, &chosen, &columns, &sources)?;
         // A spec's own column `case` wins.
         self.cases.retain(|&at| matches!(binding.arguments[at].1, bind::Argument::Case));
-        expand::expand(item, attributes, (&function, &chosen, &binding), &mut self.warnings)
+        expand::expand(item, test_attributes, (&function, &chosen, &binding), &mut self.warnings)
     }
 }

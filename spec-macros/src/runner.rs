@@ -2,7 +2,7 @@
 //!
 //! They stand beside that one, so that types and expressions mean what they mean there.
 
-use casewise::emit::macro_support::{Column, RustTests, Shape, Task};
+use casewise::emit::macro_support::{ColumnRef, RustTests, Shape, Task};
 use casewise::{Case, Oracle, Suite};
 use itertools::Itertools;
 use proc_macro_crate::{FoundCrate, crate_name};
@@ -156,7 +156,13 @@ impl<'a> Runner<'a> {
     }
 
     /// A `match` on the case's position, with an arm for each value.
-    fn written(&self, ty: &Type, column: &Column, writer: &Writer, cases: &[&Case]) -> TokenStream {
+    fn written(
+        &self,
+        ty: &Type,
+        column: &ColumnRef,
+        writer: &Writer,
+        cases: &[&Case],
+    ) -> TokenStream {
         let cells = cases.iter().map(|case| column.value_in(self.suite, case));
         let positions = cells.zip(0_usize..).into_group_map();
         let arms = positions.iter().sorted_by_key(|(_, at)| at[0]).filter_map(|(&cell, at)| {
@@ -166,7 +172,12 @@ impl<'a> Runner<'a> {
     }
 
     /// An expression for the argument, or for the reason why there is none.
-    fn converted(&self, input: &Input, column: &Column, shape: &Shape) -> syn::Result<TokenStream> {
+    fn converted(
+        &self,
+        input: &Input,
+        column: &ColumnRef,
+        shape: &Shape,
+    ) -> syn::Result<TokenStream> {
         let (name, path) = (self.name, &column.path);
         let value = quote! { self::#name::checks::input_at(inputs, &[#(#path),*]) };
         let convert = self.converter(input, column, shape)?;
@@ -181,7 +192,12 @@ impl<'a> Runner<'a> {
     }
 
     /// A function from a value to the parameter's type.
-    fn converter(&self, input: &Input, column: &Column, shape: &Shape) -> syn::Result<TokenStream> {
+    fn converter(
+        &self,
+        input: &Input,
+        column: &ColumnRef,
+        shape: &Shape,
+    ) -> syn::Result<TokenStream> {
         let ty = &types::owner(&input.ty).unwrap_or_else(|| input.ty.clone());
         let has_objects = column.holds_objects(self.suite);
         let is_json = matches!(shape.core(), Shape::Json);
@@ -222,7 +238,7 @@ impl<'a> Runner<'a> {
     }
 }
 
-fn needs_serde(input: &Input, column: &Column) -> syn::Error {
+fn needs_serde(input: &Input, column: &ColumnRef) -> syn::Error {
     let message = match &column.path[..] {
         [] => format!(
             "the spec has no column `{}`, and only serde can read the whole input\n\

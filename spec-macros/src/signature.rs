@@ -7,7 +7,7 @@ use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::{Error, FnArg, Ident, ItemFn, Pat, ReturnType, Type};
 
-use crate::marks::Marks;
+use crate::attributes::Attributes;
 use crate::report::refuse;
 use crate::types;
 
@@ -22,7 +22,7 @@ pub(crate) struct Input {
     pub name: String,
     pub span: Span,
     pub ty: Type,
-    pub marks: Marks,
+    pub attributes: Attributes,
     pub role: Role,
 }
 
@@ -36,15 +36,19 @@ pub(crate) enum Role {
 }
 
 impl Function {
-    pub fn read(function: &ItemFn, marks: Vec<Marks>, sources: &Sources) -> syn::Result<Function> {
+    pub fn read(
+        function: &ItemFn,
+        attributes: Vec<Attributes>,
+        sources: &Sources,
+    ) -> syn::Result<Function> {
         let signature = &function.sig;
         let result = match &signature.output {
             ReturnType::Default => Shape::Unit,
             ReturnType::Type(_, ty) => Shape::of(ty.to_token_stream(), sources),
         };
         let asserts_itself = matches!(result, Shape::Unit);
-        let (inputs, mut errors): (Vec<_>, Vec<_>) = (signature.inputs.iter().zip(marks))
-            .map(|(input, marks)| Input::read(input, marks, asserts_itself))
+        let (inputs, mut errors): (Vec<_>, Vec<_>) = (signature.inputs.iter().zip(attributes))
+            .map(|(input, attributes)| Input::read(input, attributes, asserts_itself))
             .partition_result();
         if !signature.generics.params.is_empty() {
             let message =
@@ -70,7 +74,7 @@ impl Function {
 }
 
 impl Input {
-    fn read(input: &FnArg, marks: Marks, asserts_itself: bool) -> syn::Result<Input> {
+    fn read(input: &FnArg, attributes: Attributes, asserts_itself: bool) -> syn::Result<Input> {
         let unnamed = || Error::new_spanned(input, "a parameter must be named after a column");
         let FnArg::Typed(typed) = input else {
             let message = "a test is no method\nhelp: write a function that calls this one";
@@ -83,12 +87,12 @@ impl Input {
         let name = pattern.ident.unraw().to_string();
         let is_bool = types::name(&typed.ty).is_some_and(|name| name == "bool");
         let role = match &*name {
-            _ if !marks.0.is_empty() => Role::Column,
+            _ if !attributes.0.is_empty() => Role::Column,
             "valid" | "_valid" if asserts_itself && is_bool => Role::Validity,
             _ if is_case(input) => Role::Case,
             _ => Role::Column,
         };
-        Ok(Input { name, span: pattern.ident.span(), ty: (*typed.ty).clone(), marks, role })
+        Ok(Input { name, span: pattern.ident.span(), ty: (*typed.ty).clone(), attributes, role })
     }
 }
 

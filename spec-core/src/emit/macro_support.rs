@@ -1,6 +1,6 @@
 //! What `casewise-macros` needs beyond the public API. It may change in any release.
 
-pub use super::rust::{Column, Parameter, Parameters, RustTests, Shape, Sources, Task};
+pub use super::rust::{ColumnRef, Parameter, Parameters, RustTests, Shape, Sources, Task};
 use crate::suite::Suite;
 
 /// Whether a case's inputs together are one JSON document, as those of a schema are.

@@ -41,15 +41,15 @@ impl Stamp<'_> {
     }
 }
 
-/// What a file says of one suite beside its tests.
-pub(super) struct Mark {
+/// What a file's comments say of one suite.
+pub(super) struct Heading {
     pub label: String,
     /// What stands before and after the code, where the suite is alone and has snapshots.
     around: Option<[String; 2]>,
 }
 
-impl Mark {
-    pub fn new(emitter: &Emitter, comment: &str, suite: &Suite) -> Mark {
+impl Heading {
+    pub fn new(emitter: &Emitter, comment: &str, suite: &Suite) -> Heading {
         let around = suite.asks(Oracle::Snapshot).then(|| {
             let advice = format!(
                 "{comment} {CAUTION}\n{comment} Record them with `{}`{}, and review each.\n",
@@ -58,20 +58,21 @@ impl Mark {
             );
             [advice, listing(comment, suite)]
         });
-        Mark { label: spec_label(suite), around }
+        Heading { label: spec_label(suite), around }
     }
 }
 
 /// Puts the stamp above `code`, in comments that start with `comment`.
 pub(super) fn stamp(emitter: &Emitter, comment: &str, suite: &Suite, code: &str) -> String {
-    stamp_with(comment, &[Mark::new(emitter, comment, suite)], code)
+    stamp_with(comment, &[Heading::new(emitter, comment, suite)], code)
 }
 
-/// The same for the suites with these marks.
-pub(super) fn stamp_with(comment: &str, marks: &[Mark], code: &str) -> String {
-    let names: String = marks.iter().map(|it| format!("{comment} Spec: {}\n", it.label)).collect();
-    let code = match marks {
-        [Mark { around: Some([advice, listing]), .. }] => {
+/// The same for the suites with these headings.
+pub(super) fn stamp_with(comment: &str, headings: &[Heading], code: &str) -> String {
+    let names: String =
+        headings.iter().map(|it| format!("{comment} Spec: {}\n", it.label)).collect();
+    let code = match headings {
+        [Heading { around: Some([advice, listing]), .. }] => {
             format!("{names}{advice}{code}\n{listing}")
         }
         _ => names + code,

@@ -185,6 +185,7 @@ fn is_read(model: &Model, id: ColumnId) -> bool {
         || model.columns.iter().any(|column| column.formula.is_some())
 }
 
+/// The keys that lead to the column, from the outermost object down.
 pub(crate) fn keys(model: &Model, id: ColumnId) -> Vec<String> {
     let mut keys: Vec<_> =
         model.lineage(id).map(|id| model.column(id).field.name.clone()).collect();

@@ -16,7 +16,7 @@ const WAYS_ON: &str =
     "write to another file; `casewise generate --force` would replace all that is in this one";
 
 /// Refuses to write over one of the inputs, under any of its names.
-pub(super) fn spare(file: &File, input: &Path, what: &str) -> Result<(), Error> {
+pub(super) fn protect_input(file: &File, input: &Path, what: &str) -> Result<(), Error> {
     if file.place.is_some() && resolve(input).ok() == file.place {
         let message = format!("the output {} is {what}", file.name.display());
         return Err(Error::plain(message, "write to another file"));

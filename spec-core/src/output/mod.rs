@@ -62,8 +62,8 @@ impl Output {
     pub fn new(spec: &Spec, file: Option<&Path>, format: Option<Format>) -> Result<Output, Error> {
         let file = file.map(File::locate).transpose()?;
         if let (Some(file), Some(path), Some(lock_path)) = (&file, &spec.path, &spec.lock_path()) {
-            guard::spare(file, path, "the spec")?;
-            guard::spare(file, lock_path, "the spec's lock")?;
+            guard::protect_input(file, path, "the spec")?;
+            guard::protect_input(file, lock_path, "the spec's lock")?;
         }
         let format = match (format, &file) {
             (Some(format), _) => format,

@@ -39,8 +39,8 @@ pub struct Outputs {
     /// Of the place as a whole.
     destination: Destination,
     spool: Spool,
-    /// What [`Outputs::takes_suites`] says of the one file.
-    keeps_suites: OnceLock<bool>,
+    /// What [`Outputs::needs_suites`] says of the one file.
+    file_needs_suites: OnceLock<bool>,
 }
 
 #[derive(Debug)]
@@ -128,7 +128,7 @@ impl Outputs {
             is_forced: false,
             folders: None,
             spool: Spool::new(),
-            keeps_suites: OnceLock::new(),
+            file_needs_suites: OnceLock::new(),
         }
     }
 
@@ -236,8 +236,10 @@ impl Outputs {
             _ => share = Some(self.share(&suite)?),
         }
         let keeps_suite = match (&self.place, &file) {
-            (Place::File(file), _) => *self.keeps_suites.get_or_init(|| self.takes_suites(file)),
-            (_, own) => own.as_ref().is_some_and(|(file, _)| self.takes_suites(file)),
+            (Place::File(file), _) => {
+                *self.file_needs_suites.get_or_init(|| self.needs_suites(file))
+            }
+            (_, own) => own.as_ref().is_some_and(|(file, _)| self.needs_suites(file)),
         };
         Ok(Texts {
             file,
@@ -284,7 +286,7 @@ impl Outputs {
     }
 
     /// Whether the file holds a table that may be someone's, which only the suites can tell.
-    fn takes_suites(&self, file: &File) -> bool {
+    fn needs_suites(&self, file: &File) -> bool {
         !self.format.is_code() && matches!(self.may_replace(file), Ok(false))
     }
 

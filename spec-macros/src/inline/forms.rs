@@ -9,7 +9,7 @@ use casewise::inline::Description;
 use syn::{Attribute, Error, Expr, ExprRange, RangeLimits};
 
 use super::token::{bare, constant, integer, name};
-use crate::marks::Marks;
+use crate::attributes::Attributes;
 
 /// The named arguments of an attribute, each with its key in a spec.
 type Names = &'static [(&'static str, &'static str)];
@@ -25,7 +25,7 @@ const LIST: Names =
     &[("min_size", "minItems"), ("max_size", "maxItems"), ("unique", "uniqueItems")];
 
 pub(super) fn range(
-    (marks, mark): (&Marks, &Attribute),
+    (attributes, attribute): (&Attributes, &Attribute),
     shape: &Shape,
     keys: &mut Description,
 ) -> syn::Result<()> {
@@ -39,13 +39,13 @@ pub(super) fn range(
         Shape::Text | Shape::Other => {}
         _ => {
             return Err(Error::new_spanned(
-                mark,
+                attribute,
                 "this type has no range\nhelp: use `#[values(…)]`",
             ));
         }
     }
     let mut ranges = Vec::new();
-    for argument in unnamed(marks.arguments("range")?, RANGE, keys)? {
+    for argument in unnamed(attributes.arguments("range")?, RANGE, keys)? {
         let Expr::Range(range) = bare(&argument) else {
             return Err(Error::new_spanned(argument, "expected a range, such as `1..=12`"));
         };
@@ -53,7 +53,7 @@ pub(super) fn range(
     }
     if ranges.is_empty() {
         let message = "there is no range\nhelp: write `1..=12`, or `..` for the whole type";
-        return Err(Error::new_spanned(mark, message));
+        return Err(Error::new_spanned(attribute, message));
     }
     keys.set_ranges(ranges, shape.edges());
     if is_nonzero {
@@ -89,14 +89,14 @@ fn is_half_open(range: &ExprRange) -> bool {
     matches!(range.limits, RangeLimits::HalfOpen(_))
 }
 
-pub(super) fn text(marks: &Marks, keys: &mut Description) -> syn::Result<()> {
+pub(super) fn text(attributes: &Attributes, keys: &mut Description) -> syn::Result<()> {
     keys.set("type", "string");
-    let lengths = unnamed(marks.arguments("text")?, TEXT, keys)?;
+    let lengths = unnamed(attributes.arguments("text")?, TEXT, keys)?;
     sizes(&lengths, ["minLength", "maxLength"], keys)
 }
 
-pub(super) fn list(marks: &Marks, keys: &mut Description) -> syn::Result<()> {
-    let lengths = unnamed(marks.arguments("list")?, LIST, keys)?;
+pub(super) fn list(attributes: &Attributes, keys: &mut Description) -> syn::Result<()> {
+    let lengths = unnamed(attributes.arguments("list")?, LIST, keys)?;
     sizes(&lengths, ["minItems", "maxItems"], keys)
 }
 

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use syn::Expr;
 
 use super::token::{bare, constant, name, spelling};
-use crate::marks::Marks;
+use crate::attributes::Attributes;
 
 /// A listed expression, and what stands for it in the spec.
 #[derive(Clone)]
@@ -19,13 +19,13 @@ pub(crate) struct Listed {
 
 /// Adds the listed values to `keys`. Within an `Option`, `Some(x)` is `x`, and `None` is null.
 pub(super) fn describe(
-    marks: &Marks,
+    attributes: &Attributes,
     is_in_option: bool,
     keys: &mut Description,
 ) -> syn::Result<Vec<Listed>> {
     let mut written = Vec::new();
-    for (mark, key) in [("values", "valid"), ("invalid", "invalid")] {
-        for argument in marks.arguments(mark)? {
+    for (attribute, key) in [("values", "valid"), ("invalid", "invalid")] {
+        for argument in attributes.arguments(attribute)? {
             let (label, expression) = match argument {
                 Expr::Assign(pair) => (Some(label(&pair.left)), *pair.right),
                 expression => (None, expression),

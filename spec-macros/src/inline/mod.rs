@@ -33,7 +33,7 @@ pub(crate) fn choose(
 ) -> syn::Result<Chosen> {
     let inputs = function.inputs.iter().filter(|input| input.role == Role::Column);
     let (all, errors): (Vec<_>, Vec<_>) = inputs
-        .map(|input| Ok((input, column::describe(&input.ty, &input.marks, sources)?)))
+        .map(|input| Ok((input, column::describe(&input.ty, &input.attributes, sources)?)))
         .partition_result();
     refuse(errors)?;
     if all.is_empty() {
@@ -126,9 +126,10 @@ impl Columns<'_> {
     }
 
     fn warn_of_idle_rejections(&self, warnings: &mut Warnings) {
-        let invalid = self.all.iter().filter_map(|(input, _)| input.marks.get("invalid"));
+        let invalid = self.all.iter().filter_map(|(input, _)| input.attributes.get("invalid"));
         let rules = self.settings.expressions.iter().filter(|(option, _)| *option == "rules");
-        let mut places = invalid.map(|mark| mark.path().span()).chain(rules.map(|it| it.1.span()));
+        let mut places =
+            invalid.map(|attribute| attribute.path().span()).chain(rules.map(|it| it.1.span()));
         if let Some(span) = places.next().filter(|_| !self.function.takes_invalid_cases()) {
             let text = "this function gets no invalid case, so no rejection is checked\n\
                         help: take `valid: bool`, or return a `Result`";

@@ -1,4 +1,7 @@
-//! How inputs reach a subject where no `targets` say, as with a schema, and which cannot.
+//! What a call by parameters cannot express of a case.
+//!
+//! An object of inputs can lack a key or have an extra one. A list of arguments cannot, so a case
+//! whose fault is just that would reach the subject as a valid one.
 
 use itertools::Itertools;
 
@@ -7,8 +10,8 @@ use crate::model::Model;
 use crate::suite::{Case, Suite};
 use crate::value::Value;
 
-/// Whether the source is a schema of something other than an object. A property would say
-/// whether it is optional.
+/// Whether the source is a schema of something other than an object, such as a string. Its one
+/// column has no `optional`, which the column of a lone property always has.
 pub(crate) fn is_lone_value(model: &Model) -> bool {
     let only = model.top_level().exactly_one();
     model.policies.is_one_document && only.is_ok_and(|id| model.column(id).field.optional.is_none())

@@ -22,6 +22,6 @@ pub(super) use language::Language;
 pub(super) use layout::{indented, row};
 pub(super) use literal::{Margin, Numeral, Syntax, fits_a_float, is_moment};
 pub(super) use names::Names;
-pub(super) use strings::{Piece, escape, pieces, plainest_quote, python_quote};
+pub(super) use strings::{Piece, escape, in_braces, pieces, plainest_quote, python_quote};
 pub use strings::{is_invisible, python_string};
 pub(super) use support::Support;

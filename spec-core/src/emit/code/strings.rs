@@ -60,6 +60,11 @@ pub(crate) fn escape(text: &str, quote: char, code_point: fn(u32) -> String) -> 
     literal
 }
 
+/// The escape for a character in JavaScript and in Rust.
+pub(crate) fn in_braces(code: u32) -> String {
+    format!("\\u{{{code:x}}}")
+}
+
 /// A Python literal with the quotes that need the fewest escapes.
 pub(crate) fn python_quote(text: &str) -> String {
     python_string(text, plainest_quote(text))

@@ -4,7 +4,8 @@ use heck::ToLowerCamelCase;
 use itertools::Itertools;
 
 use crate::emit::code::{
-    Language, Margin, Numeral, Piece, Support, Syntax, escape, fits_a_float, pieces, plainest_quote,
+    Language, Margin, Numeral, Piece, Support, Syntax, escape, fits_a_float, in_braces, pieces,
+    plainest_quote,
 };
 use crate::value::Number;
 
@@ -17,7 +18,7 @@ pub(super) const JAVASCRIPT: Language = Language {
 };
 
 pub(super) fn quote(text: &str) -> String {
-    escape(text, plainest_quote(text), |code| format!("\\u{{{code:x}}}"))
+    escape(text, plainest_quote(text), in_braces)
 }
 
 pub(super) struct JavaScript(pub Support);

@@ -2,23 +2,22 @@
 
 mod literal;
 mod requests;
+mod rows;
 mod subject;
-mod written;
 
 use itertools::Itertools;
 
-use super::code::calls::{cell, extra_key, hinges_on, is_valid_as_none};
-use super::code::{Emitter, Inputs, Support, Syntax, is_moment, python_quote as quote, row};
+use super::code::{Emitter, Inputs, Support, Syntax, is_moment, python_quote as quote};
 use super::format::Format;
-use super::stamp::{Mark, stamp_with};
+use super::stamp::{Heading, stamp_with};
 use crate::error::Error;
 use crate::model::{Arguments, Oracle, Rejects, Target};
 use crate::suite::{Case, Suite};
 use crate::value::Value;
 use literal::{PYTHON, Python};
-use requests::Requests;
+use requests::{Operation, Requests};
+use rows::Rows;
 use subject::Subject;
-use written::Written;
 
 pub(super) const EMITTER: Emitter = Emitter {
     format: Format::Pytest,
@@ -73,7 +72,8 @@ fn holds_a_moment(value: &Value) -> bool {
     }
 }
 
-/// It holds no suite, so those of many operations can be written one by one and then joined.
+/// A file of tests. It keeps only the text of its suite, so that a document's operations can be
+/// generated one at a time, and their files then joined.
 pub(crate) struct File {
     target: Target,
     /// Whether any input may have to become a date or a time.
@@ -81,8 +81,20 @@ pub(crate) struct File {
     sends_requests: bool,
     subject: Subject,
     /// One for each suite.
-    all: Vec<Written>,
+    all: Vec<Section>,
     syntax: Python,
+}
+
+/// What a file keeps of one suite.
+struct Section {
+    heading: Heading,
+    /// The [outline](Case::outline) of each case, with its row in a table.
+    rows: Vec<(Case, String)>,
+    /// Python itself may refuse the call of some case.
+    minds_signature: bool,
+    /// The subject's plans, as a literal.
+    plans: Option<String>,
+    operation: Option<Operation>,
 }
 
 impl File {
@@ -107,7 +119,7 @@ impl File {
             target,
             sends_requests,
         };
-        file.all = vec![file.write(suite)];
+        file.all = vec![file.section(suite)];
         Ok(file)
     }
 
@@ -126,11 +138,11 @@ impl File {
 
     pub fn text(self) -> String {
         let code = self.code();
-        let marks = self.all.into_iter().map(|written| written.mark).collect_vec();
-        stamp_with("#", &marks, &code)
+        let headings = self.all.into_iter().map(|section| section.heading).collect_vec();
+        stamp_with("#", &headings, &code)
     }
 
-    fn write(&self, suite: &Suite) -> Written {
+    fn section(&self, suite: &Suite) -> Section {
         let (inputs, python) = (Inputs::new(suite, self.target.arguments), &self.syntax);
         let requests = self.sends_requests.then(|| Requests::new(suite)).flatten();
         inputs.note_results(&python.0);
@@ -138,14 +150,15 @@ impl File {
             python.0.needs(need);
         }
         let cases = suite.cases().iter();
-        let row = |case: &Case| (case.outline(), self.row(&inputs, requests.as_ref(), case));
+        let rows =
+            Rows { inputs: &inputs, requests: requests.as_ref(), target: &self.target, python };
         let plans = self.subject.plans.as_ref().filter(|_| !self.subject.wrapped.is_empty());
-        Written {
-            mark: Mark::new(&EMITTER, "#", suite),
-            rows: cases.clone().map(row).collect(),
-            minds_signature: cases.clone().any(|case| self.signature_entry(suite, case).is_some()),
+        Section {
+            heading: Heading::new(&EMITTER, "#", suite),
+            rows: cases.clone().map(|case| (case.outline(), rows.row(case))).collect(),
+            minds_signature: cases.clone().any(|case| rows.signature_entry(case).is_some()),
             plans: plans.map(|plans| inputs.write(plans, None, python)),
-            operation: requests.map(|requests| requests.written(python)),
+            operation: requests.as_ref().map(|requests| requests.operation(python)),
         }
     }
 
@@ -254,7 +267,7 @@ impl File {
         lines: &[String],
     ) -> String {
         let (ids, spec) = match &self.all[..] {
-            [only] => ("row[0]", quote(&only.mark.label)),
+            [only] => ("row[0]", quote(&only.heading.label)),
             _ => (IDS_OF_SEVERAL, r#"case_row[3]["operation"]"#.into()),
         };
         let request = self.target.adapter.as_ref().map(|_| "request");
@@ -283,7 +296,7 @@ impl File {
 
     fn checks_of_invalid(&self) -> Vec<String> {
         let mut checks = vec![self.using("assert_rejected(outcome)").into()];
-        if self.all.iter().any(|written| written.minds_signature) {
+        if self.all.iter().any(|section| section.minds_signature) {
             checks.push(self.using("if is_refused_by_signature(outcome, case):").into());
             checks.push("    return".into());
         }
@@ -291,7 +304,9 @@ impl File {
             Some(class) => {
                 checks.push(format!("{}(outcome, {class})", self.using("assert_raised")))
             }
-            None if self.throws() => checks.push(self.using("assert_no_crash(outcome)").into()),
+            None if self.target.throws() && !self.sends_requests => {
+                checks.push(self.using("assert_no_crash(outcome)").into())
+            }
             None => {}
         }
         if !self.target.has_no_error_text() && self.cases().any(|(_, case)| case.error().is_some())
@@ -388,79 +403,9 @@ impl File {
         }
     }
 
-    fn row(&self, inputs: &Inputs, requests: Option<&Requests>, case: &Case) -> String {
-        let (suite, python) = (inputs.suite, &self.syntax);
-        let values = if self.target.arguments == Some(Arguments::Positional) {
-            // Only the last arguments can be left out.
-            let mut cells = inputs.cells(case, python);
-            while cells.pop_if(|(_, cell)| cell.is_none()).is_some() {}
-            python.object(
-                cells.into_iter().map(|(k, cell)| (k, cell.unwrap_or(python.null()))).collect(),
-            )
-        } else {
-            inputs.object(case, python)
-        };
-        let more = [
-            ("returns", inputs.expected(case, python)),
-            ("tolerance", case.tolerance.map(|tolerance| format!("{:?}", tolerance.parts()))),
-            ("error", case.error().filter(|_| !self.target.has_no_error_text()).map(quote)),
-        ];
-        let more = more.into_iter().filter_map(|(key, text)| Some((key, text?)));
-        let sent = requests.map(|it| it.entries(case, python));
-        let more = sent.into_iter().flatten().chain(more);
-        let more = more.chain(self.signature_entry(suite, case)).collect_vec();
-        let data =
-            if more.is_empty() { values } else { format!("{values}, {}", python.object(more)) };
-        let title = format!("{}, {}", quote(case.id()), quote(case.reason()));
-        let mark = match (self.obstacle(inputs, case), case.known()) {
-            (Some(obstacle), _) => format!("skip(reason={})", quote(obstacle)),
-            (None, Some(bug)) => format!("xfail(reason={}, strict=True)", quote(bug)),
-            (None, None) => return row("    (", &title, &data, "),"),
-        };
-        let tuple = row("        (", &title, &data, "),");
-        format!("    pytest.param(\n{tuple}\n        marks=pytest.mark.{mark}),")
-    }
-
-    /// Names the argument that the case lacks or adds, for which Python itself may refuse the call.
-    fn signature_entry(&self, suite: &Suite, case: &Case) -> Option<(&'static str, String)> {
-        let model = &suite.model;
-        (self.throws() && self.target.arguments != Some(Arguments::Object)).then_some(())?;
-        let is_positional = self.target.arguments == Some(Arguments::Positional);
-        let added = extra_key(model).filter(|&id| !is_positional && hinges_on(model, case, id));
-        let mut invalid = case.invalid_columns.iter().copied();
-        let lacking = invalid
-            .find(|&id| model.column(id).parent.is_none() && cell(model, case, id).is_none());
-        let (key, id) = added.map(|id| ("adds", id)).or(lacking.map(|id| ("lacks", id)))?;
-        Some((key, quote(&model.column(id).field.name)))
-    }
-
-    /// By position, a column is left out with `None` unless it is the last, and that may be valid.
-    fn obstacle(&self, inputs: &Inputs, case: &Case) -> Option<&'static str> {
-        let model = &inputs.suite.model;
-        if self.sends_requests {
-            return inputs.obstacle(case).or_else(|| requests::obstacle(case, model));
-        }
-        let passed = model.top_level().filter(|&id| Some(id) != extra_key(model));
-        let is_absent = |id| cell(model, case, id).is_none();
-        let becomes_none = |id| {
-            is_valid_as_none(model, case, id)
-                && is_absent(id)
-                && passed.clone().any(|later| later > id && !is_absent(later))
-        };
-        let is_lost = self.target.arguments == Some(Arguments::Positional)
-            && passed.clone().any(becomes_none);
-        inputs
-            .obstacle(case)
-            .or(is_lost.then_some("by position, only the last arguments can be left out"))
-    }
-
-    fn throws(&self) -> bool {
-        self.target.throws() && !self.sends_requests
-    }
-
     /// Each row, with the outline of its case.
     fn cases(&self) -> impl Iterator<Item = (&String, &Case)> {
-        self.all.iter().flat_map(|written| &written.rows).map(|(case, row)| (row, case))
+        self.all.iter().flat_map(|section| &section.rows).map(|(case, row)| (row, case))
     }
 
     fn using(&self, code: &'static str) -> &'static str {

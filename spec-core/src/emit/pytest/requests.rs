@@ -4,7 +4,6 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::literal::Python;
-use super::written::Operation;
 use crate::emit::code::{Numeral, Syntax, python_quote as quote};
 use crate::expr::ColumnId;
 use crate::judge::{cells, judge};
@@ -15,6 +14,19 @@ use crate::value::Value;
 
 /// A text is looked up among the fresh ones by so many of its first characters.
 const KEY_LENGTH: usize = 48;
+
+/// When a value is made new. A test that is refused goes on to the next of these degrees, which
+/// `with_fresh_values` in the support code knows by their numbers.
+const ALWAYS: u8 = 0;
+const AT_FIRST_RETRY: u8 = 1;
+const AT_SECOND_RETRY: u8 = 2;
+
+/// An operation's entries in the tables of a file that sends requests.
+pub(super) struct Operation {
+    pub row: String,
+    /// The name and the literal of each schema that its responses refer to.
+    pub schemas: Vec<(String, String)>,
+}
 
 /// One suite's requests, with their controls.
 pub(super) struct Requests<'a> {
@@ -50,7 +62,7 @@ impl<'a> Requests<'a> {
         entries.into_iter().filter_map(|(key, text)| Some((key, text?))).collect()
     }
 
-    pub fn written(&self, python: &Python) -> Operation {
+    pub fn operation(&self, python: &Python) -> Operation {
         let named = self.http.details.get("schemas").into_iter().flat_map(Value::entries);
         let schemas = named.map(|(name, schema)| (name.clone(), literal(schema, python)));
         Operation { row: self.row(python), schemas: schemas.collect() }
@@ -78,7 +90,8 @@ impl<'a> Requests<'a> {
         )
     }
 
-    /// A column of listed values, such as a kind of report, names no thing.
+    /// Where to get a real id for each column that names a thing. One of listed values, such as a
+    /// kind of report, names none.
     fn ids(&self, ids: &Value, python: &Python) -> String {
         let model = &self.suite.model;
         let rows = model.ids().filter_map(|id| {
@@ -92,7 +105,7 @@ impl<'a> Requests<'a> {
         format!("{{{}}}", rows.format(", "))
     }
 
-    /// For each value that can be made new: how great the need must be, its recipe, and its copies.
+    /// For each value that can be made new: from which degree on it is, its recipe, and its copies.
     fn fresh(&self, python: &Python) -> Option<String> {
         let model = &*self.suite.model;
         let is_read = ["GET", "HEAD", "OPTIONS", "TRACE", "QUERY"].contains(&&*self.http.method);
@@ -104,13 +117,13 @@ impl<'a> Requests<'a> {
             Fresh::of_all(model, self.smallest.iter().chain(cases).chain(self.controls.values()));
         let mut columns: IndexMap<ColumnId, IndexMap<String, String>> = IndexMap::new();
         for ((id, value), fresh) in &all {
-            let (need, recipe) = match (&fresh.recipe, fresh.origin) {
+            let (degree, recipe) = match (&fresh.recipe, fresh.origin) {
                 (None, _) => continue,
-                (Some(recipe), _) if fresh.is_unique => (0, recipe),
+                (Some(recipe), _) if fresh.is_unique => (ALWAYS, recipe),
                 (_, Origin::Real) => continue,
                 _ if is_read => continue,
-                (Some(recipe @ Recipe::Mask(_)), Origin::MadeUp) => (1, recipe),
-                (Some(recipe), _) => (2, recipe),
+                (Some(recipe @ Recipe::Mask(_)), Origin::MadeUp) => (AT_FIRST_RETRY, recipe),
+                (Some(recipe), _) => (AT_SECOND_RETRY, recipe),
             };
             let recipe = match recipe {
                 Recipe::Mask(mask) => quote(mask),
@@ -121,7 +134,7 @@ impl<'a> Requests<'a> {
                 Some(text) => python.string(&text.chars().take(KEY_LENGTH).collect::<String>()),
                 None => literal(value, python),
             };
-            columns.entry(*id).or_default().insert(key, format!("({need}, {recipe}{copies})"));
+            columns.entry(*id).or_default().insert(key, format!("({degree}, {recipe}{copies})"));
         }
         let rows = columns.iter().map(|(&id, values)| {
             let values = values.iter().map(|(key, how)| format!("{key}: {how}"));

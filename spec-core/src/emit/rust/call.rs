@@ -70,9 +70,8 @@ impl<'a> Call<'a> {
             || self.passings.iter().any(Passing::may_reject)
     }
 
-    /// It names the inputs by the text of its arguments, so a test writes them once.
     pub fn definition(&self, support: &Support) -> String {
-        let variables = (1..=self.passings.len()).map(|at| format!("$arg{at}")).collect_vec();
+        let variables = self.variables();
         let mut arguments = Vec::new();
         let mut notes_types = false;
         for ((passing, (_, ty)), variable) in
@@ -97,19 +96,38 @@ impl<'a> Call<'a> {
             false => "\"\"",
         };
         lines.push(self.answer(&call, &self.printed(types, support), support));
-        let body = match &lines[..] {
+        let purpose = "Calls the subject, and keeps the inputs for the message of a failure.";
+        self.macro_around("call", purpose, &lines, support)
+    }
+
+    /// A macro's variable for each parameter.
+    pub fn variables(&self) -> Vec<String> {
+        (1..=self.passings.len()).map(|at| format!("$arg{at}")).collect()
+    }
+
+    /// The definition of a macro that takes a call, such as `fee(2, "eu")`, and runs these lines.
+    /// It names the inputs by the text of the arguments, so a test writes them once.
+    pub fn macro_around(
+        &self,
+        name: &str,
+        purpose: &str,
+        lines: &[String],
+        support: &Support,
+    ) -> String {
+        let variables = self.variables();
+        let body = match lines {
             [only] => only.clone(),
             _ => format!("{{\n            {}\n        }}", lines.join("\n            ")),
         };
         format!(
-            "/// Calls the subject, and keeps the inputs for the message of a failure.\n\
-             macro_rules! call {{\n    \
+            "/// {purpose}\n\
+             macro_rules! {name} {{\n    \
                  ($($name:ident)::+({})) => {{ {}(\n        \
                      concat!({}),\n        \
                      || {body},\n    \
                  ) }};\n\
              }}\n\
-             pub(crate) use call;",
+             pub(crate) use {name};",
             variables.iter().map(|variable| format!("{variable}:expr")).join(", "),
             support.using("attempt"),
             self.details(&variables).join(", "),
@@ -117,7 +135,7 @@ impl<'a> Call<'a> {
     }
 
     /// The pieces of the lines `spec: NAME` and `inputs: { a: 1, b: 2 }`.
-    pub fn details(&self, variables: &[String]) -> Vec<String> {
+    fn details(&self, variables: &[String]) -> Vec<String> {
         let mut pieces = Vec::new();
         let mut before = format!("spec: {}\ninputs: {{", spec_label(self.suite));
         for ((column, _), variable) in self.subject.parameters.iter().zip(variables) {

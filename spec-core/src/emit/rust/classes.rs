@@ -5,19 +5,20 @@
 
 use itertools::Itertools;
 
-use super::literal::{RUST, quote};
+use super::literal::{RUST, character, quote};
 use super::types::{Borrow, Type};
-use crate::emit::code::{escape, item_field};
+use crate::emit::code::item_field;
 use crate::judge::allows;
 use crate::model::{Field, Form, Kind};
 use crate::value::Value;
 
-pub(super) struct Builder {
+/// Writes the expressions that make such arguments.
+pub(super) struct Constructors {
     /// The path of the module that has the classes, with `::` at its end.
     pub module: String,
 }
 
-impl Builder {
+impl Constructors {
     /// None for a value that no such type has.
     pub fn argument(
         &self,
@@ -66,9 +67,7 @@ impl Builder {
                 let only = fields.iter().exactly_one().ok()?;
                 self.write(value.get(&only.name), only)?
             }
-            (Value::String(text), _, Some("char")) => {
-                escape(text, '\'', |code| format!("\\u{{{code:x}}}"))
-            }
+            (Value::String(text), _, Some("char")) => character(text),
             (Value::String(text), _, Some(class)) => {
                 format!("{}{class}::{}", self.module, name(text)?)
             }

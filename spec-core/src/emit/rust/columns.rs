@@ -2,12 +2,13 @@
 
 use crate::emit::code::calls::{cell, is_lone_value};
 use crate::expr::ColumnId;
+use crate::live::keys;
 use crate::model::Model;
 use crate::suite::{Case, Suite};
 use crate::value::Value;
 
 /// A column that a parameter can stand for.
-pub struct Column {
+pub struct ColumnRef {
     /// The names from the outermost object down.
     pub path: Vec<String>,
     /// Whether it stands for the keys that a schema does not name, and so needs no parameter.
@@ -16,26 +17,24 @@ pub struct Column {
     pub(super) id: Option<ColumnId>,
 }
 
-impl Column {
+impl ColumnRef {
     /// Every column, with an object just before its fields.
-    pub fn all(suite: &Suite) -> Vec<Column> {
-        suite.model.ids().map(|id| Column::new(&suite.model, id)).collect()
+    pub fn all(suite: &Suite) -> Vec<ColumnRef> {
+        suite.model.ids().map(|id| ColumnRef::new(&suite.model, id)).collect()
     }
 
     /// Stands for all the inputs together, or for the one value of a schema that is no object's.
-    pub fn whole(suite: &Suite) -> Column {
+    pub fn whole(suite: &Suite) -> ColumnRef {
         let model = &suite.model;
         match model.top_level().next().filter(|_| is_lone_value(model)) {
-            Some(lone) => Column::new(model, lone),
-            None => Column { path: Vec::new(), is_extra_key: false, id: None },
+            Some(lone) => ColumnRef::new(model, lone),
+            None => ColumnRef { path: Vec::new(), is_extra_key: false, id: None },
         }
     }
 
-    pub(super) fn new(model: &Model, id: ColumnId) -> Column {
-        let mut path: Vec<_> =
-            model.lineage(id).map(|id| model.column(id).field.name.clone()).collect();
-        path.reverse();
-        Column { path, is_extra_key: model.column(id).field.is_extra_key, id: Some(id) }
+    pub(super) fn new(model: &Model, id: ColumnId) -> ColumnRef {
+        let path = keys(model, id);
+        ColumnRef { path, is_extra_key: model.column(id).field.is_extra_key, id: Some(id) }
     }
 
     /// What a case holds in the column.

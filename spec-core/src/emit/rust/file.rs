@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::call::Call;
-use super::classes::Builder;
+use super::classes::Constructors;
 use super::literal::{Rust, quote};
 use super::observe;
 use super::passing::Passing;
@@ -40,11 +40,11 @@ pub(super) fn text(suite: &Suite, subject: &Subject) -> String {
     let runnable =
         obstacles.iter().filter(|(_, it)| it.is_none()).map(|(case, _)| *case).collect_vec();
     let Function { path, imported } = &subject.function;
-    let builder =
-        Builder { module: path[..*imported].iter().map(|name| format!("{name}::")).collect() };
+    let constructors =
+        Constructors { module: path[..*imported].iter().map(|name| format!("{name}::")).collect() };
     let (passings, columns): (Vec<_>, Vec<_>) = (subject.parameters.iter())
         .map(|(column, ty)| {
-            Passing::choose(column, ty.as_ref(), &runnable, &inputs, &support, &builder)
+            Passing::choose(column, ty.as_ref(), &runnable, &inputs, &support, &constructors)
         })
         .unzip();
     let call = Call::new(suite, subject, passings);

@@ -4,7 +4,7 @@ use heck::ToSnakeCase;
 use itertools::Itertools;
 
 use crate::emit::code::{
-    Floats, Language, Margin, Numeral, Piece, Support, Syntax, escape, pieces,
+    Floats, Language, Margin, Numeral, Piece, Support, Syntax, escape, in_braces, pieces,
 };
 use crate::value::Number;
 
@@ -29,12 +29,16 @@ const RAW_KEYWORDS: &str = "abstract as async await become box break const conti
     yield";
 
 pub(super) fn quote(text: &str) -> String {
-    let escaped = escape(text, '"', |code| format!("\\u{{{code:x}}}"));
+    let escaped = escape(text, '"', in_braces);
     let only_quotes_are_escaped = escaped.len() == text.len() + text.matches('"').count() + 2;
     if text.contains('"') && only_quotes_are_escaped && !text.contains("\"#") {
         return format!("r#\"{text}\"#");
     }
     escaped
+}
+
+pub(super) fn character(text: &str) -> String {
+    escape(text, '\'', in_braces)
 }
 
 pub(super) fn entries(entries: Vec<(&str, String)>) -> String {

@@ -16,10 +16,11 @@ mod shape;
 mod sources;
 mod subject;
 mod support;
+mod tokens;
 mod typed;
 mod types;
 
-pub use columns::Column;
+pub use columns::ColumnRef;
 pub use parameters::{Parameter, Parameters};
 pub use parts::{RustTests, Task};
 pub use shape::Shape;

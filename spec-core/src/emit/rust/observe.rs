@@ -7,10 +7,9 @@ use super::literal::quote;
 use super::types::{Borrow, Type};
 use crate::emit::code::Support;
 
-/// Like `call!`, it names the inputs by the text of its arguments.
 pub(super) fn definition(call: &Call, support: &Support) -> String {
     let subject = call.subject;
-    let variables = (1..=call.passings.len()).map(|at| format!("$arg{at}")).collect_vec();
+    let variables = call.variables();
     let (mut arguments, mut watched) = (Vec::new(), Vec::new());
     for ((passing, (column, ty)), variable) in
         call.passings.iter().zip(&subject.parameters).zip(&variables)
@@ -49,20 +48,7 @@ pub(super) fn definition(call: &Call, support: &Support) -> String {
     let observed = support.using("observed");
     lines.push(format!("{observed}(std::any::type_name_of_val(&$($name)::+), || {{"));
     lines.extend([format!("    {body}"), "})".into()]);
-    format!(
-        "/// Calls a function, and notes all that it does.\n\
-         macro_rules! observe {{\n    \
-             ($($name:ident)::+({})) => {{ {}(\n        \
-                 concat!({}),\n        \
-                 || {{\n            {}\n        }},\n    \
-             ) }};\n\
-         }}\n\
-         pub(crate) use observe;",
-        variables.iter().map(|variable| format!("{variable}:expr")).join(", "),
-        support.using("attempt"),
-        call.details(&variables).join(", "),
-        lines.join("\n            "),
-    )
+    call.macro_around("observe", "Calls a function, and notes all that it does.", &lines, support)
 }
 
 /// An expression for the `Ok` observation of `call`. `watched` are the variables of its `&mut`

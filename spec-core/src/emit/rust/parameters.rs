@@ -2,7 +2,7 @@
 
 use std::mem::discriminant;
 
-use super::columns::Column;
+use super::columns::ColumnRef;
 use super::shape::Shape;
 use crate::emit::code::calls::{hinges_on, is_valid_as_none, stand_in};
 use crate::emit::code::holds_only_strings;
@@ -15,7 +15,7 @@ pub struct Parameters<'a> {
     /// Those that take a column.
     pub all: Vec<Parameter<'a>>,
     /// The columns for extra keys that no parameter takes.
-    pub extra_keys: Vec<&'a Column>,
+    pub extra_keys: Vec<&'a ColumnRef>,
 }
 
 /// A parameter that takes a column.
@@ -24,7 +24,7 @@ pub struct Parameter<'a> {
     /// What is known of its type.
     pub shape: Shape,
     /// What it takes.
-    pub column: &'a Column,
+    pub column: &'a ColumnRef,
     suite: &'a Suite,
     /// One value of each JSON type that the valid cases hold there.
     valid_samples: Vec<Option<&'a Value>>,
@@ -44,7 +44,12 @@ impl Parameters<'_> {
 
 impl<'a> Parameter<'a> {
     /// `name` is how messages call it.
-    pub fn new(name: String, shape: Shape, column: &'a Column, suite: &'a Suite) -> Parameter<'a> {
+    pub fn new(
+        name: String,
+        shape: Shape,
+        column: &'a ColumnRef,
+        suite: &'a Suite,
+    ) -> Parameter<'a> {
         let mut valid_samples = Vec::new();
         for cell in column.valid_cells(suite) {
             if !valid_samples.iter().any(|&other| is_same_type(cell, other)) {

@@ -3,7 +3,7 @@
 //! Such a test holds its inputs as plain data, and the compiler picks each conversion from the
 //! subject's signature: see `support/rust/arguments.rs`.
 
-use super::columns::Column;
+use super::columns::ColumnRef;
 use super::literal::{RUST, Rust, entries, quote};
 use super::observe::observation;
 use super::subject::Function;
@@ -207,7 +207,7 @@ impl<'a> RustTests<'a> {
     }
 
     /// The value that may stand in for the column's absence, if one may.
-    pub fn stand_in(&self, column: &Column) -> Option<String> {
+    pub fn stand_in(&self, column: &ColumnRef) -> Option<String> {
         let (suite, id) = (self.inputs.suite, column.id?);
         Some(self.inputs.write(
             stand_in(suite, id)?,

@@ -1,7 +1,7 @@
 //! How the values of a column reach a parameter.
 
-use super::classes::Builder;
-use super::columns::Column;
+use super::classes::Constructors;
+use super::columns::ColumnRef;
 use super::literal::Rust;
 use super::typed::Arguments;
 use super::types::{Borrow, Type};
@@ -35,16 +35,17 @@ pub(super) enum Passing {
 impl Passing {
     /// The way for all of `cases`, and the argument of each.
     pub fn choose(
-        column: &Column,
+        column: &ColumnRef,
         ty: Option<&Type>,
         cases: &[&Case],
         inputs: &Inputs,
         support: &Support,
-        builder: &Builder,
+        constructors: &Constructors,
     ) -> (Passing, Vec<String>) {
         let (suite, syntax) = (inputs.suite, Rust(support));
         let field = column.id.map(|id| &*suite.model.column(id).field);
-        let built = |case: &&Case| builder.argument(ty, column.cell(&suite.model, case), field?);
+        let built =
+            |case: &&Case| constructors.argument(ty, column.cell(&suite.model, case), field?);
         if field.is_some_and(has_class)
             && let Some(arguments) = cases.iter().map(built).collect()
         {
@@ -114,7 +115,7 @@ impl Passing {
     }
 }
 
-fn typed(column: &Column, ty: &Type, case: &Case, inputs: &Inputs) -> Option<String> {
+fn typed(column: &ColumnRef, ty: &Type, case: &Case, inputs: &Inputs) -> Option<String> {
     let (id, model) = (column.id?, &inputs.suite.model);
     let write = |cell| Arguments(inputs).write(ty, cell, Some(&model.column(id).field));
     match column.cell(model, case) {

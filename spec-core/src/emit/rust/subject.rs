@@ -4,7 +4,7 @@ use std::path::Path;
 
 use heck::ToSnakeCase;
 
-use super::columns::Column;
+use super::columns::ColumnRef;
 use super::literal::RUST;
 use super::parameters::{Parameter, Parameters};
 use super::shape::Shape;
@@ -22,9 +22,9 @@ pub(super) struct Subject {
     /// The field of the result that holds its error.
     pub error_field: Option<String>,
     /// What each parameter takes, and its type if the function was found.
-    pub parameters: Vec<(Column, Option<Type>)>,
+    pub parameters: Vec<(ColumnRef, Option<Type>)>,
     /// The column for extra keys, unless a parameter takes it with the whole input.
-    extra_key: Option<Column>,
+    extra_key: Option<ColumnRef>,
     pub result: Option<Type>,
     pub is_async: bool,
 }
@@ -75,7 +75,7 @@ impl Subject {
 
         let (mut extra_keys, columns): (Vec<_>, Vec<_>) = model
             .top_level()
-            .map(|id| Column::new(model, id))
+            .map(|id| ColumnRef::new(model, id))
             .partition(|column| column.is_extra_key);
         let must_take_whole = target.arguments == Some(Arguments::Object);
         // A schema cannot say how its subject takes the input, so the signature does.
@@ -112,7 +112,7 @@ impl Subject {
             (Some(parameters), _) => may_take_whole && parameters.len() == 1,
             (None, _) => may_take_whole,
         };
-        let columns = if takes_whole { vec![Column::whole(suite)] } else { columns };
+        let columns = if takes_whole { vec![ColumnRef::whole(suite)] } else { columns };
         let mut types = parameters.into_iter().flatten().map(|(_, ty)| ty);
         Ok(Subject {
             function,

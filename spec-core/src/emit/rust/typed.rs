@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use super::literal::{borrowed_text, quote};
+use super::literal::{borrowed_text, character, quote};
 use super::shape::fits_integer;
 use super::types::{Borrow, Type};
-use crate::emit::code::{Inputs, Numeral, SHORTEST_RUN, escape, fits_a_float, item_field};
+use crate::emit::code::{Inputs, Numeral, SHORTEST_RUN, fits_a_float, item_field};
 use crate::judge::Expect;
 use crate::model::Field;
 use crate::value::{NonFinite, Number, Value};
@@ -47,7 +47,7 @@ impl Arguments<'_> {
             }
             (Type::Char, Some(value)) => {
                 let text = self.text(value, field).filter(|text| text.chars().count() == 1)?;
-                escape(&text, '\'', |code| format!("\\u{{{code:x}}}"))
+                character(&text)
             }
             (Type::Bool, Some(Value::Bool(truth))) => truth.to_string(),
             (&Type::Integer { is_signed, bits }, Some(&Value::Number(number))) => {

@@ -2,7 +2,8 @@
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
-use super::sources::{Sources, is_punct, outside_angles};
+use super::sources::Sources;
+use super::tokens::{is_punct, outside_angles};
 
 /// How many aliases may lead to each other. It ends a circle of them.
 const DEEPEST: usize = 8;
