@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use indexmap::IndexSet;
 use itertools::Itertools;
 
-use super::table::{Ask, Table};
+use super::grid::{Ask, FilterGrid};
 use crate::cover::{Group, Row};
 use crate::coverage::{Combination, best_first, combinations};
 use crate::error::{Diagnostic, Error, Note, Source, suggest};
@@ -67,21 +67,21 @@ pub fn generate(
             return Ok(suite);
         }
         for (at, filter) in filters.iter().enumerate() {
-            let table = Table::new(&suite, &roots[at]);
-            let all = (!is_constraint[at]).then(|| table.all_rows(MOST_ASKED)).flatten();
+            let grid = FilterGrid::new(&suite, &roots[at]);
+            let all = (!is_constraint[at]).then(|| grid.all_rows(MOST_ASKED)).flatten();
             if all.is_none() && (is_constraint[at] || !refusals.contains(&Some(at))) {
                 continue;
             }
-            let survey = Survey::new(&table, &suite, (at, &spec.model.constraints));
+            let survey = Survey::new(&grid, &suite, (at, &spec.model.constraints));
             let is_complete = all.is_some();
             let allowed = match all {
                 Some(all) => {
                     let rows = all.into_iter().chain(survey.rows.iter().cloned()).unique();
-                    table.allowed(rows.collect(), survey.filter, ask)?
+                    grid.allowed(rows.collect(), survey.filter, ask)?
                 }
                 None => survey.search(ask)?,
             };
-            if !allowed.iter().any(|row| table.is_valid(row)) {
+            if !allowed.iter().any(|row| grid.is_valid(row)) {
                 let message = format!("`{}` allows no case", filter.name);
                 let hint =
                     "it is asked only about the columns' own values: list one that it allows";
@@ -92,7 +92,7 @@ pub fn generate(
                 unproved += count.filter(|_| !is_complete).unwrap_or(0);
                 warnings.extend(warning);
             }
-            spec = spec.with_constraint(table.only(allowed, &filter.name));
+            spec = spec.with_constraint(grid.only(allowed, &filter.name));
             is_constraint[at] = true;
         }
     }
@@ -102,11 +102,11 @@ pub fn generate(
 fn refusals(suite: &Suite, roots: &[Vec<ColumnId>], ask: Ask) -> Result<Vec<Option<usize>>, Error> {
     let mut refusals = vec![None; suite.cases().len()];
     for (filter, roots) in roots.iter().enumerate() {
-        let table = Table::new(suite, roots);
-        let rows: Vec<Row> = suite.cases().iter().map(|case| table.row_of(case)).collect();
+        let grid = FilterGrid::new(suite, roots);
+        let rows: Vec<Row> = suite.cases().iter().map(|case| grid.row_of(case)).collect();
         let open = rows.iter().zip(&refusals).filter(|(_, refusal)| refusal.is_none());
         let open: IndexSet<Row> = open.map(|(row, _)| row.clone()).collect();
-        let allowed = table.allowed(open.into_iter().collect(), (filter, &[]), ask)?;
+        let allowed = grid.allowed(open.into_iter().collect(), (filter, &[]), ask)?;
         let allowed: HashSet<Row> = allowed.into_iter().collect();
         for (row, refusal) in rows.iter().zip(&mut refusals) {
             *refusal = refusal.or((!allowed.contains(row)).then_some(filter));
@@ -141,37 +141,36 @@ impl Filter {
 
 /// What one filter allows of the combinations in a suite that was made without it.
 struct Survey<'a> {
-    table: &'a Table<'a>,
+    grid: &'a FilterGrid<'a>,
     /// Its position, and the constraints that come before it.
     filter: (usize, &'a [Condition]),
     /// The suite's rows.
     rows: Vec<Row>,
-    /// One group, of all the table's columns.
+    /// One group, of all the grid's columns.
     groups: [Group; 1],
 }
 
 impl<'a> Survey<'a> {
-    fn new(table: &'a Table, suite: &Suite, filter: (usize, &'a [Condition])) -> Self {
-        let rows: IndexSet<Row> = suite.cases().iter().map(|case| table.row_of(case)).collect();
-        let strength = suite.coverage().strength().min(table.width());
-        let groups = [Group { columns: (0..table.width()).collect(), strength }];
-        Survey { table, filter, rows: rows.into_iter().collect(), groups }
+    fn new(grid: &'a FilterGrid, suite: &Suite, filter: (usize, &'a [Condition])) -> Self {
+        let rows: IndexSet<Row> = suite.cases().iter().map(|case| grid.row_of(case)).collect();
+        let strength = suite.coverage().strength().min(grid.width());
+        let groups = [Group { columns: (0..grid.width()).collect(), strength }];
+        Survey { grid, filter, rows: rows.into_iter().collect(), groups }
     }
 
     /// The combinations in the valid ones of these rows.
     fn held_by(&self, rows: &[Row]) -> IndexSet<Combination> {
-        let valid = rows.iter().filter(|row| self.table.is_valid(row));
+        let valid = rows.iter().filter(|row| self.grid.is_valid(row));
         let all = valid.flat_map(|row| combinations(row, &self.groups));
-        all.filter(|cells| cells.iter().all(|&cell| self.table.combines(cell))).collect()
+        all.filter(|cells| cells.iter().all(|&cell| self.grid.combines(cell))).collect()
     }
 
     /// Few allowed rows that hold every combination for which one was found.
     ///
     /// A missing combination is tried in rows that are known to be allowed, and in random ones.
     fn search(&self, ask: Ask) -> Result<Vec<Row>, Error> {
-        let own = self.table.allowed(self.rows.clone(), self.filter, ask)?;
-        let mut found: Vec<Row> =
-            own.iter().filter(|it| self.table.is_valid(it)).cloned().collect();
+        let own = self.grid.allowed(self.rows.clone(), self.filter, ask)?;
+        let mut found: Vec<Row> = own.iter().filter(|it| self.grid.is_valid(it)).cloned().collect();
         let (mut missing, mut counted) = (self.held_by(&self.rows), 0);
         let mut random = Random::new(0, 0);
         for _ in 0..ROUNDS {
@@ -186,10 +185,10 @@ impl<'a> Survey<'a> {
                     let own = combination.iter().find(|cell| cell.0 == at);
                     own.map(|cell| cell.1).or(base.map(|row| row[at]))
                 };
-                rows.insert(self.table.random_row(wanted, &mut random));
+                rows.insert(self.grid.random_row(wanted, &mut random));
             }
-            rows.retain(|row| self.table.is_valid(row));
-            found.extend(self.table.allowed(rows.into_iter().collect(), self.filter, ask)?);
+            rows.retain(|row| self.grid.is_valid(row));
+            found.extend(self.grid.allowed(rows.into_iter().collect(), self.filter, ask)?);
         }
         let needed = best_first(&found, &self.groups, 0).take_while(|&(_, gain)| gain > 0);
         Ok(needed.map(|(at, _)| found[at].clone()).chain(own).collect())
@@ -199,7 +198,7 @@ impl<'a> Survey<'a> {
     fn loss(&self, allowed: &[Row], name: &str, is_proved: bool) -> Option<(u64, Diagnostic)> {
         let (wanted, held) = (self.held_by(&self.rows), self.held_by(allowed));
         let lost: Vec<&Combination> = wanted.difference(&held).collect();
-        let example = self.table.describe(lost.first()?);
+        let example = self.grid.describe(lost.first()?);
         let share = format!("{} of {} combinations, such as {example}", lost.len(), wanted.len());
         let note = if is_proved {
             Note::unplaced(format!("`{name}` rules out {share}"), "")

@@ -16,6 +16,7 @@ use super::record::{Naming, record};
 use crate::error::Error;
 use crate::explain::Explanation;
 use crate::model::Policies;
+use crate::read::hash_in;
 use crate::suite::Suite;
 use crate::value::{Value, quote};
 
@@ -32,7 +33,7 @@ pub struct Explained {
 }
 
 /// Keeps the suite in a file. A failure costs only a later explanation, so it is not reported.
-pub fn remember(file: &Path, written: &Written, suite: &Suite, naming: Naming) {
+pub(super) fn remember(file: &Path, written: &Written, suite: &Suite, naming: Naming) {
     let text = record(written, suite, naming);
     if fs::read_to_string(file).ok().as_ref() != Some(&text) {
         let _ = write_whole(file, &text);
@@ -67,7 +68,7 @@ pub fn explain(folders: &[PathBuf], results: &[(&str, bool)]) -> Result<Vec<Expl
     let mut tests: IndexMap<String, Vec<(&str, bool)>> = IndexMap::new();
     for &(name, has_passed) in results {
         if let Some(id) = id_in(name).or_else(|| name.split_once('[')?.1.strip_suffix(']')) {
-            tests.entry(without(name, id)).or_default().push((id, has_passed));
+            tests.entry(without_id(name, id)).or_default().push((id, has_passed));
         }
     }
     tests.retain(|_, results| results.iter().any(|result| !result.1));
@@ -96,13 +97,13 @@ pub fn explain(folders: &[PathBuf], results: &[(&str, bool)]) -> Result<Vec<Expl
 
 /// The last word in a test's name that ends as an id does, in `_` and 12 hex digits.
 fn id_in(name: &str) -> Option<&str> {
-    let is_hash = |end: &str| end.len() == 12 && end.bytes().all(|byte| byte.is_ascii_hexdigit());
     let mut words = name.rsplit(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-    words.find(|word| word.rsplit_once('_').is_some_and(|(_, end)| is_hash(end)))
+    words.find(|word| hash_in(word).is_some())
 }
 
-/// The name up to the brackets or the title that has the id, and what follows in those brackets.
-fn without(name: &str, id: &str) -> String {
+/// What the tests of one function share: `test_fee[ID-eu]` gives `test_fee[eu]`, and
+/// `fee::valid::ID` gives `fee`.
+fn without_id(name: &str, id: &str) -> String {
     let (before, after) = name.rsplit_once(id).unwrap_or((name, ""));
     if before.contains('[') && after.ends_with(']') {
         let joined = [before.trim_end_matches('-'), after.trim_start_matches('-')];
@@ -178,7 +179,7 @@ mod tests {
         ] {
             let name = name.replace('@', id);
             assert_eq!(id_in(&name), Some(id));
-            assert_eq!(without(&name, id), function);
+            assert_eq!(without_id(&name, id), function);
         }
         assert_eq!(id_in("test_a.py::test_plain[18]"), None);
     }

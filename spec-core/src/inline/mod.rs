@@ -7,6 +7,7 @@
 mod description;
 mod filter;
 mod fractions;
+mod grid;
 #[cfg(feature = "_output")]
 mod memory;
 mod mistake;
@@ -14,15 +15,14 @@ mod mistake;
 mod protocol;
 mod reading;
 mod record;
-mod table;
 
 pub use description::Description;
 pub use filter::{Filter, generate};
+pub use grid::{Ask, Question};
 #[cfg(feature = "_output")]
-pub use memory::{Explained, explain, remember, remembered_near};
+pub use memory::{Explained, explain, remembered_near};
 pub use mistake::{Mistake, Place};
 #[cfg(all(feature = "_output", feature = "schema"))]
 pub use protocol::serve;
 pub use reading::Written;
 pub use record::{Naming, record};
-pub use table::{Ask, Question};

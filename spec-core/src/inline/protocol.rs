@@ -4,10 +4,10 @@
 //!
 //! | Request | Answer |
 //! |---|---|
-//! | `{spec, path?, schema?, filters?: [{name, columns?, reports?}], remember?, titled?}` | `{cases, coverage, summary, warnings, types}` |
+//! | `{spec, path?, schema?, filters?: [{name, columns?, reports?}], remember?, titled?}` | `{cases, warnings, types}` |
 //! | `{explain: folder, results: [[name, passed]]}` | `{explanations: [{test, text}]}` |
 //!
-//! Either may be answered by `{errors: [{text, column?, option?}]}`. Before it answers, the binary
+//! Either may be answered by `{errors: [{text}]}`. Before it answers, the binary
 //! may put a [`Question`] as `{ask, columns, values, rows, invalid}`, with -1 for absent. The reply
 //! is `{answers: [true, false, null]}`, where null allows an invalid row that the filter could not
 //! judge, or `{stop: true}`.
@@ -16,11 +16,11 @@ use std::io::{self, BufRead, Lines, Write};
 use std::path::Path;
 
 use super::filter::{Filter, generate};
+use super::grid::Question;
 use super::memory;
 use super::mistake::{Mistake, Place};
 use super::reading::Written;
 use super::record::Naming;
-use super::table::Question;
 use crate::emit::case_as_json;
 use crate::error::Error;
 use crate::model::{Field, Form, Kind};
@@ -95,8 +95,6 @@ fn cases(
     }
     Ok(Value::object([
         ("cases", array(suite.cases(), case_as_json)),
-        ("coverage", suite.coverage().to_value()),
-        ("summary", Value::text(suite.summary())),
         ("warnings", listed(&warnings)),
         ("types", Value::Object(types)),
     ]))
@@ -156,14 +154,7 @@ fn unplaced(error: &Error) -> Vec<Mistake> {
 }
 
 fn listed(mistakes: &[Mistake]) -> Value {
-    array(mistakes, |mistake| {
-        let place = match &mistake.place {
-            Place::Column(path) => Some(("column", Value::text(path))),
-            Place::Option(name, _) => Some(("option", Value::text(name))),
-            Place::Elsewhere => None,
-        };
-        Value::object([("text", Value::text(&mistake.text))].into_iter().chain(place))
-    })
+    array(mistakes, |mistake| Value::object([("text", Value::text(&mistake.text))]))
 }
 
 fn array<T>(items: impl IntoIterator<Item = T>, each: impl FnMut(T) -> Value) -> Value {

@@ -43,8 +43,8 @@ impl Question<'_> {
 /// Says of each row whether it is allowed.
 pub type Ask<'a> = &'a mut dyn FnMut(&Question) -> Result<Vec<bool>, Error>;
 
-/// Some top-level columns. A row has a pick for each of them, and for each field within them.
-pub(super) struct Table<'m> {
+/// The top-level columns that a filter reads. A row has a pick for each, and for each field within.
+pub(super) struct FilterGrid<'m> {
     model: &'m Model,
     roots: Vec<ColumnId>,
     columns: Vec<Column>,
@@ -91,10 +91,10 @@ impl Column {
     }
 }
 
-impl<'m> Table<'m> {
+impl<'m> FilterGrid<'m> {
     /// The columns' own values, with any others that `suite` gives them, such as the boundaries of
     /// a rule. A telling value is in its own case's row, and in no other.
-    pub fn new(suite: &'m Suite, roots: &[ColumnId]) -> Table<'m> {
+    pub fn new(suite: &'m Suite, roots: &[ColumnId]) -> FilterGrid<'m> {
         let model = &*suite.model;
         let is_within = |&id: &ColumnId| model.lineage(id).any(|id| roots.contains(&id));
         let ids: Vec<ColumnId> = model.ids().filter(is_within).collect();
@@ -123,14 +123,14 @@ impl<'m> Table<'m> {
                 }
             }
         }
-        Table { model, roots: roots.to_vec(), columns }
+        FilterGrid { model, roots: roots.to_vec(), columns }
     }
 
     pub fn width(&self) -> usize {
         self.columns.len()
     }
 
-    /// The row of a case of the suite that the table was made from.
+    /// The row of a case of the suite that the grid was made from.
     pub fn row_of(&self, case: &Case) -> Row {
         let picks = picks_of(self.model, case.inputs());
         let index = |column: &Column| column.picks.get_index_of(&picks[column.id.0]).unwrap_or(0);
