@@ -11,7 +11,7 @@ use indexmap::IndexMap;
 use super::conditions::choices;
 use super::evidence::Evidence;
 
-/// How likely a fault is to need no column, one, two and three. Each further one counts a third.
+/// How likely a bug is to need no column, one, two and three. Each further one counts a third.
 const SIZES: [f64; 4] = [0.5, 0.4, 0.3, 0.1];
 
 /// The steps for the sets of one condition, two, three and four.
@@ -118,7 +118,7 @@ fn lower_prices(prices: &mut [Cost], failed: &FixedBitSet, cost: Cost) {
 }
 
 impl Finder<'_> {
-    /// How likely a fault is to involve just some given columns.
+    /// How likely a bug is to involve just some given columns.
     fn weight_of_columns(&self, size: usize) -> f64 {
         let listed = size.min(SIZES.len() - 1);
         let share = (listed..size).fold(SIZES[listed], |share, _| share / 3.0);

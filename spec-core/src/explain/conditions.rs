@@ -1,6 +1,6 @@
 //! What a cause can say of one column: a value, a class of values such as "given", or a range.
 //!
-//! Each condition has a weight, which is how likely a fault is to depend on it before any result is
+//! Each condition has a weight, which is how likely a bug is to depend on it before any result is
 //! known. The weights of all that a column could have add up to 1.
 
 use fixedbitset::FixedBitSet;
@@ -11,7 +11,7 @@ use super::sorts::sorts_of;
 use crate::model::{Column, Field, Pick};
 use crate::value::{NonFinite, Number, Scale, Value};
 
-/// How likely a fault is to depend on each kind of condition, of those that a column has.
+/// How likely a bug is to depend on each kind of condition, of those that a column has.
 const VALUES: f64 = 1.0;
 const PRESENCE: f64 = 1.0;
 const THRESHOLDS: f64 = 1.0;
@@ -32,13 +32,13 @@ const MOST_ENDS: usize = 24;
 pub(super) struct Condition {
     pub column: usize,
     pub values: FixedBitSet,
-    pub class: Class,
+    pub class: ValueClass,
     pub weight: f64,
 }
 
 /// What the values of a condition have in common.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Class {
+pub(super) enum ValueClass {
     /// Nothing: there is one value, or a list of them.
     Listed,
     /// Neither absent nor null.
@@ -73,7 +73,7 @@ impl Condition {
         Condition {
             column,
             values: [value].into_iter().collect(),
-            class: Class::Listed,
+            class: ValueClass::Listed,
             weight: 1.0,
         }
     }
@@ -147,7 +147,7 @@ impl<'a> Catalogue<'a> {
     }
 
     /// Conditions with the same values are one, under the name that came first.
-    fn add(&mut self, mut values: Vec<usize>, class: Class, weight: f64) {
+    fn add(&mut self, mut values: Vec<usize>, class: ValueClass, weight: f64) {
         let is_met = values.iter().any(|&value| self.failing.contains(value));
         if !is_met || values.len() == self.seen.count_ones(..) {
             return;
@@ -167,24 +167,24 @@ impl<'a> Catalogue<'a> {
         self.shares += share;
         let each = share / self.seen.count_ones(..) as f64;
         for value in self.failing.ones() {
-            self.add(vec![value], Class::Listed, each);
+            self.add(vec![value], ValueClass::Listed, each);
         }
     }
 
     fn add_presence(&mut self, missing: &[usize], given: &[usize], share: f64) {
         self.shares += share;
-        self.add(given.to_vec(), Class::Given, share * 0.3);
-        self.add(missing.to_vec(), Class::Missing, share * 0.3);
+        self.add(given.to_vec(), ValueClass::Given, share * 0.3);
+        self.add(missing.to_vec(), ValueClass::Missing, share * 0.3);
         let each = share * 0.2 / missing.len() as f64;
         for &value in missing {
-            self.add(vec![value], Class::Listed, each);
+            self.add(vec![value], ValueClass::Listed, each);
             self.add_all_but(value, each);
         }
     }
 
     fn add_all_but(&mut self, value: usize, weight: f64) {
         let others = self.seen.ones().filter(|&other| other != value).collect();
-        self.add(others, Class::Not(value), weight);
+        self.add(others, ValueClass::Not(value), weight);
     }
 
     /// `steps` are the values in order, with those of equal measure together.
@@ -207,7 +207,7 @@ impl<'a> Catalogue<'a> {
                 (Some(_), Some(_)) => CLOSED_RANGES / (gaps * (gaps - 1) / 2) as f64,
                 _ => THRESHOLDS / (2 * gaps) as f64,
             };
-            self.add(steps[from..to].concat(), Class::Range { measure, low, high }, weight);
+            self.add(steps[from..to].concat(), ValueClass::Range { measure, low, high }, weight);
         }
     }
 
@@ -220,7 +220,9 @@ impl<'a> Catalogue<'a> {
         }
         self.shares += if members.is_empty() { 0.0 } else { SORTS };
         let each = SORTS / members.len() as f64;
-        members.into_iter().for_each(|(sort, values)| self.add(values, Class::Sort(sort), each));
+        members
+            .into_iter()
+            .for_each(|(sort, values)| self.add(values, ValueClass::Sort(sort), each));
     }
 
     /// Each size of set has an equal part of the share.
@@ -239,7 +241,8 @@ impl<'a> Catalogue<'a> {
         for set in sets.into_iter().filter(|set| (2..count).contains(&set.len())) {
             let weight = share / (count - 2) as f64 / choices(count, set.len());
             let left_out = self.seen.ones().filter(|value| !set.contains(value)).exactly_one();
-            let class = left_out.ok().filter(|_| set.len() > 2).map_or(Class::Listed, Class::Not);
+            let class =
+                left_out.ok().filter(|_| set.len() > 2).map_or(ValueClass::Listed, ValueClass::Not);
             self.add(set, class, weight);
         }
     }

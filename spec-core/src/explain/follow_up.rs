@@ -2,7 +2,7 @@
 
 use super::Group;
 use super::causes::{Finding, Unresolved};
-use super::conditions::{Class, End, Measure};
+use super::conditions::{End, Measure, ValueClass};
 use super::evidence::{Row, holds};
 use super::interpolate;
 use super::separate::Separator;
@@ -52,7 +52,7 @@ impl Group {
         let mut ends = Vec::new();
         for finding in self.findings.iter().filter(|finding| finding.suspect.is_settled()) {
             for condition in &finding.conditions {
-                if let Class::Range { measure, low, high } = condition.class {
+                if let ValueClass::Range { measure, low, high } = condition.class {
                     let each = [low, high].into_iter().flatten();
                     ends.extend(each.map(|end| (finding, condition.column, measure, end)));
                 }

@@ -1,4 +1,17 @@
 //! From test results to the values that cause the failures.
+//!
+//! 1. `results` picks the spec's tests out of a run, and keeps each subject's apart.
+//! 2. `strata` sorts the cases by their faults. Only cases with the same faults are compared, and
+//!    those of one *stratum* are its `evidence`.
+//! 3. `conditions` lists what may be said of each column, such as `zone = eu` or `days above 3`.
+//! 4. `candidates` finds the sets of conditions that some failures meet, and no passing case. Those
+//!    that the very same failures meet are one *class*.
+//! 5. `accounts` finds the sets of classes that together cover every failure.
+//! 6. `weigh` gives each candidate its chance, which makes it a *suspect*. One that is far likelier
+//!    than its rivals is *settled*.
+//! 7. `causes` keeps the suspects that are worth naming as *findings*, and `wording` reports them.
+//!
+//! Where doubt remains, `follow_up` chooses the cases that would remove it.
 
 mod accounts;
 mod candidates;
@@ -75,6 +88,7 @@ impl Suite {
     /// assert!(explanation.to_string().contains("both failures have zone = eu"));
     /// # Ok::<(), casewise::Error>(())
     /// ```
+    #[cfg(feature = "explain")]
     pub fn explain(
         &self,
         results: impl IntoIterator<Item = (impl AsRef<str>, bool)>,

@@ -1,6 +1,6 @@
 //! A condition in words, and as JSON.
 
-use super::conditions::{Class, Condition, End, Measure};
+use super::conditions::{Condition, End, Measure, ValueClass};
 use super::interpolate;
 use super::strata::Strata;
 use crate::expr::ColumnId;
@@ -19,15 +19,15 @@ impl Strata {
     pub fn phrase(&self, condition: &Condition) -> String {
         let (path, picks) = (self.path(condition.column), &self.picks[condition.column]);
         match condition.class {
-            Class::Listed => {
+            ValueClass::Listed => {
                 self.equation(condition.column, &condition.values.ones().collect::<Vec<_>>())
             }
-            Class::Sort(sort) => format!("{path} {sort}"),
-            Class::Given => format!("{path} given"),
-            Class::Missing => format!("{path} missing (absent or null)"),
-            Class::Not(value) if picks[value] == Pick::Absent => format!("{path} present"),
-            Class::Not(value) => format!("{path} other than {}", label(&picks[value], picks)),
-            Class::Range { measure, low, high } => {
+            ValueClass::Sort(sort) => format!("{path} {sort}"),
+            ValueClass::Given => format!("{path} given"),
+            ValueClass::Missing => format!("{path} missing (absent or null)"),
+            ValueClass::Not(value) if picks[value] == Pick::Absent => format!("{path} present"),
+            ValueClass::Not(value) => format!("{path} other than {}", label(&picks[value], picks)),
+            ValueClass::Range { measure, low, high } => {
                 let range = self.range(condition.column, measure, low, high);
                 match measure {
                     Measure::Value => format!("{path} {range}"),
@@ -110,7 +110,7 @@ impl Strata {
             ("values", Value::Array(picks().filter_map(Pick::cell).cloned().collect())),
             ("absent", Value::Bool(picks().any(|pick| *pick == Pick::Absent))),
         ];
-        if let Class::Range { measure, low, high } = condition.class {
+        if let ValueClass::Range { measure, low, high } = condition.class {
             let keys = match measure {
                 Measure::Value => ["min", "max"],
                 Measure::Length => ["minLength", "maxLength"],

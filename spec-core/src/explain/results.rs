@@ -55,14 +55,14 @@ enum Claim {
     Own,
 }
 
-struct Group<'a> {
+struct TestGroup<'a> {
     home: Home,
     tests: Vec<Test<'a>>,
     claim: Claim,
     likeness: u8,
 }
 
-impl<'a> Group<'a> {
+impl<'a> TestGroup<'a> {
     fn unknown_ids(&self) -> impl Iterator<Item = &'a str> {
         let ran = self.tests.iter().filter(|test| test.reported.passed.is_some());
         ran.filter(|test| test.case.is_none()).map(|test| test.id)
@@ -93,7 +93,7 @@ pub(super) fn assign(
             Some(false) => Claim::Foreign,
             None => Claim::Alike(likeness),
         };
-        groups.push(Group { home, tests, claim, likeness });
+        groups.push(TestGroup { home, tests, claim, likeness });
     }
     let (own, foreign) = choose(suite, groups, &without_id)?;
 
@@ -108,12 +108,12 @@ pub(super) fn assign(
         all.push(tally(suite, first, &mut Vec::new()));
     }
     let flaky = all.iter().flat_map(|it| &it.flaky).map(|&at| suite.cases()[at].id()).collect();
-    let is_guess = |it: &&Group| it.claim == Claim::Alike(0) && it.home.style == Style::Path;
+    let is_guess = |it: &&TestGroup| it.claim == Claim::Alike(0) && it.home.style == Style::Path;
     let guessed =
         own.iter().filter(is_guess).filter(|it| own.len() == 1 && it.failures().count() > 0);
     let warnings = [
         (
-            foreign.iter().flat_map(Group::failures).collect(),
+            foreign.iter().flat_map(TestGroup::failures).collect(),
             "failed, but is a case of another spec",
             "explain it with that spec; if it is this one's, choose it with `--tests TEXT`",
         ),
@@ -216,10 +216,10 @@ fn is_own(spec: &str, home: &Home, tests: &[Test], file: &str, is_shared: bool) 
 /// Splits the groups into those that may be the spec's, and the others.
 fn choose<'a>(
     suite: &Suite,
-    groups: Vec<Group<'a>>,
+    groups: Vec<TestGroup<'a>>,
     without_id: &[&str],
-) -> Result<(Vec<Group<'a>>, Vec<Group<'a>>), Error> {
-    let is_whole = |group: &Group| group.unknown_ids().next().is_none();
+) -> Result<(Vec<TestGroup<'a>>, Vec<TestGroup<'a>>), Error> {
+    let is_whole = |group: &TestGroup| group.unknown_ids().next().is_none();
     let strongest = groups.iter().map(|group| group.claim).max().unwrap_or(Claim::Foreign);
     let favourites = || groups.iter().filter(|group| group.claim == strongest);
     if strongest > Claim::Foreign && !favourites().any(is_whole) {
@@ -243,7 +243,7 @@ fn choose<'a>(
 }
 
 /// `mended` gets the ids of known bugs whose tests failed.
-fn tally<'a>(suite: &'a Suite, group: &Group, mended: &mut Vec<&'a str>) -> Results {
+fn tally<'a>(suite: &'a Suite, group: &TestGroup, mended: &mut Vec<&'a str>) -> Results {
     let cases = suite.cases();
     let (mut passed, mut flaky) = (vec![None; cases.len()], Vec::new());
     for test in &group.tests {
@@ -263,7 +263,7 @@ fn tally<'a>(suite: &'a Suite, group: &Group, mended: &mut Vec<&'a str>) -> Resu
     Results { title: group.home.title(), passed, flaky, turns }
 }
 
-fn unknown_ids(suite: &Suite, groups: &[&Group]) -> Error {
+fn unknown_ids(suite: &Suite, groups: &[&TestGroup]) -> Error {
     let ids: Vec<&str> = groups.iter().flat_map(|group| group.unknown_ids()).collect();
     let has_any = groups.iter().flat_map(|group| &group.tests).any(|test| test.case.is_some());
     let hint = if has_any || groups.iter().any(|group| group.claim == Claim::Own) {
@@ -276,7 +276,7 @@ fn unknown_ids(suite: &Suite, groups: &[&Group]) -> Error {
     Error::plain(format!("no case of {} has the id {}", suite.name(), some(&ids)), hint)
 }
 
-fn no_results(suite: &Suite, foreign: &[Group], without_id: &[&str]) -> Error {
+fn no_results(suite: &Suite, foreign: &[TestGroup], without_id: &[&str]) -> Error {
     let titles: Vec<String> = foreign.iter().map(|group| group.home.title()).collect();
     let titles: Vec<&str> = titles.iter().map(String::as_str).collect();
     let message = match titles.as_slice() {

@@ -127,7 +127,7 @@ impl<'a> Separator<'a> {
             return 0.0;
         }
         let differences = self.differences(row);
-        // The chance that another fault makes the row fail, so that it says nothing of this one.
+        // The chance that another bug makes the row fail, so that it says nothing of this one.
         let (mut gain, mut masked) = (0.0, 0.0);
         for question in self.questions.iter().filter(|q| holds(row, &q.suspect.conditions)) {
             let Question { suspect, first, open } = question;

@@ -47,7 +47,7 @@ impl Sequence {
         let repetitions = strata.suite.model.ids().filter_map(|id| repetition(strata, &order, id));
         let best = repetitions.chain(ending(strata, &order)).max_by_key(|it| it.failed.len())?;
         let failed: HashSet<usize> = best.failed.iter().copied().collect();
-        // Cases are sorted by a column, so a fault in its last values looks like one of order.
+        // Cases are sorted by a column, so a bug in its last values looks like one of order.
         let has_plain_cause = findings.iter().any(|finding| {
             finding.conditions.len() == 1
                 && finding.failed.iter().filter(|case| failed.contains(case)).count()

@@ -1,6 +1,6 @@
 //! Weighs the ways in which candidates can account for every failure, and says which are settled.
 //!
-//! Before any result, a fault is likelier to need few columns than many, and plain conditions than
+//! Before any result, a bug is likelier to need few columns than many, and plain conditions than
 //! odd ones. An account's weight is the product of those of its candidates. Floats are only added,
 //! multiplied and divided, which is the same everywhere.
 
@@ -15,7 +15,7 @@ use super::candidates::{self, Candidate, Candidates, Cost, cost_of, weight_of};
 use super::conditions::Condition;
 use super::evidence::{Conditions, Evidence};
 
-/// A cause is settled if the fault involves all of its columns with the first of these chances, and
+/// A cause is settled if the bug involves all of its columns with the first of these chances, and
 /// just those with the second.
 const LEAST_INVOLVED: f64 = 0.99;
 const LEAST_EXACT: f64 = 0.9;
@@ -142,7 +142,7 @@ impl Scales<'_> {
 
     /// For each class of an account, the chance that it is no coincidence.
     ///
-    /// Some faults are no set of conditions, such as `a < b` or a test that fails at random. Among
+    /// Some bugs are no set of conditions, such as `a < b` or a test that fails at random. Among
     /// thousands of candidates, some then fit a few of the failures by luck. So each must predict
     /// its own failures better than noise does. One that cannot adds its failures to the noise,
     /// which raises the bar for the others.
@@ -223,7 +223,7 @@ impl Scales<'_> {
         suspect
     }
 
-    /// The chances that the fault behind a suspect's failures involves just its columns, and that
+    /// The chances that the bug behind a suspect's failures involves just its columns, and that
     /// it involves at least those.
     fn chances_of_columns(&self, suspect: &Suspect) -> (f64, f64) {
         let mut by_class = HashMap::new();
@@ -240,7 +240,7 @@ impl Scales<'_> {
         (exact, involved)
     }
 
-    /// The same two chances, if the fault is in this class.
+    /// The same two chances, if the bug is in this class.
     fn shares_in(&self, class: usize, suspect: &Suspect) -> (f64, f64) {
         if self.candidates.failures(class).is_disjoint(&suspect.failed) {
             return (0.0, 0.0);
