@@ -1,6 +1,7 @@
 //! The public API is a promise, so a change to it must show in a snapshot.
 //!
-//! The listing comes from the sources: what `lib.rs` exports, and every `impl` of those types.
+//! The listings come from the sources: what `lib.rs` exports and every `impl` of those types, the
+//! crates' features, and the words that `#[spec_tests]` takes.
 
 use std::collections::BTreeMap;
 use std::fmt::{Debug, Display};
@@ -13,7 +14,7 @@ use casewise::*;
 use itertools::Itertools;
 use quote::{ToTokens, quote};
 use syn::parse::{Parse, ParseStream};
-use syn::{Attribute, Fields, ImplItem, Item, ItemImpl, TraitItem, UseTree, Visibility};
+use syn::{Attribute, Expr, Fields, ImplItem, Item, ItemImpl, TraitItem, UseTree, Visibility};
 
 #[test]
 fn the_public_api_is_as_promised() {
@@ -21,8 +22,11 @@ fn the_public_api_is_as_promised() {
     let (_, root) = sources.iter().find(|(path, _)| path.ends_with("src/lib.rs")).unwrap();
     let mut api = exports(root);
     let private: Vec<_> = sources.iter().flat_map(private_types).collect();
+    let private_traits: Vec<_> =
+        sources.iter().flat_map(|(_, items)| items).filter_map(private_impl).collect();
     for (path, items) in &sources {
-        for (name, lines) in items.iter().filter_map(describe) {
+        for (name, mut lines) in items.iter().filter_map(describe) {
+            lines.retain(|line| !private_traits.contains(line));
             let is_namesake =
                 private.iter().any(|(own, scope)| *own == name && path.starts_with(scope));
             if let Some(listed) = api.get_mut(&name).filter(|_| !is_namesake) {
@@ -30,10 +34,60 @@ fn the_public_api_is_as_promised() {
             }
         }
     }
+    for (name, lines) in &api {
+        let is_definition = |line: &&String| {
+            ["struct", "enum", "trait"].iter().any(|word| line.contains(&format!("pub {word} ")))
+        };
+        assert_eq!(
+            lines.iter().filter(is_definition).count(),
+            1,
+            "another public type is named {name}"
+        );
+    }
     let section = |(name, lines): (&String, &Vec<String>)| {
         format!("{name}\n    {}", lines.iter().sorted().join("\n    "))
     };
     insta::assert_snapshot!(api.iter().map(section).join("\n\n"));
+}
+
+#[test]
+fn the_features_and_the_macros_words_are_as_promised() {
+    let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
+    let mut lines = Vec::new();
+    for folder in ["spec-core", "spec-macros"] {
+        let manifest = fs::read_to_string(workspace.join(folder).join("Cargo.toml")).unwrap();
+        lines.extend(features(&manifest).map(|feature| format!("{folder}: {feature}")));
+    }
+    let sources = sources(&workspace.join("spec-macros/src"));
+    for (title, constant) in [
+        ("options with expressions", "EXPRESSIONS"),
+        ("options with a literal", "CHOICES"),
+        ("attributes", "NAMES"),
+        ("in #[range]", "RANGE"),
+        ("in #[text]", "TEXT"),
+        ("in #[list]", "LIST"),
+    ] {
+        let mut items = sources.iter().flat_map(|(_, items)| items);
+        let words = items.find_map(|item| match item {
+            Item::Const(item) if item.ident == constant => Some(listed_words(&item.expr)),
+            _ => None,
+        });
+        lines.push(format!("{title}: {}", words.unwrap().join(", ")));
+    }
+    insta::assert_snapshot!(lines.join("\n"));
+}
+
+/// The conversions that macros write, and so the listing cannot show.
+#[test]
+fn every_number_is_a_value_and_a_limit() {
+    macro_rules! check {
+        ($($number:ty),*) => {$(
+            assert_eq!(Value::from(1 as $number).as_f64(), Some(1.0));
+            let _: Column<$number> = Column::range("n", (1 as $number)..);
+        )*};
+    }
+    check!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize, f32, f64);
+    let _: Column<String> = Column::range("day", "2024-02-29"..);
 }
 
 /// What the compiler or a macro adds, and so the listing cannot show.
@@ -41,7 +95,7 @@ fn the_public_api_is_as_promised() {
 fn every_type_can_be_shared_and_shown() {
     fn shareable<T: Send + Sync + Debug + 'static>() {}
     shareable::<(Spec, Options, Strength, Table, Suite, Case, Value, Number)>();
-    shareable::<(Coverage, Audit, Explanation, Error, Diagnostic)>();
+    shareable::<(Coverage, Audit, Explanation, Error, Diagnostic, Builder)>();
     #[cfg(feature = "schema")]
     shareable::<Document>();
 
@@ -54,6 +108,7 @@ fn every_type_can_be_shared_and_shown() {
     words(Format::ALL, Format::as_str);
     words(Effort::ALL, Effort::as_str);
     words(Negatives::ALL, Negatives::as_str);
+    words(Oracle::ALL, Oracle::as_str);
 }
 
 fn sources(folder: &Path) -> Vec<(PathBuf, Vec<Item>)> {
@@ -66,6 +121,28 @@ fn sources(folder: &Path) -> Vec<(PathBuf, Vec<Item>)> {
         _ => Vec::new(),
     };
     fs::read_dir(folder).unwrap().flat_map(|entry| read(entry.unwrap().path())).collect()
+}
+
+/// Each feature for users, with those that it turns on.
+fn features(manifest: &str) -> impl Iterator<Item = String> {
+    let table = manifest.lines().skip_while(|line| *line != "[features]").skip(1);
+    let entries = table
+        .take_while(|line| !line.starts_with('['))
+        .filter(|line| !line.starts_with(['#', '_']));
+    entries.filter_map(|line| line.split_once(" = ")).map(|(name, list)| {
+        let others = list.split('"').skip(1).step_by(2).filter(|it| !it.starts_with("dep:"));
+        format!("{name} = [{}]", others.format(", "))
+    })
+}
+
+/// The strings in a list, or the first of each pair in it.
+fn listed_words(list: &Expr) -> Vec<String> {
+    match list {
+        Expr::Reference(reference) => listed_words(&reference.expr),
+        Expr::Array(array) => array.elems.iter().flat_map(listed_words).collect(),
+        Expr::Tuple(pair) => listed_words(&pair.elems[0]),
+        word => vec![text(word).replace('"', "")],
+    }
 }
 
 /// Each exported name, with the features that it needs.
@@ -105,6 +182,14 @@ fn private_types((path, items): &(PathBuf, Vec<Item>)) -> Vec<(String, &Path)> {
         _ => None,
     };
     items.iter().filter_map(name).map(|name| (name, scope)).collect()
+}
+
+/// The line that an `impl` of this item would get, if it is a trait that users cannot name.
+fn private_impl(item: &Item) -> Option<String> {
+    match item {
+        Item::Trait(item) if !is_public(&item.vis, &[]) => Some(format!("impl {}", item.ident)),
+        _ => None,
+    }
 }
 
 /// An enum that the macro `keywords!` declares.
@@ -155,6 +240,9 @@ fn describe(item: &Item) -> Option<(String, Vec<String>)> {
             let member = |member: &TraitItem| match member {
                 TraitItem::Fn(method) if method.default.is_some() => text(&method.sig) + " { .. }",
                 TraitItem::Fn(method) => text(&method.sig) + ";",
+                TraitItem::Type(syn::TraitItemType { ident, bounds, .. }) => {
+                    text(quote!(type #ident: #bounds;))
+                }
                 other => text(other),
             };
             let is_shown = |member: &&TraitItem| !matches!(member, TraitItem::Fn(method) if !is_public(vis, &method.attrs));
@@ -191,7 +279,10 @@ fn members(block: &ItemImpl) -> Vec<String> {
         }
         _ => None,
     };
-    block.items.iter().filter_map(member).collect()
+    // A method of `Column<bool>` is no promise for `Column<String>`.
+    let owner = text(&block.self_ty);
+    let owner = if owner.contains('<') { owner + ": " } else { String::new() };
+    block.items.iter().filter_map(member).map(|line| format!("{owner}{line}")).collect()
 }
 
 fn is_public(visibility: &Visibility, attributes: &[Attribute]) -> bool {

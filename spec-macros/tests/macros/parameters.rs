@@ -168,3 +168,17 @@ fn a_failure_shows_every_input_and_the_reason_and_leaves_its_suite_for_explain()
     let has_all = |text: String| ids.iter().all(|id| text.contains(&id["valid::".len()..]));
     assert!(texts.flatten().any(has_all));
 }
+
+#[spec_tests(strength = 1, negatives = "single", telling = "none", effort = "fast", seed = 7)]
+fn with_named_limits(
+    #[range(5..=50, multiple_of = 5)] minutes: u8,
+    #[text(min_length = 2, max_length = 3)] code: &str,
+    #[list(min_size = 1, max_size = 2)]
+    #[values(1, 2)]
+    sizes: Vec<u8>,
+) -> bool {
+    (5..=50).contains(&minutes)
+        && minutes.is_multiple_of(5)
+        && (2..=3).contains(&code.chars().count())
+        && (1..=2).contains(&sizes.len())
+}
