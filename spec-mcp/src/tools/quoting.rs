@@ -9,9 +9,9 @@ use casewise::Diagnostic;
 
 /// Models and tables have no words of their own to be known by.
 const EXTENSIONS: [&str; 3] = ["csv", "pict", "tsv"];
-/// A spec, a schema, a list of cases or a PICT model with constraints has one of these.
-const WORDS: [&str; 8] =
-    ["columns", "openapi", "swagger", "properties", "inputSchema", "$ref", "\"cases\"", "THEN"];
+/// A spec, a schema or a list of cases has one of these keys.
+const KEYS: [&str; 7] =
+    ["columns", "openapi", "swagger", "properties", "inputSchema", "$ref", "cases"];
 
 /// Mistakes and warnings as an assistant may see them.
 pub(super) fn render(diagnostics: &[Diagnostic]) -> String {
@@ -34,7 +34,24 @@ fn text_if_foreign(file: &str) -> Option<String> {
         return None;
     }
     let text = casewise::read::read_text(path).unwrap_or_default();
-    (!WORDS.iter().any(|word| text.contains(word))).then_some(text)
+    (!is_meant_for_casewise(&text)).then_some(text)
+}
+
+/// Whether the text has one of the [`KEYS`], or a PICT constraint. A part of a word or of a value
+/// does not count, since a `.env` file may well have `AUTHENTICATION` or `/openapi.json`.
+fn is_meant_for_casewise(text: &str) -> bool {
+    let has_constraint = text.split_whitespace().any(|word| word == "THEN");
+    has_constraint || KEYS.iter().any(|key| has_key(text, key))
+}
+
+/// Whether `key` stands before a colon, as in JSON or YAML.
+fn has_key(text: &str, key: &str) -> bool {
+    const QUOTES: [char; 2] = ['"', '\''];
+    text.match_indices(key).any(|(at, _)| {
+        let before = text[..at].trim_end_matches(QUOTES).trim_end_matches([' ', '\t']);
+        let after = text[at + key.len()..].trim_start_matches(QUOTES).trim_start();
+        (before.is_empty() || before.ends_with(['\n', '\r', '{', ','])) && after.starts_with(':')
+    })
 }
 
 fn without_content(diagnostic: &Diagnostic, text: &str) -> String {
@@ -63,4 +80,32 @@ fn without_quotes(message: &str, text: &str) -> String {
         message = parts.join(quote);
     }
     message
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_meant_for_casewise;
+
+    #[test]
+    fn only_a_whole_key_or_keyword_shows_that_a_file_is_meant_for_casewise() {
+        for text in [
+            r#"{"name": "Age", "columns" : ["#,
+            "{columns: []}",
+            "openapi: 3.1.0",
+            "type: object\r\n  'properties':",
+            "IF [a] = 1\nTHEN [b] = 2;",
+        ] {
+            assert!(is_meant_for_casewise(text), "{text}");
+        }
+        for text in [
+            "AUTHENTICATION_TOKEN=a",
+            "DOCS=http://swagger:8080/openapi.json",
+            "SETTINGS=app.properties",
+            "TOKEN=a$refb",
+            "image: swagger:latest",
+            r#"{"table": "cases", "hidden_columns": 1}"#,
+        ] {
+            assert!(!is_meant_for_casewise(text), "{text}");
+        }
+    }
 }

@@ -79,6 +79,8 @@ fn an_error_quotes_a_spec_but_no_other_file() {
     for (name, text) in [
         (".env", "DB_PASSWORD=hush-1\nAPI_TOKEN=hush-2\n"),
         ("prod.env", "DATABASE_URL=postgres://me:hush-1@db/app\nAPI_TOKEN=hush-2\n"),
+        ("auth.env", "AUTHENTICATION_TOKEN=hush-1\nAPI_TOKEN=hush-2\n"),
+        ("docs.env", "DB_PASSWORD=hush-1\nDOCS=http://localhost/openapi.json\n"),
         ("account.json", r#"{"type": "hush-1", "private_key": "hush-2"}"#),
         ("secrets.yaml", "db:\n  password: hush-1\n  port: [hush-2\n"),
     ] {
