@@ -31,7 +31,8 @@ use tools::{State, runs};
 /// That of a main thread, so that a spec which works on the command line works here.
 const STACK_BYTES: usize = 8 << 20;
 const POLL: Duration = Duration::from_millis(200);
-const LAST_WORDS: Duration = Duration::from_secs(2);
+/// How long the client has to take the last replies.
+const FAREWELL: Duration = Duration::from_secs(2);
 
 /// What the server offers.
 #[derive(Debug)]
@@ -82,7 +83,7 @@ async fn serve(server: Server) -> io::Result<()> {
         Err(error) => Err(io::Error::other(error)),
     };
     // The client may have left, or stopped reading.
-    let _ = tokio::time::timeout(LAST_WORDS, exchange.abandon()).await;
+    let _ = tokio::time::timeout(FAREWELL, exchange.abandon()).await;
     result
 }
 

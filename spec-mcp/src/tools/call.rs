@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
-use casewise::live::Examples;
-use casewise::{Document, Error, Monitor, Options, Spec};
+use casewise::{Error, Monitor, Options};
 use rmcp::model::JsonObject;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -76,6 +75,14 @@ impl Call {
         })
     }
 
+    /// A list of strings. A lone one needs no list around it.
+    pub(super) fn texts(&self, name: &str) -> Result<Vec<String>, ToolError> {
+        match self.text(name) {
+            Ok(Some(text)) if !text.starts_with('[') => Ok(vec![text.to_owned()]),
+            _ => Ok(self.value(name)?.unwrap_or_default()),
+        }
+    }
+
     pub(super) fn flag(&self, name: &str) -> Result<bool, ToolError> {
         Ok(self.value(name)?.unwrap_or(false))
     }
@@ -129,84 +136,15 @@ impl Call {
         }
     }
 
-    pub(super) fn document(&self) -> Result<Document, ToolError> {
-        self.document_for(None, false)
+    /// Runs a tool, and abandons its work as soon as the call is cancelled. It must start no
+    /// program, since nothing would end that.
+    pub(super) fn until_cancelled(&self, run: fn(&Call) -> Reply) -> Reply {
+        let monitor = self.monitor.clone();
+        casewise::stack::interruptible(move || monitor.should_stop(), || run(self))
     }
 
-    /// The same for tests that go to `output`. With `refuses_danger`, a function that reaches files,
-    /// processes or the network is an error.
-    pub(super) fn document_for(
-        &self,
-        output: Option<&Path>,
-        refuses_danger: bool,
-    ) -> Result<Document, ToolError> {
-        let document = match self.either("specification", "path")? {
-            Given::Text(text) => Document::from_str(text)?,
-            Given::File(path) => self
-                .function(&path, output, refuses_danger)
-                .unwrap_or_else(|| Document::from_path_within(&path, &self.folders))?,
-        };
-        let document = document.skipping(&self.skipped_operations()?)?;
-        Ok(document.with_examples(self.examples()?, self.text("operation")?)?)
-    }
-
-    /// The argument `example`. A lone one needs no list around it.
-    pub(super) fn examples(&self) -> Result<Examples, ToolError> {
-        Ok(Examples::parse(self.texts("example")?)?)
-    }
-
-    pub(super) fn texts(&self, name: &str) -> Result<Vec<String>, ToolError> {
-        match self.text(name) {
-            Ok(Some(text)) if !text.starts_with('[') => Ok(vec![text.to_owned()]),
-            _ => Ok(self.value(name)?.unwrap_or_default()),
-        }
-    }
-
-    /// The spec of the function, if the path is `FILE:FUNCTION`.
-    #[cfg(feature = "code")]
-    fn function(
-        &self,
-        path: &Path,
-        output: Option<&Path>,
-        refuses_danger: bool,
-    ) -> Option<Result<Document, Error>> {
-        use casewise_code::{Address, Danger};
-        let address = Address::parse(path)?;
-        // The path as a whole is inside the folders, but the file in it may be a link.
-        if let Err(outside) = casewise::output::confine(&address.file, &self.folders) {
-            return Some(Err(outside));
-        }
-        // Without backticks: a word in those is hidden if the source file has it too.
-        let way = "set force to true if the user agrees";
-        let danger = if refuses_danger { Danger::Refuse(way) } else { Danger::Warn };
-        Some(address.read(output.and_then(Path::parent).unwrap_or(self.folders.first()?), danger))
-    }
-
-    #[cfg(not(feature = "code"))]
-    fn function(&self, _: &Path, _: Option<&Path>, _: bool) -> Option<Result<Document, Error>> {
-        None
-    }
-
-    /// A lone id needs no list around it.
-    fn skipped_operations(&self) -> Result<Vec<String>, ToolError> {
-        let skipped = self.texts("skip_operation")?;
-        if !skipped.is_empty() && self.text("operation")?.is_some() {
-            let message = "both `operation` and `skip_operation` are given";
-            return Err(ToolError::new(message, "keep one"));
-        }
-        Ok(skipped)
-    }
-
-    /// Whether the document has operations, and the call names none.
-    pub(super) fn asks_for_all(&self, document: &Document) -> Result<bool, ToolError> {
-        Ok(self.text("operation")?.is_none() && !document.operations().is_empty())
-    }
-
-    /// The spec of the operation that the call names, or the only one.
-    pub(super) fn spec(&self, document: &Document) -> Result<Spec, ToolError> {
-        let spec = document.spec(self.text("operation")?)?;
-        log::debug!("read the spec {}", spec.name());
-        confined(spec, &self.folders)
+    pub(super) fn options(&self) -> Options {
+        Options::default().monitor(self.monitor.clone())
     }
 
     /// The options, with the argument `max_cases`.
@@ -220,22 +158,4 @@ impl Call {
         }
         Ok(self.options().max_cases(most.get()))
     }
-
-    /// Runs a tool that starts no program, and leaves it wherever it is once the call is cancelled.
-    pub(super) fn until_cancelled(&self, run: fn(&Call) -> Reply) -> Reply {
-        let monitor = self.monitor.clone();
-        casewise::stack::interruptible(move || monitor.should_stop(), || run(self))
-    }
-
-    pub(super) fn options(&self) -> Options {
-        Options::default().monitor(self.monitor.clone())
-    }
-}
-
-pub(super) fn confined(spec: Spec, folders: &[PathBuf]) -> Result<Spec, ToolError> {
-    // The lock is read and may be written, and it may be a link.
-    if let Some(lock) = spec.lock_path() {
-        casewise::output::confine(&lock, folders)?;
-    }
-    Ok(spec)
 }

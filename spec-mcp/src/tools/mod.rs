@@ -8,6 +8,7 @@ mod reply;
 pub mod runs;
 #[cfg(feature = "servers")]
 pub mod servers;
+mod source;
 mod state;
 #[cfg(feature = "web")]
 pub mod web;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use casewise::output::Outputs;
 use casewise::{Batch, Diagnostic, Document, Error, Format, Options, Spec};
 
-use crate::tools::call::confined;
 use crate::tools::reply::{preview, with_warnings};
+use crate::tools::source::confined;
 use crate::tools::{Call, Reply, ToolError};
 
 /// An operation's summary and warnings, and what else is kept of its suite.

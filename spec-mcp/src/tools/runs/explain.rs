@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use casewise_runs::{Findings, Inquiry, TestFiles};
+use casewise_runs::{Findings, Inquiry, Run, TestFiles};
 use serde_json::{Value, json};
 
 use super::recording::store;
 use crate::tools::generator::arguments::with_spec;
 use crate::tools::reply::with_warnings;
-use crate::tools::{Call, Definition, Effect, Reply};
+use crate::tools::{Call, Definition, Effect, Reply, ToolError};
 
 pub(super) const TOOL: Definition = Definition {
     name: "explain-failures",
@@ -63,10 +63,7 @@ fn run(call: &Call) -> Reply {
         cases: call.path("cases")?,
         tests: call.text("tests")?.map(str::to_owned),
     };
-    let run = match &results {
-        Some(path) => casewise_runs::read_results(path)?,
-        None => store(call)?.read()?,
-    };
+    let run = read_run(call)?;
     let explanation = inquiry.explain(&run, &call.options())?;
     let mut items = vec![explanation.to_string(), explanation.to_json()];
     if let Some(path) = call.path("follow_up")? {
@@ -79,13 +76,18 @@ fn run(call: &Call) -> Reply {
 }
 
 fn run_without_spec(call: &Call) -> Reply {
-    let run = match call.path("results")? {
-        Some(path) => casewise_runs::read_results(&path)?,
-        None => store(call)?.read()?,
-    };
+    let run = read_run(call)?;
     let folders = call.usable_folders()?;
     let mut memories = casewise::inline::remembered_near(&folders[0]);
     memories.retain(|memory| casewise::output::confine(memory, folders).is_ok());
     let findings = Findings::of(&run, &memories)?;
     with_warnings([findings.to_string(), findings.to_json()], &[])
+}
+
+/// The run in the file `results`, or else the last recorded one.
+fn read_run(call: &Call) -> Result<Run, ToolError> {
+    Ok(match call.path("results")? {
+        Some(path) => casewise_runs::read_results(&path)?,
+        None => store(call)?.read()?,
+    })
 }
