@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use super::history::{ToolHistory, Trial};
 use super::parts::{Part, Standing};
-use super::record::{ToolHistory, Trial};
 
 /// How many values of one input are tried in pairs.
 const MOST_PARTS: usize = 64;
@@ -39,16 +39,17 @@ impl Order<'_> {
 pub(super) struct Combinations<'a>(BTreeMap<&'a str, Cause<'a>>);
 
 impl<'a> Combinations<'a> {
-    pub fn new(record: &'a ToolHistory) -> Combinations<'a> {
+    pub fn new(history: &'a ToolHistory) -> Combinations<'a> {
         let mut groups = BTreeMap::<&str, Vec<_>>::new();
-        for trial in record.trials.iter().filter(|trial| record.unproven(trial).next().is_none()) {
+        for trial in history.trials.iter().filter(|trial| history.unproven(trial).next().is_none())
+        {
             if let Some(error) = &trial.error {
                 groups.entry(error).or_default().push(trial);
             }
         }
         let causes = groups.into_iter().map(|(pattern, refused)| {
-            let pairs = faulty_pairs(record, &refused).map(Cause::Pairs);
-            let cause = pairs.or_else(|| order(record, &refused).map(Cause::Order));
+            let pairs = faulty_pairs(history, &refused).map(Cause::Pairs);
+            let cause = pairs.or_else(|| order(history, &refused).map(Cause::Order));
             (pattern, cause.unwrap_or(Cause::Rule))
         });
         Combinations(causes.collect())
@@ -73,25 +74,26 @@ fn holds(trial: &Trial, [a, b]: Pair) -> bool {
     trial.holds(a) && trial.holds(b)
 }
 
-/// None where many pairs are refused, as by a rule.
-fn faulty_pairs<'a>(record: &'a ToolHistory, refused: &[&'a Trial]) -> Option<Vec<Pair<'a>>> {
-    if let Some(&pair) = common_pairs(record, refused).first() {
+/// A few pairs of values that account for all of these refusals. If it takes many, the cause is
+/// likelier a rule between the parameters, and this gives `None`.
+fn faulty_pairs<'a>(history: &'a ToolHistory, refused: &[&'a Trial]) -> Option<Vec<Pair<'a>>> {
+    if let Some(&pair) = common_pairs(history, refused).first() {
         return Some(vec![pair]);
     }
-    let firsts = common_pairs(record, refused.get(..1)?);
+    let firsts = common_pairs(history, refused.get(..1)?);
     let covers = firsts.into_iter().take(MOST_PARTS).flat_map(|first| {
         let rest: Vec<_> = refused.iter().copied().filter(|it| !holds(it, first)).collect();
-        common_pairs(record, &rest).into_iter().map(move |second| [first, second])
+        common_pairs(history, &rest).into_iter().map(move |second| [first, second])
     });
     let paths = |pair: Pair<'a>| pair.map(|part| &part.path);
     // Pairs of the same two parameters are the simplest account, so it is the one to judge.
     let [first, second] = covers.min_by_key(|&[first, second]| paths(first) != paths(second))?;
-    let table: usize = paths(first).iter().map(|path| record.accepted_at(path).count()).product();
+    let table: usize = paths(first).iter().map(|path| history.accepted_at(path).count()).product();
     (paths(first) != paths(second) || table > SMALL_TABLE).then(|| vec![first, second])
 }
 
 /// The pairs of named values and limits that all of these trials hold, and no accepted one.
-fn common_pairs<'a>(record: &ToolHistory, refused: &[&'a Trial]) -> Vec<Pair<'a>> {
+fn common_pairs<'a>(history: &ToolHistory, refused: &[&'a Trial]) -> Vec<Pair<'a>> {
     let Some(first) = refused.first() else { return Vec::new() };
     let shared: Vec<_> = (first.parts.iter())
         .filter(|part| matches!(part.standing, Standing::Named | Standing::Limit(_)))
@@ -100,11 +102,11 @@ fn common_pairs<'a>(record: &ToolHistory, refused: &[&'a Trial]) -> Vec<Pair<'a>
         .collect();
     let pairs = shared.iter().enumerate();
     let pairs = pairs.flat_map(|(at, &a)| shared[at + 1..].iter().map(move |&b| [a, b]));
-    pairs.filter(|[a, b]| !record.accepts_together(a, b)).collect()
+    pairs.filter(|[a, b]| !history.accepts_together(a, b)).collect()
 }
 
 /// An order of two numbers that all of these trials break, and no accepted one.
-fn order<'a>(record: &ToolHistory, refused: &[&'a Trial]) -> Option<Order<'a>> {
+fn order<'a>(history: &ToolHistory, refused: &[&'a Trial]) -> Option<Order<'a>> {
     let numbers = refused.first()?.parts.iter().filter(|part| part.number().is_some());
     let paths: Vec<_> = numbers.map(|part| part.path.as_str()).take(MOST_PARTS).collect();
     let pairs = paths.iter().flat_map(|&low| paths.iter().map(move |&high| (low, high)));
@@ -113,6 +115,6 @@ fn order<'a>(record: &ToolHistory, refused: &[&'a Trial]) -> Option<Order<'a>> {
         .flat_map(|(low, high)| [true, false].map(|is_strict| Order { low, high, is_strict }));
     orders.find(|order| {
         refused.iter().all(|trial| order.is_broken_by(trial))
-            && !record.successes().any(|trial| order.is_broken_by(trial))
+            && !history.successes().any(|trial| order.is_broken_by(trial))
     })
 }

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::describe;
-use super::record::{Entry, ToolHistory};
-use super::trials::weigh;
+use super::blame::weigh;
+use super::history::{Entry, ToolHistory};
+use super::settlement::describe;
 
 /// The distinct faults that are found in a tool which answers like `refuse`.
 fn faults(properties: &Value, refuse: impl Fn(&Value) -> Option<String>) -> Vec<String> {
@@ -19,8 +19,8 @@ fn faults(properties: &Value, refuse: impl Fn(&Value) -> Option<String>) -> Vec<
         valid.map(|case| serde_json::from_str(&case.inputs().to_string()).unwrap()).collect();
     let entry = |input| Entry { input: Value::as_object(input).unwrap(), error: refuse(input) };
     let entries: Vec<_> = inputs.iter().map(entry).collect();
-    let record = ToolHistory::new(&entries, &schema);
-    let mut found: Vec<_> = weigh(&record).iter().flatten().map(describe).collect();
+    let history = ToolHistory::new(&entries, &schema);
+    let mut found: Vec<_> = weigh(&history).iter().flatten().map(describe).collect();
     found.sort();
     found.dedup();
     found.iter().map(|message| message.split(" is refused").next().unwrap().into()).collect()
@@ -172,7 +172,7 @@ fn a_value_is_not_blamed_for_an_error_that_names_a_key_which_is_left_out() {
             input: input.as_object().unwrap(),
             error: say(input["mode"] == 2, error),
         });
-        let record = ToolHistory::new(&entries.collect::<Vec<_>>(), &schema);
-        assert_eq!(weigh(&record).iter().flatten().count(), count, "{error}");
+        let history = ToolHistory::new(&entries.collect::<Vec<_>>(), &schema);
+        assert_eq!(weigh(&history).iter().flatten().count(), count, "{error}");
     }
 }

@@ -2,6 +2,7 @@
 
 mod json;
 mod junit;
+mod junit_file;
 mod stderr;
 mod text;
 
@@ -9,7 +10,7 @@ use casewise::error::wording::printable_line;
 use serde::Serialize;
 use serde_json::Value;
 
-pub use junit::JunitFile;
+pub use junit_file::JunitFile;
 
 use super::determinism::Compared;
 use super::findings::{self, Finding};

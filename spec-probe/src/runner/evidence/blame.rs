@@ -1,8 +1,8 @@
 //! Sets a tool's refusals of valid input against the valid input that it accepted.
 
 use super::combinations::{Combinations, Pair};
+use super::history::{ToolHistory, Trial, names};
 use super::parts::{Part, Standing};
-use super::record::{ToolHistory, Trial, names};
 
 /// Why a refusal is a fault.
 pub(super) enum WrongRefusal<'a> {
@@ -13,10 +13,10 @@ pub(super) enum WrongRefusal<'a> {
 }
 
 /// The fault of each trial that has one.
-pub(super) fn weigh<'a>(record: &'a ToolHistory) -> Vec<Option<WrongRefusal<'a>>> {
-    let combinations = Combinations::new(record);
+pub(super) fn weigh<'a>(history: &'a ToolHistory) -> Vec<Option<WrongRefusal<'a>>> {
+    let combinations = Combinations::new(history);
     let mut faults: Vec<_> =
-        record.trials.iter().map(|trial| fault(trial, record, &combinations)).collect();
+        history.trials.iter().map(|trial| fault(trial, history, &combinations)).collect();
     // A value that is the only suspect of one refusal also accounts for the others that have it.
     let mut culprits = Vec::new();
     for fault in faults.iter().flatten() {
@@ -44,22 +44,23 @@ pub(super) fn weigh<'a>(record: &'a ToolHistory) -> Vec<Option<WrongRefusal<'a>>
 
 fn fault<'a>(
     trial: &'a Trial,
-    record: &'a ToolHistory,
+    history: &'a ToolHistory,
     combinations: &Combinations<'a>,
 ) -> Option<WrongRefusal<'a>> {
     let error = trial.error.as_deref()?;
-    if record.successes().next().is_none() || combinations.excuses(trial, error) {
+    if history.successes().next().is_none() || combinations.excuses(trial, error) {
         return None;
     }
     let (mut suspects, guesses): (Vec<_>, Vec<_>) =
-        record.unproven(trial).partition(|part| is_promised(part, trial, record));
+        history.unproven(trial).partition(|part| is_promised(part, trial, history));
     if suspects.is_empty() && guesses.is_empty() {
         return combinations.pair(trial, error).map(WrongRefusal::Pair);
     }
-    // A guess that never worked is the likelier cause, unless it only holds or fills the suspect.
+    // A made-up value that was never accepted is the likelier cause, unless it is only the list
+    // around the suspect, or an item in it.
     suspects.retain(|suspect| {
         guesses.iter().all(|guess| {
-            guess.is_related_to(suspect) && (guess.is_list() || takes_several(guess, record))
+            guess.is_related_to(suspect) && (guess.is_list() || takes_several(guess, history))
         })
     });
     // So is a key that the input leaves out, if the error names it and not the suspect.
@@ -74,12 +75,12 @@ fn fault<'a>(
 }
 
 /// Whether the schema vouches for the value, which therefore cannot just name a missing thing.
-fn is_promised(part: &Part, trial: &Trial, record: &ToolHistory) -> bool {
+fn is_promised(part: &Part, trial: &Trial, history: &ToolHistory) -> bool {
     match part.standing {
         Standing::Named => true,
-        Standing::Absent => !may_want_another(trial, record),
+        Standing::Absent => !may_want_another(trial, history),
         Standing::Limit("minLength" | "maxLength") => {
-            !part.names_a_thing() && takes_several(part, record)
+            !part.names_a_thing() && takes_several(part, history)
         }
         Standing::Limit(_) | Standing::Within => !part.names_a_thing(),
         Standing::Guess => false,
@@ -87,13 +88,14 @@ fn is_promised(part: &Part, trial: &Trial, record: &ToolHistory) -> bool {
 }
 
 /// A parameter that takes only the one text that the user gave is likely to name a thing.
-fn takes_several(part: &Part, record: &ToolHistory) -> bool {
-    record.accepted_at(&part.path).filter(|it| it.standing != Standing::Absent).count() > 1
+fn takes_several(part: &Part, history: &ToolHistory) -> bool {
+    history.accepted_at(&part.path).filter(|it| it.standing != Standing::Absent).count() > 1
 }
 
-/// With "an id or a name", and no id that exists, the name only seems to be required.
-fn may_want_another(trial: &Trial, record: &ToolHistory) -> bool {
+/// Whether the input also leaves out a key with which nothing was accepted. A tool may take an id or
+/// a name: if every made-up id is refused, the name only seems to be required.
+fn may_want_another(trial: &Trial, history: &ToolHistory) -> bool {
     let is_absent = |part: &Part| part.standing == Standing::Absent;
     let mut left_out = trial.parts.iter().filter(|part| is_absent(part));
-    left_out.any(|part| record.accepted_at(&part.path).all(is_absent))
+    left_out.any(|part| history.accepted_at(&part.path).all(is_absent))
 }

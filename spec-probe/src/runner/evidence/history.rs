@@ -2,17 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::parts::{self, Part};
+use crate::suite::Input;
 
 /// Anything longer is a value, perhaps cut short.
 const LONGEST_WORD: usize = 40;
 
 /// A valid input that was answered.
 pub(super) struct Entry<'a> {
-    pub input: &'a Map<String, Value>,
-    /// It is for weighing only, since it may hold secrets.
+    pub input: &'a Input,
+    /// The text of its refusal. It may hold secrets, so no report shows it.
     pub error: Option<String>,
 }
 
@@ -82,7 +83,8 @@ impl ToolHistory {
     }
 }
 
-/// The same for errors that differ only in numbers and in the values that they repeat.
+/// An error without its numbers and the `values` that it repeats, so that "no room 12" and
+/// "no room 7" count as one error.
 fn pattern(error: &str, values: &BTreeSet<String>) -> String {
     let is_fixed = |word: &String| {
         word.len() <= LONGEST_WORD && !word.contains(char::is_numeric) && !values.contains(word)
