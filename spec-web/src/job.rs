@@ -56,13 +56,13 @@ pub(crate) struct Job<'a> {
     pub page: &'a Page,
     pub options: &'a WriteOptions,
     pub folder: Folder<'a>,
-    pub target: PageSettings,
+    pub page_settings: PageSettings,
 }
 
 impl Job<'_> {
     /// The page's part of a file's name: its path and route, or else its host.
     pub fn page_slug(&self) -> String {
-        let Ok(url) = Url::parse(&self.target.url) else { return "page".to_owned() };
+        let Ok(url) = Url::parse(&self.page_settings.url) else { return "page".to_owned() };
         let path = url.path().trim_end_matches(".html").trim_end_matches(".php");
         let route = url.fragment().filter(|route| route.starts_with(['/', '!']));
         let own = format!("{path} {}", route.unwrap_or_default());
@@ -103,7 +103,7 @@ impl Job<'_> {
         mut notes: Vec<String>,
     ) -> Result<Written, Error> {
         let old_url = self.replaceable(slug)?.and_then(|old| literal::assigned(&old, "URL"));
-        if let Some(url) = old_url.filter(|url| *url != *self.target.url) {
+        if let Some(url) = old_url.filter(|url| *url != *self.page_settings.url) {
             notes.push(format!("The file replaces the tests of {url}."));
         }
         notes.push(format!("The tests need {} beside them: commit it too.", support::FILE_NAME));
@@ -112,7 +112,7 @@ impl Job<'_> {
         let name = format!("test_{slug}.py");
         let test_file = self.folder.generated(&name)?;
         self.save_support()?;
-        self.write(&test_file, &script.render(&self.target))?;
+        self.write(&test_file, &script.render(&self.page_settings))?;
         self.folder.note_last(&name)?;
         Ok(Written { test_file, notes })
     }

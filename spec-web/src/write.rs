@@ -22,12 +22,12 @@ pub fn write(setup: &Setup, page: &Page, options: &WriteOptions) -> Result<Writt
         (None, Some(crawled)) => Some(setup.absolute(Path::new(crawled))?),
         (None, None) => None,
     };
-    let target = PageSettings {
+    let page_settings = PageSettings {
         url: setup.url(&page.url)?.into(),
         storage_state: storage_state.map(|path| folder.path_from_tests(&path)),
         show_browser: options.show_browser,
     };
-    let job = Job { setup, page, options, folder, target };
+    let job = Job { setup, page, options, folder, page_settings };
     match options.instruction.as_deref().map(str::trim).filter(|text| !text.is_empty()) {
         Some(_) if !options.examples.is_empty() => Err(error(
             "examples are for a form's boundary tests, which an instruction replaces",

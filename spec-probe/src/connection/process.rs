@@ -39,7 +39,7 @@ const INHERITED: &[&str] = &[
 ];
 
 pub(super) struct Process {
-    record: SharedOutputLog,
+    log: SharedOutputLog,
     /// Dropping the sender tells the task to end the process.
     supervisor: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
 }
@@ -57,20 +57,20 @@ impl Process {
         else {
             return Err(failure(io::ErrorKind::BrokenPipe.into()));
         };
-        let record = SharedOutputLog::default();
+        let log = SharedOutputLog::default();
         let (outgoing, to_write) = mpsc::channel(QUEUE);
         let (read, incoming) = mpsc::channel(1);
         let supervisor = Supervisor {
             tree: ProcessTree::new(child, &stdout, &stderr),
             stdin: tokio::spawn(stdio::write(stdin, to_write)),
-            stdout: tokio::spawn(stdio::read_stdout(stdout, inbox.clone(), record.clone(), read)),
-            stderr: tokio::spawn(stdio::read_stderr(stderr, record.clone())),
+            stdout: tokio::spawn(stdio::read_stdout(stdout, inbox.clone(), log.clone(), read)),
+            stderr: tokio::spawn(stdio::read_stderr(stderr, log.clone())),
             inbox: inbox.clone(),
-            record: record.clone(),
+            log: log.clone(),
         };
         let (stop, stopped) = oneshot::channel();
         let supervisor = Some((stop, tokio::spawn(supervisor.run(stopped))));
-        Ok((Process { record, supervisor }, Pipes { inbox, outgoing, incoming }))
+        Ok((Process { log, supervisor }, Pipes { inbox, outgoing, incoming }))
     }
 
     pub async fn end(&mut self) {
@@ -81,7 +81,7 @@ impl Process {
     }
 
     pub fn diagnostics(&self, secrets: &Secrets) -> ProcessOutput {
-        self.record.lock().diagnostics(secrets)
+        self.log.lock().diagnostics(secrets)
     }
 }
 
@@ -91,12 +91,12 @@ struct Supervisor {
     stdout: JoinHandle<()>,
     stderr: JoinHandle<()>,
     inbox: Inbox,
-    record: SharedOutputLog,
+    log: SharedOutputLog,
 }
 
 impl Supervisor {
     async fn run(self, stopped: oneshot::Receiver<()>) {
-        let Supervisor { mut tree, stdin, stdout, stderr, inbox, record } = self;
+        let Supervisor { mut tree, stdin, stdout, stderr, inbox, log } = self;
         let stdout = stdout.map(drop).shared();
         let drained = futures::future::join(stdout.clone(), stderr.map(drop)).map(drop).shared();
         let ended_by_us = tokio::select! {
@@ -105,12 +105,12 @@ impl Supervisor {
             () = stdout => false,
             _ = stopped => true,
         };
-        let ending = tree.end(|| stdin.abort(), drained).await;
-        let mut record = record.lock();
-        record.status = ending.status;
-        record.ended_by_us = ended_by_us;
+        let shutdown = tree.end(|| stdin.abort(), drained).await;
+        let mut log = log.lock();
+        log.status = shutdown.status;
+        log.ended_by_us = ended_by_us;
         let closed = "the server closed its standard output";
-        inbox.lose(if ending.was_forced { closed.to_owned() } else { record.ending() });
+        inbox.lose(if shutdown.was_forced { closed.to_owned() } else { log.ending() });
     }
 }
 

@@ -61,11 +61,11 @@ pub(super) async fn write(mut stdin: ChildStdin, mut messages: Receiver<ClientJs
 pub(super) async fn read_stdout(
     stdout: ChildStdout,
     inbox: Inbox,
-    record: SharedOutputLog,
+    log: SharedOutputLog,
     messages: Sender<Box<ServerJsonRpcMessage>>,
 ) {
     let mut stdout = BufReader::with_capacity(CHUNK_BYTES, stdout);
-    let mut line = Line { bytes: Vec::new(), is_too_long: false, inbox, record };
+    let mut line = Line { bytes: Vec::new(), is_too_long: false, inbox, log };
     while let Ok(chunk @ [_, ..]) = stdout.fill_buf().await {
         let length = chunk.len();
         for piece in chunk.split_inclusive(|&byte| byte == b'\n') {
@@ -83,10 +83,10 @@ pub(super) async fn read_stdout(
     line.finish();
 }
 
-pub(super) async fn read_stderr(mut stderr: ChildStderr, record: SharedOutputLog) {
+pub(super) async fn read_stderr(mut stderr: ChildStderr, log: SharedOutputLog) {
     let mut chunk = vec![0; CHUNK_BYTES];
     while let Ok(length @ 1..) = stderr.read(&mut chunk).await {
-        record.lock().add_stderr(&chunk[..length]);
+        log.lock().add_stderr(&chunk[..length]);
         give_way(length).await;
     }
 }
@@ -104,7 +104,7 @@ struct Line {
     /// If so, it has been reported, and the rest of it is skipped.
     is_too_long: bool,
     inbox: Inbox,
-    record: SharedOutputLog,
+    log: SharedOutputLog,
 }
 
 impl Line {
@@ -118,7 +118,7 @@ impl Line {
         }
         let bytes = std::mem::take(&mut self.bytes);
         if !bytes.starts_with(b"{") {
-            self.record.lock().add_noise(&bytes);
+            self.log.lock().add_noise(&bytes);
         }
         self.is_too_long = true;
         self.inbox.fail(None, shape::too_large());
@@ -133,7 +133,7 @@ impl Line {
         }
         match self.inbox.sort(text) {
             Delivery::ForRmcp(message) => return Some(message),
-            Delivery::Noise => self.record.lock().add_noise(text),
+            Delivery::Noise => self.log.lock().add_noise(text),
             Delivery::Done => {}
         }
         None

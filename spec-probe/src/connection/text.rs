@@ -4,7 +4,8 @@ use casewise::error::wording::excerpt;
 
 const QUOTED_BYTES: usize = 200;
 
-/// Enough of a message to recognise it by. The mark of a cut lets `Secrets` find one that it split.
+/// Enough of a message to recognise it by. A cut ends in `…`, by which `Secrets` knows to hide a
+/// secret that was cut in two.
 pub(super) fn quote(bytes: &[u8]) -> String {
     excerpt(bytes, QUOTED_BYTES)
 }

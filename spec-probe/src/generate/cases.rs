@@ -108,7 +108,8 @@ impl CaseWriter<'_> {
         written
     }
 
-    /// What the user gave is never changed, nor is a path: a new one would lead somewhere else.
+    /// Adds `fresh` to a case or a control: the texts that a run may replace where they are taken.
+    /// What the user gave is never among them, nor is a path, as a new one would lead elsewhere.
     fn add_masks(&self, owner: &mut Value, inputs: &casewise::Value) {
         if self.is_read_only {
             return;

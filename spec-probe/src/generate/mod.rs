@@ -64,7 +64,7 @@ pub fn generate_suite(
             Err(why) => draft.notes.push(format!("warning: {name}: the tool is left out: {why}")),
         }
     }
-    specs.sort_by_key(|(name, _)| turn(name, selected[name]));
+    specs.sort_by_key(|(name, _)| running_order(name, selected[name]));
     for (name, spec) in examples::give(examples, specs)? {
         draft.add(name, selected[name], &spec, &options, target.secrets());
         if monitor.should_stop() {
@@ -78,7 +78,7 @@ pub fn generate_suite(
 }
 
 /// Tools that create or add run first, and those that destroy last, so that the others find their data.
-fn turn(name: &str, tool: &Value) -> u8 {
+fn running_order(name: &str, tool: &Value) -> u8 {
     let hints = &tool["annotations"];
     match (hints["readOnlyHint"] == true, hints["destructiveHint"].as_bool()) {
         (false, Some(false) | None) if name.to_lowercase().contains("create") => 0,

@@ -14,7 +14,7 @@ use crate::suite::{Case, Input, Masks};
 const MOST_FUTILE_TRIES: usize = 3;
 
 /// Makes one call. The error is the outcome of a call that got no reply.
-pub(super) type Send<'s> = dyn FnMut(&Input) -> Result<Reply, Box<Outcome>> + 's;
+pub(super) type CallTool<'s> = dyn FnMut(&Input) -> Result<Reply, Box<Outcome>> + 's;
 
 pub(super) struct Exchange {
     pub reply: Reply,
@@ -34,6 +34,7 @@ pub(super) enum ControlReply {
 /// What the calls so far have shown of one tool.
 #[derive(Default)]
 pub(super) struct ToolMemory {
+    /// Fresh values have helped once, so every later call gets them from the start.
     needs_fresh: bool,
     futile_tries: usize,
     /// How often each text that could be renewed was accepted, by pointer and text.
@@ -43,16 +44,18 @@ pub(super) struct ToolMemory {
 }
 
 impl ToolMemory {
-    pub fn exchange(&mut self, case: &Case, send: &mut Send) -> Result<Exchange, Box<Outcome>> {
+    pub fn exchange(&mut self, case: &Case, send: &mut CallTool) -> Result<Exchange, Box<Outcome>> {
         let first = self.attempt(case, self.needs_fresh, send)?;
         if !self.may_be_for_repetition(case, &first) {
             return Ok(first);
         }
         let second = self.attempt(case, true, send)?;
-        let is_freed = first.control.as_ref().is_some_and(|it| !it.is_accepted())
+        // Fresh values helped if the case is now accepted, or if they got its control accepted or
+        // ended a conflict. An invalid case is then refused for its own sake.
+        let is_unblocked = first.control.as_ref().is_some_and(|it| !it.is_accepted())
             || is_conflict(&first.reply) && !is_conflict(&second.reply);
         if !second.reply.is_error()
-            || is_freed && second.control.as_ref().is_some_and(ControlReply::is_accepted)
+            || is_unblocked && second.control.as_ref().is_some_and(ControlReply::is_accepted)
         {
             self.needs_fresh = true;
             return Ok(second);
@@ -65,7 +68,7 @@ impl ToolMemory {
         &mut self,
         case: &Case,
         is_fresh: bool,
-        send: &mut Send,
+        send: &mut CallTool,
     ) -> Result<Exchange, Box<Outcome>> {
         let empty = Input::new();
         let (tool, listed) = case.call().unwrap_or(("", &empty));
@@ -106,6 +109,7 @@ impl ToolMemory {
         }
     }
 
+    /// Whether the case or its control may be refused only because a value was used before.
     fn may_be_for_repetition(&self, case: &Case, exchange: &Exchange) -> bool {
         let (Some((_, input)), Some(control)) = (case.call(), &case.control) else { return false };
         if self.needs_fresh || self.futile_tries >= MOST_FUTILE_TRIES || exchange.control.is_none()
@@ -119,7 +123,8 @@ impl ToolMemory {
                 if self.repeats(&control.fresh, &control.input, reply))
     }
 
-    /// Whether the refusal says so, or the input has a text that was accepted once and never again.
+    /// Whether a text of the input may be refused for having been used before: the reply speaks of
+    /// a conflict, or the text was accepted just once, as a unique name would be.
     fn repeats(&self, masks: &Masks, input: &Input, reply: &Reply) -> bool {
         masks.texts(input).iter().any(|text| is_conflict(reply) || self.uses.get(text) == Some(&1))
     }

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use crate::suite::Case;
+use crate::suite::{Case, Input};
 
 /// What a timeout costs, against 1 for a crash, which takes far less time.
 const TIMEOUT_COST: u32 = 5;
@@ -12,8 +12,6 @@ const TIMEOUT_COST: u32 = 5;
 const TOOL_BUDGET: u32 = 4 * TIMEOUT_COST;
 /// The same for the whole server: 6 timeouts, or 30 crashes.
 const SERVER_BUDGET: u32 = 6 * TIMEOUT_COST;
-
-type Input = Map<String, Value>;
 
 #[derive(Default)]
 pub(super) struct RestartBudget<'a> {

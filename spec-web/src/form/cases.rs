@@ -37,7 +37,8 @@ impl Entry {
     }
 }
 
-/// A password is not taken, and a new one could break the server's rules.
+/// The column of a value that may be made new, and the arguments of its `Fresh`. A password is left
+/// as it is unless it must be unique: users may share one, and a new one could break a rule.
 fn renewal(fresh: Fresh, fields: &[&Field]) -> Option<(String, Vec<Json>)> {
     let field = |path: &[String]| fields.iter().find(|field| path.first() == Some(&field.column));
     let own = field(&fresh.path).filter(|own| fresh.is_unique || own.kind() != "password")?;

@@ -144,7 +144,8 @@ fn column(field: &Field, example: Option<&str>) -> Value {
     if let Some(optional) = optional {
         column["optional"] = optional.into();
     }
-    // A made-up text that nothing asks for could be what the server refuses, in every control.
+    // A server may refuse any made-up text in an optional field. As `rare`, the field stays empty in
+    // most cases, so that it cannot spoil them all.
     if optional == Some(true) && example.is_none() && matches!(field.kind(), "text" | "tel" | "url")
     {
         column["rare"] = true.into();

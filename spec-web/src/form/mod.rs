@@ -55,7 +55,7 @@ pub(crate) fn write(job: &Job) -> Result<Written, Error> {
         return Err(error(message, "list values that the fields take under `valid`"));
     }
 
-    let (total, url) = (cases.entered.len(), &job.target.url);
+    let (total, url) = (cases.entered.len(), &job.page_settings.url);
     let caution = format!(
         "Running them SUBMITS THE FORM at {url} {total} times or more, so use a server for testing."
     );

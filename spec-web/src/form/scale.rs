@@ -141,7 +141,7 @@ impl Scale {
         self.stepped_range(min, max, Multiples { base, step })
     }
 
-    /// A range whose limits are among the multiples, so that the values which the core derives do too.
+    /// A range whose limits are moved onto the multiples, so that its boundary values lie on them too.
     fn stepped_range(
         self,
         min: Option<Decimal>,

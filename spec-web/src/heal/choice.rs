@@ -25,27 +25,27 @@ pub(super) struct AmbiguousElement<'a> {
     pub candidates: &'a [usize],
 }
 
-/// For each riddle, the candidate that the model chose. One that it chose twice counts for neither.
+/// For each lost element, the candidate that the model chose. One that it chose twice counts for neither.
 pub(super) fn ask(
     model: &LanguageModel,
-    riddles: &[AmbiguousElement],
+    ambiguous: &[AmbiguousElement],
     new: &[Element],
     monitor: &dyn Monitor,
 ) -> Result<Vec<Option<usize>>, Error> {
-    let answer = model.ask(&question(riddles, new), monitor)?;
-    let choices = answer.json.and_then(|json| read(&json, riddles));
+    let answer = model.ask(&question(ambiguous, new), monitor)?;
+    let choices = answer.json.and_then(|json| read(&json, ambiguous));
     choices.map_err(|why| error(format!("its choice is unusable: {why}"), "Run the tests again."))
 }
 
-fn read(answer: &Value, riddles: &[AmbiguousElement]) -> Result<Vec<Option<usize>>, String> {
-    let choice = |(at, riddle): (usize, &AmbiguousElement)| {
+fn read(answer: &Value, ambiguous: &[AmbiguousElement]) -> Result<Vec<Option<usize>>, String> {
+    let choice = |(at, element): (usize, &AmbiguousElement)| {
         let said = &answer[lost_key(at)];
-        match riddle.candidates.iter().find(|&&candidate| *said == *new_key(candidate)) {
+        match element.candidates.iter().find(|&&candidate| *said == *new_key(candidate)) {
             None if said != NONE => Err("it is not one of the candidates".to_owned()),
             chosen => Ok(chosen.copied()),
         }
     };
-    let choices: Vec<_> = riddles.iter().enumerate().map(choice).collect::<Result<_, _>>()?;
+    let choices: Vec<_> = ambiguous.iter().enumerate().map(choice).collect::<Result<_, _>>()?;
     let is_single = |chosen: &usize| choices.iter().filter(|it| **it == Some(*chosen)).count() == 1;
     Ok(choices.iter().map(|choice| choice.filter(is_single)).collect())
 }
@@ -58,13 +58,13 @@ fn new_key(at: usize) -> String {
     format!("new_{}", at + 1)
 }
 
-fn question(riddles: &[AmbiguousElement], new: &[Element]) -> Question {
+fn question(ambiguous: &[AmbiguousElement], new: &[Element]) -> Question {
     let line = |key: String, element| describe(&key, element, &BTreeSet::new());
     let (mut lines, mut properties) = (Vec::new(), Map::new());
-    for (at, riddle) in riddles.iter().enumerate() {
-        lines.push(format!("Lost: {}\nIts candidates:", line(lost_key(at), riddle.lost)));
-        lines.extend(riddle.candidates.iter().map(|&it| line(new_key(it), &new[it])));
-        let keys = riddle.candidates.iter().map(|&it| new_key(it));
+    for (at, element) in ambiguous.iter().enumerate() {
+        lines.push(format!("Lost: {}\nIts candidates:", line(lost_key(at), element.lost)));
+        lines.extend(element.candidates.iter().map(|&it| line(new_key(it), &new[it])));
+        let keys = element.candidates.iter().map(|&it| new_key(it));
         let allowed: Value = keys.chain([NONE.into()]).collect();
         properties.insert(lost_key(at), json!({ "type": "string", "enum": allowed }));
     }
@@ -89,14 +89,15 @@ mod tests {
     #[test]
     fn only_a_candidate_that_is_chosen_once_counts() {
         let lost = &Element::default();
-        let riddles = [
+        let ambiguous = [
             AmbiguousElement { lost, candidates: &[0, 1] },
             AmbiguousElement { lost, candidates: &[1] },
         ];
-        let choose = |first, second| read(&json!({ "lost_1": first, "lost_2": second }), &riddles);
+        let choose =
+            |first, second| read(&json!({ "lost_1": first, "lost_2": second }), &ambiguous);
         assert_eq!(choose("new_1", "none"), Ok(vec![Some(0), None]));
         assert_eq!(choose("new_2", "new_2"), Ok(vec![None, None]));
         assert!(choose("none", "new_1").is_err() && choose("#other", "none").is_err());
-        assert!(read(&json!([]), &riddles).is_err());
+        assert!(read(&json!([]), &ambiguous).is_err());
     }
 }

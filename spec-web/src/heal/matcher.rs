@@ -38,7 +38,7 @@ struct Pair {
     is_sure: bool,
 }
 
-/// One verdict for each of `old`. The more of the old page that holds, the safer they are: an
+/// One match for each of `old`. The more of the old page that holds, the safer they are: an
 /// element that was there before takes its own place, and so cannot be taken for a removed one.
 pub(super) fn match_elements(old: &[&Element], new: &[&Element]) -> Vec<Match> {
     let mut found: Vec<_> = old.iter().map(|element| unchanged(element, new)).collect();
@@ -53,7 +53,7 @@ pub(super) fn match_elements(old: &[&Element], new: &[&Element]) -> Vec<Match> {
         found[from] = Some(to);
         pairs.retain(|other| other.old != from && other.new != to);
     }
-    let verdict = |(at, found): (usize, Option<usize>)| {
+    let to_match = |(at, found): (usize, Option<usize>)| {
         let candidates = pairs.iter().filter(|pair| pair.old == at).map(|pair| pair.new);
         let candidates: Vec<_> = candidates.take(MOST_CANDIDATES).collect();
         match found {
@@ -62,7 +62,7 @@ pub(super) fn match_elements(old: &[&Element], new: &[&Element]) -> Vec<Match> {
             None => Match::Ambiguous(candidates),
         }
     };
-    found.into_iter().enumerate().map(verdict).collect()
+    found.into_iter().enumerate().map(to_match).collect()
 }
 
 fn unchanged(old: &Element, new: &[&Element]) -> Option<usize> {

@@ -11,13 +11,13 @@ use super::matcher::{Match, match_elements};
 use super::memory;
 use super::words::split;
 use crate::error_text::error_text;
-use crate::model::{LanguageModel, Need};
+use crate::model::{LanguageModel, ModelUse};
 use crate::page::{Element, Family, Page};
 use crate::script::{ElementTable, Entry};
 use crate::setup::Setup;
 
 /// With more in doubt, the page is another page.
-const MOST_RIDDLES: usize = 12;
+const MOST_AMBIGUOUS: usize = 12;
 
 pub(super) struct Search<'a> {
     table: &'a ElementTable,
@@ -26,7 +26,7 @@ pub(super) struct Search<'a> {
     /// The indices of the entries whose locators failed.
     lost: Vec<usize>,
     /// One for each entry.
-    verdicts: Vec<Match>,
+    matches: Vec<Match>,
     /// The entries that a model was asked about.
     asked: Vec<usize>,
     hint: String,
@@ -38,36 +38,37 @@ impl<'a> Search<'a> {
         let old: Vec<_> =
             table.entries.iter().chain(&table.others).map(|(_, it)| known(it)).collect();
         let new: Vec<_> = page.elements().map(|element| known(&Entry::new(element))).collect();
-        let mut verdicts = match_elements(&Vec::from_iter(&old), &Vec::from_iter(&new));
-        verdicts.truncate(table.entries.len());
+        let mut matches = match_elements(&Vec::from_iter(&old), &Vec::from_iter(&new));
+        matches.truncate(table.entries.len());
         let lost =
             (0..table.entries.len()).filter(|&at| lost.contains(&table.entries[at].0)).collect();
         let hint = "If the change is meant, write the tests again.".to_owned();
-        Search { table, new, lost, verdicts, asked: Vec::new(), hint }
+        Search { table, new, lost, matches, asked: Vec::new(), hint }
     }
 
     /// Puts what is ambiguous to the model, if the user has named one and that is all that stands in the way.
     pub fn ask_model(&mut self, setup: &Setup) -> Result<(), Error> {
         let open: Vec<_> =
             self.lost.iter().copied().filter(|&at| self.place(at).is_err()).collect();
-        let riddle = |&at: &usize| match (&self.table.entries[at].1, &self.verdicts[at]) {
+        let if_ambiguous = |&at: &usize| match (&self.table.entries[at].1, &self.matches[at]) {
             (entry, Match::Ambiguous(candidates)) if !entry.asserted => {
                 Some(AmbiguousElement { lost: &entry.element, candidates })
             }
             _ => None,
         };
-        let riddles: Option<Vec<_>> = open.iter().map(riddle).collect();
-        let Some(riddles) = riddles.filter(|it| (1..=MOST_RIDDLES).contains(&it.len())) else {
+        let ambiguous: Option<Vec<_>> = open.iter().map(if_ambiguous).collect();
+        let Some(ambiguous) = ambiguous.filter(|it| (1..=MOST_AMBIGUOUS).contains(&it.len()))
+        else {
             return Ok(());
         };
-        let ask = |model| choice::ask(&model, &riddles, &self.new, setup.monitor.as_ref());
-        match LanguageModel::find(setup, Need::Optional)
+        let ask = |model| choice::ask(&model, &ambiguous, &self.new, setup.monitor.as_ref());
+        match LanguageModel::find(setup, ModelUse::Optional)
             .and_then(|model| model.map(ask).transpose())
         {
             Ok(Some(choices)) => {
                 for (&at, choice) in open.iter().zip(choices) {
                     if let Some(chosen) = choice {
-                        self.verdicts[at] = Match::Found(chosen);
+                        self.matches[at] = Match::Found(chosen);
                     }
                 }
                 self.asked = open;
@@ -85,7 +86,7 @@ impl<'a> Search<'a> {
     /// The element that a lost entry is to point at, or why there is none.
     fn place(&self, at: usize) -> Result<&Element, String> {
         let entry = &self.table.entries[at].1;
-        let found = match &self.verdicts[at] {
+        let found = match &self.matches[at] {
             Match::Found(found) => &self.new[*found],
             Match::Gone => return Err("is no longer on the page".into()),
             Match::Ambiguous(candidates) => {
@@ -155,8 +156,8 @@ impl<'a> Search<'a> {
     /// Makes the table describe the new page, which the next healing will start from.
     fn refresh(&self, table: &mut ElementTable) {
         let mut rest: Vec<_> = self.new.iter().map(Some).collect();
-        for ((_, entry), verdict) in table.entries.iter_mut().zip(&self.verdicts) {
-            if let Match::Found(found) = *verdict {
+        for ((_, entry), matched) in table.entries.iter_mut().zip(&self.matches) {
+            if let Match::Found(found) = *matched {
                 // Form tests do not wait for an element to show that the table calls hidden.
                 let hidden = entry.element.hidden && self.new[found].hidden;
                 entry.element = Element { hidden, ..Entry::new(&self.new[found]).element };

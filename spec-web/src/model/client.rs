@@ -9,8 +9,8 @@ use casewise::error::wording::first_words;
 use casewise::{Error, Monitor};
 use serde_json::{Value, json};
 
-use super::refusal::ErrorReply;
-use super::settings::{Need, Settings};
+use super::error_reply::ErrorReply;
+use super::settings::{ModelUse, Settings};
 use super::transport::{Response, SendError, post};
 use super::{Answer, Question, reply};
 use crate::setup::Setup;
@@ -29,8 +29,8 @@ pub(crate) struct LanguageModel {
 
 impl LanguageModel {
     /// The model that the user has set up, if any. Nothing is sent yet.
-    pub fn find(setup: &Setup, need: Need) -> Result<Option<LanguageModel>, Error> {
-        Ok(Settings::find(setup, need)?.map(|settings| LanguageModel { settings }))
+    pub fn find(setup: &Setup, model_use: ModelUse) -> Result<Option<LanguageModel>, Error> {
+        Ok(Settings::find(setup, model_use)?.map(|settings| LanguageModel { settings }))
     }
 
     pub fn name(&self) -> &str {

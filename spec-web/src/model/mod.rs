@@ -3,7 +3,7 @@
 mod client;
 mod describe;
 mod env_file;
-mod refusal;
+mod error_reply;
 mod reply;
 mod settings;
 mod transport;
@@ -13,7 +13,7 @@ use serde_json::Value;
 
 pub(crate) use client::LanguageModel;
 pub(crate) use describe::{describe, public_address};
-pub(crate) use settings::Need;
+pub(crate) use settings::ModelUse;
 
 /// One turn of a conversation.
 #[derive(Debug, Clone, Serialize)]

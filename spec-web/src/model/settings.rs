@@ -46,7 +46,7 @@ enum Source {
 
 /// Why a model is looked for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Need {
+pub(crate) enum ModelUse {
     /// The user has asked for something that only a model can do, so a key is enough.
     Required,
     /// A model could help, so the user must have named one. A key may be another program's.
@@ -106,16 +106,19 @@ impl Sources<'_> {
 }
 
 impl Settings {
-    /// `None` if no model is set up for this need.
-    pub fn find(setup: &Setup, need: Need) -> Result<Option<Settings>, Error> {
+    /// `None` if no model is set up for this use.
+    pub fn find(setup: &Setup, model_use: ModelUse) -> Result<Option<Settings>, Error> {
         let file = EnvFile::read(&setup.env_file())?;
         let environment = &|name: &str| env::var(name).ok();
-        Settings::from_sources(&Sources { options: &setup.model, environment, file: &file }, need)
+        Settings::from_sources(
+            &Sources { options: &setup.model, environment, file: &file },
+            model_use,
+        )
     }
 
-    fn from_sources(sources: &Sources, need: Need) -> Result<Option<Settings>, Error> {
+    fn from_sources(sources: &Sources, model_use: ModelUse) -> Result<Option<Settings>, Error> {
         let (base, name) = (sources.get(URL)?, sources.get(NAME)?);
-        if need == Need::Optional && base.is_none() && name.is_none() {
+        if model_use == ModelUse::Optional && base.is_none() && name.is_none() {
             return Ok(None);
         }
         let url = completions_url(base.as_ref().map_or(GROQ_URL, |base| &base.value))?;
@@ -216,24 +219,28 @@ mod tests {
         url: Option<&str>,
         environment: &str,
         file: &str,
-        need: Need,
+        model_use: ModelUse,
     ) -> Result<Option<Settings>, Error> {
         let options = &ModelOptions { url: url.map(str::to_owned), ..ModelOptions::default() };
         let environment = &|name: &str| EnvFile::from(environment).get(name).unwrap();
-        Settings::from_sources(&Sources { options, environment, file: &file.into() }, need)
+        Settings::from_sources(&Sources { options, environment, file: &file.into() }, model_use)
     }
 
     fn key(url: Option<&str>, environment: &str, file: &str) -> Option<String> {
-        decide(url, environment, file, Need::Required).unwrap().unwrap().key.map(|key| key.value)
+        decide(url, environment, file, ModelUse::Required)
+            .unwrap()
+            .unwrap()
+            .key
+            .map(|key| key.value)
     }
 
     #[test]
     fn a_key_alone_means_groq() {
-        let found = decide(None, "", "GROQ_API_KEY=k", Need::Required).unwrap().unwrap();
+        let found = decide(None, "", "GROQ_API_KEY=k", ModelUse::Required).unwrap().unwrap();
         assert_eq!(found.url.as_str(), "https://api.groq.com/openai/v1/chat/completions");
         assert_eq!(found.name, "openai/gpt-oss-120b");
         assert_eq!(found.key.unwrap().value, "k");
-        assert!(decide(None, "GROQ_API_KEY=", "", Need::Required).unwrap().is_none());
+        assert!(decide(None, "GROQ_API_KEY=", "", ModelUse::Required).unwrap().is_none());
     }
 
     #[test]
@@ -273,7 +280,7 @@ mod tests {
     fn a_file_cannot_redirect_the_environments_key() {
         for url in ["https://models.example", "http://api.groq.com", "http://localhost:8080"] {
             let file = format!("CASEWISE_MODEL_URL={url}");
-            let found = decide(None, "CASEWISE_MODEL_KEY=k", &file, Need::Required);
+            let found = decide(None, "CASEWISE_MODEL_KEY=k", &file, ModelUse::Required);
             assert!(found.err().unwrap().to_string().contains("nothing was sent"), "{url}");
         }
     }
@@ -281,7 +288,7 @@ mod tests {
     #[test]
     fn a_key_alone_offers_no_model_for_healing() {
         let heals = |url, environment, file| {
-            decide(url, environment, file, Need::Optional).unwrap().is_some()
+            decide(url, environment, file, ModelUse::Optional).unwrap().is_some()
         };
         for key in ["GROQ_API_KEY=k", "CASEWISE_MODEL_KEY=k"] {
             assert!(!heals(None, key, "") && !heals(None, "", key), "{key}");

@@ -15,7 +15,7 @@ use casewise::error::error;
 use casewise::error::wording::first_words;
 
 use crate::job::{Job, WriteOptions, Written, slug};
-use crate::model::{LanguageModel, Need};
+use crate::model::{LanguageModel, ModelUse};
 use catalogue::Catalogue;
 use step::Plan;
 
@@ -23,7 +23,7 @@ const LONGEST_INSTRUCTION: usize = 4000;
 
 pub(crate) fn write(job: &Job, instruction: &str) -> Result<Written, Error> {
     check_request(job.options, instruction)?;
-    let model = LanguageModel::find(job.setup, Need::Required)?.ok_or_else(|| {
+    let model = LanguageModel::find(job.setup, ModelUse::Required)?.ok_or_else(|| {
         error(
             "an instruction needs a model, and none is set up",
             "set GROQ_API_KEY in the environment or in .env (or CASEWISE_MODEL_URL, for another \
@@ -42,7 +42,10 @@ pub(crate) fn write(job: &Job, instruction: &str) -> Result<Written, Error> {
     let mut notes =
         vec![format!("Wrote one test, as {} planned it. Check its steps:", model.name())];
     notes.extend(code::calls(&plan).iter().map(|call| format!("  {}", first_words(call, 200))));
-    notes.push(format!("Running it does this at {}, and so may submit a form.", job.target.url));
+    notes.push(format!(
+        "Running it does this at {}, and so may submit a form.",
+        job.page_settings.url
+    ));
     if catalogue.left_out > 0 {
         notes.push(format!(
             "The page is large: the model did not see {} elements.",

@@ -63,8 +63,8 @@ pub(super) fn list(tests: &[TestResult]) -> String {
     text
 }
 
-/// Puts crashes first, and a headline's repeats last. The rest take turns by their opening words, since an application
-/// that echoes the values never repeats itself.
+/// Puts crashes first, and a headline's repeats last. The rest take turns by their opening words,
+/// since an application that echoes the values never repeats itself.
 fn kinds_first(groups: Vec<Group>) -> Vec<Group> {
     let (mut headlines, mut openings) = (HashMap::new(), HashMap::new());
     let mut ranked = Vec::new();

@@ -39,8 +39,8 @@ pub(crate) struct Script {
 
 impl Script {
     /// The file, with its stamp.
-    pub fn render(&self, target: &PageSettings) -> String {
-        let PageSettings { url, storage_state, show_browser } = target;
+    pub fn render(&self, page_settings: &PageSettings) -> String {
+        let PageSettings { url, storage_state, show_browser } = page_settings;
         let settings = [
             literal::assignment("URL", &json!(url)),
             literal::assignment("STORAGE_STATE", &json!(storage_state)),

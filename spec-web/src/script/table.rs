@@ -123,10 +123,10 @@ mod tests {
     }
 
     fn file(table: &ElementTable) -> String {
-        let target =
+        let page_settings =
             PageSettings { url: "http://a/".into(), storage_state: None, show_browser: false };
         let about = BEGIN.trim_start_matches("# ").to_owned();
-        Script { about, table: table.clone(), ..Script::default() }.render(&target)
+        Script { about, table: table.clone(), ..Script::default() }.render(&page_settings)
     }
 
     #[test]
