@@ -68,7 +68,7 @@ impl Explain {
     }
 
     fn run_without_spec(&self, run: &Run) -> Result<Exit, Failure> {
-        self.evidence.without_spec()?;
+        self.evidence.refuse_spec_flags()?;
         let findings = Findings::of(run, &casewise::inline::remembered_near(Path::new(".")))?;
         let text = if self.json { findings.to_json() } else { findings.to_string() };
         report::result(&format!("{}\n", text.trim_end()))?;

@@ -1,6 +1,6 @@
 //! Gathers the failures that have one cause.
 
-use std::collections::HashMap;
+use indexmap::IndexMap;
 
 use crate::{Outcome, TestResult};
 
@@ -32,12 +32,11 @@ pub fn by_cause(
     outcome: Outcome,
     key: impl Fn(&TestResult) -> String,
 ) -> Vec<Vec<&TestResult>> {
-    let (mut places, mut groups) = (HashMap::new(), Vec::<Vec<_>>::new());
+    let mut by_key = IndexMap::<_, Vec<_>>::new();
     for test in tests.iter().filter(|test| test.outcome == outcome) {
-        let place = *places.entry(key(test)).or_insert(groups.len());
-        groups.resize_with(groups.len().max(place + 1), Vec::new);
-        groups[place].push(test);
+        by_key.entry(key(test)).or_default().push(test);
     }
+    let mut groups: Vec<_> = by_key.into_values().collect();
     for group in &mut groups {
         group.sort_by_key(|test| test.error.as_ref().map(String::len));
     }

@@ -21,10 +21,8 @@ pub use causes::by_cause;
 pub use findings::Findings;
 pub use inquiry::Inquiry;
 pub use report_file::{read_report, read_results};
-pub use run::{End, Environment, Outcome, Report, Run, Summary, TestResult};
-pub use store::{
-    Location, MemoryServer, Recorder, Started, Store, default_file, find_project, read_graph_file,
-};
+pub use run::{End, Environment, Outcome, Run, RunnerReport, Summary, TestResult};
+pub use store::{Location, MemoryServer, Recorder, Started, Store, default_file, find_project};
 pub use stream::record_stream;
 pub use test_files::TestFiles;
 pub use view::View;

@@ -7,7 +7,8 @@ use std::path::Path;
 use casewise::Error;
 use casewise::error::error;
 
-use crate::{Report, Run, jest, junit, read_graph_file};
+use crate::store::read_graph_file;
+use crate::{Run, RunnerReport, jest, junit};
 
 /// Reads a runner's report or a recorded run.
 pub fn read_results(path: &Path) -> Result<Run, Error> {
@@ -32,10 +33,10 @@ pub fn read_results(path: &Path) -> Result<Run, Error> {
 }
 
 /// Reads JUnit XML, or Jest's JSON.
-pub fn read_report(path: &Path) -> Result<Report, Error> {
+pub fn read_report(path: &Path) -> Result<RunnerReport, Error> {
     let text = casewise::read::read_text(path)?;
     match text.trim_start().starts_with('{') {
-        true => Ok(Report { run: jest::parse(&text, path)?, warnings: Vec::new() }),
+        true => Ok(RunnerReport { run: jest::parse(&text, path)?, warnings: Vec::new() }),
         false => junit::parse(&text, path),
     }
 }

@@ -15,8 +15,8 @@ pub struct Run {
 
 /// What a runner wrote about one run.
 #[derive(Debug)]
-pub struct Report {
-    /// It is finished.
+pub struct RunnerReport {
+    /// The results, as a finished run.
     pub run: Run,
     /// What the file cannot say, with what to do about it.
     pub warnings: Vec<String>,

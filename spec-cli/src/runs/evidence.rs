@@ -32,13 +32,13 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    /// Whether nothing was given that belongs with a spec.
+    /// Whether no results, `--cases` or `--tests` were given, so that a lone file may be the results.
     pub fn is_bare(&self) -> bool {
         self.results.is_none() && self.cases.is_none() && self.tests.is_none()
     }
 
     /// Refuses the flags that only a spec gives a meaning.
-    pub fn without_spec(&self) -> Result<(), Failure> {
+    pub fn refuse_spec_flags(&self) -> Result<(), Failure> {
         self.choice.refuse_any()
     }
 

@@ -34,7 +34,7 @@ Examples:
 impl Report {
     pub fn run(self) -> Result<Exit, Failure> {
         if self.spec.is_none() {
-            self.evidence.without_spec()?;
+            self.evidence.refuse_spec_flags()?;
         }
         let run = self.evidence.run()?;
         let mut page = Page::new("Test run", &run);

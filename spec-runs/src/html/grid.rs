@@ -36,7 +36,7 @@ struct CellStyle {
     meaning: &'static str,
 }
 
-fn look(state: &PairState) -> CellStyle {
+fn style(state: &PairState) -> CellStyle {
     let (class, mark, meaning) = match state {
         PairState::Covered => ("covered", "", "covered: its cases pass"),
         PairState::Failing => ("failing", "×", "failing: all its cases fail"),
@@ -78,6 +78,6 @@ impl Grid {
     fn legend(&self) -> Vec<(CellStyle, usize)> {
         let count =
             |state| self.pairs.states.iter().flatten().filter(|&each| each == state).count();
-        STATES.iter().map(|state| (look(state), count(state))).collect()
+        STATES.iter().map(|state| (style(state), count(state))).collect()
     }
 }

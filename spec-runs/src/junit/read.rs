@@ -15,7 +15,7 @@ use quick_xml::{Reader, XmlVersion};
 use super::names::Parts;
 use super::suite::Suite;
 use crate::gather::{Gathered, WHOLE_RUN};
-use crate::{Outcome, Report, Run, TestResult};
+use crate::{Outcome, Run, RunnerReport, TestResult};
 
 const HINT: &str = "give the whole file that the runner wrote, as with `pytest --junitxml=FILE` \
                     or `vitest run --reporter=junit --outputFile=FILE`";
@@ -30,7 +30,7 @@ pub fn read(path: &Path) -> Result<Run, Error> {
 }
 
 /// Reads a file's text. The path is for messages.
-pub(crate) fn parse(text: &str, path: &Path) -> Result<Report, Error> {
+pub(crate) fn parse(text: &str, path: &Path) -> Result<RunnerReport, Error> {
     let mut reader = Reader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
     let mut walk = Walk::default();
@@ -239,7 +239,7 @@ impl Walk {
         first.duration = duration;
     }
 
-    fn finish(mut self) -> Report {
+    fn finish(mut self) -> RunnerReport {
         let has_failure = self.gathered.tests.values().any(|test| test.outcome == Outcome::Failed);
         if self.is_interrupted && !has_failure {
             self.gathered.add(TestResult::failure(WHOLE_RUN, "pytest was interrupted."));
@@ -257,7 +257,7 @@ impl Walk {
                 "by default, jest-junit leaves out a test file that fails to load; {JEST_HINT}"
             ));
         }
-        Report { run: self.gathered.finish(), warnings }
+        RunnerReport { run: self.gathered.finish(), warnings }
     }
 }
 

@@ -37,7 +37,8 @@ impl Suite {
         }
     }
 
-    /// Marks the cases that look passed but did not run, and says how many more it had to mark.
+    /// Marks as skipped the cases that look passed but did not run. Returns how many real passes it
+    /// had to mark with them.
     ///
     /// jest-junit writes a `todo` like a pass that took no time, and leaves it out of `tests`. Where
     /// real passes took no time either, nothing tells them apart, so none of them counts as passed.

@@ -76,6 +76,6 @@ impl std::fmt::Display for Store {
 }
 
 /// The run in a graph file.
-pub fn read_graph_file(path: &Path) -> Result<Run, Error> {
+pub(crate) fn read_graph_file(path: &Path) -> Result<Run, Error> {
     Store { file: path.to_owned(), server: None }.read()
 }

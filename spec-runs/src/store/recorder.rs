@@ -103,7 +103,8 @@ impl Recorder {
     pub fn finish(&mut self, summary: Summary) -> Result<End, Error> {
         let end = End { summary, time: Some(format!("{:.3}", jiff::Timestamp::now())) };
         let (place, _lock) = self.resume()?;
-        // A runner's own exit code stands, but nobody else may call a run with failures green.
+        // A runner knows its own exit code. Any other caller, such as an assistant, may give totals
+        // that hide a recorded failure.
         if !self.is_private && (summary.failed == 0 || summary.exitstatus == 0) {
             ensure_no_failure(self.backend.read(&place)?.run()?.unwrap_or_default(), summary)?;
         }
