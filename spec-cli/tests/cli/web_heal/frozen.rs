@@ -47,9 +47,10 @@ fn the_files_count_as_unedited_and_the_crawl_and_the_signs_are_read_whole() {
 }
 
 #[test]
-fn the_tests_run_and_heal() {
+fn a_file_that_holds_its_own_support_runs_and_keeps_its_format_when_it_heals() {
     let site = Site::start(PAGE);
-    let original = TESTS.replace(ADDRESS, &site.url);
+    let frozen = Stamp::read(TESTS).unwrap();
+    let original = Stamp::add(frozen.label, &frozen.body.replace(ADDRESS, &site.url));
     let scene = Scene { project: project(&original), site, file: TEST_FILE.into(), original };
     let summary = scene.run_on(&PAGE.replace("id=size", "id=length")).exits(0).stdout;
     assert!(
@@ -57,15 +58,6 @@ fn the_tests_run_and_heal() {
     );
     assert!(summary.contains("+ size: #length") && summary.contains("Report: test_results/"));
     scene.assert_healed(&summary);
-}
-
-#[test]
-fn a_file_that_holds_its_own_support_keeps_its_format_when_it_heals() {
-    let site = Site::start(PAGE);
-    let frozen = Stamp::read(TESTS).unwrap();
-    let original = Stamp::add(frozen.label, &frozen.body.replace(ADDRESS, &site.url));
-    let scene = Scene { project: project(&original), site, file: TEST_FILE.into(), original };
-    scene.assert_healed(&scene.run_on(&PAGE.replace("id=size", "id=length")).exits(0).stdout);
     let code = scene.code();
     let healed = Stamp::read(&code).unwrap();
     assert!(healed.label == frozen.label && healed.is_intact());
