@@ -20,7 +20,7 @@ const STEP: f64 = 0.01;
 const USUAL_FRACTION: f64 = 7.5;
 
 /// The most of the code's own strings that get a case as a whole text.
-const MOST_OWN: usize = 6;
+const MOST_OWN: usize = 12;
 
 pub type Entries = Vec<(&'static str, Value)>;
 
@@ -30,6 +30,8 @@ pub struct Writer<'a> {
     pub most_items: Option<usize>,
     /// What any number of the language can hold.
     pub greatest: i64,
+    /// The code's own strings.
+    pub strings: &'a [String],
 }
 
 impl Writer<'_> {
@@ -69,7 +71,11 @@ impl Writer<'_> {
                 (Some("string"), sized("minLength", "maxLength", 1))
             }
             Form::Text { pieces, .. } => {
-                let whole = pieces.iter().filter(|piece| piece.len() > 1).take(MOST_OWN);
+                // Code that takes a text apart may look each part up in a table.
+                let is_looked_up = pieces.is_empty() && shape.facts.is_sequence && column.is_some();
+                let own = if is_looked_up { self.strings } else { pieces };
+                let is_word = |it: &&String| it.len() > 1 || it.contains(char::is_alphanumeric);
+                let whole = own.iter().filter(is_word).take(MOST_OWN);
                 let also = listed("also", whole.map(|it| it.as_str().into()).collect());
                 (
                     Some("string"),

@@ -14,6 +14,9 @@ pub enum Language {
     Rust,
 }
 
+/// A float of 64 bits holds every whole number up to this.
+pub const EXACT_IN_FLOATS: i64 = 1_000_000_000_000_000;
+
 impl Language {
     pub fn of_extension(extension: &str) -> Option<Language> {
         Some(match extension {
@@ -25,9 +28,9 @@ impl Language {
         })
     }
 
-    /// Any number holds this exactly, apart from Rust's 8 and 16 bits, which have limits of their own.
+    /// Any of its integers holds this, apart from Rust's 8 and 16 bits, which have limits of their own.
     pub fn greatest_number(self) -> i64 {
-        if self == Language::Rust { i32::MAX.into() } else { 1_000_000_000_000_000 }
+        if self == Language::Rust { i32::MAX.into() } else { EXACT_IN_FLOATS }
     }
 
     pub fn is_script(self) -> bool {

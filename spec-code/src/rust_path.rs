@@ -14,6 +14,8 @@ pub struct Place {
     name: String,
     source: PathBuf,
     modules: Vec<String>,
+    /// The crate is on edition 2015, whose paths the tests cannot use.
+    pub is_first_edition: bool,
 }
 
 impl Place {
@@ -25,12 +27,20 @@ impl Place {
         let found = file.ancestors().skip(1).find_map(manifest);
         let Some((source, manifest)) = found.filter(|(source, _)| file.starts_with(source)) else {
             let name = file.file_stem().unwrap_or_default().to_string_lossy().replace('-', "_");
-            return Place { name, source: PathBuf::new(), modules: Vec::new() };
+            return Place {
+                name,
+                source: PathBuf::new(),
+                modules: Vec::new(),
+                is_first_edition: false,
+            };
         };
-        let name = name_in("[lib]", &manifest).or_else(|| name_in("[package]", &manifest));
+        let name = ["[lib]", "[package]"].iter().find_map(|table| entry(table, "name", &manifest));
+        let name = name.and_then(|text| text.split(['"', '\'']).nth(1));
+        let edition = entry("[package]", "edition", &manifest);
+        let is_first_edition = edition.is_none_or(|text| text.contains("2015"));
         let mut modules = names_below(&source, file);
         modules.pop_if(|last| ["lib", "main", "mod"].contains(&&**last));
-        Place { name: name.unwrap_or("crate").replace('-', "_"), source, modules }
+        Place { name: name.unwrap_or("crate").replace('-', "_"), source, modules, is_first_edition }
     }
 
     /// As the file's place gives it, whether or not that is public.
@@ -96,12 +106,12 @@ fn reexported(parent: &Module, child: &str, below: &[String]) -> Option<Vec<Stri
         .then(|| vec![item.clone()])
 }
 
-/// The `name` in a table of a Cargo manifest.
-fn name_in<'m>(table: &str, manifest: &'m str) -> Option<&'m str> {
+/// The text of a key's value in a table of a Cargo manifest. `edition.workspace` is `edition` too.
+fn entry<'m>(table: &str, key: &str, manifest: &'m str) -> Option<&'m str> {
     let lines = manifest.lines().map(str::trim).skip_while(|line| !line.starts_with(table)).skip(1);
     let mut entries =
         lines.take_while(|line| !line.starts_with('[')).filter_map(|line| line.split_once('='));
-    entries.find(|(key, _)| key.trim() == "name")?.1.split(['"', '\'']).nth(1)
+    Some(entries.find(|(own, _)| own.trim().split('.').next() == Some(key))?.1)
 }
 
 /// The names on the way from a folder down to a file, without its extension.

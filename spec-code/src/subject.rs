@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use casewise::error::{Remark, error, errors_at, suggest};
+use casewise::error::{SourceNote, error, errors_at, suggest};
 use casewise::read::{Translation, read_text};
 use casewise::stack::with_room;
 use casewise::{Document, Error};
@@ -83,7 +83,7 @@ impl Address {
         tests: &Path,
         danger: Danger,
     ) -> Result<(Span, Translated), Error> {
-        let located = |mistakes: Vec<Remark>| errors_at(&self.file, text, mistakes);
+        let located = |mistakes: Vec<SourceNote>| errors_at(&self.file, text, mistakes);
         let module =
             parse::module(self.language, text).map_err(|mistake| located(vec![mistake]))?;
         let function =
@@ -104,7 +104,7 @@ impl Address {
         module: &Module,
         function: &Function,
         danger: Danger,
-    ) -> (Vec<Remark>, Vec<Remark>) {
+    ) -> (Vec<SourceNote>, Vec<SourceNote>) {
         let (mut errors, mut warnings) = (Vec::new(), Vec::new());
         for (effect, span) in effects::find(module, function) {
             let message = format!("`{}` {}", self.function, effect.deed());
@@ -112,15 +112,15 @@ impl Address {
             match danger {
                 _ if !effect.is_dangerous() => {
                     let hint = "its results may differ from run to run, and fail their snapshots; make this a parameter";
-                    warnings.push(Remark::new(span, message, hint));
+                    warnings.push(SourceNote::new(span, message, hint));
                 }
                 Danger::Refuse(way) => {
                     let hint = format!(
                         "{harm}; test the part that decides as a function of its own, or {way}"
                     );
-                    errors.push(Remark::new(span, message, hint));
+                    errors.push(SourceNote::new(span, message, hint));
                 }
-                Danger::Warn => warnings.push(Remark::new(span, message, harm)),
+                Danger::Warn => warnings.push(SourceNote::new(span, message, harm)),
             }
         }
         (errors, warnings)
@@ -144,6 +144,6 @@ impl Address {
         // Where the name stands for something else, that is the place to look at.
         let message = format!("there is no function `{}` in {file}", wanted.escape_debug());
         let span = module.constants.get(wanted).map_or(0..0, |it| it.span.clone());
-        errors_at(&self.file, text, [Remark::new(span, message, hint)])
+        errors_at(&self.file, text, [SourceNote::new(span, message, hint)])
     }
 }

@@ -51,6 +51,9 @@ pub fn obstacle(module: &Module, function: &Function, file: &Path) -> Option<Str
         Language::Rust if file.ends_with("src/main.rs") => {
             Some("move it to the crate's library, `src/lib.rs`".into())
         }
+        Language::Rust if Place::of(&absolute(file)).is_first_edition => Some(
+            "they need edition 2018 or later: run `cargo fix --edition`, and set `edition`".into(),
+        ),
         Language::Rust if !is_exported(&qualified(owner, &function.name)) => {
             Some("make it `pub`, or test a `pub` function that calls it".into())
         }

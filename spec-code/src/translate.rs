@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use casewise::error::Remark;
+use casewise::error::SourceNote;
 use casewise::error::wording::{counted, first_words};
 use casewise::{Spec, Value};
 use itertools::Itertools;
@@ -24,7 +24,7 @@ pub struct Translated {
     pub document: Value,
     /// The place in the source of each column and boundary: its list's key, and its position.
     pub places: Vec<(&'static str, usize, Span)>,
-    pub warnings: Vec<Remark>,
+    pub warnings: Vec<SourceNote>,
 }
 
 /// `text` is that of `file`, and `tests` is the folder that the tests go to.
@@ -34,7 +34,7 @@ pub fn translate(
     text: &str,
     file: &Path,
     tests: &Path,
-) -> Result<Translated, Vec<Remark>> {
+) -> Result<Translated, Vec<SourceNote>> {
     let name = qualified(function.owner.as_deref(), &function.name);
     let mut warnings = Vec::new();
     let (uses, examples) = (uses::find(module, function), examples::find(module, function));
@@ -43,26 +43,29 @@ pub fn translate(
     if columns.is_empty() {
         let message = format!("`{name}` has no parameter to give values to");
         let hint = if function.rest.is_some() { TAKE_A_LIST } else { "one test by hand covers it" };
-        return Err(vec![Remark::new(function.span.clone(), message, hint)]);
+        return Err(vec![SourceNote::new(function.span.clone(), message, hint)]);
     }
     if let Some(hint) = target::obstacle(module, function, file) {
         let message = format!("tests cannot import `{name}`");
-        warnings.push(Remark::new(function.span.clone(), message, hint));
+        warnings.push(SourceNote::new(function.span.clone(), message, hint));
     }
     if let Some(span) = function.rest.clone() {
-        warnings.push(Remark::new(span, "these arguments are always left out", TAKE_A_LIST));
+        warnings.push(SourceNote::new(span, "these arguments are always left out", TAKE_A_LIST));
     }
     warnings.extend(uses.doubtful_loops.iter().map(|span| {
         let hint = "nothing shows that it ends for every value; if the tests hang, convert the \
             function, and narrow its columns and `include`";
-        Remark::new(span.clone(), "this loop may not end for some cases", hint)
+        SourceNote::new(span.clone(), "this loop may not end for some cases", hint)
     }));
 
     let findings = flow::follow(module, function, &columns);
     let unnamed = columns.iter_mut().filter(|column| !findings.names(&column.name));
     unnamed.for_each(Member::keep_to_default);
     let greatest = module.language.greatest_number();
-    let writer = Writer { findings: &findings, most_items: uses.most_items, greatest };
+    let vocabulary = Vocabulary::new(&uses, examples::quoted(&function.doc));
+    let strings = &vocabulary.strings;
+    let writer = Writer { findings: &findings, most_items: uses.most_items, greatest, strings };
+    warnings.extend(columns.iter().filter_map(unreached_limit));
     let mut entries: Entries = vec![
         ("name", name.into()),
         ("columns", columns.iter().map(|column| writer.column(column)).collect_vec().into()),
@@ -79,7 +82,6 @@ pub fn translate(
     warnings.extend(unfollowed_warning(&unfollowed, text));
 
     let documented = samples::documented(function, &columns, &examples);
-    let vocabulary = Vocabulary::new(&uses, examples::quoted(&function.doc));
     let made_up = samples::made_up(&columns, &vocabulary, &documented, unfollowed.len());
     entries.extend(boundary_entries(&boundaries, &findings));
     entries.extend(listed("include", [documented, made_up].concat()));
@@ -95,6 +97,19 @@ pub fn translate(
         places: of_columns.chain(of_boundaries).collect(),
         warnings,
     })
+}
+
+/// The warning for a number that stays small for a loop's sake, though the code names a larger limit.
+fn unreached_limit(column: &Member) -> Option<SourceNote> {
+    let (shape, name) = (&column.shape, &column.name);
+    let most = shape.facts.drive.and(shape.limits().1)?;
+    let named = shape.facts.compared.iter().filter(|it| shape.holds(it)).filter_map(Value::as_i64);
+    let limit = named.filter(|&it| it > most).min()?;
+    let message = format!(
+        "`{name}` drives a loop, so it is tested up to {most} and not at its limit {limit}"
+    );
+    let hint = "if such a call ends soon, convert the function and raise the column's `max`";
+    Some(SourceNote::new(column.span.clone(), message, hint))
 }
 
 /// Whether an instance holds anything. If not, the tests make one for themselves, except in Rust.
@@ -166,7 +181,7 @@ fn add_listed(members: &[Member], prefix: &str, paths: &mut Vec<String>) {
     }
 }
 
-fn unfollowed_warning(spans: &[&Span], text: &str) -> Option<Remark> {
+fn unfollowed_warning(spans: &[&Span], text: &str) -> Option<SourceNote> {
     let line = |span: &&Span| {
         let number = text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1;
         format!(
@@ -185,5 +200,5 @@ fn unfollowed_warning(spans: &[&Span], text: &str) -> Option<Remark> {
     let hint = format!(
         "only made-up calls may reach these; a call in the doc comment becomes a case too{lines}"
     );
-    Some(Remark::new((*spans.first()?).clone(), message, hint))
+    Some(SourceNote::new((*spans.first()?).clone(), message, hint))
 }

@@ -32,7 +32,7 @@ pub struct Options {
     pub(crate) threads: Option<usize>,
     pub(crate) step_limit: Option<u64>,
     /// The lock is about to be checked or written, so a stale one needs no warning.
-    pub(crate) is_for_lock: bool,
+    pub(crate) expects_stale_lock: bool,
     pub(crate) writes_lock: bool,
     pub(crate) is_pairwise_by_default: bool,
     pub(crate) monitor: Option<Arc<dyn Monitor>>,
@@ -138,7 +138,7 @@ impl Options {
     /// Says that the lock is about to be checked, so a stale one needs no warning.
     #[doc(hidden)]
     pub fn for_check(mut self) -> Self {
-        self.is_for_lock = true;
+        self.expects_stale_lock = true;
         self
     }
 

@@ -37,6 +37,11 @@ impl Random {
         &items[self.below(items.len())]
     }
 
+    /// Puts the items in any order.
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        (1..items.len()).for_each(|at| items.swap(at, self.below(at + 1)));
+    }
+
     /// A position in `weights`, as likely as its weight.
     pub fn weighted(&mut self, weights: &[u32]) -> usize {
         let total: u128 = weights.iter().map(|&weight| u128::from(weight)).sum();

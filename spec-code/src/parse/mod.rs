@@ -7,15 +7,15 @@ mod syntax;
 
 use crate::module::{Language, Module};
 use crate::tree::Node;
-use casewise::error::Remark;
+use casewise::error::SourceNote;
 use syntax::Syntax;
 
 /// Each analysis recurses through the tree, so its depth must fit on the stack.
 const DEEPEST: u32 = 1_000;
 
-pub fn module(language: Language, text: &str) -> Result<Module, Remark> {
+pub fn module(language: Language, text: &str) -> Result<Module, SourceNote> {
     let tree = syntax::parse(language, text);
-    let tree = tree.ok_or_else(|| Remark::new(0..0, "this file cannot be parsed", ""))?;
+    let tree = tree.ok_or_else(|| SourceNote::new(0..0, "this file cannot be parsed", ""))?;
     check(&tree)?;
     let (root, mut module) = (Syntax::root(&tree, text, 0), Module::new(language));
     match language {
@@ -37,21 +37,21 @@ pub fn expression(language: Language, text: &str) -> Option<Node> {
 }
 
 /// Finds the first place that does not parse, or that nests too deep.
-fn check(tree: &tree_sitter::Tree) -> Result<(), Remark> {
+fn check(tree: &tree_sitter::Tree) -> Result<(), SourceNote> {
     let (mut cursor, mut depth) = (tree.walk(), 0);
     loop {
         let node = cursor.node();
         let has_inner_error = || node.children(&mut node.walk()).any(|child| child.has_error());
         if node.is_missing() {
             let message = format!("this does not parse: `{}` seems to be missing", node.kind());
-            return Err(Remark::new(node.byte_range(), message, HINT));
+            return Err(SourceNote::new(node.byte_range(), message, HINT));
         }
         if node.is_error() && !has_inner_error() {
-            return Err(Remark::new(node.byte_range(), "this does not parse", HINT));
+            return Err(SourceNote::new(node.byte_range(), "this does not parse", HINT));
         }
         if depth > DEEPEST {
             let message = format!("this nests more than {DEEPEST} deep");
-            return Err(Remark::new(
+            return Err(SourceNote::new(
                 node.byte_range(),
                 message,
                 "move the function to another file",

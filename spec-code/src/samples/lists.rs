@@ -3,8 +3,6 @@
 use casewise::Value;
 use casewise::random::Random;
 
-use super::theme::shuffle;
-
 /// Now and then sorts the items, mirrors them, or repeats one.
 pub fn arrange(items: &mut [Value], random: &mut Random) {
     let order = |a: &Value, b: &Value| {
@@ -34,7 +32,7 @@ pub fn like<T: Clone>(items: &[T], random: &mut Random) -> Vec<T> {
     match random.below(6) {
         _ if items.is_empty() => {}
         0 => {}
-        1 => shuffle(&mut items, random),
+        1 => random.shuffle(&mut items),
         3 => items.push(random.pick(&items).clone()),
         2 => {
             let by = random.below(items.len());
@@ -53,9 +51,9 @@ pub fn edges(size: usize, random: &mut Random) -> Vec<[usize; 2]> {
     let mut edges: Vec<[usize; 2]> = (1..size).map(|at| [random.below(at), at]).collect();
     for _ in 0..random.below(4).saturating_sub(1) {
         let mut ends: Vec<usize> = (0..size).collect();
-        shuffle(&mut ends, random);
+        random.shuffle(&mut ends);
         edges.extend(ends.first_chunk());
     }
-    shuffle(&mut edges, random);
+    random.shuffle(&mut edges);
     edges
 }

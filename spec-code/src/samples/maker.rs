@@ -4,7 +4,7 @@ use casewise::Value;
 use casewise::random::Random;
 use itertools::Itertools;
 
-use super::theme::{Theme, Vocabulary, shuffle};
+use super::theme::{Theme, Vocabulary};
 use super::words::Alphabet;
 use super::{lists, numbers, words};
 use crate::shape::{Form, Member, Shape};
@@ -246,7 +246,7 @@ impl<'a> Maker<'a> {
             }
             _ if depth == 0 && is_plain && item.facts.is_index && self.random.one_in(3) => {
                 items = (0..length).map(|at| numbers::fitted(item, at as f64)).collect();
-                shuffle(&mut items, &mut self.random);
+                self.random.shuffle(&mut items);
             }
             // A pair is often a range.
             _ if depth > 0 && is_plain && length == 2 && !self.random.one_in(4) => {

@@ -7,6 +7,7 @@ use casewise::Value;
 use casewise::random::Random;
 use itertools::Itertools;
 
+use crate::module::EXACT_IN_FLOATS;
 use crate::shape::{Form, Shape};
 
 /// The other made-up numbers stay below this.
@@ -19,12 +20,16 @@ const MOST_BETWEEN: u32 = 10;
 /// For a logarithm or a divisor that is not known, the units that code most often has.
 const USUAL_UNITS: [i64; 2] = [1_000, 1_024];
 
-/// None is above `greatest`, or outside the shape's limits.
+/// A float past the last unit that has a name in most tables, the yotta.
+const BEYOND_UNITS: f64 = 1.5e26;
+
+/// None is outside the shape's limits, and no whole number is above `greatest`.
 pub fn large_numbers(shape: &Shape, greatest: i64) -> Vec<Value> {
     let (Form::Number(number), scale) = (&shape.form, &shape.facts.scale) else {
         return Vec::new();
     };
     let (min, max) = shape.limits();
+    let greatest = if number.is_whole() { greatest } else { EXACT_IN_FLOATS };
     let greatest = max.map_or(greatest, |max| max.min(greatest));
     let mut units = scale.units.values().copied().filter(|&it| it >= 10).unique().collect_vec();
     let mut reach = scale.units.values().fold(10_i64, |all, &it| all.saturating_mul(it));
@@ -50,5 +55,6 @@ pub fn large_numbers(shape: &Shape, greatest: i64) -> Vec<Value> {
     let is_within = |it: &i64| min.is_none_or(|min| min <= *it) && *it <= greatest;
     let fraction = (!number.is_whole()).then(|| Value::from(between[0] as f64 + 0.75));
     let whole = edges.chain(between).chain(negative).filter(is_within).map(Value::from);
-    whole.chain(fraction).collect()
+    let is_endless = scale.is_open && !number.is_whole() && max.is_none();
+    whole.chain(fraction).chain(is_endless.then(|| BEYOND_UNITS.into())).collect()
 }

@@ -111,7 +111,3 @@ impl Theme {
         (Theme { size, width, spread, style, has_fractions: turn.is_multiple_of(2) }, random)
     }
 }
-
-pub fn shuffle<T>(items: &mut [T], random: &mut Random) {
-    (1..items.len()).for_each(|at| items.swap(at, random.below(at + 1)));
-}

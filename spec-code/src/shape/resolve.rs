@@ -9,7 +9,7 @@ use crate::examples::Example;
 use crate::module::{Function, Language, Module, Parameter, Type};
 use crate::tree::SELF;
 use crate::uses::{Facts, Step, Uses, inside};
-use casewise::error::Remark;
+use casewise::error::SourceNote;
 
 /// How often a type is opened inside itself, as a linked list is, and how many types in all.
 const MOST_REPEATS: usize = 2;
@@ -22,8 +22,8 @@ pub fn parameters(
     function: &Function,
     uses: &Uses,
     examples: &[Example],
-    warnings: &mut Vec<Remark>,
-) -> Result<Vec<Member>, Vec<Remark>> {
+    warnings: &mut Vec<SourceNote>,
+) -> Result<Vec<Member>, Vec<SourceNote>> {
     let mut resolver = Resolver { module, uses, open: Vec::new(), opened: 0, is_guessed: false };
     let owner = function.owner.clone().filter(|_| function.takes_self);
     let own =
@@ -39,7 +39,7 @@ pub fn parameters(
             Ok(member) => members.push(member),
             Err(why) if parameter.is_optional => {
                 let message = format!("`{name}` is always left out, since {why}");
-                warnings.push(Remark::new(span, message, ""));
+                warnings.push(SourceNote::new(span, message, ""));
                 // Only Python can leave out an argument and give the next one.
                 is_cut = module.language != Language::Python;
             }
@@ -47,7 +47,7 @@ pub fn parameters(
                 let hint = "show a call with plain values in the doc comment, test a small \
                             function that takes such values and calls this one, or \
                     write a spec with an adapter";
-                errors.push(Remark::new(
+                errors.push(SourceNote::new(
                     span,
                     format!("no value can be made for `{name}`: {why}"),
                     hint,
@@ -57,7 +57,7 @@ pub fn parameters(
         if std::mem::take(&mut resolver.is_guessed) {
             let message = format!("nothing shows the type of `{name}`, so it is given integers");
             let hint = "declare its type, or show a call in the doc comment";
-            warnings.push(Remark::new(parameter.span.clone(), message, hint));
+            warnings.push(SourceNote::new(parameter.span.clone(), message, hint));
         }
     }
     if errors.is_empty() { Ok(members) } else { Err(errors) }

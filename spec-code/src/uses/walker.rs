@@ -38,6 +38,8 @@ pub struct Walker<'m> {
     frames: Vec<Frame>,
     /// The loops that are open, each with what its number of rounds comes from.
     loops: Vec<Origins>,
+    /// How many of those run over a constant, and so only multiply the time by its size.
+    constant_loops: usize,
     /// Literals here are messages, and no input is like them.
     is_in_message: bool,
     has_open_loop: bool,
@@ -57,6 +59,7 @@ impl<'m> Walker<'m> {
             entries: IndexMap::new(),
             frames: Vec::new(),
             loops: Vec::new(),
+            constant_loops: 0,
             is_in_message: false,
             has_open_loop: false,
             seen_constants: IndexSet::new(),
@@ -159,7 +162,7 @@ impl<'m> Walker<'m> {
         self.note_numeric(origins, |facts| facts.is_count = true);
         self.loops.push(origins.clone());
         let all: Origins = self.loops.iter().cloned().collect();
-        self.drive(&all, self.loops.len(), None);
+        self.drive(&all, self.loops.len() - self.constant_loops, None);
         self.loops.pop();
     }
 
@@ -531,7 +534,10 @@ impl<'m> Walker<'m> {
 
     fn for_loop(&mut self, target: &'m Node, over: &'m Node, body: &'m Node) {
         let rounds = self.bind_items(target, over);
+        let is_constant = usize::from(self.value(over).is_some());
+        self.constant_loops += is_constant;
         self.repeat(rounds, |walker| walker.visit(body));
+        self.constant_loops -= is_constant;
     }
 
     /// Sets the target to an item of `over`, and gives what the number of items comes from.

@@ -192,3 +192,13 @@ fn an_example_shows_what_a_type_from_another_file_is() {
     let source = "from .types import Pair\ndef f(p: Pair):\n    '>>> f((3, 4))'\n    return p";
     assert!(cases(&read("a.py:f", source)).contains(&json!({ "p": [3, 4] })));
 }
+
+#[test]
+fn each_entry_of_a_table_that_a_text_is_looked_up_in_is_a_text_of_its_own() {
+    let source = "const WORTH: [(char, u32); 3] = [('I', 1), ('V', 5), ('X', 10)];
+        pub fn f(s: &str) -> u32 {
+            s.chars().filter_map(|c| WORTH.iter().find(|it| it.0 == c)).map(|it| it.1).sum()
+        }";
+    let cases = cases(&read("a.rs:f", source));
+    assert!(["I", "V", "X"].iter().all(|it| cases.contains(&json!({ "s": it }))), "{cases:?}");
+}

@@ -9,11 +9,15 @@ use crate::{document, warnings};
 
 /// Reads a function of `src/a/b.rs`, in a crate with these `lib.rs` and `a/mod.rs`.
 fn read_in_crate(root: &str, middle: &str, function: &str) -> Spec {
+    read_with_manifest("[package]\nname = \"k\"\nedition.workspace = true", root, middle, function)
+}
+
+fn read_with_manifest(manifest: &str, root: &str, middle: &str, function: &str) -> Spec {
     let folder = tempfile::tempdir().unwrap();
     let own = "pub fn f(n: u8) {}\npub enum T { A, B }\nimpl T { pub fn m(self) {} }";
     fs::create_dir_all(folder.path().join("src/a")).unwrap();
     for (file, text) in [
-        ("Cargo.toml", "[package]\nname = \"k\""),
+        ("Cargo.toml", manifest),
         ("src/lib.rs", root),
         ("src/a/mod.rs", middle),
         ("src/a/b.rs", own),
@@ -47,5 +51,15 @@ fn a_private_module_that_hides_the_function_is_named() {
         ("mod a; pub use other::f;", "pub mod b;", "module `a`"),
     ] {
         assert!(warnings(&read_in_crate(root, middle, "f")).contains(hidden), "{root}");
+    }
+}
+
+#[test]
+fn a_crate_on_the_first_edition_is_told_that_the_tests_need_a_later_one() {
+    for (edition, is_told) in [("", true), ("edition = '2015'", true), ("edition = '2021'", false)]
+    {
+        let manifest = format!("[package]\nname = 'k'\n{edition}");
+        let spec = read_with_manifest(&manifest, "pub mod a;", "pub mod b;", "f");
+        assert_eq!(warnings(&spec).contains("edition 2018"), is_told, "{edition}");
     }
 }

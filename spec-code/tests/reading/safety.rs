@@ -166,3 +166,15 @@ fn a_loop_that_may_miss_its_end_is_named() {
         assert_eq!(listed.contains("this loop may not end"), is_named, "{body}");
     }
 }
+
+#[test]
+fn a_loop_over_a_constant_does_not_count_as_nesting() {
+    let source = "STEPS = [1000, 10, 1]\ndef f(n: int):\n    if n > 3999: return\n    for step in STEPS:\n        while n >= step: n -= step";
+    assert_among(&numbers(&cases(&read("a.py:f", source)), "n", |_| true), &[3999.0, 4000.0]);
+}
+
+#[test]
+fn a_limit_that_is_too_far_for_a_loop_is_named() {
+    let source = "def f(n: int):\n    if n > 10**6: return\n    return list(range(n))";
+    assert!(warnings(&read("a.py:f", source)).contains("up to 200 and not at its limit 1000000"));
+}

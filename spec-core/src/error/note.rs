@@ -91,12 +91,16 @@ impl Note {
 
 /// A mistake or a warning about some bytes of a text, as Casewise's other crates make them.
 #[derive(Debug, Clone)]
-pub struct Remark(Note);
+pub struct SourceNote(Note);
 
-impl Remark {
+impl SourceNote {
     /// Whoever takes it says whether it is a mistake.
-    pub fn new(bytes: Range<usize>, message: impl Into<String>, hint: impl Into<String>) -> Remark {
-        Remark(Note::error(bytes.into(), message, hint))
+    pub fn new(
+        bytes: Range<usize>,
+        message: impl Into<String>,
+        hint: impl Into<String>,
+    ) -> SourceNote {
+        SourceNote(Note::error(bytes.into(), message, hint))
     }
 
     pub(crate) fn into_note(self) -> Note {

@@ -32,7 +32,7 @@ pub(super) fn set_apart(model: &Model, id: ColumnId, values: &mut Values) {
         if is_inner {
             values.replaced.push(pick);
         } else {
-            values.apart.insert(value, reason);
+            values.doubtful.insert(value, reason);
         }
     }
     values.ordinary = values.valid.get_index_of(&usual).unwrap_or(0);

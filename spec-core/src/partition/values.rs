@@ -22,7 +22,7 @@ pub(crate) struct Values {
     /// Values that gave way to ones that keep the rules. A locked case may still have them.
     pub replaced: Vec<Pick>,
     /// Valid values that each get a case of their own, and are in no combination.
-    pub apart: IndexMap<Value, Reason>,
+    pub doubtful: IndexMap<Value, Reason>,
 }
 
 /// Completes a sentence that starts with the value. Listed values need none.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::node::{Data, Node};
 use super::reading::{Reading, read_document};
-use crate::error::{Error, Notes, Remark, Source};
+use crate::error::{Error, Notes, Source, SourceNote};
 use crate::model::Policies;
 use crate::value::Value;
 
@@ -24,7 +24,7 @@ pub struct Translation {
     /// The bytes that an item came from: the key of its list, and its position there.
     pub places: Vec<(&'static str, usize, Range<usize>)>,
     /// What there is to say about the source.
-    pub warnings: Vec<Remark>,
+    pub warnings: Vec<SourceNote>,
 }
 
 impl Translation {

@@ -96,7 +96,7 @@ fn search(
         choices: start.recorded,
         earlier: Vec::new(),
     };
-    if !options.is_for_lock {
+    if !options.expects_stale_lock {
         start.warn_if_stale(&suite.cases, &mut notes);
     }
     if let Some(most) = options.max_cases {

@@ -12,7 +12,7 @@ use crate::model::{Example, Form, Home, Model, Oracle};
 use crate::partition::Values;
 use crate::plan::{Boundary, TellingReasons, undefined_note};
 use crate::stack::checkpoint;
-use crate::telling::{APART, DRAWN, EDGE};
+use crate::telling::{DOUBTFUL, DRAWN, EDGE};
 use crate::value::Value;
 
 /// The values that a valid case's reason names.
@@ -174,7 +174,7 @@ impl Labeller<'_> {
         let is_listed = cells[id.0].is_some_and(|value| field.also.contains(value));
         let has_text = field.has_part(|part| matches!(part.form, Form::Text(_)));
         self.tells(id, cells)
-            .is_some_and(|why| why == EDGE || (has_text && !is_listed && why != APART))
+            .is_some_and(|why| why == EDGE || (has_text && !is_listed && why != DOUBTFUL))
     }
 
     fn phrases(
@@ -206,7 +206,8 @@ impl Labeller<'_> {
             return verdict.faults.iter().take(MOST_NAMED).flat_map(fault_phrases).collect();
         }
         let first = boundary.into_iter().flat_map(|boundary| boundary.columns.iter().copied());
-        let edges = model.ids().filter(|&id| matches!(self.tells(id, cells), Some(EDGE | APART)));
+        let edges =
+            model.ids().filter(|&id| matches!(self.tells(id, cells), Some(EDGE | DOUBTFUL)));
         first.chain(edges).chain(self.varying()).unique().take(MOST_NAMED).map(phrase).collect()
     }
 
@@ -227,7 +228,7 @@ impl Labeller<'_> {
             let column = model.column(id);
             let values = &self.values[id.0];
             let own = values.valid.get(&column.field.pick(cells[id.0]));
-            let own = own.or_else(|| values.apart.get(cells[id.0]?));
+            let own = own.or_else(|| values.doubtful.get(cells[id.0]?));
             match (cells[id.0], own.and_then(Option::as_deref).or(self.tells(id, cells))) {
                 (None, _) => format!("{} is left out", column.path),
                 (Some(value), Some(reason)) => {

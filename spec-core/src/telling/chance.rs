@@ -90,8 +90,7 @@ impl<'a> Drawer<'a> {
     /// The column's value in this turn. Its numbers and strings are added to the `earlier` ones.
     pub fn draw(&self, turn: usize, earlier: &mut Vec<Value>) -> Option<Value> {
         let mut shares = (0..SHARES).collect_vec();
-        let mut order = Random::new(self.seed, (2 * (turn / SHARES)) as u64);
-        (1..SHARES).for_each(|at| shares.swap(at, order.below(at + 1)));
+        Random::new(self.seed, (2 * (turn / SHARES)) as u64).shuffle(&mut shares);
         let random = Random::new(self.seed, (2 * turn + 1) as u64);
         Draw { drawer: self, turn, random, earlier }.value(
             self.field,

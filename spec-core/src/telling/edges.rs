@@ -10,7 +10,7 @@ use crate::text::TextFault;
 use crate::value::{Scale, Value};
 
 pub(crate) const EDGE: &str = "is at an edge of 32 or 64 bits";
-pub(crate) const APART: &str = "is allowed, though often refused";
+pub(crate) const DOUBTFUL: &str = "is allowed, though often refused";
 pub(super) const LOOSE: &str = "has more text beside what its pattern matches";
 
 /// Edges are looked for this many levels inside a column.

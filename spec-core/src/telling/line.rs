@@ -7,7 +7,7 @@ use rust_decimal::prelude::ToPrimitive;
 use crate::model::{Field, Interval, Kind, Ranges};
 use crate::partition::tested_intervals;
 use crate::random::Random;
-use crate::value::{DAY, Number, Scale, Value};
+use crate::value::{DAY, Scale, Value};
 
 /// How far a value goes where a side is open, in units, days or years. A number may be the size of
 /// something that the subject builds, so it goes no further than the column's own values do.
@@ -56,10 +56,7 @@ impl<'r> Line<'r> {
 
     /// The value at a point, if that is on one of the steps.
     pub fn value(&self, point: Decimal) -> Option<Value> {
-        let float = |number| Number::new(number).to_f64();
-        // Validators divide floats, and so refuse 0.3 as a multiple of 0.1.
-        let is_agreed =
-            self.ranges.multiple.is_none_or(|it| (float(point) / float(it)).fract() == 0.0);
+        let is_agreed = self.ranges.is_multiple_in_floats(point);
         (self.at_or_below(point)? == point && is_agreed).then(|| self.ranges.scale.value(point))?
     }
 

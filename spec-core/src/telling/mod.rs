@@ -11,7 +11,7 @@ mod named;
 mod taste;
 
 pub(crate) use chance::{DRAWN, Drawer};
-pub(crate) use edges::{APART, EDGE};
+pub(crate) use edges::{DOUBTFUL, EDGE};
 pub(crate) use taste::Proposals;
 
 use crate::expr::ColumnId;
@@ -74,8 +74,8 @@ impl<'m> Proposer<'m> {
         let unlimited = edges::propose(&self.parts, self.field).into_iter().map(|it| (it, EDGE));
         let loose = edges::loose_match(self.field, self.values).into_iter();
         let unstated = unlimited.chain(loose.map(|it| (it, edges::LOOSE)));
-        let apart = self.values.apart.keys().map(|it| (it.clone(), APART));
-        unstated.filter(|(value, _)| self.is_new(value)).chain(apart).collect()
+        let doubtful = self.values.doubtful.keys().map(|it| (it.clone(), DOUBTFUL));
+        unstated.filter(|(value, _)| self.is_new(value)).chain(doubtful).collect()
     }
 
     /// More invalid values: slips in a pattern, and lists with their bad item at the other end.
@@ -105,7 +105,7 @@ impl<'m> Proposer<'m> {
         let pick = Pick::Value(value.clone());
         !(self.field.untested.contains(value)
             || self.values.valid.contains_key(&pick)
-            || self.values.apart.contains_key(value)
+            || self.values.doubtful.contains_key(value)
             || self.values.invalid.contains_key(&pick))
     }
 }

@@ -85,6 +85,10 @@ fn values_come_back_as_their_types() {
 
     let floats = [0.0, 0.1, 4.5, 8.9, 9.0, 0.5, 1.5, 2.5, 1.0, -0.1, 9.1];
     assert_eq!(all(&Column::range("float", 0.0..=9.0)), floats);
+    for (low, fraction) in [(0.0, 0.5), (7.0, 9.75), (-1e27, -0.5)] {
+        let wide = all(&Column::range("wide", low..=1e27));
+        assert!(wide.contains(&fraction) && wide.contains(&1e27), "{wide:?}");
+    }
     let single = all(&Column::range("single", 1.0_f32..=1_000_000.0).set("step", 0.01));
     assert!(single.contains(&1_000_000_f32.next_up()), "{single:?}");
 }

@@ -338,3 +338,35 @@ fn a_property_that_is_read_only_in_one_use_of_a_schema_is_required_in_another() 
     assert!(cases.contains(&(with(json!({ "id": "x", "name": "a" })), true)));
     assert!(cases.contains(&(with(json!({ "name": "a" })), false)));
 }
+
+#[test]
+fn a_property_that_is_read_only_in_one_alternative_is_required_in_another() {
+    let variant = |kind: &str, id: Value| {
+        json!({
+            "type": "object",
+            "properties": { "kind": { "enum": [kind] }, "id": id },
+            "required": ["kind", "id"],
+        })
+    };
+    let new = variant("new", json!({ "enum": ["x"], "readOnly": true }));
+    let known = variant("known", json!({ "enum": ["x"] }));
+    let cases = crate::unions::bodies(json!({ "oneOf": [new, known] }), json!({}));
+    assert!(cases.contains(&(json!({ "kind": "new" }), true)), "{cases:?}");
+    assert!(cases.contains(&(json!({ "kind": "known", "id": "x" }), true)), "{cases:?}");
+    assert!(!cases.contains(&(json!({ "kind": "known" }), true)), "{cases:?}");
+}
+
+#[test]
+fn a_read_only_property_is_absent_for_not_and_if() {
+    let body = |more: (&str, Value), then: Value| {
+        let id = json!({ "enum": ["x"], "readOnly": true });
+        let properties = json!({ "id": id, "name": { "enum": ["a"] } });
+        json!({ "type": "object", "properties": properties, more.0: more.1, "then": then })
+    };
+    let has_id = json!({ "required": ["id"] });
+    for keyword in ["not", "if"] {
+        let body = body((keyword, has_id.clone()), json!({ "required": ["name"] }));
+        let cases = crate::unions::bodies(body, json!({}));
+        assert!(cases.contains(&(json!({}), true)), "{keyword}: {cases:?}");
+    }
+}

@@ -56,24 +56,42 @@ fn has_key(text: &str, key: &str) -> bool {
 
 fn without_content(diagnostic: &Diagnostic, text: &str) -> String {
     let level = if diagnostic.is_error() { "error" } else { "warning" };
-    let mut shown = format!("{level}: {}", without_quotes(diagnostic.message(), text));
+    let shows_names = diagnostic.file().is_some_and(is_source_code);
+    let without_quotes = |message| without_quotes(message, text, shows_names);
+    let mut shown = format!("{level}: {}", without_quotes(diagnostic.message()));
     if let (Some(file), Some((line, column))) = (diagnostic.file(), diagnostic.place()) {
         shown += &format!("\n --> {file}:{line}:{column}");
     }
     if !diagnostic.hint().is_empty() {
-        shown += &format!("\n  = help: {}", without_quotes(diagnostic.hint(), text));
+        shown += &format!("\n  = help: {}", without_quotes(diagnostic.hint()));
     }
     shown
 }
 
+/// The lines of such a file may hold secrets too, but the names of its functions and types do not.
+#[cfg(feature = "code")]
+fn is_source_code(file: &str) -> bool {
+    casewise_code::Address::parse(Path::new(file)).is_some()
+}
+
+#[cfg(not(feature = "code"))]
+fn is_source_code(_: &str) -> bool {
+    false
+}
+
 /// The message with `…` for whatever it quotes from the text, between backticks or quotes.
-fn without_quotes(message: &str, text: &str) -> String {
+fn without_quotes(message: &str, text: &str, shows_names: bool) -> String {
     let mut message = message.to_owned();
     for quote in ["`", "\""] {
         let mut parts: Vec<_> = message.split(quote).collect();
         for quoted in parts.iter_mut().skip(1).step_by(2) {
+            let is_name =
+                quote == "`" && quoted.chars().all(|c| c.is_alphanumeric() || "_.".contains(c));
             // A long value is quoted by its start, and punctuation is the reader's own.
-            if quoted.len() > 2 && text.contains(quoted.trim_end_matches('…')) {
+            if quoted.len() > 2
+                && !(shows_names && is_name)
+                && text.contains(quoted.trim_end_matches('…'))
+            {
                 *quoted = "…";
             }
         }

@@ -45,7 +45,6 @@ impl Call {
         if let Err(outside) = casewise::output::confine(&address.file, &self.folders) {
             return Some(Err(outside));
         }
-        // No backticks here: `quoting` would hide `force` if the source file had that word too.
         let remedy = "set force to true if the user agrees";
         let danger = if refuses_danger { Danger::Refuse(remedy) } else { Danger::Warn };
         Some(address.read(output.and_then(Path::parent).unwrap_or(self.folders.first()?), danger))

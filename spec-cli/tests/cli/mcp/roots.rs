@@ -98,3 +98,16 @@ fn an_error_quotes_a_spec_but_no_other_file() {
     let result = session.call("validate-spec", json!({ "path": "age.json" }));
     assert!(refusal(&result).contains(r#"{"mni": 18"#));
 }
+
+#[test]
+fn an_error_in_source_code_shows_its_names_but_not_its_lines() {
+    let project = Project::new();
+    let mut session = Session::new(&project);
+    project.write("shop.py", "TOKEN = 'hush'\ndef fee(parcel: Parcel, key='hush'): pass");
+    for (function, name) in [("fee", "`Parcel`"), ("TOKEN", "`TOKEN`")] {
+        let result =
+            session.call("validate-spec", json!({ "path": format!("shop.py:{function}") }));
+        let reply = result.to_string();
+        assert!(reply.contains(name) && !reply.contains("hush"), "{reply}");
+    }
+}

@@ -93,7 +93,7 @@ impl<'a, 'm> Hashing<'a, 'm> {
                 Some(first) => first.points.clone(),
                 None => (0..columns).map(|_| self.random.below(self.choices) as Point).collect(),
             };
-            (1..columns).for_each(|at| points.swap(at, self.random.below(at + 1)));
+            self.random.shuffle(&mut points);
             let through =
                 |stem: &Vec<usize>| self.space.plane_through(stem.iter().map(|&it| points[it]));
             let planes = self.stems.iter().map(through).collect();

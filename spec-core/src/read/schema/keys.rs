@@ -35,7 +35,10 @@ impl<'t> Translator<'t> {
     pub fn named_keys(&self, ids: &[Id]) -> Vec<Key> {
         let tree = self.tree;
         let properties = ids.iter().flat_map(|&id| &tree[id].properties);
-        let read_only = properties.filter(|(_, id)| tree.is_read_only(*id));
+        // One that is still required is so by an alternative in which it is not `readOnly`.
+        let is_required = |name| ids.iter().any(|&id| tree[id].required.contains(name));
+        let read_only =
+            properties.filter(|(name, id)| tree.is_read_only(*id) && !is_required(name));
         let read_only: Vec<&String> = read_only.map(|(name, _)| name).collect();
         let names = self.names(ids).filter(|name| !read_only.contains(name));
         names.map(|name| Key { name: name.clone(), role: Role::Full }).collect()

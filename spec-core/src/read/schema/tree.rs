@@ -177,13 +177,16 @@ impl Choice {
         }
     }
 
-    pub fn parts_mut(&mut self) -> Vec<&mut Id> {
+    /// The parts that a valid value may have to meet. `not` and a condition only ask about it.
+    pub fn outcomes(&self) -> Vec<Id> {
+        self.clone().outcomes_mut().into_iter().map(|part| *part).collect()
+    }
+
+    pub fn outcomes_mut(&mut self) -> Vec<&mut Id> {
         match self {
             Choice::AnyOf(parts) | Choice::OneOf(parts) => parts.iter_mut().collect(),
-            Choice::Not(part) => vec![part],
-            Choice::If { condition, then, otherwise, .. } => {
-                [condition].into_iter().chain(then).chain(otherwise).collect()
-            }
+            Choice::Not(_) => Vec::new(),
+            Choice::If { then, otherwise, .. } => then.iter_mut().chain(otherwise).collect(),
         }
     }
 }
