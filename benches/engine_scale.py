@@ -25,6 +25,7 @@ from measure import (
     SHARED,
     SUITE,
     WORK,
+    Command,
     Run,
     build_casewise,
     check_suite,
@@ -37,8 +38,6 @@ MODELS = SHARED / "large-models"
 FEATURE_TOOL = SHARED / "tools" / "feature_model.py"
 PICT_SECONDS = 30
 SAMPLER_SECONDS = 60
-
-Command = list[str | Path]
 
 
 @dataclass(frozen=True)

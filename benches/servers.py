@@ -15,13 +15,11 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from measure import build_casewise
+from measure import Command, build_casewise
 
 SCRIPTS = Path(__file__).with_name("mcp_servers")
 MOST_RATIO = 0.5
 MOST_MEGABYTES = 100
-
-Command = list[str | Path]
 
 
 @dataclass(frozen=True)

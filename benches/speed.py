@@ -17,7 +17,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from measure import ROOT, SHARED, build_casewise
+from measure import ROOT, SHARED, Command, build_casewise
 from speed_specs import (
     GROWING,
     Json,
@@ -31,8 +31,6 @@ from speed_specs import (
 
 WORK = ROOT / "target" / "speed"
 BAD_INPUT = 2
-
-Command = list[str | Path]
 
 
 @dataclass(frozen=True)
