@@ -1,11 +1,13 @@
 //! Shapes, written as the columns of a spec.
 
+use std::ops::RangeInclusive;
+
 use casewise::Value;
 use itertools::Itertools;
 
 use crate::flow::Findings;
 use crate::module::tidy;
-use crate::samples::large_numbers;
+use crate::scales::large_numbers;
 use crate::shape::{Form, Member, Number, Shape};
 use crate::uses::SPECIAL_FLOATS;
 
@@ -21,6 +23,9 @@ const USUAL_FRACTION: f64 = 7.5;
 
 /// The most of the code's own strings that get a case as a whole text.
 const MOST_OWN: usize = 12;
+
+/// A length that the code names gets texts of its own if made-up ones are shorter, within reason.
+const LONG: RangeInclusive<usize> = 9..=2_000;
 
 pub type Entries = Vec<(&'static str, Value)>;
 
@@ -76,7 +81,11 @@ impl Writer<'_> {
                 let own = if is_looked_up { self.strings } else { pieces };
                 let is_word = |it: &&String| it.len() > 1 || it.contains(char::is_alphanumeric);
                 let whole = own.iter().filter(is_word).take(MOST_OWN);
-                let also = listed("also", whole.map(|it| it.as_str().into()).collect());
+                let lengths = shape.facts.lengths.iter().filter(|it| LONG.contains(it));
+                let lengths = lengths.filter(|_| self.most_items.is_none());
+                let long = lengths.flat_map(|it| it - 1..=it + 1).map(|it| "a".repeat(it));
+                let also = whole.cloned().chain(long).unique().map(Value::from);
+                let also = listed("also", also.collect());
                 (
                     Some("string"),
                     limit("maxLength", CHARACTERS_PER_ITEM).into_iter().chain(also).collect(),

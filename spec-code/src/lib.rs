@@ -11,6 +11,7 @@
 //! | `shape` | The values that each parameter can have, from types, examples and uses |
 //! | `flow` | Its conditions in terms of those parameters, each with what leads to it |
 //! | `samples` | Made-up calls, for what `flow` cannot follow |
+//! | `scales` | Large numbers, for code that divides its input into units |
 //! | `target`, `rust_path` | How tests import it |
 //! | `columns`, `translate` | The spec document |
 
@@ -23,6 +24,7 @@ mod parse;
 mod pattern;
 mod rust_path;
 mod samples;
+mod scales;
 mod shape;
 mod subject;
 mod target;

@@ -15,7 +15,7 @@ use crate::shape::{Form, Member};
 use crate::tree::{SELF, Span};
 use crate::{examples, flow, samples, shape, target, uses};
 
-/// The conditions that one warning lists.
+/// The lines that one warning lists.
 const MOST_LISTED: usize = 30;
 
 const TAKE_A_LIST: &str = "test a small function that takes a list and calls this one";
@@ -58,7 +58,7 @@ pub fn translate(
         SourceNote::new(span.clone(), "this loop may not end for some cases", hint)
     }));
 
-    let findings = flow::follow(module, function, &columns);
+    let findings = flow::follow(module, function, &columns, &uses);
     let unnamed = columns.iter_mut().filter(|column| !findings.names(&column.name));
     unnamed.for_each(Member::keep_to_default);
     let greatest = module.language.greatest_number();
@@ -182,16 +182,18 @@ fn add_listed(members: &[Member], prefix: &str, paths: &mut Vec<String>) {
 }
 
 fn unfollowed_warning(spans: &[&Span], text: &str) -> Option<SourceNote> {
-    let line = |span: &&Span| {
-        let number = text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1;
-        format!(
-            "\nline {number}: {}",
-            first_words(text.get((*span).clone()).unwrap_or_default(), 80)
-        )
-    };
-    let mut lines: String = spans.iter().take(MOST_LISTED).map(line).dedup().collect();
-    if spans.len() > MOST_LISTED {
-        lines += &format!("\n… and {} more", spans.len() - MOST_LISTED);
+    let ends = text.match_indices('\n').map(|(at, _)| at).collect_vec();
+    let line_of = |at: usize| ends.partition_point(|&end| end < at) + 1;
+    let by_line = spans.chunk_by(|one, next| line_of(one.start) == line_of(next.start));
+    let count = by_line.clone().count();
+    let mut lines = String::new();
+    for same in by_line.take(MOST_LISTED) {
+        let (start, end) = (same[0].start, same.iter().map(|span| span.end).max()?);
+        let code = first_words(text.get(start..end).unwrap_or_default(), 80);
+        lines += &format!("\nline {}: {code}", line_of(start));
+    }
+    if count > MOST_LISTED {
+        lines += &format!("\n… and {}", counted(count - MOST_LISTED, "more line"));
     }
     let message = format!(
         "{} could not be followed back to the parameters",

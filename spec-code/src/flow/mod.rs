@@ -17,11 +17,12 @@ pub use findings::{Boundary, Findings};
 use crate::module::{Function, Module};
 use crate::shape::{Form, Member, Shape};
 use crate::tree::SELF;
+use crate::uses::Uses;
 use known::Known;
 use term::{ITEM, Term};
 use walker::Walker;
 
-pub fn follow(module: &Module, function: &Function, columns: &[Member]) -> Findings {
+pub fn follow(module: &Module, function: &Function, columns: &[Member], uses: &Uses) -> Findings {
     let mut findings = Findings::default();
     findings.taken.insert(ITEM.into());
     for column in columns {
@@ -43,7 +44,7 @@ pub fn follow(module: &Module, function: &Function, columns: &[Member]) -> Findi
         function,
         function.parameters.iter().map(|it| Known::from(column(&it.name))).collect(),
     );
-    walker.finish()
+    walker.finish(uses.reached.iter().filter_map(|name| module.functions.get(name)))
 }
 
 fn add_item_fields(shape: &Shape, is_item: bool, findings: &mut Findings) {

@@ -70,7 +70,9 @@ impl<'m> Walker<'m> {
         }
     }
 
-    pub fn finish(mut self) -> Findings {
+    /// `reached` are functions that a call may get to in ways that this walk cannot follow.
+    pub fn finish(mut self, reached: impl Iterator<Item = &'m Function>) -> Findings {
+        self.entered.extend(reached);
         let all = self.entered.iter().flat_map(|function| reads::conditions(&function.body));
         let left = all.filter(|span| !self.findings.followed.contains(span)).unique();
         self.findings.unfollowed = left.sorted_by_key(|span| span.start).collect();

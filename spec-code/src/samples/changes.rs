@@ -5,6 +5,7 @@ use casewise::random::Random;
 use itertools::Itertools;
 
 use super::maker::Maker;
+use super::matches::other_case;
 use super::numbers;
 use crate::shape::{Form, Member, Shape};
 
@@ -29,6 +30,11 @@ fn changed(maker: &mut Maker, shape: &Shape, value: &Value) -> Value {
         (Form::Number(_), Value::Number(number)) => {
             let step = *maker.random.pick(&[-2.0, -1.0, 1.0, 1.0, 2.0, 3.0]);
             numbers::fitted(shape, number.to_f64() + step)
+        }
+        (Form::Text { is_char: false, .. }, Value::String(text))
+            if let Some(own) = maker.rare_string() =>
+        {
+            reworded(text, own, &mut maker.random).into()
         }
         (Form::Text { is_char: false, .. }, Value::String(text)) if !text.is_empty() => {
             let mut characters = text.chars().collect_vec();
@@ -55,6 +61,21 @@ fn changed(maker: &mut Maker, shape: &Shape, value: &Value) -> Value {
             _ => maker.value(shape, 0),
         },
     }
+}
+
+/// The text in the other letter case, or with one of the code's strings put in or in place of a word.
+fn reworded(text: &str, own: &str, random: &mut Random) -> String {
+    let runs = text.chars().chunk_by(|c| (c.is_alphabetic(), c.is_numeric()));
+    let mut runs = runs.into_iter().map(|(_, run)| String::from_iter(run)).collect_vec();
+    let at = random.below(runs.len() + 1);
+    let is_alike =
+        |run: &String| run.starts_with(char::is_alphabetic) == own.starts_with(char::is_alphabetic);
+    match random.below(5) {
+        0 => return other_case(text),
+        1 | 2 if let Some(at) = runs.iter().rposition(is_alike) => runs[at] = own.into(),
+        _ => runs.insert(at, own.into()),
+    }
+    runs.concat()
 }
 
 /// Drops, repeats or swaps one of the items, of which there must be some.

@@ -111,6 +111,12 @@ impl<'a> Maker<'a> {
         Some(all[at].clone())
     }
 
+    /// Now and then one of the code's strings.
+    pub fn rare_string(&mut self) -> Option<&'a str> {
+        let own = &self.vocabulary.strings;
+        (!own.is_empty() && self.random.one_in(3)).then(|| &**self.random.pick(own))
+    }
+
     fn key(&mut self) -> String {
         let own = &self.vocabulary.strings;
         if own.is_empty() || self.random.one_in(2) {

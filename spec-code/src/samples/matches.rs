@@ -38,7 +38,7 @@ fn letter_count(text: &str) -> usize {
     text.chars().filter(char::is_ascii_alphabetic).count()
 }
 
-fn other_case(text: &str) -> String {
+pub fn other_case(text: &str) -> String {
     let other = |c: char| match c.is_ascii_lowercase() {
         true => c.to_ascii_uppercase(),
         false => c.to_ascii_lowercase(),

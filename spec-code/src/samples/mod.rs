@@ -8,7 +8,6 @@ mod lists;
 mod maker;
 mod matches;
 mod numbers;
-mod scales;
 mod theme;
 mod words;
 
@@ -19,7 +18,6 @@ use crate::examples::Example;
 use crate::module::Function;
 use crate::shape::{Form, Member, Shape};
 use maker::Maker;
-pub use scales::large_numbers;
 pub use theme::Vocabulary;
 
 /// The most calls that are taken from the doc comment.
@@ -30,6 +28,9 @@ const MOST_EXAMPLES: usize = 12;
 const LEAST_MADE: usize = 8;
 const MADE_FOR_EACH: usize = 2;
 const MOST_MADE: usize = 60;
+
+/// After this many, nearly all are changes to documented calls.
+const MANY_MADE: usize = 20;
 
 /// The calls of the doc comment that the columns can hold, each as an object.
 pub fn documented(function: &Function, columns: &[Member], examples: &[Example]) -> Vec<Value> {
@@ -68,7 +69,12 @@ pub fn made_up(
         .min(MOST_MADE);
     let calls = (0..2 * count).map(|turn| {
         let mut maker = Maker::new(turn, vocabulary, columns);
-        match documented.get(turn / 3 % documented.len().max(1)).filter(|_| turn % 3 == 1) {
+        // Many conditions mean many guards, and only calls like the documented ones get past those.
+        let example = match turn < MANY_MADE {
+            true => (turn % 3 == 1).then_some(turn / 3),
+            false => (turn % 5 != 0).then_some(turn),
+        };
+        match example.and_then(|at| documented.get(at % documented.len().max(1))) {
             Some(example) => changes::changed_call(&mut maker, columns, example),
             None => maker.record(columns),
         }

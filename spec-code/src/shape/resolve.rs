@@ -44,9 +44,14 @@ pub fn parameters(
                 is_cut = module.language != Language::Python;
             }
             Err(why) => {
-                let hint = "show a call with plain values in the doc comment, test a small \
-                            function that takes such values and calls this one, or \
-                    write a spec with an adapter";
+                let by_example = match module.language {
+                    Language::Rust => "",
+                    _ => "show a call with plain values in the doc comment, ",
+                };
+                let hint = format!(
+                    "{by_example}test a small function that takes plain values and calls this one, \
+                     or write a spec with an adapter"
+                );
                 errors.push(SourceNote::new(
                     span,
                     format!("no value can be made for `{name}`: {why}"),

@@ -67,7 +67,7 @@ const MEANINGS: [(Call, &str); 25] = [
     (Call::Split, "lines rsplit split split_ascii_whitespace split_whitespace splitlines"),
     (
         Call::Search,
-        "contains contains_key count endsWith ends_with endswith find has includes index indexOf \
+        "contains contains_key count endsWith ends_with endswith eq_ignore_ascii_case find has includes index indexOf \
         lastIndexOf matches replace replaceAll rfind startsWith starts_with startswith",
     ),
     (Call::Take, "at charAt first get heappop last next nth pop pop_front popleft shift"),

@@ -59,6 +59,8 @@ pub struct Facts {
     pub strange_use: Option<Span>,
     /// The constants that it is compared with.
     pub compared: IndexSet<Value>,
+    /// Those that its length, or that of a part of it, is compared with.
+    pub lengths: IndexSet<usize>,
     /// How many items are taken out of it by their positions.
     pub arity: Option<usize>,
     /// The runs that are cut out of it at fixed positions.
@@ -92,7 +94,7 @@ pub struct Drive {
 }
 
 impl Drive {
-    /// Each round divides it, so even a large one ends soon.
+    /// Each round divides it, or only its remainder counts, so even a large one ends soon.
     pub const LOGARITHMIC: usize = 0;
     pub const EXPONENTIAL: usize = usize::MAX;
 
@@ -134,6 +136,8 @@ pub struct Uses {
     /// The strings and numbers in the code, without those of its messages.
     pub constants: IndexSet<Value>,
     pub patterns: IndexSet<Pattern>,
+    /// The functions of the file that a call may reach, by their qualified names.
+    pub reached: IndexSet<String>,
     /// Set where the time of a call may grow very fast with the size of its lists and texts.
     pub most_items: Option<usize>,
     /// The conditions of the loops that may not end, however small the values are.

@@ -16,6 +16,8 @@ enum Relation {
     Held(usize),
     /// It is a number that is worked out from that value.
     Computed,
+    /// The same, but small however large that value is, as `n % 60` is.
+    Bounded,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -33,8 +35,7 @@ impl Origins {
 
     /// Those, and the places that it is worked out from.
     pub fn numeric(&self) -> impl Iterator<Item = &Place> {
-        let is_plain = |how: &Relation| matches!(how, Relation::Held(0) | Relation::Computed);
-        self.0.iter().filter(move |(_, how)| is_plain(how)).map(|(place, _)| place)
+        self.with_growth().map(|(place, _)| place)
     }
 
     fn each(&self, change: impl Fn(&Place, Relation) -> Option<(Place, Relation)>) -> Origins {
@@ -46,7 +47,7 @@ impl Origins {
         self.each(|place, how| match how {
             Relation::Held(0) => Some((inside(place, Step::Item), how)),
             Relation::Held(depth) => Some((place.clone(), Relation::Held(depth - 1))),
-            Relation::Computed => None,
+            Relation::Computed | Relation::Bounded => None,
         })
     }
 
@@ -73,8 +74,24 @@ impl Origins {
         })
     }
 
+    /// Those of a number that is worked out from it.
     pub fn computed(&self) -> Origins {
-        Origins(self.numeric().map(|place| (place.clone(), Relation::Computed)).collect())
+        self.each(|place, how| match how {
+            Relation::Held(0) => Some((place.clone(), Relation::Computed)),
+            Relation::Held(_) => None,
+            _ => Some((place.clone(), how)),
+        })
+    }
+
+    /// Those of its remainder by a small number.
+    pub fn bounded(&self) -> Origins {
+        Origins(self.numeric().map(|place| (place.clone(), Relation::Bounded)).collect())
+    }
+
+    /// The numeric places, each with whether the value grows with it.
+    pub fn with_growth(&self) -> impl Iterator<Item = (&Place, bool)> {
+        let numeric = self.0.iter().filter(|(_, how)| !matches!(how, Relation::Held(1..)));
+        numeric.map(|(place, how)| (place, *how != Relation::Bounded))
     }
 
     pub fn add(&mut self, other: Origins) {

@@ -8,13 +8,16 @@ use super::calls::{self, Call};
 use super::facts::{Drive, Facts, Uses};
 use super::loops;
 use super::origins::Origins;
-use crate::module::{Function, Language, Module, Type};
+use crate::module::{Function, Language, Module, Type, qualified};
 use crate::pattern::Pattern;
 use crate::tree::{Kind, Node, Operator, is_among, is_of_self};
 
 /// Calls are followed each time that they are made, which may multiply. This many nodes end it.
 const MOST_STEPS: usize = 100_000;
 const DEEPEST_CALL: usize = 12;
+
+/// A loop of up to this many rounds is short.
+const SMALL_MODULUS: i64 = 10_000;
 
 /// A function that is being followed.
 struct Frame {
@@ -35,6 +38,8 @@ pub struct Walker<'m> {
     /// The variables that hold a constant, and those that run over the items of one.
     tables: IndexMap<String, Value>,
     entries: IndexMap<String, Value>,
+    /// The variables that have been given the result of a division.
+    quotients: IndexSet<&'m str>,
     frames: Vec<Frame>,
     /// The loops that are open, each with what its number of rounds comes from.
     loops: Vec<Origins>,
@@ -57,6 +62,7 @@ impl<'m> Walker<'m> {
             closures: IndexMap::new(),
             tables: IndexMap::new(),
             entries: IndexMap::new(),
+            quotients: IndexSet::new(),
             frames: Vec::new(),
             loops: Vec::new(),
             constant_loops: 0,
@@ -88,6 +94,7 @@ impl<'m> Walker<'m> {
 
     /// Follows a call of one of the file's functions. It shares only `self` with its caller.
     pub fn enter(&mut self, function: &'m Function, arguments: Vec<Origins>) -> Origins {
+        self.uses.reached.insert(qualified(function.owner.as_deref(), &function.name));
         let outer: Vec<_> = self.variables.extract_if(.., |name, _| !is_of_self(name)).collect();
         let caller = std::mem::replace(&mut self.function, function);
         for (parameter, origins) in function.parameters.iter().zip(&arguments) {
@@ -154,7 +161,10 @@ impl<'m> Walker<'m> {
     }
 
     fn drive(&mut self, origins: &Origins, depth: usize, floor: Option<i64>) {
-        self.note_numeric(origins, |facts| facts.add_drive(depth, floor));
+        for (place, grows) in origins.with_growth() {
+            let depth = if grows || depth > 1 { depth } else { Drive::LOGARITHMIC };
+            self.uses.places.entry(place.clone()).or_default().add_drive(depth, floor);
+        }
     }
 
     /// Notes that the value is a number of rounds, or the size of something that is made.
@@ -283,6 +293,7 @@ impl<'m> Walker<'m> {
                 if let (Some(name), Kind::Lambda) = (parts[0].name(), &parts[1].kind) {
                     self.closures.insert(name.into(), &parts[1]);
                 }
+                self.quotients.extend(parts[0].name().filter(|_| self.is_quotient(&parts[1])));
                 let mut origins = self.visit(&parts[1]);
                 if self.is_reworked(&parts[0], &parts[1]) {
                     origins = self.visit(&parts[0]);
@@ -357,6 +368,10 @@ impl<'m> Walker<'m> {
                 self.visit(constant);
             }
             return Origins::default();
+        }
+        // As in `text.trim_matches(is_blank)`.
+        if let Some(function) = self.module.function(node, self.function) {
+            return self.enter(function, Vec::new());
         }
         let Kind::Field(name) = &node.kind else { return Origins::default() };
         let owner = self.visit(&node.parts[0]);
@@ -445,6 +460,8 @@ impl<'m> Walker<'m> {
             for (origins, other) in sides.iter().zip([right, left]) {
                 self.table_around(other).into_iter().for_each(|table| self.among(origins, &table));
             }
+            self.face((left, &sides[0]), right);
+            self.face((right, &sides[1]), left);
             self.note(&both, |facts| facts.is_inspected |= operator.is_order());
             self.frames.last_mut().into_iter().for_each(|frame| frame.decisive.add(both.clone()));
             // As in `typeof x === "string"`.
@@ -503,7 +520,34 @@ impl<'m> Walker<'m> {
             facing().for_each(|(origins, value)| self.meet(origins, value));
         }
         self.note(&both, |facts| facts.is_number |= operator != Operator::Add);
-        both.computed()
+        let is_small = |it: &Value| it.as_i64().is_some_and(|it| (1..=SMALL_MODULUS).contains(&it));
+        match operator == Operator::Remainder && values[1].as_ref().is_some_and(is_small) {
+            true => both.bounded(),
+            false => both.computed(),
+        }
+    }
+
+    /// Notes what a comparison with `other` says beyond its constant: a length to try, or that the
+    /// value meets fractions.
+    fn face(&mut self, (own, origins): (&'m Node, &Origins), other: &Node) {
+        if self.is_quotient(other) {
+            self.note(origins, |facts| facts.has_fraction = true);
+        }
+        let length = self.value(other).and_then(|it| usize::try_from(it.as_i64()?).ok());
+        if let (Some(("len", measured)), Some(length)) = (own.as_call(), length) {
+            let measured: Origins = measured.iter().map(|it| self.visit(it)).collect();
+            for place in measured.exact() {
+                // A text as long as that is also one word as long as that.
+                for end in 1..=place.len() {
+                    self.uses.places.entry(place[..end].into()).or_default().lengths.insert(length);
+                }
+            }
+        }
+    }
+
+    fn is_quotient(&self, node: &Node) -> bool {
+        node.kind == Kind::Binary(Operator::Divide)
+            || node.name().is_some_and(|name| self.quotients.contains(name))
     }
 
     /// Notes the unit that a number is cut into. Another input is none, as in `total / count`.

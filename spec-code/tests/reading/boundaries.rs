@@ -280,3 +280,13 @@ fn a_condition_is_followed_past_a_replacement() {
     assert_eq!(warnings(&spec), "");
     assert!(cases(&spec).iter().any(|it| it["s"].as_str().unwrap().ends_with("||")));
 }
+
+#[test]
+fn a_condition_in_a_method_or_in_a_function_that_is_handed_on_is_listed() {
+    let source = "pub fn f(s: &str) -> bool { Parser::new().check(s.trim_matches(is_blank)) }
+        fn is_blank(c: char) -> bool { c == '\\t' }
+        struct Parser;
+        impl Parser { fn check(&self, s: &str) -> bool { s.len() > 3 } }";
+    let listed = warnings(&read("a.rs:f", source));
+    assert!(listed.contains("line 2: c == ") && listed.contains("line 4: s.len() > 3"), "{listed}");
+}

@@ -202,3 +202,40 @@ fn each_entry_of_a_table_that_a_text_is_looked_up_in_is_a_text_of_its_own() {
     let cases = cases(&read("a.rs:f", source));
     assert!(["I", "V", "X"].iter().all(|it| cases.contains(&json!({ "s": it }))), "{cases:?}");
 }
+
+#[test]
+fn a_length_that_cannot_be_followed_still_gets_texts_around_it() {
+    let source = "export const f = (s) => s.split('.').every((label) => label.length < 64);";
+    let cases = cases(&read("a.js:f", source));
+    assert!([63, 64].iter().all(|&it| cases.contains(&json!({ "s": "a".repeat(it) }))));
+}
+
+#[test]
+fn a_number_that_is_compared_with_a_quotient_has_fractions() {
+    let source = "def f(x):\n    low, high = g()\n    mid = (low + high) / 2\n    return x > mid";
+    assert_eq!(kinds("a.py:f", source), ["number"]);
+}
+
+#[test]
+fn a_loop_over_a_remainder_does_not_keep_its_number_small() {
+    let source = "def f(n: int):\n    return ['x' for _ in range(n % 1000 // 400)]";
+    assert_among(&numbers(&cases(&read("a.py:f", source)), "n", |_| true), &[399.0, 400.0, 1000.0]);
+}
+
+#[test]
+fn a_rust_parameter_that_takes_any_text_is_text() {
+    for signature in
+        ["(s: impl AsRef<str>)", "<T: AsRef<[u8]>>(s: T)", "<T>(s: T) where T: Into<String>"]
+    {
+        assert_eq!(kinds("a.rs:f", &format!("pub fn f{signature} {{}}")), ["string"]);
+    }
+}
+
+#[test]
+fn most_of_many_made_up_calls_keep_what_the_documented_ones_start_with() {
+    let guards: String = (1..30).map(|at| format!("    if g(s, {at}): return {at}\n")).collect();
+    let source = format!("def f(s: str):\n    '>>> f(\"bytes=10-200, 300-\")'\n{guards}");
+    let cases = cases(&read("a.py:f", &source));
+    let kept = cases.iter().filter(|it| it["s"].as_str().unwrap().starts_with("bytes="));
+    assert!(kept.count() >= 12, "{cases:?}");
+}

@@ -9,7 +9,7 @@ use super::syntax::Syntax;
 use crate::module::{Function, Module, Parameter, Type, qualified};
 use crate::tree::{Kind, Node, SELF};
 use code::lower;
-use types::{bare_name, read_type};
+use types::{bare_name, is_any_text, read_type};
 
 pub fn read(root: Syntax, module: &mut Module) {
     for import in root.find_all(&["use_declaration"]) {
@@ -171,6 +171,7 @@ fn function(item: Syntax, owner: Option<&str>) -> Function {
         }
         let ty = match bare_name(ty) {
             "Self" => Type::Named(owner.unwrap_or_default().into()),
+            _ if is_any_text(ty, item) => Type::Text,
             _ => read_type(ty),
         };
         parameters.push(Parameter::new(&name, ty, None, pattern.span()));

@@ -25,11 +25,25 @@ pub fn read_type(ty: Syntax) -> Type {
             arguments.retain(|it| it.kind() != "lifetime");
             named(bare_name(ty), &arguments)
         }
+        "abstract_type" if ty.field("trait").is_some_and(is_met_by_text) => Type::Text,
         "primitive_type" | "type_identifier" | "scoped_type_identifier" => {
             named(bare_name(ty), &[])
         }
         _ => Type::Named(ty.text().into()),
     }
+}
+
+/// Whether the type is a parameter of the function that takes text, as `T: AsRef<str>` does.
+pub fn is_any_text(ty: Syntax, function: Syntax) -> bool {
+    let clauses =
+        function.field("type_parameters").into_iter().chain(function.child("where_clause"));
+    let is_own = |it: &Syntax| it.first().is_some_and(|name| name.text() == ty.text());
+    let own = clauses.flat_map(Syntax::children).filter(is_own);
+    own.filter_map(|it| it.field("bounds")?.first()).any(is_met_by_text)
+}
+
+fn is_met_by_text(bound: Syntax) -> bool {
+    matches!(bound.text(), "AsRef<str>" | "AsRef<[u8]>" | "Into<String>")
 }
 
 fn named(name: &str, arguments: &[Syntax]) -> Type {

@@ -46,7 +46,12 @@ pub(super) fn definition(call: &Call, support: &Support) -> String {
         body = format!("match ({values}) {{ ({names}) => {body} }}");
     }
     let observed = support.using("observed");
-    lines.push(format!("{observed}(std::any::type_name_of_val(&$($name)::+), || {{"));
+    // A generic function has no type until it is called.
+    let name = match subject.is_generic {
+        true => "stringify!($($name)::+)",
+        false => "std::any::type_name_of_val(&$($name)::+)",
+    };
+    lines.push(format!("{observed}({name}, || {{"));
     lines.extend([format!("    {body}"), "})".into()]);
     call.macro_around("observe", "Calls a function, and notes all that it does.", &lines, support)
 }

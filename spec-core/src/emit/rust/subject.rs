@@ -27,6 +27,7 @@ pub(super) struct Subject {
     extra_key: Option<ColumnRef>,
     pub result: Option<Type>,
     pub is_async: bool,
+    pub is_generic: bool,
 }
 
 /// The path of a function.
@@ -87,19 +88,13 @@ impl Subject {
         let found = to.file.as_deref().into_iter().chain(spec).filter_map(Path::parent).find_map(
             |folder| {
                 let sources = Sources::among(&to.crates, folder);
-                let signature = sources.signature(&function.path, fits)?;
-                let parameters = signature
-                    .parameters
-                    .into_iter()
-                    .map(|(name, ty)| (name, Type::of(ty, &sources)));
-                Some((
-                    parameters.collect::<Vec<_>>(),
-                    (Type::of(signature.result, &sources), signature.is_async),
-                ))
+                Some((sources.signature(&function.path, fits)?, sources))
             },
         );
-        let (parameters, result) = found.unzip();
-        let (result, is_async) = result.unzip();
+        let parameters = found.as_ref().map(|(signature, sources)| {
+            let parameters = signature.parameters.iter().cloned();
+            parameters.map(|(name, ty)| (name, Type::of(ty, sources))).collect::<Vec<_>>()
+        });
 
         let takes_whole = match (parameters.as_deref(), &columns[..]) {
             (Some([(name, ty)]), [only]) if !must_take_whole => {
@@ -120,8 +115,9 @@ impl Subject {
             error_field,
             parameters: columns.into_iter().map(|column| (column, types.next())).collect(),
             extra_key: extra_keys.pop().filter(|_| !takes_whole),
-            result,
-            is_async: is_async.unwrap_or_default(),
+            result: found.as_ref().map(|(it, sources)| Type::of(it.result.clone(), sources)),
+            is_async: found.as_ref().is_some_and(|(it, _)| it.is_async),
+            is_generic: found.as_ref().is_some_and(|(it, _)| it.is_generic),
         })
     }
 

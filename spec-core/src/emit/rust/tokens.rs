@@ -8,6 +8,8 @@ pub(super) struct Signature {
     pub parameters: Vec<(String, TokenStream)>,
     pub result: TokenStream,
     pub is_async: bool,
+    /// A parameter's type is chosen by the call. Such a type is given as `impl` and its bounds.
+    pub is_generic: bool,
 }
 
 /// Visits each item, with the words that lead up to the `mod`s and `impl`s around it.
@@ -115,12 +117,28 @@ pub(super) fn read_signature(item: &[TokenTree], name: &str) -> Option<Signature
         } else if !parameter.is_empty() {
             let colon = parameter.iter().position(|token| is_punct(token, ':'))?;
             let name = parameter[..colon].last().filter(|it| it.to_string() != "self")?;
-            parameters.push((name.to_string(), parameter[colon + 1..].iter().cloned().collect()));
+            let ty = &parameter[colon + 1..];
+            let ty = as_impl(ty, rest).unwrap_or_else(|| ty.iter().cloned().collect());
+            parameters.push((name.to_string(), ty));
         }
     }
     let after = rest.get(at + 1..rest.len() - 1).unwrap_or_default();
     let result = after.iter().take_while(|token| token.to_string() != "where").skip(2);
-    Some(Signature { parameters, result: result.cloned().collect(), is_async })
+    let is_impl = |ty: &TokenStream| ty.clone().into_iter().any(|it| it.to_string() == "impl");
+    let is_generic = parameters.iter().any(|(_, ty)| is_impl(ty));
+    Some(Signature { parameters, result: result.cloned().collect(), is_async, is_generic })
+}
+
+/// `impl AsRef<str>` for `T`, where the tokens after the function's name have `T: AsRef<str>`.
+fn as_impl(ty: &[TokenTree], function: &[TokenTree]) -> Option<TokenStream> {
+    let [TokenTree::Ident(name)] = ty else { return None };
+    let is_bound = |(own, colon, next): (&TokenTree, _, _)| {
+        *name == own.to_string() && is_punct(colon, ':') && !is_punct(next, ':')
+    };
+    let at = function.iter().tuple_windows().position(is_bound)?;
+    let bounds = function[at + 2..].iter().take_while(|it| !is_punct(it, ','));
+    let word = TokenTree::Ident(Ident::new("impl", Span::call_site()));
+    Some([word].into_iter().chain(bounds.cloned()).collect())
 }
 
 /// The positions that are not between `<` and `>`.

@@ -68,6 +68,9 @@ impl Type {
                     _ => *read(&inner),
                 }
             }
+            [first, bounds @ ..] if first.to_string() == "impl" && takes_text(bounds) => {
+                Type::Reference(Borrow::Static, Type::Str.into())
+            }
             [first, ..] if ["impl", "dyn"].contains(&&*first.to_string()) => Type::Unknown,
             _ => match tokens.iter().position(|token| is_punct(token, '<')) {
                 Some(at @ 1..) => {
@@ -150,6 +153,12 @@ impl Type {
             other => !matches!(other, Type::Result(..) | Type::Json | Type::Unknown),
         }
     }
+}
+
+/// Whether the first of the bounds is one that a `&str` meets.
+fn takes_text(bounds: &[TokenTree]) -> bool {
+    let text: String = bounds.iter().map(ToString::to_string).collect();
+    ["AsRef<str>", "AsRef<[u8]>", "Into<String>"].iter().any(|bound| text.starts_with(bound))
 }
 
 /// Reads the `'a mut` after an `&`.
