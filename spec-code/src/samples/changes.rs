@@ -15,7 +15,11 @@ pub fn changed_call(maker: &mut Maker, columns: &[Member], example: &Value) -> V
         let value = match example.get(&column.name) {
             Some(value) if at == surely || maker.random.one_in(3) => {
                 let once = changed(maker, &column.shape, value);
-                changed(maker, &column.shape, &once)
+                // A text with a syntax seldom keeps it through two changes.
+                match once.as_str().is_some() && !maker.random.one_in(3) {
+                    true => once,
+                    false => changed(maker, &column.shape, &once),
+                }
             }
             Some(value) => value.clone(),
             None => maker.value(&column.shape, 0),

@@ -111,10 +111,10 @@ impl<'a> Maker<'a> {
         Some(all[at].clone())
     }
 
-    /// Now and then one of the code's strings.
+    /// Now and then one of the code's strings that is as short as a word or a sign.
     pub fn rare_string(&mut self) -> Option<&'a str> {
-        let own = &self.vocabulary.strings;
-        (!own.is_empty() && self.random.one_in(3)).then(|| &**self.random.pick(own))
+        let own = self.vocabulary.strings.iter().filter(|it| it.len() <= 8).collect_vec();
+        (!own.is_empty() && self.random.one_in(2)).then(|| self.random.pick(&own).as_str())
     }
 
     fn key(&mut self) -> String {

@@ -233,7 +233,8 @@ fn a_handler_that_goes_on_leaves_a_variable_unknown() {
 #[test]
 fn a_variable_of_the_file_is_a_constant_unless_something_sets_it() {
     let source = "var s = 1000, m = s * 60, sizes = { kb: Math.pow(2, 10) };\nlet calls = 5;
-        exports.f = function (n) { calls++; n = typeof n === 'string' ? g(n) : n; return n >= m ? 1 : n >= sizes.kb ? 2 : n > calls; };";
+        exports.f = function (n) { calls++; n = typeof n === 'string' ? g(n) : n;
+            return n >= m ? 1 : n >= sizes.kb ? 2 : n > calls; };";
     let spec = read("a.js:f", source);
     assert_among(&numbers(&cases(&spec), "n", |_| true), &[1023.0, 1024.0, 59_999.0, 60_000.0]);
     assert!(warnings(&spec).contains("n > calls"));
