@@ -24,6 +24,10 @@ const USUAL_FRACTION: f64 = 7.5;
 /// The most of the code's own strings that get a case as a whole text.
 const MOST_OWN: usize = 12;
 
+/// The signs that mostly part the fields of a text, and how many of them get cases.
+const SEPARATORS: &str = ".,:;/-+_@=|";
+const MOST_SIGNS: usize = 3;
+
 /// A length that the code names gets texts of its own if made-up ones are shorter, within reason.
 const LONG: RangeInclusive<usize> = 9..=2_000;
 
@@ -76,16 +80,7 @@ impl Writer<'_> {
                 (Some("string"), sized("minLength", "maxLength", 1))
             }
             Form::Text { pieces, .. } => {
-                // Code that takes a text apart may look each part up in a table.
-                let is_looked_up = pieces.is_empty() && shape.facts.is_sequence && column.is_some();
-                let own = if is_looked_up { self.strings } else { pieces };
-                let is_word = |it: &&String| it.len() > 1 || it.contains(char::is_alphanumeric);
-                let whole = own.iter().filter(is_word).take(MOST_OWN);
-                let lengths = shape.facts.lengths.iter().filter(|it| LONG.contains(it));
-                let lengths = lengths.filter(|_| self.most_items.is_none());
-                let long = lengths.flat_map(|it| it - 1..=it + 1).map(|it| "a".repeat(it));
-                let also = whole.cloned().chain(long).unique().map(Value::from);
-                let also = listed("also", also.collect());
+                let also = listed("also", self.own_texts(shape, pieces, column.is_some()));
                 (
                     Some("string"),
                     limit("maxLength", CHARACTERS_PER_ITEM).into_iter().chain(also).collect(),
@@ -141,6 +136,31 @@ impl Writer<'_> {
         entries.extend((!values.is_empty()).then(|| ("values", object(values))));
         entries.extend(shape.is_nullable.then(|| ("nullable", true.into())));
         entries
+    }
+
+    /// Texts for what the code looks for: its words alone, its signs between words and between
+    /// numbers, and the lengths that it names.
+    fn own_texts(&self, shape: &Shape, pieces: &[String], is_parameter: bool) -> Vec<Value> {
+        // Code that takes a text apart may look each part up in a table.
+        let is_looked_up = pieces.is_empty() && shape.facts.is_sequence && is_parameter;
+        let own = if is_looked_up { self.strings } else { pieces };
+        let (words, signs): (Vec<_>, Vec<_>) =
+            own.iter().cloned().partition(|it| it.len() > 1 || it.contains(char::is_alphanumeric));
+        let signs = signs.into_iter().filter(|it| is_parameter && SEPARATORS.contains(it));
+        let joined = signs
+            .take(MOST_SIGNS)
+            .flat_map(|it| [["ab", "cd"].join(&it), ["1", "20", "3"].join(&it)]);
+        let lengths = shape.facts.lengths.iter().filter(|it| LONG.contains(it));
+        let lengths = lengths.filter(|_| self.most_items.is_none());
+        let long = lengths.flat_map(|it| it - 1..=it + 1).map(|it| "a".repeat(it));
+        words
+            .into_iter()
+            .take(MOST_OWN)
+            .chain(joined)
+            .chain(long)
+            .unique()
+            .map(Value::from)
+            .collect()
     }
 
     fn range(&self, shape: &Shape, number: Number, column: Option<&str>) -> Entries {

@@ -39,6 +39,16 @@ pub fn quoted(doc: &str) -> Vec<String> {
     found.into_iter().unique().map(str::to_owned).collect()
 }
 
+/// The code spans of a comment that look like data, as `1.0.0-rc` does and `Version::parse` does not.
+pub fn mentioned(doc: &str) -> Vec<String> {
+    let spans = doc.lines().flat_map(|line| line.split('`').skip(1).step_by(2));
+    let is_code = |text: &str| {
+        text.contains(['(', '<', '"'])
+            || text.chars().all(|c| c.is_alphabetic() || "_:&".contains(c))
+    };
+    spans.filter(|it| it.len() <= 40 && !is_code(it)).unique().map(str::to_owned).collect()
+}
+
 struct Reader<'m> {
     module: &'m Module,
     function: &'m Function,

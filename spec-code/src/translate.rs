@@ -80,6 +80,9 @@ pub fn translate(
     let order = |span: &&Span| (!function.body.span.contains(&span.start), span.start);
     let unfollowed = unfollowed.sorted_by_key(order).dedup().collect_vec();
     warnings.extend(unfollowed_warning(&unfollowed, text));
+    if boundaries.is_empty() && unfollowed.is_empty() && examples.is_empty() {
+        warnings.extend(handed_on(&columns));
+    }
 
     let documented = samples::documented(function, &columns, &examples);
     let made_up = samples::made_up(&columns, &vocabulary, &documented, unfollowed.len());
@@ -97,6 +100,17 @@ pub fn translate(
         places: of_columns.chain(of_boundaries).collect(),
         warnings,
     })
+}
+
+/// The warning for a function that decides nothing itself, and leaves that to another file.
+fn handed_on(columns: &[Member]) -> Option<SourceNote> {
+    let column = columns.iter().find(|it| it.shape.facts.is_handed_on)?;
+    let message = format!(
+        "no condition was found, and `{}` goes to code in another file, which is not read",
+        column.name
+    );
+    let hint = "name the function that decides, or show valid calls in the doc comment";
+    Some(SourceNote::new(column.span.clone(), message, hint))
 }
 
 /// The warning for a number that stays small for a loop's sake, though the code names a larger limit.

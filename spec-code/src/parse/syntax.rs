@@ -72,6 +72,10 @@ impl<'t> Syntax<'t> {
         self.tokens().into_iter().filter(|child| child.node.is_named()).collect()
     }
 
+    pub fn parent(self) -> Option<Syntax<'t>> {
+        self.node.parent().map(|node| self.at(node))
+    }
+
     pub fn first(self) -> Option<Syntax<'t>> {
         self.children().first().copied()
     }

@@ -14,7 +14,7 @@ mod words;
 use casewise::Value;
 use itertools::Itertools;
 
-use crate::examples::Example;
+use crate::examples::{self, Example};
 use crate::module::Function;
 use crate::shape::{Form, Member, Shape};
 use maker::Maker;
@@ -45,7 +45,15 @@ pub fn documented(function: &Function, columns: &[Member], examples: &[Example])
         };
         given.clone().all(|entry| fits(&entry)).then(|| given.collect())
     };
-    examples.iter().filter_map(call).take(MOST_EXAMPLES).collect()
+    // What the comment mentions is most likely for a function's only text.
+    let mentioned = match columns {
+        [only] if matches!(only.shape.form, Form::Text { is_char: false, .. }) => {
+            let texts = examples::mentioned(&function.doc).into_iter();
+            texts.map(|text| [(&*only.name, Value::from(text))].into_iter().collect()).collect()
+        }
+        _ => Vec::new(),
+    };
+    examples.iter().filter_map(call).chain(mentioned).unique().take(MOST_EXAMPLES).collect()
 }
 
 /// More calls, which differ from the documented ones.

@@ -675,7 +675,8 @@ impl<'m> Walker<'m> {
             let is_python = self.module.language == Language::Python;
             self.note(&first, |facts| calls::note_method(name, call, is_python, &node.span, facts));
         }
-        if call == Call::Other && !self.is_in_message && !name.ends_with('!') {
+        let is_own = name == "Self" || self.module.types.contains_key(name);
+        if call == Call::Other && !self.is_in_message && !name.ends_with('!') && !is_own {
             let given = origins.iter().skip(is_method.into()).cloned().collect();
             self.note(&given, |facts| facts.is_handed_on = true);
         }

@@ -239,3 +239,24 @@ fn most_of_many_made_up_calls_keep_what_the_documented_ones_start_with() {
     let kept = cases.iter().filter(|it| it["s"].as_str().unwrap().starts_with("bytes="));
     assert!(kept.count() >= 12, "{cases:?}");
 }
+
+#[test]
+fn a_tuple_struct_with_a_private_field_is_made_by_its_new() {
+    for (field, class) in [("pub u8", "Code"), ("pub(crate) u8", "Code::new"), ("u8", "Code::new")]
+    {
+        let source = format!(
+            "pub struct Code({field});
+            impl Code {{ pub fn new(n: u8) -> Self {{ Code(n) }} pub fn f(&self) {{}} }}"
+        );
+        assert_eq!(document(&read("a.rs:Code.f", &source))["columns"][0]["class"], class);
+    }
+}
+
+#[test]
+fn a_text_gets_what_its_comment_mentions_and_the_codes_separators() {
+    let source = "/// Like `Version::parse`, it refuses `1.0.01`.
+        pub fn f(s: &str) -> usize { s.split('.').count() }";
+    let cases = cases(&read("a.rs:f", source));
+    let has = |text: &str| cases.contains(&json!({ "s": text }));
+    assert!(["1.0.01", "ab.cd", "1.20.3"].into_iter().all(has) && !has("Version::parse"));
+}

@@ -80,3 +80,17 @@ fn only_a_source_file_is_an_address() {
         assert_eq!(file(spec), None, "{spec}");
     }
 }
+
+#[test]
+fn a_function_that_leaves_all_to_another_file_is_a_warning() {
+    let source = "from .parser import scan\ndef f(text: str):\n    return scan(text)";
+    assert!(warnings(&read("a.py:f", source)).contains("`text` goes to code in another file"));
+    assert_eq!(warnings(&read("a.py:f", "def f(text: str):\n    return text.upper()")), "");
+}
+
+#[test]
+fn a_method_of_a_trait_needs_no_pub() {
+    let source =
+        "pub struct Age(pub u8);\nimpl From<u8> for Age { fn from(n: u8) -> Age { Age(n) } }";
+    assert_eq!(warnings(&read("a.rs:Age.from", source)), "");
+}

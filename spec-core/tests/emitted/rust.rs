@@ -435,7 +435,9 @@ fn cargo_tells_right_subjects_from_wrong_ones() {
     let externs = ["outside", "serde", "serde_json"].map(library);
     let search = format!("-Ldependency={libraries}/deps");
     let check = ["--edition=2024", "--test", "--emit=metadata", "-Dwarnings", &search];
-    let check = [&check[..], &externs.each_ref().map(String::as_str)].concat();
+    // A crate may turn these on for all its targets.
+    let strict = ["-Wunreachable_pub", "-Wclippy::pedantic", "-Wrust_2018_idioms"];
+    let check = [&check[..], &strict, &externs.each_ref().map(String::as_str)].concat();
     project.succeed("clippy-driver", &[&check[..], &["tests/emitted/main.rs"]].concat());
     let files = runs.iter().map(|(_, trial, _)| format!("tests/emitted/{}.rs", trial.name));
     let files: Vec<String> = files.collect();

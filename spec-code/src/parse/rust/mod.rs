@@ -17,11 +17,18 @@ pub fn read(root: Syntax, module: &mut Module) {
     }
     read_items(root, None, module);
     for item in root.find_all(&["struct_item"]) {
-        let fields = item.field("body").map_or_else(Vec::new, Syntax::children);
-        if fields.iter().any(|it| it.kind() == "field_declaration" && !is_public(*it)) {
+        if item.field("body").is_some_and(has_private_field) {
             module.types.insert(item.field_text("name").into(), closed_struct(item, root, module));
         }
     }
+}
+
+fn has_private_field(body: Syntax) -> bool {
+    let parts = body.children();
+    let is_private = |it: &Syntax| it.kind() == "field_declaration" && !is_public(*it);
+    // The fields of a tuple struct are bare types, each after its `pub`.
+    let public = parts.iter().filter(|it| it.text() == "pub").count();
+    parts.iter().any(is_private) || public < body.fields("type").len()
 }
 
 /// Tests cannot write a private field, so such a struct is made by its `new`, or its `default`.
@@ -76,9 +83,11 @@ fn read_import(tree: Syntax, prefix: Option<&str>, module: &mut Module) {
 }
 
 fn read_items(body: Syntax, owner: Option<&str>, module: &mut Module) {
+    // What implements a trait has no `pub` of its own.
+    let is_of_trait = body.parent().is_some_and(|it| it.field("trait").is_some());
     for item in body.children() {
         let name = item.field_text("name");
-        if is_public(item) && !name.is_empty() {
+        if (is_public(item) || is_of_trait) && !name.is_empty() {
             module.exports.insert(qualified(owner, name), name.into());
         }
         match (item.kind(), item.field("body")) {

@@ -108,7 +108,8 @@ impl File<'_> {
             [&self.callee].into_iter().chain(&self.reference).map(|names| names[0]).join(", "),
             tests.join("\n\n")
         );
-        (!tests.is_empty()).then(|| module(name, "unused_imports, clippy::all", &body))
+        (!tests.is_empty())
+            .then(|| module(name, "unused_imports, clippy::all, clippy::pedantic", &body))
     }
 
     fn test(&self, case: &Case, arguments: &str) -> String {
@@ -176,7 +177,7 @@ impl File<'_> {
         let call = macros.into_iter().flatten().join("\n\n");
         module(
             "checks",
-            "dead_code, unused_imports, unused_macros",
+            "unused, unreachable_pub, clippy::pedantic, clippy::nursery, clippy::restriction",
             &items(&self.support, Some(call)),
         )
     }
