@@ -80,7 +80,8 @@ pub fn translate(
     let order = |span: &&Span| (!function.body.span.contains(&span.start), span.start);
     let unfollowed = unfollowed.sorted_by_key(order).dedup().collect_vec();
     warnings.extend(unfollowed_warning(&unfollowed, text));
-    if boundaries.is_empty() && unfollowed.is_empty() && examples.is_empty() {
+    let has_conditions = !(boundaries.is_empty() && unfollowed.is_empty());
+    if !has_conditions && examples.is_empty() {
         warnings.extend(handed_on(&columns));
     }
 
@@ -89,6 +90,8 @@ pub fn translate(
     entries.extend(boundary_entries(&boundaries, &findings));
     entries.extend(listed("include", [documented, made_up].concat()));
     entries.extend(combining(&columns));
+    // Without a condition to go by, only chance finds the limits that called code has.
+    entries.push(("telling", if has_conditions { "few" } else { "many" }.into()));
     entries.push(("outcomes", [object(vec![("snapshot", true.into())])].into()));
     entries.push(("targets", target::targets(module, function, file, tests)));
 
@@ -171,8 +174,7 @@ fn boundary_entries(boundaries: &[Boundary], findings: &Findings) -> Entries {
 /// Only the columns that list their values are paired. The numbers and texts of the others are
 /// made up, and the boundaries already combine those that the code does.
 fn combining(columns: &[Member]) -> Entries {
-    let mut entries =
-        vec![("strength", 1.into()), ("negatives", "none".into()), ("telling", "few".into())];
+    let mut entries = vec![("strength", 1.into()), ("negatives", "none".into())];
     let mut paired = Vec::new();
     add_listed(columns, "", &mut paired);
     if paired.len() > 1 {
