@@ -123,7 +123,7 @@ fn unreached_limit(column: &Member) -> Option<SourceNote> {
     let named = shape.facts.compared.iter().filter(|it| shape.holds(it)).filter_map(Value::as_i64);
     let limit = named.filter(|&it| it > most).min()?;
     let message = format!(
-        "`{name}` drives a loop, so it is tested up to {most} and not at its limit {limit}"
+        "`{name}` drives a loop or a recursion, so it is tested up to {most} and not at its limit {limit}"
     );
     let hint = "if such a call ends soon, convert the function and raise the column's `max`";
     Some(SourceNote::new(column.span.clone(), message, hint))

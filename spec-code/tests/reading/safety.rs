@@ -179,3 +179,10 @@ fn a_limit_that_is_too_far_for_a_loop_is_named() {
     let source = "def f(n: int):\n    if n > 10**6: return\n    return list(range(n))";
     assert!(warnings(&read("a.py:f", source)).contains("up to 200 and not at its limit 1000000"));
 }
+
+#[test]
+fn a_call_of_itself_for_the_sign_does_not_keep_a_number_small() {
+    let source =
+        "def f(n: int):\n    if n < 0: return '-' + f(-n)\n    return 'k' if n >= 1000 else ''";
+    assert_among(&numbers(&cases(&read("a.py:f", source)), "n", |_| true), &[-1.0, 999.0, 1000.0]);
+}
