@@ -54,7 +54,12 @@ impl Sequence {
                     == failed.len()
         });
         let is_told = turns.iter().filter(|it| failed.contains(&it.case)).all(|it| it.has_sign);
-        let is_likely = order.len() >= FEWEST_CASES && !has_plain_cause;
+        // Where most cases fail anyway, so may all those that repeat a value.
+        let others = order.iter().filter(|case| !failed.contains(case));
+        let (passes, failures): (Vec<usize>, Vec<usize>) =
+            others.partition(|&&case| strata.passed[case] == Some(true));
+        let is_likely =
+            order.len() >= FEWEST_CASES && !has_plain_cause && passes.len() > failures.len();
         (failed.len() >= FEWEST_FAILURES && (is_told || is_likely)).then_some(best)
     }
 

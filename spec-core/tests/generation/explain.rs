@@ -422,3 +422,12 @@ fn no_value_is_blamed_for_what_order_or_repetition_explains() {
     let limit = run_in_order(|it, _| it["age"] == 120, "");
     assert_eq!((&limit["causes"][0]["inputs"], limit.get("order")), (&json!({ "age": 120 }), None));
 }
+
+#[test]
+fn repetition_is_not_blamed_where_first_uses_fail_as_often() {
+    let broken = run_in_order(|it, _| it["plan"] != "pro" || it["age"] != 18, "");
+    assert_eq!(broken.get("order"), None);
+    let columns = |cause: &Value| cause["conditions"][0]["column"].clone();
+    let blamed: Vec<_> = broken["causes"].as_array().unwrap().iter().take(2).map(columns).collect();
+    assert!(blamed.contains(&json!("age")) && blamed.contains(&json!("plan")), "{broken}");
+}
