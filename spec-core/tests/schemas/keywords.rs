@@ -370,3 +370,32 @@ fn a_read_only_property_is_absent_for_not_and_if() {
         assert!(cases.contains(&(json!({}), true)), "{keyword}: {cases:?}");
     }
 }
+
+#[test]
+fn an_array_meets_several_contains_and_misses_each_alone() {
+    let names = [json!({ "const": "a" }), json!({ "const": "b" }), json!({ "const": "c" })];
+    let ends = [json!({ "minimum": 100 }), json!({ "maximum": -100 })];
+    let shapes = [
+        (json!({ "items": { "type": "string" }, "uniqueItems": true }), &names[..2]),
+        (json!({ "items": { "type": "string" }, "minItems": 5 }), &names[..]),
+        (json!({ "prefixItems": [{ "type": "boolean" }] }), &names[..2]),
+        (json!({ "items": { "type": "integer" }, "maxItems": 2 }), &ends[..]),
+        (json!({ "anyOf": [{ "maxItems": 2 }, { "minItems": 4 }] }), &names[..2]),
+    ];
+    for (mut array, matches) in shapes {
+        let each: Vec<Value> = matches.iter().map(|it| json!({ "contains": it })).collect();
+        array["type"] = json!("array");
+        array["allOf"] = json!(each);
+        let schema = object(array);
+        let suite = generate(&schema).unwrap();
+        assert_is_right(&schema, &suite);
+        let cases = cases(&suite);
+        assert!(cases.iter().any(|(_, is_valid)| *is_valid), "{schema}");
+        for missed in &each {
+            let misses_it_alone = |(inputs, _): &(Value, bool)| {
+                each.iter().all(|it| validator(it).is_valid(&inputs["x"]) == (it != missed))
+            };
+            assert!(cases.iter().any(misses_it_alone), "{missed} in {schema}: {cases:?}");
+        }
+    }
+}

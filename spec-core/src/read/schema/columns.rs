@@ -115,6 +115,8 @@ impl Translator<'_> {
                         .then(|| Draft::listing(span, listed.into_iter().unique().collect())),
                 );
                 let mut union = Draft::new(span, None);
+                union.near_misses =
+                    alternatives.iter().flat_map(|it| &it.near_misses).unique().cloned().collect();
                 union.nodes("anyOf", alternatives);
                 union
             }

@@ -19,6 +19,8 @@ pub(super) struct Draft {
     pub has_values: bool,
     /// Valid values to test, which no limit of the form gives.
     pub edges: Vec<Value>,
+    /// Values to test likewise, if the whole schema refuses them.
+    pub near_misses: Vec<Value>,
 }
 
 impl Draft {
@@ -30,6 +32,7 @@ impl Draft {
             values: Vec::new(),
             has_values: true,
             edges: Vec::new(),
+            near_misses: Vec::new(),
         };
         kind.inspect(|kind| draft.key("type", Value::text(kind.as_str())));
         draft

@@ -2,7 +2,7 @@
 
 use super::branches::Branch;
 use super::draft::Draft;
-use super::translator::{Place, Translator};
+use super::translator::{Place, Purpose, Translator};
 use super::tree::Id;
 use crate::model::Kind;
 use crate::value::Value;
@@ -44,6 +44,9 @@ impl Translator<'_> {
         max.inspect(|&max| draft.value("maxItems", Value::number(max)));
         if schemas().any(|schema| schema.is_unique) {
             draft.value("uniqueItems", Value::Bool(true));
+        }
+        if place.purpose != Purpose::Judge {
+            self.add_containing(&mut draft, branch);
         }
         let items = positions.pop()?;
         draft.nodes("prefixItems", positions);

@@ -9,6 +9,7 @@
 
 mod branches;
 mod columns;
+mod contains;
 mod discriminator;
 mod draft;
 mod forms;

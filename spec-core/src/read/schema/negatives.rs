@@ -29,6 +29,7 @@ impl Translator<'_> {
             _ if types & Types::of(Kind::Number) == Types::INTEGER => vec![fraction(draft)],
             _ => Vec::new(),
         };
+        invalid.append(&mut draft.near_misses);
         let takes_any_text = draft.kind == Some(Kind::Object)
             || types.meets(Types::of(Kind::String) | Types::of(Kind::Array));
         if !(place.is_text && takes_any_text) {

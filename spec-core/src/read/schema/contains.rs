@@ -1,0 +1,62 @@
+//! Builds the arrays that test several `contains` of one array.
+//!
+//! The search for a column's values changes one item of an ordinary array, so it meets only one.
+
+use super::branches::Branch;
+use super::draft::Draft;
+use super::translator::Translator;
+use super::tree::{Choice, Id};
+use crate::value::Value;
+
+const MOST_ITEMS: usize = 100;
+
+impl Translator<'_> {
+    /// Adds an array with a match for every `contains`, and for each an array that lacks only that.
+    pub fn add_containing(&mut self, draft: &mut Draft, branch: &Branch) {
+        let tree = self.tree;
+        // `contains` is read as `not: {items: {not: …}}`.
+        let sought = |&other: &Id| match tree[tree[other].items?].choices[..] {
+            [Choice::Not(matching)] => Some(matching),
+            _ => None,
+        };
+        let sought: Vec<Id> = branch.excluded.iter().filter_map(sought).collect();
+        if sought.len() < 2 {
+            return;
+        }
+        let is_valid = |array: &Value| {
+            tree.accepts_all(&branch.facts, array)
+                && !branch.excluded.iter().any(|&other| tree.accepts_all(&[other], array))
+        };
+        let Some(example) = self.containing(branch, sought.clone()).filter(is_valid) else {
+            return;
+        };
+        draft.value("examples", Value::Array(vec![example]));
+        for at in 0..sought.len() {
+            let others = [&sought[..at], &sought[at + 1..]].concat();
+            draft.near_misses.extend(self.containing(branch, others));
+        }
+    }
+
+    /// A short array of the branch's items, with a match for each of the schemas.
+    fn containing(&mut self, branch: &Branch, mut unmet: Vec<Id>) -> Option<Value> {
+        let tree = self.tree;
+        let schemas = || branch.schemas(tree);
+        let is_unique = schemas().any(|schema| schema.is_unique);
+        let mut items = Vec::new();
+        for at in 0..MOST_ITEMS {
+            if unmet.is_empty() && schemas().all(|schema| at >= schema.min_items) {
+                return Some(Value::Array(items));
+            }
+            let own: Vec<Id> = schemas().filter_map(|schema| schema.item(at)).collect();
+            // An item meets as many as it can. Only the prefix and the padding may meet none.
+            let may_miss = unmet.is_empty() || schemas().any(|schema| at < schema.prefix.len());
+            let item = (usize::from(!may_miss)..=unmet.len()).rev().find_map(|count| {
+                let samples = self.samples(&[&own, &unmet[..count]].concat());
+                samples.into_iter().find(|item| !(is_unique && items.contains(item)))
+            })?;
+            unmet.retain(|&id| !tree.accepts_all(&[id], &item));
+            items.push(item);
+        }
+        None
+    }
+}
