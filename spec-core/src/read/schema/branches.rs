@@ -31,6 +31,16 @@ impl Branch {
         self.facts.iter().map(|&id| &tree[id])
     }
 
+    pub fn accepts(&self, tree: &Tree, value: &Value) -> bool {
+        tree.accepts_all(&self.facts, value)
+            && !self.excluded.iter().any(|&other| tree.accepts(other, value))
+    }
+
+    /// The schemas that apply to the item at this position.
+    pub fn item(&self, tree: &Tree, at: usize) -> Vec<Id> {
+        self.schemas(tree).filter_map(|schema| schema.item(at)).collect()
+    }
+
     /// The schemas that apply to the property with this name.
     pub fn property(&self, tree: &Tree, name: &str) -> Vec<Id> {
         self.schemas(tree).flat_map(|schema| schema.property(name)).collect()

@@ -23,10 +23,7 @@ impl Translator<'_> {
         if sought.len() < 2 {
             return;
         }
-        let is_valid = |array: &Value| {
-            tree.accepts_all(&branch.facts, array)
-                && !branch.excluded.iter().any(|&other| tree.accepts_all(&[other], array))
-        };
+        let is_valid = |array: &Value| branch.accepts(tree, array);
         let Some(example) = self.containing(branch, sought.clone()).filter(is_valid) else {
             return;
         };
@@ -47,14 +44,14 @@ impl Translator<'_> {
             if unmet.is_empty() && schemas().all(|schema| at >= schema.min_items) {
                 return Some(Value::Array(items));
             }
-            let own: Vec<Id> = schemas().filter_map(|schema| schema.item(at)).collect();
+            let own = branch.item(tree, at);
             // An item meets as many as it can. Only the prefix and the padding may meet none.
             let may_miss = unmet.is_empty() || schemas().any(|schema| at < schema.prefix.len());
             let item = (usize::from(!may_miss)..=unmet.len()).rev().find_map(|count| {
                 let samples = self.samples(&[&own, &unmet[..count]].concat());
                 samples.into_iter().find(|item| !(is_unique && items.contains(item)))
             })?;
-            unmet.retain(|&id| !tree.accepts_all(&[id], &item));
+            unmet.retain(|&id| !tree.accepts(id, &item));
             items.push(item);
         }
         None

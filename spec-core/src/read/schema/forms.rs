@@ -3,7 +3,6 @@
 use super::branches::Branch;
 use super::draft::Draft;
 use super::translator::{Place, Purpose, Translator};
-use super::tree::Id;
 use crate::model::Kind;
 use crate::value::Value;
 
@@ -29,7 +28,7 @@ impl Translator<'_> {
         let width = schemas().map(|schema| schema.prefix.len()).max().unwrap_or(0);
         let mut positions = Vec::new();
         for at in 0..=width {
-            let ids: Vec<Id> = schemas().filter_map(|schema| schema.item(at)).collect();
+            let ids = branch.item(tree, at);
             let arrays = place.arrays + u32::from(at == width && width == 0);
             let column = self.column(&ids, &Place { arrays, ..place.inside(branch, at >= min) });
             if at < min && !column.has_values {

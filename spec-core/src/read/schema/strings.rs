@@ -108,11 +108,7 @@ impl Translator<'_> {
     /// validators check: with `contentSchema`, or a format that Casewise cannot judge.
     fn known_strings(&mut self, branch: &Branch, has_pattern: bool) -> Vec<Value> {
         let tree = self.tree;
-        let fits = |value: &Value| {
-            value.as_str().is_some()
-                && tree.accepts_all(&branch.facts, value)
-                && !branch.excluded.iter().any(|&other| tree.accepts(other, value))
-        };
+        let fits = |value: &Value| value.as_str().is_some() && branch.accepts(tree, value);
         let content: Vec<_> = branch.schemas(tree).filter_map(|schema| schema.content).collect();
         if !content.is_empty() {
             let texts = self.samples(&content).into_iter().map(|it| Value::text(it.to_string()));
