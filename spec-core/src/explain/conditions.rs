@@ -260,20 +260,21 @@ fn in_order(
     picks: &IndexSet<Pick>,
     given: &[usize],
 ) -> Option<(Measure, Vec<Vec<usize>>)> {
-    for measure in [Measure::Value, Measure::Length] {
-        let mut placed = Vec::new();
-        for &number in given {
-            let at = picks[number].cell().and_then(|value| position(field, value, measure));
-            placed.extend(at.map(|at| (at, number)));
-        }
-        placed.sort_unstable();
-        let steps = placed.chunk_by(|a, b| a.0 == b.0);
-        let steps = steps.map(|equal| equal.iter().map(|it| it.1).collect_vec()).collect_vec();
-        if steps.len() > 1 {
-            return Some((measure, steps));
-        }
-    }
-    None
+    let by = |measure| (measure, steps_by(measure, field, picks, given.iter().copied()));
+    [Measure::Value, Measure::Length].into_iter().map(by).find(|(_, steps)| steps.len() > 1)
+}
+
+/// Those of these values that have the measure, the least first, with equal ones together.
+pub(super) fn steps_by(
+    measure: Measure,
+    field: &Field,
+    picks: &IndexSet<Pick>,
+    values: impl Iterator<Item = usize>,
+) -> Vec<Vec<usize>> {
+    let place = |number: usize| Some((position(field, picks[number].cell()?, measure)?, number));
+    let placed = values.filter_map(place).sorted_unstable().collect_vec();
+    let steps = placed.chunk_by(|a, b| a.0 == b.0);
+    steps.map(|equal| equal.iter().map(|it| it.1).collect()).collect()
 }
 
 /// A place on a line. NaN has none.

@@ -1,8 +1,11 @@
 //! Chooses the inputs of the cases that would tell most about one subject's failures.
 
+use fixedbitset::FixedBitSet;
+use itertools::Itertools;
+
 use super::Group;
 use super::causes::{Finding, Unresolved};
-use super::conditions::{End, Measure, ValueClass};
+use super::conditions::{End, Measure, ValueClass, steps_by};
 use super::evidence::{Row, holds};
 use super::interpolate;
 use super::separate::Separator;
@@ -80,8 +83,21 @@ impl Group {
         own.map(|&at| &self.strata.rows[at]).collect()
     }
 
-    /// The two values at the end of a range, where no result shows yet that one fails and the other
-    /// passes, and then those between them.
+    /// The passing rows that would have a finding's cause, but for one column.
+    fn near_misses(&self, finding: &Finding, column: usize) -> impl Iterator<Item = &Row> {
+        let strata = &self.strata;
+        let passing =
+            strata.by_faults[&finding.faults].iter().filter(|&&at| strata.passed[at] == Some(true));
+        passing.map(|&at| &strata.rows[at]).filter(move |row| {
+            let mut rest = finding.conditions.iter().filter(|it| it.column != column);
+            rest.all(|condition| condition.values.contains(row[condition.column]))
+        })
+    }
+
+    /// The values at which a range may end: those that cases have, and then some between them.
+    ///
+    /// The results only show that it ends between a value that fails for this cause alone, and one
+    /// that passes. Either may be far from `end`, where other causes or columns hide the rest.
     fn values_to_try(
         &self,
         finding: &Finding,
@@ -91,24 +107,46 @@ impl Group {
         most: usize,
     ) -> Vec<Pick> {
         let strata = &self.strata;
-        let meets_the_rest = |row: &Row| {
-            let mut rest = finding.conditions.iter().filter(|it| it.column != column);
-            rest.all(|condition| condition.values.contains(row[condition.column]))
-        };
-        let mut passing = strata.passing().map(|at| &strata.rows[at]);
-        let is_shown = [
-            self.own_failures(finding).iter().any(|row| row[column] == end.inside),
-            passing.any(|row| row[column] == end.outside && meets_the_rest(row)),
-        ];
-        let ends = [end.inside, end.outside].map(|value| &strata.picks[column][value]);
-        let unshown = ends.into_iter().zip(is_shown).filter(|(_, is_shown)| !is_shown);
-        let mut picks: Vec<Pick> = unshown.map(|(pick, _)| pick.clone()).take(most).collect();
-        if let [Some(inside), Some(outside)] = ends.map(Pick::cell) {
-            let field = &strata.suite.model.column(ColumnId(column)).field;
+        let field = &strata.suite.model.column(ColumnId(column)).field;
+        let picks = &strata.picks[column];
+        let seen = strata.by_faults[&finding.faults].iter().map(|&at| strata.rows[at][column]);
+        let steps = steps_by(measure, field, picks, seen.unique());
+        let fails = self.own_failures(finding).iter().map(|row| row[column]).collect();
+        let passes = self.near_misses(finding, column).map(|row| row[column]).collect();
+        let (inward, failing) = walk(&steps, end.inside, end.outside, &fails);
+        let (outward, passing) = walk(&steps, end.outside, end.inside, &passes);
+        let unshown = inward.into_iter().interleave(outward);
+        let mut tried = unshown.map(|value| picks[value].clone()).take(most).collect_vec();
+        if let [Some(failing), Some(passing)] = [failing, passing].map(|value| picks[value].cell())
+        {
             let between =
-                interpolate::between(field, measure, [inside, outside], most - picks.len());
-            picks.extend(between.into_iter().flatten().map(Pick::Value));
+                interpolate::between(field, measure, [failing, passing], most - tried.len());
+            tried.extend(between.into_iter().flatten().map(Pick::Value));
         }
-        picks
+        tried
     }
+}
+
+/// Goes along `steps` from one value, away from another, until a step has one of the `goals`.
+/// Gives a value of each step before that one, and of the step where it stopped.
+fn walk(
+    steps: &[Vec<usize>],
+    from: usize,
+    away_from: usize,
+    goals: &FixedBitSet,
+) -> (Vec<usize>, usize) {
+    let place = |value| steps.iter().position(|step| step.contains(&value));
+    let mut path = steps.iter().collect_vec();
+    if place(from) < place(away_from) {
+        path.reverse();
+    }
+    let mut crossed = Vec::new();
+    for step in path.into_iter().skip_while(|step| !step.contains(&from)) {
+        if step.iter().any(|&value| goals.contains(value)) {
+            return (crossed, step[0]);
+        }
+        crossed.push(step[0]);
+    }
+    let last = crossed.last().copied().unwrap_or(from);
+    (crossed, last)
 }

@@ -1,5 +1,7 @@
 //! `Suite::explain`: from results to causes.
 
+use std::cmp::Ordering;
+
 use casewise::{Case, Effort, Explanation, Format, Options, Spec, Suite, Table};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
@@ -292,6 +294,32 @@ fn follow_ups_find_where_a_range_ends() {
     assert_eq!(settled_after(1, is_long), ["driver of length above 8"]);
     let is_early = |it: &Value| it["start"].as_str() < Some("2025-03");
     assert_eq!(settled_after(3, is_early), ["start below 2025-03-01"]);
+}
+
+#[test]
+fn one_follow_up_finds_the_end_of_a_range_behind_another_cause() {
+    let columns = json!([
+        { "name": "days", "values": { "min": 1, "max": 14 } },
+        { "name": "car", "values": ["mini", "van", "estate", "coupe", "bus"] },
+        { "name": "gps", "type": "boolean" },
+    ]);
+    let include = json!([{ "days": 7, "car": "van" }]);
+    let suite = generate(columns, json!({ "strength": 3, "telling": "none", "include": include }));
+    // Only vans are tried for 7 days. They all fail, which says nothing of where the range ends.
+    let is_run = |case: &&Case| inputs(case)["days"] != 7 || inputs(case)["car"] == "van";
+    for limit in [4, 10] {
+        for (side, order) in [("below", Ordering::Less), ("above", Ordering::Greater)] {
+            let fails = |case: &Case| {
+                let it = inputs(case);
+                let is_beyond = it["days"].as_i64().cmp(&Some(limit)) == order;
+                case.is_valid() && (is_beyond || it["car"] == "van")
+            };
+            let results = suite.cases().iter().filter(is_run).map(|case| (case.id(), !fails(case)));
+            let more = suite.explain(results).unwrap().follow_up().unwrap();
+            let causes = settled(&run(&more, fails));
+            assert!(causes.contains(&format!("days {side} {limit}")), "{side} {limit}: {causes:?}");
+        }
+    }
 }
 
 #[test]
