@@ -143,10 +143,7 @@ pub(crate) fn value_faults(field: &Field, cell: Option<&Value>) -> Vec<ValueFaul
     let mut found = form_faults(field, value);
     if found.is_empty() || matches!(field.form, Form::Object(_)) {
         let matched = field.excluded.iter().filter(|other| allows(other, value));
-        found.extend(
-            matched
-                .flat_map(|_| fault("excluded", "is what `not` or another alternative rules out")),
-        );
+        found.extend(matched.flat_map(|other| fault("excluded", why_ruled_out(other))));
     }
     if field.invalid.contains(value)
         && (found.len() != 1 || found[0].is_unlisted() || *value == Value::Null)
@@ -154,6 +151,18 @@ pub(crate) fn value_faults(field: &Field, cell: Option<&Value>) -> Vec<ValueFaul
         return fault("invalid", "is listed as invalid");
     }
     found
+}
+
+fn why_ruled_out(other: &Field) -> &'static str {
+    match &other.form {
+        // To rule out the arrays whose items are all not something is to ask for one that is.
+        Form::Array(form)
+            if form.items.kind == Some(Kind::Any) && !form.items.excluded.is_empty() =>
+        {
+            "lacks an item that it must contain"
+        }
+        _ => "is what `not` or another alternative rules out",
+    }
 }
 
 fn lists_zero(field: &Field) -> bool {

@@ -3,8 +3,11 @@
 use std::cell::Cell;
 use std::collections::HashSet;
 
+use itertools::Itertools;
+
 use super::packs::packs;
 use super::values::{Partitioner, Proposal, Values, untested_length};
+use super::ways_out::WaysOut;
 use crate::error::Notes;
 use crate::judge::allows;
 use crate::model::{ArrayForm, Field, Form, Kind, Pick};
@@ -31,6 +34,7 @@ struct Items<'a> {
     form: &'a ArrayForm,
     prefix: Vec<Values>,
     rest: Values,
+    ways_out: WaysOut<'a>,
     /// Some array was left out for the length of its strings.
     is_too_large: Cell<bool>,
 }
@@ -44,8 +48,12 @@ pub(super) fn propose(
     if let Some(limit) = form.max_items.or(Some(form.min_items)).filter(|&n| n > MAX_TESTED_ITEMS) {
         notes.push(untested_length(field, limit, MAX_TESTED_ITEMS));
     }
-    let items = Items::new(inner, form, notes);
+    let mut items = Items::new(inner, form, notes);
+    // Where this one is ruled out, that is its only fault.
+    let plain = items.fill(0, Vec::new(), items.usual_size());
+    items.ways_out = WaysOut::new(inner, field, form, &items.rest);
     let mut proposals = items.sizes();
+    proposals.extend(plain.map(|array| Proposal::new(array, "has a few items")));
     proposals.extend(items.boundary_items());
     proposals.extend(items.duplicate());
     proposals.extend(items.bad_items());
@@ -110,6 +118,7 @@ impl<'a> Items<'a> {
             form,
             prefix,
             rest: inner.values(&form.items, notes),
+            ways_out: WaysOut::default(),
             is_too_large: false.into(),
         }
     }
@@ -118,10 +127,19 @@ impl<'a> Items<'a> {
         self.form.max_items.unwrap_or(usize::MAX)
     }
 
+    /// The most items after the prefix, beside those that keep the array from being ruled out.
+    fn room(&self) -> usize {
+        self.max().saturating_sub(self.prefix.len() + self.ways_out.beside(&[]).len())
+    }
+
+    fn usual_size(&self) -> usize {
+        let usual = if self.prefix.is_empty() { FEW } else { self.prefix.len() };
+        usual.clamp(self.form.min_items, self.max())
+    }
+
     fn sizes(&self) -> Vec<Proposal> {
         let (min, max) = (self.form.min_items, self.form.max_items);
-        let usual = if self.prefix.is_empty() { FEW } else { self.prefix.len() };
-        let usual = usual.clamp(min, self.max());
+        let usual = self.usual_size();
         let sizes = [
             (Some(min), "has the fewest items allowed"),
             (max, "has the most items allowed"),
@@ -149,7 +167,7 @@ impl<'a> Items<'a> {
         let start = self.prefix.len();
         let valid: Vec<Value> = self.rest.valid_values().cloned().collect();
         if valid.len() > 1 {
-            let most = self.max().saturating_sub(start).clamp(1, MOST_PACKED);
+            let most = self.room().clamp(1, MOST_PACKED);
             // Items with rare fields are meant to stay small.
             let is_sparse = self.form.items.has_part(|part| part.is_rare);
             for pack in packs(valid, most, |value| is_sparse.then_some(value)) {
@@ -161,7 +179,8 @@ impl<'a> Items<'a> {
     }
 
     fn duplicate(&self) -> Option<Proposal> {
-        let (start, mut valid) = (self.prefix.len(), self.rest.valid_values());
+        let (start, needed) = (self.prefix.len(), self.ways_out.beside(&[]));
+        let mut valid = needed.iter().chain(self.rest.valid_values()).unique();
         let ordinary = valid.next()?;
         // Apart where there is room, for code that compares only neighbours.
         let between = valid.next().filter(|_| self.form.is_unique && self.max() > start + 2);
@@ -177,7 +196,7 @@ impl<'a> Items<'a> {
         bad.filter_map(move |(turn, bad)| {
             let can_end = |&at: &usize| self.fill(0, Vec::new(), at + 1).is_some();
             let last = (turn % 2 == 0).then(|| (start..longest).rfind(can_end)).flatten();
-            let has_room_after = last.is_none() && self.max() > start + 1;
+            let has_room_after = last.is_none() && self.room() > 1;
             let after = self.rest.valid_values().next().filter(|_| has_room_after);
             let given = [bad].into_iter().chain(after).cloned().collect();
             self.holding(last.unwrap_or(start), given, "has one bad item")
@@ -203,7 +222,12 @@ impl<'a> Items<'a> {
     /// The shortest array of a valid size with the given items from `start` on.
     fn holding(&self, start: usize, given: Vec<Value>, note: &str) -> Option<Proposal> {
         let least = self.form.min_items.max(self.prefix.len().min(self.max()));
-        let size = (start + given.len()).max(least);
+        let end = start + given.len();
+        let taken = self.prefix.len() + end.saturating_sub(start.max(self.prefix.len()));
+        let size = match self.ways_out.beside(&given).len() {
+            0 => end.max(least),
+            needed => end.max(least).max((taken + needed).min(self.max())),
+        };
         let array = self.fill(start, given, size).filter(|_| size <= self.max())?;
         Some(Proposal::new(array, note))
     }
@@ -219,7 +243,8 @@ impl<'a> Items<'a> {
             false => values.valid_values().take(1).cloned().collect(),
         };
         let rest = choices(&form.items, &self.rest);
-        let mut used: HashSet<Value> = given.iter().cloned().collect();
+        let mut needed = self.ways_out.beside(&given).into_iter().peekable();
+        let mut used: HashSet<Value> = given.iter().cloned().chain(needed.clone()).collect();
         let (mut array, mut next, mut text) = (Vec::new(), 0, 0);
         for at in 0..size {
             text += array.last().map_or(0, text_within);
@@ -234,6 +259,7 @@ impl<'a> Items<'a> {
                     (None, Some(values)) => {
                         choices(form.field_at(at), values).into_iter().find(is_free)?
                     }
+                    (None, None) if needed.peek().is_some() => needed.next()?,
                     (None, None) => {
                         while !is_free(rest.get_index(next)?) {
                             next += 1;

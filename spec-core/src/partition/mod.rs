@@ -12,6 +12,7 @@ mod ranges;
 mod sizes;
 mod strings;
 mod values;
+mod ways_out;
 
 pub(crate) use keys::EXTRA_KEY;
 pub(crate) use packs::packs;

@@ -372,6 +372,40 @@ fn a_read_only_property_is_absent_for_not_and_if() {
 }
 
 #[test]
+fn each_limit_of_an_array_with_contains_is_some_cases_only_fault() {
+    let text = json!({ "type": "string", "minLength": 2, "maxLength": 8 });
+    let number = json!({ "type": "integer", "minimum": 0, "maximum": 100 });
+    for (items, limits, matches) in [
+        (&text, ["minLength", "maxLength"], json!([{ "const": "admin" }])),
+        (&text, ["minLength", "maxLength"], json!([{ "const": "admin" }, { "pattern": "^x-" }])),
+        (&number, ["minimum", "maximum"], json!([{ "minimum": 90 }, { "maximum": 5 }])),
+        (&number, ["minimum", "maximum"], json!([{ "minimum": 40 }, { "const": 7 }])),
+    ] {
+        let each = matches.as_array().unwrap().iter().map(|it| json!({ "contains": it }));
+        let array = json!({
+            "type": "array", "items": items, "minItems": 3, "maxItems": 4, "uniqueItems": true,
+            "allOf": each.collect::<Vec<_>>(),
+        });
+        let suite = generate(&object(array.clone())).unwrap();
+        assert_is_right(&object(array.clone()), &suite);
+        let cases = cases(&suite);
+        let own = ["minItems", "maxItems", "uniqueItems", "allOf"].map(|key| ("", key));
+        for (place, key) in own.into_iter().chain(limits.map(|key| ("/items", key))) {
+            let mut lax = array.clone();
+            lax.pointer_mut(place).unwrap().as_object_mut().unwrap().remove(key);
+            let lax = validator(&object(lax));
+            let is_noticed =
+                cases.iter().any(|(inputs, is_valid)| lax.is_valid(inputs) != *is_valid);
+            assert!(is_noticed, "{key} in {array}: {cases:?}");
+        }
+        let reason = "lacks an item that it must contain";
+        assert!(suite.cases().iter().any(|case| case.reason().ends_with(reason)), "{array}");
+        let is_longest = |inputs: &Value| inputs["x"].as_array().is_some_and(|it| it.len() == 4);
+        assert!(cases.iter().any(|(inputs, is_valid)| *is_valid && is_longest(inputs)), "{array}");
+    }
+}
+
+#[test]
 fn an_array_meets_several_contains_and_misses_each_alone() {
     let names = [json!({ "const": "a" }), json!({ "const": "b" }), json!({ "const": "c" })];
     let ends = [json!({ "minimum": 100 }), json!({ "maximum": -100 })];
