@@ -49,9 +49,12 @@ pub(super) fn propose(
         notes.push(untested_length(field, limit, MAX_TESTED_ITEMS));
     }
     let mut items = Items::new(inner, form, notes);
-    // Where this one is ruled out, that is its only fault.
-    let plain = items.fill(0, Vec::new(), items.usual_size());
-    items.ways_out = WaysOut::new(inner, field, form, &items.rest);
+    let mut plain = None;
+    if !field.excluded.is_empty() {
+        // Where this one is ruled out, that is its only fault.
+        plain = items.fill(0, Vec::new(), items.usual_size());
+        items.ways_out = WaysOut::new(inner, field, form, &items.rest);
+    }
     let mut proposals = items.sizes();
     proposals.extend(plain.map(|array| Proposal::new(array, "has a few items")));
     proposals.extend(items.boundary_items());
